@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(boltzlab VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Reproduces two papers on Boltzmann machines")
+
+option(BOLTZLAB_TESTS "Build the tests" OFF)
+option(BOLTZLAB_BENCHMARKS "Build the benchmarks" OFF)
+option(BOLTZLAB_MPI "Spread a run over MPI ranks, if MPI is found" ON)
+option(BOLTZLAB_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A fused multiply-add rounds differently, so only the kernels may ask for one, by name.
+add_compile_options(-ffp-contract=off -fopenmp-simd -Wall -Wextra -Wshadow
+                    -Wno-missing-field-initializers $<$<BOOL:${BOLTZLAB_WERROR}>:-Werror>)
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+if(BOLTZLAB_TESTS)
+  enable_testing()
+endif()
+
+add_subdirectory(core)

@@ -1,0 +1,48 @@
+// A subcommand as plain data. Only main.cc turns these into a CLI11 parser, so that a command's
+// file holds its flags and its printing and nothing else.
+#ifndef BOLTZLAB_CLI_COMMAND_H_
+#define BOLTZLAB_CLI_COMMAND_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace boltzlab {
+
+enum class ExitStatus : uint8_t {
+  kDone = 0,
+  kFailed = 1,  // A check or a task.
+  kBadInput = 2,
+  kInterrupted = 130,
+};
+
+struct Option {
+  std::string name;  // "--out", "-o,--output", or "DIR" for a positional argument.
+  // Where the value goes. What it holds beforehand is the default. A bool is a flag, a vector may
+  // be repeated, and an integer is whole and not negative.
+  std::variant<bool*, std::string*, uint64_t*, double*, std::vector<std::string>*> target;
+  std::string help;
+  std::vector<std::string> choices;  // Empty for any value.
+  bool required = false;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples;
+  std::vector<Option> options;
+  // Owns what the options point to. An InputError that it throws becomes one line and status 2.
+  std::function<ExitStatus()> run;
+};
+
+// One file each.
+Command ReproduceCommand();
+Command MergeCommand();
+Command ReportCommand();
+Command CheckCommand();
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CLI_COMMAND_H_

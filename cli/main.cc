@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <exception>
+
+#include "cli/command.h"
+#include "core/base/check.h"
+#include "core/base/text.h"
+
+namespace boltzlab {
+namespace {
+
+std::vector<Command> AllCommands() {
+  return {
+      ReproduceCommand(),
+      MergeCommand(),
+      ReportCommand(),
+      CheckCommand(),
+  };
+}
+
+// CLI11 would take -1 for a huge number, 010 for eight, and nan for a number.
+void Assign(const Option& option, const std::string& text, uint64_t* target) {
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, *target);
+  if (error != std::errc() || stop != end) {
+    throw InputError("{} takes a whole number from 0 up, not '{}'", option.name, text);
+  }
+}
+
+void Assign(const Option& option, const std::string& text, double* target) {
+  const std::optional<double> number = ParseNumber(text);
+  if (!number || !std::isfinite(*number)) {
+    throw InputError("{} takes a number, not '{}'", option.name, text);
+  }
+  *target = *number;
+}
+
+void Assign(const Option& option, const std::string& text, std::string* target) {
+  if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
+    throw InputError("{} is one of {}, not '{}'", option.name, Join(option.choices, ", "), text);
+  }
+  *target = text;
+}
+
+CLI::Option* Declare(CLI::App& app, const Option& option, bool* target) {
+  return app.add_flag(option.name, *target, option.help);
+}
+
+CLI::Option* Declare(CLI::App& app, const Option& option, std::vector<std::string>* target) {
+  return app.add_option(option.name, *target, option.help)
+      ->allow_extra_args(!option.name.starts_with('-'))
+      ->type_name(option.name.starts_with('-') ? "VALUE" : "");
+}
+
+template <class T>
+CLI::Option* Declare(CLI::App& app, const Option& option, T* target) {
+  const auto assign = [&option, target](const std::string& text) { Assign(option, text, target); };
+  const std::string value = option.choices.empty() ? "VALUE" : Join(option.choices, "|");
+  return app.add_option_function<std::string>(option.name, assign, option.help)
+      ->type_name(option.name.starts_with('-') ? value : "");
+}
+
+ExitStatus Run(int argc, char** argv) {
+  CLI::App app("Reproduces two papers on Boltzmann machines, and says which claims hold.",
+               "boltzlab");
+  app.set_version_flag("--version", "boltzlab " BOLTZLAB_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Run 'boltzlab COMMAND --help' for a command's flags and examples.");
+  const std::vector<Command> commands = AllCommands();
+  for (const Command& command : commands) {
+    CLI::App& parser = *app.add_subcommand(command.name, command.summary);
+    parser.footer("Examples:\n  " + Join(command.examples, "\n  "));
+    for (const Option& option : command.options) {
+      std::visit([&](auto* target) { Declare(parser, option, target)->required(option.required); },
+                 option.target);
+    }
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::kDone;
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{} (see --help)", error.what());
+  }
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run();
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return ExitStatus::kBadInput;
+}
+
+int Complain(const char* message, ExitStatus status) {
+  std::fprintf(stderr, "boltzlab: %s\n", message);
+  return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace boltzlab
+
+int main(int argc, char** argv) {
+  using boltzlab::ExitStatus;
+  try {
+    const ExitStatus status = boltzlab::Run(argc, argv);
+    if (std::fflush(stdout) != 0) {
+      return boltzlab::Complain("cannot write to standard output", ExitStatus::kBadInput);
+    }
+    return static_cast<int>(status);
+  } catch (const boltzlab::InputError& error) {
+    return boltzlab::Complain(error.what(), ExitStatus::kBadInput);
+  } catch (const std::exception& error) {
+    return boltzlab::Complain(error.what(), ExitStatus::kFailed);
+  }
+}

@@ -1,0 +1,33 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(cereal REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(TBB 2021 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
+pkg_check_modules(lbfgs REQUIRED IMPORTED_TARGET liblbfgs)
+
+# Eigen must not start threads inside a task, nor size its blocks by the caches of the CPU it
+# runs on: that would change the order of its sums, and so the tables, from machine to machine.
+set_property(TARGET Eigen3::Eigen APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+             EIGEN_DONT_PARALLELIZE EIGEN_NO_CPUID)
+
+if(BOLTZLAB_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(BOLTZLAB_TESTS)
+  find_package(GTest 1.12 REQUIRED)
+  include(GoogleTest)
+endif()
+if(BOLTZLAB_BENCHMARKS)
+  find_package(benchmark 1.7 REQUIRED)
+endif()

@@ -1,0 +1,19 @@
+# Each layer may use only those above it.
+boltzlab_layer(core/base PUBLIC fmt::fmt PRIVATE Boost::headers)
+boltzlab_layer(core/kernels USES base PRIVATE hwy::hwy TBB::tbb)
+boltzlab_layer(core/data USES kernels)
+boltzlab_layer(core/geometry USES data PRIVATE Eigen3::Eigen)
+boltzlab_layer(core/model USES geometry)
+boltzlab_layer(core/infer USES model)
+boltzlab_layer(core/learn USES infer PRIVATE PkgConfig::lbfgs)
+boltzlab_layer(core/select USES learn)
+boltzlab_layer(core/bounds USES select)
+
+# AVX3_DL, the only target with a vector popcount, is opt-in. SVE's vectors have no size, so they
+# cannot be held in the arrays that block the kernels' loops: Arm runs NEON.
+target_compile_definitions(boltzlab_kernels PRIVATE HWY_WANT_AVX3_DL
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+add_library(boltzlab_core INTERFACE)
+target_link_libraries(boltzlab_core INTERFACE boltzlab_bounds)
+add_library(boltzlab::core ALIAS boltzlab_core)

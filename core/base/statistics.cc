@@ -1,0 +1,42 @@
+#include "core/base/statistics.h"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <limits>
+
+#include "core/base/check.h"
+#include "core/base/math.h"
+
+namespace boltzlab {
+
+double Moments::se() const { return sd / std::sqrt(count); }
+
+Moments MomentsOf(std::span<const double> values) {
+  Require(!values.empty(), "MomentsOf: there are no values");
+  const auto count = static_cast<double>(values.size());
+  // Measured from the first value, so that equal values give exactly that value and no spread.
+  double shift = 0;
+  for (const double value : values) shift += value - values[0];
+  const double mean = values[0] + shift / count;
+  double squares = 0;
+  for (const double value : values) squares += Square(value - mean);
+  return {mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0, values.size()};
+}
+
+Interval MeanInterval(const Moments& moments) {
+  const double half =
+      moments.count < 2
+          ? std::numeric_limits<double>::infinity()
+          : StudentCritical(0.05, static_cast<double>(moments.count - 1)) * moments.se();
+  return {moments.mean, moments.mean - half, moments.mean + half};
+}
+
+Interval MeanInterval(std::span<const double> values) { return MeanInterval(MomentsOf(values)); }
+
+double StudentCritical(double tail, double degrees_of_freedom) {
+  return quantile(complement(boost::math::students_t(degrees_of_freedom), tail / 2));
+}
+
+double ChiSquareTail(double statistic) { return std::erfc(std::sqrt(statistic / 2)); }
+
+}  // namespace boltzlab

@@ -1,0 +1,54 @@
+// How a kernel's public function reaches its vector code or its scalar twin. For kernels only.
+#ifndef BOLTZLAB_CORE_KERNELS_DISPATCH_H_
+#define BOLTZLAB_CORE_KERNELS_DISPATCH_H_
+
+#include <chrono>
+#include <cstddef>
+#include <utility>
+
+#include "core/kernels/kernels.h"
+
+namespace boltzlab {
+
+class KernelTimer {
+ public:
+  KernelTimer(const Kernels& kernels, Kernel kernel) : clock_(kernels.clock()), kernel_(kernel) {
+    if (clock_ != nullptr) start_ = std::chrono::steady_clock::now();
+  }
+  KernelTimer(const KernelTimer&) = delete;
+  KernelTimer& operator=(const KernelTimer&) = delete;
+  ~KernelTimer() {
+    if (clock_ == nullptr) return;
+    const std::chrono::nanoseconds spent = std::chrono::steady_clock::now() - start_;
+    (*clock_)[static_cast<size_t>(kernel_)].fetch_add(spent.count(), std::memory_order_relaxed);
+  }
+
+ private:
+  KernelClock* clock_;
+  Kernel kernel_;
+  std::chrono::steady_clock::time_point start_;
+};
+
+// `table` is Highway's dispatch table, which has a single entry when one target is compiled.
+template <class Table, class Twin, class... Args>
+auto Dispatch(const Kernels& kernels, Kernel kernel, const Table& table, Twin twin,
+              Args&&... args) {
+  const KernelTimer timer(kernels, kernel);
+  const size_t index = std::size(table) == 1 ? 0 : kernels.dispatch_index();
+  return (kernels.is_reference() ? twin : table[index])(std::forward<Args>(args)...);
+}
+
+// Lets a scalar twin use the popcnt instruction where the CPU has it, as any fair baseline would.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define BOLTZLAB_SCALAR_POPCOUNT __attribute__((target_clones("popcnt", "default")))
+#else
+#define BOLTZLAB_SCALAR_POPCOUNT
+#endif
+
+// Runs the HWY_EXPORTed function `name`, or its twin Plain`name`.
+#define BOLTZLAB_DISPATCH(kernels, kernel, name, ...) \
+  Dispatch(kernels, Kernel::kernel, HWY_DISPATCH_TABLE(name), Plain##name, __VA_ARGS__)
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_KERNELS_DISPATCH_H_

@@ -1,0 +1,100 @@
+// The generators of streams.h, one in each lane.
+#if defined(BOLTZLAB_CORE_KERNELS_STREAMS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOLTZLAB_CORE_KERNELS_STREAMS_INL_H_
+#undef BOLTZLAB_CORE_KERNELS_STREAMS_INL_H_
+#else
+#define BOLTZLAB_CORE_KERNELS_STREAMS_INL_H_
+#endif
+
+#include <span>
+
+#include "core/kernels/streams.h"
+#include "core/kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace boltzlab::HWY_NAMESPACE {
+
+class Streams {
+ public:
+  Streams() = default;
+  // Lane l is Stream(key, first + l).
+  HWY_INLINE Streams(const StreamKey& key, size_t first) {
+    for (size_t i = 0; i < 4; ++i) {
+      U32 z =
+          hn::Add(hn::Iota(kU32, 0), hn::Set(kU32, key.words[i] + static_cast<uint32_t>(first)));
+      z = hn::Mul(hn::Xor(z, hn::ShiftRight<16>(z)), hn::Set(kU32, Stream::kFirstMultiplier));
+      z = hn::Mul(hn::Xor(z, hn::ShiftRight<13>(z)), hn::Set(kU32, Stream::kSecondMultiplier));
+      s_[i] = hn::Xor(z, hn::ShiftRight<16>(z));
+    }
+  }
+
+  HWY_INLINE F32 Uniform() { return hn::Mul(OddNumber(), hn::Set(kF32, 0x1p-24F)); }
+
+  // ln(u / (1 - u)) for the u that Uniform would give. A unit turns on when its field exceeds this,
+  // which is u < sigmoid(field) without an exponential between one update and the next.
+  HWY_INLINE F32 Logistic() {
+    const F32 a = OddNumber();
+    const F32 b = hn::Sub(hn::Set(kF32, 0x1p24F), a);
+    // The difference of two floats' bits is nearly 2^23 log2 of their ratio. Take its whole part k
+    // out of a's exponent: what is left of a / b is so near 1 that a short series gives its log.
+    const I32 gap = hn::Sub(hn::BitCast(kI32, a), hn::BitCast(kI32, b));
+    const I32 k = hn::And(hn::Add(gap, hn::Set(kI32, 1 << 22)), hn::Set(kI32, -(1 << 23)));
+    const F32 scaled = hn::BitCast(kF32, hn::Sub(hn::BitCast(kI32, a), k));
+    const F32 s = hn::Div(hn::Sub(scaled, b), hn::Add(scaled, b));
+    const F32 s2 = hn::Mul(s, s);
+    F32 series = hn::MulAdd(s2, hn::Set(kF32, 2.0F / 7), hn::Set(kF32, 2.0F / 5));
+    series = hn::MulAdd(series, s2, hn::Set(kF32, 2.0F / 3));
+    series = hn::MulAdd(series, s2, hn::Set(kF32, 2.0F));
+    const F32 ln2 = hn::Set(kF32, std::numbers::ln2_v<float> * 0x1p-23F);
+    return hn::MulAdd(series, s, hn::Mul(hn::ConvertTo(kF32, k), ln2));
+  }
+
+ private:
+  // Uniform on the odd numbers below 2^24.
+  HWY_INLINE F32 OddNumber() {
+    const U32 bits = hn::Add(s_[0], s_[3]);
+    const U32 shifted = hn::ShiftLeft<9>(s_[1]);
+    s_[2] = hn::Xor(s_[2], s_[0]);
+    s_[3] = hn::Xor(s_[3], s_[1]);
+    s_[1] = hn::Xor(s_[1], s_[2]);
+    s_[0] = hn::Xor(s_[0], s_[3]);
+    s_[2] = hn::Xor(s_[2], shifted);
+    s_[3] = hn::RotateRight<21>(s_[3]);
+    const U32 odd = hn::Or(hn::ShiftRight<8>(bits), hn::Set(kU32, 1));
+    return hn::ConvertTo(kF32, hn::BitCast(kI32, odd));
+  }
+
+  U32 s_[4];
+};
+
+// DealtStream, a round at a time. The spans are aligned and hold whole rounds.
+class DealtStreams {
+ public:
+  explicit DealtStreams(const StreamKey& key) {
+    for (size_t part = 0; part < kParts; ++part) parts_[part] = Streams(key, part * kLanes32);
+  }
+
+  void FillUniform(std::span<float> draws) { Fill<false>(draws); }
+  void FillLogistic(std::span<float> draws) { Fill<true>(draws); }
+
+ private:
+  static constexpr size_t kParts = kLogicalLanes / kLanes32;
+
+  template <bool kLogistic>
+  void Fill(std::span<float> draws) {
+    for (size_t part = 0; part < kParts; ++part) {
+      Streams streams = parts_[part];  // A local copy stays in registers.
+      for (size_t i = part * kLanes32; i < draws.size(); i += kLogicalLanes) {
+        hn::Store(kLogistic ? streams.Logistic() : streams.Uniform(), kF32, &draws[i]);
+      }
+      parts_[part] = streams;
+    }
+  }
+
+  Streams parts_[kParts];
+};
+
+}  // namespace boltzlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

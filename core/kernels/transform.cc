@@ -1,0 +1,137 @@
+#include "core/kernels/transform.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/base/check.h"
+#include "core/base/math.h"
+#include "core/kernels/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/transform.cc"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace boltzlab::HWY_NAMESPACE {
+namespace {
+
+void Butterflies(bool into_superset, double sign, std::span<double> table) {
+  for (size_t bit = 1; bit < table.size(); bit *= 2) {
+    for (size_t first = 0; first < table.size(); first += 2 * bit) {
+      double* to = &table[into_superset ? first + bit : first];
+      const double* from = &table[into_superset ? first : first + bit];
+      if (bit < kLanes64) {
+        for (size_t i = 0; i < bit; ++i) to[i] += sign * from[i];
+        continue;
+      }
+      for (size_t i = 0; i < bit; i += kLanes64) {
+        const F64 sum =
+            hn::MulAdd(hn::Set(kF64, sign), hn::LoadU(kF64, from + i), hn::LoadU(kF64, to + i));
+        hn::StoreU(sum, kF64, to + i);
+      }
+    }
+  }
+}
+
+double Normalize(std::span<double> table) {
+  F64 peaks = hn::LoadU(kF64, table.data());
+  for (size_t i = 0; i < table.size(); i += kLanes64) {
+    peaks = hn::Max(peaks, hn::LoadU(kF64, &table[i]));
+  }
+  const F64 peak = hn::MaxOfLanes(kF64, peaks);
+  HWY_ALIGN double partial[kPartialSums];
+  for (size_t part = 0; part < kPartialSums; part += kLanes64) {
+    F64 sum = hn::Zero(kF64);
+    for (size_t i = part; i < table.size(); i += kPartialSums) {
+      const F64 weight = ExpOfNegative(hn::Sub(hn::LoadU(kF64, &table[i]), peak));
+      hn::StoreU(weight, kF64, &table[i]);
+      sum = hn::Add(sum, weight);
+    }
+    hn::Store(sum, kF64, partial + part);
+  }
+  const double total = AddPartialSums(partial);
+  const F64 scale = hn::Set(kF64, 1 / total);
+  for (size_t i = 0; i < table.size(); i += kLanes64) {
+    hn::StoreU(hn::Mul(hn::LoadU(kF64, &table[i]), scale), kF64, &table[i]);
+  }
+  return hn::GetLane(peak) + std::log(total);
+}
+
+void Softpluses(std::span<const double> fields, std::span<double> sums) {
+  for (size_t i = 0; i < fields.size(); i += kLanes64) {
+    const F64 field = hn::LoadU(kF64, &fields[i]);
+    const F64 softplus = hn::Add(hn::Max(field, hn::Zero(kF64)),
+                                 hn::Log1p(kF64, ExpOfNegative(hn::Neg(hn::Abs(field)))));
+    hn::StoreU(hn::Add(hn::LoadU(kF64, &sums[i]), softplus), kF64, &sums[i]);
+  }
+}
+
+}  // namespace
+}  // namespace boltzlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boltzlab {
+namespace {
+
+HWY_EXPORT(Butterflies);
+HWY_EXPORT(Normalize);
+HWY_EXPORT(Softpluses);
+
+void PlainButterflies(bool into_superset, double sign, std::span<double> table) {
+  for (size_t bit = 1; bit < table.size(); bit *= 2) {
+    for (size_t first = 0; first < table.size(); first += 2 * bit) {
+      for (size_t s = first; s < first + bit; ++s) {
+        if (into_superset) {
+          table[s + bit] += sign * table[s];
+        } else {
+          table[s] += sign * table[s + bit];
+        }
+      }
+    }
+  }
+}
+
+double PlainNormalize(std::span<double> table) {
+  const double peak = std::ranges::max(table);
+  double total = 0;
+  for (double& value : table) total += value = std::exp(value - peak);
+  for (double& value : table) value /= total;
+  return peak + std::log(total);
+}
+
+void PlainSoftpluses(std::span<const double> fields, std::span<double> sums) {
+  for (size_t i = 0; i < fields.size(); ++i) sums[i] += Softplus(fields[i]);
+}
+
+// A table smaller than the widest vector goes to the twin, on every target alike.
+Kernels KernelsFor(const Kernels& kernels, size_t entries) {
+  Require(std::has_single_bit(entries), "a table of states cannot have {} entries", entries);
+  return entries < 8 ? Kernels::Reference() : kernels;
+}
+
+}  // namespace
+
+void Apply(const Kernels& kernels, Transform transform, std::span<double> table) {
+  const bool into_superset =
+      transform == Transform::kSubsetSum || transform == Transform::kSubsetMoebius;
+  const bool sum = transform == Transform::kSubsetSum || transform == Transform::kSupersetSum;
+  BOLTZLAB_DISPATCH(KernelsFor(kernels, table.size()), kTransform, Butterflies, into_superset,
+                    sum ? 1.0 : -1.0, table);
+}
+
+double Softmax(const Kernels& kernels, std::span<double> table) {
+  return BOLTZLAB_DISPATCH(KernelsFor(kernels, table.size()), kTransform, Normalize, table);
+}
+
+void AddSoftplus(const Kernels& kernels, std::span<const double> fields, std::span<double> sums) {
+  Require(fields.size() == sums.size(), "AddSoftplus: {} fields for {} sums", fields.size(),
+          sums.size());
+  BOLTZLAB_DISPATCH(KernelsFor(kernels, fields.size()), kTransform, Softpluses, fields, sums);
+}
+
+}  // namespace boltzlab
+#endif  // HWY_ONCE
