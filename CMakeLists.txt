@@ -18,6 +18,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # A fused multiply-add rounds differently, so only the kernels may ask for one, by name.
 add_compile_options(-ffp-contract=off -fopenmp-simd -Wall -Wextra -Wshadow
                     -Wno-missing-field-initializers $<$<BOOL:${BOLTZLAB_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely for "text" + std::string.
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
@@ -26,3 +29,5 @@ if(BOLTZLAB_TESTS)
 endif()
 
 add_subdirectory(core)
+add_subdirectory(experiments)
+add_subdirectory(cli)

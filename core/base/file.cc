@@ -48,21 +48,33 @@ std::string ReadFile(const std::filesystem::path& path) {
 }
 
 void WriteFile(const std::filesystem::path& path, std::string_view content) {
+  StagedFile(path, content).Commit();
+}
+
+StagedFile::StagedFile(std::filesystem::path path, std::string_view content)
+    : path_(std::move(path)) {
   // O_EXCL: the temporary is never a file that someone else made.
-  std::string partial;
   int file = -1;
   for (int attempt = 0; file < 0; ++attempt) {
-    partial = fmt::format("{}.{}-{}.partial", path.string(), getpid(), attempt);
-    file = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0 && errno != EEXIST) Fail("write", path, errno);
+    partial_ = fmt::format("{}.{}-{}{}", path_.string(), getpid(), attempt, kSuffix);
+    file = open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0 && errno != EEXIST) Fail("write", path_, errno);
   }
   int error = WriteAll(file, content);
   if (close(file) != 0 && error == 0) error = errno;
-  if (error == 0 && rename(partial.c_str(), path.c_str()) != 0) error = errno;
   if (error != 0) {
-    unlink(partial.c_str());
-    Fail("write", path, error);
+    unlink(partial_.c_str());
+    Fail("write", path_, error);
   }
+}
+
+StagedFile::~StagedFile() {
+  if (!partial_.empty()) unlink(partial_.c_str());
+}
+
+void StagedFile::Commit() {
+  if (rename(partial_.c_str(), path_.c_str()) != 0) Fail("write", path_, errno);
+  partial_.clear();
 }
 
 void MakeFolder(const std::filesystem::path& path) {

@@ -1,0 +1,20 @@
+# Each layer may use only those above it. The harness and the report see no Boltzmann machine.
+boltzlab_layer(experiments/harness USES kernels PUBLIC cereal::cereal
+  PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto TBB::tbb
+          tomlplusplus::tomlplusplus)
+boltzlab_layer(experiments/report USES harness)
+boltzlab_layer(experiments/corpus USES harness data PRIVATE CURL::libcurl LibArchive::LibArchive)
+
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cc)
+string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
+string(JOIN ", " libraries "oneTBB ${TBB_VERSION}" "Highway ${hwy_VERSION}" "Eigen ${Eigen3_VERSION}"
+       "Boost ${Boost_VERSION}" "fmt ${fmt_VERSION}" "libLBFGS ${lbfgs_VERSION}")
+add_custom_target(boltzlab_build_info BYPRODUCTS ${build_info} VERBATIM
+  COMMENT "Taking the digest of the sources"
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info}
+          -DVERSION=${PROJECT_VERSION} "-DLIBRARIES=${libraries}"
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          "-DFLAGS=${CMAKE_CXX_FLAGS} ${${type_flags}}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake)
+target_sources(boltzlab_harness PRIVATE ${build_info})
+add_dependencies(boltzlab_harness boltzlab_build_info)

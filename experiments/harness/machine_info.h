@@ -1,0 +1,19 @@
+// Facts about the computer and the process.
+#ifndef BOLTZLAB_EXPERIMENTS_HARNESS_MACHINE_INFO_H_
+#define BOLTZLAB_EXPERIMENTS_HARNESS_MACHINE_INFO_H_
+
+#include <cstddef>
+#include <string>
+
+namespace boltzlab {
+
+std::string CpuName();
+
+// The cores that the process may use, by its affinity mask and its container's quota.
+size_t UsableCores();
+
+double PeakMemoryBytes();
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_HARNESS_MACHINE_INFO_H_

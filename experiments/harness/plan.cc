@@ -1,0 +1,48 @@
+#include "experiments/harness/plan.h"
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+#include "experiments/harness/digest.h"
+
+namespace boltzlab {
+namespace {
+
+// A task costs about 2 KiB of memory and a file in the store.
+constexpr size_t kMaxTasks = 500'000;
+
+Table Concatenate(TaskContext /*context*/, const std::string& /*name*/,
+                  const std::vector<Table>& parts) {
+  Table whole(parts.at(0).columns());
+  for (const Table& part : parts) whole.Append(part);
+  return whole;
+}
+
+}  // namespace
+
+void Plan::Output(const std::string& experiment, const std::string& name,
+                  const std::vector<Task<Table>>& parts) {
+  const Task<Table> task = Add({experiment + "/tables/" + name}, Concatenate, name, parts);
+  graph_.nodes[task.node].table = name;
+}
+
+size_t Plan::Insert(Node node, const std::string& parameters) {
+  if (graph_.nodes.size() == kMaxTasks) {
+    throw InputError("these settings would need more than {} tasks, each a file; that is the limit",
+                     kMaxTasks);
+  }
+  // Two tasks with one name would draw the same random numbers.
+  Require(names_.insert(node.name).second, "there are two tasks named {}", node.name);
+  std::string identity =
+      fmt::format("{}\n{}\n{}\n{}", environment_, graph_.seed, node.name, Sha256(parameters));
+  for (const size_t index : node.inputs) {
+    const Node& input = graph_.nodes.at(index);
+    Require(node.unit.empty() || !input.run || input.unit == node.unit,
+            "{} takes {} from outside its unit", node.name, input.name);
+    identity += input.key;
+  }
+  node.key = Sha256(identity);
+  graph_.nodes.push_back(std::move(node));
+  return graph_.nodes.size() - 1;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,66 @@
+// run.json: what was run, by what, on what. With the tables and timing.csv it is all that a report,
+// a check or a merge needs.
+#ifndef BOLTZLAB_EXPERIMENTS_HARNESS_RUN_RECORD_H_
+#define BOLTZLAB_EXPERIMENTS_HARNESS_RUN_RECORD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "experiments/harness/build_info.h"
+#include "experiments/harness/table.h"
+#include "experiments/harness/timing.h"
+
+namespace boltzlab {
+
+struct DataRecord {
+  std::string label;  // What tables call it; "synthetic" for a stand-in.
+  std::string digest;
+  size_t rows = 0;
+  size_t columns = 0;
+
+  bool operator==(const DataRecord&) const = default;
+};
+
+struct TaskFailure {
+  std::string task;
+  std::string cause;
+};
+
+struct RunRecord {
+  std::string profile;
+  uint64_t seed = 0;
+  std::vector<std::string> experiments;
+  std::map<std::string, std::string> settings;
+  std::map<std::string, DataRecord> data;
+
+  BuildInfo build;
+  std::string cpu;
+  std::string kernel_target;
+  std::string kernel_family;
+  std::string scheduler;
+  size_t threads = 1;
+  size_t shard_index = 0;
+  size_t shard_count = 0;  // 0 for a whole run.
+
+  std::vector<std::string> tables;
+  std::vector<TaskFailure> failures;
+  TimingSummary timing;
+};
+
+std::string ToJson(const RunRecord& record);
+
+// Throws InputError if `folder` has no run.json, or one that is damaged or from a later release.
+RunRecord ReadRunRecord(const std::filesystem::path& folder);
+
+Table ReadTable(const std::filesystem::path& file);
+
+// How the settings and data of `a` differ from those of `b`, in words, over the experiments of `b`.
+std::vector<std::string> InputDifferences(const RunRecord& a, const RunRecord& b);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_HARNESS_RUN_RECORD_H_

@@ -1,0 +1,83 @@
+// The settings of a run. Each is a key with a default for each profile, a range and a line of help.
+// A value is checked when it is set, so an experiment never sees a bad one.
+#ifndef BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_
+#define BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace boltzlab {
+
+enum class Profile : uint8_t { kSmoke, kPaper, kDeep };
+
+Profile ParseProfile(std::string_view name);
+
+// Says what a value beyond the limit would need, such as "8 TiB".
+using Need = std::function<std::string(double value)>;
+Need CpuSecondsEach(double seconds);
+Need BytesEach(double bytes);
+Need BytesPerState(double bytes);  // For a number of binary variables.
+
+struct Domain {
+  bool whole = false;
+  bool list = false;
+  double low = 0;
+  double high = 0;
+  Need need;
+  std::vector<std::string> choices;  // If there are any, the value is one of them and no number.
+
+  std::string Describe() const;
+};
+
+Domain Whole(double low, double high, Need need = {});
+Domain Real(double low, double high);
+Domain OneOf(std::vector<std::string> choices);
+Domain ListOf(Domain element);  // Not empty, and without repeats.
+
+// Whether the papers give the value, or leave it open so that it is our choice.
+enum class Origin : uint8_t { kPaper, kOurs };
+
+struct Setting {
+  std::string key;
+  Origin origin = Origin::kOurs;
+  Domain domain;
+  // For `paper`, and then for `smoke` and `deep` where they differ. An empty one is `paper`'s.
+  std::vector<std::string> defaults;
+  std::string help;
+};
+
+class Settings {
+ public:
+  Settings(std::vector<Setting> declared, Profile profile);
+
+  // A list is "1,2,3", with or without brackets. Throws InputError.
+  void Set(const std::string& key, std::string_view value);
+  // "KEY=VALUE".
+  void Assign(std::string_view assignment);
+  // TOML, in which `[vbm]` and `replicates = 5` is the key vbm.replicates.
+  void Load(const std::filesystem::path& file);
+
+  const std::string& Text(const std::string& key) const;
+  double Number(const std::string& key) const;
+  size_t Count(const std::string& key) const;
+  std::vector<double> Numbers(const std::string& key) const;
+  std::vector<size_t> Counts(const std::string& key) const;
+
+  const std::vector<Setting>& declared() const { return declared_; }
+  // Equal values have equal texts, and numbers and lists are valid JSON.
+  const std::map<std::string, std::string>& values() const { return values_; }
+
+ private:
+  std::vector<Setting> declared_;
+  std::map<std::string, std::string> values_;
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_

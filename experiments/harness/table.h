@@ -1,0 +1,120 @@
+// A tidy table: named columns, and rows in a fixed order. It is what experiments produce, and all
+// that claims, figures and checks read. As CSV, its numbers round-trip exactly.
+#ifndef BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_
+#define BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_
+
+#include <cstddef>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace boltzlab {
+
+// A number or a text. The empty text means "does not apply".
+class Cell {
+ public:
+  Cell() = default;
+  // NOLINTBEGIN(google-explicit-constructor): rows are written as lists of plain values.
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  Cell(Number number) : is_number_(true), number_(static_cast<double>(number)) {}
+  Cell(std::string text) : text_(std::move(text)) {}
+  Cell(std::string_view text) : text_(text) {}
+  Cell(const char* text) : text_(text) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  bool is_number() const { return is_number_; }
+  double number() const;     // Throws if it is text.
+  std::string text() const;  // A number in the fewest digits that read back as itself.
+
+  bool operator==(const Cell&) const = default;
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(is_number_);
+    is_number_ ? archive(number_) : archive(text_);
+  }
+
+ private:
+  bool is_number_ = false;
+  double number_ = 0;
+  std::string text_;
+};
+
+class Table {
+ public:
+  using Row = std::vector<Cell>;
+  using Condition = std::pair<std::string_view, Cell>;
+
+  Table() = default;
+  explicit Table(std::vector<std::string> columns) : columns_(std::move(columns)) {}
+
+  // `source` names the text in errors.
+  static Table FromCsv(std::string_view csv, std::string_view source);
+  std::string ToCsv() const;
+
+  const std::vector<std::string>& columns() const { return columns_; }
+  const std::vector<Row>& rows() const { return rows_; }
+  size_t size() const { return rows_.size(); }
+  bool empty() const { return rows_.empty(); }
+  bool Has(std::string_view column) const;
+
+  void Add(Row row);
+  void Append(const Table& more);
+
+  const Cell& At(size_t row, std::string_view column) const { return rows_.at(row)[Index(column)]; }
+  Cell& At(size_t row, std::string_view column) { return rows_.at(row)[Index(column)]; }
+  double Number(size_t row, std::string_view column) const { return At(row, column).number(); }
+  std::string Text(size_t row, std::string_view column) const { return At(row, column).text(); }
+
+  // The rows that meet every condition.
+  Table Where(std::initializer_list<Condition> conditions) const;
+  std::vector<double> Numbers(std::string_view column) const;
+  // In order of first appearance.
+  std::vector<Cell> Distinct(std::string_view column) const;
+
+  bool operator==(const Table&) const = default;
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(columns_, rows_);
+  }
+
+ private:
+  size_t Index(std::string_view column) const;
+
+  std::vector<std::string> columns_;
+  std::vector<Row> rows_;
+};
+
+// By name, without ".csv".
+using Tables = std::map<std::string, Table>;
+
+// A value that is a mean over random draws, which another seed reproduces only within its error.
+struct Estimate {
+  std::string column;
+  // The columns with its standard error and its number of draws. Without them, the draws are the
+  // rows that differ only in the key `replicate`.
+  std::string se_column;
+  std::string count_column;
+  // The least spread to assume, for values so coarse that a few draws may all agree.
+  double least_sd = 0;
+};
+
+// What a table holds, and so how two runs of it are compared. A column in none of `keys`,
+// `estimates` and `constants` is compared only between runs with the same seed.
+struct TableSchema {
+  std::string name;
+  std::vector<std::string> columns;
+  std::vector<std::string> keys;  // They identify a row, and do not depend on the seed.
+  std::vector<Estimate> estimates;
+  std::vector<std::string> constants;  // Values that do not depend on the seed.
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_

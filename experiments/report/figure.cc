@@ -1,0 +1,12 @@
+#include "experiments/report/figure.h"
+
+#include <array>
+
+namespace boltzlab {
+
+Ink NthInk(size_t index) {
+  constexpr std::array kInks = {kBlue, kOrange, kGreen, kVermilion, kPurple, kSky, kBlack, kGrey};
+  return kInks[index % kInks.size()];
+}
+
+}  // namespace boltzlab

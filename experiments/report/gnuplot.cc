@@ -1,0 +1,204 @@
+#include "experiments/report/gnuplot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/file.h"
+#include "core/base/math.h"
+#include "core/base/text.h"
+#include "experiments/report/subprocess.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kWidth = 400;  // Of a panel, in pixels.
+constexpr size_t kHeight = 340;
+constexpr size_t kLegendColumns = 2;
+
+std::string Quoted(std::string text) {
+  for (char& letter : text) {
+    // gnuplot looks for backticks and macros before it parses, by a cruder idea of quotes.
+    if (letter == '`' || letter == '\'') letter = '\1';
+    if (letter != '\1' && static_cast<unsigned char>(letter) < ' ') letter = ' ';
+  }
+  return "'" + ReplaceAll(text, "\1", "’") + "'";
+}
+
+std::string DataOf(const Figure& figure) {
+  std::string data = "# x y low high, in one block for each series\n";
+  for (const Panel& panel : figure.panels) {
+    for (const Series& series : panel.series) {
+      if (series.points.empty()) continue;
+      data += fmt::format("# {} {}\n", Quoted(panel.title), Quoted(series.label));
+      for (auto [x, y] : series.points) {
+        if (!std::isfinite(y.low) || !std::isfinite(y.high)) y.low = y.high = y.value;
+        if (panel.y.log && y.low <= 0) y.low = y.value / 10;
+        data += fmt::format("{:.6g} {:.6g} {:.6g} {:.6g}\n", x, y.value, y.low, y.high);
+      }
+      data += "\n\n";
+    }
+  }
+  return data;
+}
+
+std::string AxisScript(char name, const Axis& axis) {
+  std::string script = fmt::format("set {}label {}\n", name, Quoted(axis.label));
+  if (axis.log) script += fmt::format("set logscale {0}\nset format {0} '%g'\n", name);
+  if (axis.range) {
+    script += fmt::format("set {}range [{}:{}]\n", name, axis.range->first, axis.range->second);
+  } else if (name == 'x') {
+    script += "set autoscale xfix\n";
+  }
+  std::vector<std::string> ticks;
+  for (const double tick : axis.ticks) ticks.push_back(fmt::format("{:g}", tick));
+  if (!ticks.empty()) script += fmt::format("set {}tics ({})\n", name, Join(ticks, ", "));
+  return script;
+}
+
+std::string SeriesScript(const Series& series, const std::string& source) {
+  const std::string colour = fmt::format("lc rgb '{}'", series.ink.colour);
+  const std::string symbol = fmt::format("pt {} ps 0.55", series.ink.symbol);
+  const std::string title = series.label.empty() ? "notitle" : "title " + Quoted(series.label);
+  switch (series.mark) {
+    case Mark::kBand:
+      return fmt::format(
+          "{0} using 1:3:4 with filledcurves fs transparent solid 0.18 noborder {1} notitle, \\\n"
+          "  {0} using 1:2 with linespoints lw 1.5 {1} {2} {3}",
+          source, colour, symbol, title);
+    case Mark::kLine:
+      return fmt::format("{} using 1:2 with lines lw 1.8 {} {}", source, colour, title);
+    case Mark::kDashed:
+      return fmt::format("{} using 1:2 with lines lw 1.5 dt 2 {} {}", source, colour, title);
+    case Mark::kPoints:
+      return fmt::format("{} using 1:2:3:4 with yerrorbars {} {} {}", source, colour, symbol,
+                         title);
+    case Mark::kSpans:
+      break;
+  }
+  return fmt::format("{} using 3:1:3:4:($1-0.4):($1+0.4) with boxxyerror fs solid noborder {} {}",
+                     source, colour, title);
+}
+
+// One script for each panel. Their legends get equal room, so that their axes line up.
+std::vector<std::string> PanelScripts(const Figure& figure) {
+  size_t legend_rows = 0;
+  for (const Panel& panel : figure.panels) {
+    const size_t labels = std::ranges::count_if(panel.series, [](const Series& series) {
+      return !series.label.empty() && !series.points.empty();
+    });
+    legend_rows = std::max(legend_rows, DivideUp(labels, kLegendColumns));
+  }
+  std::vector<std::string> scripts;
+  size_t block = 0;
+  for (const Panel& panel : figure.panels) {
+    std::string script = fmt::format(
+        "reset\nset border 3 lc rgb '#444444'\nset tics nomirror out scale 0.6\n"
+        "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nset lmargin 10\nset rmargin "
+        "2.5\n"
+        "set bmargin {}\nset key bmargin center horizontal Left reverse samplen 1.5 maxcols {}\n"
+        "set offsets graph 0.02, graph 0.02, graph 0.03, graph 0.03\nset title {} offset 0,-0.5\n",
+        static_cast<double>(legend_rows) + 4, kLegendColumns, Quoted(panel.title));
+    script += AxisScript('x', panel.x) + AxisScript('y', panel.y);
+    std::vector<std::string> plots;
+    if (panel.zero_line) plots.emplace_back("0 with lines lw 1 lc rgb '#444444' notitle");
+    for (const Series& series : panel.series) {
+      if (series.points.empty()) continue;
+      plots.push_back(SeriesScript(series, fmt::format("'{}.dat' index {}", figure.name, block++)));
+    }
+    if (plots.empty()) plots.emplace_back("[1:2] [1:2] NaN notitle");
+    scripts.push_back(script + "plot " + Join(plots, ", \\\n  ") + "\n");
+  }
+  return scripts;
+}
+
+std::string SvgTerminal(size_t columns, size_t rows) {
+  return fmt::format(
+      "set terminal svg size {},{} noenhanced font 'Helvetica,Arial,sans-serif,12' "
+      "background '#ffffff'\n",
+      columns * kWidth, rows * kHeight);
+}
+
+std::string FigureScript(const Figure& figure, const std::vector<std::string>& panels) {
+  const size_t columns = std::min(figure.columns, panels.size());
+  const size_t rows = DivideUp(panels.size(), columns);
+  std::string script =
+      "set encoding utf8\ndo for [format in 'svg pdf'] {\nif (format eq 'svg') {\n" +
+      SvgTerminal(columns, rows);
+  script += fmt::format(
+      "}} else {{\nset terminal pdfcairo size {}in,{}in noenhanced font 'sans,11'\n}}\n"
+      "set output '{}.'.format\nset multiplot\n",
+      static_cast<double>(columns * kWidth) / 100, static_cast<double>(rows * kHeight) / 100,
+      figure.name);
+  for (size_t p = 0; p < panels.size(); ++p) {
+    const std::string place =
+        fmt::format("reset\nset size 1./{0},1./{1}\nset origin {2}./{0},{3}./{1}\n", columns, rows,
+                    p % columns, rows - 1 - p / columns);
+    script += ReplaceAll(panels[p], "reset\n", place);
+  }
+  return script + "unset multiplot\nunset output\n}\n";
+}
+
+// Half of gnuplot's SVG is empty groups and indentation.
+std::string Minified(const std::string& svg) {
+  std::vector<std::string> kept;
+  for (const std::string& raw : Split(svg, '\n')) {
+    const std::string line(Trim(raw));
+    if (line == "</g>" && !kept.empty() && kept.back().starts_with("<g ") &&
+        kept.back().find('>') + 1 == kept.back().size()) {
+      kept.pop_back();
+    } else if (!line.empty()) {
+      kept.push_back(line);
+    }
+  }
+  std::string joined = Join(kept, " ");
+  for (const auto& [from, to] : {std::pair("\"", "'"), {"> <", "><"}, {"  ", " "}}) {
+    joined = ReplaceAll(joined, from, to);
+  }
+  return joined + "\n";
+}
+
+Drawings DrawOne(const Figure& figure) {
+  const std::vector<std::string> panels = PanelScripts(figure);
+  Drawings drawn{{{figure.name + ".gp", FigureScript(figure, panels)},
+                  {figure.name + ".dat", DataOf(figure)}}};
+  const TemporaryFolder folder;
+  for (const auto& [name, content] : drawn.files) WriteFile(folder.path() / name, content);
+  std::string apart = SvgTerminal(1, 1);
+  for (size_t p = 0; p < panels.size(); ++p) {
+    apart += fmt::format("set output 'panel-{}.svg'\n{}", p, panels[p]);
+  }
+  WriteFile(folder.path() / "panels.gp", apart + "unset output\n");
+  const std::string problem = RunProgram(
+      {"gnuplot", "--default-settings", figure.name + ".gp", "panels.gp"}, folder.path());
+  if (!problem.empty()) {
+    drawn.problems.push_back(problem);
+    return drawn;
+  }
+  drawn.files[figure.name + ".svg"] = Minified(ReadFile(folder.path() / (figure.name + ".svg")));
+  drawn.files[figure.name + ".pdf"] = ReadFile(folder.path() / (figure.name + ".pdf"));
+  for (size_t p = 0; p < panels.size(); ++p) {
+    drawn.panels[figure.name].push_back(
+        Minified(ReadFile(folder.path() / fmt::format("panel-{}.svg", p))));
+  }
+  return drawn;
+}
+
+}  // namespace
+
+Drawings Draw(const Kernels& kernels, std::span<const Figure* const> figures) {
+  std::vector<Drawings> each(figures.size());
+  kernels.ForEach(figures.size(), [&](size_t f) { each[f] = DrawOne(*figures[f]); });
+  Drawings all;
+  for (Drawings& one : each) {
+    all.files.merge(one.files);
+    all.panels.merge(one.panels);
+    for (const std::string& problem : one.problems) {
+      if (std::ranges::count(all.problems, problem) == 0) all.problems.push_back(problem);
+    }
+  }
+  return all;
+}
+
+}  // namespace boltzlab
