@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
 
@@ -15,10 +16,8 @@ namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ReproduceCommand(),
-      MergeCommand(),
-      ReportCommand(),
-      CheckCommand(),
+      // The papers.
+      // Your own data.
   };
 }
 
@@ -95,7 +94,7 @@ ExitStatus Run(int argc, char** argv) {
 }
 
 int Complain(const char* message, ExitStatus status) {
-  std::fprintf(stderr, "boltzlab: %s\n", message);
+  Notice(message);
   return static_cast<int>(status);
 }
 
