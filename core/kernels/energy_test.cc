@@ -1,0 +1,64 @@
+#include "core/kernels/energy.h"
+
+#include <cmath>
+
+#include "core/base/testing.h"
+#include "core/kernels/testing.h"
+
+namespace boltzlab {
+namespace {
+
+std::vector<float> EnergiesOf(const Kernels& kernels, const std::vector<double>& weights,
+                              const std::vector<float>& bias, const TestBits& rows) {
+  std::vector<float> energies(rows.rows);
+  FreeEnergies(kernels, Couplings(weights, bias.size()), bias, rows.view(), energies);
+  return energies;
+}
+
+TEST(FreeEnergies, FollowsTheTwinOnRaggedSizes) {
+  for (const auto [visible, hidden, count] : std::vector<std::array<size_t, 3>>{{1, 0, 3},
+                                                                                {1, 1, 1},
+                                                                                {10, 0, 2100},
+                                                                                {33, 5, 65},
+                                                                                {64, 64, 63},
+                                                                                {100, 0, 130},
+                                                                                {70, 200, 20}}) {
+    SCOPED_TRACE(testing::Message() << visible << " x " << hidden);
+    const std::vector<double> weights = RandomWeights(visible + hidden, hidden, 0.2, Rng(1));
+    const std::vector<float> bias = RandomNormals<float>(visible + hidden, 1, Rng(2));
+    const TestBits rows(count, visible, 0.5);
+    CompareWithTwin(
+        [&](const Kernels& kernels) { return EnergiesOf(kernels, weights, bias, rows); },
+        [](const auto& energies, const auto& twin) { EXPECT_THAT(energies, AllNear(twin, 2e-4)); });
+  }
+}
+
+TEST(FreeEnergies, MatchesTheFormulaAtAnyScale) {
+  TestBits rows(4, 2);
+  rows.words = {0b00, 0b01, 0b10, 0b11};
+  for (const double scale : {1.0, -200.0, 1e4, -1e4, 1e12}) {
+    const double a = 1.5 * scale;
+    const double b = -0.5 * scale;
+    const std::vector<double> weights = {0, 2, a, 2, 0, b, a, b, 0};
+    const std::vector<double> expected = {-Softplus(1), -0.25 - Softplus(1 + a),
+                                          3 - Softplus(1 + b), 0.75 - Softplus(1 + a + b)};
+    OnEveryTarget([&](const Kernels& kernels) {
+      const std::vector<float> energies = EnergiesOf(kernels, weights, {0.25F, -3, 1}, rows);
+      for (size_t r = 0; r < 4; ++r) {
+        EXPECT_NEAR(energies[r], expected[r], 1e-6 * (1 + std::abs(expected[r]))) << scale;
+      }
+    });
+  }
+}
+
+TEST(FreeEnergies, ManyIdleHiddenUnitsDoNotOverflow) {
+  constexpr size_t kUnits = 301;
+  OnEveryTarget([](const Kernels& kernels) {
+    EXPECT_NEAR(EnergiesOf(kernels, std::vector<double>(kUnits * kUnits),
+                           std::vector<float>(kUnits), TestBits(1, 1))[0],
+                -300 * std::log(2), 1e-4);
+  });
+}
+
+}  // namespace
+}  // namespace boltzlab
