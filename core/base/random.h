@@ -24,7 +24,8 @@ class Rng {
   static constexpr uint64_t max() { return UINT64_MAX; }
   uint64_t operator()() { return Mix(state_ += kGolden); }
 
-  Rng Fork(uint64_t index) const { return Rng(state_ ^ Mix(index + kGolden)); }
+  // The state is mixed once more than the index, so that a seed and an index cannot cancel.
+  Rng Fork(uint64_t index) const { return Rng(Mix(state_) ^ Mix(index + kGolden)); }
   Rng Fork(std::string_view name) const;
 
   // In [0, 1).
