@@ -101,7 +101,7 @@ std::string FormatDuration(double seconds) {
 std::string FormatBytes(double bytes) {
   constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   size_t unit = 0;
-  for (; bytes >= 1000 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
+  for (; bytes >= 999.5 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
   return fmt::format("{:.3g} {}", bytes, kUnits[unit]);
 }
 
