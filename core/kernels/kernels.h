@@ -27,12 +27,14 @@ enum class Kernel : uint8_t {
   kTransform,
   kCholesky,
   kRademacher,
+  kLogistic,
 };
 
-inline constexpr std::array<std::string_view, 9> kKernelNames = {
-    "Gibbs sweeps",      "energy",        "CD statistics",
-    "side-by-side CD",   "co-occurrence", "nearest Hamming",
-    "subset transforms", "Cholesky",      "Rademacher gradients"};
+inline constexpr std::array<std::string_view, 10> kKernelNames = {
+    "Gibbs sweeps",       "energy",        "CD statistics",
+    "side-by-side CD",    "co-occurrence", "nearest Hamming",
+    "subset transforms",  "Cholesky",      "Rademacher gradients",
+    "logistic regression"};
 
 // Nanoseconds spent in each Kernel, summed over threads.
 using KernelClock = std::array<std::atomic<int64_t>, kKernelNames.size()>;

@@ -1,0 +1,288 @@
+#include "core/kernels/logistic.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/base/check.h"
+#include "core/base/math.h"
+#include "core/kernels/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/logistic.cc"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace boltzlab::HWY_NAMESPACE {
+namespace {
+
+constexpr size_t kTileRows = BitColumns::kTileRows;
+
+#if HWY_TARGET <= HWY_AVX3
+// Adds `value` in the lanes whose rows, from `row` on, have a 1. The bits are a mask as they are.
+HWY_INLINE F32 AddWhere(const uint8_t* bits, size_t row, F32 value, F32 sum) {
+  return hn::IfThenElse(hn::LoadMaskBits(kF32, bits + row / 8), hn::Add(sum, value), sum);
+}
+#else
+// Without mask registers, a table turns a byte into eight factors. A product with 0 or 1 is exact,
+// so the sums are the same.
+HWY_ALIGN constexpr auto kFactors = [] {
+  std::array<float, 256 * 8> factors{};
+  for (size_t i = 0; i < factors.size(); ++i) factors[i] = (i / 8 >> i % 8) & 1;
+  return factors;
+}();
+
+HWY_INLINE F32 AddWhere(const uint8_t* bits, size_t row, F32 value, F32 sum) {
+  return hn::MulAdd(hn::Load(kF32, &kFactors[size_t{bits[row / 8]} * 8 + row % 8]), value, sum);
+}
+#endif
+
+// The field of every row of a tile.
+class Fields {
+ public:
+  explicit Fields(LinearField field) {
+    terms_.reserve(field.inputs.size());
+    for (size_t i = 0; i < field.inputs.size(); ++i) {
+      if (field.weights[i] == 0) continue;
+      terms_.push_back({field.inputs[i], static_cast<float>(field.weights[i])});
+    }
+  }
+
+  HWY_INLINE void Write(const BitColumns& data, size_t tile, float* out) const {
+    // Half of the registers hold sums, and each weight is loaded once for all of them.
+    constexpr size_t kVectors = kLanes32 == 16 ? 16 : 8;
+    for (size_t first = 0; first < kTileRows; first += kVectors * kLanes32) {
+      F32 sums[kVectors];
+      for (F32& sum : sums) sum = hn::Zero(kF32);
+      for (const Term term : terms_) {
+        const uint8_t* bits = data.bits(tile, term.column) + first / 8;
+        const F32 weight = hn::Set(kF32, term.weight);
+        for (size_t v = 0; v < kVectors; ++v) {
+          sums[v] = AddWhere(bits, v * kLanes32, weight, sums[v]);
+        }
+      }
+      for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kF32, out + first + v * kLanes32);
+    }
+  }
+
+ private:
+  struct Term {
+    uint32_t column;
+    float weight;
+  };
+
+  std::vector<Term> terms_;
+};
+
+// For each of some columns, the sum of a value over the rows in which the column is 1. Sums run in
+// 16 logical lanes of floats, and move to the doubles in `totals` before they grow coarse.
+class ColumnSums {
+ public:
+  ColumnSums(const BitColumns& data, std::span<const uint32_t> columns, double* totals)
+      : data_(data), columns_(columns), totals_(totals), lanes_(columns.size() * kLanes) {}
+
+  // Give it every tile, in order.
+  HWY_INLINE void Add(size_t tile, const float* HWY_RESTRICT values) {
+    float* HWY_RESTRICT lanes = lanes_.data();
+    const uint8_t* first_column = data_.bits(tile, 0);
+    for (const uint32_t column : columns_) {
+      const uint8_t* bits = first_column + column * (kTileRows / 8);
+      for (size_t lane = 0; lane < kLanes; lane += kLanes32) {
+        // Two chains hide an addition's latency, and the next column overlaps with them.
+        F32 even = hn::Zero(kF32);
+        F32 odd = hn::Zero(kF32);
+        for (size_t row = lane; row < kTileRows; row += 2 * kLanes) {
+          even = AddWhere(bits, row, hn::Load(kF32, values + row), even);
+          odd = AddWhere(bits, row + kLanes, hn::Load(kF32, values + row + kLanes), odd);
+        }
+        hn::Store(hn::Add(hn::Load(kF32, lanes + lane), hn::Add(even, odd)), kF32, lanes + lane);
+      }
+      lanes += kLanes;
+    }
+    if ((tile + 1) % kTilesPerFlush == 0 || tile + 1 == data_.tiles()) Flush();
+  }
+
+ private:
+  static constexpr size_t kLanes = 2 * kPartialSums;
+  static constexpr size_t kTilesPerFlush = 32;
+
+  void Flush() {
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const float* lanes = &lanes_[i * kLanes];
+      double partial[kPartialSums];
+      for (size_t l = 0; l < kPartialSums; ++l) {
+        partial[l] = static_cast<double>(lanes[l]) + lanes[l + kPartialSums];
+      }
+      totals_[i] += AddPartialSums(partial);
+    }
+    std::ranges::fill(lanes_, 0);
+  }
+
+  const BitColumns& data_;
+  std::span<const uint32_t> columns_;
+  double* totals_;
+  AlignedVector<float> lanes_;
+};
+
+// exp(-|t|), levelling off where its square would be subnormal and slow.
+HWY_INLINE F32 SmallOdds(F32 t) { return ExpOfMinus(hn::Min(hn::Abs(t), hn::Set(kF32, 40.0F))); }
+
+// ln(1 + x) for x in [0, 1], as the series of 2 atanh(x / (2 + x)), which keeps small x exact.
+HWY_INLINE F32 LogOfOnePlus(F32 x) {
+  const F32 s = hn::Div(x, hn::Add(x, hn::Set(kF32, 2.0F)));
+  const F32 square = hn::Mul(s, s);
+  F32 series = hn::Set(kF32, 2.0F / 13);
+  for (const float term : {2.0F / 11, 2.0F / 9, 2.0F / 7, 2.0F / 5, 2.0F / 3, 2.0F}) {
+    series = hn::MulAdd(series, square, hn::Set(kF32, term));
+  }
+  return hn::Mul(series, s);
+}
+
+double SumLoss(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
+  const Fields fields(field);
+  const uint32_t ones = data.ones();
+  double loss = 0;
+  ColumnSums loss_sum(data, {&ones, 1}, &loss);
+  ColumnSums gradient_sums(data, field.inputs, gradient);
+  const F32 one = hn::Set(kF32, 1.0F);
+  for (size_t tile = 0; tile < data.tiles(); ++tile) {
+    HWY_ALIGN float values[kTileRows];
+    HWY_ALIGN float losses[kTileRows];
+    fields.Write(data, tile, values);
+    for (size_t row = 0; row < kTileRows; row += kLanes32) {
+      // The log odds of the value that the row does not have: no small number is a difference.
+      const F32 sign = AddWhere(data.bits(tile, target), row, hn::Set(kF32, -2.0F), one);
+      const F32 wrong = hn::Mul(sign, hn::Load(kF32, values + row));
+      const F32 small = SmallOdds(wrong);
+      const F32 count = hn::Load(kF32, data.counts(tile) + row);
+      const F32 softplus = hn::Add(hn::Max(wrong, hn::Zero(kF32)), LogOfOnePlus(small));
+      const F32 error =
+          hn::Div(hn::IfThenElse(hn::Gt(wrong, hn::Zero(kF32)), one, small), hn::Add(one, small));
+      hn::Store(hn::Mul(count, softplus), kF32, losses + row);
+      hn::Store(hn::Mul(hn::Mul(count, sign), error), kF32, values + row);
+    }
+    loss_sum.Add(tile, losses);
+    gradient_sums.Add(tile, values);
+  }
+  return loss;
+}
+
+void SumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
+  const Fields fields(field);
+  Padded<float> variances(data.tiles(), kTileRows);
+  for (size_t tile = 0; tile < data.tiles(); ++tile) {
+    fields.Write(data, tile, variances[tile]);
+    for (size_t row = 0; row < kTileRows; row += kLanes32) {
+      const F32 small = SmallOdds(hn::Load(kF32, variances[tile] + row));
+      const F32 total = hn::Add(small, hn::Set(kF32, 1.0F));
+      const F32 count = hn::Load(kF32, data.counts(tile) + row);
+      hn::Store(hn::Div(hn::Mul(count, small), hn::Mul(total, total)), kF32, variances[tile] + row);
+    }
+  }
+  for (size_t i = 0; i < rows; ++i) {
+    ColumnSums sums(data, field.inputs.subspan(i), hessian + i * field.inputs.size() + i);
+    for (size_t tile = 0; tile < data.tiles(); ++tile) {
+      HWY_ALIGN float values[kTileRows];
+      const uint8_t* bits = data.bits(tile, field.inputs[i]);
+      for (size_t row = 0; row < kTileRows; row += kLanes32) {
+        const F32 variance = hn::Load(kF32, variances[tile] + row);
+        hn::Store(AddWhere(bits, row, variance, hn::Zero(kF32)), kF32, values + row);
+      }
+      sums.Add(tile, values);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace boltzlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boltzlab {
+namespace {
+
+HWY_EXPORT(SumLoss);
+HWY_EXPORT(SumHessian);
+
+// Calls visit(bit, count, t) for each distinct row, where bit(column) is its value there.
+template <class Visit>
+void ForEachField(const BitColumns& data, LinearField field, Visit visit) {
+  for (size_t tile = 0; tile < data.tiles(); ++tile) {
+    for (size_t row = 0; row < BitColumns::kTileRows && data.counts(tile)[row] > 0; ++row) {
+      const auto bit = [&](size_t column) {
+        return (data.bits(tile, column)[row / 8] >> row % 8) & 1;
+      };
+      double t = 0;
+      for (size_t i = 0; i < field.inputs.size(); ++i) t += field.weights[i] * bit(field.inputs[i]);
+      visit(bit, data.counts(tile)[row], t);
+    }
+  }
+}
+
+double PlainSumLoss(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
+  double loss = 0;
+  ForEachField(data, field, [&](auto bit, double count, double t) {
+    const double sign = 1 - 2 * bit(target);
+    loss += count * Softplus(sign * t);
+    const double residual = count * sign * Sigmoid(sign * t);
+    for (size_t i = 0; i < field.inputs.size(); ++i) gradient[i] += residual * bit(field.inputs[i]);
+  });
+  return loss;
+}
+
+// Adds to the entries on and above the diagonal.
+void PlainSumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
+  const size_t size = field.inputs.size();
+  ForEachField(data, field, [&](auto bit, double count, double t) {
+    const double variance = count * Sigmoid(t) * Sigmoid(-t);
+    for (size_t i = 0; i < rows; ++i) {
+      if (bit(field.inputs[i]) == 0) continue;
+      for (size_t j = i; j < size; ++j) hessian[i * size + j] += variance * bit(field.inputs[j]);
+    }
+  });
+}
+
+void Check(const BitColumns& data, LinearField field) {
+  Require(data.rows() > 0, "a logistic regression needs rows, and there are none");
+  Require(!field.inputs.empty() && field.inputs.size() == field.weights.size(),
+          "a field has {} inputs and {} weights", field.inputs.size(), field.weights.size());
+  const uint32_t last = std::ranges::max(field.inputs);
+  Require(last <= data.ones(), "a field reads column {} of {}", last, data.columns());
+}
+
+}  // namespace
+
+double LogisticLoss(const Kernels& kernels, const BitColumns& data, uint32_t target,
+                    LinearField field, std::span<double> gradient) {
+  Check(data, field);
+  Require(target < data.columns() && gradient.size() == field.inputs.size(),
+          "LogisticLoss: column {} of {}, with room for {} derivatives of {}", target,
+          data.columns(), gradient.size(), field.inputs.size());
+  std::ranges::fill(gradient, 0);
+  const double loss =
+      BOLTZLAB_DISPATCH(kernels, kLogistic, SumLoss, data, target, field, gradient.data());
+  const double share = 1 / static_cast<double>(data.rows());
+  for (double& value : gradient) value *= share;
+  return loss * share;
+}
+
+void LogisticHessian(const Kernels& kernels, const BitColumns& data, LinearField field,
+                     std::span<double> hessian) {
+  Check(data, field);
+  const size_t size = field.inputs.size();
+  const size_t rows = hessian.size() / size;
+  Require(rows * size == hessian.size() && rows <= size,
+          "LogisticHessian: room for {} entries, with {} inputs", hessian.size(), size);
+  std::ranges::fill(hessian, 0);
+  BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, field, rows, hessian.data());
+  const double share = 1 / static_cast<double>(data.rows());
+  for (size_t i = 0; i < rows; ++i) {
+    for (size_t j = 0; j < i; ++j) hessian[i * size + j] = hessian[j * size + i];
+    for (size_t j = i; j < size; ++j) hessian[i * size + j] *= share;
+  }
+}
+
+}  // namespace boltzlab
+#endif  // HWY_ONCE
