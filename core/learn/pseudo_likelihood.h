@@ -1,0 +1,35 @@
+// Maximum pseudo-likelihood (Besag, 1975) for machines without hidden units, of any size. It
+// maximises the mean over the rows of
+//
+//   sum_i ln p(x_i | all other x),
+//
+// in which each term is a logistic regression on a unit's neighbours, and the two ends of an edge
+// share its weight. That needs no partition function and no sampling, is concave, and is
+// consistent. An iteration costs in proportion to the edges times the distinct rows.
+#ifndef BOLTZLAB_CORE_LEARN_PSEUDO_LIKELIHOOD_H_
+#define BOLTZLAB_CORE_LEARN_PSEUDO_LIKELIHOOD_H_
+
+#include <cstddef>
+
+#include "core/base/fit_summary.h"
+#include "core/data/bit_matrix.h"
+#include "core/kernels/kernels.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+struct PseudoLikelihoodOptions {
+  // Maximises the mean log pseudo-likelihood less l2 / 2 times the sum of the squared weights.
+  double l2 = 0;
+  size_t max_iterations = 1000;
+};
+
+// Starts from the parameters that `machine` has, and always leaves finite ones. It reports
+// kNoFiniteMaximum for a constant column, and, without a penalty, when the two ends of an edge
+// never take some pair of values or when parameters keep growing although the gain has vanished.
+FitSummary FitByPseudoLikelihood(const Kernels& kernels, const BitMatrix& data,
+                                 const PseudoLikelihoodOptions& options, BoltzmannMachine& machine);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_LEARN_PSEUDO_LIKELIHOOD_H_
