@@ -26,6 +26,22 @@ std::string Quoted(std::string text) {
   return "'" + ReplaceAll(text, "\1", "’") + "'";
 }
 
+// gnuplot gives up on the whole figure if one panel has points and can place none of them.
+Figure WithoutUnplaceablePoints(Figure figure) {
+  const auto fits = [](double value, const Axis& axis) {
+    return std::isfinite(value) && (!axis.log || value > 0);
+  };
+  for (Panel& panel : figure.panels) {
+    for (Series& series : panel.series) {
+      if (series.mark == Mark::kSpans) continue;
+      std::erase_if(series.points, [&](const Point& point) {
+        return !fits(point.x, panel.x) || !fits(point.y.value, panel.y);
+      });
+    }
+  }
+  return figure;
+}
+
 std::string DataOf(const Figure& figure) {
   std::string data = "# x y low high, in one block for each series\n";
   for (const Panel& panel : figure.panels) {
@@ -189,7 +205,8 @@ Drawings DrawOne(const Figure& figure) {
 
 Drawings Draw(const Kernels& kernels, std::span<const Figure* const> figures) {
   std::vector<Drawings> each(figures.size());
-  kernels.ForEach(figures.size(), [&](size_t f) { each[f] = DrawOne(*figures[f]); });
+  kernels.ForEach(figures.size(),
+                  [&](size_t f) { each[f] = DrawOne(WithoutUnplaceablePoints(*figures[f])); });
   Drawings all;
   for (Drawings& one : each) {
     all.files.merge(one.files);
