@@ -70,6 +70,7 @@ std::string Fetch(const DataOptions& options, BitMatrix& matrix) {
     return fmt::format("the download has SHA-256 {}, not {}", Sha256(archive), options.sha256);
   }
   matrix = Verified(MatrixFromArchive(archive, options.url), options.url, options);
+  if (options.cache.empty()) return "";
   try {
     MakeFolder(options.cache);
     WriteFile(options.cache / kArchive, archive);
