@@ -1,9 +1,13 @@
+# The layers also go into the shared library, which shows none of their names.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
 # Each layer may use only those above it.
 boltzlab_layer(core/base PUBLIC fmt::fmt PRIVATE Boost::headers)
 boltzlab_layer(core/kernels USES base PRIVATE hwy::hwy TBB::tbb)
-boltzlab_layer(core/data USES kernels)
+boltzlab_layer(core/data USES kernels PRIVATE ZLIB::ZLIB)
 boltzlab_layer(core/geometry USES data PRIVATE Eigen3::Eigen)
-boltzlab_layer(core/model USES geometry)
+boltzlab_layer(core/model USES geometry PRIVATE nlohmann_json::nlohmann_json)
 boltzlab_layer(core/infer USES model)
 boltzlab_layer(core/learn USES infer PRIVATE PkgConfig::lbfgs)
 boltzlab_layer(core/select USES learn)

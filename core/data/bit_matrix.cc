@@ -64,6 +64,23 @@ BitMatrix BitMatrix::FirstColumns(size_t count) const {
   return picked;
 }
 
+void BitMatrix::KeepColumns(std::span<const size_t> indices) {
+  Require(std::ranges::adjacent_find(indices, std::greater_equal()) == indices.end() &&
+              (indices.empty() || indices.back() < columns_),
+          "KeepColumns: the indices must rise, and stay below {}", columns_);
+  if (indices.size() == columns_) return;
+  std::vector<uint64_t> kept(DivideUp(indices.size(), 64));
+  for (size_t r = 0; r < rows_; ++r) {
+    std::ranges::fill(kept, 0);
+    for (size_t c = 0; c < indices.size(); ++c) {
+      kept[c / 64] |= static_cast<uint64_t>(Get(r, indices[c])) << (c % 64);
+    }
+    std::ranges::copy(kept, words_.data() + r * kept.size());
+  }
+  columns_ = indices.size();
+  words_.resize(rows_ * kept.size());
+}
+
 std::vector<uint32_t> BitMatrix::States() const {
   Require(columns_ >= 1 && columns_ <= 32, "States: {} columns; a state has 1 to 32", columns_);
   return {words_.begin(), words_.end()};

@@ -39,6 +39,8 @@ class BitMatrix {
   // Rows first, ..., end - 1.
   BitMatrix Rows(size_t first, size_t end) const;
   BitMatrix FirstColumns(size_t count) const;
+  // Removes all other columns, in place. `indices` must rise.
+  void KeepColumns(std::span<const size_t> indices);
 
   // The inverse of FromStates, for at most 32 columns.
   std::vector<uint32_t> States() const;
