@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 project(boltzlab VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Reproduces two papers on Boltzmann machines")
 
+option(BOLTZLAB_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(BOLTZLAB_TESTS "Build the tests" OFF)
 option(BOLTZLAB_BENCHMARKS "Build the benchmarks" OFF)
+option(BOLTZLAB_FUZZERS "Build the libFuzzer targets, with Clang" OFF)
 option(BOLTZLAB_MPI "Spread a run over MPI ranks, if MPI is found" ON)
 option(BOLTZLAB_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -29,5 +31,10 @@ if(BOLTZLAB_TESTS)
 endif()
 
 add_subdirectory(core)
-add_subdirectory(experiments)
-add_subdirectory(cli)
+if(BOLTZLAB_PROGRAM)
+  add_subdirectory(experiments)
+  add_subdirectory(cli)
+endif()
+if(BOLTZLAB_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -11,6 +11,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev ca-certificates gnuplot-nox)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)
   test_packages=(chromium chromium-driver python3-selenium)
+  fuzz_packages=(clang-19 libclang-rt-19-dev)
   lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck flake8 mypy git)
 }
 

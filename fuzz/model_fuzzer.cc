@@ -1,0 +1,21 @@
+// Any bytes must give an InputError, or a model that is the same after saving and loading.
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/check.h"
+#include "core/model/model_file.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
+  using boltzlab::Input;
+  std::vector<std::string> notices;
+  boltzlab::NamedModel model;
+  try {
+    model =
+        ReadModel(Input::FromBytes("model", {reinterpret_cast<const char*>(bytes), size}), notices);
+  } catch (const boltzlab::InputError&) {
+    return 0;
+  }
+  boltzlab::Require(ReadModel(Input::FromBytes("saved", ToJson(model)), notices) == model,
+                    "the model changed on its way through a file");
+  return 0;
+}
