@@ -198,6 +198,23 @@ TEST(Audit, TheCorrectedBoundImpliesTheoremOneFromFourVisibleUnits) {
   }
 }
 
+TEST(Audit, TheCorrectedBoundImpliesTheoremOneForTwoAndThreeVisibleUnits) {
+  const auto f = [](size_t a) { return static_cast<double>(a) * MeanAbsoluteSign(a); };
+  // Two of these five rows have equal cells.
+  EXPECT_NEAR(5 * ExactQuantities(Rows(2, {0, 3, 1, 2, 2})).M, f(2) + f(3), 1e-14);
+  for (size_t n = 1; n <= 100; ++n) {
+    const auto rows = static_cast<double>(n);
+    const auto expect_implied = [&](size_t k, double largest_m) {
+      EXPECT_LE(largest_m / 2 + 5 * MeanAbsoluteSign(n) / 8,
+                PrintedBound(kLogLikelihood, {k, 1, 1, 0, 0}, n, 1))
+          << n;
+    };
+    EXPECT_LE(Square(f(n)), (2 * rows + 1) / 3);
+    for (size_t a = 0; a <= n; ++a) expect_implied(2, (f(a) + f(n - a)) / rows);
+    expect_implied(3, std::min(1.0, std::sqrt(3 / rows)));
+  }
+}
+
 TEST(Audit, CorollaryOneFailsOnOneRow) {
   const auto expect = [](size_t m, double radius, double vc, Values values) {
     const RbmFamily family{.m = m, .W = radius};

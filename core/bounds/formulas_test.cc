@@ -82,6 +82,18 @@ TEST(Bounds, MatchTheReferenceValues) {
   }
 }
 
+TEST(Bounds, AModestHiddenBiasBreaksThePrintedOnesAtAnOrdinarySize) {
+  for (const size_t n : {50, 200}) {
+    const SampleQuantities sample = BernoulliQuantities(10, n, 0.5);
+    const double remark = PrintedBound(kLinear, {10, 4, 1, 1, 0}, n, 1);
+    EXPECT_NEAR(sample.L / remark, 0.56, 0.005);
+    EXPECT_GT(ProvedBound(kLinear, {10, 4, 1, 1, 1.2}, sample), remark);
+    const double theorem = PrintedBound(kFreeEnergy, {10, 4, 1, 1, 0}, n, 1);
+    EXPECT_LT(FreeEnergyLowerBound({10, 4, 1, 1, 8.4}, sample), theorem);
+    EXPECT_GT(FreeEnergyLowerBound({10, 4, 1, 1, 8.6}, sample), theorem);
+  }
+}
+
 TEST(Bounds, StayFiniteForHugeRadiiAndRefuseNegativeOnes) {
   const SampleQuantities sample{1, 1, 1};
   EXPECT_NEAR(ProvedBound(kLogLikelihood, {1, 1, 10'000, 0, 0}, sample), 7500 - std::log(2) / 2,
