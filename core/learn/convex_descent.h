@@ -26,6 +26,8 @@ class ConvexDescent {
   // Takes that step, or as much of it as helps.
   void Advance();
 
+  double value() const { return value_; }
+
  private:
   struct Secant {
     std::vector<double> move;

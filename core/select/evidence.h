@@ -1,0 +1,47 @@
+// How strongly the data speaks against each weight of a log-linear model being zero, with the other
+// parameters held in the model. The fit is under the prior of refit.h, so it exists under
+// separation and with more weights than rows.
+#ifndef BOLTZLAB_CORE_SELECT_EVIDENCE_H_
+#define BOLTZLAB_CORE_SELECT_EVIDENCE_H_
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/geometry/matrix.h"
+#include "core/kernels/kernels.h"
+#include "core/learn/quasi_newton.h"
+
+namespace boltzlab {
+
+// Its functions may be called from several threads at once.
+struct LogLinearModel {
+  size_t rows = 0;
+  size_t biases = 0;          // The first parameters; the rest are weights.
+  std::vector<double> start;  // Of the fit.
+  Objective loss;             // The mean of -ln likelihood.
+  std::function<SquareMatrix(std::span<const double> point)> fisher;  // Of one row.
+};
+
+// Both scores have the sign of the weight, and tend to a standard normal when it is truly zero.
+struct WeightEvidence {
+  double weight = 0;
+  double wald = 0;  // The weight over its standard error from the inverse Fisher matrix.
+  // The lesser of that and the root of twice the log likelihood ratio. Wald's score alone takes one
+  // meeting of two rare columns for proof: expect 0.01 meetings and see one, and it is 4.6.
+  double score = 0;
+};
+
+struct Evidence {
+  std::vector<WeightEvidence> weights;
+  bool converged = true;
+};
+
+// A likelihood ratio takes a fit without the weight, so it is found only where Wald's score has a
+// p-value under `alpha`.
+Evidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, double alpha);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_SELECT_EVIDENCE_H_

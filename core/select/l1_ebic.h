@@ -1,0 +1,52 @@
+// Edges by node-wise L1 logistic regression and the extended BIC: the eLasso of van Borkulo et al.
+// (Scientific Reports 4, 5918, 2014), with the conventions of R's IsingFit and glmnet.
+//
+// Each variable is regressed on the p others, standardised, at 100 values of lambda that fall
+// geometrically from the one that admits no weight to 1e-4 of it (1e-2 with fewer rows than p).
+// The path ends early once the share of deviance explained passes 0.999 or rises by under 1e-5.
+// Of its fits, each with J weights that are not zero, the one kept has the least
+//
+//   EBIC = -2 ln likelihood + J (ln rows + 2 gamma ln p).
+//
+// An edge's weight is the mean of its two estimates, and a bias is its own regression's intercept.
+// Constant columns get no edges, a finite bias, and do not count in p.
+#ifndef BOLTZLAB_CORE_SELECT_L1_EBIC_H_
+#define BOLTZLAB_CORE_SELECT_L1_EBIC_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/base/fit_summary.h"
+#include "core/data/bit_matrix.h"
+#include "core/kernels/kernels.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+// Whether an edge needs a weight in both of its regressions, or in either.
+enum class EdgeRule : uint8_t { kAnd, kOr };
+
+struct L1EbicOptions {
+  double gamma = 0.25;  // 0 is the ordinary BIC.
+  EdgeRule rule = EdgeRule::kAnd;
+  // Whether to replace the shrunken estimates by those of Refit.
+  bool refit = false;
+  // A path is left once its EBIC is above its best by the price of this many weights. The rest is
+  // its costliest part and all but never wins. Infinity follows every path to its end.
+  double patience = 20;
+};
+
+struct L1EbicSummary {
+  BoltzmannMachine machine;  // With the selected edges only.
+  // kConverged if every fit on every path did, or else kIterationLimit; with `refit`, a refit that
+  // did not converge gives its own reason.
+  StopReason reason = StopReason::kConverged;
+  size_t fits = 0;  // The values of lambda visited, over all paths.
+};
+
+L1EbicSummary SelectByL1Ebic(const Kernels& kernels, const BitMatrix& data,
+                             const L1EbicOptions& options);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_SELECT_L1_EBIC_H_

@@ -1,0 +1,180 @@
+#include "core/select/lasso.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/base/math.h"
+#include "core/kernels/logistic.h"
+#include "core/learn/vectors.h"
+#include "core/select/quadratic_lasso.h"
+
+namespace boltzlab {
+namespace {
+
+// A fit has converged when a step promises less than this share of the null loss.
+constexpr double kTolerance = 1e-8;
+constexpr double kRounding = 1e-6;  // Of the kernel's sums, as a share of them.
+constexpr double kLongestMove = 4;
+constexpr size_t kMostSteps = 200;
+// A fresh Hessian costs many passes over the rows, so it waits until a fit has taken this many.
+constexpr size_t kStepsPerHessian = 4;
+
+std::span<double> Row(SquareMatrix& matrix, size_t i) { return {&matrix(i, 0), matrix.size()}; }
+
+}  // namespace
+
+LogisticLasso::LogisticLasso(const Kernels& kernels, const BitColumns& data,
+                             std::span<const double> means, uint32_t target,
+                             std::span<const uint32_t> inputs)
+    : kernels_(kernels), data_(data), target_(target), inputs_{data.ones()}, scales_{0} {
+  const auto deviation = [&](uint32_t column) {
+    Require(column < means.size() && means[column] > 0 && means[column] < 1,
+            "LogisticLasso: column {} is constant or missing", column);
+    return std::sqrt(means[column] * (1 - means[column]));
+  };
+  for (const uint32_t input : inputs) {
+    inputs_.push_back(input);
+    scales_.push_back(deviation(input));
+  }
+  now_.weights.resize(inputs_.size());
+  now_.gradient.resize(inputs_.size());
+  const double spread = deviation(target);
+  now_.weights[0] = 2 * std::log(means[target] / spread);  // The log odds.
+  Evaluate(now_);
+  null_loss_ = now_.loss;
+  for (size_t i = 1; i < inputs_.size(); ++i) {
+    largest_lambda_ = std::max(largest_lambda_, std::abs(now_.gradient[i]) / scales_[i]);
+  }
+}
+
+bool LogisticLasso::Fit(double lambda) {
+  Require(lambda >= 0, "lambda is {}, and cannot be negative", lambda);
+  for (size_t steps = 1; steps <= kMostSteps; ++steps) {
+    if (working_.empty() || MissesAnInput(lambda)) {
+      ChooseWorkingSet(lambda);
+      ComputeHessian();
+    } else if (steps % (kStepsPerHessian + 1) == 0) {
+      ComputeHessian();
+    }
+    const Step step = Plan(lambda);
+    if (step.gain < kTolerance * null_loss_) return true;
+    Advance(step, lambda);
+  }
+  return false;
+}
+
+void LogisticLasso::Evaluate(Point& point) const {
+  point.loss = LogisticLoss(kernels_, data_, target_, {inputs_, point.weights}, point.gradient);
+}
+
+double LogisticLasso::Objective(const Point& point, double lambda) const {
+  double norm = 0;
+  for (const size_t i : working_) norm += scales_[i] * std::abs(point.weights[i]);
+  return point.loss + lambda * norm;
+}
+
+// Whether an input outside the working set pulls harder than the penalty holds it.
+bool LogisticLasso::MissesAnInput(double lambda) const {
+  for (size_t i = 1; i < inputs_.size(); ++i) {
+    if (std::abs(now_.gradient[i]) > lambda * scales_[i] &&
+        !std::ranges::binary_search(working_, i)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Twice as many inputs as are needed now, so that the set lasts for a stretch of the path.
+void LogisticLasso::ChooseWorkingSet(double lambda) {
+  constexpr size_t kFewest = 16;
+  std::vector<double> pulls(inputs_.size(), HUGE_VAL);
+  for (size_t i = 1; i < inputs_.size(); ++i) {
+    if (now_.weights[i] == 0) pulls[i] = std::abs(now_.gradient[i]) / scales_[i];
+  }
+  const size_t needed = std::ranges::count_if(pulls, [&](double pull) { return pull > lambda; });
+  working_.resize(inputs_.size());
+  std::iota(working_.begin(), working_.end(), 0);
+  std::ranges::stable_sort(working_, std::greater(), [&](size_t i) { return pulls[i]; });
+  working_.resize(std::min(working_.size(), std::max(kFewest, 2 * needed)));
+  std::ranges::sort(working_);
+}
+
+void LogisticLasso::ComputeHessian() {
+  std::vector<uint32_t> inputs;
+  std::vector<double> weights;
+  for (const size_t i : working_) {
+    inputs.push_back(inputs_[i]);
+    weights.push_back(now_.weights[i]);
+  }
+  hessian_ = SquareMatrix(working_.size());
+  LogisticHessian(kernels_, data_, {inputs, weights}, hessian_.values());
+  // Equal columns make it singular, and rounding could then make it indefinite.
+  for (size_t k = 0; k < working_.size(); ++k) hessian_(k, k) *= 1 + 10 * kRounding;
+}
+
+// The intercept is eliminated first, which centres the inputs: otherwise every weight would drag it
+// along, a little at each sweep of coordinate descent.
+LogisticLasso::Step LogisticLasso::Plan(double lambda) const {
+  const size_t size = working_.size() - 1;
+  const double variance = hessian_(0, 0);
+  const std::span<const double> sums = hessian_.values().subspan(1, size);
+  QuadraticLasso model{SquareMatrix(size)};
+  for (size_t k = 0; k < size; ++k) {
+    const size_t i = working_[k + 1];
+    const double mean = sums[k] / variance;
+    for (size_t j = 0; j < size; ++j) model.hessian(k, j) = hessian_(k + 1, j + 1) - mean * sums[j];
+    model.slopes.push_back(now_.gradient[i] - mean * now_.gradient[0]);
+    model.penalties.push_back(lambda * scales_[i]);
+    model.weights.push_back(now_.weights[i]);
+  }
+  Step step{{0},
+            model.Descend(kTolerance * null_loss_ / 100) + Square(now_.gradient[0]) / variance / 2};
+  for (size_t k = 0; k < size; ++k) {
+    step.moves.push_back(model.weights[k] - now_.weights[working_[k + 1]]);
+  }
+  step.moves[0] = -(now_.gradient[0] + Dot(sums, std::span(step.moves).subspan(1))) / variance;
+  return step;
+}
+
+void LogisticLasso::Advance(const Step& step, double lambda) {
+  double longest = 0;
+  for (const double move : step.moves) longest = std::max(longest, std::abs(move));
+  const double before = Objective(now_, lambda);
+  const double rounding = kRounding * null_loss_;
+  Point next = now_;
+  for (double length = std::min(1.0, kLongestMove / longest); length * longest > 1e-9;
+       length /= 2) {
+    for (size_t k = 0; k < working_.size(); ++k) {
+      next.weights[working_[k]] = now_.weights[working_[k]] + length * step.moves[k];
+    }
+    Evaluate(next);
+    if (Objective(next, lambda) <= before + rounding - length * step.gain / 10) break;
+  }
+  UpdateHessian(next);
+  now_ = std::move(next);
+}
+
+// BFGS.
+void LogisticLasso::UpdateHessian(const Point& next) {
+  const size_t size = working_.size();
+  std::vector<double> move(size);
+  std::vector<double> change(size);
+  for (size_t k = 0; k < size; ++k) {
+    move[k] = next.weights[working_[k]] - now_.weights[working_[k]];
+    change[k] = next.gradient[working_[k]] - now_.gradient[working_[k]];
+  }
+  std::vector<double> expected(size);
+  for (size_t k = 0; k < size; ++k) expected[k] = Dot(Row(hessian_, k), move);
+  const double seen_curvature = Dot(move, change);
+  const double expected_curvature = Dot(move, expected);
+  if (seen_curvature <= expected_curvature / 100) return;  // More rounding than curvature.
+  for (size_t k = 0; k < size; ++k) {
+    AddScaled(change[k] / seen_curvature, change, Row(hessian_, k));
+    AddScaled(-expected[k] / expected_curvature, expected, Row(hessian_, k));
+  }
+}
+
+}  // namespace boltzlab

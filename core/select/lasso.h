@@ -1,0 +1,77 @@
+// The lasso for one logistic regression of a binary column on others. It minimises
+//
+//   the mean of -ln P(target | inputs)  +  lambda sum_i scale_i |weight_i|,
+//
+// with a free intercept, by proximal Newton steps (Lee, Sun and Saunders, 2014). It is built to
+// follow a path of falling lambda: each fit starts from the last one, with its Hessian, which
+// secant updates keep current. A fit then takes about two passes over the rows.
+#ifndef BOLTZLAB_CORE_SELECT_LASSO_H_
+#define BOLTZLAB_CORE_SELECT_LASSO_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/geometry/matrix.h"
+#include "core/kernels/bit_columns.h"
+#include "core/kernels/kernels.h"
+
+namespace boltzlab {
+
+class LogisticLasso {
+ public:
+  // `means` are those of all columns. The target and the inputs must vary. Each scale is the
+  // input's standard deviation, as if the inputs were standardised. Starts with no weights.
+  LogisticLasso(const Kernels& kernels, const BitColumns& data, std::span<const double> means,
+                uint32_t target, std::span<const uint32_t> inputs);
+
+  // The least lambda at which every weight is zero.
+  double largest_lambda() const { return largest_lambda_; }
+  double null_loss() const { return null_loss_; }  // There.
+
+  // Returns whether it converged.
+  bool Fit(double lambda);
+
+  double loss() const { return now_.loss; }  // Without the penalty.
+  double intercept() const { return now_.weights[0]; }
+  std::span<const double> weights() const { return std::span(now_.weights).subspan(1); }
+
+ private:
+  // Entry 0 of each vector is for the intercept.
+  struct Point {
+    std::vector<double> weights;
+    std::vector<double> gradient;
+    double loss = 0;
+  };
+
+  struct Step {
+    std::vector<double> moves;  // Of the working set.
+    double gain = 0;            // By the quadratic model.
+  };
+
+  void Evaluate(Point& point) const;
+  double Objective(const Point& point, double lambda) const;
+  bool MissesAnInput(double lambda) const;
+  void ChooseWorkingSet(double lambda);
+  void ComputeHessian();
+  Step Plan(double lambda) const;
+  void Advance(const Step& step, double lambda);
+  void UpdateHessian(const Point& next);
+
+  Kernels kernels_;
+  const BitColumns& data_;
+  uint32_t target_;
+  std::vector<uint32_t> inputs_;
+  std::vector<double> scales_;
+  double largest_lambda_ = 0;
+  double null_loss_ = 0;
+  Point now_;
+  // The entries that may move, from the intercept on, and the Hessian among them.
+  std::vector<size_t> working_;
+  SquareMatrix hessian_;
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_SELECT_LASSO_H_
