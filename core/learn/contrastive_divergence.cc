@@ -46,6 +46,10 @@ class Block {
     AddStatistics(kernels, data, model, rate, mask_.rows() > 0 ? &mask_ : nullptr, weights_);
   }
 
+  void Scale(float factor) {
+    for (float& weight : weights_.flat()) weight *= factor;
+  }
+
   void SetToTransposeOf(const Block& other) {
     if (weights() == nullptr) return;
     for (size_t first = 0; first < columns_; first += 16) {
@@ -150,6 +154,7 @@ class Trainer {
       InferHidden(model_, options_.persistent || sweep < options_.sweeps);
     }
     Learn(static_cast<float>(rate / static_cast<double>(rows_)));
+    Decay(rate);
   }
 
   void CopyTo(BoltzmannMachine& machine) const {
@@ -189,6 +194,17 @@ class Trainer {
     among_visible_.AddInputTo(kernels_, visible.First(rows_), visible.values);
     SampleLayer(kernels_, among_visible_.weights(), Rng(rng_()), visible.values,
                 visible.First(rows_));
+  }
+
+  // One step's decay would be lost in a float's rounding, so it is saved up.
+  void Decay(double rate) {
+    constexpr double kWorthApplying = 1e-3;
+    decay_ += rate * options_.l2;
+    if (decay_ < kWorthApplying) return;
+    for (Block* block : {&among_visible_, &up_, &down_, &among_hidden_}) {
+      block->Scale(static_cast<float>(1 / (1 + decay_)));
+    }
+    decay_ = 0;
   }
 
   void Learn(float rate) {
@@ -231,6 +247,7 @@ class Trainer {
   BitMatrix every_row_;
   size_t rows_ = 0;  // In the present batch.
   bool started_ = false;
+  double decay_ = 0;
 };
 
 }  // namespace

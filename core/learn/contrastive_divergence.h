@@ -25,6 +25,7 @@ struct CdOptions {
   size_t sweeps = 1;   // The k of CD-k.
   // Whether y goes on from the last step's y instead of starting from x (Tieleman, 2008).
   bool persistent = false;
+  double l2 = 0;  // Weight decay, with the meaning that it has in ExactOptions.
 };
 
 // Starts from the parameters that `machine` has, and leaves them alone if the fit diverges.

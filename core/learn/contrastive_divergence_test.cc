@@ -39,6 +39,17 @@ TEST(FitByCd, ComesNearTheMaximumLikelihoodOfTheSameEdges) {
   }
 }
 
+TEST(FitByCd, WeightDecayFindsThePenalisedMaximum) {
+  const BitMatrix data = Sample(Randomized({4, 0, AllEdges(4)}, 1.5, Rng(0)), 1000, Rng(1));
+  BoltzmannMachine exact(4, 0, AllEdges(4));
+  BoltzmannMachine machine = exact;
+  FitExact(Kernels::Best(), EmpiricalDistribution(data.States(), 4), {.l2 = 0.05}, exact);
+  FitByCd(Kernels::Best(), data,
+          {.epochs = 300, .batch = 100, .rate = 0.1, .decay = true, .persistent = true, .l2 = 0.05},
+          Rng(2), machine);
+  for (size_t e = 0; e < 6; ++e) EXPECT_NEAR(machine.weights()[e], exact.weights()[e], 0.04);
+}
+
 TEST(FitByCd, AnEdgeThatIsLeftOutNeverActs) {
   // Columns 0 and 1 nearly agree. A weight between them would drag their biases far below zero.
   BoltzmannMachine source(3, 0, AllEdges(3));
