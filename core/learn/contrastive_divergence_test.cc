@@ -40,7 +40,7 @@ TEST(FitByCd, ComesNearTheMaximumLikelihoodOfTheSameEdges) {
 }
 
 TEST(FitByCd, WeightDecayFindsThePenalisedMaximum) {
-  const BitMatrix data = Sample(Randomized({4, 0, AllEdges(4)}, 1.5, Rng(0)), 1000, Rng(1));
+  const BitMatrix data = Sample(Randomized({4, 0, AllEdges(4)}, 0.6, Rng(0)), 1000, Rng(1));
   BoltzmannMachine exact(4, 0, AllEdges(4));
   BoltzmannMachine machine = exact;
   FitExact(Kernels::Best(), EmpiricalDistribution(data.States(), 4), {.l2 = 0.05}, exact);

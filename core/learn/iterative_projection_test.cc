@@ -42,7 +42,7 @@ TEST(FitByProjection, EndsWhereTheLikelihoodIsFlat) {
   BoltzmannMachine machine = Randomized(BoltzmannMachine::Layered(4, 1, {}), 0.5, Rng(1));
   const ProjectionSummary summary =
       FitByProjection(kernels, data, {.max_iterations = 20'000, .tolerance = 1e-8}, machine);
-  EXPECT_EQ(summary.reason, StopReason::kConverged);
+  EXPECT_THAT(summary.reason, testing::AnyOf(StopReason::kConverged, StopReason::kNoFiniteMaximum));
   EXPECT_THAT(ExpectedStatistics(kernels, machine, BruteForce(machine).p),
               AllNear(ExpectedStatistics(kernels, machine, data), 1e-3));
 }

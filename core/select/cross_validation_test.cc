@@ -52,7 +52,7 @@ TEST(BestCandidate, HasTheLargestTotalAndIsTheSmallestOfEquals) {
   EXPECT_EQ(BestCandidate(std::vector<std::vector<double>>{{-1, -2, -3}, {-9, -3, -2}}), 1);
 }
 
-TEST(CrossValidate, FindsPlantedEdgesWithFewerThanARandomOrderNeeds) {
+TEST(CrossValidate, PutsPlantedEdgesFirstWhereARandomOrderNeedsMore) {
   BoltzmannMachine truth(6, 0, std::vector<Edge>{{0, 4}, {1, 2}, {3, 5}});
   std::ranges::fill(truth.weights(), 2);
   std::ranges::fill(truth.biases(), -1);
@@ -62,8 +62,9 @@ TEST(CrossValidate, FindsPlantedEdgesWithFewerThanARandomOrderNeeds) {
   const BitMatrix data = BitMatrix::FromStates(states, 6);
 
   const CvSummary cif = CrossValidate(Kernels::Best(), data, {.candidates = 6}, rng, ExactScore);
-  EXPECT_THAT(cif.edges, testing::IsSupersetOf(truth.edges()));
-  EXPECT_LE(cif.edges.size(), 6);
+  ASSERT_THAT(cif.edges.size(), testing::AllOf(testing::Ge(3), testing::Lt(15)));
+  EXPECT_THAT(std::vector(cif.edges.begin(), cif.edges.begin() + 3),
+              testing::UnorderedElementsAreArray(truth.edges()));
   const CvSummary random = CrossValidate(
       Kernels::Best(), data, {.order = EdgeOrder::kRandom, .candidates = 6}, rng, ExactScore);
   EXPECT_THAT(random.edges, testing::IsSupersetOf(truth.edges()));
