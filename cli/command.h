@@ -37,11 +37,15 @@ struct Command {
   std::function<ExitStatus()> run;
 };
 
+// The names that a repeatable option was given, each value being a comma-separated list.
+std::vector<std::string> SplitNames(const std::vector<std::string>& lists);
+
 // One file each.
 Command ReproduceCommand();
 Command MergeCommand();
 Command ReportCommand();
 Command CheckCommand();
+Command SettingsCommand();
 
 }  // namespace boltzlab
 

@@ -17,6 +17,7 @@ namespace {
 std::vector<Command> AllCommands() {
   return {
       // The papers.
+      ReproduceCommand(), MergeCommand(), ReportCommand(), CheckCommand(), SettingsCommand(),
       // Your own data.
   };
 }

@@ -4,6 +4,8 @@ boltzlab_layer(experiments/harness USES kernels PUBLIC cereal::cereal
           tomlplusplus::tomlplusplus)
 boltzlab_layer(experiments/report USES harness)
 boltzlab_layer(experiments/corpus USES harness data PRIVATE CURL::libcurl LibArchive::LibArchive)
+boltzlab_layer(experiments/units USES report corpus core)
+boltzlab_layer(experiments/run USES units)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cc)
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)

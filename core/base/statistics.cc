@@ -23,15 +23,25 @@ Moments MomentsOf(std::span<const double> values) {
   return {mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0, values.size()};
 }
 
-Interval MeanInterval(const Moments& moments) {
+Interval MeanInterval(const Moments& moments, double tail) {
   const double half =
       moments.count < 2
           ? std::numeric_limits<double>::infinity()
-          : StudentCritical(0.05, static_cast<double>(moments.count - 1)) * moments.se();
+          : StudentCritical(tail, static_cast<double>(moments.count - 1)) * moments.se();
   return {moments.mean, moments.mean - half, moments.mean + half};
 }
 
 Interval MeanInterval(std::span<const double> values) { return MeanInterval(MomentsOf(values)); }
+
+Interval ShareInterval(size_t count, size_t total) {
+  Require(count <= total && total > 0, "ShareInterval: {} of {}", count, total);
+  const auto n = static_cast<double>(total);
+  const double share = static_cast<double>(count) / n;
+  const double pull = Square(1.959963984540054) / n;
+  const double centre = (share + pull / 2) / (1 + pull);
+  const double half = std::sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull);
+  return {share, count == 0 ? 0 : centre - half, count == total ? 1 : centre + half};
+}
 
 double StudentCritical(double tail, double degrees_of_freedom) {
   return quantile(complement(boost::math::students_t(degrees_of_freedom), tail / 2));

@@ -23,10 +23,13 @@ struct Interval {
   double high = 0;
 };
 
-// The mean with its 95% Student interval. One value says nothing of the spread, so its interval
-// is the whole line.
-Interval MeanInterval(const Moments& moments);
+// The mean with a Student interval that misses with probability `tail`. One value says nothing of
+// the spread, so its interval is the whole line.
+Interval MeanInterval(const Moments& moments, double tail = 0.05);
 Interval MeanInterval(std::span<const double> values);
+
+// count / total with its 95% Wilson interval, which has a width even when all trials agree.
+Interval ShareInterval(size_t count, size_t total);
 
 // The t that Student's distribution exceeds in absolute value with probability `tail`.
 double StudentCritical(double tail, double degrees_of_freedom);

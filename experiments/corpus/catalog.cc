@@ -58,7 +58,7 @@ BitMatrix Verified(BitMatrix matrix, const std::string& source, const DataOption
 
 // Returns why not, if it gives no matrix.
 std::string Fetch(const DataOptions& options, BitMatrix& matrix) {
-  if (options.offline) return "--offline forbids a download";
+  if (options.offline) return "downloads are off";
   options.notice("downloading 20 Newsgroups (14 MB) from " + options.url);
   std::string archive;
   try {

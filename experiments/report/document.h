@@ -67,6 +67,9 @@ std::string ToHtml(const Document& document, const PanelImages& images);
 // It refers to figures/NAME.svg for each figure in `images`.
 std::string ToMarkdown(const Document& document, const PanelImages& images);
 
+// For a terminal, without figures.
+std::string ToPlainText(const std::vector<Block>& blocks);
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_EXPERIMENTS_REPORT_DOCUMENT_H_

@@ -9,4 +9,6 @@ Ink NthInk(size_t index) {
   return kInks[index % kInks.size()];
 }
 
+Ink NthNeutralInk(size_t index) { return NthInk(index + 3); }
+
 }  // namespace boltzlab

@@ -32,6 +32,8 @@ inline constexpr Ink kGrey{"#777777", 8};
 
 // For series that have no colour of their own.
 Ink NthInk(size_t index);
+// The same, starting with the colours that no method of selecting edges has.
+Ink NthNeutralInk(size_t index);
 
 enum class Mark : uint8_t {
   kBand,    // A line with symbols, in a band from low to high.

@@ -1,0 +1,43 @@
+#include "experiments/run/merge.h"
+
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/running.h"
+#include "core/base/check.h"
+#include "experiments/harness/machine_info.h"
+
+namespace boltzlab {
+namespace {
+
+struct Flags {
+  std::vector<std::string> shards;
+  std::string out;
+};
+
+ExitStatus Merge(const Flags& flags) {
+  StopAtOnceWhenInterrupted();
+  const Shards shards({flags.shards.begin(), flags.shards.end()});
+  for (const std::string& shard : flags.shards) {
+    if (std::error_code ignored; std::filesystem::equivalent(shard, flags.out, ignored)) {
+      throw InputError("--out {} is one of the shards; choose another folder", flags.out);
+    }
+  }
+  const RunFolder folder(flags.out);
+  shards.CopyResultsTo(Store(folder.path()));
+  return Complete(shards.job(), {.threads = UsableCores()}, folder);
+}
+
+}  // namespace
+
+Command MergeCommand() {
+  const auto flags = std::make_shared<Flags>();
+  return {"merge",
+          "Join the shards of a run, and write its tables and report",
+          {"boltzlab merge shards/0 shards/1 shards/2 --out results/latest"},
+          {{"SHARDS", &flags->shards, "The folders of 'reproduce --shard', in any order", {}, true},
+           {"--out", &flags->out, "The folder to write to", {}, true}},
+          [flags] { return Merge(*flags); }};
+}
+
+}  // namespace boltzlab

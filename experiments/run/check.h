@@ -1,0 +1,28 @@
+// Holds a run against a reference run.
+#ifndef BOLTZLAB_EXPERIMENTS_RUN_CHECK_H_
+#define BOLTZLAB_EXPERIMENTS_RUN_CHECK_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "experiments/harness/regression.h"
+
+namespace boltzlab {
+
+struct CheckOptions {
+  bool statistical = false;
+  // The chance, over the whole run, that the statistical check fails two runs of one program.
+  double false_alarm = 0.001;
+  std::vector<std::string> only;  // Experiments; empty for all of the reference's.
+};
+
+// One entry for each table of the reference. Throws an InputError that says why, if the two runs
+// cannot be compared.
+std::vector<TableCheck> CheckRun(const std::filesystem::path& run,
+                                 const std::filesystem::path& reference,
+                                 const CheckOptions& options);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_RUN_CHECK_H_

@@ -1,0 +1,48 @@
+// A run that is planned and has not started: its graph of tasks, and the record that describes it.
+#ifndef BOLTZLAB_EXPERIMENTS_RUN_JOB_H_
+#define BOLTZLAB_EXPERIMENTS_RUN_JOB_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "experiments/corpus/catalog.h"
+#include "experiments/harness/graph.h"
+#include "experiments/harness/run_record.h"
+#include "experiments/harness/settings.h"
+#include "experiments/units/experiment.h"
+
+namespace boltzlab {
+
+struct Job {
+  Graph graph;
+  RunRecord record;
+};
+
+struct JobOptions {
+  std::string profile = "paper";
+  uint64_t seed = 1;
+  std::vector<std::string> only;         // Names of experiments; empty for all.
+  std::string config;                    // A TOML file, or empty.
+  std::vector<std::string> assignments;  // "KEY=VALUE", which override the file.
+};
+
+// Checks the options and writes them down. It reads no data, so it is quick. Throws InputError.
+RunRecord Describe(const JobOptions& options, const Kernels& kernels);
+
+// Loads or downloads the data that the experiments need.
+Job PlanJob(RunRecord record, const DataOptions& data);
+
+// The graph of an earlier run without its data: enough to find its results and reduce them.
+Job ReplanJob(RunRecord record);
+
+// Of every experiment.
+Settings DefaultSettings(const std::string& profile);
+Settings SettingsOf(const RunRecord& record);
+
+// In the order of the report, whatever the order of `names`. An unknown name is an InputError.
+std::vector<Experiment> ExperimentsNamed(const std::vector<std::string>& names);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_RUN_JOB_H_
