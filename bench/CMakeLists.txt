@@ -1,0 +1,19 @@
+add_executable(boltzlab_bench
+  inputs.cc kernels_bench.cc learners_bench.cc limits_bench.cc main.cc npy.cc suite.cc)
+target_include_directories(boltzlab_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(boltzlab_bench PRIVATE
+  boltzlab::core boltzlab_corpus benchmark::benchmark hwy::hwy)
+# The limits are measured on the same Highway targets as the kernels.
+target_compile_definitions(boltzlab_bench PRIVATE
+  $<TARGET_PROPERTY:boltzlab_kernels,COMPILE_DEFINITIONS>)
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(BOLTZLAB_TESTS AND Python3_FOUND)
+  file(GLOB python_tests CONFIGURE_DEPENDS *_test.py)
+  foreach(test ${python_tests})
+    cmake_path(GET test STEM name)
+    add_test(NAME bench.${name} COMMAND Python3::Interpreter -B ${test})
+    set_tests_properties(bench.${name} PROPERTIES
+      ENVIRONMENT BOLTZLAB_BENCH=$<TARGET_FILE:boltzlab_bench>)
+  endforeach()
+endif()
