@@ -1,14 +1,51 @@
-// The symmetric weights among a set of binary units, in the form that the Gibbs and energy kernels
-// read. Prepare it once and use it for many calls.
+// The symmetric weights among a set of binary units, in the forms that the Gibbs and energy kernels
+// read. Prepare it once and use it for many calls, from any number of threads.
 #ifndef BOLTZLAB_CORE_KERNELS_COUPLINGS_H_
 #define BOLTZLAB_CORE_KERNELS_COUPLINGS_H_
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include <span>
+#include <vector>
 
 #include "core/kernels/layout.h"
 
 namespace boltzlab {
+
+// Units taken `bits` at a time. The groups start afresh every 32 units, so none straddles a lane.
+struct Grouping {
+  size_t bits;
+
+  constexpr size_t states() const { return size_t{1} << bits; }
+  constexpr size_t GroupOf(size_t unit) const {
+    return unit / 32 * DivideUp(32, bits) + unit % 32 / bits;
+  }
+  constexpr size_t BitOf(size_t unit) const { return unit % 32 % bits; }
+  constexpr size_t GroupsFor(size_t units) const { return units > 0 ? GroupOf(units - 1) + 1 : 0; }
+};
+
+// The input that each unit gets from each group of units, in each state of that group. A table is
+// one vector, so a single permute looks up the inputs of a whole vector of chains.
+//
+// The entries are whole multiples of a unit's `step`, about 2^-30 of the sum of its absolute
+// weights, which is finer than a float's rounding of that sum. Integers add up to the same bits
+// however they are grouped, so each instruction set can use the widest tables it has.
+struct InputTables {
+  static constexpr uint32_t kEnd = UINT32_MAX;
+
+  struct Unit {
+    float step = 0;
+    size_t first_table = 0;
+  };
+
+  std::vector<Unit> units;
+  // The group of each table. A unit has tables for the groups that it has a weight to, in rising
+  // order, and then one for kEnd. So the work follows the edges of a sparse or a layered model.
+  std::vector<uint32_t> groups;
+  AlignedVector<int32_t> sums;  // [table * states + state].
+};
 
 class Couplings {
  public:
@@ -18,8 +55,21 @@ class Couplings {
   size_t units() const { return weights_.rows(); }
   const Padded<float>& weights() const { return weights_; }
 
+  // False if some unit's weights are so large that its step would blur the small ones beside them.
+  // The kernels then leave the model to their twins.
+  bool fits_tables() const { return fits_tables_; }
+  // Built on first use, for groups of up to 4 units. A dense model's take 16 bytes a weight.
+  const InputTables& Tables(Grouping grouping) const;
+
  private:
+  struct Lazy {
+    std::once_flag built;
+    InputTables tables;
+  };
+
   Padded<float> weights_;
+  bool fits_tables_ = true;
+  mutable std::array<Lazy, 4> by_bits_;
 };
 
 }  // namespace boltzlab

@@ -38,6 +38,11 @@ auto Dispatch(const Kernels& kernels, Kernel kernel, const Table& table, Twin tw
   return (kernels.is_reference() ? twin : table[index])(std::forward<Args>(args)...);
 }
 
+// For input that the vector code leaves to the twin. Its time still goes to the same clock.
+inline Kernels TwinOf(const Kernels& kernels) {
+  return Kernels::Reference().Timed(kernels.clock());
+}
+
 // Lets a scalar twin use the popcnt instruction where the CPU has it, as any fair baseline would.
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define BOLTZLAB_SCALAR_POPCOUNT __attribute__((target_clones("popcnt", "default")))

@@ -16,52 +16,87 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-// softplus(t) = max(t, 0) + ln(1 + exp(-|t|)). The logarithm's arguments lie between 1 and 2, so a
-// float holds the product of this many, and one logarithm serves them all.
-constexpr size_t kFactorsPerLog = 64;
+// A block of rows with the sums, so far, that make up -F.
+class Sums {
+ public:
+  explicit Sums(BitRows rows) : block_(rows), given_(rows.columns) {
+    for (F32& total : totals_) total = hn::Zero(kF32);
+  }
 
-HWY_INLINE void AddSummedOut(const Couplings& couplings, std::span<const float> bias,
-                             const Block& block, size_t given, F32* totals) {
-  for (size_t first = given; first < couplings.units(); first += kFactorsPerLog) {
+  // Each of these units that is on adds its bias, and its weights to those before it that are on.
+  void AddGiven(const InputTables& tables, const float* bias, size_t first, size_t end) {
+    std::array totals = totals_;  // A local copy stays in registers.
+    for (size_t i = first; i < end; ++i) {
+      const size_t group = kGrouping.GroupOf(i);
+      const int32_t bit = 1 << kGrouping.BitOf(i);
+      I32 input[Block::kVectors];
+      const size_t next = block_.Input(tables, i, group, input);
+      // Of its own group, only the units before it count. State 0 of any table is 0.
+      const I32 earlier = hn::Set(kI32, tables.groups[next] == group ? bit - 1 : 0);
+      for (size_t v = 0; v < Block::kVectors; ++v) {
+        const I32 state = block_.Get(group, v);
+        const I32 within = LookUp(&tables.sums[next * kGrouping.states()], hn::And(state, earlier));
+        const F32 field = Field(bias[i], tables.units[i].step, hn::Add(input[v], within));
+        const auto on = hn::RebindMask(kF32, hn::TestBit(state, hn::Set(kI32, bit)));
+        totals[v] = hn::IfThenElse(on, hn::Add(totals[v], field), totals[v]);
+      }
+    }
+    totals_ = totals;
+  }
+
+  // softplus(t) = max(t, 0) + ln(1 + exp(-|t|)). The logarithm's arguments lie between 1 and 2, so
+  // a float holds their product over a tile, and one logarithm serves them all.
+  void AddSummedOut(const InputTables& tables, const float* bias, size_t first, size_t end) {
+    std::array totals = totals_;
     F32 products[Block::kVectors];
     for (F32& product : products) product = hn::Set(kF32, 1.0F);
-    for (size_t h = first; h < std::min(first + kFactorsPerLog, couplings.units()); ++h) {
-      F32 input[Block::kVectors];
-      block.Input(couplings, h, given, input);
+    for (size_t h = first; h < end; ++h) {
+      I32 input[Block::kVectors];
+      block_.Input(tables, h, kGrouping.GroupsFor(given_), input);
       for (size_t v = 0; v < Block::kVectors; ++v) {
-        const F32 field = hn::Add(input[v], hn::Set(kF32, bias[h]));
+        const F32 field = Field(bias[h], tables.units[h].step, input[v]);
         totals[v] = hn::Add(totals[v], hn::Max(field, hn::Zero(kF32)));
         products[v] = hn::MulAdd(products[v], ExpOfMinus(hn::Abs(field)), products[v]);
       }
     }
     for (size_t v = 0; v < Block::kVectors; ++v) {
-      totals[v] = hn::Add(totals[v], hn::Log(kF32, products[v]));
+      totals_[v] = hn::Add(totals[v], hn::Log(kF32, products[v]));
     }
   }
-}
+
+  void CopyEnergies(size_t count, float* energies) const {
+    HWY_ALIGN float all[Block::kRows];
+    for (size_t v = 0; v < Block::kVectors; ++v) {
+      hn::Store(hn::Neg(totals_[v]), kF32, all + v * kLanes32);
+    }
+    std::copy_n(all, count, energies);
+  }
+
+ private:
+  std::array<F32, Block::kVectors> totals_;
+  Block block_;
+  size_t given_;
+};
 
 void Energies(const Couplings& couplings, std::span<const float> bias, BitRows rows,
               float* energies) {
-  Block block(rows.columns);
+  const InputTables& tables = couplings.Tables(kGrouping);
+  AlignedVector<Sums> blocks;
+  blocks.reserve(DivideUp(rows.rows, Block::kRows));
   for (size_t first = 0; first < rows.rows; first += Block::kRows) {
-    const BitRows slice = rows.Slice(first, Block::kRows);
-    block.Unpack(slice);
-    F32 totals[Block::kVectors];
-    for (F32& total : totals) total = hn::Zero(kF32);
-    for (size_t i = 0; i < rows.columns; ++i) {
-      F32 input[Block::kVectors];
-      block.Input(couplings, i, i, input);
-      for (size_t v = 0; v < Block::kVectors; ++v) {
-        const F32 field = hn::Add(input[v], hn::Set(kF32, bias[i]));
-        totals[v] = hn::MulAdd(block.Get(i, v), field, totals[v]);
-      }
-    }
-    AddSummedOut(couplings, bias, block, rows.columns, totals);
-    HWY_ALIGN float out[Block::kRows];
-    for (size_t v = 0; v < Block::kVectors; ++v) {
-      hn::Store(hn::Neg(totals[v]), kF32, out + v * kLanes32);
-    }
-    std::copy_n(out, slice.rows, energies + first);
+    blocks.emplace_back(rows.Slice(first, Block::kRows));
+  }
+  for (size_t first = 0; first < rows.columns; first += kUnitsPerTile) {
+    const size_t end = std::min(first + kUnitsPerTile, rows.columns);
+    for (Sums& sums : blocks) sums.AddGiven(tables, bias.data(), first, end);
+  }
+  for (size_t first = rows.columns; first < bias.size(); first += kUnitsPerTile) {
+    const size_t end = std::min(first + kUnitsPerTile, bias.size());
+    for (Sums& sums : blocks) sums.AddSummedOut(tables, bias.data(), first, end);
+  }
+  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
+    blocks[first / Block::kRows].CopyEnergies(std::min(Block::kRows, rows.rows - first),
+                                              energies + first);
   }
 }
 
@@ -99,10 +134,11 @@ void FreeEnergies(const Kernels& kernels, const Couplings& couplings, std::span<
           rows.columns);
   Require(energies.size() == rows.rows, "FreeEnergies: room for {} energies of {} rows",
           energies.size(), rows.rows);
-  constexpr size_t kRowsPerJob = 2048;
+  constexpr size_t kRowsPerJob = 1024;
+  const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);
   kernels.ForEach(DivideUp(rows.rows, kRowsPerJob), [&](size_t job) {
     const size_t first = job * kRowsPerJob;
-    BOLTZLAB_DISPATCH(kernels, kEnergy, Energies, couplings, bias, rows.Slice(first, kRowsPerJob),
+    BOLTZLAB_DISPATCH(chosen, kEnergy, Energies, couplings, bias, rows.Slice(first, kRowsPerJob),
                       &energies[first]);
   });
 }

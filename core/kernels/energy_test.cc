@@ -33,6 +33,17 @@ TEST(FreeEnergies, FollowsTheTwinOnRaggedSizes) {
   }
 }
 
+TEST(FreeEnergies, FollowsTheTwinOnASparseModel) {
+  const std::vector<double> weights = SparseWeights(90, Rng(1));
+  for (const size_t given : {90, 61}) {
+    CompareWithTwin(
+        [&](const Kernels& kernels) {
+          return EnergiesOf(kernels, weights, std::vector<float>(90), TestBits(70, given, 0.5));
+        },
+        [](const auto& energies, const auto& twin) { EXPECT_THAT(energies, AllNear(twin, 1e-4)); });
+  }
+}
+
 TEST(FreeEnergies, MatchesTheFormulaAtAnyScale) {
   TestBits rows(4, 2);
   rows.words = {0b00, 0b01, 0b10, 0b11};

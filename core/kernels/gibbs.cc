@@ -18,30 +18,61 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-void Sweep(const Couplings& couplings, std::span<const float> bias, const SweepOptions& options,
-           const StreamKey& key, size_t first_chain, MutableBitRows chains) {
-  const size_t units = couplings.units();
-  const F32 strength = hn::Set(kF32, options.strength);
-  Block block(units);
-  for (size_t first = 0; first < chains.rows; first += Block::kRows) {
-    const MutableBitRows rows = chains.Slice(first, Block::kRows);
-    block.Unpack(rows);
-    Streams streams[Block::kVectors];
+// A block of chains with their generators.
+class Chains {
+ public:
+  Chains(BitRows rows, const StreamKey& key, size_t first_chain) : block_(rows) {
     for (size_t v = 0; v < Block::kVectors; ++v) {
-      streams[v] = Streams(key, first_chain + first + v * kLanes32);
+      streams_[v] = Streams(key, first_chain + v * kLanes32);
     }
-    for (size_t sweep = 0; sweep < options.sweeps; ++sweep) {
-      for (size_t i = 0; i < units; ++i) {
-        F32 input[Block::kVectors];
-        block.Input(couplings, i, units, input);
-        HWY_UNROLL(4)
-        for (size_t v = 0; v < Block::kVectors; ++v) {
-          const F32 field = hn::MulAdd(strength, input[v], hn::Set(kF32, bias[i]));
-          block.Set(i, v, OneWhere(hn::Gt(field, streams[v].Logistic())));
-        }
+  }
+
+  // Updates the units first, ..., end - 1.
+  void Update(const InputTables& tables, const float* bias, float strength, size_t first,
+              size_t end) {
+    std::array streams = streams_;  // A local copy stays in registers.
+    for (size_t i = first; i < end; ++i) {
+      I32 input[Block::kVectors];
+      block_.Input(tables, i, InputTables::kEnd, input);
+      const float offset = bias[i];
+      const float step = strength * tables.units[i].step;
+      int32_t* states = block_.States(kGrouping.GroupOf(i));
+      const I32 bit = hn::Set(kI32, 1 << kGrouping.BitOf(i));
+      HWY_UNROLL(4)
+      for (size_t v = 0; v < Block::kVectors; ++v) {
+        const auto on = hn::Gt(Field(offset, step, input[v]), streams[v].Logistic());
+        const I32 off = hn::AndNot(bit, hn::Load(kI32, states + v * kLanes32));
+        hn::Store(hn::IfThenElse(hn::RebindMask(kI32, on), hn::Or(off, bit), off), kI32,
+                  states + v * kLanes32);
       }
     }
-    block.Pack(rows);
+    streams_ = streams;
+  }
+
+  const Block& block() const { return block_; }
+
+ private:
+  std::array<Streams, Block::kVectors> streams_;
+  Block block_;
+};
+
+void Sweep(const Couplings& couplings, std::span<const float> bias, const SweepOptions& options,
+           const StreamKey& key, size_t first_chain, MutableBitRows rows) {
+  const InputTables& tables = couplings.Tables(kGrouping);
+  AlignedVector<Chains> blocks;
+  blocks.reserve(DivideUp(rows.rows, Block::kRows));
+  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
+    blocks.emplace_back(rows.Slice(first, Block::kRows), key, first_chain + first);
+  }
+  for (size_t sweep = 0; sweep < options.sweeps; ++sweep) {
+    for (size_t first = 0; first < rows.columns; first += kUnitsPerTile) {
+      const size_t end = std::min(first + kUnitsPerTile, rows.columns);
+      for (Chains& chains : blocks)
+        chains.Update(tables, bias.data(), options.strength, first, end);
+    }
+  }
+  for (size_t b = 0; b < blocks.size(); ++b) {
+    blocks[b].block().Pack(rows.Slice(b * Block::kRows, Block::kRows));
   }
 }
 
@@ -85,9 +116,10 @@ void GibbsSweeps(const Kernels& kernels, const Couplings& couplings, std::span<c
           chains.columns);
   constexpr size_t kChainsPerJob = 1024;
   const StreamKey key(rng);
+  const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);
   kernels.ForEach(DivideUp(chains.rows, kChainsPerJob), [&](size_t job) {
     const size_t first = job * kChainsPerJob;
-    BOLTZLAB_DISPATCH(kernels, kGibbs, Sweep, couplings, bias, options, key, first,
+    BOLTZLAB_DISPATCH(chosen, kGibbs, Sweep, couplings, bias, options, key, first,
                       chains.Slice(first, kChainsPerJob));
   });
 }

@@ -35,6 +35,21 @@ TEST(GibbsSweeps, FollowsTheTwinOnRaggedSizes) {
   }
 }
 
+TEST(GibbsSweeps, FollowsTheTwinOnASparseModel) {
+  constexpr size_t kUnits = 90;
+  const Couplings couplings(SparseWeights(kUnits, Rng(1)), kUnits);
+  CompareWithTwin(
+      [&](const Kernels& kernels) {
+        TestBits chains(100, kUnits, 0.5);
+        GibbsSweeps(kernels, couplings, std::vector<float>(kUnits), {.sweeps = 3}, Rng(2),
+                    chains.mutable_view());
+        return chains;
+      },
+      [](const TestBits& chains, const TestBits& twin) {
+        EXPECT_LE(CountDifferingRows(chains, twin), 1);
+      });
+}
+
 TEST(GibbsSweeps, AgreesWithEnumeration) {
   constexpr size_t kUnits = 6;
   constexpr size_t kChains = 40'000;

@@ -84,6 +84,17 @@ inline std::vector<double> RandomWeights(size_t units, size_t hidden, double sd,
   return weights;
 }
 
+// About two weights a unit, so that some units have none.
+inline std::vector<double> SparseWeights(size_t units, Rng rng) {
+  std::vector<double> weights(units * units);
+  for (size_t edge = 0; edge < units; ++edge) {
+    const size_t a = rng.Below(units);
+    const size_t b = rng.Below(units);
+    if (a != b) weights[a * units + b] = weights[b * units + a] = 2 * rng.Normal();
+  }
+  return weights;
+}
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_KERNELS_TESTING_H_
