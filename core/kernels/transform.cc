@@ -18,22 +18,64 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-void Butterflies(bool into_superset, double sign, std::span<double> table) {
-  for (size_t bit = 1; bit < table.size(); bit *= 2) {
-    for (size_t first = 0; first < table.size(); first += 2 * bit) {
-      double* to = &table[into_superset ? first + bit : first];
-      const double* from = &table[into_superset ? first : first + bit];
-      if (bit < kLanes64) {
-        for (size_t i = 0; i < bit; ++i) to[i] += sign * from[i];
-        continue;
-      }
-      for (size_t i = 0; i < bit; i += kLanes64) {
-        const F64 sum =
-            hn::MulAdd(hn::Set(kF64, sign), hn::LoadU(kF64, from + i), hn::LoadU(kF64, to + i));
-        hn::StoreU(sum, kF64, to + i);
+// The steps for the variables that tell the lanes of one vector apart.
+template <bool kIntoSuperset>
+HWY_INLINE F64 WithinVector(F64 sign, F64 values) {
+  const U64 lane = hn::Iota(kU64, 0);
+  HWY_UNROLL(3)
+  for (size_t bit = 1; bit < kLanes64; bit *= 2) {
+    const U64 partner = hn::Xor(lane, hn::Set(kU64, bit));
+    const F64 from = hn::TableLookupLanes(values, hn::IndicesFromVec(kF64, partner));
+    const auto superset = hn::RebindMask(kF64, hn::TestBit(lane, hn::Set(kU64, bit)));
+    values = hn::IfThenElse(kIntoSuperset ? superset : hn::Not(superset),
+                            hn::MulAdd(sign, from, values), values);
+  }
+  return values;
+}
+
+// The steps for the variables that tell kParts equal parts of the table apart. They are all taken
+// in registers, so the table is read and written once for up to three variables.
+template <bool kIntoSuperset, size_t kParts>
+HWY_INLINE void AcrossParts(F64 sign, double* table, size_t part) {
+  for (size_t i = 0; i < part; i += kLanes64) {
+    F64 values[kParts];
+    for (size_t p = 0; p < kParts; ++p) values[p] = hn::LoadU(kF64, table + p * part + i);
+    if (part == kLanes64) {
+      HWY_UNROLL(8)
+      for (F64& vector : values) vector = WithinVector<kIntoSuperset>(sign, vector);
+    }
+    HWY_UNROLL(3)
+    for (size_t bit = 1; bit < kParts; bit *= 2) {
+      HWY_UNROLL(8)
+      for (size_t p = 0; p < kParts; ++p) {
+        if (((p & bit) != 0) == kIntoSuperset)
+          values[p] = hn::MulAdd(sign, values[p ^ bit], values[p]);
       }
     }
+    for (size_t p = 0; p < kParts; ++p) hn::StoreU(values[p], kF64, table + p * part + i);
   }
+}
+
+// Depth first, so that each part is finished while it is in a cache. The variables are still taken
+// from the lowest to the highest, as the twin takes them.
+template <bool kIntoSuperset>
+void Recurse(double sign, double* table, size_t size) {
+  const size_t vectors = size / kLanes64;
+  // Eighths, unless that would leave fewer than eight vectors to the last level.
+  const size_t parts = vectors <= 8 ? vectors : std::min<size_t>(8, vectors / 8);
+  const size_t part = size / parts;
+  if (part > kLanes64) {
+    for (size_t p = 0; p < parts; ++p) Recurse<kIntoSuperset>(sign, table + p * part, part);
+  }
+  const F64 signs = hn::Set(kF64, sign);
+  if (parts == 1) AcrossParts<kIntoSuperset, 1>(signs, table, part);
+  if (parts == 2) AcrossParts<kIntoSuperset, 2>(signs, table, part);
+  if (parts == 4) AcrossParts<kIntoSuperset, 4>(signs, table, part);
+  if (parts == 8) AcrossParts<kIntoSuperset, 8>(signs, table, part);
+}
+
+void Butterflies(bool into_superset, double sign, std::span<double> table) {
+  (into_superset ? Recurse<true> : Recurse<false>)(sign, table.data(), table.size());
 }
 
 double Normalize(std::span<double> table) {
