@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/check.h"
-#include "core/geometry/matrix.h"
+#include "core/kernels/cholesky.h"
 #include "core/kernels/transform.h"
 
 namespace boltzlab {
@@ -26,6 +26,7 @@ class Problem {
         theta_(theta),
         eta_(theta.size()),
         fisher_(free.size()),
+        means_(free.size()),
         gradient_(free.size()) {}
 
   // The objective at the present theta.
@@ -38,24 +39,17 @@ class Problem {
     for (size_t i = 0; i < free_.size(); ++i) {
       const double theta = theta_[free_[i]];
       value += theta * (target_[free_[i]] - Penalty(i) * theta / 2);
-      gradient_[i] = target_[free_[i]] - eta_[free_[i]] - Penalty(i) * theta;
+      means_[i] = eta_[free_[i]];
+      gradient_[i] = target_[free_[i]] - means_[i] - Penalty(i) * theta;
     }
     return value;
   }
 
   // The Newton step from the last point evaluated. Returns gradient' step.
   double Direction(std::vector<double>& step) {
-    for (size_t i = 0; i < free_.size(); ++i) {
-      for (size_t j = 0; j <= i; ++j) {
-        fisher_(i, j) = eta_[free_[i] | free_[j]] - eta_[free_[i]] * eta_[free_[j]];
-      }
-      fisher_(i, i) += Penalty(i);
-    }
     step = gradient_;
     // Rounding can make the matrix indefinite when some state has almost no mass.
-    for (double ridge = 1e-15; !SolvePositive(fisher_, step) && ridge < 1; ridge *= 10) {
-      for (size_t i = 0; i < free_.size(); ++i) fisher_(i, i) += ridge;
-    }
+    for (double ridge = 0; !Solve(ridge, step) && ridge < 1;) ridge = std::max(1e-15, 10 * ridge);
     double gain = 0;
     for (size_t i = 0; i < step.size(); ++i) gain += gradient_[i] * step[i];
     return gain;
@@ -68,13 +62,25 @@ class Problem {
  private:
   double Penalty(size_t i) const { return l2_.empty() ? 0 : l2_[i]; }
 
+  bool Solve(double ridge, std::span<double> step) {
+    for (size_t i = 0; i < free_.size(); ++i) {
+      double* row = fisher_.Row(i);
+      const double mean = means_[i];
+      for (size_t j = i; j < free_.size(); ++j)
+        row[j] = eta_[free_[i] | free_[j]] - mean * means_[j];
+      row[i] += Penalty(i) + ridge;
+    }
+    return fisher_.Solve(kernels_, step);
+  }
+
   Kernels kernels_;
   std::span<const uint32_t> free_;
   std::span<const double> target_;
   std::span<const double> l2_;
   std::span<double> theta_;
-  std::vector<double> eta_;
-  SquareMatrix fisher_;
+  AlignedVector<double> eta_;
+  CholeskySolver fisher_;
+  std::vector<double> means_;  // eta of the free sets.
   std::vector<double> gradient_;
 };
 
