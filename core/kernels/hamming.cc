@@ -1,9 +1,14 @@
+// The distance from q to c is |q| + |c| - 2 |q & c|, and |q & c| is how many of c's ones q shares.
+// So the vector code gives each query one *bit* of a vector, and adds up the columns that c has
+// ones in with the logic of a hardware adder. That takes about three instructions a one for 512
+// queries, needs no popcount instruction, and is the faster the sparser the candidates are.
 #include "core/kernels/hamming.h"
 
 #include <algorithm>
 #include <bit>
 
 #include "core/base/check.h"
+#include "core/kernels/cooccurrence.h"
 #include "core/kernels/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,57 +17,127 @@
 
 #include "core/kernels/vector-inl.h"
 
+#ifndef BOLTZLAB_CORE_KERNELS_HAMMING_CANDIDATES_
+#define BOLTZLAB_CORE_KERNELS_HAMMING_CANDIDATES_
+namespace boltzlab {
+namespace {
+
+// A column of a block of queries takes a cache line, whatever the width of the vectors.
+constexpr size_t kColumnWords = 8;
+
+// Ones are added eight at a time.
+constexpr size_t ListLength(size_t ones) { return RoundUp(std::max<size_t>(ones, 1), 8); }
+
+struct Candidates {
+  BitRows rows;
+  // [n] lists, row after row, the first words of the columns that the rows with n ones have on.
+  // A list is filled up with a column of zeros. Equally long lists in a run keep the loop over them
+  // predictable.
+  std::vector<std::vector<uint32_t>> by_ones;
+};
+
+}  // namespace
+}  // namespace boltzlab
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-constexpr size_t kQueryVectors = 4;
-constexpr size_t kQueries = kQueryVectors * kLanes64;
+constexpr size_t kQueries = 64 * kLanes64;
 
-// Queries sit one to a lane and each word of a candidate is broadcast, so the running minima stay
-// in registers. With kWords known (not 0), so do the queries.
-template <size_t kWords>
-void NearestOfBlock(const uint64_t* HWY_RESTRICT queries, BitRows candidates, uint64_t* nearest) {
-  const size_t words = kWords != 0 ? kWords : candidates.words();
-  // Distances fit in the low half of a lane, and before AVX-512 only 32 bits have a minimum.
-  U64 best[kQueryVectors];
-  for (U64& lanes : best) lanes = hn::Set(kU64, UINT32_MAX);
-  for (size_t c = 0; c < candidates.rows; ++c) {
-    U64 distances[kQueryVectors];
-    for (U64& lanes : distances) lanes = hn::Zero(kU64);
-    for (size_t w = 0; w < words; ++w) {
-      const U64 word = hn::Set(kU64, candidates.data[c * words + w]);
-      for (size_t v = 0; v < kQueryVectors; ++v) {
-        const U64 differing = hn::Xor(word, hn::Load(kU64, queries + w * kQueries + v * kLanes64));
-        distances[v] = hn::Add(distances[v], hn::PopulationCount(differing));
-      }
-    }
-    for (size_t v = 0; v < kQueryVectors; ++v) {
-#if HWY_TARGET == HWY_SCALAR
-      best[v] = hn::Min(best[v], distances[v]);
+// A full adder: leaves the sum of three bits in `digit`, and returns the carry.
+HWY_INLINE U64 AddBits(U64& digit, U64 a, U64 b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // The carry is a if a = b, and otherwise the opposite of the sum. In this order each instruction
+  // overwrites a value that is finished with, so no register is copied.
+  digit = hn::Xor3(digit, a, b);
+  const U64 carry{_mm512_ternarylogic_epi64(a.raw, b.raw, digit.raw, 0xd4)};
 #else
-      best[v] =
-          hn::BitCast(kU64, hn::Min(hn::BitCast(kU32, best[v]), hn::BitCast(kU32, distances[v])));
+  const U64 odd = hn::Xor(a, b);
+  const U64 carry = hn::Or(hn::And(a, b), hn::And(odd, digit));
+  digit = hn::Xor(digit, odd);
 #endif
-    }
-  }
-  for (size_t v = 0; v < kQueryVectors; ++v) hn::Store(best[v], kU64, nearest + v * kLanes64);
+  return carry;
 }
 
-void Nearest(BitRows queries, BitRows candidates, uint32_t* distances) {
-  const size_t words = queries.words();
-  const auto search = words == 1   ? NearestOfBlock<1>
-                      : words == 2 ? NearestOfBlock<2>
-                                   : NearestOfBlock<0>;
-  AlignedVector<uint64_t> block(words * kQueries);
-  for (size_t first = 0; first < queries.rows; first += kQueries) {
-    const BitRows slice = queries.Slice(first, kQueries);
-    for (size_t q = 0; q < slice.rows; ++q) {
-      for (size_t w = 0; w < words; ++w) block[w * kQueries + q] = slice.row(q)[w];
+// A number for each query: [k] holds their binary digits of value 2^k.
+template <size_t kDigits>
+using Numbers = std::array<U64, kDigits>;
+
+// Adds twice each of eight columns.
+template <size_t kDigits>
+HWY_INLINE void AddTwice(const uint64_t* columns, const uint32_t* eight, Numbers<kDigits>& sum) {
+  U64 fours[4];
+  HWY_UNROLL(4)
+  for (size_t i = 0; i < 4; ++i) {
+    fours[i] = AddBits(sum[1], hn::Load(kU64, columns + eight[2 * i]),
+                       hn::Load(kU64, columns + eight[2 * i + 1]));
+  }
+  const U64 first_eight = AddBits(sum[2], fours[0], fours[1]);
+  const U64 second_eight = AddBits(sum[2], fours[2], fours[3]);
+  U64 carry = AddBits(sum[3], first_eight, second_eight);
+  for (size_t k = 4; k < kDigits; ++k) {
+    const U64 next = hn::And(sum[k], carry);
+    sum[k] = hn::Xor(sum[k], carry);
+    carry = next;
+  }
+}
+
+template <size_t kDigits>
+HWY_INLINE void KeepLarger(const Numbers<kDigits>& score, Numbers<kDigits>& best) {
+  U64 larger = hn::Zero(kU64);  // The highest digit that differs has the last word.
+  HWY_UNROLL(12)
+  for (size_t k = 0; k < kDigits; ++k) {
+    larger = hn::Xor(larger, hn::And(hn::Xor(score[k], best[k]), hn::Xor(score[k], larger)));
+  }
+  HWY_UNROLL(12)
+  for (size_t k = 0; k < kDigits; ++k) {
+    best[k] = hn::Xor(best[k], hn::And(larger, hn::Xor(score[k], best[k])));
+  }
+}
+
+// The nearest candidate has the highest score, 2 |q & c| + columns - |c|, of up to kDigits digits.
+template <size_t kDigits>
+void NearestOfBlock(BitRows queries, const uint64_t* columns, const Candidates& candidates,
+                    uint32_t* distances) {
+  Numbers<kDigits> best;
+  HWY_UNROLL(12)
+  for (U64& digit : best) digit = hn::Zero(kU64);
+  for (size_t ones = 0; ones <= queries.columns; ++ones) {
+    const std::span<const uint32_t> lists = candidates.by_ones[ones];
+    Numbers<kDigits> start;
+    for (size_t k = 0; k < kDigits; ++k)
+      start[k] = hn::Set(kU64, -((queries.columns - ones) >> k & 1));
+    for (size_t next = 0; next < lists.size();) {
+      Numbers<kDigits> score = start;
+      for (const size_t end = next + ListLength(ones); next < end; next += 8) {
+        AddTwice(columns, &lists[next], score);
+      }
+      KeepLarger(score, best);
     }
-    HWY_ALIGN uint64_t nearest[kQueries];
-    search(block.data(), candidates, nearest);
-    std::copy_n(nearest, slice.rows, distances + first);
+  }
+  HWY_ALIGN uint64_t digits[kDigits][kLanes64];
+  HWY_UNROLL(12)
+  for (size_t k = 0; k < kDigits; ++k) hn::Store(best[k], kU64, digits[k]);
+  for (size_t q = 0; q < queries.rows; ++q) {
+    size_t distance = queries.columns;
+    for (const uint64_t word : queries.row(q)) distance += hwy::PopCount(word);
+    for (size_t k = 0; k < kDigits; ++k) distance -= (digits[k][q / 64] >> q % 64 & 1) << k;
+    distances[q] = std::min<size_t>(distances[q], distance);
+  }
+}
+
+void Nearest(BitRows queries, const Candidates& candidates, uint32_t* distances) {
+  const size_t digits = std::bit_width(2 * queries.columns);
+  const auto search = digits <= 8    ? NearestOfBlock<8>
+                      : digits <= 12 ? NearestOfBlock<12>
+                                     : NearestOfBlock<32>;
+  AlignedVector<uint64_t> columns((queries.columns + 1) * kColumnWords);
+  for (size_t first = 0; first < queries.rows; first += kQueries) {
+    const BitRows block = queries.Slice(first, kQueries);
+    TransposeBits(block, columns.data(), kColumnWords);
+    search(block, columns.data(), candidates, distances + first);
   }
 }
 
@@ -76,20 +151,36 @@ namespace {
 
 HWY_EXPORT(Nearest);
 
-BOLTZLAB_SCALAR_POPCOUNT void PlainNearest(BitRows queries, BitRows candidates,
+// Lowers each of `distances` to that of the nearest of these candidates.
+BOLTZLAB_SCALAR_POPCOUNT void PlainNearest(BitRows queries, const Candidates& candidates,
                                            uint32_t* distances) {
   const size_t words = queries.words();
+  const BitRows rows = candidates.rows;
   for (size_t q = 0; q < queries.rows; ++q) {
-    uint32_t best = UINT32_MAX;
-    for (size_t c = 0; c < candidates.rows; ++c) {
+    uint32_t best = distances[q];
+    for (size_t c = 0; c < rows.rows; ++c) {
       uint32_t distance = 0;
       for (size_t w = 0; w < words; ++w) {
-        distance += std::popcount(queries.data[q * words + w] ^ candidates.data[c * words + w]);
+        distance += std::popcount(queries.data[q * words + w] ^ rows.data[c * words + w]);
       }
       best = std::min(best, distance);
     }
     distances[q] = best;
   }
+}
+
+std::vector<std::vector<uint32_t>> ListOnes(BitRows rows) {
+  std::vector<std::vector<uint32_t>> by_ones(rows.columns + 1);
+  std::vector<uint32_t> list(ListLength(rows.columns));
+  for (size_t r = 0; r < rows.rows; ++r) {
+    uint32_t* next = list.data();
+    ForEachOne(rows.row(r), [&](size_t column) { *next++ = column * kColumnWords; });
+    const size_t ones = next - list.data();
+    uint32_t* end = list.data() + ListLength(ones);
+    std::fill(next, end, rows.columns * kColumnWords);
+    by_ones[ones].insert(by_ones[ones].end(), list.data(), end);
+  }
+  return by_ones;
 }
 
 }  // namespace
@@ -100,12 +191,20 @@ std::vector<uint32_t> NearestHamming(const Kernels& kernels, BitRows queries, Bi
           candidates.columns);
   Require(candidates.rows > 0, "NearestHamming: there are no candidates");
   constexpr size_t kQueriesPerJob = 512;
-  std::vector<uint32_t> distances(queries.rows);
-  kernels.ForEach(DivideUp(queries.rows, kQueriesPerJob), [&](size_t job) {
-    const size_t first = job * kQueriesPerJob;
-    BOLTZLAB_DISPATCH(kernels, kHamming, Nearest, queries.Slice(first, kQueriesPerJob), candidates,
-                      &distances[first]);
-  });
+  constexpr size_t kFewestQueries = 32;  // For fewer, listing the ones costs more than it saves.
+  constexpr size_t kCellsAtOnce = size_t{1} << 21;  // Bounds the memory that the lists take.
+  const Kernels chosen = queries.rows >= kFewestQueries ? kernels : TwinOf(kernels);
+  const size_t rows_at_once = DivideUp(kCellsAtOnce, candidates.columns + 1);
+  std::vector<uint32_t> distances(queries.rows, UINT32_MAX);
+  for (size_t from = 0; from < candidates.rows; from += rows_at_once) {
+    Candidates some{.rows = candidates.Slice(from, rows_at_once)};
+    if (!chosen.is_reference()) some.by_ones = ListOnes(some.rows);
+    chosen.ForEach(DivideUp(queries.rows, kQueriesPerJob), [&](size_t job) {
+      const size_t first = job * kQueriesPerJob;
+      BOLTZLAB_DISPATCH(chosen, kHamming, Nearest, queries.Slice(first, kQueriesPerJob), some,
+                        &distances[first]);
+    });
+  }
   return distances;
 }
 

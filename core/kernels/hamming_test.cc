@@ -56,15 +56,25 @@ TEST(NearestHamming, EqualsTheTwinOnManyRows) {
 }
 
 TEST(NearestHamming, ReachesBothEndsOfItsRange) {
-  for (const uint32_t columns : {1, 127, 128, 255, 256, 70'000}) {
-    const TestBits zeros(1, columns);
-    const TestBits ones(1, columns, 1);
+  for (const uint32_t columns : {1, 127, 128, 255, 2047, 2048, 70'000}) {
+    const TestBits zeros(40, columns);
+    const TestBits ones(40, columns, 1);
     OnEveryTarget([&](const Kernels& kernels) {
       EXPECT_EQ(NearestHamming(kernels, zeros.view(), ones.view())[0], columns);
       EXPECT_EQ(NearestHamming(kernels, ones.view(), zeros.view())[0], columns);
       EXPECT_EQ(NearestHamming(kernels, ones.view(), ones.view())[0], 0);
     });
   }
+}
+
+TEST(NearestHamming, FindsACandidateWhereverItIsAmongMany) {
+  const TestBits candidates(30'000, 100, 0.5);
+  OnEveryTarget([&](const Kernels& kernels) {
+    for (const size_t first : {0, 20'750, 29'997}) {
+      EXPECT_THAT(NearestHamming(kernels, candidates.view().Slice(first, 40), candidates.view()),
+                  testing::Each(0));
+    }
+  });
 }
 
 TEST(NearestHamming, NeedsCandidatesOfTheSameWidth) {
