@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "core/base/check.h"
 #include "core/kernels/dispatch.h"
@@ -18,127 +17,118 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-// Calls strip.Run<kVectors>(first column) over strips as wide as the registers allow.
-template <size_t kVectors = 8, class Strip>
-HWY_INLINE void ForEachStrip(size_t first, size_t end, const Strip& strip) {
-  for (; first + kVectors * kLanes32 <= end; first += kVectors * kLanes32) {
-    strip.template Run<kVectors>(first);
-  }
-  if constexpr (kVectors > 1) ForEachStrip<kVectors - 1>(first, end, strip);
-}
-
-// Adds to `sums` (or subtracts) a strip of each row of `matrix` that `selected` has a 1 for.
-template <size_t kVectors, bool kSubtract = false>
-HWY_INLINE void AddSelected(std::span<const uint64_t> selected, const Padded<float>& matrix,
-                            size_t first, F32* sums) {
-  const size_t stride = matrix.stride();
-  for (size_t w = 0; w < selected.size(); ++w) {
-    const float* rows = matrix[64 * w] + first;
-    for (uint64_t bits = selected[w]; bits != 0; bits &= bits - 1) {
-      const float* row = rows + std::countr_zero(bits) * stride;
-      for (size_t v = 0; v < kVectors; ++v) {
-        const F32 term = hn::Load(kF32, row + v * kLanes32);
-        sums[v] = kSubtract ? hn::Sub(sums[v], term) : hn::Add(sums[v], term);
-      }
-    }
-  }
-}
-
-struct InputStrip {
-  BitRows states;
-  const Padded<float>& weights;
-  Padded<float>& fields;
-
-  template <size_t kVectors>
-  void Run(size_t first) const {
-    for (size_t r = 0; r < states.rows; ++r) {
-      float* field = fields[r] + first;
-      F32 sums[kVectors];
-      for (size_t v = 0; v < kVectors; ++v) sums[v] = hn::Load(kF32, field + v * kLanes32);
-      AddSelected<kVectors>(states.row(r), weights, first, sums);
-      for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], kF32, field + v * kLanes32);
-    }
-  }
-};
-
-void Inputs(BitRows states, const Padded<float>& weights, Padded<float>& fields) {
-  ForEachStrip(0, weights.stride(), InputStrip{states, weights, fields});
-}
-
-struct StatisticsStrip {
-  const Phase& data;
-  const Phase& model;
-  float rate;
-  const Padded<float>* mask;
-  Padded<float>& weights;
-
-  template <size_t kVectors>
-  void Run(size_t first) const {
-    for (size_t i = 0; i < weights.rows(); ++i) {
-      F32 sums[kVectors];
-      for (F32& sum : sums) sum = hn::Zero(kF32);
-      AddSelected<kVectors>(data.on.row(i), *data.values, first, sums);
-      AddSelected<kVectors, true>(model.on.row(i), *model.values, first, sums);
-      float* row = weights[i];
-      for (size_t v = 0; v < kVectors; ++v) {
-        const size_t j = first + v * kLanes32;
-        if (mask != nullptr) sums[v] = hn::Mul(sums[v], hn::Load(kF32, (*mask)[i] + j));
-        hn::Store(hn::MulAdd(hn::Set(kF32, rate), sums[v], hn::Load(kF32, row + j)), kF32, row + j);
-      }
-    }
-  }
-};
-
-void Statistics(const Phase& data, const Phase& model, float rate, const Padded<float>* mask,
-                Padded<float>& weights) {
-  ForEachStrip(0, weights.stride(), StatisticsStrip{data, model, rate, mask, weights});
-}
-
 // Bit i is set where fields[i] > draws[i], for i < count <= 64.
 HWY_INLINE uint64_t Exceeding(const float* fields, const float* draws, size_t count) {
   uint64_t bits = 0;
   for (size_t i = 0; i < count; i += kLanes32) {
-    uint8_t bytes[8] = {};
-    hn::StoreMaskBits(kF32, hn::Gt(hn::Load(kF32, fields + i), hn::Load(kF32, draws + i)), bytes);
-    bits |= (bytes[0] | uint64_t{bytes[1]} << 8) << i;
+    uint64_t mask = 0;  // Its low bytes come first on every target.
+    hn::StoreMaskBits(kF32, hn::Gt(hn::Load(kF32, fields + i), hn::Load(kF32, draws + i)),
+                      reinterpret_cast<uint8_t*>(&mask));
+    bits |= mask << i;
   }
   return bits & (UINT64_MAX >> (64 - count));
 }
 
-// Fields change only when a unit flips, so one comparison finds the next flip among 64 units.
-HWY_INLINE void SweepRow(const Padded<float>& lateral, const float* draws, float* fields,
-                         std::span<uint64_t> state) {
-  for (size_t w = 0; w < state.size(); ++w) {
-    const size_t count = std::min<size_t>(64, lateral.rows() - 64 * w);
-    uint64_t unvisited = UINT64_MAX;
-    while (const uint64_t flips =
-               (Exceeding(fields + 64 * w, draws + 64 * w, count) ^ state[w]) & unvisited) {
+constexpr size_t kRowsAtOnce = 16;
+constexpr float kSigns[] = {-1, 1};
+
+// Fields change only when a unit flips, so one comparison finds a row's next flip among the 64
+// units of word `w`. Each flip waits for the one before, so the rows take turns to hide that wait.
+HWY_INLINE void SweepWord(const Padded<float>& lateral, size_t w, const float* draws, float* fields,
+                          MutableBitRows states) {
+  struct Cursor {
+    size_t row;
+    uint64_t unvisited;
+  };
+  const size_t stride = lateral.stride();
+  const size_t count = std::min<size_t>(64, states.columns - 64 * w);
+  const float* weights_of_word = lateral[64 * w];
+  Cursor cursors[kRowsAtOnce];
+  for (size_t r = 0; r < states.rows; ++r) cursors[r] = {r, UINT64_MAX};
+  for (size_t active = states.rows; active > 0;) {
+    size_t kept = 0;
+    for (const auto [r, unvisited] : std::span(cursors, active)) {
+      uint64_t& state = states.row(r)[w];
+      float* field = fields + r * stride;
+      const uint64_t on = Exceeding(field + 64 * w, draws + r * stride + 64 * w, count);
+      const uint64_t flips = (on ^ state) & unvisited;
+      if (flips == 0) continue;
       const size_t bit = std::countr_zero(flips);
-      const F32 sign = hn::Set(kF32, 1.0F - 2.0F * static_cast<float>((state[w] >> bit) & 1));
-      state[w] ^= uint64_t{1} << bit;
-      unvisited = ~uint64_t{1} << bit;
-      const float* weights = lateral[64 * w + bit];
-      for (size_t j = 0; j < lateral.stride(); j += kLanes32) {
-        hn::Store(hn::MulAdd(sign, hn::Load(kF32, weights + j), hn::Load(kF32, fields + j)), kF32,
-                  fields + j);
+      const F32 sign = hn::Set(kF32, kSigns[(on >> bit) & 1]);
+      state ^= uint64_t{1} << bit;
+      cursors[kept++] = {r, ~uint64_t{1} << bit};
+      const float* weights = weights_of_word + bit * stride;
+      for (size_t j = 0; j < stride; j += kLanes32) {
+        hn::Store(hn::MulAdd(sign, hn::Load(kF32, weights + j), hn::Load(kF32, field + j)), kF32,
+                  field + j);
       }
     }
+    active = kept;
   }
 }
 
 void Sample(const Padded<float>* lateral, const StreamKey& key, Padded<float>& fields,
             MutableBitRows states) {
+  const size_t stride = fields.stride();
   DealtStreams streams(key);
-  AlignedVector<float> draws(fields.stride());
-  for (size_t r = 0; r < states.rows; ++r) {
-    streams.FillLogistic(draws);
-    if (lateral != nullptr) {
-      SweepRow(*lateral, draws.data(), fields[r], states.row(r));
-      continue;
+  AlignedVector<float> draws(std::min(kRowsAtOnce, states.rows) * stride);
+  for (size_t first = 0; first < states.rows; first += kRowsAtOnce) {
+    const MutableBitRows rows = states.Slice(first, kRowsAtOnce);
+    streams.FillLogistic(std::span(draws).first(rows.rows * stride));
+    for (size_t w = 0; w < rows.words(); ++w) {
+      if (lateral != nullptr) {
+        SweepWord(*lateral, w, draws.data(), fields[first], rows);
+        continue;
+      }
+      for (size_t r = 0; r < rows.rows; ++r) {
+        rows.row(r)[w] = Exceeding(fields[first + r] + 64 * w, &draws[r * stride + 64 * w],
+                                   std::min<size_t>(64, rows.columns - 64 * w));
+      }
     }
-    for (size_t i = 0; i < states.columns; i += 64) {
-      states.row(r)[i / 64] =
-          Exceeding(fields[r] + i, &draws[i], std::min<size_t>(64, states.columns - i));
+  }
+}
+
+// Transposes up to 16 rows: bit r of lane l says whether row r has unit first + l on.
+HWY_INLINE U32 RowsWithUnit(BitRows rows, size_t first) {
+  const U32 lane_bits = hn::Shl(hn::Set(kU32, 1U << first % 32), hn::Iota(kU32, 0));
+  U32 bits = hn::Zero(kU32);
+  for (size_t r = rows.rows; r-- > 0;) {
+    const U32 word = hn::Set(kU32, rows.row(r)[first / 64] >> (first & 32));
+    bits = hn::Sub(hn::Add(bits, bits), hn::VecFromMask(kU32, hn::TestBit(word, lane_bits)));
+  }
+  return bits;
+}
+
+// A lane holds 16 rows of the data below 16 of the model. With y the model's half and y' its
+// complement, |x_i & x_j| - |y_i & y_j| = |(x_i, y_i) & (x_j, y'_j)| - |y_i|: a single popcount.
+void Counts(BitRows data, BitRows model, float rate, const LayerParameters& layer) {
+  const size_t stride = layer.bias->stride();
+  const U32 model_half = hn::Set(kU32, 0xffff0000);
+  const auto step = [&](U32 left, U32 right, U32 model_count) HWY_ATTR {
+    const U32 difference = hn::Sub(hn::PopulationCount(hn::And(left, right)), model_count);
+    return hn::ConvertTo(kF32, hn::BitCast(kI32, difference));
+  };
+  const auto add = [&](F32 change, float* parameters) HWY_ATTR {
+    hn::Store(hn::MulAdd(hn::Set(kF32, rate), change, hn::Load(kF32, parameters)), kF32,
+              parameters);
+  };
+  AlignedVector<uint32_t> complemented(stride);
+  for (size_t first = 0; first < data.rows; first += 16) {
+    for (size_t j = 0; j < stride; j += kLanes32) {
+      const U32 y = hn::ShiftLeft<16>(RowsWithUnit(model.Slice(first, 16), j));
+      const U32 bits = hn::Xor(hn::Or(RowsWithUnit(data.Slice(first, 16), j), y), model_half);
+      hn::Store(bits, kU32, &complemented[j]);
+      add(step(bits, bits, hn::Set(kU32, 16)), (*layer.bias)[0] + j);
+    }
+    for (size_t i = 0; layer.lateral != nullptr && i < data.columns; ++i) {
+      const U32 own = hn::Xor(hn::Set(kU32, complemented[i]), model_half);
+      const U32 model_count = hn::PopulationCount(hn::And(own, model_half));
+      const float* mask = (*layer.mask)[i];
+      float* weights = (*layer.lateral)[i];
+      for (size_t j = 0; j < stride; j += kLanes32) {
+        const F32 change = step(own, hn::Load(kU32, &complemented[j]), model_count);
+        add(hn::Mul(change, hn::Load(kF32, mask + j)), weights + j);
+      }
     }
   }
 }
@@ -158,31 +148,27 @@ HWY_AFTER_NAMESPACE();
 namespace boltzlab {
 namespace {
 
-HWY_EXPORT(Inputs);
-HWY_EXPORT(Statistics);
+HWY_EXPORT(Counts);
 HWY_EXPORT(Sample);
 HWY_EXPORT(Probabilities);
 
-void PlainInputs(BitRows states, const Padded<float>& weights, Padded<float>& fields) {
-  for (size_t r = 0; r < states.rows; ++r) {
-    for (size_t i = 0; i < states.columns; ++i) {
-      if (!states.Get(r, i)) continue;
-      for (size_t j = 0; j < weights.columns(); ++j) fields[r][j] += weights[i][j];
+void PlainCounts(BitRows data, BitRows model, float rate, const LayerParameters& layer) {
+  const size_t units = data.columns;
+  Padded<float> pairs(layer.lateral != nullptr ? units : 0, units);
+  std::vector<float> x(units);
+  for (const auto& [rows, sign] : {std::pair(data, 1.0F), {model, -1.0F}}) {
+    for (size_t r = 0; r < rows.rows; ++r) {
+      for (size_t i = 0; i < units; ++i) x[i] = rows.Get(r, i) ? sign : 0;
+      for (size_t i = 0; i < units; ++i) (*layer.bias)[0][i] += rate * x[i];
+      for (size_t i = 0; i < pairs.rows(); ++i) {
+        if (x[i] == 0) continue;
+        for (size_t j = 0; j < units; ++j) pairs[i][j] += x[j];
+      }
     }
   }
-}
-
-void PlainStatistics(const Phase& data, const Phase& model, float rate, const Padded<float>* mask,
-                     Padded<float>& weights) {
-  Padded<float> positive(weights.rows(), weights.columns());
-  Padded<float> negative(weights.rows(), weights.columns());
-  PlainInputs(data.on, *data.values, positive);
-  PlainInputs(model.on, *model.values, negative);
-  for (size_t i = 0; i < weights.rows(); ++i) {
-    for (size_t j = 0; j < weights.columns(); ++j) {
-      weights[i][j] +=
-          rate * (mask != nullptr ? (*mask)[i][j] : 1) * (positive[i][j] - negative[i][j]);
-    }
+  for (size_t i = 0; i < pairs.rows(); ++i) {
+    for (size_t j = 0; j < units; ++j)
+      (*layer.lateral)[i][j] += rate * (*layer.mask)[i][j] * pairs[i][j];
   }
 }
 
@@ -208,19 +194,7 @@ void PlainProbabilities(size_t rows, Padded<float>& fields) {
   }
 }
 
-void RequireShape(std::string_view name, const Padded<float>& matrix, size_t rows, size_t columns) {
-  Require(matrix.rows() >= rows && matrix.columns() == columns, "{} is {} x {}, not {} x {}", name,
-          matrix.rows(), matrix.columns(), rows, columns);
-}
-
 }  // namespace
-
-void AddInputs(const Kernels& kernels, BitRows states, const Padded<float>& weights,
-               Padded<float>& fields) {
-  RequireShape("AddInputs: weights", weights, states.columns, fields.columns());
-  RequireShape("AddInputs: fields", fields, states.rows, weights.columns());
-  BOLTZLAB_DISPATCH(kernels, kContrastive, Inputs, states, weights, fields);
-}
 
 void SampleLayer(const Kernels& kernels, const Padded<float>* lateral, Rng rng,
                  Padded<float>& fields, MutableBitRows states) {
@@ -236,16 +210,17 @@ void ToProbabilities(const Kernels& kernels, size_t rows, Padded<float>& fields)
   BOLTZLAB_DISPATCH(kernels, kContrastive, Probabilities, rows, fields);
 }
 
-void AddStatistics(const Kernels& kernels, const Phase& data, const Phase& model, float rate,
-                   const Padded<float>* mask, Padded<float>& weights) {
-  for (const Phase* phase : {&data, &model}) {
-    Require(phase->on.rows == weights.rows(), "AddStatistics: {} units for {} rows of weights",
-            phase->on.rows, weights.rows());
-    RequireShape("AddStatistics: values", *phase->values, phase->on.columns, weights.columns());
+void AddCounts(const Kernels& kernels, BitRows data, BitRows model, float rate,
+               const LayerParameters& layer) {
+  Require(data.rows == model.rows && data.columns == model.columns,
+          "AddCounts: {} x {} data and {} x {} samples", data.rows, data.columns, model.rows,
+          model.columns);
+  RequireShape("AddCounts: bias", *layer.bias, 1, data.columns);
+  if (layer.lateral != nullptr) {
+    RequireShape("AddCounts: lateral", *layer.lateral, data.columns, data.columns);
+    RequireShape("AddCounts: mask", *layer.mask, data.columns, data.columns);
   }
-  if (mask != nullptr)
-    RequireShape("AddStatistics: mask", *mask, weights.rows(), weights.columns());
-  BOLTZLAB_DISPATCH(kernels, kContrastive, Statistics, data, model, rate, mask, weights);
+  BOLTZLAB_DISPATCH(kernels, kContrastive, Counts, data, model, rate, layer);
 }
 
 }  // namespace boltzlab

@@ -1,7 +1,6 @@
-// The steps of contrastive divergence for one model of any size, on a batch of rows. Every product
-// in it has a binary matrix on one side, so it is a sum of selected rows of the other side: the
-// work follows the number of ones, and nothing is multiplied. Float matrices have at least as many
-// rows as the batch; rows beyond it are left alone.
+// The steps of contrastive divergence that concern one layer of units, for a model of any size and
+// a batch of rows; products.h has those between layers. Float matrices may have more rows than the
+// batch; those rows are left alone.
 #ifndef BOLTZLAB_CORE_KERNELS_CONTRASTIVE_H_
 #define BOLTZLAB_CORE_KERNELS_CONTRASTIVE_H_
 
@@ -13,10 +12,6 @@
 
 namespace boltzlab {
 
-// fields += states * weights.
-void AddInputs(const Kernels& kernels, BitRows states, const Padded<float>& weights,
-               Padded<float>& fields);
-
 // Resamples a layer of units, given each unit's present field. If the layer has `lateral` weights
 // among its own units, this is one Gibbs sweep in index order, and `fields` follows the states.
 void SampleLayer(const Kernels& kernels, const Padded<float>* lateral, Rng rng,
@@ -25,15 +20,17 @@ void SampleLayer(const Kernels& kernels, const Padded<float>* lateral, Rng rng,
 // Replaces each field of the first `rows` rows by its sigmoid.
 void ToProbabilities(const Kernels& kernels, size_t rows, Padded<float>& fields);
 
-// One side of a CD statistic: on' * values, the sum over the batch of x_i times a row of values.
-struct Phase {
-  BitRows on;  // The batch transposed: row i says in which rows of the batch unit i is on.
-  const Padded<float>* values = nullptr;
+// The parameters within a layer. The other two are null if it has no edges of its own.
+struct LayerParameters {
+  Padded<float>* bias = nullptr;  // One row.
+  Padded<float>* lateral = nullptr;
+  const Padded<float>* mask = nullptr;  // 1 for an edge and 0 elsewhere, the diagonal included.
 };
 
-// weights += rate * mask * (data's statistic - model's), entry by entry. No mask is all ones.
-void AddStatistics(const Kernels& kernels, const Phase& data, const Phase& model, float rate,
-                   const Padded<float>* mask, Padded<float>& weights);
+// Adds to each parameter `rate` times the difference between `data` and `model` in how many rows
+// have its unit, or both of its units, on.
+void AddCounts(const Kernels& kernels, BitRows data, BitRows model, float rate,
+               const LayerParameters& layer);
 
 }  // namespace boltzlab
 

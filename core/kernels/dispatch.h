@@ -4,9 +4,12 @@
 
 #include <chrono>
 #include <cstddef>
+#include <string_view>
 #include <utility>
 
+#include "core/base/check.h"
 #include "core/kernels/kernels.h"
+#include "core/kernels/layout.h"
 
 namespace boltzlab {
 
@@ -41,6 +44,13 @@ auto Dispatch(const Kernels& kernels, Kernel kernel, const Table& table, Twin tw
 // For input that the vector code leaves to the twin. Its time still goes to the same clock.
 inline Kernels TwinOf(const Kernels& kernels) {
   return Kernels::Reference().Timed(kernels.clock());
+}
+
+// At least `rows` rows, and exactly `columns` columns.
+inline void RequireShape(std::string_view name, const Padded<float>& matrix, size_t rows,
+                         size_t columns) {
+  Require(matrix.rows() >= rows && matrix.columns() == columns, "{} is {} x {}, not {} x {}", name,
+          matrix.rows(), matrix.columns(), rows, columns);
 }
 
 // Lets a scalar twin use the popcnt instruction where the CPU has it, as any fair baseline would.

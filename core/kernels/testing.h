@@ -73,6 +73,27 @@ std::vector<T> RandomNormals(size_t count, double sd, Rng rng) {
   return values;
 }
 
+inline Padded<float> RandomMatrix(size_t rows, size_t columns, double sd, Rng rng) {
+  Padded<float> matrix(rows, columns);
+  for (size_t r = 0; r < rows; ++r) {
+    std::ranges::copy(RandomNormals<float>(columns, sd, rng.Fork(r)), matrix[r]);
+  }
+  return matrix;
+}
+
+inline std::vector<float> Entries(const Padded<float>& matrix) {
+  std::vector<float> entries;
+  for (size_t r = 0; r < matrix.rows(); ++r) {
+    entries.insert(entries.end(), matrix[r], matrix[r] + matrix.columns());
+  }
+  return entries;
+}
+
+inline void ExpectClose(const std::vector<float>& values, const std::vector<float>& twin) {
+  ASSERT_EQ(values.size(), twin.size());
+  for (size_t i = 0; i < twin.size(); ++i) ASSERT_NEAR(values[i], twin[i], 1e-4) << "entry " << i;
+}
+
 // Units x units, symmetric, with a zero diagonal and no weights among the last `hidden` units.
 inline std::vector<double> RandomWeights(size_t units, size_t hidden, double sd, Rng rng) {
   std::vector<double> weights(units * units);

@@ -6,6 +6,7 @@
 #include "core/base/check.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/cooccurrence.h"
+#include "core/kernels/products.h"
 
 namespace boltzlab {
 namespace {
@@ -41,8 +42,12 @@ class Block {
     if (weights() != nullptr) AddInputs(kernels, states, weights_, fields);
   }
 
+  void AddInputBackTo(const Kernels& kernels, BitRows states, Padded<float>& fields) const {
+    if (weights() != nullptr) AddInputsBack(kernels, states, weights_, fields);
+  }
+
+  // For weights between the layers.
   void Learn(const Kernels& kernels, const Phase& data, const Phase& model, float rate) {
-    if (weights() == nullptr) return;
     AddStatistics(kernels, data, model, rate, mask_.rows() > 0 ? &mask_ : nullptr, weights_);
   }
 
@@ -50,15 +55,9 @@ class Block {
     for (float& weight : weights_.flat()) weight *= factor;
   }
 
-  void SetToTransposeOf(const Block& other) {
-    if (weights() == nullptr) return;
-    for (size_t first = 0; first < columns_; first += 16) {
-      for (size_t i = 0; i < rows_; ++i) {
-        for (size_t j = first; j < std::min(first + 16, columns_); ++j) {
-          weights_[i][j] = other.weights_[j][i];
-        }
-      }
-    }
+  // For weights within a layer, which always have a mask because the diagonal has no edges.
+  LayerParameters With(Padded<float>& bias) {
+    return {&bias, weights() != nullptr ? &weights_ : nullptr, &mask_};
   }
 
   void CopyTo(BoltzmannMachine& machine) const {
@@ -98,15 +97,16 @@ struct Activity {
     }
   }
 
-  void Transpose(size_t rows) {
+  BitRows Transposed(size_t rows) {
     if (on.columns() != rows) on = BitMatrix(states.columns(), rows);
     TransposeBits(First(rows), on.mutable_view().data, on.view().words());
+    return on.view();
   }
 
   MutableBitRows First(size_t rows) { return states.mutable_view().Slice(0, rows); }
 
   BitMatrix states;
-  Padded<float> values;  // Fields while sampling; then what enters the statistics.
+  Padded<float> values;  // Fields while sampling; then, if hidden, what enters the statistics.
   BitMatrix on;
 };
 
@@ -129,7 +129,6 @@ class Trainer {
         hidden_bias_(1, machine.hidden()),
         among_visible_(machine, false, false),
         up_(machine, false, true),
-        down_(machine, true, false),
         among_hidden_(machine, true, true),
         data_(batch, machine),
         model_(batch, machine) {
@@ -190,7 +189,7 @@ class Trainer {
   void SampleVisible() {
     Activity& visible = model_.visible;
     FillWithBias(visible_bias_, visible.values);
-    down_.AddInputTo(kernels_, model_.hidden.First(rows_), visible.values);
+    up_.AddInputBackTo(kernels_, model_.hidden.First(rows_), visible.values);
     among_visible_.AddInputTo(kernels_, visible.First(rows_), visible.values);
     SampleLayer(kernels_, among_visible_.weights(), Rng(rng_()), visible.values,
                 visible.First(rows_));
@@ -201,36 +200,34 @@ class Trainer {
     constexpr double kWorthApplying = 1e-3;
     decay_ += rate * options_.l2;
     if (decay_ < kWorthApplying) return;
-    for (Block* block : {&among_visible_, &up_, &down_, &among_hidden_}) {
+    for (Block* block : {&among_visible_, &up_, &among_hidden_}) {
       block->Scale(static_cast<float>(1 / (1 + decay_)));
     }
     decay_ = 0;
   }
 
   void Learn(float rate) {
+    AddCounts(kernels_, data_.visible.First(rows_), model_.visible.First(rows_), rate,
+              among_visible_.With(visible_bias_));
+    if (hidden_bias_.columns() == 0) return;
+    const Padded<float>* of_data = &data_.hidden.values;
+    const Padded<float>* of_model = &model_.hidden.values;
+    if (up_.weights() != nullptr) {
+      up_.Learn(kernels_, {data_.visible.Transposed(rows_), of_data},
+                {model_.visible.Transposed(rows_), of_model}, rate);
+    }
+    if (among_hidden_.weights() != nullptr) {
+      AddCounts(kernels_, data_.hidden.First(rows_), model_.hidden.First(rows_), rate,
+                among_hidden_.With(hidden_bias_));
+      return;
+    }
+    // A bias is a weight from a unit that is on in every row.
     if (every_row_.columns() != rows_) {
       every_row_ = BitMatrix(1, rows_);
       for (size_t r = 0; r < rows_; ++r) every_row_.Set(0, r, true);
     }
-    for (Batch* batch : {&data_, &model_}) {
-      batch->visible.Expand(rows_);
-      batch->visible.Transpose(rows_);
-      if (among_hidden_.weights() != nullptr) batch->hidden.Transpose(rows_);
-    }
-    const auto learn_bias = [&](Activity Batch::* layer, Padded<float>& bias) {
-      AddStatistics(kernels_, {every_row_.view(), &(data_.*layer).values},
-                    {every_row_.view(), &(model_.*layer).values}, rate, nullptr, bias);
-    };
-    const auto learn = [&](Activity Batch::* from, Activity Batch::* to, Block& block) {
-      block.Learn(kernels_, {(data_.*from).on.view(), &(data_.*to).values},
-                  {(model_.*from).on.view(), &(model_.*to).values}, rate);
-    };
-    learn_bias(&Batch::visible, visible_bias_);
-    learn_bias(&Batch::hidden, hidden_bias_);
-    learn(&Batch::visible, &Batch::visible, among_visible_);
-    learn(&Batch::visible, &Batch::hidden, up_);
-    learn(&Batch::hidden, &Batch::hidden, among_hidden_);
-    down_.SetToTransposeOf(up_);
+    AddStatistics(kernels_, {every_row_.view(), of_data}, {every_row_.view(), of_model}, rate,
+                  nullptr, hidden_bias_);
   }
 
   Kernels kernels_;
@@ -240,7 +237,6 @@ class Trainer {
   Padded<float> hidden_bias_;
   Block among_visible_;
   Block up_;
-  Block down_;
   Block among_hidden_;
   Batch data_;
   Batch model_;
