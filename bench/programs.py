@@ -1,0 +1,121 @@
+"""The whole program: against its scalar twins, on two threads, by scheduler, and on larger jobs."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import markdown
+
+ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates=1"]
+# A whole replicate takes the twins about 20 minutes. This is an eighth of each experiment: one of
+# the sweeps' 8 sample sizes, and 5 of newsgroups' 21 models on 2 of its 8 islands.
+ONE_EIGHTH = [f"{sweep}.{key}=700" for sweep in ("vbm", "vrbm")
+              for key in ("samples", "curve_samples")]
+ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.islands=4"]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float  # Seconds.
+    cpu: float
+    memory: float  # Peak resident MiB.
+
+
+def run(program: Path, *arguments: str) -> Cost:
+    print(f"programs: {program.name} {' '.join(arguments)}", file=sys.stderr)
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.monotonic()
+        child = subprocess.Popen([str(program), *arguments], stdout=log, stderr=log)
+        _, status, usage = os.wait4(child.pid, 0)
+        wall = time.monotonic() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            log.seek(0)
+            sys.stderr.writelines(log.readlines()[-5:])
+            raise subprocess.CalledProcessError(child.returncode, child.args)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def reproduce(program: Path, *flags: str, settings: Sequence[str] = ()) -> Cost:
+    with tempfile.TemporaryDirectory() as out:
+        return run(program, "reproduce", "--offline", "--out", out, *flags,
+                   *(word for setting in settings for word in ("--set", setting)))
+
+
+def seconds(value: float) -> str:
+    return f"{markdown.number(value)} s"
+
+
+def against_twins(program: Path, whole: bool) -> str:
+    def cpu(kernels: str) -> float:
+        return reproduce(program, "--only", "vbm,vrbm,newsgroups", "--threads", "1", "--kernels",
+                         kernels, settings=ONE_REPLICATE + ([] if whole else ONE_EIGHTH)).cpu
+
+    best, twins = cpu("auto"), cpu("reference")
+    has_avx2 = Path("/proc/cpuinfo").exists() and " avx2 " in Path("/proc/cpuinfo").read_text()
+    avx2 = f"{markdown.number(twins / cpu('avx2'))} x" if has_avx2 else ""
+    return markdown.table(
+        ["Work", "boltzlab", "Against", "Target", "Measured", "AVX2", "Verdict"],
+        [[f"`--only vbm,vrbm,newsgroups`, {'one' if whole else 'part of one'} replicate",
+          seconds(best), f"`--kernels reference`: {seconds(twins)}", "15 x",
+          f"{markdown.number(twins / best)} x", avx2, markdown.verdict(twins / best, 15)]])
+
+
+def threads(program: Path, profile: str) -> str:
+    runs = {(scheduler, count): reproduce(program, "--profile", profile, "--scheduler", scheduler,
+                                          "--threads", str(count))
+            for scheduler, count in (("tbb", 2), ("tbb", 1), ("openmp", 2))}
+    rows = []
+    for (scheduler, count), cost in runs.items():
+        gain = runs["tbb", 1].wall / cost.wall
+        target = f"1.85 x, {markdown.verdict(gain, 1.85)}" if (scheduler, count) == ("tbb", 2) else ""
+        rows.append([scheduler, str(count), seconds(cost.wall), seconds(cost.cpu),
+                     f"{cost.memory:.0f} MiB", f"{gain:.2f} x", target])
+    return f"The `{profile}` profile.\n\n" + markdown.table(
+        ["Scheduler", "Threads", "Wall time", "CPU time", "Peak memory", "Speed-up", "Target"], rows)
+
+
+def write_rows(path: Path, rows: int, columns: int) -> None:
+    """Noisy copies of a few prototypes, so that there are edges to find."""
+    rng = random.Random(0)
+
+    def bits(halvings: int) -> int:
+        value = rng.getrandbits(columns)
+        return value if halvings == 1 else value & bits(halvings - 1)
+
+    prototypes = [bits(2) for _ in range(20)]
+    with path.open("w") as file:
+        print(",".join(f"v{column}" for column in range(columns)), file=file)
+        for _ in range(rows):
+            row = rng.choice(prototypes) & bits(1) | bits(5)
+            print(",".join(f"{row:0{columns}b}"), file=file)
+
+
+def growth(program: Path) -> str:
+    rows = []
+
+    def add(job: str, change: str, work: int, small: Cost, large: Cost) -> None:
+        rows.append([job, change, f"{work} x",
+                     f"{seconds(small.cpu)} to {seconds(large.cpu)}: {large.cpu / small.cpu:.1f} x",
+                     f"{small.memory:.0f} to {large.memory:.0f} MiB: "
+                     f"{large.memory / small.memory:.1f} x"])
+
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("base.csv", "long.csv", "wide.csv")]
+        for file, shape in zip(files, ((20_000, 100), (200_000, 100), (20_000, 1000))):
+            write_rows(file, *shape)
+        fit = ["--select", "cif-htest", "--learner", "cd", "--epochs", "4"]
+        for job, flags in (("edges", []), ("fit", [*fit, "-o", f"{folder}/model.json"])):
+            base, long, wide = (run(program, job, str(file), *flags) for file in files)
+            add(f"`{job}`", "20,000 to 200,000 rows", 10, base, long)
+            add(f"`{job}`", "100 to 1,000 variables", 100, base, wide)
+    few, many = (reproduce(program, "--only", "vbm", settings=[f"vbm.replicates={count}"])
+                 for count in (2, 20))
+    add("`reproduce --only vbm`", "2 to 20 replicates", 10, few, many)
+    return markdown.table(["Job", "Change", "Work", "CPU time", "Peak memory"], rows)

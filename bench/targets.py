@@ -1,0 +1,117 @@
+"""The kernels and learners against their targets: beside the scalar twins and the peers."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import markdown
+from google_benchmark import Results
+
+SECONDS = 0.2  # The least that one repetition runs for.
+DISAGREEMENT = "**answers differ**"
+RUN_PEERS = Path(__file__).parent / "peers" / "run.py"
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    work: str  # A benchmark's name, less its last part.
+    unit: str  # A counter of that benchmark, and a unit of time.
+    against: str  # Another variant of the benchmark, or a peer's name.
+    factor: float
+
+
+TARGETS = [
+    Target("Gibbs, 10 dense variables", "gibbs/10", "updates/ns", "reference", 80),
+    Target("Gibbs, 100 dense variables", "gibbs/100", "updates/ns", "reference", 50),
+    Target("Energy, 100 variables", "energy/100", "rows/us", "NumPy", 3),
+    Target("Free energy, 100 x 100", "free_energy/100x100", "rows/us", "NumPy", 3),
+    Target("Nearest Hamming, corpus", "hamming/corpus", "pairs/ns", "faiss", 10),
+    Target("Nearest Hamming, coin flips", "hamming/18846x100", "pairs/ns", "faiss", 10),
+    Target("Nearest Hamming, coin flips", "hamming/18846x100", "pairs/ns", "popcnt", 15),
+    Target("Edge confidences, 100,000 x 1,000", "confidences/100000x1000", "rows/ms", "NumPy", 5),
+    Target("RBM 100 x 100, CD-1", "rbm_cd/100x100", "rows/ms", "PyTorch", 3),
+    Target("RBM 100 x 100, persistent", "rbm_pcd/100x100", "rows/ms", "scikit-learn", 3),
+    Target("RBM 784 x 500, CD-1", "rbm_cd/784x500", "rows/ms", "PyTorch", 3),
+    Target("RBM 784 x 500, persistent", "rbm_pcd/784x500", "rows/ms", "scikit-learn", 3),
+    Target("Exact VBM fit, 10 variables", "exact_vbm/10", "fits/ms", "NumPy", 20),
+]
+VARIANTS = {"reference": "scalar twin", "popcnt": "scalar popcnt loop"}
+IN_A_SECOND = {"ns": 1e9, "us": 1e6, "ms": 1e3}
+
+
+@dataclass
+class PeerTiming:
+    work: str
+    peer: str
+    time: float  # Nanoseconds a call.
+    agrees: bool
+    detail: str
+
+
+def run_peers(python: str, folder: str, check: bool) -> list[PeerTiming]:
+    # Without these two variables OpenBLAS picks the best kernel for this CPU.
+    environment = {key: value for key, value in os.environ.items()
+                   if key not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
+    environment |= {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
+    command = [python, "-B", str(RUN_PEERS), folder, str(SECONDS), *(["--check"] * check)]
+    output = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True)
+    return [PeerTiming(**json.loads(line)) for line in output.stdout.splitlines()]
+
+
+def measure(program: Path, pythons: Sequence[str], rounds: int) -> tuple[Results, list[PeerTiming]]:
+    """Ours and the peers' take turns. Each keeps its best round: noise only ever adds time."""
+    wanted = {f"{t.work}/{t.against}" for t in TARGETS if t.against in VARIANTS}
+    pattern = "|".join(sorted(wanted | {f"{t.work}/[A-Z].*" for t in TARGETS}))
+    results = Results()
+    peers: dict[tuple[str, str], PeerTiming] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for turn in range(rounds):
+            print(f"targets: round {turn + 1} of {rounds}", file=sys.stderr)
+            results.run(program, f"^({pattern})$", SECONDS, *([f"--save={folder}"] * (turn == 0)))
+            for python in pythons:
+                for timing in run_peers(python, folder, turn == 0):
+                    best = peers.setdefault((timing.work, timing.peer), timing)
+                    best.time = min(best.time, timing.time)
+    return results, list(peers.values())
+
+
+def row(target: Target, results: Results, peers: Sequence[PeerTiming]) -> list[str]:
+    best = f"{target.work}/{results.context['best']}"
+    counter, time_unit = target.unit.split("/")
+    rate = results.rates(best)[counter] / IN_A_SECOND[time_unit]
+    cells = [target.title, f"{markdown.number(rate)} {target.unit}"]
+    if target.against in VARIANTS:
+        time = min(results.times(f"{target.work}/{target.against}"))
+        rivals = [PeerTiming(target.work, VARIANTS[target.against], time, True, "")]
+    else:
+        rivals = [p for p in peers if p.work == target.work and p.peer.startswith(target.against)]
+    if not rivals:
+        return [*cells, target.against, f"{target.factor} x", "", "", "not installed"]
+
+    rival = min(rivals, key=lambda timing: timing.time)
+    ratio = rival.time / min(results.times(best))
+    avx2 = results.times(f"{target.work}/AVX2")
+    return [*cells, f"{rival.peer.split(' (')[0]}: {markdown.number(rate / ratio)}",
+            f"{target.factor} x", f"{markdown.number(ratio)} x",
+            f"{markdown.number(rival.time / min(avx2))} x" if avx2 else "",
+            markdown.verdict(ratio, target.factor) if rival.agrees else DISAGREEMENT]
+
+
+def report(results: Results, peers: Sequence[PeerTiming]) -> str:
+    best = results.context["best"]
+    text = f"One core; the corpus is {results.context['corpus']}.\n\n" + markdown.table(
+        ["Work", "boltzlab", "Against", "Target", best, "AVX2", "Verdict"],
+        [row(target, results, peers) for target in TARGETS])
+    if peers:
+        text += "\n" + markdown.table(
+            ["Work", "Peer", "ms a call", "Answers"],
+            [[p.work, p.peer, markdown.number(p.time / 1e6),
+              p.detail if p.agrees else f"{DISAGREEMENT}: {p.detail}"]
+             for p in sorted(peers, key=lambda timing: (timing.work, timing.time))])
+    return text
