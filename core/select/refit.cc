@@ -18,14 +18,16 @@ std::vector<uint32_t> VaryingColumns(std::span<const double> means) {
   return varying;
 }
 
-FitSummary Refit(const Kernels& kernels, const BitMatrix& data, BoltzmannMachine& machine) {
+FitSummary Refit(const Kernels& kernels, const BitMatrix& data, BoltzmannMachine& machine,
+                 double prior_sd) {
   Require(data.rows() > 0 && data.columns() == machine.units() && machine.hidden() == 0,
           "Refit: {} x {} data for {} visible and {} hidden units", data.rows(), data.columns(),
           machine.visible(), machine.hidden());
+  Require(prior_sd > 0, "prior_sd is {}, and must be positive", prior_sd);
   const std::vector<double> log_odds = LogOdds(data);
   std::ranges::copy(log_odds, machine.biases().begin());
   std::ranges::fill(machine.weights(), 0);
-  const double l2 = 1 / (Square(kWeightPriorSd) * static_cast<double>(data.rows()));
+  const double l2 = 1 / (Square(prior_sd) * static_cast<double>(data.rows()));
   // Pseudo-likelihood counts each edge at both of its ends, and so counts its prior twice too.
   const FitSummary summary =
       data.columns() <= kMostRefittedExactly

@@ -24,10 +24,11 @@ inline constexpr size_t kMostRefittedExactly = 16;
 // Those whose mean is neither 0 nor 1.
 std::vector<uint32_t> VaryingColumns(std::span<const double> means);
 
-// Fits the parameters of a machine without hidden units afresh, under that prior: by exact
+// Fits the parameters of a machine without hidden units afresh, under a normal prior: by exact
 // likelihood if it is small, and otherwise by pseudo-likelihood. A constant column gets
 // the bias of LogOdds, and the reason kNoFiniteMaximum.
-FitSummary Refit(const Kernels& kernels, const BitMatrix& data, BoltzmannMachine& machine);
+FitSummary Refit(const Kernels& kernels, const BitMatrix& data, BoltzmannMachine& machine,
+                 double prior_sd = kWeightPriorSd);
 
 }  // namespace boltzlab
 
