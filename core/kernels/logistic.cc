@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/kernels/cooccurrence.h"
 #include "core/kernels/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -169,28 +171,53 @@ double SumLoss(const BitColumns& data, uint32_t target, LinearField field, doubl
   return loss;
 }
 
-void SumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
-  const Fields fields(field);
-  Padded<float> variances(data.tiles(), kTileRows);
-  for (size_t tile = 0; tile < data.tiles(); ++tile) {
-    fields.Write(data, tile, variances[tile]);
-    for (size_t row = 0; row < kTileRows; row += kLanes32) {
-      const F32 small = SmallOdds(hn::Load(kF32, variances[tile] + row));
-      const F32 total = hn::Add(small, hn::Set(kF32, 1.0F));
-      const F32 count = hn::Load(kF32, data.counts(tile) + row);
-      hn::Store(hn::Div(hn::Mul(count, small), hn::Mul(total, total)), kF32, variances[tile] + row);
+// Adds, for each of 64 columns, the sum of `values` over the rows of a tile that are 1 both there
+// and in `column`. `rows` has a row's 64 bits in every `stride`th word.
+HWY_INLINE void AddJointSums(std::span<const uint64_t> column, const uint64_t* rows, size_t stride,
+                             const float* values, std::span<double> totals) {
+  F32 sums[64 / kLanes32];
+  for (F32& sum : sums) sum = hn::Zero(kF32);
+  for (size_t w = 0; w < column.size(); ++w) {
+    for (uint64_t ones = column[w]; ones != 0; ones &= ones - 1) {
+      const size_t row = 64 * w + std::countr_zero(ones);
+      const auto* bits = reinterpret_cast<const uint8_t*>(rows + row * stride);
+      const F32 value = hn::Set(kF32, values[row]);
+      for (size_t v = 0; v < std::size(sums); ++v)
+        sums[v] = AddWhere(bits, v * kLanes32, value, sums[v]);
     }
   }
-  for (size_t i = 0; i < rows; ++i) {
-    ColumnSums sums(data, field.inputs.subspan(i), hessian + i * field.inputs.size() + i);
-    for (size_t tile = 0; tile < data.tiles(); ++tile) {
-      HWY_ALIGN float values[kTileRows];
-      const uint8_t* bits = data.bits(tile, field.inputs[i]);
-      for (size_t row = 0; row < kTileRows; row += kLanes32) {
-        const F32 variance = hn::Load(kF32, variances[tile] + row);
-        hn::Store(AddWhere(bits, row, variance, hn::Zero(kF32)), kF32, values + row);
+  HWY_ALIGN float lanes[64];
+  for (size_t v = 0; v < std::size(sums); ++v) hn::Store(sums[v], kF32, lanes + v * kLanes32);
+  for (size_t j = 0; j < totals.size(); ++j) totals[j] += lanes[j];
+}
+
+// Here the inputs are in the lanes, and each row of the Hessian visits only the rows of data in
+// which its input is 1. On sparse data that is many times less work.
+void SumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
+  const Fields fields(field);
+  const size_t size = field.inputs.size();
+  const size_t stride = DivideUp(size, 64);
+  std::vector<uint64_t> input_words(size * kTileRows / 64);
+  const MutableBitRows by_input{input_words.data(), size, kTileRows};
+  std::vector<uint64_t> by_row(kTileRows * stride + 1);  // A mask is loaded as a whole word.
+  for (size_t tile = 0; tile < data.tiles(); ++tile) {
+    HWY_ALIGN float variances[kTileRows];
+    fields.Write(data, tile, variances);
+    for (size_t row = 0; row < kTileRows; row += kLanes32) {
+      const F32 small = SmallOdds(hn::Load(kF32, variances + row));
+      const F32 total = hn::Add(small, hn::Set(kF32, 1.0F));
+      const F32 count = hn::Load(kF32, data.counts(tile) + row);
+      hn::Store(hn::Div(hn::Mul(count, small), hn::Mul(total, total)), kF32, variances + row);
+    }
+    for (size_t i = 0; i < size; ++i) {
+      hwy::CopyBytes<kTileRows / 8>(data.bits(tile, field.inputs[i]), by_input.row(i).data());
+    }
+    TransposeBits(by_input, by_row.data(), stride);
+    for (size_t i = 0; i < rows; ++i) {
+      for (size_t w = i / 64; w < stride; ++w) {
+        AddJointSums(by_input.row(i), &by_row[w], stride, variances,
+                     {hessian + i * size + 64 * w, std::min<size_t>(64, size - 64 * w)});
       }
-      sums.Add(tile, values);
     }
   }
 }
@@ -232,7 +259,7 @@ double PlainSumLoss(const BitColumns& data, uint32_t target, LinearField field, 
   return loss;
 }
 
-// Adds to the entries on and above the diagonal.
+// Only the entries on and above the diagonal are read afterwards.
 void PlainSumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
   const size_t size = field.inputs.size();
   ForEachField(data, field, [&](auto bit, double count, double t) {

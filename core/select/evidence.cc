@@ -88,7 +88,7 @@ class Mode {
   void InvertFisher() {
     SquareMatrix fisher = model_.fisher(point_);
     // With very many rows the prior is less than the rounding, and equal columns need more.
-    for (size_t i = 0; i < fisher.size(); ++i) fisher(i, i) += Precision(i) + 1e-6 * fisher(i, i);
+    for (size_t i = 0; i < fisher.size(); ++i) fisher(i, i) += Precision(i) + 1e-5 * fisher(i, i);
     inverse_ = Inverse(fisher);
   }
 
