@@ -31,8 +31,9 @@ HWY_INLINE I32 LookUp(const int32_t* table, I32 states) {
 
 class Block {
  public:
-  // Enough independent chains to hide the latency from one unit's update to the next one's.
-  static constexpr size_t kVectors = 4;
+  // Enough independent chains to hide the latency from one unit's update to the next one's. With
+  // AVX-512's 32 registers, more of them can share each load of a table.
+  static constexpr size_t kVectors = kLanes32 == 16 ? 8 : 4;
   static constexpr size_t kRows = kVectors * kLanes32;
 
   // Takes up to kRows rows.

@@ -55,6 +55,8 @@ const InputTables& Couplings::Tables(Grouping grouping) const {
   Require(fits_tables_, "Couplings: a unit's absolute weights sum to over {}", kLargestTotal);
   Lazy& lazy = by_bits_.at(grouping.bits - 1);
   std::call_once(lazy.built, [&] {
+    // Room for a dense model. Pages that a sparse one never touches cost nothing.
+    lazy.tables.sums.reserve(units() * (grouping.GroupsFor(units()) + 1) * grouping.states());
     for (size_t i = 0; i < units(); ++i) AddUnit({weights_[i], units()}, grouping, lazy.tables);
   });
   return lazy.tables;

@@ -33,6 +33,7 @@ class Sums {
       const size_t next = block_.Input(tables, i, group, input);
       // Of its own group, only the units before it count. State 0 of any table is 0.
       const I32 earlier = hn::Set(kI32, tables.groups[next] == group ? bit - 1 : 0);
+      HWY_UNROLL(8)
       for (size_t v = 0; v < Block::kVectors; ++v) {
         const I32 state = block_.Get(group, v);
         const I32 within = LookUp(&tables.sums[next * kGrouping.states()], hn::And(state, earlier));
@@ -53,12 +54,14 @@ class Sums {
     for (size_t h = first; h < end; ++h) {
       I32 input[Block::kVectors];
       block_.Input(tables, h, kGrouping.GroupsFor(given_), input);
+      HWY_UNROLL(8)
       for (size_t v = 0; v < Block::kVectors; ++v) {
         const F32 field = Field(bias[h], tables.units[h].step, input[v]);
         totals[v] = hn::Add(totals[v], hn::Max(field, hn::Zero(kF32)));
         products[v] = hn::MulAdd(products[v], ExpOfMinus(hn::Abs(field)), products[v]);
       }
     }
+    HWY_UNROLL(8)
     for (size_t v = 0; v < Block::kVectors; ++v) {
       totals_[v] = hn::Add(totals[v], hn::Log(kF32, products[v]));
     }
@@ -66,6 +69,7 @@ class Sums {
 
   void CopyEnergies(size_t count, float* energies) const {
     HWY_ALIGN float all[Block::kRows];
+    HWY_UNROLL(8)
     for (size_t v = 0; v < Block::kVectors; ++v) {
       hn::Store(hn::Neg(totals_[v]), kF32, all + v * kLanes32);
     }

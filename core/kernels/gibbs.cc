@@ -38,7 +38,7 @@ class Chains {
       const float step = strength * tables.units[i].step;
       int32_t* states = block_.States(kGrouping.GroupOf(i));
       const I32 bit = hn::Set(kI32, 1 << kGrouping.BitOf(i));
-      HWY_UNROLL(4)
+      HWY_UNROLL(8)
       for (size_t v = 0; v < Block::kVectors; ++v) {
         const auto on = hn::Gt(Field(offset, step, input[v]), streams[v].Logistic());
         const I32 off = hn::AndNot(bit, hn::Load(kI32, states + v * kLanes32));
