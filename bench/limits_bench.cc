@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/kernels/block-inl.h"
+#include "core/kernels/popcount-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
@@ -39,7 +40,7 @@ void MultiplyAdd() {
 }
 
 void Popcount() {
-  RunChains(kU64, [](U64 x) HWY_ATTR { return hn::PopulationCount(x); });
+  RunChains(kU64, [](U64 x) HWY_ATTR { return CountOnes(x); });
 }
 
 void Permute() {

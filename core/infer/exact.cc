@@ -150,7 +150,7 @@ std::vector<double> ExpectedStatistics(const Kernels& kernels, const BoltzmannMa
   StateTable on(machine.hidden() > 0 ? visible.size() : 0);
   for (size_t unit = n; unit < machine.units(); ++unit) {
     HiddenFields(machine, unit, on);
-    for (size_t x = 0; x < on.size(); ++x) on[x] = visible[x] > 0 ? visible[x] * Sigmoid(on[x]) : 0;
+    WeighSigmoids(kernels, visible, on);
     Apply(kernels, Transform::kSupersetSum, on);
     means.push_back(on[0]);
     for (size_t i = 0; i < n; ++i) between.push_back(on[size_t{1} << i]);

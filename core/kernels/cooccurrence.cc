@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "core/kernels/cooccurrence.cc"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/vector-inl.h"
+#include "core/kernels/popcount-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
@@ -29,7 +29,7 @@ HWY_INLINE void CountTile(const Padded<uint64_t>& columns, size_t a, size_t b, s
       const U64 left = hn::Load(kU64, columns[a + i] + w);
       for (size_t j = 0; j < kTile; ++j) {
         const U64 both = hn::And(left, hn::Load(kU64, columns[b + j] + w));
-        sums[i][j] = hn::Add(sums[i][j], hn::PopulationCount(both));
+        sums[i][j] = hn::Add(sums[i][j], CountOnes(both));
       }
     }
   }

@@ -111,6 +111,17 @@ void Softpluses(std::span<const double> fields, std::span<double> sums) {
   }
 }
 
+void Weigh(std::span<const double> weights, std::span<double> fields) {
+  const F64 one = hn::Set(kF64, 1.0);
+  for (size_t i = 0; i < fields.size(); i += kLanes64) {
+    const F64 field = hn::LoadU(kF64, &fields[i]);
+    const F64 small = ExpOfNegative(hn::Neg(hn::Abs(field)));
+    const F64 on =
+        hn::Div(hn::IfThenElse(hn::Lt(field, hn::Zero(kF64)), small, one), hn::Add(one, small));
+    hn::StoreU(hn::Mul(hn::LoadU(kF64, &weights[i]), on), kF64, &fields[i]);
+  }
+}
+
 }  // namespace
 }  // namespace boltzlab::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -122,6 +133,7 @@ namespace {
 HWY_EXPORT(Butterflies);
 HWY_EXPORT(Normalize);
 HWY_EXPORT(Softpluses);
+HWY_EXPORT(Weigh);
 
 void PlainButterflies(bool into_superset, double sign, std::span<double> table) {
   for (size_t bit = 1; bit < table.size(); bit *= 2) {
@@ -149,10 +161,14 @@ void PlainSoftpluses(std::span<const double> fields, std::span<double> sums) {
   for (size_t i = 0; i < fields.size(); ++i) sums[i] += Softplus(fields[i]);
 }
 
+void PlainWeigh(std::span<const double> weights, std::span<double> fields) {
+  for (size_t i = 0; i < fields.size(); ++i) fields[i] = weights[i] * Sigmoid(fields[i]);
+}
+
 // A table smaller than the widest vector goes to the twin, on every target alike.
 Kernels KernelsFor(const Kernels& kernels, size_t entries) {
   Require(std::has_single_bit(entries), "a table of states cannot have {} entries", entries);
-  return entries < 8 ? Kernels::Reference() : kernels;
+  return entries < 8 ? TwinOf(kernels) : kernels;
 }
 
 }  // namespace
@@ -173,6 +189,13 @@ void AddSoftplus(const Kernels& kernels, std::span<const double> fields, std::sp
   Require(fields.size() == sums.size(), "AddSoftplus: {} fields for {} sums", fields.size(),
           sums.size());
   BOLTZLAB_DISPATCH(KernelsFor(kernels, fields.size()), kTransform, Softpluses, fields, sums);
+}
+
+void WeighSigmoids(const Kernels& kernels, std::span<const double> weights,
+                   std::span<double> fields) {
+  Require(weights.size() == fields.size(), "WeighSigmoids: {} weights for {} fields",
+          weights.size(), fields.size());
+  BOLTZLAB_DISPATCH(KernelsFor(kernels, fields.size()), kTransform, Weigh, weights, fields);
 }
 
 }  // namespace boltzlab

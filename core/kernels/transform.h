@@ -26,6 +26,10 @@ double Softmax(const Kernels& kernels, std::span<double> table);
 // sums[s] += softplus(fields[s]).
 void AddSoftplus(const Kernels& kernels, std::span<const double> fields, std::span<double> sums);
 
+// Replaces fields[s] by weights[s] * sigmoid(fields[s]).
+void WeighSigmoids(const Kernels& kernels, std::span<const double> weights,
+                   std::span<double> fields);
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_KERNELS_TRANSFORM_H_

@@ -89,5 +89,22 @@ TEST(AddSoftplus, IsAccurateAtEveryScale) {
       });
 }
 
+TEST(WeighSigmoids, IsAccurateAtEveryScale) {
+  const std::vector<double> fields = {-1e4, -600, -30, -0.5, 0, 2, 40, 1e4};
+  const std::vector<double> weights = {1, 0.5, 2, 0, 0.25, 3, 1e-9, 1};
+  CompareWithTwin(
+      [&](const Kernels& kernels) {
+        std::vector<double> on = fields;
+        WeighSigmoids(kernels, weights, on);
+        return on;
+      },
+      [&](const auto& on, const auto& twin) {
+        for (size_t s = 0; s < fields.size(); ++s) {
+          EXPECT_EQ(twin[s], weights[s] * Sigmoid(fields[s]));
+          EXPECT_NEAR(on[s], twin[s], 1e-14 * twin[s] + 1e-300);
+        }
+      });
+}
+
 }  // namespace
 }  // namespace boltzlab
