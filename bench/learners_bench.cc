@@ -10,6 +10,8 @@
 #include "core/infer/exact.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/learn/exact_likelihood.h"
+#include "core/learn/iterative_projection.h"
+#include "core/learn/pseudo_likelihood.h"
 #include "core/learn/small_models.h"
 
 namespace boltzlab {
@@ -105,6 +107,18 @@ void AddExact(const Suite& suite) {
               [=] { return Exact(variables, 0, likelihood); });
   }
   suite.Add("exact_rbm/10x4", [=] { return Exact(10, 4, likelihood); });
+  const auto projection = [](const Kernels& kernels, const StateTable& p, BoltzmannMachine& fit) {
+    FitByProjection(kernels, p, {.max_iterations = 10}, fit);
+  };
+  suite.Add("projection/10x2", [=] { return Exact(10, 2, projection); });
+}
+
+Work PseudoLikelihood(size_t variables) {
+  const BitMatrix data = BenchCorpus().rows.FirstColumns(variables);
+  return {{{"fits", 1}}, [=](const Kernels& kernels) {
+            BoltzmannMachine machine(variables, 0, AllEdges(variables));
+            FitByPseudoLikelihood(kernels, data, {}, machine);
+          }};
 }
 
 Work Distance(size_t variables) {
@@ -130,6 +144,8 @@ void AddLearnerBenchmarks(const Suite& suite) {
   suite.Add("side_by_side/10x0", [] { return SideBySide(0); });
   suite.Add("side_by_side/10x10", [] { return SideBySide(10); });
   AddExact(suite);
+  suite.Add("pseudo_likelihood/30", [] { return PseudoLikelihood(30); });
+  suite.Add("pseudo_likelihood/100", [] { return PseudoLikelihood(100); });
   suite.Add("mixed_distance/4", [] { return Distance(4); });
   suite.Add("mixed_distance/7", [] { return Distance(7); });
   suite.Add("anneal/10", [] { return Annealing(10, 0); });
