@@ -8,6 +8,7 @@ find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(lbfgs REQUIRED IMPORTED_TARGET liblbfgs)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # Eigen must not start threads inside a task, nor size its blocks by the caches of the CPU it
 # runs on: that would change the order of its sums, and so the tables, from machine to machine.

@@ -5,7 +5,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 # Each layer may use only those above it.
 boltzlab_layer(core/base PUBLIC fmt::fmt PRIVATE Boost::headers)
 boltzlab_layer(core/kernels USES base PRIVATE hwy::hwy TBB::tbb)
-boltzlab_layer(core/data USES kernels PRIVATE ZLIB::ZLIB)
+boltzlab_layer(core/data USES kernels PRIVATE PkgConfig::utf8proc ZLIB::ZLIB)
 boltzlab_layer(core/geometry USES data PRIVATE Eigen3::Eigen)
 boltzlab_layer(core/model USES geometry PRIVATE nlohmann_json::nlohmann_json)
 boltzlab_layer(core/infer USES model)

@@ -8,9 +8,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
   build_packages=(g++ cmake ninja-build pkg-config libboost-dev libcereal-dev libcli11-dev
     libarchive-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev libhwy-dev liblbfgs-dev libssl-dev
-    libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev ca-certificates gnuplot-nox)
+    libtbb-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev ca-certificates
+    gnuplot-nox)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)
   test_packages=(chromium chromium-driver python3-selenium)
+  packaging_packages=(dpkg-dev file git)
   fuzz_packages=(clang-19 libclang-rt-19-dev)
   lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck flake8 mypy git)
 }

@@ -102,9 +102,9 @@ Column DatasetBuilder::ColumnForRecord(std::string_view name) {
   CheckVariables(position + 1);
   shape_.names.push_back(CleanText(name));
   Variable variable{name.empty() ? DefaultName(position) : shape_.names.back()};
-  const std::string key = Lowercase(variable.name);
+  const std::string key = Folded(variable.name);
   for (const auto& [other, threshold] : options_.thresholds) {
-    if (Lowercase(other) == key) variable.coding = Coding{.threshold = threshold};
+    if (Folded(other) == key) variable.coding = Coding{.threshold = threshold};
   }
   const auto expected = std::ranges::find(options_.expected, variable.name, &Variable::name);
   if (expected != options_.expected.end() && expected->coding) variable.coding = expected->coding;

@@ -51,7 +51,7 @@ bool Holds(LabelPair pair, const Label& label) {
 bool NamedLikeAnIdentifier(const Column& column) {
   constexpr auto kLeadingNames = std::to_array<std::string_view>(
       {"#", "index", "row", "name", "case", "subject", "participant", "respondent", "unnamed: 0"});
-  const std::string name = Lowercase(column.variable.name);
+  const std::string name = Folded(column.variable.name);
   return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id") ||
          (column.position == 0 && std::ranges::count(kLeadingNames, name) > 0);
 }

@@ -42,13 +42,13 @@ class Directory {
  public:
   Directory(const std::string& source, std::span<const std::string> names)
       : source_(source), names_(names) {
-    for (size_t c = 0; c < names.size(); ++c) by_lowercase_[Lowercase(names[c])].push_back(c);
+    for (size_t c = 0; c < names.size(); ++c) by_folded_name_[Folded(names[c])].push_back(c);
   }
 
   // Letter case counts only where it tells two columns apart.
   std::optional<size_t> Find(const std::string& name) const {
-    const auto found = by_lowercase_.find(Lowercase(name));
-    if (found == by_lowercase_.end()) return std::nullopt;
+    const auto found = by_folded_name_.find(Folded(name));
+    if (found == by_folded_name_.end()) return std::nullopt;
     for (const size_t c : found->second) {
       if (names_[c] == name || found->second.size() == 1) return c;
     }
@@ -88,7 +88,7 @@ class Directory {
 
   const std::string& source_;
   std::span<const std::string> names_;
-  std::map<std::string, std::vector<size_t>> by_lowercase_;
+  std::map<std::string, std::vector<size_t>> by_folded_name_;
 };
 
 bool HasDefaultName(const Variable& variable) {

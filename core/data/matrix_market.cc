@@ -24,7 +24,7 @@ class Parser {
  public:
   Parser(Input& input, const ReadOptions& options)
       : source_(input.name()), lines_(input, options.limits.line_bytes) {
-    text_ = Lowercase(std::string(lines_.Next().value_or("")));
+    text_ = Folded(std::string(lines_.Next().value_or("")));
     SplitCells(text_, Separator::kSpaces, cells_);
     cells_.resize(5);
     sparse_ = cells_[2] == "coordinate";

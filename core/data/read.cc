@@ -12,7 +12,7 @@ namespace {
 Dataset ReadAnyFormat(Input& input, const ReadOptions& options) {
   const std::string head(input.Peek(16).substr(0, 16));
   if (head.starts_with("\x93NUMPY")) return ReadNpy(input, options);
-  if (Lowercase(head).starts_with("%%matrixmarket")) return ReadMatrixMarket(input, options);
+  if (Folded(head).starts_with("%%matrixmarket")) return ReadMatrixMarket(input, options);
   return ReadTextTable(input, options);
 }
 

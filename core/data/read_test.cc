@@ -82,6 +82,7 @@ TEST(ReadTest, EveryCodingPutsTheSameSideAtOne) {
     EXPECT_EQ(Read(text), "a,b,c,low,high: 10101 00101 11001") << text;
   }
   EXPECT_EQ(Read("a\nYes\ny\nNO\n n \nyes\n"), "a: 1 1 0 0 1");
+  EXPECT_EQ(Read("a,b\nété,１\nE\u0301TE\u0301,0\nbas,1\nbas,0\n"), "a,b: 11 10 01 00");
   EXPECT_THAT(ReadText("a\ndog\ncat\ncat\n").notices,
               Contains("coding: 'cat' is 0, 'dog' is 1 in every column"));
 }

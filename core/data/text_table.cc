@@ -72,7 +72,7 @@ class Body {
                        rows_ == 0 ? ". If it is a title, use --skip" : "");
     }
     ++rows_;
-    const std::string first = Lowercase(std::string(cells_[0].substr(0, 8)));
+    const std::string first = Folded(std::string(cells_[0].substr(0, 8)));
     if (first == "total" || first == "totals" || first == "sum")
       totals_.push_back({rows_, record.line});
     if (totals_.size() > 2) totals_.pop_back();

@@ -1,10 +1,13 @@
 #include "core/data/value.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -71,7 +74,7 @@ std::string Value::opposite() const {
 }
 
 Value ValueOf(std::string_view cell) {
-  std::string key = Lowercase(CleanText(cell));
+  std::string key = Folded(CleanText(cell));
   if (const std::optional<double> number = NumberOf(key)) {
     return {fmt::format("{}", *number), number};
   }
@@ -86,7 +89,12 @@ std::string CleanText(std::string_view cell) {
   return std::string(WithoutFormulaGuard(Trim(ReplaceAll(ToUtf8(cell), "\u00A0", " "))));
 }
 
-std::string Lowercase(std::string text) {
+std::string Folded(std::string text) {
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    const std::unique_ptr<uint8_t, void (*)(void*)> folded(
+        utf8proc_NFKC_Casefold(reinterpret_cast<const uint8_t*>(text.c_str())), std::free);
+    if (folded) return std::string(Trim(reinterpret_cast<const char*>(folded.get())));
+  }
   for (char& letter : text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }

@@ -26,7 +26,8 @@ Value ValueOf(std::string_view cell);
 // A cell as valid UTF-8, without padding or the guard that CsvCell adds.
 std::string CleanText(std::string_view cell);
 
-std::string Lowercase(std::string text);
+// Equal for texts that differ only in letter case or in how Unicode composes them.
+std::string Folded(std::string text);
 
 // For messages: 'text', cut short if it is long.
 std::string Quote(std::string_view text);
