@@ -12,6 +12,7 @@ boltzlab_layer(core/infer USES model)
 boltzlab_layer(core/learn USES infer PRIVATE PkgConfig::lbfgs)
 boltzlab_layer(core/select USES learn)
 boltzlab_layer(core/bounds USES select)
+boltzlab_layer(core/fit USES bounds)
 
 # AVX3_DL, the only target with a vector popcount, is opt-in. SVE's vectors have no size, so they
 # cannot be held in the arrays that block the kernels' loops: Arm runs NEON.
@@ -21,5 +22,5 @@ target_compile_definitions(boltzlab_kernels PRIVATE HWY_WANT_AVX3_DL
 target_compile_options(boltzlab_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 
 add_library(boltzlab_core INTERFACE)
-target_link_libraries(boltzlab_core INTERFACE boltzlab_bounds)
+target_link_libraries(boltzlab_core INTERFACE boltzlab_fit)
 add_library(boltzlab::core ALIAS boltzlab_core)

@@ -18,8 +18,6 @@ using Json = nlohmann::json;
 constexpr std::string_view kFormat = "boltzlab-model";
 constexpr int kVersion = 1;
 constexpr size_t kMaxFileBytes = size_t{1} << 30;
-// Far beyond any meaningful model, and far below where sums of parameters overflow a float.
-constexpr double kLargestParameter = 1e6;
 
 // A value of the file, with the path to it for messages.
 class Node {

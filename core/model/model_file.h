@@ -16,6 +16,8 @@
 namespace boltzlab {
 
 inline constexpr size_t kMaxHiddenUnits = 10'000;
+// Far beyond any meaningful model, and far below where sums of parameters overflow a float.
+inline constexpr double kLargestParameter = 1e6;
 
 // What a bootstrap says of an edge.
 struct EdgeInterval {

@@ -1,0 +1,18 @@
+// Columns that a model can say little about, by name.
+#ifndef BOLTZLAB_CORE_FIT_CAUTIONS_H_
+#define BOLTZLAB_CORE_FIT_CAUTIONS_H_
+
+#include <string>
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/fit/pairs.h"
+
+namespace boltzlab {
+
+// Notices of constant columns, of those that a single row keeps from being so, and of twins.
+std::vector<std::string> Cautions(const Dataset& data, const PairTables& tables);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_FIT_CAUTIONS_H_
