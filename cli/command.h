@@ -46,6 +46,12 @@ Command MergeCommand();
 Command ReportCommand();
 Command CheckCommand();
 Command SettingsCommand();
+Command EdgesCommand();
+Command FitCommand();
+Command ScoreCommand();
+Command SampleCommand();
+Command HammingCommand();
+Command BoundCommand();
 
 }  // namespace boltzlab
 

@@ -19,6 +19,8 @@ std::vector<Command> AllCommands() {
       // The papers.
       ReproduceCommand(), MergeCommand(), ReportCommand(), CheckCommand(), SettingsCommand(),
       // Your own data.
+      EdgesCommand(),  FitCommand(),     ScoreCommand(),
+      SampleCommand(), HammingCommand(), BoundCommand(),
   };
 }
 

@@ -42,7 +42,13 @@ struct Grid {
   bool prose = false;
 };
 
-using Block = std::variant<Paragraph, Heading, Grid, Figure>;
+// A drawing that is no plot. Whoever makes the SVG escapes the text in it.
+struct Picture {
+  std::string svg;
+  std::string caption;
+};
+
+using Block = std::variant<Paragraph, Heading, Grid, Figure, Picture>;
 
 struct Section {
   std::string id;

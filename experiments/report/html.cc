@@ -99,6 +99,13 @@ struct BlockRenderer {
     return html + "</tbody></table></div>\n";
   }
 
+  std::string operator()(const Picture& picture) const {
+    return fmt::format(
+        "<figure><img style=\"max-width:100%\" alt=\"{0}\" src=\"{1}\">"
+        "<figcaption>{0}</figcaption></figure>\n",
+        EscapeMarkup(picture.caption), DataUrl(picture.svg));
+  }
+
   std::string operator()(const Figure& figure) const {
     std::string html = fmt::format(R"(<figure id="{}"><div class="panels" style="--columns:{}">)",
                                    EscapeMarkup(figure.name), figure.columns);

@@ -49,6 +49,10 @@ struct BlockRenderer {
     return table;
   }
 
+  std::string operator()(const Picture& picture) const {
+    return "(A picture in the HTML report.) " + Escaped(picture.caption) + "\n";
+  }
+
   std::string operator()(const Figure& figure) const {
     const std::string image = images.contains(figure.name)
                                   ? fmt::format("![{0}](figures/{0}.svg)", figure.name)

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/data_flags.h"
+#include "core/base/check.h"
+#include "core/data/records.h"
+#include "core/fit/cautions.h"
+#include "core/fit/pairs.h"
+
+namespace boltzlab {
+namespace {
+
+struct EdgesFlags {
+  std::string path;
+  double alpha = 0.05;
+  DataFlags data;
+};
+
+void PrintEdges(const EdgesFlags& flags, const Kernels& kernels) {
+  if (flags.alpha <= 0 || flags.alpha >= 1) {
+    throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
+  }
+  const Dataset data = LoadData(flags.path, flags.data.ToOptions());
+  const PairTables tables(kernels, data.cells);
+  NoticeAll(Cautions(data, tables));
+  std::vector<std::string> names;
+  for (const Variable& variable : data.variables) names.push_back(CsvCell(variable.name));
+
+  Print("a,b,theta,confidence,p_value,selected\n");
+  for (uint32_t a = 0; a < names.size(); ++a) {
+    std::string lines;
+    for (uint32_t b = a + 1; b < names.size(); ++b) {
+      const EdgeScore score = ScoreEdge({a, b}, tables[{a, b}]);
+      lines += fmt::format("{},{},{},{},{},{:d}\n", names[a], names[b], score.theta,
+                           score.confidence, score.p_value(), IsSignificant(score, flags.alpha));
+    }
+    Print(lines);
+  }
+}
+
+}  // namespace
+
+Command EdgesCommand() {
+  const auto flags = std::make_shared<EdgesFlags>();
+  Command command{"edges",
+                  "Scores and tests every pair of columns on its own, as CSV",
+                  {"boltzlab edges data.csv > pairs.csv",
+                   "boltzlab edges ratings.csv --threshold 3 --alpha 0.01"},
+                  {{"DATA", &flags->path, "A table, or - for standard input", {}, true},
+                   {"--alpha", &flags->alpha,
+                    "A pair is selected if 2 p_value is below this (default: 0.05)"}}};
+  flags->data.AddTo(command);
+  RunOnThreads(command, [flags](const Kernels& kernels) { PrintEdges(*flags, kernels); });
+  return command;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/data_flags.h"
+#include "core/base/check.h"
+#include "core/fit/hamming.h"
+
+namespace boltzlab {
+namespace {
+
+struct HammingFlags {
+  std::string path;
+  std::string samples;
+  DataFlags data;
+};
+
+// Samples hold bits. A file that does not is taken for more of the data, and read in its coding.
+Dataset LoadSamples(const std::string& path, const Dataset& data, const ReadOptions& of_data) {
+  ReadOptions options{.missing_labels = of_data.missing_labels,
+                      .drop_incomplete = of_data.drop_incomplete,
+                      .expected = AsBits(data.variables)};
+  try {
+    return LoadData(path, options);
+  } catch (const InputError&) {
+    if (path == "-" || !std::filesystem::is_regular_file(path)) throw;  // It cannot be read twice.
+  }
+  options.expected = data.variables;
+  return LoadData(path, options);
+}
+
+void PrintHamming(const HammingFlags& flags, const Kernels& kernels) {
+  const ReadOptions options = flags.data.ToOptions();
+  const Dataset data = LoadData(flags.path, options);
+  const Dataset samples = LoadSamples(flags.samples, data, options);
+  if (!samples.cells.complete()) {
+    throw InputError("{}: a sample cannot have missing cells; use --missing drop", flags.samples);
+  }
+  Print(fmt::format("{}\n", HammingScoreOfKnownCells(kernels, data.cells, samples.cells.values)));
+}
+
+}  // namespace
+
+Command HammingCommand() {
+  const auto flags = std::make_shared<HammingFlags>();
+  Command command{"hamming",
+                  "The mean Hamming distance from each row of the data to its nearest sample",
+                  {"boltzlab hamming data.csv samples.csv",
+                   "boltzlab sample model.json -n 5000 | boltzlab hamming data.csv -"},
+                  {{"DATA", &flags->path, "A table; the flags say how to read it", {}, true},
+                   {"SAMPLES", &flags->samples, "A table with the same variables", {}, true}}};
+  flags->data.AddTo(command);
+  RunOnThreads(command, [flags](const Kernels& kernels) { PrintHamming(*flags, kernels); });
+  return command;
+}
+
+}  // namespace boltzlab

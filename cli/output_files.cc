@@ -1,0 +1,58 @@
+#include "cli/output_files.h"
+
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "cli/console.h"
+#include "core/base/check.h"
+
+namespace boltzlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A device or a pipe, such as /dev/null, is written to and never replaced.
+bool IsStream(const std::string& path) {
+  std::error_code unknown;
+  return path == "-" || fs::is_other(path, unknown);
+}
+
+// The file that a link leads to.
+fs::path Target(const std::string& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? fs::path(path) : target;
+}
+
+}  // namespace
+
+void CheckOutputs(const std::vector<std::string>& paths, const std::string& input) {
+  std::set<fs::path> taken;
+  if (!input.empty()) taken.insert(Target(input));
+  for (const std::string& path : paths) {
+    if (path.empty() || IsStream(path)) continue;
+    std::error_code unknown;
+    if (fs::is_directory(path, unknown)) throw InputError("cannot write {}: it is a folder", path);
+    if (!taken.insert(Target(path)).second) {
+      throw InputError("{} is the data or another output, and would be overwritten", path);
+    }
+    const StagedFile trial(Target(path), "");
+  }
+}
+
+void OutputFiles::Add(const std::string& path, std::string_view content) {
+  if (path == "-") {
+    Print(content);
+  } else if (!IsStream(path)) {
+    staged_.emplace_back(Target(path), content);
+  } else if (!(std::ofstream(path) << content << std::flush)) {
+    throw InputError("cannot write {}", path);
+  }
+}
+
+void OutputFiles::Commit() {
+  for (StagedFile& file : staged_) file.Commit();
+}
+
+}  // namespace boltzlab
