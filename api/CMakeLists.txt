@@ -1,0 +1,18 @@
+# The one library that is installed. It is shared, so that its users need none of its dependencies'
+# headers, and it shows only the names of its one header.
+add_library(boltzlab_api SHARED boltzlab.cc)
+add_library(boltzlab::boltzlab ALIAS boltzlab_api)
+target_link_libraries(boltzlab_api PRIVATE boltzlab_core)
+target_link_options(boltzlab_api PRIVATE LINKER:--exclude-libs,ALL)
+target_compile_features(boltzlab_api INTERFACE cxx_std_17)
+target_include_directories(boltzlab_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(boltzlab_api PROPERTIES OUTPUT_NAME boltzlab EXPORT_NAME boltzlab
+  CXX_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(BOLTZLAB_TESTS)
+  add_executable(api_test boltzlab_test.cc)
+  target_link_libraries(api_test PRIVATE boltzlab::boltzlab GTest::gmock_main)
+  target_compile_options(api_test PRIVATE -O0)
+  gtest_discover_tests(api_test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST)
+endif()
