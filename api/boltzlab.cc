@@ -16,7 +16,7 @@
 
 namespace boltzlab {
 
-struct Data::State : Dataset {};
+struct Data::State : DataTable {};
 
 struct Model::State : NamedModel {
   std::vector<std::string> notices;
@@ -31,7 +31,7 @@ Data Data::Read(const std::string& path, const Options& options) {
                         .drop = options.drop,
                         .transpose = options.transpose,
                         .threshold = options.threshold};
-  return Data(std::make_shared<State>(State{ReadDataset(Input::FromFile(path), how)}));
+  return Data(std::make_shared<State>(State{ReadData(Input::FromFile(path), how)}));
 }
 
 Data::Data(const std::vector<std::string>& variables,
@@ -81,7 +81,7 @@ Model Model::Fit(const Data& data, const Options& options) {
                  .l2 = options.l2,
                  .alpha = options.alpha};
   if (!options.select.empty()) how.selector = SelectorNamed(options.select);
-  const Dataset& table = *data.state_;
+  const DataTable& table = *data.state_;
   const Fitted fit = FitModel(Kernels::Best(), table.cells, how, Rng(options.seed));
   State state{{table.variables, fit.machine},
               Cautions(table, PairTables(Kernels::Best(), table.cells))};
@@ -116,7 +116,7 @@ std::vector<std::string> Model::notices() const { return state_->notices; }
 
 Data Model::Read(const std::string& path) const {
   return Data(std::make_shared<Data::State>(
-      Data::State{ReadDataset(Input::FromFile(path), {.expected = state_->variables})}));
+      Data::State{ReadData(Input::FromFile(path), {.expected = state_->variables})}));
 }
 
 Model::Score Model::Evaluate(const Data& data, uint64_t seed) const {

@@ -73,8 +73,8 @@ void NoticeAll(std::span<const std::string> messages) {
   for (const std::string& message : messages) Notice(message);
 }
 
-Dataset LoadData(const std::string& path, const ReadOptions& options) {
-  Dataset data = ReadDataset(Input::FromFile(path), options);
+DataTable LoadData(const std::string& path, const ReadOptions& options) {
+  DataTable data = ReadData(Input::FromFile(path), options);
   NoticeAll(data.notices);
   return data;
 }

@@ -42,7 +42,7 @@ void RunOnThreads(Command& command, std::function<void(const Kernels&)> body);
 void NoticeAll(std::span<const std::string> messages);
 
 // Each prints the notices of what it read.
-Dataset LoadData(const std::string& path, const ReadOptions& options);
+DataTable LoadData(const std::string& path, const ReadOptions& options);
 NamedModel LoadModel(const std::string& path);
 
 // The same variables, for a file that holds their bits rather than their labels.

@@ -23,7 +23,7 @@ void PrintEdges(const EdgesFlags& flags, const Kernels& kernels) {
   if (flags.alpha <= 0 || flags.alpha >= 1) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
-  const Dataset data = LoadData(flags.path, flags.data.ToOptions());
+  const DataTable data = LoadData(flags.path, flags.data.ToOptions());
   const PairTables tables(kernels, data.cells);
   NoticeAll(Cautions(data, tables));
   std::vector<std::string> names;

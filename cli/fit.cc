@@ -61,7 +61,7 @@ struct FitFlags {
   }
 };
 
-std::vector<std::string> DescribeConstants(const Dataset& data, const BootstrapSummary& bootstrap,
+std::vector<std::string> DescribeConstants(const DataTable& data, const BootstrapSummary& bootstrap,
                                            size_t resamples) {
   std::vector<std::string> names;
   for (size_t c = 0; c < data.variables.size(); ++c) {
@@ -78,7 +78,7 @@ void RunFit(const FitFlags& flags, const Kernels& kernels) {
   const size_t resamples = flags.Resamples();
   if (flags.output.empty()) throw InputError("-o needs the name of a file");
   CheckOutputs({flags.output, flags.report, flags.edges, flags.graphml, flags.spins}, flags.path);
-  const Dataset data = LoadData(flags.path, flags.data.ToOptions());
+  const DataTable data = LoadData(flags.path, flags.data.ToOptions());
   Validate(options, data.variables.size());
   std::vector<std::string> notes = data.notices;
   const auto note = [&](const std::vector<std::string>& lines) {

@@ -19,7 +19,7 @@ struct HammingFlags {
 };
 
 // Samples hold bits. A file that does not is taken for more of the data, and read in its coding.
-Dataset LoadSamples(const std::string& path, const Dataset& data, const ReadOptions& of_data) {
+DataTable LoadSamples(const std::string& path, const DataTable& data, const ReadOptions& of_data) {
   ReadOptions options{.missing_labels = of_data.missing_labels,
                       .drop_incomplete = of_data.drop_incomplete,
                       .expected = AsBits(data.variables)};
@@ -34,8 +34,8 @@ Dataset LoadSamples(const std::string& path, const Dataset& data, const ReadOpti
 
 void PrintHamming(const HammingFlags& flags, const Kernels& kernels) {
   const ReadOptions options = flags.data.ToOptions();
-  const Dataset data = LoadData(flags.path, options);
-  const Dataset samples = LoadSamples(flags.samples, data, options);
+  const DataTable data = LoadData(flags.path, options);
+  const DataTable samples = LoadSamples(flags.samples, data, options);
   if (!samples.cells.complete()) {
     throw InputError("{}: a sample cannot have missing cells; use --missing drop", flags.samples);
   }

@@ -17,10 +17,18 @@ namespace {
 std::vector<Command> AllCommands() {
   return {
       // The papers.
-      ReproduceCommand(), MergeCommand(), ReportCommand(), CheckCommand(), SettingsCommand(),
+      ReproduceCommand(),
+      MergeCommand(),
+      ReportCommand(),
+      CheckCommand(),
+      SettingsCommand(),
       // Your own data.
-      EdgesCommand(),  FitCommand(),     ScoreCommand(),
-      SampleCommand(), HammingCommand(), BoundCommand(),
+      EdgesCommand(),
+      FitCommand(),
+      ScoreCommand(),
+      SampleCommand(),
+      HammingCommand(),
+      BoundCommand(),
   };
 }
 
@@ -67,7 +75,7 @@ CLI::Option* Declare(CLI::App& app, const Option& option, T* target) {
 }
 
 ExitStatus Run(int argc, char** argv) {
-  CLI::App app("Reproduces two papers on Boltzmann machines, and says which claims hold.",
+  CLI::App app("Reproduces two papers on Boltzmann machines, and fits such models to your data.",
                "boltzlab");
   app.set_version_flag("--version", "boltzlab " BOLTZLAB_VERSION);
   app.require_subcommand(0, 1);

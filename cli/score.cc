@@ -27,7 +27,7 @@ void PrintScore(const ScoreFlags& flags, const Kernels& kernels) {
   if ((options.threshold || !options.thresholds.empty()) && options.expected[0].coding) {
     Notice("--threshold is ignored for the variables whose coding the model holds");
   }
-  const Dataset data = LoadData(flags.path, options);
+  const DataTable data = LoadData(flags.path, options);
   const Likelihood score = LogLikelihood(kernels, model.machine, data.cells, Rng(flags.seed));
   if (!score.converged) Notice("the annealed runs disagree, so the true error may be larger");
 

@@ -1,4 +1,4 @@
-// Any bytes must give an InputError or a sound Dataset, whose model file loads again.
+// Any bytes must give an InputError or a sound DataTable, whose model file loads again.
 #include <cstdint>
 #include <string_view>
 
@@ -25,7 +25,7 @@ ReadOptions OptionsFrom(uint8_t bits) {
   return options;
 }
 
-void CheckSound(const Dataset& data) {
+void CheckSound(const DataTable& data) {
   const Observations& cells = data.cells;
   Require(cells.rows() > 0 && cells.columns() == data.variables.size(), "the shape is wrong");
   Require(cells.complete() || cells.missing.rows() == cells.rows(), "the mask's shape is wrong");
@@ -47,10 +47,10 @@ void CheckSound(const Dataset& data) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   if (size == 0) return 0;
   const std::string_view file(reinterpret_cast<const char*>(bytes), size - 1);
-  boltzlab::Dataset data;
+  boltzlab::DataTable data;
   try {
-    data = ReadDataset(boltzlab::Input::FromBytes("data", file),
-                       boltzlab::OptionsFrom(bytes[size - 1]));
+    data =
+        ReadData(boltzlab::Input::FromBytes("data", file), boltzlab::OptionsFrom(bytes[size - 1]));
   } catch (const boltzlab::InputError&) {
     return 0;
   }

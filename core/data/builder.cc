@@ -72,7 +72,7 @@ void NumberCells::Set(size_t column, double number) {
   }
 }
 
-DatasetBuilder::DatasetBuilder(TableShape shape, const ReadOptions& options)
+TableBuilder::TableBuilder(TableShape shape, const ReadOptions& options)
     : shape_(std::move(shape)), options_(options) {
   for (const std::string& label : options.missing_labels)
     missing_keys_.push_back(ValueOf(label).key);
@@ -90,14 +90,14 @@ DatasetBuilder::DatasetBuilder(TableShape shape, const ReadOptions& options)
   record_ = {BitMatrix(1, width), BitMatrix(1, width)};
 }
 
-Column DatasetBuilder::MakeColumn(Variable variable, size_t position, bool wanted) const {
+Column TableBuilder::MakeColumn(Variable variable, size_t position, bool wanted) const {
   const Tally tally(variable.coding ? variable.coding->threshold : options_.threshold,
                     missing_keys_);
   return {std::move(variable), position, shape_.names[position].empty(), wanted, tally};
 }
 
 // The names are not all known yet, but a variable's threshold must be before its cells are read.
-Column DatasetBuilder::ColumnForRecord(std::string_view name) {
+Column TableBuilder::ColumnForRecord(std::string_view name) {
   const size_t position = columns_.size();
   CheckVariables(position + 1);
   shape_.names.push_back(CleanText(name));
@@ -111,7 +111,7 @@ Column DatasetBuilder::ColumnForRecord(std::string_view name) {
   return MakeColumn(variable, position, false);
 }
 
-void DatasetBuilder::CheckVariables(size_t count) const {
+void TableBuilder::CheckVariables(size_t count) const {
   if (count == 0) throw InputError("{}: no column is left", shape_.source);
   if (count > options_.limits.variables) {
     throw InputError("{} has more variables than the limit of {}; {}", shape_.source,
@@ -120,8 +120,8 @@ void DatasetBuilder::CheckVariables(size_t count) const {
   }
 }
 
-void DatasetBuilder::Add(std::span<const std::string_view> cells, Place first,
-                         std::string_view name) {
+void TableBuilder::Add(std::span<const std::string_view> cells, Place first,
+                       std::string_view name) {
   if (shape_.by_variable) {
     CheckSize(shape_.source, shape_.width, columns_.size() + 1, options_.limits);
     Tally& tally = columns_.emplace_back(ColumnForRecord(name)).tally;
@@ -140,7 +140,7 @@ void DatasetBuilder::Add(std::span<const std::string_view> cells, Place first,
   cells_.values.Append(record_.values.view());
 }
 
-void DatasetBuilder::ChooseAndTranspose() {
+void TableBuilder::ChooseAndTranspose() {
   std::vector<Column> chosen;
   std::vector<size_t> positions;
   for (const auto& [position, variable, wanted] :
@@ -161,13 +161,13 @@ void DatasetBuilder::ChooseAndTranspose() {
   cells_.missing = Transposed(cells_.missing);
 }
 
-Dataset DatasetBuilder::Finish(std::string_view format) && {
+DataTable TableBuilder::Finish(std::string_view format) && {
   if (cells_.rows() == 0 || shape_.width == 0) {
     throw InputError("{} has no rows of data", shape_.source);
   }
   if (shape_.by_variable) ChooseAndTranspose();
-  const std::vector<Verdict> verdicts = JudgeColumns(columns_, shape_.place_name);
-  Dataset data;
+  const std::vector<ColumnVerdict> verdicts = JudgeColumns(columns_, shape_.place_name);
+  DataTable data;
   BitMatrix flips(1, columns_.size());
   std::vector<size_t> kept;
   std::map<std::string, std::vector<std::string>> remarks;

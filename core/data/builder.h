@@ -1,5 +1,5 @@
-// Turns the cells of any format into a Dataset, one record at a time, so that every format has the
-// same codings, choice of columns, limits and messages.
+// Turns the cells of any format into a DataTable, one record at a time, so that every format has
+// the same codings, choice of columns, limits and messages.
 #ifndef BOLTZLAB_CORE_DATA_BUILDER_H_
 #define BOLTZLAB_CORE_DATA_BUILDER_H_
 
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/data/coding.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/data/read.h"
 
 namespace boltzlab {
@@ -29,7 +29,7 @@ struct TableShape {
 // Refuses a table of this many rows and columns if it is past the limits.
 void CheckSize(const std::string& source, size_t rows, size_t columns, const Limits& limits);
 
-// A record of numbers as the text that DatasetBuilder takes.
+// A record of numbers as the text that TableBuilder takes.
 class NumberCells {
  public:
   explicit NumberCells(size_t width) : cells_(width) {}
@@ -44,18 +44,18 @@ class NumberCells {
   std::deque<std::string> texts_;
 };
 
-class DatasetBuilder {
+class TableBuilder {
  public:
   // `options` must outlive the builder.
-  DatasetBuilder(TableShape shape, const ReadOptions& options);
-  DatasetBuilder(const DatasetBuilder&) = delete;
-  DatasetBuilder& operator=(const DatasetBuilder&) = delete;
+  TableBuilder(TableShape shape, const ReadOptions& options);
+  TableBuilder(const TableBuilder&) = delete;
+  TableBuilder& operator=(const TableBuilder&) = delete;
 
   // `first` is the place of cells[0]. A record that is a variable may have a `name`.
   void Add(std::span<const std::string_view> cells, Place first, std::string_view name = {});
 
   // `format` says what kind of file it was, for the first notice.
-  Dataset Finish(std::string_view format) &&;
+  DataTable Finish(std::string_view format) &&;
 
  private:
   Column MakeColumn(Variable variable, size_t position, bool wanted) const;

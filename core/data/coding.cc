@@ -80,10 +80,11 @@ class Judge {
         const PlaceName& place_name)
       : column_(column), labels_(column.tally.labels()), pairs_(pairs), place_name_(place_name) {}
 
-  Verdict Decide() const {
+  ColumnVerdict Decide() const {
     const std::optional<Coding>& fixed = column_.variable.coding;
     if (labels_.empty()) {
-      return column_.wanted ? Verdict{fixed.value_or(Coding())} : Verdict{.remark = "it is empty"};
+      return column_.wanted ? ColumnVerdict{fixed.value_or(Coding())}
+                            : ColumnVerdict{.remark = "it is empty"};
     }
     if (!column_.wanted && IdentifiesRows(column_)) {
       return {.remark = "it names the rows, or differs in every one"};
@@ -134,13 +135,13 @@ class Judge {
         numbers ? "--threshold T to count T or more as 1" : "--na for a value that means missing");
   }
 
-  Verdict ByThreshold(double threshold) const {
+  ColumnVerdict ByThreshold(double threshold) const {
     const auto word = std::ranges::find_if_not(labels_, IsNumber);
     const Label& other = word != labels_.end() ? *word : column_.tally.other_words();
     if (other.count > 0) {
       Refuse(other, "is not a number, so the threshold cannot apply. Correct it, or use --na");
     }
-    Verdict verdict{Coding{.threshold = threshold}};
+    ColumnVerdict verdict{Coding{.threshold = threshold}};
     const auto is_bit = [](const Label& label) { return label.value.truth().has_value(); };
     if (threshold > 1 && labels_.size() == 2 && std::ranges::all_of(labels_, is_bit)) {
       verdict.remark = fmt::format(
@@ -151,7 +152,7 @@ class Judge {
   }
 
   // One way of writing no and yes may stand for another, but not beside it.
-  Verdict ByFixedLabels(const Coding& coding) const {
+  ColumnVerdict ByFixedLabels(const Coding& coding) const {
     const Value zero = ValueOf(coding.zero);
     const Value one = ValueOf(coding.one);
     const bool no_and_yes = zero.truth() == false && one.truth() == true;
@@ -174,7 +175,7 @@ class Judge {
     return {coding, bit_of(labels_[0])};
   }
 
-  Verdict ByTwoLabels() const {
+  ColumnVerdict ByTwoLabels() const {
     const LabelPair pair = InOrder(labels_[0], labels_[1]);
     // A column that is constant but for one slip has two labels too.
     for (size_t i = 0; i < 2; ++i) {
@@ -191,7 +192,7 @@ class Judge {
   }
 
   // Whether a lone 1 is the high of 0/1 or the low of 1/2, only the other columns can say.
-  Verdict ByOneLabel() const {
+  ColumnVerdict ByOneLabel() const {
     const Label& only = labels_[0];
     for (const auto& [pair, columns] : pairs_) {
       if (!Holds(pair, only)) continue;
@@ -211,9 +212,10 @@ class Judge {
 
 }  // namespace
 
-std::vector<Verdict> JudgeColumns(std::span<const Column> columns, const PlaceName& place_name) {
+std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns,
+                                        const PlaceName& place_name) {
   const auto pairs = PairsInUse(columns);
-  std::vector<Verdict> verdicts;
+  std::vector<ColumnVerdict> verdicts;
   for (const Column& column : columns)
     verdicts.push_back(Judge(column, pairs, place_name).Decide());
   return verdicts;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/data/tally.h"
 
 namespace boltzlab {
@@ -23,7 +23,7 @@ struct Column {
   Tally tally;
 };
 
-struct Verdict {
+struct ColumnVerdict {
   std::optional<Coding> coding;  // None if the column is set aside.
   bool flip = false;             // Whether its provisional bits are the wrong way round.
   std::string remark;            // Why it is set aside, or what is odd about it.
@@ -32,7 +32,8 @@ struct Verdict {
 // "data.csv, line 3, column 2".
 using PlaceName = std::function<std::string(Place)>;
 
-std::vector<Verdict> JudgeColumns(std::span<const Column> columns, const PlaceName& place_name);
+std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns,
+                                        const PlaceName& place_name);
 
 }  // namespace boltzlab
 

@@ -120,7 +120,7 @@ class Parser {
 
 }  // namespace
 
-Dataset ReadMatrixMarket(Input& input, const ReadOptions& options) {
+DataTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
   Parser parser(input, options);
   std::vector<Entry> entries = parser.Entries();
   size_t rows = parser.rows();
@@ -142,7 +142,7 @@ Dataset ReadMatrixMarket(Input& input, const ReadOptions& options) {
     throw InputError("{}: this entry is given twice", place_name(place_of(*twice)));
   }
 
-  DatasetBuilder builder({input.name(), columns, false, {}, place_name}, options);
+  TableBuilder builder({input.name(), columns, false, {}, place_name}, options);
   NumberCells cells(columns);
   auto entry = entries.begin();
   for (size_t row = 0; row < rows; ++row) {

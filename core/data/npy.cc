@@ -110,7 +110,7 @@ double NumberIn(std::string_view bytes, const Header& header) {
 
 }  // namespace
 
-Dataset ReadNpy(Input& input, const ReadOptions& options) {
+DataTable ReadNpy(Input& input, const ReadOptions& options) {
   const Header header = ReadHeader(input);
   const std::string& source = input.name();
   if (header.rows == 0 || header.columns == 0) throw InputError("{} has no rows of data", source);
@@ -124,8 +124,8 @@ Dataset ReadNpy(Input& input, const ReadOptions& options) {
     if (header.column_major) std::swap(place.line, place.column);
     return fmt::format("{}, row {}, column {}", source, place.line, place.column);
   };
-  DatasetBuilder builder({source, width, header.column_major != options.transpose, {}, place_name},
-                         options);
+  TableBuilder builder({source, width, header.column_major != options.transpose, {}, place_name},
+                       options);
   NumberCells cells(width);
   for (size_t record = 1; record <= records; ++record) {
     const std::string_view bytes = Take(input, width * header.item_bytes);

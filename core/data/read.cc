@@ -9,7 +9,7 @@
 namespace boltzlab {
 namespace {
 
-Dataset ReadAnyFormat(Input& input, const ReadOptions& options) {
+DataTable ReadAnyFormat(Input& input, const ReadOptions& options) {
   const std::string head(input.Peek(16).substr(0, 16));
   if (head.starts_with("\x93NUMPY")) return ReadNpy(input, options);
   if (Folded(head).starts_with("%%matrixmarket")) return ReadMatrixMarket(input, options);
@@ -17,7 +17,7 @@ Dataset ReadAnyFormat(Input& input, const ReadOptions& options) {
 }
 
 // One notice for each coding in use.
-void DescribeCodings(Dataset& data) {
+void DescribeCodings(DataTable& data) {
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   std::map<std::string, size_t> group_of;
   for (const Variable& variable : data.variables) {
@@ -34,7 +34,7 @@ void DescribeCodings(Dataset& data) {
   }
 }
 
-void HandleMissing(const std::string& source, bool drop_incomplete, Dataset& data) {
+void HandleMissing(const std::string& source, bool drop_incomplete, DataTable& data) {
   if (data.cells.complete()) return;
   size_t cells = 0;
   size_t rows = 0;
@@ -54,9 +54,9 @@ void HandleMissing(const std::string& source, bool drop_incomplete, Dataset& dat
 
 }  // namespace
 
-Dataset ReadDataset(Input input, const ReadOptions& options) {
+DataTable ReadData(Input input, const ReadOptions& options) {
   input = Decoded(std::move(input));
-  Dataset data = ReadAnyFormat(input, options);
+  DataTable data = ReadAnyFormat(input, options);
   DescribeCodings(data);
   HandleMissing(input.name(), options.drop_incomplete, data);
   return data;

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/data/input.h"
 
 namespace boltzlab {
@@ -40,7 +40,7 @@ struct ReadOptions {
   Limits limits;
 };
 
-Dataset ReadDataset(Input input, const ReadOptions& options);
+DataTable ReadData(Input input, const ReadOptions& options);
 
 }  // namespace boltzlab
 

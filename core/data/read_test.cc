@@ -88,8 +88,8 @@ TEST(ReadTest, EveryCodingPutsTheSameSideAtOne) {
 }
 
 TEST(ReadTest, MissingCellsAreNeverZeros) {
-  const Dataset data = ReadText("a,b,c\n1,NA,1\n0,,?\n1,1,0\nnan,0,0\n");
-  EXPECT_EQ(Picture(data), "a,b,c: 1?1 0?? 110 ?00");
+  const DataTable data = ReadText("a,b,c\n1,NA,1\n0,,?\n1,1,0\nnan,0,0\n");
+  EXPECT_EQ(Sketch(data), "a,b,c: 1?1 0?? 110 ?00");
   EXPECT_THAT(data.notices, Contains(HasSubstr("4 missing cells in 3 rows")));
   EXPECT_EQ(CountColumns(data.cells)[1].zeros, 1);
   EXPECT_EQ(Read("a,b\n1,9\n0,1\n1,0\n", {.missing_labels = {"9.0"}}), "a,b: 1? 01 10");
@@ -198,7 +198,7 @@ TEST(ReadTest, RandomTablesComeBackExactly) {
       rest.remove_prefix(count);
       return count;
     };
-    const Dataset data = ReadDataset({"f", trickle}, {});
+    const DataTable data = ReadData({"f", trickle}, {});
     ASSERT_EQ(data.cells.missing, missing) << columns;
     for (size_t r = 0; r < values.rows(); ++r) {
       for (size_t c = 0; c < columns; ++c) {

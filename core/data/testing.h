@@ -10,8 +10,8 @@
 
 namespace boltzlab {
 
-inline Dataset ReadText(std::string_view text, const ReadOptions& options = {}) {
-  return ReadDataset(Input::FromBytes("f", text), options);
+inline DataTable ReadText(std::string_view text, const ReadOptions& options = {}) {
+  return ReadData(Input::FromBytes("f", text), options);
 }
 
 inline std::string ReadError(std::string_view text, const ReadOptions& options = {}) {
@@ -19,7 +19,7 @@ inline std::string ReadError(std::string_view text, const ReadOptions& options =
 }
 
 // "a,b: 01 1?": the names, and then each row.
-inline std::string Picture(const Dataset& data) {
+inline std::string Sketch(const DataTable& data) {
   std::string text;
   for (const Variable& variable : data.variables) text += variable.name + ",";
   text.back() = ':';
@@ -33,7 +33,7 @@ inline std::string Picture(const Dataset& data) {
 }
 
 inline std::string Read(std::string_view text, const ReadOptions& options = {}) {
-  return Picture(ReadText(text, options));
+  return Sketch(ReadText(text, options));
 }
 
 }  // namespace boltzlab

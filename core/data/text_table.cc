@@ -83,7 +83,7 @@ class Body {
     }
   }
 
-  Dataset Finish(std::string_view format) && {
+  DataTable Finish(std::string_view format) && {
     // Under a threshold, sums would pass for ratings.
     if (totals_.size() == 1 && totals_[0].row == rows_ && !named_) {
       throw InputError("{}, line {}: a row of totals is no observation; remove it", source_,
@@ -101,7 +101,7 @@ class Body {
   const std::string& source_;
   const Dialect& dialect_;
   bool named_;  // Whether the first cell of a record is the name of its variable.
-  DatasetBuilder builder_;
+  TableBuilder builder_;
   std::vector<std::string_view> cells_;
   size_t rows_ = 0;
   std::vector<Total> totals_;  // The first two rows that call themselves so.
@@ -109,7 +109,7 @@ class Body {
 
 }  // namespace
 
-Dataset ReadTextTable(Input& input, const ReadOptions& options) {
+DataTable ReadTextTable(Input& input, const ReadOptions& options) {
   Lines lines(input, options.limits.line_bytes);
   while (lines.number() < options.skip && lines.Next()) {
   }

@@ -8,7 +8,7 @@
 
 namespace boltzlab {
 
-std::vector<std::string> Cautions(const Dataset& data, const PairTables& tables) {
+std::vector<std::string> Cautions(const DataTable& data, const PairTables& tables) {
   const auto n = static_cast<uint32_t>(data.variables.size());
   std::vector<std::string> constant;
   std::vector<std::string> fragile;

@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/fit/pairs.h"
 
 namespace boltzlab {
 
 // Notices of constant columns, of those that a single row keeps from being so, and of twins.
-std::vector<std::string> Cautions(const Dataset& data, const PairTables& tables);
+std::vector<std::string> Cautions(const DataTable& data, const PairTables& tables);
 
 }  // namespace boltzlab
 

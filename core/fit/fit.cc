@@ -77,14 +77,14 @@ std::vector<std::string> DescribeFit(const Fitted& fit, const FitOptions& option
       Count(n * (n - 1) / 2, "edge"),
       options.hidden > 0 ? ", and " + Count(options.hidden, "hidden unit") : "")};
   const auto [reason, iterations] = fit.summary;
-  if (fit.learner == Learner::kAuto) {
+  if (fit.learner == LearnerKind::kAuto) {
     if (KeepsLassoEstimates(options)) {
       lines.push_back(
           fmt::format("weights are the averaged node-wise estimates: {}", Describe(reason)));
     }
     return lines;
   }
-  const bool exact = fit.learner == Learner::kExact || fit.learner == Learner::kProjection;
+  const bool exact = fit.learner == LearnerKind::kExact || fit.learner == LearnerKind::kProjection;
   lines.push_back(fmt::format(
       "learner: {}, l2 {:.3g}{}: {} after {}", kLearners[static_cast<size_t>(fit.learner)], fit.l2,
       data.complete()

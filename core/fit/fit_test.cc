@@ -40,8 +40,8 @@ TEST(FitModelTest, EveryLearnerRecoversAChainFromCellsMissingAtRandom) {
   }
   const std::vector<double> exact = BruteForce(MachineFor(data, {.selector = Selector::kFull})).p;
   EXPECT_THAT(exact, AllNear(BruteForce(Chain(4, 2)).p, 0.015));
-  for (const Learner learner :
-       {Learner::kProjection, Learner::kPseudoLikelihood, Learner::kCd, Learner::kPersistentCd}) {
+  for (const LearnerKind learner : {LearnerKind::kProjection, LearnerKind::kPseudoLikelihood,
+                                    LearnerKind::kCd, LearnerKind::kPersistentCd}) {
     const BoltzmannMachine machine =
         MachineFor(data, {.selector = Selector::kFull, .learner = learner});
     EXPECT_THAT(BruteForce(machine).p, AllNear(exact, 0.005))
@@ -74,11 +74,11 @@ TEST(FitModelTest, DrawnCellsGiveTheConditionalTestNoFalseEdges) {
 }
 
 TEST(FitModelTest, AutoLeavesEnumerationAboveTwentyVariables) {
-  EXPECT_EQ(LearnerFor({}, 20), Learner::kExact);
-  EXPECT_EQ(LearnerFor({.hidden = 5}, 100), Learner::kPersistentCd);
+  EXPECT_EQ(LearnerFor({}, 20), LearnerKind::kExact);
+  EXPECT_EQ(LearnerFor({.hidden = 5}, 100), LearnerKind::kPersistentCd);
   const Observations data = WithHoles(ChainRows(3000, 24, 2, Rng(6)), 0.2, Rng(7));
   const Fitted fit = FitModel(Kernels::Best(), data, {.selector = Selector::kFull}, Rng(0));
-  EXPECT_EQ(fit.learner, Learner::kPseudoLikelihood);
+  EXPECT_EQ(fit.learner, LearnerKind::kPseudoLikelihood);
   std::vector<double> weights;
   for (size_t i = 1; i < 24; ++i) weights.push_back(fit.machine.Weight(i - 1, i));
   EXPECT_NEAR(MomentsOf(weights).mean, 2, 0.1);

@@ -2,7 +2,7 @@
 #ifndef BOLTZLAB_CORE_FIT_HAMMING_H_
 #define BOLTZLAB_CORE_FIT_HAMMING_H_
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/kernels/kernels.h"
 
 namespace boltzlab {

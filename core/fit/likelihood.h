@@ -4,7 +4,7 @@
 #define BOLTZLAB_CORE_FIT_LIKELIHOOD_H_
 
 #include "core/base/random.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/kernels/kernels.h"
 #include "core/model/machine.h"
 

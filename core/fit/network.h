@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/infer/annealing.h"
 #include "core/model/machine.h"
 

@@ -49,25 +49,25 @@ Selector SelectorNamed(std::string_view name) {
   return static_cast<Selector>(IndexOf(name, kSelectorNames, "the selector"));
 }
 
-Learner LearnerNamed(std::string_view name) {
-  return static_cast<Learner>(IndexOf(name, kLearnerNames, "the learner"));
+LearnerKind LearnerNamed(std::string_view name) {
+  return static_cast<LearnerKind>(IndexOf(name, kLearnerNames, "the learner"));
 }
 
 void Validate(const FitOptions& options, size_t variables) {
   ValidateRanges(options);
-  const Learner learner = LearnerFor(options, variables);
-  if (learner == Learner::kPseudoLikelihood && options.hidden > 0) {
+  const LearnerKind learner = LearnerFor(options, variables);
+  if (learner == LearnerKind::kPseudoLikelihood && options.hidden > 0) {
     throw InputError("--learner pl cannot fit hidden units; use pcd");
   }
-  const size_t enumerated = variables + (learner == Learner::kProjection ? options.hidden : 0);
-  if ((learner == Learner::kExact || learner == Learner::kProjection) &&
+  const size_t enumerated = variables + (learner == LearnerKind::kProjection ? options.hidden : 0);
+  if ((learner == LearnerKind::kExact || learner == LearnerKind::kProjection) &&
       enumerated > kMaxEnumeratedVariables) {
     throw InputError(
         "an exact learner visits every state of at most {} units, not {}; use --learner auto",
         kMaxEnumeratedVariables, enumerated);
   }
-  if ((options.rate || options.epochs) && learner != Learner::kCd &&
-      learner != Learner::kPersistentCd) {
+  if ((options.rate || options.epochs) && learner != LearnerKind::kCd &&
+      learner != LearnerKind::kPersistentCd) {
     throw InputError("--rate and --epochs are for --learner cd or pcd");
   }
 }
@@ -76,21 +76,21 @@ Selector SelectorFor(const FitOptions& options) {
   return options.selector.value_or(options.hidden > 0 ? Selector::kNone : Selector::kFull);
 }
 
-Learner LearnerFor(const FitOptions& options, size_t variables) {
-  if (options.learner != Learner::kAuto) return options.learner;
-  if (options.rate || options.epochs) return Learner::kPersistentCd;
+LearnerKind LearnerFor(const FitOptions& options, size_t variables) {
+  if (options.learner != LearnerKind::kAuto) return options.learner;
+  if (options.rate || options.epochs) return LearnerKind::kPersistentCd;
   constexpr size_t kMostExact = 20;
   // Each hidden unit takes a pass over the states, and L-BFGS takes hundreds of steps.
   constexpr size_t kMostHiddenStates = size_t{1} << 18;
   if (variables <= kMostExact && options.hidden << variables <= kMostHiddenStates) {
-    return Learner::kExact;
+    return LearnerKind::kExact;
   }
-  return options.hidden > 0 ? Learner::kPersistentCd : Learner::kPseudoLikelihood;
+  return options.hidden > 0 ? LearnerKind::kPersistentCd : LearnerKind::kPseudoLikelihood;
 }
 
 bool KeepsLassoEstimates(const FitOptions& options) {
   return SelectorFor(options) == Selector::kL1Ebic && !options.refit && options.hidden == 0 &&
-         options.learner == Learner::kAuto && !options.l2;
+         options.learner == LearnerKind::kAuto && !options.l2;
 }
 
 double PenaltyFor(const FitOptions& options, const BoltzmannMachine& machine, size_t rows) {

@@ -25,18 +25,25 @@ enum class Selector : uint8_t {
 inline constexpr std::array<std::string_view, 7> kSelectorNames = {
     "full", "none", "cif-htest", "cif-cv", "rand-cv", "cif-conditional", "l1-ebic"};
 
-enum class Learner : uint8_t { kAuto, kExact, kCd, kPersistentCd, kPseudoLikelihood, kProjection };
+enum class LearnerKind : uint8_t {
+  kAuto,
+  kExact,
+  kCd,
+  kPersistentCd,
+  kPseudoLikelihood,
+  kProjection
+};
 inline constexpr std::array<std::string_view, 6> kLearnerNames = {"auto", "ml", "cd",
                                                                   "pcd",  "pl", "ip"};
 
 // Each throws InputError for an unknown name.
 Selector SelectorNamed(std::string_view name);
-Learner LearnerNamed(std::string_view name);
+LearnerKind LearnerNamed(std::string_view name);
 
 struct FitOptions {
   size_t hidden = 0;
   std::optional<Selector> selector;  // See SelectorFor.
-  Learner learner = Learner::kAuto;
+  LearnerKind learner = LearnerKind::kAuto;
   // The fit maximises the mean log-likelihood less l2 / 2 times the sum of the squared weights.
   std::optional<double> l2;  // See PenaltyFor.
   double alpha = 0.05;       // Of cif-htest and cif-conditional.
@@ -56,7 +63,7 @@ void Validate(const FitOptions& options, size_t variables);
 Selector SelectorFor(const FitOptions& options);
 
 // Never kAuto: exact likelihood where that is quick, and else pseudo-likelihood or persistent CD.
-Learner LearnerFor(const FitOptions& options, size_t variables);
+LearnerKind LearnerFor(const FitOptions& options, size_t variables);
 
 // Whether the selector's own estimates are the model, so that no learner runs.
 bool KeepsLassoEstimates(const FitOptions& options);

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/kernels/kernels.h"
 #include "core/select/confidence.h"
 

@@ -21,7 +21,7 @@ enum class Effort : uint8_t { kBrief, kFull };
 
 FitSummary FitTable(const Kernels& kernels, const StateTable& table, Effort effort, Fitted& fit) {
   const bool brief = effort == Effort::kBrief;
-  if (fit.learner == Learner::kProjection) {
+  if (fit.learner == LearnerKind::kProjection) {
     ProjectionOptions options{.l2 = fit.l2};
     if (brief) options.max_iterations = 5;
     const ProjectionSummary summary = FitByProjection(kernels, table, options, fit.machine);
@@ -89,7 +89,7 @@ CdOptions Schedule(const FitOptions& options, const Fitted& fit, size_t rows, do
           .batch = options.batch,
           .rate = options.rate.value_or(rate),
           .decay = true,
-          .persistent = fit.learner == Learner::kPersistentCd,
+          .persistent = fit.learner == LearnerKind::kPersistentCd,
           .l2 = fit.l2};
 }
 
@@ -97,7 +97,7 @@ CdOptions Schedule(const FitOptions& options, const Fitted& fit, size_t rows, do
 FitSummary FitRows(const Kernels& kernels, const BitMatrix& rows, size_t copies,
                    const FitOptions& options, Effort effort, Rng rng, Fitted& fit) {
   const bool brief = effort == Effort::kBrief;
-  if (fit.learner == Learner::kPseudoLikelihood) {
+  if (fit.learner == LearnerKind::kPseudoLikelihood) {
     // It meets each edge at both ends, and so must meet the penalty twice too.
     PseudoLikelihoodOptions pseudo{.l2 = 2 * fit.l2};
     if (brief) pseudo.max_iterations = 8;
@@ -137,7 +137,7 @@ Fitted FitParameters(const Kernels& kernels, const Observations& data, std::span
              .learner = LearnerFor(options, data.columns())};
   fit.l2 = PenaltyFor(options, fit.machine, data.rows());
   std::ranges::transform(CountColumns(data), fit.machine.biases().begin(), LogOddsOf);
-  const bool exact = fit.learner == Learner::kExact || fit.learner == Learner::kProjection;
+  const bool exact = fit.learner == LearnerKind::kExact || fit.learner == LearnerKind::kProjection;
   fit.machine.RandomizeHiddenWeights(exact ? 0.1 : 0.01, rng.Fork("start"));
 
   if (exact && data.complete()) {

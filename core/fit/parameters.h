@@ -9,7 +9,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/base/random.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/fit/options.h"
 #include "core/kernels/kernels.h"
 #include "core/model/machine.h"
@@ -19,7 +19,7 @@ namespace boltzlab {
 struct Fitted {
   BoltzmannMachine machine;
   FitSummary summary;
-  Learner learner = Learner::kAuto;  // Stays so if no learner ran.
+  LearnerKind learner = LearnerKind::kAuto;  // Stays so if no learner ran.
   double l2 = 0;
 };
 

@@ -76,7 +76,7 @@ HeldOut HeldOutLikelihood(const Kernels& kernels, const Observations& data,
       return LogLikelihood(kernels, fit.machine, fold.held_out, rng.Fork("score"));
     };
     Pool(score(options), share, result.model);
-    Pool(score({.selector = Selector::kNone, .learner = Learner::kPseudoLikelihood}), share,
+    Pool(score({.selector = Selector::kNone, .learner = LearnerKind::kPseudoLikelihood}), share,
          result.independent);
   }
   return result;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/base/random.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/fit/likelihood.h"
 #include "core/fit/options.h"
 #include "core/kernels/kernels.h"

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "core/base/random.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/kernels/kernels.h"
 #include "core/model/machine.h"
 

@@ -8,7 +8,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/base/random.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/fit/options.h"
 #include "core/kernels/kernels.h"
 #include "core/model/machine.h"

@@ -6,7 +6,7 @@
 
 #include "core/base/math.h"
 #include "core/base/testing.h"
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 #include "core/data/input.h"
 #include "core/model/machine.h"
 

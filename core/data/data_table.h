@@ -1,7 +1,7 @@
 // A person's binary table: named variables, how their labels became bits, and which cells are
 // missing.
-#ifndef BOLTZLAB_CORE_DATA_DATASET_H_
-#define BOLTZLAB_CORE_DATA_DATASET_H_
+#ifndef BOLTZLAB_CORE_DATA_DATA_TABLE_H_
+#define BOLTZLAB_CORE_DATA_DATA_TABLE_H_
 
 #include <cstddef>
 #include <optional>
@@ -62,7 +62,7 @@ struct ColumnCounts {
 
 std::vector<ColumnCounts> CountColumns(const Observations& cells);
 
-struct Dataset {
+struct DataTable {
   std::vector<Variable> variables;
   Observations cells;
   // Every choice that was made in reading it, for the person to check.
@@ -71,4 +71,4 @@ struct Dataset {
 
 }  // namespace boltzlab
 
-#endif  // BOLTZLAB_CORE_DATA_DATASET_H_
+#endif  // BOLTZLAB_CORE_DATA_DATA_TABLE_H_

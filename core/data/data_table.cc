@@ -1,4 +1,4 @@
-#include "core/data/dataset.h"
+#include "core/data/data_table.h"
 
 namespace boltzlab {
 namespace {
