@@ -2,6 +2,7 @@
 #include "experiments/units/fid.h"
 #include "experiments/units/newsgroups.h"
 #include "experiments/units/rademacher.h"
+#include "experiments/units/selection.h"
 #include "experiments/units/sweep.h"
 #include "experiments/units/theory.h"
 
@@ -15,6 +16,7 @@ std::vector<Experiment> AllExperiments() {
       NewsgroupsExperiment(),  //
       RademacherExperiment(),  //
       TheoryExperiment(),      //
+      SelectionExperiment(),   //
   };
 }
 
