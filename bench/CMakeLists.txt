@@ -17,3 +17,5 @@ if(BOLTZLAB_TESTS AND Python3_FOUND)
       ENVIRONMENT BOLTZLAB_BENCH=$<TARGET_FILE:boltzlab_bench>)
   endforeach()
 endif()
+
+add_subdirectory(peers)
