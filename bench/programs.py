@@ -14,10 +14,10 @@ import markdown
 
 ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates=1"]
 # A whole replicate takes the twins about 20 minutes. This is an eighth of each experiment: one of
-# the sweeps' 8 sample sizes, and 5 of newsgroups' 21 models on 2 of its 8 islands.
+# the sweeps' 8 sample sizes, and 5 of newsgroups' 21 models with half the epochs and islands.
 ONE_EIGHTH = [f"{sweep}.{key}=700" for sweep in ("vbm", "vrbm")
               for key in ("samples", "curve_samples")]
-ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.islands=4"]
+ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.epochs=6", "newsgroups.islands=4"]
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,13 @@ def threads(program: Path, profile: str) -> str:
     rows = []
     for (scheduler, count), cost in runs.items():
         gain = runs["tbb", 1].wall / cost.wall
-        target = f"1.85 x, {markdown.verdict(gain, 1.85)}" if (scheduler, count) == ("tbb", 2) else ""
+        has_target = (scheduler, count) == ("tbb", 2)
+        target = f"1.85 x, {markdown.verdict(gain, 1.85)}" if has_target else ""
         rows.append([scheduler, str(count), seconds(cost.wall), seconds(cost.cpu),
                      f"{cost.memory:.0f} MiB", f"{gain:.2f} x", target])
     return f"The `{profile}` profile.\n\n" + markdown.table(
-        ["Scheduler", "Threads", "Wall time", "CPU time", "Peak memory", "Speed-up", "Target"], rows)
+        ["Scheduler", "Threads", "Wall time", "CPU time", "Peak memory", "Speed-up", "Target"],
+        rows)
 
 
 def write_rows(path: Path, rows: int, columns: int) -> None:
@@ -111,7 +113,8 @@ def growth(program: Path) -> str:
         for file, shape in zip(files, ((20_000, 100), (200_000, 100), (20_000, 1000))):
             write_rows(file, *shape)
         fit = ["--select", "cif-htest", "--learner", "cd", "--epochs", "4"]
-        for job, flags in (("edges", []), ("fit", [*fit, "-o", f"{folder}/model.json"])):
+        jobs: dict[str, list[str]] = {"edges": [], "fit": [*fit, "-o", f"{folder}/model.json"]}
+        for job, flags in jobs.items():
             base, long, wide = (run(program, job, str(file), *flags) for file in files)
             add(f"`{job}`", "20,000 to 200,000 rows", 10, base, long)
             add(f"`{job}`", "100 to 1,000 variables", 100, base, wide)

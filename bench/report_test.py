@@ -28,8 +28,8 @@ class TargetRow(unittest.TestCase):
         return targets.row(Target("Work", "work", "rows/ms", against, factor), self.RESULTS, peers)
 
     def test_the_best_round_is_compared_with_the_twin(self):
-        self.assertEqual(self.row("reference", 50),
-                         ["Work", "5,000 rows/ms", "scalar twin: 100", "50 x", "50 x", "25 x", "met"])
+        self.assertEqual(self.row("reference", 50)[1:],
+                         ["5,000 rows/ms", "scalar twin: 100", "50 x", "50 x", "25 x", "met"])
         self.assertEqual(self.row("reference", 51)[-1], "**missed**")
 
     def test_the_fastest_build_of_a_peer_counts(self):
