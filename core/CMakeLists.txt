@@ -18,8 +18,6 @@ boltzlab_layer(core/fit USES bounds)
 # cannot be held in the arrays that block the kernels' loops: Arm runs NEON.
 target_compile_definitions(boltzlab_kernels PRIVATE HWY_WANT_AVX3_DL
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-# With partial redundancy elimination, GCC copies each integer accumulator in every turn of a loop.
-target_compile_options(boltzlab_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 
 add_library(boltzlab_core INTERFACE)
 target_link_libraries(boltzlab_core INTERFACE boltzlab_fit)
