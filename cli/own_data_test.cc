@@ -235,5 +235,19 @@ TEST_F(OwnDataTest, ThePublicFilesWorkAsTheyAre) {
   EXPECT_NEAR(NumberAfter(nltcs.out, "log_likelihood:"), -6.0284, 5e-5);
 }
 
+// Pseudo-likelihood alone puts its mass on a false mode here, and does worse than no edges at all.
+TEST_F(OwnDataTest, TheDefaultFitOfTextBeatsIndependence) {
+  const std::filesystem::path words = PublicData("20news/20news_w100.csv");
+  if (words.empty()) GTEST_SKIP() << "BOLTZLAB_DATA lacks the public data";
+  const auto score = [&](const char* flags) {
+    return NumberAfter(
+        Succeed(fmt::format("boltzlab fit {0} -o m.json {1} && boltzlab score m.json {0}",
+                            ShellWord(words), flags))
+            .out,
+        "log_likelihood:");
+  };
+  EXPECT_GT(score(""), score("--select none") + 1);
+}
+
 }  // namespace
 }  // namespace boltzlab

@@ -91,6 +91,10 @@ std::vector<std::string> DescribeFit(const Fitted& fit, const FitOptions& option
           ? ""
           : (exact ? ", missing cells summed out" : ", missing cells by Gibbs imputation"),
       Describe(reason), Count(iterations, "iteration")));
+  if (fit.polished) {
+    lines.emplace_back(
+        "then a short run of persistent CD, to remove false modes; --learner pl omits it");
+  }
   if (reason == StopReason::kNoFiniteMaximum) {
     lines.emplace_back(
         "some weights would grow for ever, and were stopped at finite values; --l2 above 0 settles "

@@ -79,6 +79,7 @@ TEST(FitModelTest, AutoLeavesEnumerationAboveTwentyVariables) {
   const Observations data = WithHoles(ChainRows(3000, 24, 2, Rng(6)), 0.2, Rng(7));
   const Fitted fit = FitModel(Kernels::Best(), data, {.selector = Selector::kFull}, Rng(0));
   EXPECT_EQ(fit.learner, LearnerKind::kPseudoLikelihood);
+  EXPECT_TRUE(fit.polished);
   std::vector<double> weights;
   for (size_t i = 1; i < 24; ++i) weights.push_back(fit.machine.Weight(i - 1, i));
   EXPECT_NEAR(MomentsOf(weights).mean, 2, 0.1);

@@ -73,7 +73,8 @@ void Validate(const FitOptions& options, size_t variables) {
 }
 
 Selector SelectorFor(const FitOptions& options) {
-  return options.selector.value_or(options.hidden > 0 ? Selector::kNone : Selector::kFull);
+  return options.selector.value_or(options.hidden > 0 ? Selector::kNone
+                                                      : Selector::kCifConditional);
 }
 
 LearnerKind LearnerFor(const FitOptions& options, size_t variables) {

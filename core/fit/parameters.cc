@@ -11,6 +11,7 @@
 #include "core/learn/contrastive_divergence.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/learn/iterative_projection.h"
+#include "core/learn/polish.h"
 #include "core/learn/pseudo_likelihood.h"
 
 namespace boltzlab {
@@ -101,7 +102,12 @@ FitSummary FitRows(const Kernels& kernels, const BitMatrix& rows, size_t copies,
     // It meets each edge at both ends, and so must meet the penalty twice too.
     PseudoLikelihoodOptions pseudo{.l2 = 2 * fit.l2};
     if (brief) pseudo.max_iterations = 8;
-    return FitByPseudoLikelihood(kernels, rows, pseudo, fit.machine);
+    const FitSummary summary = FitByPseudoLikelihood(kernels, rows, pseudo, fit.machine);
+    if (!brief && options.learner == LearnerKind::kAuto && !fit.machine.edges().empty()) {
+      fit.polished =
+          Polish(kernels, rows, fit.l2, rng, fit.machine).reason != StopReason::kDiverged;
+    }
+    return summary;
   }
   const double share = (brief ? 0.1 : 1) / static_cast<double>(copies);
   return FitByCd(kernels, rows, Schedule(options, fit, rows.rows() / copies, share), rng,

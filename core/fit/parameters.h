@@ -21,12 +21,14 @@ struct Fitted {
   FitSummary summary;
   LearnerKind learner = LearnerKind::kAuto;  // Stays so if no learner ran.
   double l2 = 0;
+  bool polished = false;
 };
 
 // With half a row added to both sides, so that it is finite.
 double LogOddsOf(const ColumnCounts& counts);
 
-// `edges` are those among the visible units.
+// `edges` are those among the visible units. Where the choice of learner is left open and falls on
+// pseudo-likelihood, Polish follows it.
 Fitted FitParameters(const Kernels& kernels, const Observations& data, std::span<const Edge> edges,
                      const FitOptions& options, Rng rng);
 

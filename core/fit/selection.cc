@@ -45,6 +45,8 @@ std::vector<Edge> CrossValidated(const Kernels& kernels, const Observations& dat
                ? RandomEdgeOrder(data.columns(), rng.Fork("order"))
                : Ranking(PairTables(kernels, rows).Scores()).edges();
   };
+  FitOptions unpolished = options;
+  unpolished.learner = LearnerFor(options, data.columns());
   std::vector<Edge> edges = order_on(data);
   const std::vector<size_t> sizes = CandidateSizes(edges.size(), CvOptions().candidates);
   std::vector<std::vector<double>> scores(std::min(CvOptions().folds, data.rows()),
@@ -54,7 +56,7 @@ std::vector<Edge> CrossValidated(const Kernels& kernels, const Observations& dat
     const std::vector<Edge> order = order_on(fold.training);
     kernels.ForEach(sizes.size(), [&](size_t i) {
       const Fitted fit = FitParameters(kernels, fold.training, std::span(order).first(sizes[i]),
-                                       options, rng.Fork(f));
+                                       unpolished, rng.Fork(f));
       scores[f][i] = HeldOutTotal(kernels, fit.machine, fold.held_out, rng.Fork(f));
     });
   }
@@ -62,16 +64,23 @@ std::vector<Edge> CrossValidated(const Kernels& kernels, const Observations& dat
   return edges;
 }
 
+// 1, 3, 5 or 7: two more for each 2% of its cells that the emptiest column lacks.
+size_t CopiesFor(const Observations& data) {
+  size_t known = data.rows();
+  for (const auto [zeros, ones] : CountColumns(data)) known = std::min(known, zeros + ones);
+  return 1 + 2 * std::min<size_t>(3, 50 * (data.rows() - known) / data.rows());
+}
+
 std::vector<BitMatrix> Completions(const Kernels& kernels, const Observations& data, Rng rng) {
-  constexpr size_t kCopies = 7;
+  const FitOptions unpolished{.learner = LearnerFor({}, data.columns())};
   const BoltzmannMachine full =
-      FitParameters(kernels, data, AllEdges(data.columns()), {}, rng.Fork("model")).machine;
-  std::vector<BitMatrix> copies;
+      FitParameters(kernels, data, AllEdges(data.columns()), unpolished, rng.Fork("model")).machine;
+  std::vector<BitMatrix> copies(CopiesFor(data));
   BitMatrix filled = data.values;
   Impute(kernels, full, data, rng.Fork("settle"), filled);
-  for (size_t copy = 0; copy < kCopies; ++copy) {
+  for (size_t copy = 0; copy < copies.size(); ++copy) {
     Impute(kernels, full, data, rng.Fork(copy), filled);
-    copies.push_back(filled);
+    copies[copy] = filled;
   }
   return copies;
 }
