@@ -29,6 +29,17 @@ HWY_INLINE I32 LookUp(const int32_t* table, I32 states) {
 #endif
 }
 
+// Returns its argument. Applied to an integer sum after its loop, it stops GCC from keeping that
+// sum in two vector types and copying one to the other in every turn.
+HWY_INLINE I32 Settled(I32 sum) {
+#if HWY_COMPILER_GCC_ACTUAL && HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+  auto raw = sum.raw;
+  asm("" : "+v"(raw));
+  sum.raw = raw;
+#endif
+  return sum;
+}
+
 class Block {
  public:
   // Enough independent chains to hide the latency from one unit's update to the next one's. With
@@ -87,6 +98,7 @@ class Block {
                                           Get(tables.groups[table], v)));
       }
     }
+    for (size_t v = 0; v < kVectors; ++v) sums[v] = Settled(sums[v]);
     return table;
   }
 

@@ -65,9 +65,9 @@ HWY_INLINE U64 AddBits(U64& digit, U64 a, U64 b) {
 template <size_t kDigits>
 using Numbers = std::array<U64, kDigits>;
 
-// Adds twice each of eight columns.
+// Adds twice each of eight columns to the low digits, and returns the carry into digit 4.
 template <size_t kDigits>
-HWY_INLINE void AddTwice(const uint64_t* columns, const uint32_t* eight, Numbers<kDigits>& sum) {
+HWY_INLINE U64 AddEight(const uint64_t* columns, const uint32_t* eight, Numbers<kDigits>& sum) {
   U64 fours[4];
   HWY_UNROLL(4)
   for (size_t i = 0; i < 4; ++i) {
@@ -76,12 +76,25 @@ HWY_INLINE void AddTwice(const uint64_t* columns, const uint32_t* eight, Numbers
   }
   const U64 first_eight = AddBits(sum[2], fours[0], fours[1]);
   const U64 second_eight = AddBits(sum[2], fours[2], fours[3]);
-  U64 carry = AddBits(sum[3], first_eight, second_eight);
-  for (size_t k = 4; k < kDigits; ++k) {
-    const U64 next = hn::And(sum[k], carry);
-    sum[k] = hn::Xor(sum[k], carry);
-    carry = next;
+  return AddBits(sum[3], first_eight, second_eight);
+}
+
+template <size_t kDigit, size_t kDigits>
+HWY_INLINE void AddCarry(U64 carry, Numbers<kDigits>& sum) {
+  if constexpr (kDigit + 1 < kDigits) AddCarry<kDigit + 1>(hn::And(sum[kDigit], carry), sum);
+  sum[kDigit] = hn::Xor(sum[kDigit], carry);
+}
+
+template <size_t kDigits>
+HWY_INLINE void AddTwice(const uint64_t* columns, std::span<const uint32_t> list,
+                         Numbers<kDigits>& sum) {
+  size_t next = 0;
+  for (; next + 16 <= list.size(); next += 16) {
+    const U64 first = AddEight(columns, &list[next], sum);
+    const U64 second = AddEight(columns, &list[next + 8], sum);
+    AddCarry<5>(AddBits(sum[4], first, second), sum);
   }
+  if (next < list.size()) AddCarry<4>(AddEight(columns, &list[next], sum), sum);
 }
 
 template <size_t kDigits>
@@ -109,11 +122,9 @@ void NearestOfBlock(BitRows queries, const uint64_t* columns, const Candidates& 
     Numbers<kDigits> start;
     for (size_t k = 0; k < kDigits; ++k)
       start[k] = hn::Set(kU64, -((queries.columns - ones) >> k & 1));
-    for (size_t next = 0; next < lists.size();) {
+    for (size_t next = 0; next < lists.size(); next += ListLength(ones)) {
       Numbers<kDigits> score = start;
-      for (const size_t end = next + ListLength(ones); next < end; next += 8) {
-        AddTwice(columns, &lists[next], score);
-      }
+      AddTwice(columns, lists.subspan(next, ListLength(ones)), score);
       KeepLarger(score, best);
     }
   }
