@@ -65,13 +65,13 @@ bool IdentifiesRows(const Column& column) {
     return !IsNumber(label) && !label.value.truth();
   };
   if (std::ranges::all_of(labels, is_free_text)) return true;
-  bool counting = true;
+  bool rising = true;
   for (size_t i = 0; i < labels.size(); ++i) {
     const double number = labels[i].value.number.value_or(0.5);
     if (number != std::floor(number)) return false;
-    counting = counting && (i == 0 || labels[i - 1].value.number == number - 1);
+    rising = rising && (i == 0 || labels[i - 1].value.number < number);
   }
-  return column.position == 0 && (counting || labels.size() == Tally::kMostLabels);
+  return column.position == 0 && (rising || labels.size() == Tally::kMostLabels);
 }
 
 class Judge {
@@ -188,7 +188,14 @@ class Judge {
         Refuse(lone, "stands alone in a column of numbers. Correct it, or use --na");
       }
     }
-    return {Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
+    ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
+    const bool first_is_plain = pair[0]->value.truth().has_value();
+    const bool one_and_two = pair[0]->value.number == 1 && pair[1]->value.number == 2;
+    if (first_is_plain != pair[1]->value.truth().has_value() && !one_and_two) {
+      verdict.remark = fmt::format("{} is taken for a label; if it means missing, use --na",
+                                   Quote(pair[first_is_plain ? 1 : 0]->text));
+    }
+    return verdict;
   }
 
   // Whether a lone 1 is the high of 0/1 or the low of 1/2, only the other columns can say.

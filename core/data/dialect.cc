@@ -197,12 +197,16 @@ class HeaderSearch {
            (CountsUp(row) && (names > 0 || row.values[0].missing()));
   }
 
-  // Of the rows of names above the data, the one with the most names.
-  const Row* Find() const {
+  // Of the rows of names above the data, the one with the most names. Of equals it is the first,
+  // unless that could be a title: above a blank line, or words that only spaces make into cells.
+  const Row* Find(std::span<const Record> sample, bool by_spaces) const {
     const Row* best = nullptr;
     for (const Row& row : rows_) {
       if (IsNames(row)) {
-        if (best == nullptr || row.Distinct() > best->Distinct()) best = &row;
+        const bool under_title =
+            best != nullptr && row.Distinct() == best->Distinct() &&
+            ((by_spaces && width_ > 1) || sample[row.index].line > sample[best->index].line + 1);
+        if (best == nullptr || row.Distinct() > best->Distinct() || under_title) best = &row;
         if (HasExpectedNames(row)) break;
       } else if (row.width == width_ && profile_.Weigh(row).data > 0) {
         break;
@@ -249,6 +253,9 @@ std::vector<std::string> NamesIn(std::string text, const Dialect& dialect, size_
 }  // namespace
 
 bool IsRemark(std::string_view line) {
+  if (line.starts_with("|") && line.find("---") != std::string::npos) {
+    return line.find_first_not_of("|-: ") == std::string::npos;
+  }
   if (line.starts_with("```")) return line.find_first_of("`,;|\t ", 3) == std::string::npos;
   return line.starts_with("# ") || line.starts_with("##") || line == "#" ||
          (line.starts_with("sep=") && line.size() == 5);
@@ -261,10 +268,10 @@ Dialect SniffDialect(std::span<const Record> sample, const ReadOptions& options)
   dialect.width = CommonestWidth(rows);
   const HeaderSearch search(rows, dialect.width, options);
 
-  const Row* header = options.header == false ? nullptr : search.Find();
-  // Without a header, only lines that cannot be rows of the table are passed over.
   const bool loose =
       dialect.separator == Separator::kSpaces || dialect.separator == Separator::kNone;
+  const Row* header = options.header == false ? nullptr : search.Find(sample, loose);
+  // Without a header, only lines that cannot be rows of the table are passed over.
   const auto first = std::ranges::find_if_not(rows.begin(), rows.end() - 1, [&](const Row& row) {
     const bool prose = loose && row.width != dialect.width && !row.values[0].number &&
                        search.profile().Weigh(row).data == 0;

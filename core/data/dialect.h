@@ -23,7 +23,7 @@ struct Dialect {
   bool row_names = false;          // Whether each record starts with a word of its own.
 };
 
-// A comment after "# ", a Markdown code fence, or Excel's "sep=" line.
+// A comment after "# ", a Markdown code fence or table rule, or Excel's "sep=" line.
 bool IsRemark(std::string_view line);
 
 // `sample` has no blank records, and at least one that is no remark.

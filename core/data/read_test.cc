@@ -31,6 +31,10 @@ TEST(ReadTest, EveryDialectGivesTheSameTable) {
            "My survey, wave 2\n\na,b,c\n1,0,1\n0,0,1\n1,1,0\n",
            "My survey,,\n,,\nGroup,Other,\na,b,c\n1,0,1\n0,0,1\n1,1,0\n",
            "Three word title\n# a remark\n2024\na,b,c\n1,0,1\n0,0,1\n1,1,0\n",
+           "My small table\na b c\n1 0 1\n0 0 1\n1 1 0\n",
+           "Ann, Bob, Cy\n\na,b,c\n'1','0','1'\n0,0,1\n1,1,0\n",
+           "| a | b | c |\n|---|:--|---|\n| 1 | 0 | 1 |\n| 0 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+           "nr,a,b,c\n101,1,0,1\n205,0,0,1\n330,1,1,0\n",
            "sep=;\na;b;c\n1;0;1\n0;0;1\n1;1;0\n",
            "```csv\na,b,c\n1,0,1\n0,0,1\n1,1,0\n```\n",
            "# a b c\n1.0e+00 0.0e+00 1.0e+00\n0 0 1\n1 1 0\n",
@@ -92,6 +96,8 @@ TEST(ReadTest, MissingCellsAreNeverZeros) {
   EXPECT_EQ(Sketch(data), "a,b,c: 1?1 0?? 110 ?00");
   EXPECT_THAT(data.notices, Contains(HasSubstr("4 missing cells in 3 rows")));
   EXPECT_EQ(CountColumns(data.cells)[1].zeros, 1);
+  EXPECT_THAT(ReadText("a,b\n1,-99\n0,1\n1,-99\n").notices,
+              Contains(HasSubstr("'b': '-99' is taken for a label")));
   EXPECT_EQ(Read("a,b\n1,9\n0,1\n1,0\n", {.missing_labels = {"9.0"}}), "a,b: 1? 01 10");
   EXPECT_EQ(Read("a,b\n1,?\n0,1\n1,0\n", {.drop_incomplete = true}), "a,b: 01 10");
   EXPECT_THAT(ReadError("a,b\n1,?\n?,1\n", {.drop_incomplete = true}), HasSubstr("leaves none"));

@@ -63,7 +63,10 @@ class Body {
   void Add(Record& record) {
     if (IsRemark(record.text)) return;
     SplitCells(record.text, dialect_.separator, cells_);
-    if (std::ranges::all_of(cells_, &std::string_view::empty)) return;
+    if (std::ranges::all_of(cells_, &std::string_view::empty)) {
+      if (!Trim(record.text).empty()) ++empty_rows_;
+      return;
+    }
     while (cells_.size() > dialect_.width && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() != dialect_.width) {
       throw InputError("{}, line {}, column {}: the line has {}, and the others have {}{}", source_,
@@ -83,12 +86,13 @@ class Body {
     }
   }
 
-  DataTable Finish(std::string_view format) && {
+  DataTable Finish(std::string format) && {
     // Under a threshold, sums would pass for ratings.
     if (totals_.size() == 1 && totals_[0].row == rows_ && !named_) {
       throw InputError("{}, line {}: a row of totals is no observation; remove it", source_,
                        totals_[0].line);
     }
+    if (empty_rows_ > 0) format += fmt::format("; {} skipped", Count(empty_rows_, "empty row"));
     return std::move(builder_).Finish(format);
   }
 
@@ -104,6 +108,7 @@ class Body {
   TableBuilder builder_;
   std::vector<std::string_view> cells_;
   size_t rows_ = 0;
+  size_t empty_rows_ = 0;
   std::vector<Total> totals_;  // The first two rows that call themselves so.
 };
 

@@ -75,6 +75,8 @@ std::string Value::opposite() const {
 
 Value ValueOf(std::string_view cell) {
   std::string key = Folded(CleanText(cell));
+  if (key.size() > 2 && key.front() == '\'' && key.back() == '\'')
+    key = key.substr(1, key.size() - 2);
   if (const std::optional<double> number = NumberOf(key)) {
     return {fmt::format("{}", *number), number};
   }
