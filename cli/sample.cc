@@ -1,5 +1,6 @@
 #include <array>
 #include <memory>
+#include <utility>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -35,6 +36,7 @@ void PrintSamples(const SampleFlags& flags, const Kernels& kernels) {
   Print(Join(names, ",") + "\n");
 
   constexpr size_t kCellsAtOnce = size_t{1} << 26;
+  constexpr size_t kBytesAtOnce = size_t{1} << 20;
   const size_t block = kCellsAtOnce / names.size();
   bool exact = true;
   bool converged = true;
@@ -46,6 +48,7 @@ void PrintSamples(const SampleFlags& flags, const Kernels& kernels) {
     std::string text;
     for (size_t r = 0; r < samples.rows.rows(); ++r) {
       for (size_t c = 0; c < cells.size(); ++c) text += cells[c][samples.rows.Get(r, c) ? 1 : 0];
+      if (text.size() > kBytesAtOnce) Print(std::exchange(text, {}));
     }
     Print(text);
   }

@@ -76,6 +76,9 @@ std::vector<std::string> DescribeFit(const Fitted& fit, const FitOptions& option
       "selector {}: {} of {}{}", kSelectorNames[static_cast<size_t>(SelectorFor(options))], edges,
       Count(n * (n - 1) / 2, "edge"),
       options.hidden > 0 ? ", and " + Count(options.hidden, "hidden unit") : "")};
+  if (!options.selector && options.hidden == 0) {
+    lines[0] += ", those that the data can vouch for; --select full often predicts better";
+  }
   const auto [reason, iterations] = fit.summary;
   if (fit.learner == LearnerKind::kAuto) {
     if (KeepsLassoEstimates(options)) {

@@ -90,7 +90,7 @@ LearnerKind LearnerFor(const FitOptions& options, size_t variables) {
 }
 
 bool KeepsLassoEstimates(const FitOptions& options) {
-  return SelectorFor(options) == Selector::kL1Ebic && !options.refit && options.hidden == 0 &&
+  return options.selector == Selector::kL1Ebic && !options.refit && options.hidden == 0 &&
          options.learner == LearnerKind::kAuto && !options.l2;
 }
 
