@@ -16,3 +16,11 @@ if(TARGET cli_test)
     BOLTZLAB_SOURCE="${PROJECT_SOURCE_DIR}"
     BOLTZLAB_MPIEXEC="$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}>")
 endif()
+
+if(BOLTZLAB_TESTS)
+  # Selenium is a system package, which the first python3 on the PATH may not see.
+  find_program(BOLTZLAB_SYSTEM_PYTHON python3 HINTS /usr/bin)
+  add_test(NAME cli.ReportInABrowser
+    COMMAND ${BOLTZLAB_SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/report_browser_test.py
+            $<TARGET_FILE:boltzlab>)
+endif()

@@ -41,7 +41,7 @@ constexpr std::array<Statement, 10> kStatements = {{
      "It is true without hidden biases, for k of 2 or more."},
     {"B7", "theorem 1, log-likelihood", "Theorem 1, as stated",
      "The log-likelihood has R at most m (B + W) sqrt(2 ln k / n)", false, "ll", "",
-     "It fails at k = 1. It is true for k of 4 or more by a new proof, and open for k = 2 and 3."},
+     "It fails only at k = 1. For k of 2 or more it is true, by a new proof."},
     {"B8", "lemma 3", "Lemma 3", "Mean-field CD-1 gives the log partition function as equation 48",
      true, "", "",
      "Equation 48 stands as the definition of a surrogate, once a sign in equation 45 is mended."},

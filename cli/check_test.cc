@@ -1,0 +1,76 @@
+#include <functional>
+
+#include "cli/run_testing.h"
+
+namespace boltzlab {
+namespace {
+
+using testing::HasSubstr;
+
+class Checking : public RunTest {
+ protected:
+  void SetUp() override { Reproduce("reference"); }
+
+  Ran Check(const std::string& flags) const { return Shell(Program() + "check run --against reference " + flags); }
+
+  // Makes "run" a copy of the reference with one table edited.
+  void Plant(const std::string& name, const std::function<void(Table&)>& edit) const {
+    Shell("rm -rf run; cp -r reference run");
+    const std::filesystem::path file = folder_ / "run/tables" / name;
+    Table table = ReadTable(file);
+    edit(table);
+    WriteFile(file, table.ToCsv());
+  }
+
+  void ExpectFailure(const std::string& flags, const std::string& text) const {
+    const Ran ran = Check(flags);
+    EXPECT_EQ(ran.status, 1) << ran.err;
+    EXPECT_THAT(ran.out, testing::ContainsRegex(text));
+  }
+};
+
+TEST_F(Checking, PassesARerunAndNamesAChangedCell) {
+  Reproduce("run");
+  EXPECT_EQ(Check("--junit ok.xml").status, 0);
+  EXPECT_THAT(ReadFile(folder_ / "ok.xml"), HasSubstr("failures=\"0\""));
+  Plant("vbm.csv", [](Table& table) { table.At(0, "kl_true") = table.Number(0, "kl_true") + 1e-7; });
+  ExpectFailure("--junit bad.xml", "vbm, row .variables=6.*method=full.*kl_true is .*reference .*tolerance");
+  EXPECT_THAT(ReadFile(folder_ / "bad.xml"), HasSubstr("failures=\"1\""));
+}
+
+TEST_F(Checking, AMissingTableARowOrANanFailsEitherWay) {
+  for (const char* mode : {"", "--statistical"}) {
+    Plant("fid.csv", [](Table& table) { table = table.Where({{"n", 3}}); });
+    ExpectFailure(mode, "n=4.*is missing");
+    Plant("fid.csv", [](Table& table) { table.At(1, "sd") = "nan"; });
+    ExpectFailure(mode, "NaN");
+    Shell("rm run/tables/fid.csv");
+    ExpectFailure(mode, "fid, the table is missing");
+  }
+}
+
+TEST_F(Checking, AnotherSeedNeedsAndPassesTheStatisticalCheck) {
+  Reproduce("run", std::string(kSmallRun) + "--seed 2");
+  ExpectRefusal(Check(""), "the seed is 2, not 1, which needs --statistical");
+  const Ran ran = Check("--statistical");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+}
+
+TEST_F(Checking, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
+  Plant("fid.csv", [](Table& table) { table.At(4, "mean") = 0.9; });
+  ExpectFailure("--statistical", "n=7.*the mean of mean is 0.9,");
+  Plant("claims.csv", [](Table& table) { table.At(0, "verdict") = "not reproduced"; });
+  ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
+}
+
+TEST_F(Checking, RunsThatCannotBeComparedAreNamedAsSuch) {
+  Reproduce("run", std::string(kSmallRun) + "--set vbm.rate=0.2");
+  ExpectRefusal(Check("--statistical --junit out.xml"), "cannot be compared with reference: vbm.rate is 0.2, not 0.3");
+  EXPECT_THAT(ReadFile(folder_ / "out.xml"), HasSubstr("cannot be compared"));
+  EXPECT_EQ(Check("--only fid,newsgroups").status, 0);
+  Shell("sed -i s/synthetic/20news/ reference/run.json");
+  ExpectRefusal(Check("--only newsgroups"), "the data corpus is synthetic");
+}
+
+}  // namespace
+}  // namespace boltzlab
