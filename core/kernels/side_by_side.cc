@@ -12,161 +12,235 @@
 #define HWY_TARGET_INCLUDE "core/kernels/side_by_side.cc"
 #include <hwy/foreach_target.h>
 
+#include "core/kernels/lane_matrix-inl.h"
 #include "core/kernels/streams-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-// Up to kLanes32 fits. Every array holds one vector an entry, with one fit in each lane.
+// Rows of a batch that are in flight at once, few enough that their states stay in L1.
+constexpr size_t kChunk = 8;
+
+// Up to kLanes32 fits, one in each lane of every matrix.
 class Group {
  public:
-  Group(SmallLayout layout, std::span<const SmallFit> fits)
-      : layout_(layout),
-        parameters_(layout.size() * kLanes32),
-        mask_(parameters_.size()),
-        gradient_(parameters_.size()) {
-    for (size_t lane = 0; lane < kLanes32; ++lane) {
-      const SmallFit& fit = fits[std::min(lane, fits.size() - 1)];
-      for (size_t p = 0; p < layout.size(); ++p) {
-        parameters_[p * kLanes32 + lane] = fit.parameters[p];
-        mask_[p * kLanes32 + lane] = fit.mask[p];
+  Group(SmallLayout layout, std::span<const SmallFit> fits) : n_(layout.visible), m_(layout.hidden) {
+    for (size_t lane = 0; lane < fits.size(); ++lane) {
+      const SmallFit& fit = fits[lane];
+      ForEachParameter([&](size_t p, Part& part, size_t i, size_t j) {
+        part.value.at(i, j)[lane] = fit.parameters[p];
+        part.mask.at(i, j)[lane] = fit.mask[p];
+      });
+      if (sources_.empty() || sources_.back().rows.data() != fit.rows.data() ||
+          sources_.back().rows.size() != fit.rows.size()) {
+        sources_.push_back({fit.rows, static_cast<int32_t>(lane)});
       }
-      first_row_[lane] = static_cast<int32_t>(rows_.size());
-      row_count_[lane] = static_cast<float>(fit.rows.size());
-      rows_.insert(rows_.end(), fit.rows.begin(), fit.rows.end());
     }
+    Step(0);
   }
 
-  // Adds the statistics of kRows rows to the gradient. `picks` choose the rows; `draws` has a
-  // logistic draw for each row's hidden units and then its visible ones.
-  template <size_t kRows>
-  HWY_INLINE void Accumulate(const float* picks, const float* draws) {
-    const size_t units = layout_.visible + layout_.hidden;
-    F32 x[kMaxSideBySideUnits][kRows];
-    F32 y[kMaxSideBySideUnits][kRows];
-    F32 h[kMaxSideBySideUnits][kRows];
-    F32 given_x[kMaxSideBySideUnits][kRows];
-    F32 given_y[kMaxSideBySideUnits][kRows];
-    F32 field[kRows];
-    for (size_t r = 0; r < kRows; ++r) {
-      const U32 row = PickRow(picks[r]);
-      for (size_t i = 0; i < layout_.visible; ++i) x[i][r] = y[i][r] = BitAsNumber(row, i);
+  // Adds the statistics of up to kChunk rows to the gradient. `picks` choose the rows; `draws` has a
+  // logistic draw for each of kChunk rows' hidden units and then its visible ones.
+  void Accumulate(std::span<const float> picks, const float* draws) {
+    U32 on[kMaxSideBySideUnits];  // Bit r is x of row r, and bit 16 + r is its y.
+    LoadRows(picks, on);
+    if (m_ > 0) {
+      HiddenFields(0);
+      Activate<true>(0, 1, draws);  // The samples wait in the rows that p(h | y) will take.
     }
-    for (size_t j = 0; j < layout_.hidden; ++j) {
-      HiddenField(j, x, field);
-      for (size_t r = 0; r < kRows; ++r) {
-        h[j][r] = OneWhere(hn::Gt(field[r], hn::Set(kF32, draws[r * units + j])));
-        given_x[j][r] = Sigmoids(field[r]);
-      }
-    }
-    for (size_t i = 0; i < layout_.visible; ++i) {
-      std::fill_n(field, kRows, Parameter(SmallLayout::VisibleBias(i)));
-      for (size_t j = 0; j < layout_.hidden; ++j) AddInput(layout_.HiddenWeight(i, j), h[j], field);
-      for (size_t k = i + 1; k < layout_.visible; ++k) {
-        AddInput(layout_.VisibleWeight(k, i), y[k], field);
-      }
-      for (size_t k = 0; k < i; ++k) AddInput(layout_.VisibleWeight(i, k), y[k], field);
-      for (size_t r = 0; r < kRows; ++r) {
-        y[i][r] = OneWhere(hn::Gt(field[r], hn::Set(kF32, draws[r * units + layout_.hidden + i])));
-      }
-    }
-    for (size_t j = 0; j < layout_.hidden; ++j) {
-      HiddenField(j, y, field);
-      for (size_t r = 0; r < kRows; ++r) given_y[j][r] = Sigmoids(field[r]);
-    }
-
-    F32 one[kRows];
-    std::fill_n(one, kRows, hn::Set(kF32, 1.0F));
-    for (size_t j = 0; j < layout_.hidden; ++j) {
-      AddStatistic(layout_.HiddenBias(j), one, given_x[j], one, given_y[j]);
-    }
-    for (size_t i = 0; i < layout_.visible; ++i) {
-      AddStatistic(SmallLayout::VisibleBias(i), x[i], one, y[i], one);
-      for (size_t j = 0; j < layout_.hidden; ++j) {
-        AddStatistic(layout_.HiddenWeight(i, j), x[i], given_x[j], y[i], given_y[j]);
-      }
-      for (size_t k = 0; k < i; ++k) {
-        AddStatistic(layout_.VisibleWeight(i, k), x[i], x[k], y[i], y[k]);
+    SweepVisible(draws + m_, on);
+    if (m_ > 0) AddHiddenStatistics();
+    // x_i x_k - y_i y_k over the rows is one count of bits, once those of y are inverted.
+    const size_t n = n_;
+    for (size_t i = 0; i < n; ++i) {
+      float* sums = lateral_.gradient.at(i, 0);
+      for (size_t k = 0; k <= i; ++k, sums += kLanes32) {
+        const U32 count = hn::PopulationCount(hn::Xor(hn::And(on[i], on[k]), hn::Set(kU32, 0xffff0000)));
+        const I32 difference = hn::Sub(hn::BitCast(kI32, count), hn::Set(kI32, 16));
+        hn::Store(hn::Add(hn::Load(kF32, sums), hn::ConvertTo(kF32, difference)), kF32, sums);
       }
     }
   }
 
   void Step(float rate) {
-    for (size_t at = 0; at < parameters_.size(); at += kLanes32) {
-      const F32 change = hn::Mul(hn::Load(kF32, &gradient_[at]), hn::Load(kF32, &mask_[at]));
-      hn::Store(hn::MulAdd(hn::Set(kF32, rate), change, hn::Load(kF32, &parameters_[at])), kF32,
-                &parameters_[at]);
-      hn::Store(hn::Zero(kF32), kF32, &gradient_[at]);
+    const size_t n = n_;
+    for (size_t i = 0; i <= n; ++i) between_.Step(i, m_, rate);
+    for (size_t i = 0; i < n; ++i) {
+      lateral_.Step(i, i + 1, rate);
+      hn::Store(hn::Load(kF32, lateral_.value.at(i, i)), kF32, visible_bias_.at(0, i));
     }
   }
 
-  void CopyTo(std::span<SmallFit> fits) const {
+  void CopyTo(std::span<SmallFit> fits) {
     for (size_t lane = 0; lane < fits.size(); ++lane) {
-      for (size_t p = 0; p < layout_.size(); ++p) {
-        fits[lane].parameters[p] = parameters_[p * kLanes32 + lane];
-      }
+      ForEachParameter([&](size_t p, Part& part, size_t i, size_t j) {
+        fits[lane].parameters[p] = part.value.at(i, j)[lane];
+      });
     }
   }
 
  private:
-  HWY_INLINE F32 Parameter(size_t p) const { return hn::Load(kF32, &parameters_[p * kLanes32]); }
+  struct Part {
+    HWY_INLINE void Step(size_t row, size_t columns, float rate) {
+      float* values = value.at(row, 0);
+      float* sums = gradient.at(row, 0);
+      const float* learned = mask.at(row, 0);
+      for (size_t at = 0; at < columns * kLanes32; at += kLanes32) {
+        const F32 change = hn::Mul(hn::Load(kF32, sums + at), hn::Load(kF32, learned + at));
+        hn::Store(hn::MulAdd(hn::Set(kF32, rate), change, hn::Load(kF32, values + at)), kF32, values + at);
+        hn::Store(hn::Zero(kF32), kF32, sums + at);
+      }
+    }
 
-  HWY_INLINE U32 PickRow(float pick) const {
-    const I32 index = hn::ConvertTo(kI32, hn::Mul(hn::Set(kF32, pick), hn::Load(kF32, row_count_)));
-    return hn::GatherIndex(kU32, rows_.data(), hn::Add(index, hn::Load(kI32, first_row_)));
-  }
+    LaneMatrix value;
+    LaneMatrix mask;
+    LaneMatrix gradient;
+  };
 
-  template <size_t kRows>
-  HWY_INLINE void AddInput(size_t p, const F32 (&from)[kRows], F32 (&field)[kRows]) const {
-    const F32 weight = Parameter(p);
-    for (size_t r = 0; r < kRows; ++r) field[r] = hn::MulAdd(weight, from[r], field[r]);
-  }
+  // The rows of the lanes from `first_lane` up to the next source's.
+  struct Source {
+    std::span<const uint32_t> rows;
+    int32_t first_lane;
+  };
 
-  template <size_t kRows>
-  HWY_INLINE void HiddenField(size_t j, const F32 (*visible)[kRows], F32 (&field)[kRows]) const {
-    std::fill_n(field, kRows, Parameter(layout_.HiddenBias(j)));
-    for (size_t i = 0; i < layout_.visible; ++i) {
-      AddInput(layout_.HiddenWeight(i, j), visible[i], field);
+  template <class Visit>
+  void ForEachParameter(Visit visit) {
+    const SmallLayout layout{n_, m_};
+    for (size_t j = 0; j < m_; ++j) visit(layout.HiddenBias(j), between_, n_, j);
+    for (size_t i = 0; i < n_; ++i) {
+      visit(SmallLayout::VisibleBias(i), lateral_, i, i);
+      for (size_t j = 0; j < m_; ++j) visit(layout.HiddenWeight(i, j), between_, i, j);
+      for (size_t k = 0; k < i; ++k) visit(layout.VisibleWeight(i, k), lateral_, i, k);
     }
   }
 
-  // gradient[p] += a b - c d, summed over the rows.
-  template <size_t kRows>
-  HWY_INLINE void AddStatistic(size_t p, const F32 (&a)[kRows], const F32 (&b)[kRows],
-                               const F32 (&c)[kRows], const F32 (&d)[kRows]) {
-    F32 sum = hn::Load(kF32, &gradient_[p * kLanes32]);
-    for (size_t r = 0; r < kRows; ++r) sum = hn::NegMulAdd(c[r], d[r], hn::MulAdd(a[r], b[r], sum));
-    hn::Store(sum, kF32, &gradient_[p * kLanes32]);
+  // Rows past the end of `picks` have every unit off, the constant one too, so they add nothing.
+  HWY_INLINE void LoadRows(std::span<const float> picks, U32* on) {
+    const size_t n = n_;
+    U32 rows[kChunk];
+    for (size_t r = 0; r < kChunk; ++r) {
+      rows[r] = hn::Zero(kU32);
+      const F32 real = hn::Set(kF32, r < picks.size() ? 1.0F : 0.0F);
+      hn::Store(real, kF32, visible_.at(r, n));
+      hn::Store(real, kF32, visible_.at(kChunk + r, n));
+      if (r >= picks.size()) continue;
+      // Neighbouring fits mostly share their rows, so a few broadcasts beat a gather.
+      for (const auto& [states, first_lane] : sources_) {
+        const uint32_t row = states[static_cast<int32_t>(picks[r] * static_cast<float>(static_cast<int32_t>(states.size())))];
+        const auto earlier = hn::RebindMask(kU32, hn::Lt(hn::Iota(kI32, 0), hn::Set(kI32, first_lane)));
+        rows[r] = hn::IfThenElse(earlier, rows[r], hn::Set(kU32, row));
+      }
+    }
+    for (size_t i = 0; i < n; ++i) {
+      float* x = visible_.at(0, i);
+      U32 bits = hn::Zero(kU32);
+      for (size_t r = 0; r < kChunk; ++r) {
+        const auto set = hn::TestBit(rows[r], hn::Set(kU32, 1U << i));
+        bits = hn::IfThenElse(set, hn::Or(bits, hn::Set(kU32, 1U << r)), bits);
+        hn::Store(OneWhere(hn::RebindMask(kF32, set)), kF32, x + r * LaneMatrix::kRow);
+      }
+      on[i] = bits;
+    }
   }
 
-  HWY_ALIGN int32_t first_row_[kLanes32];
-  HWY_ALIGN float row_count_[kLanes32];
-  SmallLayout layout_;
-  AlignedVector<float> parameters_;
-  AlignedVector<float> mask_;
-  AlignedVector<float> gradient_;
-  std::vector<uint32_t> rows_;
+  HWY_INLINE void HiddenFields(size_t first_row) {
+    Multiply<Product::kUp>({kChunk, m_, n_}, visible_.at(first_row, 0), between_.value.at(0, 0),
+                           between_.value.at(n_, 0), hidden_.at(first_row, 0));
+  }
+
+  // Replaces the fields of kChunk rows by `sign` times their sigmoids. With kSample, it also samples
+  // the units into the kChunk rows after them.
+  template <bool kSample>
+  HWY_INLINE void Activate(size_t first_row, float sign, const float* draws) {
+    constexpr size_t kTogether = 4;
+    const size_t m = m_;
+    const size_t units = n_ + m;
+    for (size_t first = 0; first < kChunk; first += kTogether) {
+      float* column = hidden_.at(first_row + first, 0);
+      for (size_t j = 0; j < m; ++j, column += kLanes32) {
+        F32 fields[kTogether];
+        for (size_t r = 0; r < kTogether; ++r) {
+          fields[r] = hn::Load(kF32, column + r * LaneMatrix::kRow);
+          if constexpr (kSample) {
+            hn::Store(OneWhere(hn::Gt(fields[r], hn::Set(kF32, draws[(first + r) * units + j]))), kF32, column + (kChunk + r) * LaneMatrix::kRow);
+          }
+        }
+        ToExpOfMinus(fields);
+        for (size_t r = 0; r < kTogether; ++r) {
+          hn::Store(hn::Div(hn::Set(kF32, sign), hn::Add(hn::Set(kF32, 1.0F), fields[r])), kF32, column + r * LaneMatrix::kRow);
+        }
+      }
+    }
+  }
+
+  HWY_INLINE void SweepVisible(const float* draws, U32* on) {
+    const size_t n = n_;
+    const size_t units = n + m_;
+    const float* x = visible_.at(0, 0);
+    float* y = visible_.at(kChunk, 0);
+    const float* lateral = lateral_.value.at(0, 0);
+    // Until a unit is sampled, its place in y holds its field from the hidden units.
+    Multiply<Product::kDown>({kChunk, n, m_}, hidden_.at(kChunk, 0), between_.value.at(0, 0),
+                             visible_bias_.at(0, 0), y);
+    for (size_t i = 0; i < n; ++i) {
+      F32 fields[kChunk];
+      for (size_t r = 0; r < kChunk; ++r) fields[r] = hn::Load(kF32, y + LaneMatrix::Offset(r, i));
+      for (size_t k = i + 1; k < n; ++k) AddColumn(lateral + LaneMatrix::Offset(k, i), x + k * kLanes32, fields);
+      for (size_t k = 0; k < i; ++k) AddColumn(lateral + LaneMatrix::Offset(i, k), y + k * kLanes32, fields);
+      U32 bits = on[i];
+      for (size_t r = 0; r < kChunk; ++r) {
+        const auto set = hn::Gt(fields[r], hn::Set(kF32, draws[r * units + i]));
+        bits = hn::IfThenElse(hn::RebindMask(kU32, set), hn::Or(bits, hn::Set(kU32, 1U << (16 + r))), bits);
+        hn::Store(OneWhere(set), kF32, y + LaneMatrix::Offset(r, i));
+      }
+      on[i] = bits;
+    }
+  }
+
+  static HWY_INLINE void AddColumn(const float* weights, const float* states, F32* fields) {
+    const F32 weight = hn::Load(kF32, weights);
+    for (size_t r = 0; r < kChunk; ++r) {
+      fields[r] = hn::MulAdd(weight, hn::Load(kF32, states + r * LaneMatrix::kRow), fields[r]);
+    }
+  }
+
+  // With p(h | y) negated, one product over x and y together is the difference of the statistics.
+  HWY_INLINE void AddHiddenStatistics() {
+    HiddenFields(kChunk);
+    Activate<false>(kChunk, -1, nullptr);
+    float* sums = between_.gradient.at(0, 0);
+    Multiply<Product::kOuter>({n_ + 1, m_, 2 * kChunk}, visible_.at(0, 0), hidden_.at(0, 0), sums, sums);
+  }
+
+  size_t n_;
+  size_t m_;
+  Part between_;  // Visible by hidden, with the hidden biases as row n.
+  Part lateral_;  // The lower triangle, with the visible biases on the diagonal.
+  LaneMatrix visible_bias_;
+  LaneMatrix visible_;  // kChunk rows of x and then of y, with a unit n that is always on.
+  LaneMatrix hidden_;   // p(h | x), and then -p(h | y).
+  std::vector<Source> sources_;
 };
 
 void Train(SmallLayout layout, const SmallSchedule& schedule, const StreamKey& key,
            std::span<SmallFit> fits) {
-  constexpr size_t kRows = 4;  // Independent sums, to hide the latency of a multiply-add.
   const size_t units = layout.visible + layout.hidden;
   AlignedVector<float> picks(RoundUp(schedule.batch, kLogicalLanes));
-  AlignedVector<float> draws(RoundUp(schedule.batch * units, kLogicalLanes));
+  const size_t drawn = RoundUp(schedule.batch * units, kLogicalLanes);
+  AlignedVector<float> draws(std::max(drawn, RoundUp(schedule.batch, kChunk) * units));
   for (size_t first = 0; first < fits.size(); first += kLanes32) {
     const std::span<SmallFit> lanes = fits.subspan(first, std::min(kLanes32, fits.size() - first));
     Group group(layout, lanes);
     DealtStreams streams(key);
     for (const float rate : schedule.rates) {
       streams.FillUniform(picks);
-      streams.FillLogistic(draws);
-      size_t r = 0;
-      for (; r + kRows <= schedule.batch; r += kRows) {
-        group.Accumulate<kRows>(&picks[r], &draws[r * units]);
+      streams.FillLogistic({draws.data(), drawn});
+      // No field exceeds these, so the rows that pad the last chunk stay off.
+      std::fill(draws.begin() + schedule.batch * units, draws.end(), HUGE_VALF);
+      for (size_t r = 0; r < schedule.batch; r += kChunk) {
+        group.Accumulate({&picks[r], std::min(kChunk, schedule.batch - r)}, &draws[r * units]);
       }
-      for (; r < schedule.batch; ++r) group.Accumulate<1>(&picks[r], &draws[r * units]);
       group.Step(rate / static_cast<float>(schedule.batch));
     }
     group.CopyTo(lanes);

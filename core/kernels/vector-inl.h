@@ -40,23 +40,35 @@ HWY_INLINE double AddPartialSums(const double* s) {
   return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
 }
 
-// exp(-t), to a relative 3e-7 (1 + |t|), levelling off outside |t| < 87. Highway's own Exp is
-// slower, and wrong above 104.
-HWY_INLINE F32 ExpOfMinus(F32 t) {
-  const F32 power = hn::Clamp(hn::Mul(t, hn::Set(kF32, -std::numbers::log2e_v<float>)),
-                              hn::Set(kF32, -125.0F), hn::Set(kF32, 125.0F));
+// Replaces each t by exp(-t), to a relative 3e-7 (1 + |t|), levelling off outside |t| < 87. Highway's
+// own Exp is slower, and wrong above 104. The chain of dependent steps is too long for the processor
+// to overlap one vector's with the next, so each step is taken for all of the vectors in turn.
+template <size_t kCount>
+HWY_INLINE void ToExpOfMinus(F32 (&t)[kCount]) {
   // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.
   const F32 magic = hn::Set(kF32, 0x1.8p23F);
-  const F32 whole = hn::Add(power, magic);
-  const F32 f = hn::Sub(power, hn::Sub(whole, magic));
+  F32 whole[kCount];
+  F32 p[kCount];
+  for (F32& power : t) power = hn::Mul(power, hn::Set(kF32, -std::numbers::log2e_v<float>));
+  for (F32& power : t) power = hn::Clamp(power, hn::Set(kF32, -125.0F), hn::Set(kF32, 125.0F));
+  for (size_t i = 0; i < kCount; ++i) whole[i] = hn::Add(t[i], magic);
+  for (size_t i = 0; i < kCount; ++i) t[i] = hn::Sub(t[i], hn::Sub(whole[i], magic));
   // The minimax polynomial of 2^f on [-1/2, 1/2].
-  F32 p = hn::MulAdd(f, hn::Set(kF32, 1.32647272e-3F), hn::Set(kF32, 9.67151264e-3F));
-  p = hn::MulAdd(p, f, hn::Set(kF32, 5.55073374e-2F));
-  p = hn::MulAdd(p, f, hn::Set(kF32, 2.40222420e-1F));
-  p = hn::MulAdd(p, f, hn::Set(kF32, 6.93146978e-1F));
-  p = hn::MulAdd(p, f, hn::Set(kF32, 1.0F));
-  const U32 exponent = hn::ShiftLeft<23>(hn::BitCast(kU32, whole));
-  return hn::BitCast(kF32, hn::Add(hn::BitCast(kU32, p), exponent));
+  for (F32& sum : p) sum = hn::Set(kF32, 1.32647272e-3F);
+  HWY_UNROLL(5)
+  for (const float term : {9.67151264e-3F, 5.55073374e-2F, 2.40222420e-1F, 6.93146978e-1F, 1.0F}) {
+    for (size_t i = 0; i < kCount; ++i) p[i] = hn::MulAdd(p[i], t[i], hn::Set(kF32, term));
+  }
+  for (size_t i = 0; i < kCount; ++i) {
+    const U32 exponent = hn::ShiftLeft<23>(hn::BitCast(kU32, whole[i]));
+    t[i] = hn::BitCast(kF32, hn::Add(hn::BitCast(kU32, p[i]), exponent));
+  }
+}
+
+HWY_INLINE F32 ExpOfMinus(F32 t) {
+  F32 one[] = {t};
+  ToExpOfMinus(one);
+  return one[0];
 }
 
 HWY_INLINE F32 Sigmoids(F32 t) {
