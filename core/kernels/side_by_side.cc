@@ -12,20 +12,18 @@
 #define HWY_TARGET_INCLUDE "core/kernels/side_by_side.cc"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/lane_matrix-inl.h"
+#include "core/kernels/lane_gibbs-inl.h"
 #include "core/kernels/streams-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-// Rows of a batch that are in flight at once, few enough that their states stay in L1.
-constexpr size_t kChunk = 8;
-
 // Up to kLanes32 fits, one in each lane of every matrix.
 class Group {
  public:
-  Group(SmallLayout layout, std::span<const SmallFit> fits) : n_(layout.visible), m_(layout.hidden) {
+  Group(SmallLayout layout, std::span<const SmallFit> fits)
+      : n_(layout.visible), m_(layout.hidden) {
     for (size_t lane = 0; lane < fits.size(); ++lane) {
       const SmallFit& fit = fits[lane];
       ForEachParameter([&](size_t p, Part& part, size_t i, size_t j) {
@@ -40,23 +38,24 @@ class Group {
     Step(0);
   }
 
-  // Adds the statistics of up to kChunk rows to the gradient. `picks` choose the rows; `draws` has a
-  // logistic draw for each of kChunk rows' hidden units and then its visible ones.
+  // Adds the statistics of up to kChunk rows to the gradient. `picks` choose the rows; `draws` has
+  // a logistic draw for each of kChunk rows' hidden units and then its visible ones.
   void Accumulate(std::span<const float> picks, const float* draws) {
     U32 on[kMaxSideBySideUnits];  // Bit r is x of row r, and bit 16 + r is its y.
     LoadRows(picks, on);
     if (m_ > 0) {
-      HiddenFields(0);
+      InferHidden(0);
       Activate<true>(0, 1, draws);  // The samples wait in the rows that p(h | y) will take.
     }
-    SweepVisible(draws + m_, on);
+    ForEachTile(kChunk, n_, VisibleSweep{n_, m_, visible_bias_.at(0, 0), between_.value.at(0, 0), lateral_.value.at(0, 0), hidden_.at(kChunk, 0), visible_.at(0, 0), draws + m_, visible_.at(kChunk, 0), on});
     if (m_ > 0) AddHiddenStatistics();
     // x_i x_k - y_i y_k over the rows is one count of bits, once those of y are inverted.
     const size_t n = n_;
     for (size_t i = 0; i < n; ++i) {
       float* sums = lateral_.gradient.at(i, 0);
       for (size_t k = 0; k <= i; ++k, sums += kLanes32) {
-        const U32 count = hn::PopulationCount(hn::Xor(hn::And(on[i], on[k]), hn::Set(kU32, 0xffff0000)));
+        const U32 count =
+            hn::PopulationCount(hn::Xor(hn::And(on[i], on[k]), hn::Set(kU32, 0xffff0000)));
         const I32 difference = hn::Sub(hn::BitCast(kI32, count), hn::Set(kI32, 16));
         hn::Store(hn::Add(hn::Load(kF32, sums), hn::ConvertTo(kF32, difference)), kF32, sums);
       }
@@ -88,7 +87,8 @@ class Group {
       const float* learned = mask.at(row, 0);
       for (size_t at = 0; at < columns * kLanes32; at += kLanes32) {
         const F32 change = hn::Mul(hn::Load(kF32, sums + at), hn::Load(kF32, learned + at));
-        hn::Store(hn::MulAdd(hn::Set(kF32, rate), change, hn::Load(kF32, values + at)), kF32, values + at);
+        hn::Store(hn::MulAdd(hn::Set(kF32, rate), change, hn::Load(kF32, values + at)), kF32,
+                  values + at);
         hn::Store(hn::Zero(kF32), kF32, sums + at);
       }
     }
@@ -127,8 +127,10 @@ class Group {
       if (r >= picks.size()) continue;
       // Neighbouring fits mostly share their rows, so a few broadcasts beat a gather.
       for (const auto& [states, first_lane] : sources_) {
-        const uint32_t row = states[static_cast<int32_t>(picks[r] * static_cast<float>(static_cast<int32_t>(states.size())))];
-        const auto earlier = hn::RebindMask(kU32, hn::Lt(hn::Iota(kI32, 0), hn::Set(kI32, first_lane)));
+        const uint32_t row = states[static_cast<int32_t>(
+            picks[r] * static_cast<float>(static_cast<int32_t>(states.size())))];
+        const auto earlier =
+            hn::RebindMask(kU32, hn::Lt(hn::Iota(kI32, 0), hn::Set(kI32, first_lane)));
         rows[r] = hn::IfThenElse(earlier, rows[r], hn::Set(kU32, row));
       }
     }
@@ -144,13 +146,12 @@ class Group {
     }
   }
 
-  HWY_INLINE void HiddenFields(size_t first_row) {
-    Multiply<Product::kUp>({kChunk, m_, n_}, visible_.at(first_row, 0), between_.value.at(0, 0),
-                           between_.value.at(n_, 0), hidden_.at(first_row, 0));
+  HWY_INLINE void InferHidden(size_t first_row) {
+    ForEachTile(kChunk, m_, HiddenFields{n_, visible_.at(first_row, 0), between_.value.at(0, 0), hidden_.at(first_row, 0)});
   }
 
-  // Replaces the fields of kChunk rows by `sign` times their sigmoids. With kSample, it also samples
-  // the units into the kChunk rows after them.
+  // Replaces the fields of kChunk rows by `sign` times their sigmoids. With kSample, it also
+  // samples the units into the kChunk rows after them.
   template <bool kSample>
   HWY_INLINE void Activate(size_t first_row, float sign, const float* draws) {
     constexpr size_t kTogether = 4;
@@ -163,54 +164,24 @@ class Group {
         for (size_t r = 0; r < kTogether; ++r) {
           fields[r] = hn::Load(kF32, column + r * LaneMatrix::kRow);
           if constexpr (kSample) {
-            hn::Store(OneWhere(hn::Gt(fields[r], hn::Set(kF32, draws[(first + r) * units + j]))), kF32, column + (kChunk + r) * LaneMatrix::kRow);
+            hn::Store(OneWhere(hn::Gt(fields[r], hn::Set(kF32, draws[(first + r) * units + j]))),
+                      kF32, column + (kChunk + r) * LaneMatrix::kRow);
           }
         }
         ToExpOfMinus(fields);
         for (size_t r = 0; r < kTogether; ++r) {
-          hn::Store(hn::Div(hn::Set(kF32, sign), hn::Add(hn::Set(kF32, 1.0F), fields[r])), kF32, column + r * LaneMatrix::kRow);
+          hn::Store(hn::Div(hn::Set(kF32, sign), hn::Add(hn::Set(kF32, 1.0F), fields[r])), kF32,
+                    column + r * LaneMatrix::kRow);
         }
       }
-    }
-  }
-
-  HWY_INLINE void SweepVisible(const float* draws, U32* on) {
-    const size_t n = n_;
-    const size_t units = n + m_;
-    const float* x = visible_.at(0, 0);
-    float* y = visible_.at(kChunk, 0);
-    const float* lateral = lateral_.value.at(0, 0);
-    // Until a unit is sampled, its place in y holds its field from the hidden units.
-    Multiply<Product::kDown>({kChunk, n, m_}, hidden_.at(kChunk, 0), between_.value.at(0, 0),
-                             visible_bias_.at(0, 0), y);
-    for (size_t i = 0; i < n; ++i) {
-      F32 fields[kChunk];
-      for (size_t r = 0; r < kChunk; ++r) fields[r] = hn::Load(kF32, y + LaneMatrix::Offset(r, i));
-      for (size_t k = i + 1; k < n; ++k) AddColumn(lateral + LaneMatrix::Offset(k, i), x + k * kLanes32, fields);
-      for (size_t k = 0; k < i; ++k) AddColumn(lateral + LaneMatrix::Offset(i, k), y + k * kLanes32, fields);
-      U32 bits = on[i];
-      for (size_t r = 0; r < kChunk; ++r) {
-        const auto set = hn::Gt(fields[r], hn::Set(kF32, draws[r * units + i]));
-        bits = hn::IfThenElse(hn::RebindMask(kU32, set), hn::Or(bits, hn::Set(kU32, 1U << (16 + r))), bits);
-        hn::Store(OneWhere(set), kF32, y + LaneMatrix::Offset(r, i));
-      }
-      on[i] = bits;
-    }
-  }
-
-  static HWY_INLINE void AddColumn(const float* weights, const float* states, F32* fields) {
-    const F32 weight = hn::Load(kF32, weights);
-    for (size_t r = 0; r < kChunk; ++r) {
-      fields[r] = hn::MulAdd(weight, hn::Load(kF32, states + r * LaneMatrix::kRow), fields[r]);
     }
   }
 
   // With p(h | y) negated, one product over x and y together is the difference of the statistics.
   HWY_INLINE void AddHiddenStatistics() {
-    HiddenFields(kChunk);
+    InferHidden(kChunk);
     Activate<false>(kChunk, -1, nullptr);
-    float* sums = between_.gradient.at(0, 0);
-    Multiply<Product::kOuter>({n_ + 1, m_, 2 * kChunk}, visible_.at(0, 0), hidden_.at(0, 0), sums, sums);
+    ForEachTile(n_ + 1, m_, HiddenStatistics{visible_.at(0, 0), hidden_.at(0, 0), between_.gradient.at(0, 0)});
   }
 
   size_t n_;
