@@ -55,15 +55,17 @@ class Search {
         family_(family),
         gradient_(family.k, family.m) {}
 
+  // Floats are enough to find the best hill. Its top is then climbed, and measured, in doubles.
   double Best(const SearchOptions& options, Rng& rng) {
-    double best = kLowest;
-    for (const RbmVector& start : TiedVertices(options.starts)) {
-      best = std::max(best, Climb(start, options.steps));
-    }
+    std::vector<RbmVector> points = TiedVertices(options.starts);
     for (size_t start = 0; start < 2 * options.starts; ++start) {
-      best = std::max(best, Climb(RandomPoint(start < options.starts, rng), options.steps));
+      points.push_back(RandomPoint(start < options.starts, rng));
     }
-    return best;
+    std::vector<double> heights;
+    for (RbmVector& point : points)
+      heights.push_back(Climb(point, options.steps, Precision::kSingle));
+    return Climb(points[std::ranges::max_element(heights) - heights.begin()], options.steps,
+                 Precision::kDouble);
   }
 
   // Over the vertices of the balls from `ball` on.
@@ -89,7 +91,7 @@ class Search {
       for (size_t sign = 0; sign < (family_.C > 0 ? 2 : 1); ++sign) {
         RbmVector point(family_.k, family_.m);
         for (const Ball& ball : balls_) ball.SetToVertex(IsHiddenBias(ball) ? sign : vertex, point);
-        const double value = objective_(point, gradient_);
+        const double value = objective_(point, gradient_, Precision::kSingle);
         scored.emplace_back(value, std::move(point));
       }
     }
@@ -116,8 +118,8 @@ class Search {
   }
 
   // Projected ascent: the step doubles after a success and is quartered after a failure.
-  double Climb(RbmVector point, size_t steps) {
-    double value = objective_(point, gradient_);
+  double Climb(RbmVector& point, size_t steps, Precision precision) {
+    double value = objective_(point, gradient_, precision);
     double squares = 0;
     double radius = 0;
     for (const Ball& ball : balls_) {
@@ -139,7 +141,7 @@ class Search {
         }
       }
       if (moved <= 1e-6) break;
-      if (const double reached = objective_(trial, trial_gradient); reached > value) {
+      if (const double reached = objective_(trial, trial_gradient, precision); reached > value) {
         value = reached;
         std::swap(point, trial);
         std::swap(gradient_, trial_gradient);

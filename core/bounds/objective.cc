@@ -54,10 +54,10 @@ SignedObjective::SignedObjective(const Kernels& kernels, FunctionClass function,
   }
 }
 
-double SignedObjective::operator()(const RbmVector& rbm, RbmVector& gradient) {
+double SignedObjective::operator()(const RbmVector& rbm, RbmVector& gradient, Precision precision) {
   std::ranges::fill(gradient.values, 0);
   if (function_ == FunctionClass::kMeanFieldCd) {
-    return MeanFieldGradient(kernels_, sample_.rows(), rbm, scratch_, gradient);
+    return MeanFieldGradient(kernels_, sample_.rows(), rbm, scratch_, gradient, precision);
   }
   double value = 0;
   for (size_t u = 0; u < rbm.k; ++u) {
@@ -68,7 +68,7 @@ double SignedObjective::operator()(const RbmVector& rbm, RbmVector& gradient) {
     gradient.c()[0] = sample_.mean_sign();
     return value + rbm.c()[0] * sample_.mean_sign();
   }
-  value += FreeEnergyGradient(kernels_, sample_.rows(), rbm, scratch_, gradient);
+  value += FreeEnergyGradient(kernels_, sample_.rows(), rbm, scratch_, gradient, precision);
   if (function_ == FunctionClass::kLogLikelihood) {
     value += LogPartitionGradient(kernels_, hidden_states_, -sample_.mean_sign(), rbm, scratch_,
                                   gradient);

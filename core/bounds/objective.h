@@ -39,7 +39,8 @@ class SignedObjective {
                   size_t hidden);
 
   // Returns J and writes its gradient. The linear class takes its constant from c_1.
-  double operator()(const RbmVector& rbm, RbmVector& gradient);
+  double operator()(const RbmVector& rbm, RbmVector& gradient,
+                    Precision precision = Precision::kDouble);
 
  private:
   Kernels kernels_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <new>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
@@ -12,191 +13,138 @@
 #define HWY_TARGET_INCLUDE "core/kernels/rademacher.cc"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/vector-inl.h"
+#include "core/kernels/rbm_block-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-// Rows of `length` doubles, a multiple of kPartialSums.
-struct Rows {
-  const double* data;
-  size_t count;
-  size_t length;
-
-  HWY_INLINE F64 At(size_t row, size_t i) const { return hn::Load(kF64, data + row * length + i); }
-};
-
-struct MutableRows : Rows {
-  double* writable;
-
-  HWY_INLINE void Put(size_t row, size_t i, F64 value) const {
-    hn::Store(value, kF64, writable + row * length + i);
-  }
-};
-
-Rows RowsOf(const Padded<double>& matrix) { return {matrix[0], matrix.rows(), matrix.stride()}; }
-
-// Splits `scratch` into matrices with the given numbers of rows.
-template <size_t kCount>
-std::array<MutableRows, kCount> Carve(RademacherScratch& scratch, size_t length,
-                                      const size_t (&counts)[kCount]) {
-  size_t total = 0;
-  for (const size_t count : counts) total += count * length;
-  if (scratch.size() < total) scratch.resize(total);
-  std::array<MutableRows, kCount> matrices{};
-  double* next = scratch.data();
-  for (size_t i = 0; i < kCount; next += counts[i++] * length) {
-    matrices[i] = {{next, counts[i], length}, next};
-  }
-  return matrices;
+// Room for the sums of a gradient, each of which is a cache line.
+template <class T>
+typename RbmBlock<T>::Sum* SumsIn(RademacherScratch& scratch, const RbmVector& rbm) {
+  scratch.resize(std::max(scratch.size(), rbm.values.size() * kCacheLine / sizeof(double)));
+  return new (scratch.data()) typename RbmBlock<T>::Sum[rbm.values.size()];
 }
 
-// U as a map from one layer to the other.
-struct Weights {
-  const double* data;
-  size_t from_stride;
-  size_t to_stride;
-};
+template <class T>
+using Layer = typename RbmBlock<T>::Unit[kMaxRademacherUnits];
 
-Weights Up(const RbmVector& rbm) { return {rbm.w(0).data(), 1, rbm.k}; }
-Weights Down(const RbmVector& rbm) { return {rbm.w(0).data(), rbm.k, 1}; }
+template <class T>
+double FreeEnergyIn(const WeightedRows& rows, const RbmVector& rbm, RademacherScratch& scratch,
+                    RbmVector& gradient) {
+  using Block = RbmBlock<T>;
+  const Block block(rbm, SumsIn<T>(scratch, rbm));
+  typename Block::Sum value{};
+  typename Block::Unit s;
+  typename Block::Unit softplus;
+  Layer<T> x;
+  Layer<T> h;
+  for (size_t first = 0; first < rows.x.columns(); first += Block::kRows) {
+    Block::Load(rows.x, first, x);
+    Block::Load(rows.s, first, &s);
+    block.Up(x, block.c(), h);
+    Block::Activate(h, rbm.m, &softplus);
+    value.AddProducts(softplus, s);
+    for (size_t j = 0; j < rbm.m; ++j) block.dc()[j].AddProducts(h[j], s);
+    Block::Weigh(h, rbm.m, s);
+    block.AddOuter(x, h);
+  }
+  block.AddTo(gradient, 1);
+  return value.Total();
+}
 
-// out[j] = bias[j] + sum_i weight(i, j) in[i]. No bias is zero.
-void Project(const Rows& in, Weights weights, const double* bias, const MutableRows& out) {
-  for (size_t j = 0; j < out.count; ++j) {
-    const double* column = weights.data + j * weights.to_stride;
-    for (size_t r = 0; r < in.length; r += kLanes64) {
-      F64 sum = hn::Set(kF64, bias != nullptr ? bias[j] : 0);
-      for (size_t i = 0; i < in.count; ++i) {
-        sum = hn::MulAdd(hn::Set(kF64, column[i * weights.from_stride]), in.At(i, r), sum);
-      }
-      out.Put(j, r, sum);
+template <class T>
+double MeanFieldIn(const WeightedRows& rows, const RbmVector& rbm, RademacherScratch& scratch,
+                   RbmVector& gradient) {
+  using Block = RbmBlock<T>;
+  const Block block(rbm, SumsIn<T>(scratch, rbm));
+  typename Block::Sum value{};
+  typename Block::Unit s;
+  typename Block::Unit minus_s;
+  typename Block::Unit softplus;
+  Layer<T> x;
+  Layer<T> h;
+  Layer<T> y;
+  Layer<T> q;
+  Layer<T> d;
+  for (size_t first = 0; first < rows.x.columns(); first += Block::kRows) {
+    Block::Load(rows.x, first, x);
+    Block::Load(rows.s, first, &s);
+    for (size_t v = 0; v < Block::kVectors; ++v) minus_s.Put(v, hn::Neg(s[v]));
+    block.Up(x, nullptr, h);
+    Block::Activate(h, rbm.m, &softplus);
+    value.AddProducts(softplus, s);
+    block.Down(h, nullptr, y);
+    Block::Activate(y, rbm.k, nullptr);
+    block.Up(y, nullptr, q);
+    Block::Activate(q, rbm.m, &softplus);
+    value.AddProducts(softplus, minus_s);
+    // The chain rule, from the second sum back to x.
+    Block::Weigh(q, rbm.m, minus_s);
+    block.AddOuter(y, q);
+    block.Down(q, nullptr, d);
+    Block::TimesSlope(d, rbm.k, y);
+    block.AddOuter(d, h);
+    block.Up(d, nullptr, q);
+    Block::TimesSlope(q, rbm.m, h);
+    for (size_t j = 0; j < rbm.m; ++j) {
+      for (size_t v = 0; v < Block::kVectors; ++v) q[j].Put(v, hn::MulAdd(h[j][v], s[v], q[j][v]));
     }
+    block.AddOuter(x, q);
   }
-}
-
-// Replaces fields by their sigmoids. With `total`, also sums the softpluses of each column, with
-// one logarithm for all of them as in energy.cc.
-void Activate(const MutableRows& fields, const MutableRows* total) {
-  const F64 one = hn::Set(kF64, 1.0);
-  for (size_t r = 0; r < fields.length; r += kLanes64) {
-    F64 positive = hn::Zero(kF64);
-    F64 product = one;
-    for (size_t j = 0; j < fields.count; ++j) {
-      const F64 field = fields.At(j, r);
-      const F64 small = ExpOfNegative(hn::Neg(hn::Abs(field)));
-      const F64 factor = hn::Add(one, small);
-      positive = hn::Add(positive, hn::Max(field, hn::Zero(kF64)));
-      product = hn::Mul(product, factor);
-      fields.Put(j, r, hn::Div(hn::IfThenElse(hn::Lt(field, hn::Zero(kF64)), small, one), factor));
-    }
-    if (total != nullptr) total->Put(0, r, hn::Add(positive, hn::Log(kF64, product)));
-  }
-}
-
-double Dot(const Rows& a, size_t i, const Rows& b, size_t j) {
-  HWY_ALIGN double partial[kPartialSums];
-  for (size_t part = 0; part < kPartialSums; part += kLanes64) {
-    F64 sum = hn::Zero(kF64);
-    for (size_t r = part; r < a.length; r += kPartialSums) {
-      sum = hn::MulAdd(a.At(i, r), b.At(j, r), sum);
-    }
-    hn::Store(sum, kF64, partial + part);
-  }
-  return AddPartialSums(partial);
-}
-
-// Multiplies each column by its weight.
-void Weigh(const MutableRows& rows, const Rows& weights) {
-  for (size_t j = 0; j < rows.count; ++j) {
-    for (size_t r = 0; r < rows.length; r += kLanes64) {
-      rows.Put(j, r, hn::Mul(rows.At(j, r), weights.At(0, r)));
-    }
-  }
-}
-
-// Passes a gradient back through the sigmoids that gave `on`.
-void TimesSlope(const MutableRows& rows, const Rows& on) {
-  for (size_t j = 0; j < rows.count; ++j) {
-    for (size_t r = 0; r < rows.length; r += kLanes64) {
-      const F64 p = on.At(j, r);
-      rows.Put(j, r, hn::Mul(rows.At(j, r), hn::NegMulAdd(p, p, p)));
-    }
-  }
-}
-
-// dU += scale * visible hidden'.
-void AddOuter(const Rows& visible, const Rows& hidden, double scale, RbmVector& gradient) {
-  for (size_t j = 0; j < hidden.count; ++j) {
-    for (size_t u = 0; u < visible.count; ++u)
-      gradient.w(j)[u] += scale * Dot(visible, u, hidden, j);
-  }
+  block.AddTo(gradient, 1);
+  return value.Total();
 }
 
 double FreeEnergy(const WeightedRows& rows, const RbmVector& rbm, RademacherScratch& scratch,
-                  RbmVector& gradient) {
-  const Rows x = RowsOf(rows.x);
-  const Rows s = RowsOf(rows.s);
-  const auto [h, softplus] = Carve(scratch, x.length, {rbm.m, 1});
-  Project(x, Up(rbm), rbm.c().data(), h);
-  Activate(h, &softplus);
-  for (size_t j = 0; j < rbm.m; ++j) gradient.c()[j] += Dot(h, j, s, 0);
-  Weigh(h, s);
-  AddOuter(x, h, 1, gradient);
-  return Dot(softplus, 0, s, 0);
+                  RbmVector& gradient, Precision precision) {
+  return (precision == Precision::kSingle ? FreeEnergyIn<float>
+                                          : FreeEnergyIn<double>)(rows, rbm, scratch, gradient);
 }
 
 double MeanField(const WeightedRows& rows, const RbmVector& rbm, RademacherScratch& scratch,
-                 RbmVector& gradient) {
-  const Rows x = RowsOf(rows.x);
-  const Rows s = RowsOf(rows.s);
-  const auto [h, y, q, d, back, first, second] =
-      Carve(scratch, x.length, {rbm.m, rbm.k, rbm.m, rbm.k, rbm.m, 1, 1});
-  Project(x, Up(rbm), nullptr, h);
-  Activate(h, &first);
-  Project(h, Down(rbm), nullptr, y);
-  Activate(y, nullptr);
-  Project(y, Up(rbm), nullptr, q);
-  Activate(q, &second);
-  // The chain rule, from the second sum back to x.
-  Weigh(q, s);
-  AddOuter(y, q, -1, gradient);
-  Project(q, Down(rbm), nullptr, d);
-  TimesSlope(d, y);
-  AddOuter(d, h, -1, gradient);
-  Project(d, Up(rbm), nullptr, back);
-  TimesSlope(back, h);
-  for (size_t j = 0; j < rbm.m; ++j) {
-    for (size_t r = 0; r < x.length; r += kLanes64) {
-      back.Put(j, r, hn::MulSub(h.At(j, r), s.At(0, r), back.At(j, r)));
-    }
-  }
-  AddOuter(x, back, 1, gradient);
-  return Dot(first, 0, s, 0) - Dot(second, 0, s, 0);
+                 RbmVector& gradient, Precision precision) {
+  return (precision == Precision::kSingle ? MeanFieldIn<float>
+                                          : MeanFieldIn<double>)(rows, rbm, scratch, gradient);
 }
 
+// The states are weighed against the largest exponent so far, and the sums shrink when that rises.
 double LogPartition(const Padded<double>& states, double scale, const RbmVector& rbm,
                     RademacherScratch& scratch, RbmVector& gradient) {
-  const Rows h = RowsOf(states);
-  const auto [on, weight, linear] = Carve(scratch, h.length, {rbm.k, 1, 1});
-  Project(h, Down(rbm), rbm.b().data(), on);
-  Activate(on, &weight);
-  Project(h, {rbm.c().data(), 1, 0}, nullptr, linear);
-  const std::span<double> weights(weight.writable, states.columns());
-  for (size_t state = 0; state < weights.size(); ++state) weights[state] += linear.data[state];
-  const double peak = std::ranges::max(weights);
-  for (size_t r = 0; r < h.length; r += kLanes64) {
-    const F64 value = ExpOfNegative(hn::Sub(weight.At(0, r), hn::Set(kF64, peak)));
-    const size_t real = weights.size() - std::min(r, weights.size());
-    weight.Put(0, r, hn::IfThenElseZero(hn::FirstN(kF64, std::min(real, kLanes64)), value));
-  }
+  using Block = RbmBlock<double>;
+  const Block block(rbm, SumsIn<double>(scratch, rbm));
+  double peak = -HUGE_VAL;
   double total = 0;
-  for (const double value : weights) total += value;
-  for (size_t u = 0; u < rbm.k; ++u) gradient.b()[u] += scale / total * Dot(on, u, weight, 0);
-  for (size_t j = 0; j < rbm.m; ++j) gradient.c()[j] += scale / total * Dot(h, j, weight, 0);
-  Weigh(on, weight);
-  AddOuter(on, h, scale / total, gradient);
+  Block::Unit weight;
+  Layer<double> h;
+  Layer<double> on;
+  for (size_t first = 0; first < states.columns(); first += Block::kRows) {
+    Block::Load(states, first, h);
+    block.Down(h, block.b(), on);
+    Block::Activate(on, rbm.k, &weight);
+    for (size_t j = 0; j < rbm.m; ++j) {
+      for (size_t v = 0; v < Block::kVectors; ++v)
+        weight.Put(v, hn::MulAdd(hn::Set(kF64, block.c()[j]), h[j][v], weight[v]));
+    }
+    const std::span<double> real(weight.rows, std::min(Block::kRows, states.columns() - first));
+    if (const double highest = std::ranges::max(real); highest > peak) {
+      const double shrink = std::exp(peak - highest);
+      for (Block::Sum& sum : std::span(block.db(), first > 0 ? rbm.values.size() : 0)) {
+        for (double& part : sum.parts) part *= shrink;
+      }
+      total *= shrink;
+      peak = highest;
+    }
+    for (size_t v = 0; v < Block::kVectors; ++v)
+      weight.Put(v, ExpOfNegative(hn::Sub(weight[v], hn::Set(kF64, peak))));
+    std::fill(weight.rows + real.size(), std::end(weight.rows), 0);
+    for (const double value : real) total += value;
+    for (size_t u = 0; u < rbm.k; ++u) block.db()[u].AddProducts(on[u], weight);
+    for (size_t j = 0; j < rbm.m; ++j) block.dc()[j].AddProducts(h[j], weight);
+    Block::Weigh(h, rbm.m, weight);
+    block.AddOuter(on, h);
+  }
+  block.AddTo(gradient, scale / total);
   return scale * (peak + std::log(total));
 }
 
@@ -235,7 +183,8 @@ double InputToVisible(const RbmVector& rbm, const Layer& h, size_t u) {
 }
 
 double PlainFreeEnergy(const WeightedRows& rows, const RbmVector& rbm,
-                       RademacherScratch& /*scratch*/, RbmVector& gradient) {
+                       RademacherScratch& /*scratch*/, RbmVector& gradient,
+                       Precision /*precision*/) {
   double value = 0;
   for (size_t r = 0; r < rows.x.columns(); ++r) {
     const Layer x = ColumnOf(rows.x, r);
@@ -252,7 +201,8 @@ double PlainFreeEnergy(const WeightedRows& rows, const RbmVector& rbm,
 }
 
 double PlainMeanField(const WeightedRows& rows, const RbmVector& rbm,
-                      RademacherScratch& /*scratch*/, RbmVector& gradient) {
+                      RademacherScratch& /*scratch*/, RbmVector& gradient,
+                      Precision /*precision*/) {
   double value = 0;
   Layer h{};
   Layer y{};
@@ -320,15 +270,17 @@ void RequireShapes(const RbmVector& rbm, const RbmVector& gradient, size_t k, si
 }  // namespace
 
 double FreeEnergyGradient(const Kernels& kernels, const WeightedRows& rows, const RbmVector& rbm,
-                          RademacherScratch& scratch, RbmVector& gradient) {
+                          RademacherScratch& scratch, RbmVector& gradient, Precision precision) {
   RequireShapes(rbm, gradient, rows.x.rows(), rbm.m);
-  return BOLTZLAB_DISPATCH(kernels, kRademacher, FreeEnergy, rows, rbm, scratch, gradient);
+  return BOLTZLAB_DISPATCH(kernels, kRademacher, FreeEnergy, rows, rbm, scratch, gradient,
+                           precision);
 }
 
 double MeanFieldGradient(const Kernels& kernels, const WeightedRows& rows, const RbmVector& rbm,
-                         RademacherScratch& scratch, RbmVector& gradient) {
+                         RademacherScratch& scratch, RbmVector& gradient, Precision precision) {
   RequireShapes(rbm, gradient, rows.x.rows(), rbm.m);
-  return BOLTZLAB_DISPATCH(kernels, kRademacher, MeanField, rows, rbm, scratch, gradient);
+  return BOLTZLAB_DISPATCH(kernels, kRademacher, MeanField, rows, rbm, scratch, gradient,
+                           precision);
 }
 
 double LogPartitionGradient(const Kernels& kernels, const Padded<double>& states, double scale,

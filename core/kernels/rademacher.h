@@ -11,6 +11,7 @@
 #define BOLTZLAB_CORE_KERNELS_RADEMACHER_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -46,11 +47,16 @@ struct WeightedRows {
 // Room for intermediate values, which grows to fit. Keep one for many calls, and for one thread.
 using RademacherScratch = AlignedVector<double>;
 
+// Of the vector code. Floats are good to about 1e-6, which is enough to steer a search.
+enum class Precision : uint8_t { kSingle, kDouble };
+
 // Each adds its gradient to `gradient` and returns its value.
 double FreeEnergyGradient(const Kernels& kernels, const WeightedRows& rows, const RbmVector& rbm,
-                          RademacherScratch& scratch, RbmVector& gradient);
+                          RademacherScratch& scratch, RbmVector& gradient,
+                          Precision precision = Precision::kDouble);
 double MeanFieldGradient(const Kernels& kernels, const WeightedRows& rows, const RbmVector& rbm,
-                         RademacherScratch& scratch, RbmVector& gradient);
+                         RademacherScratch& scratch, RbmVector& gradient,
+                         Precision precision = Precision::kDouble);
 // Of `scale` times ln Z. `states` is m x 2^m: every state of the hidden units.
 double LogPartitionGradient(const Kernels& kernels, const Padded<double>& states, double scale,
                             const RbmVector& rbm, RademacherScratch& scratch, RbmVector& gradient);

@@ -28,20 +28,20 @@ class RademacherKernel : public testing::TestWithParam<Objective> {
   }
 
   // The gradient, and then the value. The scratch is left dirty from call to call on purpose.
-  std::vector<double> Evaluate(const Kernels& kernels) {
+  std::vector<double> Evaluate(const Kernels& kernels, Precision precision = Precision::kDouble) {
     RbmVector gradient(rbm_.k, rbm_.m);
     const double value =
         GetParam() == Objective::kFreeEnergy
-            ? FreeEnergyGradient(kernels, rows_, rbm_, scratch_, gradient)
+            ? FreeEnergyGradient(kernels, rows_, rbm_, scratch_, gradient, precision)
         : GetParam() == Objective::kMeanField
-            ? MeanFieldGradient(kernels, rows_, rbm_, scratch_, gradient)
+            ? MeanFieldGradient(kernels, rows_, rbm_, scratch_, gradient, precision)
             : LogPartitionGradient(kernels, states_, -0.4, rbm_, scratch_, gradient);
     gradient.values.push_back(value);
     return gradient.values;
   }
 
-  void ExpectTwinWithin(double tolerance) {
-    CompareWithTwin([&](const Kernels& kernels) { return Evaluate(kernels); },
+  void ExpectTwinWithin(double tolerance, Precision precision = Precision::kDouble) {
+    CompareWithTwin([&](const Kernels& kernels) { return Evaluate(kernels, precision); },
                     [&](const auto& result, const auto& twin) {
                       EXPECT_THAT(result, AllNear(twin, tolerance));
                     });
@@ -62,6 +62,7 @@ TEST_P(RademacherKernel, FollowsTheTwinOnRaggedSizes) {
     SCOPED_TRACE(testing::Message() << k << " x " << m);
     SetSizes(k, m, count, 0.7);
     ExpectTwinWithin(1e-11);
+    ExpectTwinWithin(1e-5, Precision::kSingle);
   }
 }
 

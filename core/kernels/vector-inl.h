@@ -40,9 +40,10 @@ HWY_INLINE double AddPartialSums(const double* s) {
   return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
 }
 
-// Replaces each t by exp(-t), to a relative 3e-7 (1 + |t|), levelling off outside |t| < 87. Highway's
-// own Exp is slower, and wrong above 104. The chain of dependent steps is too long for the processor
-// to overlap one vector's with the next, so each step is taken for all of the vectors in turn.
+// Replaces each t by exp(-t), to a relative 3e-7 (1 + |t|), levelling off outside |t| < 87.
+// Highway's own Exp is slower, and wrong above 104. The chain of dependent steps is too long for
+// the processor to overlap one vector's with the next, so each step is taken for all of the vectors
+// in turn.
 template <size_t kCount>
 HWY_INLINE void ToExpOfMinus(F32 (&t)[kCount]) {
   // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.
