@@ -11,7 +11,9 @@ class Checking : public RunTest {
  protected:
   void SetUp() override { Reproduce("reference"); }
 
-  Ran Check(const std::string& flags) const { return Shell(Program() + "check run --against reference " + flags); }
+  Ran Check(const std::string& flags) const {
+    return Shell(Program() + "check run --against reference " + flags);
+  }
 
   // Makes "run" a copy of the reference with one table edited.
   void Plant(const std::string& name, const std::function<void(Table&)>& edit) const {
@@ -33,8 +35,10 @@ TEST_F(Checking, PassesARerunAndNamesAChangedCell) {
   Reproduce("run");
   EXPECT_EQ(Check("--junit ok.xml").status, 0);
   EXPECT_THAT(ReadFile(folder_ / "ok.xml"), HasSubstr("failures=\"0\""));
-  Plant("vbm.csv", [](Table& table) { table.At(0, "kl_true") = table.Number(0, "kl_true") + 1e-7; });
-  ExpectFailure("--junit bad.xml", "vbm, row .variables=6.*method=full.*kl_true is .*reference .*tolerance");
+  Plant("vbm.csv",
+        [](Table& table) { table.At(0, "kl_true") = table.Number(0, "kl_true") + 1e-7; });
+  ExpectFailure("--junit bad.xml",
+                "vbm, row .variables=6.*method=full.*kl_true is .*reference .*tolerance");
   EXPECT_THAT(ReadFile(folder_ / "bad.xml"), HasSubstr("failures=\"1\""));
 }
 
@@ -65,7 +69,8 @@ TEST_F(Checking, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
 
 TEST_F(Checking, RunsThatCannotBeComparedAreNamedAsSuch) {
   Reproduce("run", std::string(kSmallRun) + "--set vbm.rate=0.2");
-  ExpectRefusal(Check("--statistical --junit out.xml"), "cannot be compared with reference: vbm.rate is 0.2, not 0.3");
+  ExpectRefusal(Check("--statistical --junit out.xml"),
+                "cannot be compared with reference: vbm.rate is 0.2, not 0.3");
   EXPECT_THAT(ReadFile(folder_ / "out.xml"), HasSubstr("cannot be compared"));
   EXPECT_EQ(Check("--only fid,newsgroups").status, 0);
   Shell("sed -i s/synthetic/20news/ reference/run.json");

@@ -9,8 +9,12 @@ using testing::HasSubstr;
 
 class Merging : public RunTest {
  protected:
-  void Shard(const std::string& out, const std::string& flags) const { Reproduce(out, kSmallRun + flags); }
-  Ran Merge(const std::string& folders) const { return Shell(Program() + "merge " + folders + " --out merged"); }
+  void Shard(const std::string& out, const std::string& flags) const {
+    Reproduce(out, kSmallRun + flags);
+  }
+  Ran Merge(const std::string& folders) const {
+    return Shell(Program() + "merge " + folders + " --out merged");
+  }
 };
 
 TEST_F(Merging, ThreeShardsOfEveryExperimentGiveTheTablesOfOneRun) {
@@ -43,15 +47,18 @@ TEST_F(Merging, ThreeMpiRanksInSeparateFoldersGiveTheTablesOfOneRun) {
   if (std::string(BOLTZLAB_MPIEXEC).empty()) GTEST_SKIP() << "built without MPI";
   Reproduce("whole");
   // Each rank works in a folder of its own, as if on its own machine.
-  std::string launch = "mkdir -p m0 m1 m2; OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
-                       ShellWord(BOLTZLAB_MPIEXEC) + " --oversubscribe --mca btl self,vader";
+  std::string launch =
+      "mkdir -p m0 m1 m2; OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
+      ShellWord(BOLTZLAB_MPIEXEC) + " --oversubscribe --mca btl self,vader";
   for (int rank = 0; rank < 3; ++rank) {
-    launch += fmt::format("{} -n 1 -wdir m{} {} --out out {}", rank > 0 ? " :" : "", rank, Smoke(), kSmallRun);
+    launch += fmt::format("{} -n 1 -wdir m{} {} --out out {}", rank > 0 ? " :" : "", rank, Smoke(),
+                          kSmallRun);
   }
   const Ran ran = Shell(launch);
   ASSERT_EQ(ran.status, 0) << ran.err;
   ExpectSameTables("m0/out", "whole");
-  const Table computed = ReadTable(folder_ / "m0/out/timing.csv").Where({{"cached", 0}, {"experiment", "vbm"}});
+  const Table computed =
+      ReadTable(folder_ / "m0/out/timing.csv").Where({{"cached", 0}, {"experiment", "vbm"}});
   EXPECT_EQ(computed.size(), 3) << "only the reductions are left after the gather";
   EXPECT_THAT(Shell(launch).err, HasSubstr("computed 0 tasks, and received 0"));
   const Ran mismatched = Shell(launch + " --seed 9");

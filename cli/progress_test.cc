@@ -7,7 +7,8 @@ namespace {
 
 TEST(ProgressView, ATerminalGetsABarThatIsErasedAtTheEnd) {
   ProgressView view(true);
-  EXPECT_EQ(view.Update({5, 40, 0.25, 10}), "\r\x1b[K[######                  ]  25%, 5 of 40 tasks, about 30.0 s left");
+  EXPECT_EQ(view.Update({5, 40, 0.25, 10}),
+            "\r\x1b[K[######                  ]  25%, 5 of 40 tasks, about 30.0 s left");
   EXPECT_EQ(view.Update({6, 40, 0.26, 10.01}), "");
   EXPECT_EQ(view.Update({40, 40, 1, 40}), "\r\x1b[K");
 }

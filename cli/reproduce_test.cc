@@ -12,7 +12,8 @@ TEST_F(Reproducing, TablesDoNotDependOnThreadsSchedulerOrVectorWidth) {
   Reproduce("one", "--threads 1");
   Reproduce("two", "--threads 2");
   ExpectSameTables("one", "two");
-  Reproduce("other", std::string("--threads 3 --scheduler openmp") + (Kernels::Avx2() ? " --kernels avx2" : ""));
+  Reproduce("other", std::string("--threads 3 --scheduler openmp") +
+                         (Kernels::Avx2() ? " --kernels avx2" : ""));
   ExpectSameTables("one", "other");
 }
 
@@ -34,8 +35,11 @@ TEST_F(Reproducing, WritesTheDocumentedFilesAndLabelsTheStandIn) {
   EXPECT_THAT(ran.err, HasSubstr("gnuplot is not installed"));
   const auto file = [&](const char* name) { return ReadFile(folder_ / "results/latest" / name); };
   EXPECT_THAT(file("timing.csv"), StartsWith("experiment,task,thread,start_s,wall_s,cpu_s,cached"));
-  EXPECT_THAT(file("tables/claims.csv"), StartsWith("id,statement,verdict,basis,paper_value,our_value,low,high"));
-  EXPECT_THAT(file("tables/vbm.csv"), StartsWith("variables,learner,steps,method,samples,replicate,edges,kl_true,kl_sample"));
+  EXPECT_THAT(file("tables/claims.csv"),
+              StartsWith("id,statement,verdict,basis,paper_value,our_value,low,high"));
+  EXPECT_THAT(
+      file("tables/vbm.csv"),
+      StartsWith("variables,learner,steps,method,samples,replicate,edges,kl_true,kl_sample"));
   EXPECT_THAT(file("tables/newsgroups.csv"), HasSubstr("\nsynthetic,stationary,cif,0,0,"));
   EXPECT_THAT(file("trace.json"), HasSubstr("\"name\":\"vbm/n6/r0/ranking\""));
   EXPECT_THAT(file("figures/fig_4.gp"), HasSubstr("fig_4.dat"));
@@ -43,8 +47,10 @@ TEST_F(Reproducing, WritesTheDocumentedFilesAndLabelsTheStandIn) {
 }
 
 TEST_F(Reproducing, RefusesBadInputInOneLineAndComputesNothing) {
-  Shell("echo x > file; mkdir mine empty bad; echo x > mine/report.md; echo a,b > bad/20news_bydate_top100.csv;"
-        "printf '[vbm]\\nfolds = 1\\n' > bad.toml");
+  Shell(
+      "echo x > file; mkdir mine empty bad; echo x > mine/report.md; echo a,b > "
+      "bad/20news_bydate_top100.csv;"
+      "printf '[vbm]\\nfolds = 1\\n' > bad.toml");
   for (const auto& [flags, cause] : std::vector<std::pair<std::string, std::string>>{
            {"--nonsense", "--nonsense"},
            {"--only fid,vmb", "unknown experiment 'vmb'"},
@@ -71,19 +77,25 @@ TEST_F(Reproducing, RefusesBadInputInOneLineAndComputesNothing) {
 
 TEST_F(Reproducing, ListedSettingsAreAConfigFileThatSetOverrides) {
   ASSERT_EQ(Shell(Program() + "settings --profile deep > deep.toml").status, 0);
-  const RunRecord record = Reproduce("out", "--config deep.toml --only theory --set theory.replicates=1 --set theory.variables=3");
+  const RunRecord record = Reproduce(
+      "out", "--config deep.toml --only theory --set theory.replicates=1 --set theory.variables=3");
   EXPECT_EQ(record.settings.at("vbm.replicates"), "200");
   EXPECT_EQ(record.settings.at("newsgroups.w100"), "yes");
   EXPECT_EQ(record.settings.at("theory.replicates"), "1");
 }
 
 TEST_F(Reproducing, FinishesAtTheSmallestSizes) {
-  Reproduce("out",
-            "--only fid,vbm,vrbm,newsgroups,rademacher --set fid.variables=3 --set fid.samples=1 --set fid.replicates=2"
-            " --set vbm.variables=2 --set vbm.samples=2 --set vbm.replicates=1 --set vbm.control_factor=1"
-            " --set vbm.other_variables=2 --set vrbm.variables=2 --set vrbm.samples=2 --set vrbm.replicates=1"
-            " --set newsgroups.rows=10 --set newsgroups.replicates=1 --set rademacher.pairs=2 --set rademacher.k=2"
-            " --set rademacher.m=1 --set rademacher.n=2 --set rademacher.rows=3 --set rademacher.weights=2");
+  Reproduce(
+      "out",
+      "--only fid,vbm,vrbm,newsgroups,rademacher --set fid.variables=3 --set fid.samples=1 --set "
+      "fid.replicates=2"
+      " --set vbm.variables=2 --set vbm.samples=2 --set vbm.replicates=1 --set vbm.control_factor=1"
+      " --set vbm.other_variables=2 --set vrbm.variables=2 --set vrbm.samples=2 --set "
+      "vrbm.replicates=1"
+      " --set newsgroups.rows=10 --set newsgroups.replicates=1 --set rademacher.pairs=2 --set "
+      "rademacher.k=2"
+      " --set rademacher.m=1 --set rademacher.n=2 --set rademacher.rows=3 --set "
+      "rademacher.weights=2");
   EXPECT_THAT(TablesOf("out")["claims.csv"], HasSubstr("not tested"));
 }
 

@@ -14,7 +14,8 @@ using Resuming = RunTest;
 
 // Shell text that waits for a run in "out" to store its first result.
 constexpr const char* kAwaitResult =
-    "for i in $(seq 6000); do ls out/store 2>/dev/null | grep -qE '^[0-9a-f]{64}$' && break; sleep 0.01; done; ";
+    "for i in $(seq 6000); do ls out/store 2>/dev/null | grep -qE '^[0-9a-f]{64}$' && break; sleep "
+    "0.01; done; ";
 constexpr const char* kLongRun = "--out out --only vrbm --set vrbm.steps=10000000 ";
 
 TEST_F(Resuming, ASecondRunComputesNothingInAnyOrderUnlessFresh) {
@@ -54,7 +55,8 @@ TEST_F(Resuming, KillsAtTwentyRandomMomentsChangeNoTable) {
   for (int attempt = 0; attempt < 100 && killed < 20; ++attempt) {
     // Every other one starts anew, so that the moments cover the whole of a run.
     if (attempt % 2 == 0) Shell("rm -rf out");
-    const std::string timeout = fmt::format("timeout -s KILL {:.4f} ", whole.count() * rng.Uniform() + 1e-3);
+    const std::string timeout =
+        fmt::format("timeout -s KILL {:.4f} ", whole.count() * rng.Uniform() + 1e-3);
     killed += Shell(timeout + Smoke() + "--out out" + kSmallRun).status != 0 ? 1 : 0;
     Reproduce("out");
     ExpectSameTables("out", "clean");
@@ -67,7 +69,8 @@ TEST_F(Resuming, DamagedResultsAreComputedAgain) {
   Reproduce("out");
   size_t seen = 0;
   size_t damaged = 0;
-  for (const auto& file : std::vector<std::filesystem::path>(std::filesystem::directory_iterator(folder_ / "out/store"), {})) {
+  for (const auto& file : std::vector<std::filesystem::path>(
+           std::filesystem::directory_iterator(folder_ / "out/store"), {})) {
     if (file.filename().native().size() != 64 || ++seen % 3 != 0) continue;
     std::string bytes = ReadFile(file);
     if (++damaged % 2 == 0) {
@@ -102,7 +105,9 @@ TEST_F(Resuming, AFailingTaskIsNamedAndTheRestGoOn) {
 TEST_F(Resuming, AFullDiskIsReportedAndLeavesEarlierResultsAndTheUsersFilesWhole) {
   Reproduce("clean");
   Reproduce("out");
-  Shell("echo mine > out/tables/notes.txt; cp out/tables/notes.txt clean/tables; echo mine > out/store/notes");
+  Shell(
+      "echo mine > out/tables/notes.txt; cp out/tables/notes.txt clean/tables; echo mine > "
+      "out/store/notes");
   const Ran ran = Shell("ulimit -f 8; " + Smoke() + "--seed 2 --out out" + kSmallRun);
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.err, HasSubstr("cannot write out/"));

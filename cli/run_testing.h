@@ -25,7 +25,9 @@ class RunTest : public testing::Test {
   }
   static std::string Smoke() { return Program() + "reproduce --profile smoke --offline "; }
 
-  Ran Shell(const std::string& text) const { return RunShell("cd " + ShellWord(folder_.path()) + " && " + text); }
+  Ran Shell(const std::string& text) const {
+    return RunShell("cd " + ShellWord(folder_.path()) + " && " + text);
+  }
 
   // Runs the smoke profile into `out`, and expects it to succeed.
   RunRecord Reproduce(const std::string& out, const std::string& flags = kSmallRun) const {
@@ -44,7 +46,8 @@ class RunTest : public testing::Test {
 
   void ExpectSameTables(const std::string& a, const std::string& b) const {
     EXPECT_GT(TablesOf(a).size(), 1);
-    EXPECT_TRUE(TablesOf(a) == TablesOf(b)) << Shell("diff -rq " + a + "/tables " + b + "/tables").out;
+    EXPECT_TRUE(TablesOf(a) == TablesOf(b))
+        << Shell("diff -rq " + a + "/tables " + b + "/tables").out;
   }
 
   static void ExpectRefusal(const Ran& ran, const std::string& cause) {

@@ -58,3 +58,9 @@ build() {
   configure "$1"
   (cd "$root" && cmake --build --preset "$@" --parallel "$(nproc)") >&2
 }
+
+# smoke_run FOLDER: the smoke profile on the synthetic stand-in, whatever data the machine has.
+smoke_run() {
+  BOLTZLAB_DATA='' XDG_CACHE_HOME=$1/no-cache \
+    "$root/build/boltzlab" reproduce --profile smoke --offline --fresh --out "$1" >/dev/null
+}

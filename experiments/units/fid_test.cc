@@ -25,13 +25,14 @@ TEST(Fid, TheDefaultGivesTheReferenceValues) {
 }
 
 TEST(Fid, AddingAHalfGivesTheReferenceValues) {
-  ExpectMeans({"epsilon=1e-4", "samples=1000", "smoothing=half"}, {.9969, .9907, .9880, .9808, .9749},
-              {.0039, .0070, .0060, .0071, .0076});
+  ExpectMeans({"epsilon=1e-4", "samples=1000", "smoothing=half"},
+              {.9969, .9907, .9880, .9808, .9749}, {.0039, .0070, .0060, .0071, .0076});
 }
 
 TEST(Fid, TheSettingsDecideTheResult) {
   const Results results = RunExperiment(FidExperiment(), Profile::kSmoke);
-  const auto [least, most] = std::ranges::minmax(results.tables.at("fid_grid").Where({{"n", 7}}).Numbers("mean"));
+  const auto [least, most] =
+      std::ranges::minmax(results.tables.at("fid_grid").Where({{"n", 7}}).Numbers("mean"));
   EXPECT_NEAR(least, 0.17, 0.08);
   EXPECT_NEAR(most, 1, 0.005);
 }

@@ -14,7 +14,9 @@ TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
   const Results results = RunExperiment(NewsgroupsExperiment(), Profile::kPaper,
                                         {"replicates=1", "temperatures=1", "islands=2"}, folder);
   const auto value = [&](const char* order, const Cell& ratio, const char* column) {
-    return results.tables.at("newsgroups").Where({{"sampler", "short"}, {"order", order}, {"ratio", ratio}}).Number(0, column);
+    return results.tables.at("newsgroups")
+        .Where({{"sampler", "short"}, {"order", order}, {"ratio", ratio}})
+        .Number(0, column);
   };
   EXPECT_NEAR(value("cif", 0.3, "hamming_test"), 8.88, 0.3);
   EXPECT_NEAR(value("rand", 0.3, "hamming_test"), 9.38, 0.3);
@@ -26,13 +28,16 @@ TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
 }
 
 Results SmallRun() {
-  return RunExperiment(NewsgroupsExperiment(), Profile::kSmoke, {"rows=200", "epochs=1", "temperatures=2"});
+  return RunExperiment(NewsgroupsExperiment(), Profile::kSmoke,
+                       {"rows=200", "epochs=1", "temperatures=2"});
 }
 
 TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {
   const Results results = SmallRun();
-  for (const auto& [name, table] : results.tables) EXPECT_EQ(table.Distinct("corpus"), std::vector<Cell>{"synthetic"});
-  for (const Claim& claim : NewsgroupsClaims(results)) EXPECT_EQ(claim.verdict(), Verdict::kNotTested);
+  for (const auto& [name, table] : results.tables)
+    EXPECT_EQ(table.Distinct("corpus"), std::vector<Cell>{"synthetic"});
+  for (const Claim& claim : NewsgroupsClaims(results))
+    EXPECT_EQ(claim.verdict(), Verdict::kNotTested);
   const Document document{.sections = {NewsgroupsSection(results)}};
   for (const Panel& panel : document.Figures().at(0)->panels) {
     EXPECT_THAT(panel.title, testing::HasSubstr("synthetic"));
@@ -43,10 +48,13 @@ TEST(NewsgroupsClaims, FollowBothMeasures) {
   const Results real = Edited(SmallRun(), "newsgroups", "corpus", [](RowView) { return "20news"; });
   // How much better than all the other models CIF is at ratio 0.5.
   const auto claims = [&](double hamming, double loglik) {
-    const auto gain = [](RowView row, double by) { return row.Is("order", "cif") && row.Is("ratio", 0.5) ? by : 0; };
-    return NewsgroupsClaims(
-        Edited(Edited(real, "newsgroups", "hamming_test", [&](RowView row) { return 9 - gain(row, hamming); }),
-               "newsgroups", "loglik_test", [&](RowView row) { return gain(row, loglik) - 33; }));
+    const auto gain = [](RowView row, double by) {
+      return row.Is("order", "cif") && row.Is("ratio", 0.5) ? by : 0;
+    };
+    return NewsgroupsClaims(Edited(Edited(real, "newsgroups", "hamming_test",
+                                          [&](RowView row) { return 9 - gain(row, hamming); }),
+                                   "newsgroups", "loglik_test",
+                                   [&](RowView row) { return gain(row, loglik) - 33; }));
   };
   for (const char* id : {"N1", "N2"}) {
     EXPECT_EQ(VerdictOf(claims(1, 1), id), "reproduced");

@@ -13,17 +13,21 @@ Draws Column(const Arm& arm, const MethodStyle& method, double samples, std::str
 }
 
 Moments Excess(const Arm& arm, const MethodStyle& method, double samples) {
-  return MomentsOf(Minus(Column(arm, method, samples, "kl_true"), ByReplicate(arm.targets, "kl_best_vbm")));
+  return MomentsOf(
+      Minus(Column(arm, method, samples, "kl_true"), ByReplicate(arm.targets, "kl_best_vbm")));
 }
 
 // The expected values are from an independent implementation, on 60 targets.
 TEST(Vbm, ExactLikelihoodGivesTheReferenceValues) {
-  const Results results = RunExperiment(
-      VbmExperiment(), Profile::kPaper,
-      {"replicates=1", "control_factor=40", "steps=1", "samples=100,700,3000", "curve_samples=2", "other_variables=10"});
+  const Results results =
+      RunExperiment(VbmExperiment(), Profile::kPaper,
+                    {"replicates=1", "control_factor=40", "steps=1", "samples=100,700,3000",
+                     "curve_samples=2", "other_variables=10"});
   const Arm exact = MainArms(results, "vbm").back();
   EXPECT_NEAR(MeanOf(exact.targets, "kl_best_vbm").value, 0.676, 0.02);
-  EXPECT_NEAR(MeanOf(exact.targets, "kl_uniform").value - MeanOf(exact.targets, "kl_best_vbm").value, 0.054, 0.008);
+  EXPECT_NEAR(
+      MeanOf(exact.targets, "kl_uniform").value - MeanOf(exact.targets, "kl_best_vbm").value, 0.054,
+      0.008);
   struct Expected {
     double samples;
     std::array<double, 5> excess;
@@ -35,17 +39,18 @@ TEST(Vbm, ExactLikelihoodGivesTheReferenceValues) {
                                             {3000, {.0095, .0096, .0102, .0143, .0462}, .0004}}) {
     for (size_t m = 0; m < kMethods.size(); ++m) {
       const Moments ours = Excess(exact, kMethods[m], samples);
-      EXPECT_NEAR(ours.mean, excess[m], 4 * std::hypot(ours.se(), se)) << kMethods[m].key << " at " << samples;
+      EXPECT_NEAR(ours.mean, excess[m], 4 * std::hypot(ours.se(), se))
+          << kMethods[m].key << " at " << samples;
     }
   }
 }
 
 TEST(Vbm, CdComesCloseToTheControl) {
-  const std::vector<Arm> arms = MainArms(
-      RunExperiment(VbmExperiment(), Profile::kPaper,
-                    {"replicates=8", "control_factor=1", "samples=500,3000", "folds=2", "candidates=2",
-                     "curve_samples=2", "other_variables=10"}),
-      "vbm");
+  const std::vector<Arm> arms =
+      MainArms(RunExperiment(VbmExperiment(), Profile::kPaper,
+                             {"replicates=8", "control_factor=1", "samples=500,3000", "folds=2",
+                              "candidates=2", "curve_samples=2", "other_variables=10"}),
+               "vbm");
   for (const double samples : {500, 3000}) {
     EXPECT_NEAR(Excess(arms[0], kFull, samples).mean, Excess(arms[1], kFull, samples).mean, 0.005);
   }
@@ -54,7 +59,8 @@ TEST(Vbm, CdComesCloseToTheControl) {
 TEST(Vbm, CurvesRunFromNoEdgesToAllAndFitTheSampleEverBetter) {
   const Arm exact = MainArms(RunExperiment(VbmExperiment(), Profile::kSmoke), "vbm").back();
   const Table curves = exact.curves.Where({{"samples", 100}, {"replicate", 0}});
-  EXPECT_EQ(curves.Where({{"order", "cif"}}).Numbers("edges"), curves.Where({{"order", "rand"}}).Numbers("edges"));
+  EXPECT_EQ(curves.Where({{"order", "cif"}}).Numbers("edges"),
+            curves.Where({{"order", "rand"}}).Numbers("edges"));
   const std::vector<double> fit = curves.Where({{"order", "rand"}}).Numbers("kl_sample");
   EXPECT_TRUE(std::ranges::is_sorted(fit, std::greater()));
   EXPECT_NEAR(fit.front(), Column(exact, kNone, 100, "kl_sample")[0], 1e-9);
@@ -82,7 +88,8 @@ TEST(Sweep, RefusesMoreFoldsThanRows) {
 // Tables of the real shape, in which all that the paper says is so.
 Results PaperWorld(const Experiment& experiment) {
   const std::string& name = experiment.name;
-  Results world = RunExperiment(experiment, Profile::kSmoke, {"replicates=6", "steps=2", "variables=4"});
+  Results world =
+      RunExperiment(experiment, Profile::kSmoke, {"replicates=6", "steps=2", "variables=4"});
   world = Edited(world, name, "kl_true", [&](RowView row) {
     const double n = row["samples"];
     const double base = 0.7 + 0.01 * row["replicate"];
@@ -93,7 +100,8 @@ Results PaperWorld(const Experiment& experiment) {
   world = Edited(world, name, "edges", [](RowView row) {
     return row.Is("method", "full") || (!row.Is("method", "none") && row["samples"] > 100) ? 6 : 0;
   });
-  world = Edited(world, name + "_curves", "kl_sample", [](RowView row) { return row.Is("order", "cif") ? 1 : 2; });
+  world = Edited(world, name + "_curves", "kl_sample",
+                 [](RowView row) { return row.Is("order", "cif") ? 1 : 2; });
   return Edited(world, name + "_curves", "kl_true", [](RowView row) {
     return row.Is("order", "cif") == (row["samples"] == 100) ? 2 : 1;
   });
@@ -125,7 +133,9 @@ void ExpectFlips(const Experiment& experiment, const std::vector<Flip>& flips) {
     };
     EXPECT_EQ(verdict([](RowView) { return false; }), "reproduced") << flip.id;
     EXPECT_EQ(verdict([](RowView) { return true; }), "not reproduced") << flip.id;
-    EXPECT_EQ(verdict([&](RowView row) { return row.Is("steps", one_learner); }), "depends on settings") << flip.id;
+    EXPECT_EQ(verdict([&](RowView row) { return row.Is("steps", one_learner); }),
+              "depends on settings")
+        << flip.id;
   }
 }
 

@@ -21,7 +21,8 @@ inline Results RunExperiment(const Experiment& experiment, Profile profile,
                              const std::vector<std::string>& assignments = {},
                              const std::filesystem::path& data = {}) {
   Settings settings(experiment.settings, profile);
-  for (const std::string& assignment : assignments) settings.Assign(experiment.name + "." + assignment);
+  for (const std::string& assignment : assignments)
+    settings.Assign(experiment.name + "." + assignment);
   Plan plan(7, "test");
   DataCatalog catalog(DataOptions{.folders = {data}, .offline = true}, plan);
   experiment.plan(settings, catalog, plan);
@@ -38,7 +39,9 @@ struct RowView {
   size_t index;
 
   double operator[](std::string_view column) const { return table.Number(index, column); }
-  bool Is(std::string_view column, const Cell& value) const { return table.At(index, column) == value; }
+  bool Is(std::string_view column, const Cell& value) const {
+    return table.At(index, column) == value;
+  }
 };
 
 // `results`, with one column of one table replaced.

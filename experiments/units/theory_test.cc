@@ -11,7 +11,9 @@ namespace {
 Results SmallRun() { return RunExperiment(TheoryExperiment(), Profile::kSmoke); }
 
 TEST(Theory, EveryChoiceKeepsTheSameShareInTheFisherMetric) {
-  const Table rows = SmallRun().tables.at("theory_optimality").Where({{"neighbours", "fisher"}, {"distance", "projected"}});
+  const Table rows = SmallRun()
+                         .tables.at("theory_optimality")
+                         .Where({{"neighbours", "fisher"}, {"distance", "projected"}});
   EXPECT_THAT(rows.Numbers("tailored"), AllNear(std::vector(4, 6.0 / 7), 1e-9));
   EXPECT_THAT(rows.Numbers("best_other"), AllNear(std::vector(4, 6.0 / 7), 1e-9));
   EXPECT_EQ(rows.Number(0, "choices"), 7);
@@ -26,7 +28,8 @@ TEST(TheoryClaims, EachIdentityHoldsAndOneBadCaseRefutesIt) {
   for (const Identity& identity : Identities()) {
     EXPECT_EQ(VerdictOf(TheoryClaims(run), identity.id), "reproduced");
     const Results bad = Edited(run, "theory", "error", [&](RowView row) {
-      return row.Is("claim", identity.id) && row.Is("replicate", 2) ? 2 * identity.tolerance : row["error"];
+      return row.Is("claim", identity.id) && row.Is("replicate", 2) ? 2 * identity.tolerance
+                                                                    : row["error"];
     });
     EXPECT_EQ(VerdictOf(TheoryClaims(bad), identity.id), "not reproduced");
   }
@@ -37,7 +40,9 @@ TEST(TheoryClaims, OptimalityFollowsTheMargins) {
   for (const auto& [id, distance] : {std::pair("P10", "projected"), {"P11", "truncated"}}) {
     const auto verdict = [&, id = id, distance = distance](double surface, double fisher) {
       const auto rival = [&](RowView row) {
-        return row["tailored"] - (!row.Is("distance", distance) ? 0 : row.Is("neighbours", "surface") ? surface : fisher);
+        return row["tailored"] - (!row.Is("distance", distance)     ? 0
+                                  : row.Is("neighbours", "surface") ? surface
+                                                                    : fisher);
       };
       return VerdictOf(TheoryClaims(Edited(run, "theory_optimality", "best_other", rival)), id);
     };
@@ -50,7 +55,8 @@ TEST(TheoryClaims, OptimalityFollowsTheMargins) {
 TEST(TheoryClaims, P12NeedsAShareThatFallsAndEndsSmall) {
   const auto verdict = [run = SmallRun()](double slope, double offset) {
     const auto share = [&](RowView row) { return slope * std::log10(row["epsilon"]) + offset; };
-    return VerdictOf(TheoryClaims(Edited(run, "theory_vanishing", "log10_theta_share", share)), "P12");
+    return VerdictOf(TheoryClaims(Edited(run, "theory_vanishing", "log10_theta_share", share)),
+                     "P12");
   };
   EXPECT_EQ(verdict(1, 0), "reproduced");
   EXPECT_EQ(verdict(0, -5), "not reproduced");
@@ -67,7 +73,8 @@ TEST(TheoryClaims, P13AndP14FollowTheShares) {
   for (const auto& share : shares) {
     const char* id = share == shares[0] ? "P14" : "P13";
     EXPECT_EQ(VerdictOf(TheoryClaims(nominal), id), "reproduced");
-    const Results halved = Edited(nominal, "theory_level", share.first, [&](RowView) { return share.second / 2; });
+    const Results halved =
+        Edited(nominal, "theory_level", share.first, [&](RowView) { return share.second / 2; });
     EXPECT_EQ(VerdictOf(TheoryClaims(halved), id), "not reproduced");
   }
 }

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Runs the smoke and paper profiles and makes them the references. Flags go to the paper run, which
+# needs the real corpus: scripts/renew_references.sh --data DIR
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+"$root/scripts/reproduce.sh" --require-data --fresh --out "$root/build/paper" "$@"
+cd "$root"
+smoke_run build/smoke
+
+# renew PROFILE FILE...
+renew() {
+  local reference=results/reference/$1
+  if [[ -e $reference/run.json ]]; then
+    echo "The new $1 run against the old reference:"
+    build/boltzlab check "build/$1" --against "$reference" --statistical || true
+  fi
+  rm -rf "$reference"/{tables,figures}
+  mkdir -p "$reference"
+  (cd "build/$1" && cp -r --parents "${@:2}" "$root/$reference")
+}
+renew smoke run.json timing.csv tables
+# To stay small, it leaves out the trace and the figures' other forms, which `boltzlab report` redraws.
+mapfile -t drawings < <(cd build/paper && printf '%s\n' figures/*.svg)
+renew paper run.json timing.csv tables report.html report.md "${drawings[@]}"
+echo "Read the differences above, bring the README's figures up to date, and commit results/reference."

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, runs every test, and checks a smoke run against its reference.
+# With --sanitize, it runs the tests under AddressSanitizer and UBSan instead.
+# Tests that need the public data are skipped unless $BOLTZLAB_DATA names a folder that has it.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+case ${1:-} in
+  "") preset=develop ;;
+  --sanitize) preset=sanitize ;;
+  *) echo "usage: $0 [--sanitize]" >&2; exit 2 ;;
+esac
+[[ -z ${BOLTZLAB_DATA:-} ]] || BOLTZLAB_DATA=$(realpath "$BOLTZLAB_DATA")
+cd "$root"
+
+install_packages "${build_packages[@]}" "${develop_packages[@]}" "${test_packages[@]}"
+configure "$preset" -DBOLTZLAB_WERROR=ON
+build "$preset"
+ctest --preset "$preset" --parallel "$(nproc)" --progress
+[[ $preset == develop ]] || exit 0
+
+smoke_run build/smoke
+# Only kernels of the reference's family give its very bits.
+family() { grep '"kernel_family"' "$1/run.json"; }
+mode=()
+[[ $(family build/smoke) == "$(family results/reference/smoke)" ]] || mode=(--statistical)
+build/boltzlab check build/smoke --against results/reference/smoke "${mode[@]}"
