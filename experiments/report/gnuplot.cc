@@ -9,6 +9,7 @@
 #include "core/base/math.h"
 #include "core/base/text.h"
 #include "experiments/report/subprocess.h"
+#include "experiments/report/svg.h"
 
 namespace boltzlab {
 namespace {
@@ -57,6 +58,27 @@ std::string DataOf(const Figure& figure) {
     }
   }
   return data;
+}
+
+// gnuplot would pad a logarithmic axis to whole decades, and then some more.
+Axis FittedY(const Panel& panel) {
+  Axis axis = panel.y;
+  double low = HUGE_VAL;
+  double high = 0;
+  for (const Series& series : panel.series) {
+    for (const auto& [x, y] : series.points) {
+      low = std::min(low, y.low > 0 ? y.low : y.value);
+      high = std::max(high, std::isfinite(y.high) ? y.high : y.value);
+    }
+  }
+  if (!axis.log || axis.range || low > high) return axis;
+  axis.range = {low / 1.3, high * 1.3};
+  if (!axis.ticks.empty() || high > 200 * low) return axis;
+  for (int decade = static_cast<int>(std::floor(std::log10(low))) - 1;
+       decade <= std::log10(high) + 1; ++decade) {
+    for (const double step : {1, 2, 5}) axis.ticks.push_back(step * std::pow(10, decade));
+  }
+  return axis;
 }
 
 std::string AxisScript(char name, const Axis& axis) {
@@ -114,9 +136,9 @@ std::vector<std::string> PanelScripts(const Figure& figure) {
         "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nset lmargin 10\nset rmargin "
         "2.5\n"
         "set bmargin {}\nset key bmargin center horizontal Left reverse samplen 1.5 maxcols {}\n"
-        "set offsets graph 0.02, graph 0.02, graph 0.03, graph 0.03\nset title {} offset 0,-0.5\n",
-        static_cast<double>(legend_rows) + 4, kLegendColumns, Quoted(panel.title));
-    script += AxisScript('x', panel.x) + AxisScript('y', panel.y);
+        "set offsets graph 0.02, graph 0.02, 0, 0\nset title {} offset 0,-0.5\n",
+        static_cast<double>(legend_rows) + 4.3, kLegendColumns, Quoted(panel.title));
+    script += AxisScript('x', panel.x) + AxisScript('y', FittedY(panel));
     std::vector<std::string> plots;
     if (panel.zero_line) plots.emplace_back("0 with lines lw 1 lc rgb '#444444' notitle");
     for (const Series& series : panel.series) {
@@ -156,25 +178,6 @@ std::string FigureScript(const Figure& figure, const std::vector<std::string>& p
   return script + "unset multiplot\nunset output\n}\n";
 }
 
-// Half of gnuplot's SVG is empty groups and indentation.
-std::string Minified(const std::string& svg) {
-  std::vector<std::string> kept;
-  for (const std::string& raw : Split(svg, '\n')) {
-    const std::string line(Trim(raw));
-    if (line == "</g>" && !kept.empty() && kept.back().starts_with("<g ") &&
-        kept.back().find('>') + 1 == kept.back().size()) {
-      kept.pop_back();
-    } else if (!line.empty()) {
-      kept.push_back(line);
-    }
-  }
-  std::string joined = Join(kept, " ");
-  for (const auto& [from, to] : {std::pair("\"", "'"), {"> <", "><"}, {"  ", " "}}) {
-    joined = ReplaceAll(joined, from, to);
-  }
-  return joined + "\n";
-}
-
 Drawings DrawOne(const Figure& figure) {
   const std::vector<std::string> panels = PanelScripts(figure);
   Drawings drawn{{{figure.name + ".gp", FigureScript(figure, panels)},
@@ -192,11 +195,11 @@ Drawings DrawOne(const Figure& figure) {
     drawn.problems.push_back(problem);
     return drawn;
   }
-  drawn.files[figure.name + ".svg"] = Minified(ReadFile(folder.path() / (figure.name + ".svg")));
+  drawn.files[figure.name + ".svg"] = MinifiedSvg(ReadFile(folder.path() / (figure.name + ".svg")));
   drawn.files[figure.name + ".pdf"] = ReadFile(folder.path() / (figure.name + ".pdf"));
   for (size_t p = 0; p < panels.size(); ++p) {
     drawn.panels[figure.name].push_back(
-        Minified(ReadFile(folder.path() / fmt::format("panel-{}.svg", p))));
+        MinifiedSvg(ReadFile(folder.path() / fmt::format("panel-{}.svg", p))));
   }
   return drawn;
 }

@@ -1,0 +1,14 @@
+#ifndef BOLTZLAB_EXPERIMENTS_REPORT_SVG_H_
+#define BOLTZLAB_EXPERIMENTS_REPORT_SVG_H_
+
+#include <string>
+
+namespace boltzlab {
+
+// The same drawing in a third of the bytes: most of gnuplot's SVG is empty groups, indentation, and
+// attributes that could be inherited. Text is left as it is.
+std::string MinifiedSvg(const std::string& svg);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_REPORT_SVG_H_

@@ -1,0 +1,17 @@
+#include "experiments/report/svg.h"
+
+#include "core/base/testing.h"
+
+namespace boltzlab {
+namespace {
+
+TEST(MinifiedSvg, DropsWhatDrawsNothingAndKeepsText) {
+  EXPECT_EQ(MinifiedSvg("<svg>\n<g id=\"gnuplot_plot_1\" ><title>gnuplot_plot_1</title>\n"
+                        "<g color=\"red\">\n<g stroke=\"none\">\n</g>\n</g>\n"
+                        "\t<g fill = 'red' stroke-linecap=\"butt\"><text>a,  b = \"c\"</text></g>\n"
+                        "</g>\n</svg>\n"),
+            "<svg><g fill='red'><text>a,  b = \"c\"</text></g></svg>\n");
+}
+
+}  // namespace
+}  // namespace boltzlab
