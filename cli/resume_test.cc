@@ -16,7 +16,7 @@ using Resuming = RunTest;
 constexpr const char* kAwaitResult =
     "for i in $(seq 6000); do ls out/store 2>/dev/null | grep -qE '^[0-9a-f]{64}$' && break; sleep "
     "0.01; done; ";
-constexpr const char* kLongRun = "--out out --only vrbm --set vrbm.steps=10000000 ";
+constexpr const char* kLongRun = "--out out --only vrbm --set vrbm.steps=1000000 ";
 
 TEST_F(Resuming, ASecondRunComputesNothingInAnyOrderUnlessFresh) {
   const size_t tasks = Reproduce("out", "--only fid,theory").timing.computed;

@@ -26,7 +26,7 @@ class RunTest : public testing::Test {
   static std::string Smoke() { return Program() + "reproduce --profile smoke --offline "; }
 
   Ran Shell(const std::string& text) const {
-    return RunShell("cd " + ShellWord(folder_.path()) + " && " + text);
+    return RunShell("cd " + ShellWord(folder_.path()) + " || exit; " + text);
   }
 
   // Runs the smoke profile into `out`, and expects it to succeed.
