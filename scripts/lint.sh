@@ -31,6 +31,6 @@ mapfile -t sources < <(each '\.py$' printf '%s\n' | grep -v '_test\.py$' || true
 ((${#sources[@]} == 0)) || mypy --strict --ignore-missing-imports "${sources[@]}"
 configure develop
 # -Wno-error: under BOLTZLAB_WERROR, Clang would fail on GCC's flags and on libstdc++'s own headers.
-each '\.cc$' -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics \
+each '\.cc$' -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet --extra-arg=-fno-caret-diagnostics \
   --extra-arg=-Wno-error
 echo "lint: clean"

@@ -14,7 +14,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
   test_packages=(chromium chromium-driver python3-selenium)
   packaging_packages=(dpkg-dev file git)
   fuzz_packages=(clang-19 libclang-rt-19-dev)
-  lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck flake8 mypy git)
+  # Unlike its predecessors, clang-tidy 22 skips system headers, which makes it five times faster.
+  lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy git)
 }
 
 is_installed() {
@@ -47,10 +48,11 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# configure PRESET [CMAKE ARGUMENTS]: quiet unless it fails.
+# configure PRESET [CMAKE ARGUMENTS]: quiet unless it fails. It uses ccache if that is there.
 configure() {
-  local log
-  log=$(cd "$root" && cmake --preset "$@" 2>&1) || { echo "$log" >&2; return 1; }
+  local log cache=()
+  if command -v ccache >/dev/null; then cache=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  log=$(cd "$root" && cmake --preset "$@" "${cache[@]}" 2>&1) || { echo "$log" >&2; return 1; }
 }
 
 # build PRESET [BUILD ARGUMENTS]

@@ -1,6 +1,5 @@
 #include "experiments/harness/executor.h"
 
-#include <omp.h>
 #include <tbb/flow_graph.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
@@ -186,9 +185,15 @@ void RunLevels(const Graph& graph, const ExecuteOptions& options, Runner& runner
     levels.resize(std::max(levels.size(), level + 1));
     levels[level].push_back(i);
   }
-  for (const std::vector<size_t>& level : levels) {
-#pragma omp parallel for schedule(dynamic) num_threads(options.threads)
-    for (const size_t i : level) runner.Run(i, omp_get_thread_num(), options.kernels.Serial());
+  std::atomic<int> started = 0;
+#pragma omp parallel num_threads(options.threads)
+  {
+    const int thread = started++;
+    for (const std::vector<size_t>& level : levels) {
+      // Each level ends with a barrier.
+#pragma omp for schedule(dynamic)
+      for (const size_t i : level) runner.Run(i, thread, options.kernels.Serial());
+    }
   }
 }
 
