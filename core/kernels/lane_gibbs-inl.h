@@ -24,7 +24,8 @@ struct HiddenFields {
   template <size_t kColumns>
   HWY_INLINE void Run(size_t row, size_t j) const {
     Tile<kColumns> tile(between + LaneMatrix::Offset(n, j), 0);
-    tile.template AddProduct<Product::kPlain>(0, n, visible + LaneMatrix::Offset(row, 0), between + LaneMatrix::Offset(0, j));
+    tile.template AddProduct<Product::kPlain>(0, n, visible + LaneMatrix::Offset(row, 0),
+                                              between + LaneMatrix::Offset(0, j));
     tile.Store(fields + LaneMatrix::Offset(row, j));
   }
 };
@@ -37,7 +38,8 @@ struct HiddenStatistics {
   template <size_t kColumns>
   HWY_INLINE void Run(size_t i, size_t j) const {
     Tile<kColumns> tile(gradient + LaneMatrix::Offset(i, j), 1);
-    tile.template AddProduct<Product::kOuter>(0, 2 * kChunk, visible + LaneMatrix::Offset(0, i), hidden + LaneMatrix::Offset(0, j));
+    tile.template AddProduct<Product::kOuter>(0, 2 * kChunk, visible + LaneMatrix::Offset(0, i),
+                                              hidden + LaneMatrix::Offset(0, j));
     tile.Store(gradient + LaneMatrix::Offset(i, j));
   }
 };
@@ -61,7 +63,8 @@ struct VisibleSweep {
     constexpr auto kAt = LaneMatrix::Offset;
     Tile<kColumns> tile(bias + kAt(0, first), 0);
     tile.template AddProduct<Product::kBack>(0, m, h + kAt(row, 0), between + kAt(first, 0));
-    tile.template AddProduct<Product::kPlain>(first + kColumns, n, x + kAt(row, 0), lateral + kAt(0, first));
+    tile.template AddProduct<Product::kPlain>(first + kColumns, n, x + kAt(row, 0),
+                                              lateral + kAt(0, first));
     tile.template AddProduct<Product::kBack>(0, first, y + kAt(row, 0), lateral + kAt(first, 0));
     const float* among = lateral + kAt(first, first);
     const float* before = x + kAt(row, first);
@@ -79,12 +82,14 @@ struct VisibleSweep {
       U32 bits = on[first + k];
       HWY_UNROLL(4)
       for (size_t a = 0; a < kTileRows; ++a) {
-        const auto set = hn::Gt(tile.sums[a][k], hn::Set(kF32, draws[(row + a) * (n + m) + first + k]));
+        const auto set =
+            hn::Gt(tile.sums[a][k], hn::Set(kF32, draws[(row + a) * (n + m) + first + k]));
         const F32 state = OneWhere(set);
         for (size_t b = k + 1; b < kColumns; ++b) {
           tile.sums[a][b] = hn::MulAdd(state, hn::Load(kF32, among + kAt(b, k)), tile.sums[a][b]);
         }
-        bits = hn::IfThenElse(hn::RebindMask(kU32, set), hn::Or(bits, hn::Set(kU32, 0x10000U << (row + a))), bits);
+        bits = hn::IfThenElse(hn::RebindMask(kU32, set),
+                              hn::Or(bits, hn::Set(kU32, 0x10000U << (row + a))), bits);
         hn::Store(state, kF32, after + kAt(a, k));
       }
       on[first + k] = bits;

@@ -47,7 +47,8 @@ struct Tile {
   // A `row_step` of 0 starts every row from the same values.
   HWY_INLINE Tile(const float* start, size_t row_step) {
     for (size_t a = 0; a < kTileRows; ++a) {
-      for (size_t b = 0; b < kColumns; ++b) sums[a][b] = hn::Load(kF32, start + LaneMatrix::Offset(a * row_step, b));
+      for (size_t b = 0; b < kColumns; ++b)
+        sums[a][b] = hn::Load(kF32, start + LaneMatrix::Offset(a * row_step, b));
     }
   }
 
@@ -55,8 +56,9 @@ struct Tile {
   // multipliers, so alternating between the two forms keeps all four busy.
   HWY_INLINE void Add(size_t a, size_t b, F32 state, F32 term) {
     F32& sum = sums[a][b];
-    sum = kHasMaskRegisters && a % 2 == 1 ? hn::IfThenElse(hn::Gt(state, hn::Zero(kF32)), hn::Add(sum, term), sum)
-                                          : hn::MulAdd(state, term, sum);
+    sum = kHasMaskRegisters && a % 2 == 1
+              ? hn::IfThenElse(hn::Gt(state, hn::Zero(kF32)), hn::Add(sum, term), sum)
+              : hn::MulAdd(state, term, sum);
   }
 
   // The terms from `first` up to `end` of a product.
@@ -65,11 +67,14 @@ struct Tile {
     for (size_t k = first; k < end; ++k) {
       F32 terms[kColumns];
       for (size_t b = 0; b < kColumns; ++b) {
-        terms[b] = hn::Load(kF32, values + (kProduct == Product::kBack ? LaneMatrix::Offset(b, k) : LaneMatrix::Offset(k, b)));
+        terms[b] = hn::Load(kF32, values + (kProduct == Product::kBack ? LaneMatrix::Offset(b, k)
+                                                                       : LaneMatrix::Offset(k, b)));
       }
       HWY_UNROLL(4)
       for (size_t a = 0; a < kTileRows; ++a) {
-        const F32 state = hn::Load(kF32, states + (kProduct == Product::kOuter ? LaneMatrix::Offset(k, a) : LaneMatrix::Offset(a, k)));
+        const F32 state =
+            hn::Load(kF32, states + (kProduct == Product::kOuter ? LaneMatrix::Offset(k, a)
+                                                                 : LaneMatrix::Offset(a, k)));
         for (size_t b = 0; b < kColumns; ++b) Add(a, b, state, terms[b]);
       }
     }
@@ -77,7 +82,8 @@ struct Tile {
 
   HWY_INLINE void Store(float* out) const {
     for (size_t a = 0; a < kTileRows; ++a) {
-      for (size_t b = 0; b < kColumns; ++b) hn::Store(sums[a][b], kF32, out + LaneMatrix::Offset(a, b));
+      for (size_t b = 0; b < kColumns; ++b)
+        hn::Store(sums[a][b], kF32, out + LaneMatrix::Offset(a, b));
     }
   }
 

@@ -47,7 +47,10 @@ class Group {
       InferHidden(0);
       Activate<true>(0, 1, draws);  // The samples wait in the rows that p(h | y) will take.
     }
-    ForEachTile(kChunk, n_, VisibleSweep{n_, m_, visible_bias_.at(0, 0), between_.value.at(0, 0), lateral_.value.at(0, 0), hidden_.at(kChunk, 0), visible_.at(0, 0), draws + m_, visible_.at(kChunk, 0), on});
+    ForEachTile(kChunk, n_,
+                VisibleSweep{n_, m_, visible_bias_.at(0, 0), between_.value.at(0, 0),
+                             lateral_.value.at(0, 0), hidden_.at(kChunk, 0), visible_.at(0, 0),
+                             draws + m_, visible_.at(kChunk, 0), on});
     if (m_ > 0) AddHiddenStatistics();
     // x_i x_k - y_i y_k over the rows is one count of bits, once those of y are inverted.
     const size_t n = n_;
@@ -147,7 +150,9 @@ class Group {
   }
 
   HWY_INLINE void InferHidden(size_t first_row) {
-    ForEachTile(kChunk, m_, HiddenFields{n_, visible_.at(first_row, 0), between_.value.at(0, 0), hidden_.at(first_row, 0)});
+    ForEachTile(kChunk, m_,
+                HiddenFields{n_, visible_.at(first_row, 0), between_.value.at(0, 0),
+                             hidden_.at(first_row, 0)});
   }
 
   // Replaces the fields of kChunk rows by `sign` times their sigmoids. With kSample, it also
@@ -181,7 +186,8 @@ class Group {
   HWY_INLINE void AddHiddenStatistics() {
     InferHidden(kChunk);
     Activate<false>(kChunk, -1, nullptr);
-    ForEachTile(n_ + 1, m_, HiddenStatistics{visible_.at(0, 0), hidden_.at(0, 0), between_.gradient.at(0, 0)});
+    ForEachTile(n_ + 1, m_,
+                HiddenStatistics{visible_.at(0, 0), hidden_.at(0, 0), between_.gradient.at(0, 0)});
   }
 
   size_t n_;
