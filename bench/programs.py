@@ -1,4 +1,4 @@
-"""The whole program: against its scalar twins, on two threads, by scheduler, and on larger jobs."""
+"""The whole program: against its twins and another build, on two threads, and on larger jobs."""
 
 import os
 import random
@@ -81,6 +81,21 @@ def threads(program: Path, profile: str) -> str:
     return f"The `{profile}` profile.\n\n" + markdown.table(
         ["Scheduler", "Threads", "Wall time", "CPU time", "Peak memory", "Speed-up", "Target"],
         rows)
+
+
+def against_build(program: Path, baseline: Path, profile: str, only: str) -> str:
+    """Times both programs, and holds the new one's tables to the old one's."""
+    with tempfile.TemporaryDirectory() as folder:
+        old, new = (run(path, "reproduce", "--offline", "--profile", profile, "--only", only,
+                        "--out", f"{folder}/{name}")
+                    for path, name in ((baseline, "old"), (program, "new")))
+        check = subprocess.run([program, "check", f"{folder}/new", "--against", f"{folder}/old",
+                                "--statistical"], stdout=sys.stderr)
+    rows = [[name, seconds(cost.wall), seconds(cost.cpu), f"{cost.memory:.0f} MiB"]
+            for name, cost in (("baseline", old), ("this build", new))]
+    return (markdown.table(["Program", "Wall time", "CPU time", "Peak memory"], rows)
+            + f"\nThis build takes {new.wall / old.wall:.2f} of the time, and "
+            + f"`check --statistical` {'passes' if check.returncode == 0 else '**fails**'}.\n")
 
 
 def write_rows(path: Path, rows: int, columns: int) -> None:

@@ -19,6 +19,7 @@ PARTS = {
     "twins": "The program against its scalar twins",
     "threads": "Threads and schedulers",
     "growth": "Ten times the job",
+    "baseline": "Against another build",
 }
 
 
@@ -39,7 +40,11 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--python", action="append", default=[],
                         help="a Python that has some of the peers; the fastest of each counts")
     parser.add_argument("--rounds", type=int, default=5, help="of each kernel and peer (5)")
-    parser.add_argument("--profile", default="paper", help="for the part `threads` (paper)")
+    parser.add_argument("--profile", default="paper", help="for `threads` and `baseline` (paper)")
+    parser.add_argument("--baseline", type=Path, metavar="PROGRAM",
+                        help="the other boltzlab, which the part `baseline` needs")
+    parser.add_argument("--only", default="fid,vbm,vrbm,newsgroups,rademacher,theory",
+                        help="the experiments that `baseline` runs (those of the two papers)")
     parser.add_argument("--whole-replicate", action="store_true",
                         help="give the part `twins` all of a replicate, which takes half an hour")
     flags = parser.parse_args(arguments)
@@ -47,18 +52,25 @@ def main(arguments: Sequence[str]) -> int:
         parser.error(f"there is no part called {min(unknown)}; there are {', '.join(PARTS)}")
     if flags.rounds < 1:
         parser.error(f"--rounds is {flags.rounds}, and must be at least 1")
+    parts = flags.parts or ["targets"]
+    if "all" in parts:
+        parts = [part for part in PARTS if part != "baseline" or flags.baseline]
+    if "baseline" in parts and not flags.baseline:
+        parser.error("the part baseline needs --baseline PROGRAM")
 
     bench, program = flags.build / "bench" / "boltzlab_bench", flags.build / "boltzlab"
     measure: dict[str, Callable[[], str]] = {
         "targets": lambda: targets.report(*targets.measure(bench, flags.python, flags.rounds)),
         "suites": lambda: suites.report(suites.measure(bench, flags.rounds)),
         "twins": lambda: programs.against_twins(program, flags.whole_replicate),
-        "threads": lambda: programs.threads(program, flags.profile),
+        "threads": lambda: programs.threads(program, flags.profile) + suites.two_at_once(bench),
         "growth": lambda: programs.growth(program),
+        "baseline": lambda: programs.against_build(program, flags.baseline.absolute(),
+                                                   flags.profile, flags.only),
     }
     print(f"{processor()}, {os.cpu_count()} CPUs, load {os.getloadavg()[0]:.1f} at the start.")
     status = 0
-    for part in list(PARTS) if "all" in flags.parts else flags.parts or ["targets"]:
+    for part in parts:
         try:
             text = measure[part]()
         except (OSError, subprocess.CalledProcessError) as error:

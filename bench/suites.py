@@ -1,5 +1,6 @@
 """Every benchmark beside its scalar twin, with its share of the core's measured limit."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import markdown
@@ -23,6 +24,21 @@ def measure(program: Path, rounds: int) -> Results:
     for _ in range(rounds):
         results.run(program, "-reference$", 0.05)
     return results
+
+
+def two_at_once(program: Path) -> str:
+    """What a second CPU adds to work that shares nothing: less than 2 if it is a hyperthread."""
+
+    def calls_per_time(_: int) -> float:
+        results = Results()
+        results.run(program, "^gibbs/100/[A-Z]", 2)
+        entry = results.repetitions[f"gibbs/100/{results.context['best']}"][0]
+        return 1 / float(entry["real_time"])
+
+    alone = calls_per_time(0)
+    with ThreadPoolExecutor(2) as pool:
+        together = sum(pool.map(calls_per_time, range(2)))
+    return f"\nTwo processes of Gibbs sweeps do {together / alone:.2f} x the work of one.\n"
 
 
 def rate(value: float, unit: str) -> str:
