@@ -108,7 +108,7 @@ void AddHamming(const Suite& suite) {
 Work Confidences(size_t rows, size_t columns) {
   const auto data = std::make_shared<BitMatrix>(CoinFlips(rows, columns, Rng(8)));
   const auto scores = std::make_shared<std::vector<EdgeScore>>();
-  const double cells = rows * columns * (columns - 1) / 2;
+  const size_t cells = rows * columns * (columns - 1) / 2;
   return {{{"rows", rows}, {"popcount_bits", cells}},
           [=](const Kernels& kernels) { *scores = ScoreEdges(kernels, *data); },
           [=](const NpyFolder& folder) {
