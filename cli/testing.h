@@ -28,7 +28,7 @@ inline Ran RunShell(const std::string& command) {
   const ScratchFolder folder;
   const std::string line = "(" + command + ") </dev/null >" + ShellWord(folder / "out") + " 2>" +
                            ShellWord(folder / "err");
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   return {WEXITSTATUS(status), ReadFile(folder / "out"), ReadFile(folder / "err")};
 }
 
