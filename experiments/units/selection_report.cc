@@ -233,7 +233,8 @@ void AddBenchmarks(const Table& all, Section& section) {
       {Heading{"Benchmark sets", "selection-benchmarks"},
        Paragraph{"The sets of Lowd and Davis (2010) and of Van Haaren and Davis (2012). Each model "
                  "has the setting that did best on the validation rows, which also take the place "
-                 "of cross-validation. The published figures are the best in R. L. Geh's thesis, "
+                 "of cross-validation. Fits by pseudo-likelihood are polished. The published "
+                 "figures are the best in R. L. Geh's thesis, "
                  "Scalable Learning of Probabilistic Circuits (2022), a secondary source on richer "
                  "models than these. Annealing that misses a mode makes an estimate too high, and "
                  "its error does not show that."},
@@ -260,9 +261,11 @@ std::string CorpusSentence(const Table& corpus) {
     return Pooled(RowsOf(polished, method), "loglik_test").value;
   });
   return fmt::format(
-      "On the corpus {}, the best test log-likelihood is {}, with {}; conditional CIF has {}.",
+      "On the corpus {}, the best test log-likelihood is {}, with {} and {} edges; conditional CIF "
+      "has {} with {}.",
       corpus.Text(0, "data"), ShownLikelihood(RowsOf(polished, best)), best.label,
-      ShownLikelihood(RowsOf(polished, kCifConditional)));
+      Shown(RowsOf(polished, best), "edges", 0), ShownLikelihood(RowsOf(polished, kCifConditional)),
+      Shown(RowsOf(polished, kCifConditional), "edges", 0));
 }
 
 }  // namespace
