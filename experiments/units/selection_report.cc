@@ -191,7 +191,7 @@ Grid DiscoveryGrid(const Table& known, const Table& independent) {
 
 // "-31.20 ± 0.05 (estimate)", or the number alone if it is exact.
 std::string ShownLikelihood(const Table& rows) {
-  const std::string value = Shown(rows, "loglik_test", 2);
+  std::string value = Shown(rows, "loglik_test", 2);
   if (rows.Where({{"loglik_basis", "annealed"}}).empty()) return value;
   return fmt::format("{} ± {} (estimate)", value, Shown(rows, "loglik_se", 2));
 }
