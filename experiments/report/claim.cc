@@ -36,6 +36,24 @@ Text Badge(Outcome outcome) {
   return outcome == Outcome::kHolds ? Text("holds", "", "yes") : Text("fails", "", "no");
 }
 
+// What the verdict alone would hide.
+std::string Note(const Claim& claim) {
+  const auto agrees = [&](const Evidence& piece) {
+    return claim.VerdictUnder(piece.setting) == claim.verdict();
+  };
+  const auto count = [&](Outcome outcome) {
+    return std::ranges::count(claim.evidence, outcome, &Evidence::outcome);
+  };
+  std::string note;
+  if (!std::ranges::all_of(claim.evidence, agrees)) {
+    note = claim.BySetting() + ". ";
+  } else if (count(Outcome::kHolds) > 0 && count(Outcome::kFails) > 0 && claim.remark.empty()) {
+    note = fmt::format("It holds in {} of {} comparisons, and fails in {}.", count(Outcome::kHolds),
+                       claim.evidence.size(), count(Outcome::kFails));
+  }
+  return note + claim.remark;
+}
+
 }  // namespace
 
 Outcome Below(const Interval& interval, double limit) {
@@ -163,13 +181,16 @@ std::string Format(const Interval& interval) {
 
 Section VerdictsSection(std::span<const Claim> claims) {
   Grid ledger{
-      {"Claim", "Verdict", "The paper says", "Its value", "Ours, with a 95% interval"}, {}, true};
+      {"Claim", "Verdict", "The paper says", "Its value", "Ours, with a 95% interval", "Note"},
+      {},
+      true};
   for (const Claim& claim : claims) {
     const Evidence* piece = claim.Deciding();
-    std::string ours = piece != nullptr ? Located(*piece) + " = " + Format(piece->interval) : "";
-    if (!claim.BySetting().empty()) ours += " (" + claim.BySetting() + ")";
-    ledger.rows.push_back({Text(claim.id, "claim-" + claim.id, ""), Badge(claim.verdict()),
-                           claim.statement + " (" + claim.place + ")", claim.paper_value, ours});
+    ledger.rows.push_back(
+        {Text(claim.id, "claim-" + claim.id, ""), Badge(claim.verdict()),
+         claim.statement + " (" + claim.place + ")", claim.paper_value,
+         piece != nullptr ? Format(piece->interval) + " (" + Located(*piece) + ")" : "",
+         Note(claim)});
   }
   return {
       "verdicts",

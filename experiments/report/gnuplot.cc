@@ -16,7 +16,6 @@ namespace {
 
 constexpr size_t kWidth = 400;  // Of a panel, in pixels.
 constexpr size_t kHeight = 340;
-constexpr size_t kLegendColumns = 2;
 
 std::string Quoted(std::string text) {
   for (char& letter : text) {
@@ -119,25 +118,45 @@ std::string SeriesScript(const Series& series, const std::string& source) {
                      source, colour, title);
 }
 
+struct Legend {
+  explicit Legend(const Panel& panel) {
+    constexpr size_t kLongestInTwoColumns = 20;
+    size_t labels = 0;
+    for (const Series& series : panel.series) {
+      if (series.label.empty() || series.points.empty()) continue;
+      ++labels;
+      longest = std::max(longest, series.label.size());
+    }
+    rows = std::max<size_t>(1, longest > kLongestInTwoColumns ? labels : DivideUp(labels, 2));
+  }
+
+  // gnuplot overestimates the width of text, and left to itself falls back to one column.
+  std::string Script() const {
+    return fmt::format(
+        "set key bmargin center vertical Left reverse samplen 1.5 maxrows {} width -{} font "
+        "',11'\n",
+        rows, longest / 6);
+  }
+
+  size_t rows = 0;
+  size_t longest = 0;
+};
+
 // One script for each panel. Their legends get equal room, so that their axes line up.
 std::vector<std::string> PanelScripts(const Figure& figure) {
   size_t legend_rows = 0;
-  for (const Panel& panel : figure.panels) {
-    const size_t labels = std::ranges::count_if(panel.series, [](const Series& series) {
-      return !series.label.empty() && !series.points.empty();
-    });
-    legend_rows = std::max(legend_rows, DivideUp(labels, kLegendColumns));
-  }
+  for (const Panel& panel : figure.panels) legend_rows = std::max(legend_rows, Legend(panel).rows);
   std::vector<std::string> scripts;
   size_t block = 0;
   for (const Panel& panel : figure.panels) {
     std::string script = fmt::format(
         "reset\nset border 3 lc rgb '#444444'\nset tics nomirror out scale 0.6\n"
-        "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nset lmargin 10\nset rmargin "
-        "2.5\n"
-        "set bmargin {}\nset key bmargin center horizontal Left reverse samplen 1.5 maxcols {}\n"
+        "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nunset pointintervalbox\n"
+        "set lmargin 10\nset rmargin 2.5\nset tmargin 2\nset bmargin {}\n"
+        "set xtics offset 0,0.3\nset xlabel offset 0,0.7\n"
         "set offsets graph 0.02, graph 0.02, 0, 0\nset title {} offset 0,-0.5\n",
-        static_cast<double>(legend_rows) + 4.3, kLegendColumns, Quoted(panel.title));
+        static_cast<double>(legend_rows) + 3.6, Quoted(panel.title));
+    script += Legend(panel).Script();
     script += AxisScript('x', panel.x) + AxisScript('y', FittedY(panel));
     std::vector<std::string> plots;
     if (panel.zero_line) plots.emplace_back("0 with lines lw 1 lc rgb '#444444' notitle");

@@ -58,6 +58,8 @@ std::string MinifiedSvg(const std::string& svg) {
     const std::string text = piece.substr(end + 1);
     // Titles are gnuplot's names for its own groups, which a browser would show as tool tips.
     if (tag == "<title>" || tag == "</title>") continue;
+    // Nothing that we draw uses gnuplot's filters.
+    if (tag.starts_with("<filter") || tag.starts_with("<fe") || tag == "</filter>") continue;
     if (tag == "</g>" && !open.empty()) {
       const auto [start, content] = open.back();
       open.pop_back();

@@ -5,8 +5,8 @@
 
 namespace boltzlab {
 
-// The same drawing in a third of the bytes: most of gnuplot's SVG is empty groups, indentation, and
-// attributes that could be inherited. Text is left as it is.
+// The same drawing in about half of the bytes: most of gnuplot's SVG is empty groups, indentation,
+// and attributes that could be inherited. Text is left as it is.
 std::string MinifiedSvg(const std::string& svg);
 
 }  // namespace boltzlab

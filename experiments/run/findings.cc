@@ -72,7 +72,7 @@ std::vector<Claim> ClaimsOf(const FinishedRun& run) {
 }
 
 Document ReportOf(const FinishedRun& run) {
-  Document report{"Two papers on Boltzmann machines, reproduced", Lead(run.record)};
+  Document report{"Two papers on Boltzmann machines: which claims hold", Lead(run.record)};
   std::vector<Section>& sections = report.sections;
   const std::vector<Claim> claims = ClaimsOf(run);
   if (!run.record.failures.empty()) sections.push_back(FailuresSection(run.record));

@@ -118,7 +118,7 @@ Figure GridFigure(const Table& grid) {
       const Table rows = grid.Where({{"n", n}, {"smoothing", smoothing}, {"metric_at", at}});
       Panel panel{fmt::format("Smoothing: {}; metric at: {}", smoothing, at),
                   {"epsilon", true, epsilons},
-                  {.label = "share of the Fisher distance kept", .range = {{0, 1.02}}}};
+                  {.label = "share of the Fisher distance", .range = {{0, 1.02}}}};
       for (const double samples : Levels(rows, "samples")) {
         panel.series.push_back({fmt::format("N = {}", samples), NthNeutralInk(panel.series.size()),
                                 Mark::kBand,

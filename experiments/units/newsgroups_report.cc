@@ -77,20 +77,21 @@ Panel RatioPanel(const Table& corpus, const char* sampler, const char* column, c
 }
 
 Figure FigureSix(const std::string& name, const Table& corpus, const Table& yardsticks) {
-  constexpr const char* kDistance = "distance to the nearest sample (terms)";
+  constexpr const char* kDistance = "Hamming distance (terms)";
   Figure figure{
       name,
       fmt::format(
           "Fig. 6 on the corpus {}, with 95% bands over splits. Lower distance and higher "
           "log-likelihood are better; the log-likelihood is an annealed estimate. The dashed "
-          "lines use training rows, or independent terms, in place of a model's samples.",
+          "lines use training rows, or independent terms, in place of a model's samples. A crowded "
+          "sample has over half of the terms.",
           corpus.Text(0, "corpus")),
       {RatioPanel(corpus, "stationary", "hamming_test", "Test rows, stationary", kDistance),
        RatioPanel(corpus, "short", "hamming_test", "Test rows, short chains", kDistance),
        RatioPanel(corpus, "stationary", "hamming_train", "Training rows, stationary", kDistance),
-       RatioPanel(corpus, "stationary", "loglik_test", "Test log-likelihood", "nats a row"),
-       RatioPanel(corpus, "stationary", "crowded_share", "False mode",
-                  "share with over half the terms")},
+       RatioPanel(corpus, "stationary", "loglik_test", "Test log-likelihood",
+                  "log-likelihood (nats a row)"),
+       RatioPanel(corpus, "stationary", "crowded_share", "False mode", "share of crowded samples")},
       3};
   for (const size_t p : {0, 1}) {
     for (const auto& [samples, ink] :

@@ -92,7 +92,10 @@ class Fits {
 class Divergence {
  public:
   explicit Divergence(StateTable q) : q_(std::move(q)), entropy_(Entropy(q_)) {}
-  double To(const StateTable& log_p) const { return -entropy_ - ExpectedLog(q_, log_p); }
+  // To ten decimals. No fit is more exact than that, and further digits only swell the tables.
+  double To(const StateTable& log_p) const {
+    return std::round((-entropy_ - ExpectedLog(q_, log_p)) * 1e10) / 1e10;
+  }
 
  private:
   StateTable q_;
