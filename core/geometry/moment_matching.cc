@@ -113,10 +113,11 @@ FitSummary MatchMoments(const Kernels& kernels, std::span<const uint32_t> free,
     const double before = value - 1e-13 * (1 + std::abs(value));
     double scale = std::min(1.0, kLongestStep / length);
     problem.Move(step, scale);
-    for (value = problem.Evaluate(); value < before + 1e-4 * scale * gain && scale * length > 1e-9;
-         value = problem.Evaluate()) {
+    value = problem.Evaluate();
+    while (value < before + 1e-4 * scale * gain && scale * length > 1e-9) {
       scale /= 2;
       problem.Move(step, -scale);
+      value = problem.Evaluate();
     }
   }
   return {StopReason::kIterationLimit, options.max_iterations};
