@@ -151,9 +151,10 @@ std::vector<std::string> PanelScripts(const Figure& figure) {
   for (const Panel& panel : figure.panels) {
     std::string script = fmt::format(
         "reset\nset border 3 lc rgb '#444444'\nset tics nomirror out scale 0.6\n"
-        "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nunset pointintervalbox\n"
+        "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nset pointintervalbox 0.01\n"
         "set lmargin 10\nset rmargin 2.5\nset tmargin 2\nset bmargin {}\n"
-        "set xtics offset 0,0.3\nset xlabel offset 0,0.7\n"
+        "set xtics offset 0,0.3\nset xlabel offset 0,0.7\nset ytics offset 0.4,0\nset ylabel "
+        "offset 1,0\n"
         "set offsets graph 0.02, graph 0.02, 0, 0\nset title {} offset 0,-0.5\n",
         static_cast<double>(legend_rows) + 3.6, Quoted(panel.title));
     script += Legend(panel).Script();

@@ -1,6 +1,7 @@
 #include "experiments/report/svg.h"
 
 #include <array>
+#include <cctype>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -33,13 +34,25 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kShorter
      {" shape-rendering='crispEdges'", ""},
      {"rgb(68,68,68)", "#444"}}};
 
+// A tenth of a pixel is enough: "12.34," becomes "12.3,".
+std::string WithShortCoordinates(std::string_view tag) {
+  std::string shorter;
+  for (size_t i = 0; i < tag.size(); ++i) {
+    const bool hundredths = i >= 2 && tag[i - 2] == '.' &&
+                            std::isdigit(static_cast<unsigned char>(tag[i])) != 0 &&
+                            tag.find_first_of(" ,)", i) == i + 1;
+    if (!hundredths) shorter += tag[i];
+  }
+  return shorter;
+}
+
 std::string ShortTag(std::string tag) {
   for (const auto& [from, to] : kShorter) tag = ReplaceAll(tag, from, to);
   if (tag.starts_with("<g id='gnuplot_plot")) return "<g>";
   if (tag == "<g id='gnuplot_canvas'>") return "<g" + std::string(kPen) + std::string(kFont) + ">";
   // The background would inherit the pen.
   if (tag.starts_with("<rect x='0' y='0'")) return ReplaceAll(tag, "<rect", "<rect stroke='none'");
-  return tag;
+  return WithShortCoordinates(tag);
 }
 
 }  // namespace

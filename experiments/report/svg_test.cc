@@ -13,5 +13,10 @@ TEST(MinifiedSvg, DropsWhatDrawsNothingAndKeepsText) {
             "<svg><g fill='red'><text>a,  b = \"c\"</text></g></svg>\n");
 }
 
+TEST(MinifiedSvg, ShortensCoordinatesAlone) {
+  EXPECT_EQ(MinifiedSvg("<path opacity='0.18' d='M1.25,30.50 L2,3.5 '/><text>0.25, </text>"),
+            "<path opacity='0.18' d='M1.2,30.5 L2,3.5 '/><text>0.25, </text>\n");
+}
+
 }  // namespace
 }  // namespace boltzlab
