@@ -15,4 +15,7 @@ if(BOLTZLAB_TESTS)
   target_link_libraries(api_test PRIVATE boltzlab::boltzlab GTest::gmock_main)
   target_compile_options(api_test PRIVATE -O0)
   gtest_discover_tests(api_test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST)
+
+  add_executable(fit_and_sample ../examples/fit_and_sample/main.cc)
+  target_link_libraries(fit_and_sample PRIVATE boltzlab::boltzlab)
 endif()

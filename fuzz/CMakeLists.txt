@@ -1,6 +1,10 @@
-# scripts/fuzz.sh builds and runs these.
+# scripts/fuzz.sh builds and runs these. A build with tests compiles them, so that they stay current.
 foreach(name readers model)
-  add_executable(${name}_fuzzer ${name}_fuzzer.cc)
+  if(BOLTZLAB_FUZZERS)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cc)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cc)
+  endif()
   target_link_libraries(${name}_fuzzer PRIVATE boltzlab_model)
-  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
 endforeach()

@@ -33,9 +33,9 @@ void MakeDistinct(std::vector<std::string>& names, std::vector<std::string>& not
 
 std::optional<size_t> ParsePosition(std::string_view text) {
   size_t position = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, position);
-  return error == std::errc() && stop == end ? std::optional(position) : std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), position);
+  return error == std::errc() && stop == text.data() + text.size() ? std::optional(position)
+                                                                   : std::nullopt;
 }
 
 class Directory {

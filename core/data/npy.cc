@@ -74,8 +74,8 @@ Header ReadHeader(Input& input) {
   for (const std::string& piece : Split(shape.substr(shape.empty() ? 0 : 1), ',')) {
     const std::string_view digits = Trim(piece);
     if (digits.empty()) continue;
-    const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, sizes.emplace_back()).ec != std::errc()) {
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), sizes.emplace_back()).ec !=
+        std::errc()) {
       throw InputError("{}: the shape in the .npy header is damaged", input.name());
     }
   }

@@ -125,7 +125,7 @@ void SplitCells(std::string& text, Separator separator, std::vector<std::string_
 }
 
 std::string CsvCell(std::string_view text) {
-  const std::string cell = (LooksLikeFormula(text) ? "'" : "") + std::string(text);
+  std::string cell = (LooksLikeFormula(text) ? "'" : "") + std::string(text);
   if (cell.find_first_of(",;|\"\t\r\n #") == kNowhere) return cell;
   return '"' + ReplaceAll(cell, "\"", "\"\"") + '"';
 }

@@ -106,7 +106,7 @@ Coding CodingFrom(const Node& node) {
     const Json& json = labels[i].json();
     return json.is_number() || json.is_boolean() ? json.dump() : labels[i].Text();
   };
-  const Coding coding{label(0), label(1)};
+  Coding coding{label(0), label(1)};
   const Value zero = ValueOf(coding.zero);
   const Value one = ValueOf(coding.one);
   if (zero.missing() || one.missing() || zero.key == one.key) {

@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const std::string kByHand =
+constexpr const char* kByHand =
     R"({"format": "boltzlab-model", "version": 1, "variables": ["a", "b"],
         "visible_bias": [0.1, -0.2], "edges": [{"a": "b", "b": "a", "weight": 1.5}],
         "hidden_bias": [0.5], "hidden_weights": [[0.3], [-0.4]]})";

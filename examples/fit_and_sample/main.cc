@@ -27,7 +27,7 @@ int main(int argc, char** argv) try {
 
   const boltzlab::Data samples = model.Sample(3);
   for (size_t row = 0; row < samples.rows(); ++row) {
-    for (size_t i = 0; i < names.size(); ++i) std::cout << (samples.at(row, i) == true);
+    for (size_t i = 0; i < names.size(); ++i) std::cout << samples.at(row, i).value_or(false);
     std::cout << '\n';
   }
 } catch (const std::exception& error) {
