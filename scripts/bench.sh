@@ -19,8 +19,9 @@ install_peers() {
     exit 2
   fi
   local create=(micromamba create --yes --channel conda-forge 'libblas=*=*openblas')
-  "${create[@]}" --prefix "$peers/current" faiss-cpu numpy pytorch-cpu scikit-learn threadpoolctl
-  "${create[@]}" --prefix "$peers/faiss-avx2" faiss-cpu libfaiss-avx2 'numpy<2'
+  "${create[@]}" --prefix "$peers/current" \
+    python=3.12 faiss-cpu numpy pytorch-cpu scikit-learn threadpoolctl
+  "${create[@]}" --prefix "$peers/faiss-avx2" faiss-cpu=1.7.4 libfaiss-avx2 'numpy<2'
 }
 
 case ${1:-} in
