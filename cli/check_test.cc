@@ -65,6 +65,14 @@ TEST_F(Checking, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
   ExpectFailure("--statistical", "n=7.*the mean of mean is 0.9,");
   Plant("claims.csv", [](Table& table) { table.At(0, "verdict") = "not reproduced"; });
   ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
+  // In the smoke profile, a verdict that moves with its value is flagged and does not fail.
+  Plant("claims.csv", [](Table& table) {
+    table.At(0, "verdict") = "not reproduced";
+    table.At(0, "our_value") = 0.5;
+  });
+  const Ran ran = Check("--statistical");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.out, HasSubstr("note: row (id=T1)"));
 }
 
 TEST_F(Checking, RunsThatCannotBeComparedAreNamedAsSuch) {

@@ -16,8 +16,11 @@ boltzlab_layer(core/fit USES bounds)
 
 # AVX3_DL, the only target with a vector popcount, is opt-in. SVE's vectors have no size, so they
 # cannot be held in the arrays that block the kernels' loops: Arm runs NEON.
-target_compile_definitions(boltzlab_kernels PRIVATE HWY_WANT_AVX3_DL
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+set(skipped "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+if(BOLTZLAB_QUICK_BUILD)
+  string(APPEND skipped "|HWY_SSE4|HWY_AVX3")
+endif()
+target_compile_definitions(boltzlab_kernels PRIVATE HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(${skipped})")
 
 add_library(boltzlab_core INTERFACE)
 target_link_libraries(boltzlab_core INTERFACE boltzlab_fit)

@@ -155,7 +155,8 @@ std::string CountVerdicts(std::span<const Claim> claims) {
   return Join(parts, ", ");
 }
 
-void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check) {
+void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check,
+                         bool few_replicates) {
   for (size_t r = 0; r < reference.size() && run.Has("id") && run.Has("verdict"); ++r) {
     const Table found = run.Where({{"id", reference.At(r, "id")}});
     if (found.empty()) continue;
@@ -166,8 +167,11 @@ void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& c
     const auto either = [&](Verdict verdict) {
       return now == NameOf(verdict) || before == NameOf(verdict);
     };
-    const bool serious = either(Verdict::kNotTested) ||
-                         (either(Verdict::kReproduced) && either(Verdict::kNotReproduced));
+    const bool by_chance =
+        few_replicates && found.At(0, "our_value") != reference.At(r, "our_value");
+    const bool serious =
+        either(Verdict::kNotTested) ||
+        (either(Verdict::kReproduced) && either(Verdict::kNotReproduced) && !by_chance);
     (serious ? check.failures : check.notes)
         .push_back(fmt::format("row (id={}): the verdict is '{}', reference '{}'",
                                reference.Text(r, "id"), now, before));

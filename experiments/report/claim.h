@@ -72,8 +72,10 @@ Table ClaimsTable(std::span<const Claim> claims);
 std::string CountVerdicts(std::span<const Claim> claims);
 
 // Adds to `check` each verdict that differs. Borderline verdicts move with the seed, so only a
-// reversal, or a claim that is no longer tested, is a failure; the others are notes.
-void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check);
+// reversal, or a claim that is no longer tested, is a failure; the others are notes. With
+// `few_replicates` chance alone reverses verdicts, so that is a note too if the value moved.
+void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check,
+                         bool few_replicates = false);
 
 // "0.0123 [0.0101, 0.0145]".
 std::string Format(const Interval& interval);

@@ -47,14 +47,14 @@ Table SharedClaims(const Table& claims, const Table& others) {
 }
 
 TableCheck CheckTable(const TableSchema& schema, const fs::path& run, const Table& theirs,
-                      const CheckOptions& options) {
+                      const CheckOptions& options, bool smoke = false) {
   const bool claims = schema.name == ClaimsSchema().name;
   try {
     Table ours = ReadTable(TableFile(run, schema.name));
     if (claims) ours = SharedClaims(ours, theirs);  // The run may have more experiments.
     if (!options.statistical) return CheckExactly(schema, ours, theirs);
     TableCheck check = CheckStatistically(schema, ours, theirs, options.false_alarm);
-    if (claims) FlagChangedVerdicts(ours, theirs, check);
+    if (claims) FlagChangedVerdicts(ours, theirs, check, smoke);
     return check;
   } catch (const InputError& error) {
     return {.table = schema.name,
@@ -97,7 +97,7 @@ std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
   if (!options.only.empty()) {
     claims = SharedClaims(claims, ClaimsTable(ClaimsOf({theirs, ReadRun(reference).results})));
   }
-  checks.push_back(CheckTable(ClaimsSchema(), run, claims, each));
+  checks.push_back(CheckTable(ClaimsSchema(), run, claims, each, theirs.profile == "smoke"));
   return checks;
 }
 
