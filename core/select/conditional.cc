@@ -18,8 +18,8 @@ namespace boltzlab {
 namespace {
 
 // Of the whole machine with the given edges, by enumeration.
-Evidence JointEvidence(const Kernels& kernels, const BitMatrix& data, std::span<const Edge> edges,
-                       double alpha) {
+FitEvidence JointEvidence(const Kernels& kernels, const BitMatrix& data,
+                          std::span<const Edge> edges, double alpha) {
   const size_t n = data.columns();
   const std::vector<uint32_t> sets = ParameterSets(BoltzmannMachine(n, 0, edges));
   const StateTable observed = EtaFromP(kernels, EmpiricalDistribution(data.States(), n));
@@ -58,8 +58,8 @@ Evidence JointEvidence(const Kernels& kernels, const BitMatrix& data, std::span<
 }
 
 // Of the regression of `target` on `inputs`, the first of which is the column of ones.
-Evidence RegressionEvidence(const Kernels& kernels, const BitColumns& data, uint32_t target,
-                            std::span<const uint32_t> inputs, double log_odds, double alpha) {
+FitEvidence RegressionEvidence(const Kernels& kernels, const BitColumns& data, uint32_t target,
+                               std::span<const uint32_t> inputs, double log_odds, double alpha) {
   LogLinearModel model{.rows = data.rows(), .biases = 1, .start = {log_odds}};
   model.start.resize(inputs.size());
   model.loss = [&](std::span<const double> point, std::span<double> gradient) {
@@ -74,8 +74,8 @@ Evidence RegressionEvidence(const Kernels& kernels, const BitColumns& data, uint
 }
 
 // The mean of two standard normal scores has a variance of at most 1, however they are correlated.
-Evidence NodewiseEvidence(const Kernels& kernels, const BitMatrix& data,
-                          std::span<const Edge> edges, double alpha) {
+FitEvidence NodewiseEvidence(const Kernels& kernels, const BitMatrix& data,
+                             std::span<const Edge> edges, double alpha) {
   const BitColumns columns(data.view());
   const std::vector<double> log_odds = LogOdds(data);
   std::vector<std::vector<uint32_t>> inputs(data.columns(), {columns.ones()});
@@ -83,13 +83,13 @@ Evidence NodewiseEvidence(const Kernels& kernels, const BitMatrix& data,
     inputs[a].push_back(b);
     inputs[b].push_back(a);
   }
-  std::vector<Evidence> nodes(data.columns());
+  std::vector<FitEvidence> nodes(data.columns());
   kernels.ForEach(nodes.size(), [&](size_t i) {
     if (inputs[i].size() == 1) return;
     nodes[i] = RegressionEvidence(kernels.Serial(), columns, i, inputs[i], log_odds[i], alpha);
   });
 
-  Evidence evidence{.converged = std::ranges::all_of(nodes, &Evidence::converged)};
+  FitEvidence evidence{.converged = std::ranges::all_of(nodes, &FitEvidence::converged)};
   std::vector<size_t> taken(nodes.size());
   for (const auto [a, b] : edges) {
     const WeightEvidence& there = nodes[a].weights[taken[a]++];
@@ -107,7 +107,7 @@ std::vector<Edge> PairsAmong(std::span<const uint32_t> columns) {
 }
 
 std::vector<ConditionalScore> Score(const BitMatrix& data, std::span<const Edge> pairs,
-                                    const Evidence& evidence) {
+                                    const FitEvidence& evidence) {
   const auto rows = static_cast<double>(data.rows());
   std::vector<double> degrees(data.columns());
   for (const auto [a, b] : pairs) {
@@ -161,8 +161,9 @@ ConditionalSummary SelectByConditionalCif(const Kernels& kernels, const BitMatri
     pairs = lasso.machine.edges();
     converged = lasso.reason == StopReason::kConverged;
   }
-  const Evidence evidence = summary.exact ? JointEvidence(kernels, data, pairs, options.alpha)
-                                          : NodewiseEvidence(kernels, data, pairs, options.alpha);
+  const FitEvidence evidence = summary.exact
+                                   ? JointEvidence(kernels, data, pairs, options.alpha)
+                                   : NodewiseEvidence(kernels, data, pairs, options.alpha);
   summary.scores = Score(data, pairs, evidence);
 
   summary.machine =

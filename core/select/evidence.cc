@@ -111,7 +111,7 @@ class Mode {
 
 }  // namespace
 
-Evidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, double alpha) {
+FitEvidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, double alpha) {
   const Mode mode(model);
   std::vector<WeightEvidence> weights(model.start.size() - model.biases);
   std::atomic<bool> converged = mode.converged();

@@ -33,14 +33,14 @@ struct WeightEvidence {
   double score = 0;
 };
 
-struct Evidence {
+struct FitEvidence {
   std::vector<WeightEvidence> weights;
   bool converged = true;
 };
 
 // A likelihood ratio takes a fit without the weight, so it is found only where Wald's score has a
 // p-value under `alpha`.
-Evidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, double alpha);
+FitEvidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, double alpha);
 
 }  // namespace boltzlab
 
