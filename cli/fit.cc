@@ -132,7 +132,8 @@ Command FitCommand() {
        {"-o,--output", &flags->output, "The model file to write", {}, true},
        {"--select",
         &flags->selector,
-        "How edges between variables are chosen (default: cif-conditional; none with --hidden)",
+        "How edges between variables are chosen (default: l1-ebic with --refit; none with "
+        "--hidden)",
         {kSelectorNames.begin(), kSelectorNames.end()}},
        {"--hidden", &flags->plain.hidden, "Hidden units (default: 0)"},
        {"--learner",

@@ -77,7 +77,7 @@ std::vector<std::string> DescribeFit(const Fitted& fit, const FitOptions& option
       Count(n * (n - 1) / 2, "edge"),
       options.hidden > 0 ? ", and " + Count(options.hidden, "hidden unit") : "")};
   if (!options.selector && options.hidden == 0) {
-    lines[0] += ", those that the data can vouch for; --select full often predicts better";
+    lines[0] += ", refitted; --select cif-conditional bounds the share of false ones";
   }
   const auto [reason, iterations] = fit.summary;
   if (fit.learner == LearnerKind::kAuto) {

@@ -73,8 +73,7 @@ void Validate(const FitOptions& options, size_t variables) {
 }
 
 Selector SelectorFor(const FitOptions& options) {
-  return options.selector.value_or(options.hidden > 0 ? Selector::kNone
-                                                      : Selector::kCifConditional);
+  return options.selector.value_or(options.hidden > 0 ? Selector::kNone : Selector::kL1Ebic);
 }
 
 LearnerKind LearnerFor(const FitOptions& options, size_t variables) {

@@ -60,6 +60,7 @@ struct FitOptions {
 // Throws InputError if the options are out of range, at odds, or too much for these variables.
 void Validate(const FitOptions& options, size_t variables);
 
+// By default l1-ebic, which is then refitted; with hidden units, none.
 Selector SelectorFor(const FitOptions& options);
 
 // Never kAuto: exact likelihood where that is quick, and else pseudo-likelihood or persistent CD.
