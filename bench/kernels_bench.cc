@@ -7,6 +7,7 @@
 #include "bench/inputs.h"
 #include "bench/suite.h"
 #include "core/bounds/objective.h"
+#include "core/kernels/cholesky.h"
 #include "core/kernels/cooccurrence.h"
 #include "core/kernels/dispatch.h"
 #include "core/kernels/energy.h"
@@ -136,6 +137,20 @@ Work Transforms(size_t variables) {
           }};
 }
 
+// Each solve overwrites the matrix, so filling it in is part of the work.
+Work Cholesky(size_t size) {
+  const auto solver = std::make_shared<CholeskySolver>(size);
+  const size_t products = size * size * size / 6;
+  return {{{"calls", 1}, {"fma64", products}}, [=](const Kernels& kernels) {
+            for (size_t i = 0; i < size; ++i) {
+              std::fill(solver->Row(i) + i, solver->Row(i) + size, 0.5);
+              solver->Row(i)[i] = 1;
+            }
+            std::vector<double> v(size, 1);
+            solver->Solve(kernels, v);
+          }};
+}
+
 // `products` is how many multiply-adds each row costs for each weight.
 Work Rademacher(FunctionClass function, size_t products, size_t k, size_t m) {
   constexpr size_t kRows = 200;
@@ -145,7 +160,7 @@ Work Rademacher(FunctionClass function, size_t products, size_t k, size_t m) {
   Rng rng(10);
   for (double& value : rbm.values) value = 0.3 * rng.Normal();
   const double rows = sample->rows().x.columns();
-  return {{{"rows", 16 * rows}, {"fma64", 16 * rows * products * k * m}},
+  return {{{"rows", 16 * rows}, {"fma32", 16 * rows * products * k * m}},
           [=](const Kernels& kernels) {
             SignedObjective objective(kernels, function, *sample, m);
             RbmVector gradient(k, m);
@@ -174,6 +189,9 @@ void AddKernelBenchmarks(const Suite& suite) {
   }
   for (const size_t variables : {10, 16, 24}) {
     suite.Add(fmt::format("transform/{}", variables), [=] { return Transforms(variables); });
+  }
+  for (const size_t size : {55, 351}) {  // The parameters of 10 and of 26 variables.
+    suite.Add(fmt::format("cholesky/{}", size), [=] { return Cholesky(size); });
   }
   for (const size_t k : {10, 40}) {
     suite.Add(fmt::format("rademacher_fe/{}x8", k),
