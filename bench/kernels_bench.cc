@@ -160,7 +160,7 @@ Work Rademacher(FunctionClass function, size_t products, size_t k, size_t m) {
   Rng rng(10);
   for (double& value : rbm.values) value = 0.3 * rng.Normal();
   const double rows = sample->rows().x.columns();
-  return {{{"rows", 16 * rows}, {"fma32", 16 * rows * products * k * m}},
+  return {{{"rows", 16 * rows}, {"fma64", 16 * rows * products * k * m}},
           [=](const Kernels& kernels) {
             SignedObjective objective(kernels, function, *sample, m);
             RbmVector gradient(k, m);
