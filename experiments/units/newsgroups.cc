@@ -258,10 +258,10 @@ void PlanReplicate(const Settings& settings, const Dataset& data, size_t replica
                            .sweeps = count("sweeps")},
                           count("short_sweeps")};
   const double fit_cost =
-      1e-6 * static_cast<double>(cd.epochs * std::min(data.rows, split.most_rows));
+      3e-7 * static_cast<double>(cd.epochs * std::min(data.rows, split.most_rows));
   const AnnealOptions& anneal = sampling.anneal;
   const double sample_cost =
-      2e-7 * static_cast<double>(anneal.islands * anneal.chains * anneal.steps * anneal.sweeps);
+      6e-8 * static_cast<double>(anneal.islands * anneal.chains * anneal.steps * anneal.sweeps);
   const auto evaluate = [&](const Selection& selection) {
     const std::string name = fmt::format("{}/{}{}", unit, selection.order, selection.level);
     const auto model =

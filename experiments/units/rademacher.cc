@@ -232,7 +232,7 @@ void PlanRademacher(const Settings& settings, DataCatalog& catalog, Plan& plan) 
       group.pairs = std::min(kPairsPerTask, pairs - first);
       const std::string unit = fmt::format("{}/r{}", name, first);
       const double cost =
-          3e-8 * (distinct + 100) *
+          5.5e-8 * (distinct + 100) *
           static_cast<double>(source.k * search.starts * members.size() * group.pairs);
       parts.push_back(plan.Add({unit, unit, cost}, Measure, group,
                                std::vector<Task<BitMatrix>>(real ? 1 : 0, corpus.matrix)));

@@ -127,7 +127,7 @@ Selected FollowRecipe(TaskContext context, const Recipe& recipe, const BitMatrix
 double CostOf(const Recipe& recipe, size_t rows, size_t variables) {
   const auto n = static_cast<double>(variables);
   if (recipe.hidden > 0) return 1e-8 * n * static_cast<double>(recipe.hidden * recipe.steps);
-  const double full_fit = 1.5e-9 * n * n * static_cast<double>(rows + 2000);
+  const double full_fit = 7e-10 * n * n * static_cast<double>(rows + 2000);
   const bool validated = recipe.method.ends_with("-cv") && recipe.folds > 0;
   return full_fit * (validated ? static_cast<double>(recipe.folds * recipe.candidates) / 2 : 2);
 }

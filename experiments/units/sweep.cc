@@ -17,9 +17,9 @@ using sweep::Learner;
 
 double SecondsPerFit(const Learner& learner, size_t variables) {
   const auto n = static_cast<double>(variables);
-  if (learner.steps == 0) return 1e-5 + 6e-9 * n * std::exp2(n);
+  if (learner.steps == 0) return 1e-5 + 1.5e-9 * n * std::exp2(n);
   const double weights = n * (n / 2 + 2 * static_cast<double>(learner.hidden));
-  return 2.5e-11 * weights * static_cast<double>(learner.steps * learner.batch);
+  return 3.5e-11 * weights * static_cast<double>(learner.steps * learner.batch);
 }
 
 class SweepPlanner {
