@@ -78,7 +78,7 @@ TEST(ClaimSections, EachVerdictLinksToItsEvidence) {
   const std::vector<Claim> claims = {With({{"", kHolds}})};
   EXPECT_THAT(ToHtml({.sections = {VerdictsSection(claims), EvidenceSection(claims)}}, {}),
               testing::AllOf(HasSubstr("href=\"#claim-X\""), HasSubstr("id=\"claim-X\""),
-                             HasSubstr("gain = 0 [-1, 1]")));
+                             HasSubstr("0 [-1, 1] (gain)")));
 }
 
 TEST(FlagChangedVerdicts, FailsOnlyOnAReversalOrALostTest) {
