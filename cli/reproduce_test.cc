@@ -107,5 +107,12 @@ TEST_F(Reproducing, ReportRedrawsTheSamePagesWithoutTheStore) {
   ExpectRefusal(Shell(Program() + "report nowhere"), "has no run.json");
 }
 
+TEST_F(Reproducing, ARunFolderOfVersionOneStillOpens) {
+  Shell("cp -r " + ShellWord(BOLTZLAB_SOURCE "/cli/testdata/run-v1") + " old");
+  const Ran ran = Shell(Program() + "report old && " + Program() + "check old --against old");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ReadFile(folder_ / "old/report.md"), HasSubstr("| 3 | 0.857 | 0.857 |"));
+}
+
 }  // namespace
 }  // namespace boltzlab

@@ -21,7 +21,7 @@ renew() {
   (cd "build/$1" && cp -r --parents "${@:2}" "$root/$reference")
 }
 renew smoke run.json timing.csv tables
-# To stay small, it leaves out the trace and the figures' other forms, which `boltzlab report` redraws.
+# To stay small, it has no trace, and only the SVG of each figure; `boltzlab report` draws the rest.
 mapfile -t drawings < <(cd build/paper && printf '%s\n' figures/*.svg)
 renew paper run.json timing.csv tables report.html report.md "${drawings[@]}"
 echo "Read the differences above, bring the README's figures up to date, and commit results/reference."

@@ -15,7 +15,8 @@ esac
 cd "$root"
 
 install_packages "${build_packages[@]}" "${develop_packages[@]}" "${test_packages[@]}"
-configure "$preset" -DBOLTZLAB_WERROR=ON
+# A newer compiler's new warning should stop CI, and not a user.
+configure "$preset" "-DBOLTZLAB_WERROR=${CI:-OFF}"
 build "$preset"
 ctest --preset "$preset" --parallel "$(nproc)" --progress
 [[ $preset == develop ]] || exit 0
