@@ -19,6 +19,8 @@ boltzlab_layer(core/fit USES bounds)
 set(skipped "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
 if(BOLTZLAB_QUICK_BUILD)
   string(APPEND skipped "|HWY_SSE4|HWY_AVX3")
+  # Tracking the scope of every inlined vector is most of a sanitized kernel's compile time.
+  target_compile_options(boltzlab_kernels PRIVATE -fno-sanitize-address-use-after-scope)
 endif()
 target_compile_definitions(boltzlab_kernels PRIVATE HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(${skipped})")
 
