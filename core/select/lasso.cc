@@ -145,13 +145,14 @@ void LogisticLasso::Advance(const Step& step, double lambda) {
   const double before = Objective(now_, lambda);
   const double rounding = kRounding * null_loss_;
   Point next = now_;
-  for (double length = std::min(1.0, kLongestMove / longest); length * longest > 1e-9;
-       length /= 2) {
+  double length = std::min(1.0, kLongestMove / longest);
+  while (length * longest > 1e-9) {
     for (size_t k = 0; k < working_.size(); ++k) {
       next.weights[working_[k]] = now_.weights[working_[k]] + length * step.moves[k];
     }
     Evaluate(next);
     if (Objective(next, lambda) <= before + rounding - length * step.gain / 10) break;
+    length /= 2;
   }
   UpdateHessian(next);
   now_ = std::move(next);
