@@ -107,6 +107,13 @@ TEST_F(Reproducing, ReportRedrawsTheSamePagesWithoutTheStore) {
   ExpectRefusal(Shell(Program() + "report nowhere"), "has no run.json");
 }
 
+TEST_F(Reproducing, ASettingsFileOfVersionOneStillOpens) {
+  const Ran ran = Shell(Program() + "reproduce --dry-run --config " +
+                        ShellWord(BOLTZLAB_SOURCE "/cli/testdata/settings-v1.toml"));
+  EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_NE(ran.out, Shell(Program() + "reproduce --dry-run").out) << "the file was ignored";
+}
+
 TEST_F(Reproducing, ARunFolderOfVersionOneStillOpens) {
   Shell("cp -r " + ShellWord(BOLTZLAB_SOURCE "/cli/testdata/run-v1") + " old");
   const Ran ran = Shell(Program() + "report old && " + Program() + "check old --against old");

@@ -11,6 +11,7 @@ namespace {
 
 ExitStatus ListSettings(const std::string& profile) {
   const Settings settings = DefaultSettings(profile);
+  Print(fmt::format("# The version of this file's format.\nversion = {}\n\n", kSettingsVersion));
   for (const Setting& setting : settings.declared()) {
     const char* quote = setting.domain.choices.empty() ? "" : "\"";
     Print(fmt::format("# {} ({})\n# Takes {}.\n{} = {}{}{}\n\n", setting.help,

@@ -14,6 +14,9 @@
 
 namespace boltzlab {
 
+// Of a settings file, whose top-level key `version` may say so.
+inline constexpr int kSettingsVersion = 1;
+
 enum class Profile : uint8_t { kSmoke, kPaper, kDeep };
 
 Profile ParseProfile(std::string_view name);

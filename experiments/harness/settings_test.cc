@@ -89,6 +89,19 @@ TEST(Settings, LoadTablesAndDottedKeysFromToml) {
   EXPECT_EQ(settings.Number("a.rate"), 1e-5);
 }
 
+TEST(Settings, AFileOfALaterVersionIsRefusedBeforeItsKeysAreRead) {
+  const ScratchFolder folder;
+  Settings settings = Example();
+  WriteFile(folder / "run.toml", "version = 1\na.replicates = 7\n");
+  settings.Load(folder / "run.toml");
+  EXPECT_EQ(settings.Count("a.replicates"), 7);
+  for (const std::string version : {"2", "0", "'one'"}) {
+    WriteFile(folder / "run.toml", "a.novelty = 1\nversion = " + version + "\n");
+    EXPECT_THAT(ErrorOf([&] { settings.Load(folder / "run.toml"); }),
+                AllOf(HasSubstr("line 2: the format version is"), HasSubstr("reads up to 1")));
+  }
+}
+
 TEST(Settings, TomlErrorsNameTheFileAndTheLine) {
   const ScratchFolder folder;
   for (const std::string line :

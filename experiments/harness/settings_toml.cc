@@ -21,6 +21,18 @@ std::string TextOf(const toml::node& node) {
   return node.is_boolean() ? "a boolean" : "a date or a table";
 }
 
+// Checks the format's version, which is no setting, and takes it out.
+void TakeVersion(toml::table& table, const std::string& file) {
+  const toml::node* node = table.get("version");
+  if (node == nullptr) return;
+  const int64_t version = node->value_exact<int64_t>().value_or(0);
+  if (version < 1 || version > kSettingsVersion) {
+    throw InputError("{}, line {}: the format version is {}, and this release reads up to {}", file,
+                     node->source().begin.line, TextOf(*node), kSettingsVersion);
+  }
+  table.erase("version");
+}
+
 void LoadTable(const toml::table& table, const std::string& prefix, const std::string& file,
                Settings& settings) {
   for (const auto& [name, node] : table) {
@@ -41,7 +53,9 @@ void LoadTable(const toml::table& table, const std::string& prefix, const std::s
 
 void Settings::Load(const std::filesystem::path& file) {
   try {
-    LoadTable(toml::parse(ReadFile(file)), "", file.string(), *this);
+    toml::table table = toml::parse(ReadFile(file));
+    TakeVersion(table, file.string());
+    LoadTable(table, "", file.string(), *this);
   } catch (const toml::parse_error& error) {
     throw InputError("{}, line {}: {}", file.string(), error.source().begin.line,
                      error.description());
