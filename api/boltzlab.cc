@@ -83,10 +83,12 @@ Model Model::Fit(const Data& data, const Options& options) {
   if (!options.select.empty()) how.selector = SelectorNamed(options.select);
   const DataTable& table = *data.state_;
   const Fitted fit = FitModel(Kernels::Best(), table.cells, how, Rng(options.seed));
-  State state{{table.variables, fit.machine},
-              Cautions(table, PairTables(Kernels::Best(), table.cells))};
-  for (std::string& line : DescribeFit(fit, how, table.cells))
-    state.notices.push_back(std::move(line));
+  State state{{table.variables, fit.machine}};
+  for (const auto& lines : {UnusedOptions(how, table.variables.size()),
+                            Cautions(table, PairTables(Kernels::Best(), table.cells)),
+                            DescribeFit(fit, how, table.cells)}) {
+    state.notices.insert(state.notices.end(), lines.begin(), lines.end());
+  }
   return Model(std::make_shared<State>(std::move(state)));
 }
 

@@ -85,6 +85,7 @@ void RunFit(const FitFlags& flags, const Kernels& kernels) {
     NoticeAll(lines);
     notes.insert(notes.end(), lines.begin(), lines.end());
   };
+  note(UnusedOptions(options, data.variables.size()));
   note(Cautions(data, PairTables(kernels, data.cells)));
 
   const Rng rng(flags.seed);

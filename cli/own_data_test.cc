@@ -1,6 +1,7 @@
 // The commands on a person's own data, run as they would run them.
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "cli/testing.h"
@@ -123,6 +124,21 @@ TEST_F(OwnDataTest, EveryRowIsUsedWhateverTheBatch) {
     Write("d.csv", Csv("a", rows));
     Succeed("boltzlab fit d.csv -o m.json --learner cd --batch 10 --rate 0.02");
     EXPECT_NEAR(Load("m.json").machine.biases()[0], -std::log(count - 1), 0.15);
+  }
+}
+
+TEST_F(OwnDataTest, AFlagThatTheFitNeverReadsGetsANotice) {
+  Write("d.csv", Csv("a,b,c", ChainRows(100, 3, 2, Rng(2))));
+  const std::string fit = "boltzlab fit d.csv -o m.json ";
+  for (const auto& [flag, value, user, other] : std::vector<std::array<std::string, 4>>{
+           {"--alpha", "0.01", "--select cif-conditional", ""},
+           {"--alpha", "0.01", "--select cif-htest", "--select full"},
+           {"--gamma", "1", "", "--hidden 1"},
+           {"--rule", "or", "--select l1-ebic", "--select cif-htest"},
+           {"--batch", "10", "--epochs 2", ""}}) {
+    const std::string line = fmt::format("{}{} {} ", fit, flag, value);
+    EXPECT_THAT(Succeed(line + user).err, Not(HasSubstr("no effect")));
+    EXPECT_THAT(Succeed(line + other).err, HasSubstr(flag + " has no effect"));
   }
 }
 

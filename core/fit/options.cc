@@ -24,6 +24,10 @@ size_t IndexOf(std::string_view name, std::span<const std::string_view> names,
                    Join(std::vector<std::string>(names.begin(), names.end()), ", "), name);
 }
 
+bool IsContrastive(LearnerKind learner) {
+  return learner == LearnerKind::kCd || learner == LearnerKind::kPersistentCd;
+}
+
 void ValidateRanges(const FitOptions& options) {
   const auto check = [](bool good, std::string_view flag, auto value, std::string_view range) {
     if (!good) throw InputError("{} is {}, and must be {}", flag, value, range);
@@ -66,10 +70,26 @@ void Validate(const FitOptions& options, size_t variables) {
         "an exact learner visits every state of at most {} units, not {}; use --learner auto",
         kMaxEnumeratedVariables, enumerated);
   }
-  if ((options.rate || options.epochs) && learner != LearnerKind::kCd &&
-      learner != LearnerKind::kPersistentCd) {
+  if ((options.rate || options.epochs) && !IsContrastive(learner)) {
     throw InputError("--rate and --epochs are for --learner cd or pcd");
   }
+}
+
+std::vector<std::string> UnusedOptions(const FitOptions& options, size_t variables) {
+  std::vector<std::string> notices;
+  const auto check = [&](auto option, bool used, std::string_view flag, std::string_view user) {
+    if (used || options.*option == FitOptions().*option) return;
+    notices.push_back(fmt::format("{} has no effect here; it is for {}", flag, user));
+  };
+  const Selector selector = SelectorFor(options);
+  check(&FitOptions::alpha,
+        selector == Selector::kCifHtest || selector == Selector::kCifConditional, "--alpha",
+        "--select cif-htest or cif-conditional");
+  check(&FitOptions::gamma, selector == Selector::kL1Ebic, "--gamma", "--select l1-ebic");
+  check(&FitOptions::rule, selector == Selector::kL1Ebic, "--rule", "--select l1-ebic");
+  check(&FitOptions::batch, IsContrastive(LearnerFor(options, variables)), "--batch",
+        "--learner cd or pcd");
+  return notices;
 }
 
 Selector SelectorFor(const FitOptions& options) {

@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/select/l1_ebic.h"
 
@@ -59,6 +61,9 @@ struct FitOptions {
 
 // Throws InputError if the options are out of range, at odds, or too much for these variables.
 void Validate(const FitOptions& options, size_t variables);
+
+// A notice for each option that is off its default, and that the selector or learner never reads.
+std::vector<std::string> UnusedOptions(const FitOptions& options, size_t variables);
 
 // By default l1-ebic, which is then refitted; with hidden units, none.
 Selector SelectorFor(const FitOptions& options);
