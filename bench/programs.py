@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import markdown
 
@@ -18,6 +19,7 @@ ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates
 ONE_EIGHTH = [f"{sweep}.{key}=700" for sweep in ("vbm", "vrbm")
               for key in ("samples", "curve_samples")]
 ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.epochs=6", "newsgroups.islands=4"]
+THREAD_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -68,17 +70,23 @@ def against_twins(program: Path, whole: bool) -> str:
 
 
 def threads(program: Path, profile: str) -> str:
-    runs = {(scheduler, count): reproduce(program, "--profile", profile, "--scheduler", scheduler,
-                                          "--threads", str(count))
-            for scheduler, count in (("tbb", 2), ("tbb", 1), ("openmp", 2))}
+    """One run's time drifts by more than the target's margin, so this takes medians of rounds."""
+    rounds = [{(scheduler, count): reproduce(program, "--profile", profile, "--scheduler",
+                                             scheduler, "--threads", str(count))
+               for scheduler, count in (("tbb", 2), ("tbb", 1), ("openmp", 2))}
+              for _ in range(THREAD_ROUNDS)]
     rows = []
-    for (scheduler, count), cost in runs.items():
-        gain = runs["tbb", 1].wall / cost.wall
+    for scheduler, count in rounds[0]:
+        costs = [runs[scheduler, count] for runs in rounds]
+        gains = [runs["tbb", 1].wall / cost.wall for runs, cost in zip(rounds, costs)]
+        gain = f"{median(gains):.2f} x ({min(gains):.2f} to {max(gains):.2f})"
         has_target = (scheduler, count) == ("tbb", 2)
-        target = f"1.85 x, {markdown.verdict(gain, 1.85)}" if has_target else ""
-        rows.append([scheduler, str(count), seconds(cost.wall), seconds(cost.cpu),
-                     f"{cost.memory:.0f} MiB", f"{gain:.2f} x", target])
-    return f"The `{profile}` profile.\n\n" + markdown.table(
+        rows.append([scheduler, str(count), seconds(median(cost.wall for cost in costs)),
+                     seconds(median(cost.cpu for cost in costs)),
+                     f"{max(cost.memory for cost in costs):.0f} MiB",
+                     gain if count > 1 else "",
+                     f"1.85 x, {markdown.verdict(median(gains), 1.85)}" if has_target else ""])
+    return f"The `{profile}` profile: medians of {THREAD_ROUNDS} rounds.\n\n" + markdown.table(
         ["Scheduler", "Threads", "Wall time", "CPU time", "Peak memory", "Speed-up", "Target"],
         rows)
 
