@@ -6,9 +6,11 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
+# These repeat code that other tests run, so often that a sanitizer would take minutes over them.
+long='HoldsItsLevel|ThePlainRbmBeats|TheRealCorpusGives|KillsAtTwenty|TablesDoNotDependOnThreads'
 case ${1:-} in
-  "") preset=develop ;;
-  --sanitize) preset=sanitize ;;
+  "") preset=develop filter=() ;;
+  --sanitize) preset=sanitize filter=(--exclude-regex "$long") ;;
   *) echo "usage: $0 [--sanitize]" >&2; exit 2 ;;
 esac
 [[ -z ${BOLTZLAB_DATA:-} ]] || BOLTZLAB_DATA=$(realpath "$BOLTZLAB_DATA")
@@ -18,7 +20,7 @@ install_packages "${build_packages[@]}" "${develop_packages[@]}" "${test_package
 # A newer compiler's new warning should stop CI, and not a user.
 configure "$preset" "-DBOLTZLAB_WERROR=${CI:-OFF}"
 build "$preset"
-ctest --preset "$preset" --parallel "$(nproc)" --progress
+ctest --preset "$preset" --parallel "$(nproc)" --progress "${filter[@]}"
 [[ $preset == develop ]] || exit 0
 
 smoke_run build/smoke

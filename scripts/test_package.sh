@@ -54,5 +54,6 @@ echo "The example, by find_package"
 check_example found "-DCMAKE_PREFIX_PATH=$prefix"
 
 echo "The example, by FetchContent"
-check_example fetched "-DBOLTZLAB_GIT=file://$root" "-DBOLTZLAB_GIT_TAG=$(git -C "$root" rev-parse HEAD)"
+check_example fetched "-DBOLTZLAB_GIT=file://$root" "-DBOLTZLAB_GIT_TAG=$(git -C "$root" rev-parse HEAD)" \
+  -DBOLTZLAB_QUICK_BUILD=ON
 echo "packages: good"
