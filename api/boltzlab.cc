@@ -6,13 +6,13 @@
 
 #include "core/base/check.h"
 #include "core/base/file.h"
-#include "core/data/read.h"
-#include "core/data/value.h"
-#include "core/fit/cautions.h"
-#include "core/fit/fit.h"
-#include "core/fit/likelihood.h"
-#include "core/fit/sampling.h"
-#include "core/model/model_file.h"
+#include "core/infer/likelihood.h"
+#include "core/infer/sampling.h"
+#include "core/io/model_file.h"
+#include "core/io/read.h"
+#include "core/io/value.h"
+#include "core/workflow/cautions.h"
+#include "core/workflow/fit.h"
 
 namespace boltzlab {
 

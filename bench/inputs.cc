@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/base/file.h"
-#include "experiments/corpus/archive.h"
-#include "experiments/corpus/catalog.h"
+#include "experiments/datasets/archive.h"
+#include "experiments/datasets/catalog.h"
 
 namespace boltzlab {
 namespace {

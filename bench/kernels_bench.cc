@@ -1,6 +1,6 @@
 // Each kernel over a range of sizes.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,5 +1,5 @@
 // Each learner and sampler, whole, as the experiments and `boltzlab fit` call it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 // Google Benchmark's command line, and one more flag: --save=FOLDER keeps the inputs and answers of
 // the work that the peers repeat.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 #include <span>

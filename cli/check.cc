@@ -1,6 +1,6 @@
 #include "experiments/run/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "core/data/read.h"
+#include "core/io/model_file.h"
+#include "core/io/read.h"
 #include "core/kernels/kernels.h"
-#include "core/model/model_file.h"
 
 namespace boltzlab {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -6,9 +6,10 @@
 #include "cli/console.h"
 #include "cli/data_flags.h"
 #include "core/base/check.h"
-#include "core/data/records.h"
-#include "core/fit/cautions.h"
-#include "core/fit/pairs.h"
+#include "core/data/pairs.h"
+#include "core/io/records.h"
+#include "core/select/confidence.h"
+#include "core/workflow/cautions.h"
 
 namespace boltzlab {
 namespace {

@@ -1,6 +1,6 @@
-#include "core/fit/fit.h"
+#include "core/workflow/fit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cmath>
@@ -11,12 +11,12 @@
 #include "cli/data_flags.h"
 #include "cli/fit_report.h"
 #include "cli/output_files.h"
+#include "core/analyze/resampling.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "core/data/value.h"
-#include "core/fit/cautions.h"
-#include "core/fit/resampling.h"
-#include "core/model/export.h"
+#include "core/io/export.h"
+#include "core/io/value.h"
+#include "core/workflow/cautions.h"
 
 namespace boltzlab {
 namespace {

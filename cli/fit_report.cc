@@ -1,19 +1,19 @@
 #include "cli/fit_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "cli/data_flags.h"
+#include "core/analyze/resampling.h"
 #include "core/base/math.h"
-#include "core/data/value.h"
-#include "core/fit/pairs.h"
-#include "core/fit/resampling.h"
-#include "core/fit/sampling.h"
-#include "experiments/report/document.h"
-#include "experiments/report/gnuplot.h"
-#include "experiments/report/network_picture.h"
+#include "core/data/pairs.h"
+#include "core/infer/sampling.h"
+#include "core/io/value.h"
+#include "report/document.h"
+#include "report/gnuplot.h"
+#include "report/network_picture.h"
 
 namespace boltzlab {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "core/base/random.h"
 #include "core/data/data_table.h"
-#include "core/fit/options.h"
+#include "core/io/model_file.h"
 #include "core/kernels/kernels.h"
-#include "core/model/model_file.h"
+#include "core/workflow/options.h"
 
 namespace boltzlab {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <memory>
@@ -7,7 +7,7 @@
 #include "cli/console.h"
 #include "cli/data_flags.h"
 #include "core/base/check.h"
-#include "core/fit/hamming.h"
+#include "core/infer/hamming.h"
 
 namespace boltzlab {
 namespace {

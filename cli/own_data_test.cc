@@ -1,12 +1,12 @@
 // The commands on a person's own data, run as they would run them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 
 #include "cli/testing.h"
-#include "core/fit/testing.h"
-#include "core/model/model_file.h"
+#include "core/infer/testing.h"
+#include "core/io/model_file.h"
 
 namespace boltzlab {
 namespace {

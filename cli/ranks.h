@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "experiments/corpus/catalog.h"
+#include "experiments/datasets/catalog.h"
 #include "experiments/harness/executor.h"
 #include "experiments/harness/run_record.h"
 

@@ -1,5 +1,5 @@
 // What a run does with its store, after it was finished, changed, killed or damaged.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -7,8 +7,8 @@
 #include "cli/data_flags.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "core/data/records.h"
-#include "core/fit/sampling.h"
+#include "core/infer/sampling.h"
+#include "core/io/records.h"
 
 namespace boltzlab {
 namespace {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -6,7 +6,7 @@
 #include "cli/console.h"
 #include "cli/data_flags.h"
 #include "core/base/text.h"
-#include "core/fit/likelihood.h"
+#include "core/infer/likelihood.h"
 
 namespace boltzlab {
 namespace {

@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "core/base/check.h"
-#include "core/data/read.h"
-#include "core/model/model_file.h"
+#include "core/io/model_file.h"
+#include "core/io/read.h"
 
 namespace boltzlab {
 namespace {

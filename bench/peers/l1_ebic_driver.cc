@@ -1,6 +1,6 @@
 // Our side of l1_ebic_vs_glmnet.sh. Usage: l1_ebic_driver DATA PATIENCE
 // Prints the CPU seconds and the number of fits, and then "a b weight" for each edge, from 1.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <ctime>
@@ -8,7 +8,7 @@
 #include <string>
 
 #include "core/select/l1_ebic.h"
-#include "experiments/corpus/catalog.h"
+#include "experiments/datasets/catalog.h"
 
 namespace boltzlab {
 namespace {

@@ -4,7 +4,7 @@
 #ifndef BOLTZLAB_CORE_BASE_CHECK_H_
 #define BOLTZLAB_CORE_BASE_CHECK_H_
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

@@ -3,10 +3,14 @@
 #define BOLTZLAB_CORE_BASE_FILE_H_
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
 namespace boltzlab {
+
+// Contents by path, relative to some folder.
+using FileSet = std::map<std::string, std::string>;
 
 std::string ReadFile(const std::filesystem::path& path);
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/bounds/formulas.h"
+#include "core/bounds/gradients.h"
 #include "core/data/bit_matrix.h"
 #include "core/kernels/kernels.h"
-#include "core/kernels/rademacher.h"
 
 namespace boltzlab {
 

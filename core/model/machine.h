@@ -13,21 +13,9 @@
 #include <vector>
 
 #include "core/base/random.h"
+#include "core/data/edge.h"
 
 namespace boltzlab {
-
-// Between units a < b.
-struct Edge {
-  uint32_t a = 0;
-  uint32_t b = 0;
-
-  auto operator<=>(const Edge&) const = default;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(a, b);
-  }
-};
 
 // (0, 1), (0, 2), ..., (1, 2), ...
 std::vector<Edge> AllEdges(size_t units);

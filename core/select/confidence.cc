@@ -43,6 +43,13 @@ std::vector<EdgeScore> ScoreEdges(const Kernels& kernels, const BitMatrix& data)
   return scores;
 }
 
+std::vector<EdgeScore> ScoreEdges(const PairTables& tables) {
+  std::vector<EdgeScore> scores;
+  for (const Edge pair : AllEdges(tables.columns()))
+    scores.push_back(ScoreEdge(pair, tables[pair]));
+  return scores;
+}
+
 bool IsSignificant(const EdgeScore& score, double alpha) {
   Require(alpha > 0 && alpha < 1, "alpha is {}, and must be between 0 and 1", alpha);
   return 2 * score.p_value() < alpha;

@@ -8,20 +8,11 @@
 #include <vector>
 
 #include "core/data/bit_matrix.h"
+#include "core/data/pairs.h"
 #include "core/kernels/kernels.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
-
-// Rows by the values of the first and the second variable.
-struct PairCounts {
-  double n00 = 0;
-  double n01 = 0;
-  double n10 = 0;
-  double n11 = 0;
-
-  double rows() const { return n00 + n01 + n10 + n11; }
-};
 
 struct EdgeScore {
   Edge edge;
@@ -41,6 +32,7 @@ EdgeScore ScoreEdge(Edge edge, const PairCounts& counts);
 
 // Every pair of columns, in the order of AllEdges.
 std::vector<EdgeScore> ScoreEdges(const Kernels& kernels, const BitMatrix& data);
+std::vector<EdgeScore> ScoreEdges(const PairTables& tables);
 
 // Algorithm 1 as printed keeps an edge when 2 (1 - cdf) < alpha. The chi-square test is two-sided
 // already, so its real level is alpha / 2.

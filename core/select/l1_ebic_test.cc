@@ -1,6 +1,6 @@
 #include "core/select/l1_ebic.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

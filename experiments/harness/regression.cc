@@ -1,6 +1,6 @@
 #include "experiments/harness/regression.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,13 +4,11 @@
 #define BOLTZLAB_EXPERIMENTS_HARNESS_RUN_FOLDER_H_
 
 #include <filesystem>
-#include <map>
 #include <string>
 
-namespace boltzlab {
+#include "core/base/file.h"
 
-// Contents by path, relative to the run's folder.
-using FileSet = std::map<std::string, std::string>;
+namespace boltzlab {
 
 class RunFolder {
  public:

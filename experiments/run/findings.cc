@@ -1,13 +1,13 @@
 #include "experiments/run/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "experiments/report/run_sections.h"
 #include "experiments/run/job.h"
+#include "experiments/run/run_sections.h"
 
 namespace boltzlab {
 namespace {

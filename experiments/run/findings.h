@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "experiments/harness/run_record.h"
-#include "experiments/units/experiment.h"
+#include "experiments/studies/experiment.h"
 
 namespace boltzlab {
 

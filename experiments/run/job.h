@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "experiments/corpus/catalog.h"
+#include "experiments/datasets/catalog.h"
 #include "experiments/harness/graph.h"
 #include "experiments/harness/run_record.h"
 #include "experiments/harness/settings.h"
-#include "experiments/units/experiment.h"
+#include "experiments/studies/experiment.h"
 
 namespace boltzlab {
 

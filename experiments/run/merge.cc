@@ -1,6 +1,6 @@
 #include "experiments/run/merge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/check.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
 #include "experiments/run/publish.h"
 
-#include "experiments/report/gnuplot.h"
+#include "report/gnuplot.h"
 
 namespace boltzlab {
 

@@ -1,0 +1,77 @@
+// Turns the cells of any format into a DataTable, one record at a time, so that every format has
+// the same codings, choice of columns, limits and messages.
+#ifndef BOLTZLAB_CORE_IO_BUILDER_H_
+#define BOLTZLAB_CORE_IO_BUILDER_H_
+
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/data/data_table.h"
+#include "core/io/coding.h"
+#include "core/io/read.h"
+
+namespace boltzlab {
+
+struct TableShape {
+  std::string source;
+  size_t width = 0;  // Cells in a record.
+  // Whether a record is a variable rather than an observation.
+  bool by_variable = false;
+  // One for each variable, in the order of the file; or none.
+  std::vector<std::string> names;
+  PlaceName place_name;
+};
+
+// Refuses a table of this many rows and columns if it is past the limits.
+void CheckSize(const std::string& source, size_t rows, size_t columns, const Limits& limits);
+
+// A record of numbers as the text that TableBuilder takes.
+class NumberCells {
+ public:
+  explicit NumberCells(size_t width) : cells_(width) {}
+
+  // Makes every cell 0.
+  void Clear();
+  void Set(size_t column, double number);
+  std::span<const std::string_view> view() const { return cells_; }
+
+ private:
+  std::vector<std::string_view> cells_;
+  std::deque<std::string> texts_;
+};
+
+class TableBuilder {
+ public:
+  // `options` must outlive the builder.
+  TableBuilder(TableShape shape, const ReadOptions& options);
+  TableBuilder(const TableBuilder&) = delete;
+  TableBuilder& operator=(const TableBuilder&) = delete;
+
+  // `first` is the place of cells[0]. A record that is a variable may have a `name`.
+  void Add(std::span<const std::string_view> cells, Place first, std::string_view name = {});
+
+  // `format` says what kind of file it was, for the first notice.
+  DataTable Finish(std::string_view format) &&;
+
+ private:
+  Column MakeColumn(Variable variable, size_t position, bool wanted) const;
+  Column ColumnForRecord(std::string_view name);
+  void CheckVariables(size_t count) const;
+  void ChooseAndTranspose();
+
+  TableShape shape_;
+  const ReadOptions& options_;
+  std::vector<std::string> missing_keys_;
+  std::vector<Column> columns_;
+  Observations cells_;  // A row for each record.
+  Observations record_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_IO_BUILDER_H_

@@ -1,0 +1,174 @@
+#include "core/io/column_choice.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <set>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+#include "core/io/value.h"
+
+namespace boltzlab {
+namespace {
+
+void MakeDistinct(std::vector<std::string>& names, std::vector<std::string>& notices) {
+  std::set<std::string> taken(names.begin(), names.end());
+  std::map<std::string, size_t> uses;
+  std::vector<std::string> renamed;
+  for (size_t c = 0; c < names.size(); ++c) {
+    const bool unnamed = names[c].empty();
+    if (!unnamed && ++uses[names[c]] == 1) continue;
+    const std::string base = unnamed ? DefaultName(c) : names[c];
+    names[c] = base;
+    for (size_t copy = std::max<size_t>(2, uses[base]); !taken.insert(names[c]).second; ++copy) {
+      names[c] = fmt::format("{}.{}", base, copy);
+    }
+    if (!unnamed) renamed.push_back(names[c]);
+  }
+  if (!renamed.empty()) notices.push_back("repeated names became " + QuoteSome(renamed));
+}
+
+std::optional<size_t> ParsePosition(std::string_view text) {
+  size_t position = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), position);
+  return error == std::errc() && stop == text.data() + text.size() ? std::optional(position)
+                                                                   : std::nullopt;
+}
+
+class Directory {
+ public:
+  Directory(const std::string& source, std::span<const std::string> names)
+      : source_(source), names_(names) {
+    for (size_t c = 0; c < names.size(); ++c) by_folded_name_[Folded(names[c])].push_back(c);
+  }
+
+  // Letter case counts only where it tells two columns apart.
+  std::optional<size_t> Find(const std::string& name) const {
+    const auto found = by_folded_name_.find(Folded(name));
+    if (found == by_folded_name_.end()) return std::nullopt;
+    for (const size_t c : found->second) {
+      if (names_[c] == name || found->second.size() == 1) return c;
+    }
+    return std::nullopt;
+  }
+
+  [[noreturn]] void RefuseUnknown(const std::string& name) const {
+    constexpr size_t kEnoughLetters = 100;
+    throw InputError("{} has no column {}; the nearest is {}", source_, Quote(name),
+                     Quote(Nearest(name.substr(0, kEnoughLetters), names_)));
+  }
+
+  // The positions that a list from --columns or --drop stands for.
+  std::vector<size_t> Resolve(std::span<const std::string> lists) const {
+    std::vector<size_t> positions;
+    for (const std::string& list : lists) {
+      for (const std::string& item : Find(list) ? std::vector{list} : Split(list, ',')) {
+        const auto [first, last] = RangeOf(std::string(Trim(item)));
+        for (size_t c = first; c <= last; ++c) positions.push_back(c);
+      }
+    }
+    return positions;
+  }
+
+ private:
+  std::pair<size_t, size_t> RangeOf(const std::string& item) const {
+    if (const std::optional<size_t> named = Find(item)) return {*named, *named};
+    const std::vector<std::string> ends = Split(item, '-');
+    const std::optional<size_t> first = ParsePosition(ends.front());
+    const std::optional<size_t> last = ParsePosition(ends.back());
+    if (ends.size() > 2 || !first || !last) RefuseUnknown(item);
+    if (*first < 1 || *first > *last || *last > names_.size()) {
+      throw InputError("{} has columns 1 to {}, not {}", source_, names_.size(), item);
+    }
+    return {*first - 1, *last - 1};
+  }
+
+  const std::string& source_;
+  std::span<const std::string> names_;
+  std::map<std::string, std::vector<size_t>> by_folded_name_;
+};
+
+bool HasDefaultName(const Variable& variable) {
+  return variable.name.starts_with('V') && ParsePosition(variable.name.substr(1));
+}
+
+// By name; or by position, if one side has no names of its own and the counts agree.
+std::vector<ChosenColumn> Match(const std::string& source, const Directory& directory,
+                                std::span<const ChosenColumn> offered, bool file_has_names,
+                                std::span<const Variable> expected,
+                                std::vector<std::string>& notices) {
+  std::map<size_t, std::string> unused;
+  for (const ChosenColumn& column : offered) unused[column.position] = column.variable.name;
+  std::vector<ChosenColumn> matched;
+  for (const Variable& variable : expected) {
+    const std::optional<size_t> position = directory.Find(variable.name);
+    if (!position || unused.erase(*position) == 0) break;
+    matched.push_back({*position, variable, true});
+  }
+  if (matched.size() == expected.size()) {
+    std::vector<std::string> names;
+    for (const auto& [position, name] : unused) names.push_back(name);
+    if (!names.empty()) notices.push_back("columns that are not needed: " + QuoteSome(names));
+    return matched;
+  }
+  if (file_has_names && !std::ranges::all_of(expected, HasDefaultName)) {
+    const std::string& name = expected[matched.size()].name;
+    if (!directory.Find(name)) directory.RefuseUnknown(name);
+    throw InputError("{}: the column {} is needed, but is left out", source, Quote(name));
+  }
+  if (offered.size() != expected.size()) {
+    throw InputError("{} has {} where {} are needed, and no names to match them by", source,
+                     Count(offered.size(), "column"), expected.size());
+  }
+  notices.emplace_back("columns are matched by position, for want of names");
+  matched.clear();
+  for (size_t i = 0; i < expected.size(); ++i) {
+    matched.push_back({offered[i].position, expected[i], true});
+  }
+  return matched;
+}
+
+}  // namespace
+
+std::string DefaultName(size_t position) { return fmt::format("V{}", position + 1); }
+
+std::vector<ChosenColumn> ChooseColumns(const std::string& source, std::vector<std::string> names,
+                                        const ReadOptions& options,
+                                        std::vector<std::string>& notices) {
+  const bool file_has_names = !std::ranges::all_of(names, &std::string::empty);
+  MakeDistinct(names, notices);
+  const Directory directory(source, names);
+
+  std::vector<size_t> positions = directory.Resolve(options.columns);
+  if (positions.empty()) {
+    positions.resize(names.size());
+    std::iota(positions.begin(), positions.end(), 0);
+  }
+  std::vector<bool> done(names.size());
+  for (const size_t c : directory.Resolve(options.drop)) done[c] = true;
+  std::map<size_t, Coding> codings;
+  for (const auto& [name, threshold] : options.thresholds) {
+    const std::optional<size_t> position = directory.Find(name);
+    if (!position) directory.RefuseUnknown(name);
+    codings[*position].threshold = threshold;
+  }
+  std::vector<ChosenColumn> chosen;
+  for (const size_t c : positions) {
+    if (done[c]) continue;
+    done[c] = true;
+    chosen.push_back({c, {names[c]}, !options.columns.empty() || codings.contains(c)});
+    if (codings.contains(c)) chosen.back().variable.coding = codings[c];
+  }
+  if (options.expected.empty()) return chosen;
+
+  chosen = Match(source, directory, chosen, file_has_names, options.expected, notices);
+  for (auto& [position, variable, wanted] : chosen) {
+    if (!variable.coding && codings.contains(position)) variable.coding = codings[position];
+  }
+  return chosen;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,101 @@
+#include "core/io/export.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/text.h"
+#include "core/io/records.h"
+
+namespace boltzlab {
+namespace {
+
+// Each passed through `escape`.
+std::vector<std::string> UnitNames(const NamedModel& model,
+                                   std::string (*escape)(std::string_view)) {
+  std::vector<std::string> names = NamesOf(model.variables);
+  const std::set<std::string> taken(names.begin(), names.end());
+  for (size_t j = 1; j <= model.machine.hidden(); ++j) {
+    names.push_back(fmt::format("hidden{}", j));
+    while (taken.contains(names.back())) names.back() += '_';
+  }
+  std::ranges::transform(names, names.begin(), escape);
+  return names;
+}
+
+}  // namespace
+
+BoltzmannMachine InSpinCoding(BoltzmannMachine machine) {
+  for (double& bias : machine.biases()) bias /= 2;
+  for (size_t e = 0; e < machine.edges().size(); ++e) {
+    const double coupling = machine.weights()[e] /= 4;
+    machine.biases()[machine.edges()[e].a] += coupling;
+    machine.biases()[machine.edges()[e].b] += coupling;
+  }
+  return machine;
+}
+
+std::string EdgesAsCsv(const NamedModel& model) {
+  const std::vector<std::string> names = UnitNames(model, CsvCell);
+  std::string csv = model.intervals.empty() ? "a,b,weight\n" : "a,b,weight,low,high,kept\n";
+  for (size_t e = 0; const Edge edge : model.machine.edges()) {
+    csv += fmt::format("{},{},{}", names[edge.a], names[edge.b], model.machine.weights()[e++]);
+    if (const auto found = model.intervals.find(edge); found != model.intervals.end()) {
+      csv += fmt::format(",{},{},{}", found->second.low, found->second.high, found->second.kept);
+    } else if (!model.intervals.empty()) {
+      csv += ",,,";
+    }
+    csv += '\n';
+  }
+  return csv;
+}
+
+std::string SpinsAsCsv(const NamedModel& model) {
+  const std::vector<std::string> names = UnitNames(model, CsvCell);
+  const BoltzmannMachine spins = InSpinCoding(model.machine);
+  std::string csv = "kind,a,b,value\n";
+  for (size_t i = 0; i < names.size(); ++i) {
+    csv += fmt::format("field,{},,{}\n", names[i], spins.biases()[i]);
+  }
+  for (size_t e = 0; const auto [a, b] : spins.edges()) {
+    csv += fmt::format("coupling,{},{},{}\n", names[a], names[b], spins.weights()[e++]);
+  }
+  return csv;
+}
+
+std::string ToGraphMl(const NamedModel& model) {
+  const BoltzmannMachine& machine = model.machine;
+  std::string xml =
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
+  const auto declare = [&](std::string_view key, std::string_view owner, std::string_view type) {
+    xml += fmt::format("  <key id=\"{0}\" for=\"{1}\" attr.name=\"{0}\" attr.type=\"{2}\"/>\n", key,
+                       owner, type);
+  };
+  const auto data = [](std::string_view key, const auto& value) {
+    return fmt::format("<data key=\"{}\">{}</data>", key, value);
+  };
+  declare("label", "node", "string");
+  declare("bias", "node", "double");
+  declare("hidden", "node", "boolean");
+  for (const char* key : {"weight", "low", "high", "kept"}) declare(key, "edge", "double");
+  xml += "  <graph edgedefault=\"undirected\">\n";
+  const std::vector<std::string> names = UnitNames(model, EscapeMarkup);
+  for (size_t i = 0; i < names.size(); ++i) {
+    xml += fmt::format("    <node id=\"n{}\">{}{}{}</node>\n", i, data("label", names[i]),
+                       data("bias", machine.biases()[i]), data("hidden", i >= machine.visible()));
+  }
+  for (size_t e = 0; const Edge edge : machine.edges()) {
+    std::string values = data("weight", machine.weights()[e++]);
+    if (const auto found = model.intervals.find(edge); found != model.intervals.end()) {
+      const auto [low, high, kept] = found->second;
+      values += data("low", low) + data("high", high) + data("kept", kept);
+    }
+    xml +=
+        fmt::format("    <edge source=\"n{}\" target=\"n{}\">{}</edge>\n", edge.a, edge.b, values);
+  }
+  return xml + "  </graph>\n</graphml>\n";
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,26 @@
+// A model in the forms that other programs read.
+#ifndef BOLTZLAB_CORE_IO_EXPORT_H_
+#define BOLTZLAB_CORE_IO_EXPORT_H_
+
+#include <string>
+
+#include "core/io/model_file.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+// The same distribution over spins t = 2 s - 1: the biases are the fields h and the weights the
+// couplings J of p(t) = exp(sum h_i t_i + sum J_ab t_a t_b) / Z.
+BoltzmannMachine InSpinCoding(BoltzmannMachine machine);
+
+// a,b,weight; and low,high,kept after a bootstrap. Hidden units are called hidden1, hidden2, ...
+std::string EdgesAsCsv(const NamedModel& model);
+
+// kind,a,b,value, where kind is "field" or "coupling".
+std::string SpinsAsCsv(const NamedModel& model);
+
+std::string ToGraphMl(const NamedModel& model);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_IO_EXPORT_H_

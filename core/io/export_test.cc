@@ -1,0 +1,36 @@
+#include "core/io/export.h"
+
+#include "core/base/testing.h"
+#include "core/model/testing.h"
+
+namespace boltzlab {
+namespace {
+
+TEST(ExportTest, SpinsHaveTheSameDistribution) {
+  const BoltzmannMachine machine = Randomized({4, 0, AllEdges(4)}, 1, Rng(0));
+  const BoltzmannMachine spins = InSpinCoding(machine);
+  const auto exponent = [&](size_t state) {
+    const auto spin = [&](size_t i) { return (state >> i & 1) != 0 ? 1 : -1; };
+    double sum = 0;
+    for (size_t a = 0; a < 4; ++a) {
+      sum += spins.biases()[a] * spin(a);
+      for (size_t b = 0; b < a; ++b) sum += spins.Weight(a, b) * spin(a) * spin(b);
+    }
+    return sum;
+  };
+  const std::vector<double> p = BruteForce(machine).p;
+  for (size_t state = 1; state < 16; ++state) {
+    EXPECT_NEAR(exponent(state) - exponent(0), std::log(p[state] / p[0]), 1e-12);
+  }
+}
+
+TEST(ExportTest, NamesStayText) {
+  NamedModel model{{{"=1+1"}, {"<a>,\"b\""}}, {2, 0, AllEdges(2)}, {{{0, 1}, {1, 3, 0.5}}}};
+  model.machine.weights()[0] = 2;
+  EXPECT_EQ(EdgesAsCsv(model), "a,b,weight,low,high,kept\n'=1+1,\"<a>,\"\"b\"\"\",2,1,3,0.5\n");
+  EXPECT_THAT(SpinsAsCsv(model), testing::HasSubstr("field,'=1+1,,0.5\n"));
+  EXPECT_THAT(ToGraphMl(model), testing::HasSubstr(">&lt;a&gt;,&quot;b&quot;<"));
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <cmath>
+
+#include "core/base/file.h"
+#include "core/io/testing.h"
+
+namespace boltzlab {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+std::string Gzipped(const std::string& text) {
+  const ScratchFolder folder;
+  gzFile file = gzopen((folder / "f").c_str(), "wb");
+  gzwrite(file, text.data(), text.size());
+  gzclose(file);
+  return ReadFile(folder / "f");
+}
+
+std::string Utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+std::string Npy(std::string_view type, bool column_major, std::string_view shape,
+                const std::string& cells) {
+  const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n",
+                                         type, column_major ? "True" : "False", shape);
+  return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + cells;
+}
+
+template <class Number>
+std::string Bytes(std::initializer_list<Number> numbers) {
+  return {reinterpret_cast<const char*>(numbers.begin()), numbers.size() * sizeof(Number)};
+}
+
+TEST(EncodingTest, NamesComeOutAsUtf8) {
+  EXPECT_EQ(Read("caf\xE9,\x80\n1,0\n"), "café,€: 10");
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(Read(Utf16(u"\uFEFFcafé\t😀\r\n1\t0\r\n", big_endian)), "café,😀: 10");
+    EXPECT_EQ(Read(Utf16(u"café,b\n1,0\n", big_endian)), "café,b: 10");
+  }
+  EXPECT_THAT(ReadError(Utf16(u"\uFEFFa,b\n1,0\n", false) + "1"), HasSubstr("cut short"));
+}
+
+TEST(GzipTest, ReadsEveryMemberAndNoticesDamage) {
+  const std::string packed = Gzipped("a,b\n1,0\n") + Gzipped("0,1\n");
+  EXPECT_EQ(Read(packed), "a,b: 10 01");
+  EXPECT_THAT(ReadError(packed.substr(0, packed.size() - 3)), HasSubstr("cut short"));
+  EXPECT_THAT(ReadError(packed + "junk"), HasSubstr("damaged"));
+}
+
+TEST(NpyTest, EveryTypeAndOrderGivesTheSameTable) {
+  for (const std::string& file : {
+           Npy("|b1", false, "(2, 3)", "\1\0\0\1\1\0"s),
+           Npy("|u1", true, "(2, 3)", "\1\1\0\1\0\0"s),
+           Npy("|i1", false, "(2, 3)", "\1\xFF\xFF\1\1\xFF"),
+           Npy(">i2", false, "(2, 3)", "\0\1\0\0\0\0\0\1\0\1\0\0"s),
+           Npy("<i8", false, "(2, 3)", Bytes<int64_t>({1, -1, -1, 1, 1, -1})),
+           Npy("<f2", false, "(2, 3)",
+               Bytes<uint16_t>({0x3C00, 0xBC00, 0xBC00, 0x3C00, 0x3C00, 0xBC00})),
+           Gzipped(Npy("<f4", false, "(2, 3)", Bytes<float>({1, 0, 0, 1, 1, 0}))),
+       }) {
+    EXPECT_EQ(Read(file), "V1,V2,V3: 100 110");
+    EXPECT_EQ(Read(file, {.transpose = true}), "V1,V2: 11 01 00");
+  }
+  EXPECT_EQ(Read(Npy("<f8", false, "(3,)", Bytes<double>({0.7, NAN, 0.2})), {.threshold = 0.5}),
+            "V1: 1 ? 0");
+}
+
+TEST(NpyTest, RefusesWhatIsNoTable) {
+  EXPECT_THAT(ReadError(Npy("|O", false, "(1, 1)", "x")), HasSubstr("booleans, integers"));
+  EXPECT_THAT(ReadError(Npy("|b1", false, "(1, 1, 1)", "\1")), HasSubstr("3 dimensions"));
+  EXPECT_THAT(ReadError(Npy("|b1", false, "(2, 2)", "\1\1\1")), HasSubstr("cut short"));
+  EXPECT_THAT(ReadError(Npy("|b1", false, "(99999999999, 2)", "")), HasSubstr("limit"));
+  EXPECT_THAT(ReadError(Npy("|u1", true, "(4, 2)", "\0\1\0\1\0\1\7\1"s)),
+              HasSubstr("row 3, column 2"));
+}
+
+TEST(MatrixMarketTest, ReadsCoordinatesAndArrays) {
+  const std::string banner = "%%MatrixMarket matrix ";
+  for (const char* body : {"coordinate pattern general\n% remark\n2 3 3\n2 2\n1 1\n2 1\n",
+                           "coordinate real general\n2 3 4\n2 2 1.0\n1 3 0\n1 1 1\n2 1 1e0\n",
+                           "array integer general\n2 3\n1\n1\n0\n1\n0\n0\n"}) {
+    EXPECT_EQ(Read(banner + body), "V1,V2,V3: 100 110");
+    EXPECT_EQ(Read(banner + body, {.transpose = true}), "V1,V2: 11 01 00");
+  }
+  EXPECT_EQ(Read(banner + "array real symmetric\n3 3\n0\n1\n0\n1\n1\n0\n"),
+            "V1,V2,V3: 010 111 010");
+  const std::string pattern = banner + "coordinate pattern general\n";
+  EXPECT_THAT(ReadError(pattern + "2 2 1\n3 1\n"), HasSubstr("line 3: 3 is not"));
+  EXPECT_THAT(ReadError(pattern + "2 2 2\n1 1\n"), HasSubstr("cut short"));
+  EXPECT_THAT(ReadError(pattern + "2 2 2\n1 2\n1 2\n"), HasSubstr("row 1, column 2"));
+  EXPECT_THAT(ReadError(pattern + "900000000 9000 0\n"), HasSubstr("limit"));
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,302 @@
+#include "core/io/model_file.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+#include "core/io/read.h"
+#include "core/io/value.h"
+
+namespace boltzlab {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view kFormat = "boltzlab-model";
+constexpr int kVersion = 1;
+constexpr size_t kMaxFileBytes = size_t{1} << 30;
+
+// A value of the file, with the path to it for messages.
+class Node {
+ public:
+  Node(const Json& json, const std::string& source, std::string path)
+      : json_(json), source_(source), path_(std::move(path)) {}
+
+  const Json& json() const { return json_; }
+
+  [[noreturn]] void Refuse(const std::string& problem) const {
+    throw InputError("{}: {} {}", source_, path_.empty() ? "the model" : path_, problem);
+  }
+
+  bool Has(const std::string& key) const {
+    if (!json_.is_object()) Refuse("must be an object");
+    return json_.contains(key) && !json_[key].is_null();
+  }
+
+  Node operator[](const std::string& key) const {
+    if (!Has(key)) Refuse(fmt::format("lacks \"{}\"", key));
+    return {json_[key], source_, path_.empty() ? key : path_ + "." + key};
+  }
+
+  Node operator[](size_t index) const {
+    return {json_[index], source_, fmt::format("{}[{}]", path_, index)};
+  }
+
+  size_t Size(size_t least, size_t most) const {
+    if (!json_.is_array()) Refuse("must be a list");
+    if (json_.size() < least || json_.size() > most) {
+      Refuse(fmt::format(
+          "has {}, and needs {}", Count(json_.size(), "item"),
+          least == most ? fmt::format("{}", most) : fmt::format("{} to {}", least, most)));
+    }
+    return json_.size();
+  }
+
+  const std::string& Text() const {
+    if (!json_.is_string()) Refuse("must be text in quotes");
+    return json_.get_ref<const std::string&>();
+  }
+
+  double Number(double largest = kLargestParameter) const {
+    if (!json_.is_number()) Refuse("must be a number");
+    const auto number = json_.get<double>();
+    if (std::abs(number) > largest) Refuse(fmt::format("is {}, beyond ±{}", number, largest));
+    return number;
+  }
+
+  std::vector<double> Numbers(size_t least, size_t most) const {
+    std::vector<double> numbers(Size(least, most));
+    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = (*this)[i].Number();
+    return numbers;
+  }
+
+ private:
+  const Json& json_;
+  const std::string& source_;
+  std::string path_;
+};
+
+Json Parse(Input& input) {
+  const std::string_view text = input.Peek(kMaxFileBytes + 1);
+  if (text.size() > kMaxFileBytes) {
+    throw InputError("{} is larger than the limit of {} for a model", input.name(),
+                     FormatBytes(kMaxFileBytes));
+  }
+  try {
+    return Json::parse(ToUtf8(text), nullptr, true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    std::string_view reason = error.what();
+    reason.remove_prefix(reason.find("] ") + 2);
+    throw InputError("{} is not a model in JSON: {}", input.name(),
+                     reason.substr(0, reason.find("; last read")));
+  }
+}
+
+Coding CodingFrom(const Node& node) {
+  if (node.Has("threshold") == node.Has("labels")) {
+    node.Refuse(R"(needs either "labels" or "threshold")");
+  }
+  if (node.Has("threshold")) return {.threshold = node["threshold"].Number(HUGE_VAL)};
+  const Node labels = node["labels"];
+  labels.Size(2, 2);
+  const auto label = [&](size_t i) {
+    const Json& json = labels[i].json();
+    return json.is_number() || json.is_boolean() ? json.dump() : labels[i].Text();
+  };
+  Coding coding{label(0), label(1)};
+  const Value zero = ValueOf(coding.zero);
+  const Value one = ValueOf(coding.one);
+  if (zero.missing() || one.missing() || zero.key == one.key) {
+    labels.Refuse("must be two different values, of which neither means missing");
+  }
+  return coding;
+}
+
+class Loader {
+ public:
+  explicit Loader(const Node& root) : root_(root) {}
+
+  NamedModel Load() && {
+    ReadVariables();
+    const size_t visible = model_.variables.size();
+    std::vector<double> biases = root_["visible_bias"].Numbers(visible, visible);
+    ReadEdges(root_["edges"], [&](const Node& end) { return IndexOf(end, end.Text()); });
+    if (root_.Has("hidden_bias") || root_.Has("hidden_weights") || root_.Has("hidden_edges")) {
+      ReadHiddenLayer(biases);
+    }
+    std::vector<Edge> edges;
+    for (const auto& [edge, weight] : weights_) edges.push_back(edge);
+    model_.machine = BoltzmannMachine(visible, biases.size() - visible, edges);
+    std::ranges::copy(biases, model_.machine.biases().begin());
+    for (size_t e = 0; e < edges.size(); ++e) model_.machine.weights()[e] = weights_[edges[e]];
+    return std::move(model_);
+  }
+
+ private:
+  void ReadVariables() {
+    const Node names = root_["variables"];
+    const size_t count = names.Size(1, Limits().variables);
+    for (size_t i = 0; i < count; ++i) {
+      const std::string& name = names[i].Text();
+      if (Trim(name).empty()) names[i].Refuse("is empty");
+      if (!index_.emplace(name, i).second) names[i].Refuse("repeats " + Quote(name));
+      model_.variables.push_back({name});
+    }
+    if (!root_.Has("coding")) return;
+    const Node codings = root_["coding"];
+    if (!codings.json().is_object()) codings.Refuse("must be an object, keyed by variable");
+    for (const auto& item : codings.json().items()) {
+      const uint32_t index = IndexOf(codings, item.key());
+      if (codings.Has(item.key())) model_.variables[index].coding = CodingFrom(codings[item.key()]);
+    }
+  }
+
+  uint32_t IndexOf(const Node& where, const std::string& name) const {
+    const auto found = index_.find(name);
+    if (found == index_.end())
+      where.Refuse(fmt::format("names {}, which is no variable", Quote(name)));
+    return found->second;
+  }
+
+  void ReadHiddenLayer(std::vector<double>& biases) {
+    const auto visible = static_cast<uint32_t>(biases.size());
+    const std::vector<double> hidden_biases = root_["hidden_bias"].Numbers(0, kMaxHiddenUnits);
+    const size_t hidden = hidden_biases.size();
+    biases.insert(biases.end(), hidden_biases.begin(), hidden_biases.end());
+    if (hidden > 0 || (root_.Has("hidden_weights") && !root_["hidden_weights"].json().empty())) {
+      const Node rows = root_["hidden_weights"];
+      rows.Size(visible, visible);
+      for (uint32_t i = 0; i < visible; ++i) {
+        const std::vector<double> row = rows[i].Numbers(hidden, hidden);
+        for (uint32_t j = 0; j < hidden; ++j) weights_[{i, visible + j}] = row[j];
+      }
+    }
+    if (!root_.Has("hidden_edges")) return;
+    ReadEdges(root_["hidden_edges"], [&](const Node& end) {
+      if (!end.json().is_number_unsigned() || end.json().get<size_t>() >= hidden) {
+        end.Refuse(
+            fmt::format("must be the index, from 0, of one of {}", Count(hidden, "hidden unit")));
+      }
+      return visible + end.json().get<uint32_t>();
+    });
+  }
+
+  template <class UnitOf>
+  void ReadEdges(const Node& list, UnitOf unit_of) {
+    const size_t count = list.Size(0, SIZE_MAX);
+    for (size_t e = 0; e < count; ++e) {
+      const Node item = list[e];
+      const uint32_t a = unit_of(item["a"]);
+      const uint32_t b = unit_of(item["b"]);
+      if (a == b) item.Refuse("joins a unit to itself");
+      const Edge edge{std::min(a, b), std::max(a, b)};
+      if (!weights_.emplace(edge, item["weight"].Number()).second) {
+        item.Refuse("repeats an earlier edge");
+      }
+      if (item.Has("low") && item.Has("high") && item.Has("kept")) {
+        model_.intervals[edge] = {item["low"].Number(), item["high"].Number(),
+                                  item["kept"].Number()};
+      }
+    }
+  }
+
+  const Node& root_;
+  NamedModel model_;
+  std::map<std::string, uint32_t> index_;
+  std::map<Edge, double> weights_;
+};
+
+std::string Quoted(const std::string& text) { return Json(text).dump(); }
+
+std::string List(std::span<const double> numbers) {
+  return Json(std::vector(numbers.begin(), numbers.end())).dump();
+}
+
+// One item a line.
+std::string Block(char open, std::span<const std::string> items, char close) {
+  if (items.empty()) return {open, close};
+  return fmt::format("{}\n    {}\n  {}", open, Join(items, ",\n    "), close);
+}
+
+}  // namespace
+
+NamedModel ReadModel(Input input, std::vector<std::string>& notices) {
+  input = Decoded(std::move(input));
+  const Json json = Parse(input);
+  const Node root(json, input.name(), "");
+  if (root["format"].Text() != kFormat)
+    root["format"].Refuse(fmt::format("must be \"{}\"", kFormat));
+  if (const double version = root["version"].Number(); version != kVersion) {
+    root["version"].Refuse(
+        fmt::format("is {}, and this boltzlab reads version {}", version, kVersion));
+  }
+  const std::vector<std::string> known = {"format",       "version",        "variables",
+                                          "visible_bias", "edges",          "coding",
+                                          "hidden_bias",  "hidden_weights", "hidden_edges"};
+  for (const auto& item : json.items()) {
+    if (std::ranges::count(known, item.key()) > 0) continue;
+    notices.push_back(fmt::format("{}: the unknown key {} is ignored; the nearest is {}",
+                                  input.name(), Quote(item.key()),
+                                  Quote(Nearest(item.key(), known))));
+  }
+  return Loader(root).Load();
+}
+
+std::string ToJson(const NamedModel& model) {
+  const BoltzmannMachine& machine = model.machine;
+  const size_t visible = machine.visible();
+  std::vector<std::string> names;
+  std::vector<std::string> codings;
+  for (const auto& [name, coding] : model.variables) {
+    names.push_back(Quoted(name));
+    if (!coding) continue;
+    codings.push_back(coding->threshold ? fmt::format(R"({}: {{"threshold": {}}})", names.back(),
+                                                      Json(*coding->threshold).dump())
+                                        : fmt::format(R"({}: {{"labels": [{}, {}]}})", names.back(),
+                                                      Quoted(coding->zero), Quoted(coding->one)));
+  }
+  std::vector<std::string> edges;
+  std::vector<std::string> hidden_edges;
+  for (size_t e = 0; e < machine.edges().size(); ++e) {
+    const auto [a, b] = machine.edges()[e];
+    if (a < visible && b >= visible) continue;
+    std::string values = fmt::format(R"("weight": {})", machine.weights()[e]);
+    if (const auto found = model.intervals.find({a, b}); found != model.intervals.end()) {
+      const auto [low, high, kept] = found->second;
+      values += fmt::format(R"(, "low": {}, "high": {}, "kept": {})", low, high, kept);
+    }
+    const auto end = [&](size_t unit) {
+      return unit < visible ? names[unit] : std::to_string(unit - visible);
+    };
+    (b < visible ? edges : hidden_edges)
+        .push_back(fmt::format(R"({{"a": {}, "b": {}, {}}})", end(a), end(b), values));
+  }
+
+  std::vector<std::string> members;
+  const auto add = [&](std::string_view key, const std::string& value) {
+    members.push_back(fmt::format("  \"{}\": {}", key, value));
+  };
+  add("format", fmt::format("\"{}\"", kFormat));
+  add("version", std::to_string(kVersion));
+  add("variables", "[" + Join(names, ", ") + "]");
+  add("visible_bias", List(machine.biases().first(visible)));
+  add("edges", Block('[', edges, ']'));
+  if (machine.hidden() > 0) {
+    std::vector<std::string> rows;
+    std::vector<double> row(machine.hidden());
+    for (size_t i = 0; i < visible; ++i) {
+      for (size_t j = 0; j < row.size(); ++j) row[j] = machine.Weight(i, visible + j);
+      rows.push_back(List(row));
+    }
+    add("hidden_bias", List(machine.biases().subspan(visible)));
+    add("hidden_weights", Block('[', rows, ']'));
+  }
+  if (!hidden_edges.empty()) add("hidden_edges", Block('[', hidden_edges, ']'));
+  if (!codings.empty()) add("coding", Block('{', codings, '}'));
+  return "{\n" + Join(members, ",\n") + "\n}\n";
+}
+
+}  // namespace boltzlab

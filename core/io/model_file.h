@@ -1,0 +1,47 @@
+// A machine with names for its variables, and its file: JSON that is small enough to write by hand,
+// with the parameters in 0/1 coding. docs/data.md describes the format. Files of version 1 must
+// always load and mean what they did; a change of meaning needs a new version.
+#ifndef BOLTZLAB_CORE_IO_MODEL_FILE_H_
+#define BOLTZLAB_CORE_IO_MODEL_FILE_H_
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/data/data_table.h"
+#include "core/io/input.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+inline constexpr size_t kMaxHiddenUnits = 10'000;
+// Far beyond any meaningful model, and far below where sums of parameters overflow a float.
+inline constexpr double kLargestParameter = 1e6;
+
+// What a bootstrap says of an edge.
+struct EdgeInterval {
+  double low = 0;
+  double high = 0;
+  double kept = 0;  // The share of resamples whose model had the edge.
+
+  bool operator==(const EdgeInterval&) const = default;
+};
+
+struct NamedModel {
+  std::vector<Variable> variables;  // The visible units.
+  BoltzmannMachine machine;
+  std::map<Edge, EdgeInterval> intervals;
+
+  bool operator==(const NamedModel&) const = default;
+};
+
+// Keys that it does not know are passed over, each with a notice.
+NamedModel ReadModel(Input input, std::vector<std::string>& notices);
+
+// Numbers read back exactly.
+std::string ToJson(const NamedModel& model);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_IO_MODEL_FILE_H_

@@ -1,0 +1,71 @@
+#include "core/io/model_file.h"
+
+#include "core/base/testing.h"
+#include "core/base/text.h"
+#include "core/model/testing.h"
+
+namespace boltzlab {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr const char* kByHand =
+    R"({"format": "boltzlab-model", "version": 1, "variables": ["a", "b"],
+        "visible_bias": [0.1, -0.2], "edges": [{"a": "b", "b": "a", "weight": 1.5}],
+        "hidden_bias": [0.5], "hidden_weights": [[0.3], [-0.4]]})";
+
+NamedModel Load(const std::string& json) {
+  std::vector<std::string> notices;
+  return ReadModel(Input::FromBytes("m", json), notices);
+}
+
+TEST(ModelFileTest, LoadsAHandWrittenModel) {
+  const BoltzmannMachine machine = Load(kByHand).machine;
+  EXPECT_THAT(machine.edges(), ElementsAre(Edge{0, 1}, Edge{0, 2}, Edge{1, 2}));
+  EXPECT_THAT(std::vector(machine.parameters().begin(), machine.parameters().end()),
+              ElementsAre(0.1, -0.2, 0.5, 1.5, 0.3, -0.4));
+}
+
+TEST(ModelFileTest, EveryKindOfModelComesBackExactly) {
+  for (const BoltzmannMachine& machine : MachinesOfEveryKind(3, Rng(1))) {
+    NamedModel model{
+        {{"<\"é\\>", Coding{"no", "yes"}}, {"=1", Coding{.threshold = 2.5}}, {"c"}, {"d"}},
+        machine};
+    if (machine.HasVisibleEdges()) model.intervals[{0, 1}] = {-0.1, 1.0 / 3, 0.95};
+    EXPECT_EQ(Load(ToJson(model)), model);
+  }
+}
+
+TEST(ModelFileTest, AFaultIsNamedByItsPath) {
+  for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
+           {"\"version\": 1", "\"version\": 2", "version is 2, and this boltzlab reads version 1"},
+           {"boltzlab-model", "other", "format must be"},
+           {"[\"a\", \"b\"]", "[\"a\", \"a\"]", "variables[1] repeats 'a'"},
+           {"[0.1, -0.2]", "[0.1]", "visible_bias has 1 item, and needs 2"},
+           {"\"a\": \"b\"", "\"a\": \"z\"", "edges[0].a names 'z'"},
+           {"\"a\": \"b\"", "\"a\": \"a\"", "edges[0] joins a unit to itself"},
+           {"1.5}", R"(1}, {"a": "a", "b": "b", "weight": 1})", "edges[1] repeats"},
+           {"1.5", "\"1.5\"", "edges[0].weight must be a number"},
+           {"1.5", "1e300", "edges[0].weight is 1e+300"},
+           {"[-0.4]", "[]", "hidden_weights[1] has 0 items"},
+           {"hidden_weights", "hidden_weight", "lacks \"hidden_weights\""},
+           {"]]}", R"(]], "hidden_edges": [{"a": 0, "b": 1, "weight": 1}]})", "hidden_edges[0].b"},
+           {"]]}", R"(]], "coding": {"a": {"labels": [1, "1.0"]}}})", "coding.a.labels"},
+           {"]]}", "]],}", "line 3"},
+       }) {
+    const std::string json = ReplaceAll(kByHand, from, to);
+    EXPECT_THAT(ErrorOf([&] { Load(json); }), HasSubstr(message));
+  }
+  EXPECT_THAT(ErrorOf([] { Load(std::string(50000, '[') + std::string(50000, ']')); }),
+              HasSubstr("must be an object"));
+}
+
+TEST(ModelFileTest, SaysWhichKeysItIgnores) {
+  std::vector<std::string> notices;
+  ReadModel(Input::FromBytes("m", ReplaceAll(kByHand, "]]}", R"(]], "codings": {}})")), notices);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("'codings' is ignored; the nearest is 'coding'")));
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,137 @@
+#include "core/io/records.h"
+
+#include <algorithm>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+bool IsBlank(char letter) { return letter == ' ' || letter == '\t'; }
+
+// The first quote from `from` on that is not doubled.
+size_t ClosingQuote(std::string_view text, size_t from) {
+  size_t at = text.find('"', from);
+  while (at != kNowhere && text.substr(at + 1).starts_with('"')) at = text.find('"', at + 2);
+  return at;
+}
+
+// Whether a quoted cell is open at the end of `line`, given whether one was at its start.
+bool EndsInQuotes(std::string_view line, bool open) {
+  for (size_t at = 0;; ++at) {
+    at = open ? ClosingQuote(line, at) : line.find('"', at);
+    if (at == kNowhere) return open;
+    open = !open && (at == 0 || std::string_view(",;|\t ").find(line[at - 1]) != kNowhere);
+  }
+}
+
+// The inside of the quotes at `open` and `close`, with doubled quotes made single in place.
+std::string_view Unquoted(std::string& text, size_t open, size_t close) {
+  size_t end = open;
+  for (size_t at = open + 1; at < close; ++at) {
+    if (text[at] == '"') ++at;
+    text[end++] = text[at];
+  }
+  return Trim(std::string_view(text).substr(open, end - open));
+}
+
+void SplitDelimited(std::string& text, Separator separator, std::vector<std::string_view>& cells) {
+  const bool by_spaces = separator == Separator::kSpaces;
+  const auto mark = static_cast<char>(separator);
+  const auto ends_cell = [&](char letter) {
+    return letter == mark || (by_spaces && letter == '\t');
+  };
+  const char* const letters = text.data();
+  const size_t size = text.size();
+  for (size_t at = 0; at <= size; ++at) {
+    // Nearly every cell of a large file is one character long.
+    while (at + 1 < size && letters[at + 1] == mark && letters[at] >= '0' && letters[at] <= '9') {
+      cells.emplace_back(letters + at, 1);
+      at += 2;
+    }
+    while (at < size && IsBlank(letters[at]) && (by_spaces || letters[at] != mark)) ++at;
+    if (by_spaces && at == size) return;
+    const size_t first = at;
+    const size_t close = at < size && letters[at] == '"' ? ClosingQuote(text, at + 1) : kNowhere;
+    if (close != kNowhere) at = close;
+    while (at < size && !ends_cell(letters[at])) ++at;
+    const std::string_view cell = Trim({letters + first, at - first});
+    cells.push_back(close == first + cell.size() - 1 && close != kNowhere
+                        ? Unquoted(text, first, close)
+                        : cell);
+  }
+}
+
+bool LooksLikeFormula(std::string_view text) {
+  if (text.size() < 2 || ParseNumber(text.substr(text.starts_with('+') ? 1 : 0))) return false;
+  return std::string_view("=+-@\t\r").find(text[0]) != kNowhere;
+}
+
+}  // namespace
+
+std::optional<std::string_view> Lines::Next() {
+  for (size_t wanted = 256;; wanted *= 4) {
+    const std::string_view bytes = input_.Peek(wanted);
+    if (bytes.empty()) return std::nullopt;
+    std::string_view line = bytes.substr(0, wanted);
+    line = line.substr(0, line.find('\n'));
+    line = line.substr(0, line.find('\r'));
+    if (line.size() > longest_) {
+      throw InputError("{}, line {}: longer than the limit of {}", input_.name(), number_ + 1,
+                       FormatBytes(static_cast<double>(longest_)));
+    }
+    if (line.find('\0') != kNowhere) {
+      throw InputError("{}, line {}: a zero byte, so this is not a text table", input_.name(),
+                       number_ + 1);
+    }
+    if (line.size() + 2 > wanted && bytes.size() >= wanted) continue;  // A CRLF must be seen whole.
+    const size_t ending = bytes.substr(line.size()).starts_with("\r\n") ? 2 : 1;
+    input_.Skip(std::min(line.size() + ending, bytes.size()));
+    ++number_;
+    return line;
+  }
+}
+
+bool Lines::NextRecord(Record& record) {
+  std::optional<std::string_view> line = Next();
+  if (!line) return false;
+  record.line = number_;
+  record.text = *line;
+  for (bool open = EndsInQuotes(*line, false); open; open = EndsInQuotes(*line, true)) {
+    line = Next();
+    if (!line || record.text.size() > longest_) {
+      throw InputError("{}, line {}: a quote is opened and never closed", input_.name(),
+                       record.line);
+    }
+    record.text.append("\n").append(*line);
+  }
+  return true;
+}
+
+void SplitCells(std::string& text, Separator separator, std::vector<std::string_view>& cells) {
+  cells.clear();
+  if (separator != Separator::kNone) return SplitDelimited(text, separator, cells);
+  const std::string_view letters = Trim(text);
+  // Names above unseparated digits have separators of their own.
+  for (const Separator other : {Separator::kComma, Separator::kTab, Separator::kSpaces}) {
+    if (letters.find(static_cast<char>(other)) != kNowhere) {
+      return SplitDelimited(text, other, cells);
+    }
+  }
+  for (const char& letter : letters) cells.emplace_back(&letter, 1);
+}
+
+std::string CsvCell(std::string_view text) {
+  std::string cell = (LooksLikeFormula(text) ? "'" : "") + std::string(text);
+  if (cell.find_first_of(",;|\"\t\r\n #") == kNowhere) return cell;
+  return '"' + ReplaceAll(cell, "\"", "\"\"") + '"';
+}
+
+std::string_view WithoutFormulaGuard(std::string_view cell) {
+  return cell.starts_with('\'') && LooksLikeFormula(cell.substr(1)) ? cell.substr(1) : cell;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,127 @@
+#include "core/io/value.h"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "core/base/text.h"
+#include "core/io/input.h"
+#include "core/io/records.h"
+
+namespace boltzlab {
+namespace {
+
+using Pair = std::pair<std::string_view, std::string_view>;
+
+constexpr auto kMissing =
+    std::to_array<std::string_view>({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "."});
+
+constexpr auto kAbbreviations =
+    std::to_array<Pair>({{"n", "no"}, {"y", "yes"}, {"f", "false"}, {"t", "true"}});
+
+constexpr auto kFalseAndTrue = std::to_array<Pair>({
+    {"0", "1"},
+    {"-1", "1"},
+    {"no", "yes"},
+    {"false", "true"},
+    {"-", "+"},
+    {"off", "on"},
+    {"absent", "present"},
+    {"negative", "positive"},
+    {"incorrect", "correct"},
+    {"disagree", "agree"},
+    {"nay", "yea"},
+    {"nein", "ja"},
+    {"non", "oui"},
+    {"falsch", "wahr"},
+    {"faux", "vrai"},
+});
+
+std::optional<double> NumberOf(std::string text) {
+  if (text.starts_with("−")) text = ReplaceAll(text, "−", "-");
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  // A decimal comma, unless it could as well set off thousands.
+  const size_t comma = text.find(',');
+  if (comma != std::string::npos && (text.size() != comma + 4 || text.starts_with('0'))) {
+    text[comma] = '.';
+  }
+  const std::optional<double> number = ParseNumber(text);
+  if (!number || !std::isfinite(*number)) return std::nullopt;
+  return *number + 0.0;  // Not -0.
+}
+
+}  // namespace
+
+std::optional<bool> Value::truth() const {
+  for (const auto& [no, yes] : kFalseAndTrue) {
+    if (key == no || key == yes) return key == yes;
+  }
+  return std::nullopt;
+}
+
+std::string Value::opposite() const {
+  for (const auto& [no, yes] : kFalseAndTrue) {
+    if (key == no || key == yes) return std::string(key == yes ? no : yes);
+  }
+  return "";
+}
+
+Value ValueOf(std::string_view cell) {
+  std::string key = Folded(CleanText(cell));
+  if (key.size() > 2 && key.front() == '\'' && key.back() == '\'')
+    key = key.substr(1, key.size() - 2);
+  if (const std::optional<double> number = NumberOf(key)) {
+    return {fmt::format("{}", *number), number};
+  }
+  if (std::ranges::count(kMissing, key) > 0) return {};
+  for (const auto& [letter, word] : kAbbreviations) {
+    if (key == letter) key = word;
+  }
+  return {key};
+}
+
+std::string CleanText(std::string_view cell) {
+  return std::string(WithoutFormulaGuard(Trim(ReplaceAll(ToUtf8(cell), "\u00A0", " "))));
+}
+
+std::string Folded(std::string text) {
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    const std::unique_ptr<uint8_t, void (*)(void*)> folded(
+        utf8proc_NFKC_Casefold(reinterpret_cast<const uint8_t*>(text.c_str())), std::free);
+    if (folded) return std::string(Trim(reinterpret_cast<const char*>(folded.get())));
+  }
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return text;
+}
+
+std::string Quote(std::string_view text) {
+  size_t end = 60;
+  if (text.size() <= end) return fmt::format("'{}'", text);
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not inside a character.
+  return fmt::format("'{}...'", text.substr(0, end));
+}
+
+std::string QuoteSome(std::span<const std::string> texts) {
+  constexpr size_t kShown = 6;
+  std::vector<std::string> quoted;
+  for (const std::string& text : texts.first(std::min(kShown, texts.size()))) {
+    quoted.push_back(Quote(text));
+  }
+  const size_t more = texts.size() - quoted.size();
+  return Join(quoted, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+std::string Count(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,41 @@
+// What the text of one cell means: nothing, a number or a word.
+#ifndef BOLTZLAB_CORE_IO_VALUE_H_
+#define BOLTZLAB_CORE_IO_VALUE_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace boltzlab {
+
+struct Value {
+  // Equal for the spellings of one value: 1, +1, 1.0 and 1,0; or yes, YES and y. Empty if missing.
+  std::string key;
+  std::optional<double> number;
+
+  bool missing() const { return key.empty(); }
+  // For 0, -1 and 1, and for words such as no and yes, the side that they stand for.
+  std::optional<bool> truth() const;
+  // The usual partner of a value that has a truth.
+  std::string opposite() const;
+};
+
+Value ValueOf(std::string_view cell);
+
+// A cell as valid UTF-8, without padding or the guard that CsvCell adds.
+std::string CleanText(std::string_view cell);
+
+// Equal for texts that differ only in letter case or in how Unicode composes them.
+std::string Folded(std::string text);
+
+// For messages: 'text', cut short if it is long.
+std::string Quote(std::string_view text);
+// For messages: 'a', 'b', 'c' and 5 more.
+std::string QuoteSome(std::span<const std::string> texts);
+// For messages: "1 row", "2 rows".
+std::string Count(size_t count, std::string_view noun);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_IO_VALUE_H_

@@ -1,0 +1,215 @@
+#include "experiments/datasets/catalog.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/base/check.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "experiments/datasets/archive.h"
+#include "experiments/datasets/download.h"
+#include "experiments/harness/digest.h"
+
+namespace boltzlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kArchive = "20news-bydate.tar.gz";
+constexpr std::string_view kMatrix = "20news_bydate_top100.csv";
+constexpr std::string_view kLabel = "20news";
+constexpr std::string_view kCorpusDigest =
+    "9217a374c7208cbccf050a3cc88513db6fa18864c665a619b05f33a438331c44";
+
+std::string Environment(const char* name, const std::string& otherwise = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+std::optional<fs::path> Locate(const fs::path& folder, const std::string& subfolder,
+                               std::string_view file) {
+  for (const fs::path& path : {folder / file, folder / subfolder / file}) {
+    if (std::error_code ignored; !folder.empty() && fs::exists(path, ignored)) return path;
+  }
+  return std::nullopt;
+}
+
+BitMatrix ReadCorpusMatrix(const fs::path& file) {
+  std::vector<std::string> header;
+  BitMatrix matrix = ReadZeroOneCsv(file, &header);
+  if (header != NewsgroupTerms()) {
+    throw InputError("{}, line 1: the header is not the corpus's 100 terms", file.string());
+  }
+  return matrix;
+}
+
+BitMatrix Verified(BitMatrix matrix, const std::string& source, const DataOptions& options) {
+  if (matrix.rows() != kNewsgroupPosts) {
+    throw InputError("{} has {} posts, and the corpus has {}", source, matrix.rows(),
+                     kNewsgroupPosts);
+  }
+  if (MatrixDigest(matrix) != kCorpusDigest) {
+    options.notice(source +
+                   " differs from the corpus of the reference results; using it all the same");
+  }
+  return matrix;
+}
+
+// Returns why not, if it gives no matrix.
+std::string Fetch(const DataOptions& options, BitMatrix& matrix) {
+  if (options.offline) return "downloads are off";
+  options.notice("downloading 20 Newsgroups (14 MB) from " + options.url);
+  std::string archive;
+  try {
+    archive = Download(options.url);
+  } catch (const DownloadError& error) {
+    return fmt::format("the download failed ({})", error.what());
+  }
+  if (Sha256(archive) != options.sha256) {
+    return fmt::format("the download has SHA-256 {}, not {}", Sha256(archive), options.sha256);
+  }
+  matrix = Verified(MatrixFromArchive(archive, options.url), options.url, options);
+  if (options.cache.empty()) return "";
+  try {
+    MakeFolder(options.cache);
+    WriteFile(options.cache / kArchive, archive);
+  } catch (const InputError& error) {
+    options.notice(fmt::format("the download was not kept: {}", error.what()));
+  }
+  return "";
+}
+
+// Posts of varying length on one of 20 topics. It is the same in every run, whatever the seed.
+BitMatrix SyntheticCorpus() {
+  constexpr size_t kTopics = 20;
+  BitMatrix matrix(kNewsgroupPosts, NewsgroupTerms().size());
+  Rng rng(0);
+  for (size_t post = 0; post < matrix.rows(); ++post) {
+    const double length = 0.2 - 0.8 * std::log(1 - rng.Uniform());
+    for (size_t term = 0; term < matrix.columns(); ++term) {
+      const double rate = (0.07 + 0.6 / static_cast<double>(term + 1)) *
+                          (term % kTopics == post * kTopics / matrix.rows() ? 5 : 1.25);
+      matrix.Set(post, term, rng.Uniform() > std::exp(-rate * length));
+    }
+  }
+  return matrix;
+}
+
+}  // namespace
+
+DataOptions DataOptionsFromEnvironment(const std::string& folder) {
+  DataOptions options;
+  for (const auto& [source, path] :
+       {std::pair("--data", folder), {"BOLTZLAB_DATA", Environment("BOLTZLAB_DATA")}}) {
+    if (path.empty()) continue;
+    if (std::error_code ignored; !fs::is_directory(path, ignored)) {
+      throw InputError("{} names {}, which is not a folder", source, path);
+    }
+    options.folders.emplace_back(path);
+  }
+  const std::string home = Environment("HOME");
+  const fs::path caches = Environment("XDG_CACHE_HOME", home.empty() ? "" : home + "/.cache");
+  if (!caches.empty()) options.cache = caches / "boltzlab";
+  options.url = Environment("BOLTZLAB_CORPUS_URL", options.url);
+  options.sha256 = Environment("BOLTZLAB_CORPUS_SHA256", options.sha256);
+  return options;
+}
+
+DataCatalog::Loaded DataCatalog::LoadCorpus() const {
+  const std::string label(kLabel);
+  std::vector<fs::path> folders = options_.folders;
+  if (!options_.cache.empty()) folders.push_back(options_.cache);
+  std::vector<std::string> searched;
+  for (const fs::path& folder : folders) {
+    // The matrix first: reading it takes a tenth of the time.
+    if (const auto file = Locate(folder, label, kMatrix)) {
+      return {label, Verified(ReadCorpusMatrix(*file), *file, options_)};
+    }
+    if (const auto file = Locate(folder, label, kArchive)) {
+      return {label, Verified(MatrixFromArchive(ReadFile(*file), file->string()), *file, options_)};
+    }
+    searched.push_back(folder);
+  }
+  BitMatrix matrix;
+  const std::string why_not = Fetch(options_, matrix);
+  if (why_not.empty()) return {label, std::move(matrix)};
+  const std::string missing =
+      fmt::format("there is no {} or {} in {}, and {}", kArchive, kMatrix,
+                  searched.empty() ? "any folder" : Join(searched, " or "), why_not);
+  if (options_.require) throw InputError("--require-data: {}", missing);
+  options_.notice(missing + "; using a synthetic stand-in");
+  return {std::string(kSynthetic), SyntheticCorpus()};
+}
+
+std::optional<Dataset> DataCatalog::Get(const std::string& name,
+                                        const std::function<std::optional<Loaded>()>& load) {
+  if (loaded_.contains(name)) return loaded_[name];
+  DataRecord record;
+  BitMatrix matrix;
+  if (earlier_) {
+    if (!earlier_->contains(name)) return std::nullopt;
+    record = earlier_->at(name);
+  } else {
+    std::optional<Loaded> found = load();
+    if (!found) return std::nullopt;
+    matrix = std::move(found->matrix);
+    record = {found->label, MatrixDigest(matrix), matrix.rows(), matrix.columns()};
+  }
+  return loaded_[name] = {record, plan_.Constant("data/" + name, record.digest, matrix)};
+}
+
+Dataset DataCatalog::Corpus() {
+  const std::optional<Dataset> corpus = Get("corpus", [&] { return LoadCorpus(); });
+  if (!corpus) throw InputError("the run's record names no corpus");
+  return *corpus;
+}
+
+std::optional<Dataset> DataCatalog::Find(const std::string& label, const std::string& subfolder,
+                                         const std::string& file) {
+  return Get(file, [&]() -> std::optional<Loaded> {
+    for (const fs::path& folder : options_.folders) {
+      if (const auto path = Locate(folder, subfolder, file)) {
+        return Loaded{label, ReadZeroOneCsv(*path, nullptr)};
+      }
+    }
+    return std::nullopt;
+  });
+}
+
+std::string MatrixDigest(const BitMatrix& matrix) {
+  std::string cells;
+  for (size_t r = 0; r < matrix.rows(); ++r) {
+    std::string line(matrix.columns(), '0');
+    ForEachOne(matrix.view().row(r), [&](size_t c) { line[c] = '1'; });
+    cells += line + '\n';
+  }
+  return Sha256(cells);
+}
+
+BitMatrix ReadZeroOneCsv(const fs::path& file, std::vector<std::string>* header) {
+  std::string text = ReadFile(file);
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  const std::vector<std::string> lines = Split(Trim(text), '\n');
+  const std::vector<std::string> first = Split(Trim(lines[0]), ',');
+  const size_t skipped = ParseNumber(first[0]) ? 0 : 1;
+  if (skipped == 1 && header != nullptr) *header = first;
+  if (lines.size() == skipped) throw InputError("{} has no rows", file.string());
+  BitMatrix matrix(lines.size() - skipped, first.size());
+  for (size_t r = 0; r < matrix.rows(); ++r) {
+    const std::string_view line = Trim(lines[r + skipped]);
+    for (size_t c = 0; c < matrix.columns(); ++c) {
+      // Each cell is one digit and then a comma, or the end of the line.
+      const std::string_view cell = line.substr(std::min(2 * c, line.size()), 2);
+      const std::string_view after = c + 1 < matrix.columns() ? "," : "";
+      if (cell.empty() || (cell[0] != '0' && cell[0] != '1') || cell.substr(1) != after) {
+        throw InputError("{}, line {}, column {}: expected {} cells of 0 or 1", file.string(),
+                         r + skipped + 1, c + 1, matrix.columns());
+      }
+      matrix.Set(r, c, cell[0] == '1');
+    }
+  }
+  return matrix;
+}
+
+}  // namespace boltzlab

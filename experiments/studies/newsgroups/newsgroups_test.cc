@@ -1,0 +1,67 @@
+#include "experiments/studies/newsgroups/newsgroups.h"
+
+#include "experiments/claims/analysis.h"
+#include "experiments/studies/testing.h"
+
+namespace boltzlab {
+namespace {
+
+// The expected values are single runs of an independent implementation.
+TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
+  const std::filesystem::path folder = PublicData("20news");
+  if (folder.empty()) GTEST_SKIP() << "BOLTZLAB_DATA does not have the corpus";
+  // The references are of short chains, so the annealing is cut to nothing.
+  const Results results = RunExperiment(NewsgroupsExperiment(), Profile::kPaper,
+                                        {"replicates=1", "temperatures=1", "islands=2"}, folder);
+  const auto value = [&](const char* order, const Cell& ratio, const char* column) {
+    return results.tables.at("newsgroups")
+        .Where({{"sampler", "short"}, {"order", order}, {"ratio", ratio}})
+        .Number(0, column);
+  };
+  EXPECT_NEAR(value("cif", 0.3, "hamming_test"), 8.88, 0.3);
+  EXPECT_NEAR(value("rand", 0.3, "hamming_test"), 9.38, 0.3);
+  EXPECT_NEAR(value("cif", 1, "hamming_test"), 8.54, 0.3);
+  EXPECT_NEAR(value("htest", Cell(), "edges"), 4700, 100);
+  EXPECT_EQ(value("cif", 1, "converged"), 0);
+  EXPECT_THAT(results.tables.at("newsgroups_yardsticks").Numbers("hamming_test"),
+              AllNear(std::vector{7.98, 9.92}, 0.3));
+}
+
+Results SmallRun() {
+  return RunExperiment(NewsgroupsExperiment(), Profile::kSmoke,
+                       {"rows=200", "epochs=1", "temperatures=2"});
+}
+
+TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {
+  const Results results = SmallRun();
+  for (const auto& [name, table] : results.tables)
+    EXPECT_EQ(table.Distinct("corpus"), std::vector<Cell>{"synthetic"});
+  for (const Claim& claim : NewsgroupsClaims(results))
+    EXPECT_EQ(claim.verdict(), Verdict::kNotTested);
+  const Document document{.sections = {NewsgroupsSection(results)}};
+  for (const Panel& panel : document.Figures().at(0)->panels) {
+    EXPECT_THAT(panel.title, testing::HasSubstr("synthetic"));
+  }
+}
+
+TEST(NewsgroupsClaims, FollowBothMeasures) {
+  const Results real = Edited(SmallRun(), "newsgroups", "corpus", [](RowView) { return "20news"; });
+  // How much better than all the other models CIF is at ratio 0.5.
+  const auto claims = [&](double hamming, double loglik) {
+    const auto gain = [](RowView row, double by) {
+      return row.Is("order", "cif") && row.Is("ratio", 0.5) ? by : 0;
+    };
+    return NewsgroupsClaims(Edited(Edited(real, "newsgroups", "hamming_test",
+                                          [&](RowView row) { return 9 - gain(row, hamming); }),
+                                   "newsgroups", "loglik_test",
+                                   [&](RowView row) { return gain(row, loglik) - 33; }));
+  };
+  for (const char* id : {"N1", "N2"}) {
+    EXPECT_EQ(VerdictOf(claims(1, 1), id), "reproduced");
+    EXPECT_EQ(VerdictOf(claims(-1, -1), id), "not reproduced");
+    EXPECT_EQ(VerdictOf(claims(1, -1), id), "depends on settings");
+  }
+}
+
+}  // namespace
+}  // namespace boltzlab

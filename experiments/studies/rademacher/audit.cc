@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/math.h"
+#include "core/bounds/estimator.h"
+#include "experiments/studies/rademacher/rademacher.h"
+
+namespace boltzlab {
+namespace {
+
+using enum FunctionClass;
+
+BitMatrix OneRow(uint32_t state, size_t k) { return BitMatrix::FromStates({&state, 1}, k); }
+
+class Auditor {
+ public:
+  Auditor(const TaskContext& context, size_t starts)
+      : context_(context), search_{.starts = starts} {}
+
+  double Complexity(FunctionClass function, const RbmFamily& family, const BitMatrix& rows) const {
+    return MeanOverAllSigns(rows, [&](const SignedSample& sample) {
+      return Supremum(context_.kernels, function, family, sample, search_, context_.rng);
+    });
+  }
+
+  // f(x).
+  double Value(FunctionClass function, const RbmVector& rbm, uint32_t x) const {
+    const SignedSample sample(OneRow(x, rbm.k), std::vector{1.0});
+    RbmVector unused = rbm;
+    return SignedObjective(context_.kernels, function, sample, rbm.m)(rbm, unused);
+  }
+
+ private:
+  TaskContext context_;
+  SearchOptions search_;
+};
+
+// Equation 11 at x = 1 and k = 1: it has the visible bias inside the term of every hidden unit.
+double EquationEleven(const RbmVector& rbm) {
+  double sum = 0;
+  for (size_t j = 0; j < rbm.m; ++j) {
+    sum += std::log(std::exp(rbm.b()[0]) + std::exp(rbm.b()[0] + rbm.w(j)[0] + rbm.c()[j]));
+  }
+  return sum;
+}
+
+// At k = m = n = 1 and x = 0, the class T of Lemma 4 is t = w sigmoid(w / 2), for |w| <= 1.
+double ComplexityOfT() {
+  constexpr int kHalfGrid = 1000;
+  std::vector<double> values;
+  for (int i = -kHalfGrid; i <= kHalfGrid; ++i) {
+    const double w = static_cast<double>(i) / kHalfGrid;
+    values.push_back(w * Sigmoid(w / 2));
+  }
+  const auto [least, most] = std::ranges::minmax(values);
+  return (most - least) / 2;
+}
+
+}  // namespace
+
+TableSchema AuditSchema() {
+  return {.name = "rademacher_audit",
+          .columns = {"subject", "case", "value", "claimed"},
+          .keys = {"subject", "case"},
+          .constants = {"value", "claimed"}};
+}
+
+Table AuditPaper(TaskContext context, const size_t& starts) {
+  // The cases are fixed, so their search does not follow the run's seed.
+  context.rng = Rng(0);
+  const Auditor audit(context, starts);
+  Table table(AuditSchema().columns);
+  const auto bound = [&](const char* subject, const char* name, FunctionClass function,
+                         const RbmFamily& family, uint32_t x, double vc = 0) {
+    table.Add({subject, name, audit.Complexity(function, family, OneRow(x, family.k)),
+               PrintedBound(function, family, 1, vc)});
+  };
+
+  RbmVector biased(1, 2);
+  biased.b()[0] = 1;
+  table.Add({"equation 11", "free energy at k = 1, m = 2, x = b = 1",
+             audit.Value(kFreeEnergy, biased, 1), EquationEleven(biased)});
+
+  bound("lemma 1", "R at d = n = x = B = 1", kLinear, {.B = 1}, 1);
+
+  const BitMatrix three = BitMatrix::FromStates(std::vector<uint32_t>{1, 2, 3}, 2);
+  const BitMatrix six = BitMatrix::FromStates(std::vector<uint32_t>{1, 2, 3, 6, 7, 0}, 3);
+  for (const auto& [name, rows] : {std::pair("R(H) on three rows, B = 1, W = 4, C = 1", &three),
+                                   {"R(H) on six rows, B = 1, W = 4, C = 1", &six}}) {
+    const size_t k = rows->columns();
+    table.Add({"lemma 2", name, audit.Complexity(kFreeEnergy, {k, 1, 1, 4, 1}, *rows),
+               audit.Complexity(kLinear, {.k = k, .B = 1}, *rows) +
+                   audit.Complexity(kLinear, {.k = k, .B = 4, .C = 1}, *rows)});
+  }
+
+  bound("remark 2", "R at d = 2, n = W = 1, x = 0, C = 5", kLinear, {.k = 2, .B = 1, .C = 5}, 0);
+
+  table.Add({"ln Z", "R with ln Z at k = m = n = B = 1, x = W = C = 0",
+             audit.Complexity(kLogLikelihood, {.B = 1}, OneRow(0, 1)),
+             audit.Complexity(kFreeEnergy, {.B = 1}, OneRow(0, 1))});
+
+  bound("theorem 1, free energy", "R at k = 2, m = n = B = W = 1, x = 0, C = 5", kFreeEnergy,
+        {2, 1, 1, 1, 5}, 0);
+  bound("theorem 1, log-likelihood", "R at k = m = n = B = 1, x = W = C = 0", kLogLikelihood,
+        {.B = 1}, 0);
+
+  const RbmVector zero(1, 1);
+  const double free_energy = audit.Value(kFreeEnergy, zero, 1);
+  table.Add({"lemma 3", "ln Z at k = m = 1 with no weights",
+             free_energy - audit.Value(kLogLikelihood, zero, 1),
+             free_energy - audit.Value(kMeanFieldCd, zero, 1)});
+
+  // Read as the k m = 1 index pairs, which is the only finite reading, |T| makes the bound that of
+  // Lemma 1 in one dimension.
+  table.Add({"lemma 4", "R at k = m = n = W = 1, x = 0, with |T| read as k m", ComplexityOfT(),
+             PrintedBound(kLinear, {.B = 1}, 1, 0)});
+
+  bound("corollary 1", "R at k = n = 1, x = 0, m = 3, W = 4, VC = 1", kMeanFieldCd,
+        {.m = 3, .W = 4}, 0, 1);
+  bound("corollary 1", "R at k = n = 1, x = 0, m = 4, W = 1, VC = 1", kMeanFieldCd,
+        {.m = 4, .W = 1}, 0, 1);
+  bound("corollary 1", "R at k = n = 1, x = 0, m = 6, W = 1, VC = 2", kMeanFieldCd,
+        {.m = 6, .W = 1}, 0, 2);
+  return table;
+}
+
+}  // namespace boltzlab

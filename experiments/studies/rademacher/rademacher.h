@@ -1,0 +1,32 @@
+// Zhang's bounds on the Rademacher complexity of an RBM: as printed, as corrected, and against the
+// measured complexity. The paper has no experiments, so every setting is ours.
+#ifndef BOLTZLAB_EXPERIMENTS_STUDIES_RADEMACHER_RADEMACHER_H_
+#define BOLTZLAB_EXPERIMENTS_STUDIES_RADEMACHER_RADEMACHER_H_
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "experiments/harness/graph.h"
+#include "experiments/studies/experiment.h"
+
+namespace boltzlab {
+
+Experiment RademacherExperiment();
+
+// The `data` of rows that hold formulas alone, with bounds that are true of every sample.
+inline constexpr std::string_view kAnyData = "any";
+inline constexpr std::string_view kFairData = "bernoulli-0.5";
+
+// Small cases with every vector of signs enumerated. In each row the paper implies that `value`
+// equals, or is at most, `claimed`.
+TableSchema AuditSchema();
+Table AuditPaper(TaskContext context, const size_t& starts);
+
+std::vector<Claim> RademacherClaims(const Results& results);
+std::vector<Block> RademacherHeadline(const Results& results);
+Section RademacherSection(const Results& results);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_STUDIES_RADEMACHER_RADEMACHER_H_

@@ -1,0 +1,108 @@
+#include "experiments/studies/rademacher/rademacher.h"
+
+#include <cmath>
+
+#include "experiments/studies/testing.h"
+
+namespace boltzlab {
+namespace {
+
+Results SmallRun(size_t pairs) {
+  return RunExperiment(
+      RademacherExperiment(), Profile::kPaper,
+      {"pairs=" + std::to_string(pairs), "n=50", "rows=50", "visible=10", "hidden=4", "weights=1"});
+}
+
+// The expected values are from an independent implementation, with 300 pairs.
+TEST(Rademacher, MeasuredPointsGiveTheReferenceValues) {
+  const Results results = SmallRun(40);
+  struct Expected {
+    const char* function;
+    double B, W, C, mean, se, printed, proved;
+  };
+  for (const auto& [function, B, W, C, mean, se, printed, proved] :
+       {Expected{"linear", 1, 1, 0, .169725, 0, .3035, .169725},
+        {"fe", 1, 1, 0, .5082, .0087, 2.4279, .6660},
+        {"fe", 1, 1, 1, .7441, .0158, 2.4279, 1.1633},
+        {"ll", 1, 1, 0, .4248, .0059, 2.4279, .9314},
+        {"ll", 1, 1, 1, .5326, .0074, 2.4279, .9314},
+        {"cd", 0, 1, 0, .2788, .0038, 5.180, .949},
+        {"cd", 0, 4, 0, 1.5421, .0202, 20.719, 17.744}}) {
+    const Table row =
+        results.tables.at("rademacher")
+            .Where({{"class", function}, {"data", kFairData}, {"B", B}, {"W", W}, {"C", C}});
+    ASSERT_EQ(row.size(), 1);
+    EXPECT_NEAR(row.Number(0, "estimate"), mean, 4 * std::hypot(row.Number(0, "se"), se))
+        << function;
+    EXPECT_NEAR(row.Number(0, "paper_bound"), printed, 6e-4) << function;
+    EXPECT_NEAR(row.Number(0, "proved_bound"), proved, 6e-4) << function;
+  }
+  const Table paired =
+      results.tables.at("rademacher_paired").Where({{"data", kFairData}, {"W", 1}});
+  const double ll = paired.Number(0, "ll");
+  EXPECT_NEAR(1 + paired.Number(0, "cd_minus_ll") / ll, 0.963,
+              4 * std::hypot(paired.Number(0, "se") / ll, 0.004));
+}
+
+TEST(Rademacher, TheAuditGivesTheKnownCounterexamples) {
+  const Table audit = AuditPaper({Kernels::Best(), Rng(1)}, 16);
+  const auto expect = [&](const char* subject, const std::vector<double>& values,
+                          const std::vector<double>& claimed) {
+    EXPECT_THAT(audit.Where({{"subject", subject}}).Numbers("value"), AllNear(values, 1e-5))
+        << subject;
+    EXPECT_THAT(audit.Where({{"subject", subject}}).Numbers("claimed"), AllNear(claimed, 1e-5))
+        << subject;
+  };
+  expect("equation 11", {2.386294}, {3.386294});
+  expect("lemma 1", {1}, {0});
+  expect("lemma 2", {0.5 + 1.440479, 0.375 + 1.035693}, {0.5 + 2.5, 0.375 + 1.8125});
+  expect("remark 2", {5}, {1.177410});
+  expect("ln Z", {0.5}, {0});
+  expect("theorem 1, free energy", {2.5}, {2.354820});
+  expect("theorem 1, log-likelihood", {0.5}, {0});
+  expect("lemma 3", {1.386294}, {0.693147});
+  expect("lemma 4", {0.5}, {0});
+  expect("corollary 1", {5.105716, 1.203175, 1.893001}, {4.709640, 1.177410, 1.665109});
+}
+
+TEST(RademacherClaims, EachFollowsItsCasesAndItsMeasuredPoints) {
+  Results sound =
+      Edited(SmallRun(2), "rademacher_audit", "value", [](RowView row) { return row["claimed"]; });
+  sound = Edited(sound, "rademacher", "se", [](RowView) { return 0; });
+  sound =
+      Edited(sound, "rademacher", "estimate", [](RowView row) { return row["paper_bound"] / 2; });
+  const std::vector<Cell> subjects = sound.tables.at("rademacher_audit").Distinct("subject");
+  for (size_t s = 0; s < subjects.size(); ++s) {
+    const std::vector<Claim> claims =
+        RademacherClaims(Edited(sound, "rademacher_audit", "value", [&](RowView row) {
+          return row["value"] + (row.Is("subject", subjects[s]) ? 1e-6 : 0);
+        }));
+    for (size_t b = 0; b < subjects.size(); ++b) {
+      EXPECT_EQ(VerdictOf(claims, "B" + std::to_string(b + 1)),
+                b == s ? "not reproduced" : "reproduced");
+    }
+  }
+  for (const auto& [function, id] :
+       {std::pair("linear", "B2"), {"fe", "B6"}, {"ll", "B7"}, {"cd", "B10"}}) {
+    const Results above =
+        Edited(sound, "rademacher", "estimate", [function = function](RowView row) {
+          return row["estimate"] * (row.Is("class", function) ? 3 : 1);
+        });
+    EXPECT_EQ(VerdictOf(RademacherClaims(above), id), "not reproduced");
+  }
+}
+
+TEST(RademacherClaims, B11FollowsThePairedDifferences) {
+  const Results run = Edited(SmallRun(2), "rademacher_paired", "se", [](RowView) { return 0.001; });
+  const auto verdict = [&](double at_one, double elsewhere) {
+    const auto gap = [&](RowView row) { return row.Is("W", 1) ? at_one : elsewhere; };
+    return VerdictOf(RademacherClaims(Edited(run, "rademacher_paired", "cd_minus_ll", gap)), "B11");
+  };
+  EXPECT_EQ(verdict(1, 1), "reproduced");
+  EXPECT_EQ(verdict(-1, -1), "not reproduced");
+  EXPECT_EQ(verdict(-1, 1), "depends on settings");
+  EXPECT_EQ(verdict(0, 0), "inconclusive");
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,2 @@
+# It draws what it is given, and sees no Boltzmann machine.
+boltzlab_layer(report USES kernels)

@@ -1,0 +1,15 @@
+#include "report/document.h"
+
+namespace boltzlab {
+
+std::vector<const Figure*> Document::Figures() const {
+  std::vector<const Figure*> figures;
+  for (const Section& section : sections) {
+    for (const Block& block : section.blocks) {
+      if (const auto* figure = std::get_if<Figure>(&block)) figures.push_back(figure);
+    }
+  }
+  return figures;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,81 @@
+// A report as data, which is rendered as HTML and as Markdown. All text is plain: the renderers
+// escape it, so nothing in it is ever taken for markup.
+#ifndef BOLTZLAB_REPORT_DOCUMENT_H_
+#define BOLTZLAB_REPORT_DOCUMENT_H_
+
+#include <map>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "report/figure.h"
+
+namespace boltzlab {
+
+struct Text {
+  // NOLINTBEGIN(google-explicit-constructor): most text is just a string.
+  Text(std::string words) : text(std::move(words)) {}
+  Text(const char* words) : text(words) {}
+  // NOLINTEND(google-explicit-constructor)
+  Text(std::string words, std::string target, std::string kind)
+      : text(std::move(words)), link(std::move(target)), badge(std::move(kind)) {}
+
+  std::string text;
+  std::string link;   // The id of a heading in this document.
+  std::string badge;  // "yes", "no", "mixed" or "open": set off in colour.
+};
+
+struct Paragraph {
+  std::string text;
+};
+
+struct Heading {
+  std::string text;
+  std::string id;
+};
+
+struct Grid {
+  std::vector<std::string> header;
+  std::vector<std::vector<Text>> rows;
+  // Rows with sentences in them are shown as cards on a narrow screen; rows of numbers scroll.
+  bool prose = false;
+};
+
+// A drawing that is no plot. Whoever makes the SVG escapes the text in it.
+struct Picture {
+  std::string svg;
+  std::string caption;
+};
+
+using Block = std::variant<Paragraph, Heading, Grid, Figure, Picture>;
+
+struct Section {
+  std::string id;
+  std::string title;
+  std::vector<Block> blocks;
+};
+
+struct Document {
+  std::string title;
+  std::vector<std::string> lead;  // Paragraphs.
+  std::vector<Section> sections;
+
+  std::vector<const Figure*> Figures() const;
+};
+
+// Each panel of each figure that could be drawn, as SVG, by the figure's name.
+using PanelImages = std::map<std::string, std::vector<std::string>>;
+
+// One page that needs no other file.
+std::string ToHtml(const Document& document, const PanelImages& images);
+
+// It refers to figures/NAME.svg for each figure in `images`.
+std::string ToMarkdown(const Document& document, const PanelImages& images);
+
+// For a terminal, without figures.
+std::string ToPlainText(const std::vector<Block>& blocks);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_REPORT_DOCUMENT_H_

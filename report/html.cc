@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "report/document.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr std::string_view kStyle = R"(
+body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:74rem;
+  margin:0 auto;padding:1rem;overflow-wrap:break-word}
+h1{font-size:1.7rem;line-height:1.2}
+h2{margin-top:2.5rem;border-bottom:1px solid #bbb}
+h3{margin:1.8rem 0 .4rem;font-size:1.05rem}
+p,figcaption{max-width:50rem}
+a{color:#005a8f}
+nav a{display:inline-block;margin:0 1rem .3rem 0}
+.scroll{overflow-x:auto;margin:1rem 0}
+table{border-collapse:collapse;font-size:.88rem;font-variant-numeric:tabular-nums}
+th,td{padding:.3rem .6rem;text-align:left;vertical-align:top;border-bottom:1px solid #ddd}
+th{border-bottom:2px solid #888}
+table:not(.prose) td{white-space:nowrap}
+.badge{padding:.05rem .45rem;border-radius:.3rem;font-weight:600;white-space:nowrap}
+.yes{background:#cfe6f5}.no{background:#f9d3b8}.mixed{background:#f7efa6}.open{background:#e6e6e6}
+figure{margin:1.5rem 0}
+.panels{display:grid;gap:.3rem;grid-template-columns:repeat(var(--columns),minmax(0,30rem))}
+.panels img{width:100%;height:auto}
+figcaption{font-size:.9rem;color:#444}
+@media screen and (max-width:64rem){.panels{--columns:2!important}}
+@media screen and (max-width:40rem){
+  .panels{--columns:1!important}
+  .prose thead{display:none}
+  .prose,.prose tbody,.prose tr,.prose td{display:block}
+  .prose tr{padding:.5rem 0;border-bottom:1px solid #bbb}
+  .prose td{border:0;padding:.1rem 0;overflow-wrap:anywhere}
+  .prose td:empty{display:none}
+  .prose td:not(:first-child)::before{content:attr(data-label) ": ";color:#666}
+}
+@media print{
+  body{font-size:10pt;max-width:none;padding:0}
+  nav{display:none}
+  .scroll{overflow:visible}
+  table{font-size:8pt}
+  table:not(.prose) td{white-space:normal}
+  figure,tr{break-inside:avoid}
+  h2,h3{break-after:avoid}
+  .badge{print-color-adjust:exact}
+}
+)";
+
+// Percent-encoded, which for SVG is smaller than base 64.
+std::string DataUrl(std::string_view svg) {
+  std::string url = "data:image/svg+xml,";
+  for (const char letter : svg) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte < ' ' || byte > '~' || std::string_view("\"#%&").find(letter) != std::string::npos) {
+      url += fmt::format("%{:02X}", byte);
+    } else {
+      url += letter;
+    }
+  }
+  return url;
+}
+
+std::string Render(const Text& text) {
+  std::string html = EscapeMarkup(text.text);
+  if (!text.badge.empty()) {
+    html = fmt::format(R"(<span class="badge {}">{}</span>)", EscapeMarkup(text.badge), html);
+  }
+  if (text.link.empty()) return html;
+  return fmt::format(R"(<a href="#{}">{}</a>)", EscapeMarkup(text.link), html);
+}
+
+struct BlockRenderer {
+  const PanelImages& images;
+
+  std::string operator()(const Paragraph& paragraph) const {
+    return "<p>" + EscapeMarkup(paragraph.text) + "</p>\n";
+  }
+
+  std::string operator()(const Heading& heading) const {
+    const std::string id = heading.id.empty() ? "" : " id=\"" + EscapeMarkup(heading.id) + '"';
+    return fmt::format("<h3{}>{}</h3>\n", id, EscapeMarkup(heading.text));
+  }
+
+  std::string operator()(const Grid& grid) const {
+    std::string html = fmt::format(R"(<div class="scroll"><table{}><thead><tr>)",
+                                   grid.prose ? R"( class="prose")" : "");
+    for (const std::string& name : grid.header) html += "<th>" + EscapeMarkup(name) + "</th>";
+    html += "</tr></thead><tbody>\n";
+    for (const std::vector<Text>& row : grid.rows) {
+      html += "<tr>";
+      for (size_t c = 0; c < row.size(); ++c) {
+        html += grid.prose ? "<td data-label=\"" + EscapeMarkup(grid.header.at(c)) + "\">" : "<td>";
+        html += Render(row[c]) + "</td>";
+      }
+      html += "</tr>\n";
+    }
+    return html + "</tbody></table></div>\n";
+  }
+
+  std::string operator()(const Picture& picture) const {
+    return fmt::format(
+        "<figure><img style=\"max-width:100%\" alt=\"{0}\" src=\"{1}\">"
+        "<figcaption>{0}</figcaption></figure>\n",
+        EscapeMarkup(picture.caption), DataUrl(picture.svg));
+  }
+
+  std::string operator()(const Figure& figure) const {
+    std::string html = fmt::format(R"(<figure id="{}"><div class="panels" style="--columns:{}">)",
+                                   EscapeMarkup(figure.name), figure.columns);
+    if (const auto found = images.find(figure.name); found != images.end()) {
+      for (size_t p = 0; p < figure.panels.size(); ++p) {
+        const Panel& panel = figure.panels[p];
+        html += fmt::format("\n<img alt=\"{}: {} against {}\" src=\"{}\">",
+                            EscapeMarkup(panel.title), EscapeMarkup(panel.y.label),
+                            EscapeMarkup(panel.x.label), DataUrl(found->second.at(p)));
+      }
+    } else {
+      html += "<p>(Not drawn: this figure needs gnuplot.)</p>";
+    }
+    return html + "</div><figcaption>" + EscapeMarkup(figure.caption) + "</figcaption></figure>\n";
+  }
+};
+
+}  // namespace
+
+std::string ToHtml(const Document& document, const PanelImages& images) {
+  std::string html = fmt::format(
+      "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+      "<link rel=\"icon\" href=\"data:,\"><title>{0}</title>\n<style>{1}</style></head>\n"
+      "<body><h1>{0}</h1>\n",
+      EscapeMarkup(document.title), kStyle);
+  const BlockRenderer render{images};
+  for (const std::string& paragraph : document.lead) html += render(Paragraph{paragraph});
+  html += "<nav>";
+  for (const Section& section : document.sections) {
+    html += Render({section.title, section.id, ""}) + "\n";
+  }
+  html += "</nav>\n";
+  for (const Section& section : document.sections) {
+    html += fmt::format("<section id=\"{}\"><h2>{}</h2>\n", EscapeMarkup(section.id),
+                        EscapeMarkup(section.title));
+    for (const Block& block : section.blocks) html += std::visit(render, block);
+    html += "</section>\n";
+  }
+  return html + "</body></html>\n";
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "report/document.h"
+
+namespace boltzlab {
+namespace {
+
+std::string Escaped(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("\\`*_[]<>|#&$~").find(letter) != std::string::npos) escaped += '\\';
+    escaped += letter == '\n' || letter == '\r' ? ' ' : letter;
+  }
+  return escaped;
+}
+
+std::string Anchor(const std::string& id) {
+  return id.empty() ? "" : "<a id=\"" + EscapeMarkup(id) + "\"></a>";
+}
+
+std::string Render(const Text& text) {
+  const std::string words =
+      text.badge.empty() ? Escaped(text.text) : "**" + Escaped(text.text) + "**";
+  return text.link.empty() ? words : fmt::format("[{}](#{})", words, text.link);
+}
+
+struct BlockRenderer {
+  const PanelImages& images;
+
+  std::string operator()(const Paragraph& paragraph) const {
+    return Escaped(paragraph.text) + "\n";
+  }
+
+  std::string operator()(const Heading& heading) const {
+    return "### " + Anchor(heading.id) + Escaped(heading.text) + "\n";
+  }
+
+  std::string operator()(const Grid& grid) const {
+    std::string table;
+    for (const std::string& name : grid.header) table += "| " + Escaped(name) + " ";
+    table += "|\n";
+    for (size_t c = 0; c < grid.header.size(); ++c) table += "|---";
+    table += "|\n";
+    for (const std::vector<Text>& row : grid.rows) {
+      for (const Text& cell : row) table += "| " + Render(cell) + " ";
+      table += "|\n";
+    }
+    return table;
+  }
+
+  std::string operator()(const Picture& picture) const {
+    return "(A picture in the HTML report.) " + Escaped(picture.caption) + "\n";
+  }
+
+  std::string operator()(const Figure& figure) const {
+    const std::string image = images.contains(figure.name)
+                                  ? fmt::format("![{0}](figures/{0}.svg)", figure.name)
+                                  : "(Not drawn: this figure needs gnuplot.)";
+    return image + "\n\n" + Escaped(figure.caption) + "\n";
+  }
+};
+
+}  // namespace
+
+std::string ToMarkdown(const Document& document, const PanelImages& images) {
+  std::string markdown = "# " + Escaped(document.title) + "\n";
+  for (const std::string& paragraph : document.lead) markdown += "\n" + Escaped(paragraph) + "\n";
+  for (const Section& section : document.sections) {
+    markdown += "\n## " + Anchor(section.id) + Escaped(section.title) + "\n";
+    for (const Block& block : section.blocks) {
+      markdown += "\n" + std::visit(BlockRenderer{images}, block);
+    }
+  }
+  return markdown;
+}
+
+}  // namespace boltzlab
