@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/running.h"
 #include "core/base/check.h"
-#include "experiments/harness/machine_info.h"
+#include "core/kernels/machine_limits.h"
 
 namespace boltzlab {
 namespace {

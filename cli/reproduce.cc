@@ -9,7 +9,7 @@
 #include "cli/running.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "experiments/harness/machine_info.h"
+#include "core/kernels/machine_limits.h"
 #include "experiments/run/merge.h"
 
 namespace boltzlab {

@@ -1,12 +1,9 @@
 #include "experiments/harness/machine_info.h"
 
 #include <sys/resource.h>
-#include <tbb/info.h>
 
-#include <algorithm>
 #include <fstream>
 
-#include "core/base/math.h"
 #include "core/base/text.h"
 
 namespace boltzlab {
@@ -17,14 +14,6 @@ std::string CpuName() {
     if (line.starts_with("model name")) return std::string(Trim(Split(line, ':').back()));
   }
   return "unknown";
-}
-
-size_t UsableCores() {
-  const size_t cores = tbb::info::default_concurrency();
-  size_t quota = 0;
-  size_t period = 0;
-  std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;  // "max" if there is no quota.
-  return quota > 0 && period > 0 ? std::min(cores, DivideUp(quota, period)) : cores;
 }
 
 double PeakMemoryBytes() {

@@ -9,8 +9,6 @@ namespace boltzlab {
 
 std::string CpuName();
 
-// The cores that the process may use, by its affinity mask and its container's quota.
-size_t UsableCores();
 
 double PeakMemoryBytes();
 

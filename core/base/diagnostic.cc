@@ -1,0 +1,21 @@
+#include "core/base/diagnostic.h"
+
+namespace boltzlab {
+
+std::string AsAssignment(std::string_view option, std::string_view value) {
+  return std::string(option).append(value.empty() ? "" : "=").append(value);
+}
+
+std::string ToText(const Diagnostic& diagnostic, Spelling spell) {
+  std::string text;
+  if (!diagnostic.place.empty()) text += diagnostic.place + ": ";
+  if (!diagnostic.option.empty()) text += spell(diagnostic.option, "") + " ";
+  text += diagnostic.message;
+  for (const char* lead = "; use "; const auto& [option, value, purpose] : diagnostic.remedies) {
+    text += lead + spell(option, value) + (purpose.empty() ? "" : " ") + purpose;
+    lead = ", or ";
+  }
+  return text;
+}
+
+}  // namespace boltzlab
