@@ -9,7 +9,6 @@ namespace boltzlab {
 
 std::string CpuName();
 
-
 double PeakMemoryBytes();
 
 }  // namespace boltzlab
