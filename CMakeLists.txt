@@ -7,7 +7,8 @@ option(BOLTZLAB_TESTS "Build the tests" OFF)
 option(BOLTZLAB_BENCHMARKS "Build the benchmarks" OFF)
 option(BOLTZLAB_FUZZERS "Build the libFuzzer targets, with Clang" OFF)
 option(BOLTZLAB_MPI "Spread a run over MPI ranks, if MPI is found" ON)
-option(BOLTZLAB_QUICK_BUILD "Optimise core/ alone, and compile fewer vector targets" OFF)
+option(BOLTZLAB_ALL_TARGETS "Compile the kernels for every CPU, as a package needs" OFF)
+option(BOLTZLAB_QUICK_BUILD "Optimise core/ alone" OFF)
 option(BOLTZLAB_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -26,6 +27,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/vector_targets.cmake)
 include(cmake/layers.cmake)
 if(BOLTZLAB_TESTS)
   enable_testing()

@@ -2,10 +2,7 @@ add_executable(boltzlab_bench
   inputs.cc kernels_bench.cc learners_bench.cc limits_bench.cc main.cc npy.cc suite.cc)
 target_include_directories(boltzlab_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(boltzlab_bench PRIVATE
-  boltzlab::core boltzlab_bounds boltzlab_datasets benchmark::benchmark hwy::hwy)
-# The limits are measured on the same Highway targets as the kernels.
-target_compile_definitions(boltzlab_bench PRIVATE
-  $<TARGET_PROPERTY:boltzlab_kernels,COMPILE_DEFINITIONS>)
+  boltzlab::core boltzlab_bounds boltzlab_datasets benchmark::benchmark boltzlab_highway)
 
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(BOLTZLAB_TESTS AND Python3_FOUND)

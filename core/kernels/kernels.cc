@@ -57,7 +57,8 @@ std::string Kernels::name() const {
 }
 
 std::string Kernels::family() const {
-  return (target_ & (HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL)) != 0 ? "x86-fma" : name();
+  // Highway gives a better target a lower bit, and x86 the lowest bits of all.
+  return !is_reference() && target_ <= HWY_AVX2 ? "x86-fma" : name();
 }
 
 }  // namespace boltzlab

@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 
 HWY_INLINE U64 CountOnes(U64 words) {
-#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
+#if HWY_TARGET <= HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
   return hn::PopulationCount(words);
 #else
   // Without the instruction, Highway counts each byte and then widens the counts in nine more
