@@ -80,6 +80,15 @@ BoltzmannMachine Network::MachineOn(const Units& units, std::span<const double> 
   return machine;
 }
 
+Couplings CouplingsOf(const BoltzmannMachine& machine) {
+  std::vector<Couplings::Pair> pairs;
+  pairs.reserve(machine.edges().size());
+  for (size_t e = 0; e < machine.edges().size(); ++e) {
+    pairs.push_back({machine.edges()[e].a, machine.edges()[e].b, machine.weights()[e]});
+  }
+  return {machine.units(), pairs};
+}
+
 AnnealSummary AnnealPatiently(const Kernels& kernels, const BoltzmannMachine& machine,
                               size_t samples, Rng rng) {
   constexpr size_t kLarge = 300;  // A sweep costs the square of the units.

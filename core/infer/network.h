@@ -10,6 +10,7 @@
 
 #include "core/data/data_table.h"
 #include "core/infer/annealing.h"
+#include "core/kernels/couplings.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -48,6 +49,9 @@ class Network {
   std::vector<double> biases_;
   std::vector<std::vector<Link>> links_;
 };
+
+// The machine's weights as the Gibbs and energy kernels read them.
+Couplings CouplingsOf(const BoltzmannMachine& machine);
 
 // Anneals with as much effort as the machine's size allows, and once more with four times the steps
 // if that has not converged.

@@ -5,6 +5,7 @@
 
 #include "core/base/check.h"
 #include "core/infer/exact.h"
+#include "core/infer/network.h"
 #include "core/kernels/energy.h"
 #include "core/kernels/hamming.h"
 
@@ -51,8 +52,7 @@ double MeanLogLikelihood(const Kernels& kernels, const BoltzmannMachine& machine
   } else {
     const std::vector<float> bias(machine.biases().begin(), machine.biases().end());
     std::vector<float> energies(rows.rows());
-    FreeEnergies(kernels, Couplings(machine.WeightMatrix(), machine.units()), bias, rows.view(),
-                 energies);
+    FreeEnergies(kernels, CouplingsOf(machine), bias, rows.view(), energies);
     total = -std::accumulate(energies.begin(), energies.end(), 0.0);
   }
   return total / static_cast<double>(rows.rows()) - log_z;

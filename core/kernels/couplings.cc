@@ -1,5 +1,6 @@
 #include "core/kernels/couplings.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/check.h"
@@ -10,27 +11,29 @@ namespace {
 // Up to this sum of absolute weights, no weight is rounded by more than 2^-16.
 constexpr double kLargestTotal = 0x1p15;
 
-double AbsoluteSum(std::span<const float> weights) {
+using Links = std::span<const Couplings::Link>;
+
+double AbsoluteSum(Links links) {
   double total = 0;
-  for (const float weight : weights) total += std::abs(weight);
+  for (const Couplings::Link link : links) total += std::abs(link.weight);
   return total;
 }
 
-void AddUnit(std::span<const float> weights, Grouping grouping, InputTables& tables) {
+bool FitsTable(Links links) { return AbsoluteSum(links) < kLargestTotal; }
+
+void AddUnit(Links links, Grouping grouping, InputTables& tables) {
   // A power of two that keeps any sum below 2^30, with a bit to spare for the roundings.
-  const int exponent = std::ilogb(std::max(AbsoluteSum(weights), 0x1p-30)) - 29;
+  const int exponent = std::ilogb(std::max(AbsoluteSum(links), 0x1p-30)) - 29;
   const double steps_in_one = std::ldexp(1.0, -exponent);
   tables.units.push_back({std::ldexp(1.0F, exponent), tables.groups.size()});
   const auto add_table = [&](uint32_t group) {
     tables.groups.push_back(group);
     tables.sums.resize(tables.groups.size() * grouping.states());
   };
-  for (size_t j = 0; j < weights.size(); ++j) {
-    if (weights[j] == 0) continue;
+  for (const auto [j, real] : links) {
     const uint32_t group = grouping.GroupOf(j);
     if (tables.groups.empty() || tables.groups.back() != group) add_table(group);
-    const auto weight =
-        static_cast<int32_t>(weights[j] * steps_in_one + std::copysign(0.5, weights[j]));
+    const auto weight = static_cast<int32_t>(real * steps_in_one + std::copysign(0.5, real));
     const auto bit = static_cast<int32_t>(grouping.BitOf(j));
     const std::span<int32_t> table = std::span(tables.sums).last(grouping.states());
     for (int32_t state = 0; state < std::ssize(table); ++state) {
@@ -42,22 +45,41 @@ void AddUnit(std::span<const float> weights, Grouping grouping, InputTables& tab
 
 }  // namespace
 
-Couplings::Couplings(std::span<const double> weights, size_t units) : weights_(units, units) {
+Couplings::Couplings(std::span<const double> weights, size_t units) : links_(units) {
   Require(weights.size() == units * units, "Couplings: {} weights for {} units", weights.size(),
           units);
   for (size_t i = 0; i < units; ++i) {
-    std::copy_n(&weights[i * units], units, weights_[i]);
-    fits_tables_ = fits_tables_ && AbsoluteSum({weights_[i], units}) < kLargestTotal;
+    for (uint32_t j = 0; j < units; ++j) {
+      const auto weight = static_cast<float>(weights[i * units + j]);
+      if (weight != 0) links_[i].push_back({j, weight});
+    }
   }
+  fits_tables_ = std::ranges::all_of(links_, FitsTable);
+}
+
+Couplings::Couplings(size_t units, std::span<const Pair> pairs) : links_(units) {
+  for (const auto [a, b, real] : pairs) {
+    Require(a < b && b < units, "Couplings: pair ({}, {}) needs a < b < {}", a, b, units);
+    Require((links_[a].empty() || links_[a].back().unit < b) &&
+                (links_[b].empty() || links_[b].back().unit < a),
+            "Couplings: pair ({}, {}) is out of order", a, b);
+    const auto weight = static_cast<float>(real);
+    if (weight == 0) continue;
+    links_[a].push_back({b, weight});
+    links_[b].push_back({a, weight});
+  }
+  fits_tables_ = std::ranges::all_of(links_, FitsTable);
 }
 
 const InputTables& Couplings::Tables(Grouping grouping) const {
   Require(fits_tables_, "Couplings: a unit's absolute weights sum to over {}", kLargestTotal);
   Lazy& lazy = by_bits_.at(grouping.bits - 1);
   std::call_once(lazy.built, [&] {
-    // Room for a dense model. Pages that a sparse one never touches cost nothing.
-    lazy.tables.sums.reserve(units() * (grouping.GroupsFor(units()) + 1) * grouping.states());
-    for (size_t i = 0; i < units(); ++i) AddUnit({weights_[i], units()}, grouping, lazy.tables);
+    size_t most = 0;
+    for (const Links links : links_)
+      most += std::min(links.size(), grouping.GroupsFor(units())) + 1;
+    lazy.tables.sums.reserve(most * grouping.states());
+    for (const Links links : links_) AddUnit(links, grouping, lazy.tables);
   });
   return lazy.tables;
 }

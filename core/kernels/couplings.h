@@ -49,11 +49,24 @@ struct InputTables {
 
 class Couplings {
  public:
+  struct Pair {
+    uint32_t a = 0;
+    uint32_t b = 0;
+    double weight = 0;
+  };
+  struct Link {
+    uint32_t unit = 0;
+    float weight = 0;
+  };
+
   // `weights` is units x units, symmetric, with a zero diagonal.
   Couplings(std::span<const double> weights, size_t units);
+  // `pairs` have a < b, and are sorted. Memory follows their number.
+  Couplings(size_t units, std::span<const Pair> pairs);
 
-  size_t units() const { return weights_.rows(); }
-  const Padded<float>& weights() const { return weights_; }
+  size_t units() const { return links_.size(); }
+  // The unit's weights that are not zero, by rising neighbour.
+  std::span<const Link> links(size_t unit) const { return links_[unit]; }
 
   // False if some unit's weights are so large that its step would blur the small ones beside them.
   // The kernels then leave the model to their twins.
@@ -67,7 +80,7 @@ class Couplings {
     InputTables tables;
   };
 
-  Padded<float> weights_;
+  std::vector<std::vector<Link>> links_;
   bool fits_tables_ = true;
   mutable std::array<Lazy, 4> by_bits_;
 };

@@ -122,7 +122,10 @@ void PlainEnergies(const Couplings& couplings, std::span<const float> bias, BitR
     double total = 0;
     for (size_t i = 0; i < couplings.units(); ++i) {
       float field = bias[i];
-      for (size_t j = 0; j < std::min(i, x.size()); ++j) field += couplings.weights()[i][j] * x[j];
+      for (const auto [j, weight] : couplings.links(i)) {
+        if (j >= std::min(i, x.size())) break;
+        field += weight * x[j];
+      }
       total += i < x.size() ? x[i] * field : Softplus(field);
     }
     energies[r] = static_cast<float>(-total);

@@ -96,9 +96,8 @@ void PlainSweep(const Couplings& couplings, std::span<const float> bias,
     for (size_t i = 0; i < units; ++i) x[i] = chains.Get(chain, i) ? 1 : 0;
     for (size_t sweep = 0; sweep < options.sweeps; ++sweep) {
       for (size_t i = 0; i < units; ++i) {
-        const float* weights = couplings.weights()[i];
         float input = 0;
-        for (size_t j = 0; j < units; ++j) input += weights[j] * x[j];
+        for (const auto [j, weight] : couplings.links(i)) input += weight * x[j];
         const float on = 1 / (1 + std::exp(-bias[i] - options.strength * input));
         x[i] = stream.Uniform() < on ? 1 : 0;
       }
