@@ -129,14 +129,14 @@ Model::Score Model::Evaluate(const Data& data, uint64_t seed) const {
   Require(std::ranges::equal(state_->variables, theirs, agree),
           "Model::Evaluate: the data has other variables or codings; read it with Model::Read");
   const Likelihood score =
-      LogLikelihood(Kernels::Best(), state_->machine, data.state_->cells, Rng(seed));
+      LogLikelihood(Kernels::Best(), state_->machine, data.state_->cells, {}, Rng(seed));
   return {score.mean, score.error};
 }
 
 Data Model::Sample(size_t rows, uint64_t seed) const {
   Require(rows > 0 && rows <= Limits().rows, "Model::Sample: {} rows, not 1 to {}", rows,
           Limits().rows);
-  Samples samples = boltzlab::Sample(Kernels::Best(), state_->machine, rows, Rng(seed).Fork(0));
+  Samples samples = boltzlab::Sample(Kernels::Best(), state_->machine, rows, {}, Rng(seed).Fork(0));
   Data::State state{{state_->variables, {std::move(samples.rows)}}};
   if (!samples.converged)
     state.notices = {"the annealed runs disagree: modes may have the wrong shares"};

@@ -117,7 +117,7 @@ Panel RowSums(const Observations& data, const BitMatrix& samples) {
 Section ComparisonSection(const Kernels& kernels, const FinishedFit& fit, Rng rng) {
   const size_t n = fit.data.columns();
   const size_t count = n <= 24 ? 200'000 : 4096;
-  const Samples samples = Sample(kernels, fit.model.machine, count, rng);
+  const Samples samples = Sample(kernels, fit.model.machine, count, {}, rng);
   const PairTables data(kernels, fit.data);
   const PairTables model(kernels, {samples.rows});
   std::vector<Edge> singles;

@@ -41,7 +41,7 @@ void PrintSamples(const SampleFlags& flags, const Kernels& kernels) {
   bool exact = true;
   bool converged = true;
   for (size_t done = 0; done < flags.count; done += block) {
-    const Samples samples = Sample(kernels, model.machine, std::min(block, flags.count - done),
+    const Samples samples = Sample(kernels, model.machine, std::min(block, flags.count - done), {},
                                    Rng(flags.seed).Fork(done));
     exact = exact && samples.exact;
     converged = converged && samples.converged;

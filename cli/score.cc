@@ -28,7 +28,7 @@ void PrintScore(const ScoreFlags& flags, const Kernels& kernels) {
     Notice("--threshold is ignored for the variables whose coding the model holds");
   }
   const DataTable data = LoadData(flags.path, options);
-  const Likelihood score = LogLikelihood(kernels, model.machine, data.cells, Rng(flags.seed));
+  const Likelihood score = LogLikelihood(kernels, model.machine, data.cells, {}, Rng(flags.seed));
   if (!score.converged) Notice("the annealed runs disagree, so the true error may be larger");
 
   std::vector<std::string> lines;

@@ -73,7 +73,7 @@ HeldOut HeldOutLikelihood(const Kernels& kernels, const Observations& data,
         static_cast<double>(fold.held_out.rows()) / static_cast<double>(result.rows);
     const auto score = [&](const FitOptions& how) {
       const Fitted fit = FitModel(kernels, fold.training, how, rng.Fork(result.folds));
-      return LogLikelihood(kernels, fit.machine, fold.held_out, rng.Fork("score"));
+      return LogLikelihood(kernels, fit.machine, fold.held_out, {}, rng.Fork("score"));
     };
     Pool(score(options), share, result.model);
     Pool(score({.selector = Selector::kNone, .learner = LearnerKind::kPseudoLikelihood}), share,

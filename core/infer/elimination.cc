@@ -271,8 +271,9 @@ double JunctionTree::LogPartition(const Kernels& kernels, std::span<const double
 }
 
 BitMatrix JunctionTree::Sample(const Context& context, std::span<const double> parameters,
-                               size_t count, Rng rng) const {
+                               size_t count, Rng rng, double* log_z) const {
   Tables tables = Collect(context, parameters);
+  if (log_z != nullptr) *log_z = tables.log_z;
   std::ranges::fill(tables.messages, 1);
   for (const Bucket& bucket : buckets_) {
     WeighSigmoids(context, bucket.In(tables.messages), bucket.In(tables.fields));

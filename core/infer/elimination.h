@@ -29,9 +29,9 @@ class JunctionTree {
   double LogPartition(const Kernels& kernels, std::span<const double> parameters,
                       std::span<double> moments = {}) const;
 
-  // Independent states of all units.
+  // Independent states of all units. It sets any `log_z`, which it finds on the way.
   BitMatrix Sample(const Context& context, std::span<const double> parameters, size_t count,
-                   Rng rng) const;
+                   Rng rng, double* log_z = nullptr) const;
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;

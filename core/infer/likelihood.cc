@@ -1,93 +1,139 @@
 #include "core/infer/likelihood.h"
 
+#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <vector>
+#include <numeric>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
-#include "core/infer/exact.h"
+#include "core/infer/budget.h"
 #include "core/infer/network.h"
+#include "core/kernels/energy.h"
 
 namespace boltzlab {
 namespace {
 
-// ln Z is found once, and a row's sum once for each row.
-constexpr size_t kMostEnumerated = 25;
-constexpr size_t kMostEnumeratedInRow = 18;
-constexpr AnnealOptions kRowAnnealing{
-    .samples = 1, .islands = 4, .chains = 64, .steps = 50, .sweeps = 1};
-
-struct LogSum {
-  double value = 0;
-  double variance = 0;
-  bool exact = true;
-  bool converged = true;
-};
-
-// ln of the sum, over the states of `units`, of exp(their fields and the edges among them).
-LogSum SumOut(const Kernels& kernels, const Network& network, const Units& units,
-              std::span<const double> fields, size_t most_enumerated,
-              const std::function<AnnealSummary(const BoltzmannMachine&, size_t)>& anneal) {
-  LogSum sum;
-  for (const Units& component : network.Components(units)) {
-    if (component.size() == 1) {
-      sum.value += Softplus(fields[component[0]]);
-      continue;
-    }
-    const BoltzmannMachine part = network.MachineOn(component, fields);
-    if (EnumeratedUnits(part) <= most_enumerated) {
-      sum.value += LogPartition(kernels, part);
-      continue;
-    }
-    const AnnealSummary annealed = anneal(part, component[0]);
-    sum = {sum.value + annealed.log_z, sum.variance + Square(annealed.log_z_se), false,
-           sum.converged && annealed.converged};
+// ln of the weight of each of the rows, which are complete, with no edges among hidden units.
+std::vector<double> CompleteRowWeights(const Context& context, const BoltzmannMachine& machine,
+                                       const Network& network, const BitMatrix& rows) {
+  // Double precision while it is cheap, and otherwise the kernel, which rounds to single.
+  constexpr double kLinksPerEntry = 16;
+  double links = 0;
+  for (size_t r = 0; r < rows.rows(); ++r) {
+    links += static_cast<double>(machine.units());
+    ForEachOne(rows.view().row(r),
+               [&](size_t i) { links += static_cast<double>(network.links(i).size()); });
   }
-  return sum;
+  std::vector<double> weights(rows.rows());
+  if (Affordable(links / kLinksPerEntry)) {
+    context.ForEach(rows.rows(), [&](size_t r) {
+      const std::vector<double> fields = network.Fields(rows.view().row(r));
+      weights[r] = network.Exponent(rows.view().row(r), fields);
+      for (size_t h = machine.visible(); h < fields.size(); ++h) weights[r] += Softplus(fields[h]);
+    });
+    return weights;
+  }
+  constexpr size_t kRowsPerJob = 1024;
+  const Couplings couplings = CouplingsOf(machine);
+  const std::vector<float> bias(machine.biases().begin(), machine.biases().end());
+  Stage stage(context, "scoring rows", static_cast<double>(rows.rows()));
+  context.ForEach(DivideUp(rows.rows(), kRowsPerJob), [&](size_t job) {
+    const BitRows some = rows.view().Slice(job * kRowsPerJob, kRowsPerJob);
+    std::vector<float> energies(some.rows);
+    FreeEnergies(context, couplings, bias, some, energies);
+    for (size_t r = 0; r < some.rows; ++r) weights[job * kRowsPerJob + r] = -energies[r];
+    stage.Advance(static_cast<double>(some.rows));
+  });
+  return weights;
 }
 
-LogSum RowWeight(const Kernels& kernels, const Network& network, const Observations& data,
-                 size_t row, Rng rng) {
-  const std::span<const uint64_t> ones = data.values.view().row(row);
-  const std::vector<double> fields = network.Fields(ones);
-  LogSum sum = SumOut(kernels, network, network.Unknown(data, row), fields, kMostEnumeratedInRow,
-                      [&](const BoltzmannMachine& part, size_t unit) {
-                        return Anneal(kernels, part, kRowAnnealing, rng.Fork(unit));
-                      });
-  // The fields count each edge between two ones twice.
-  ForEachOne(ones, [&](size_t i) { sum.value += (network.biases()[i] + fields[i]) / 2; });
-  return sum;
+// The given rows, in groups that have the same known cells with the same values.
+std::vector<std::vector<size_t>> EqualRows(const Observations& data, std::vector<size_t> rows) {
+  const auto compare = [&](size_t a, size_t b) {
+    for (const BitMatrix* matrix : {&data.values, &data.missing}) {
+      if (matrix->rows() == 0) continue;
+      const std::span<const uint64_t> first = matrix->view().row(a);
+      const auto [x, y] = std::ranges::mismatch(first, matrix->view().row(b));
+      if (x != first.end()) return *x < *y;
+    }
+    return false;
+  };
+  std::ranges::stable_sort(rows, compare);
+  std::vector<std::vector<size_t>> groups;
+  for (const size_t r : rows) {
+    if (groups.empty() || compare(groups.back()[0], r)) groups.emplace_back();
+    groups.back().push_back(r);
+  }
+  return groups;
+}
+
+// Sums out the unknown units of the given rows, and sets their `weights`. Returns the mean of those
+// sums over all rows of `data`, for its error and its verdict.
+LogZEstimate SumOutRows(const Context& context, const Network& network, const Observations& data,
+                        const std::vector<size_t>& rows, const InferOptions& options, Rng rng,
+                        std::vector<double>& weights) {
+  const std::vector<std::vector<size_t>> groups = EqualRows(data, rows);
+  // However many rows there are, a sum is exact if annealing it would take longer.
+  const double passes = std::min(static_cast<double>(groups.size()), 16.0);
+  const BitMatrix known_rows = SpacedRows(*options.known_rows, 256);
+  std::vector<LogZEstimate> sums(groups.size());
+  Stage stage(context, "summing out unknown cells", static_cast<double>(groups.size()));
+  context.ForEach(groups.size(), [&](size_t g) {
+    const size_t r = groups[g][0];
+    const double share = static_cast<double>(groups[g].size()) / static_cast<double>(data.rows());
+    InferOptions each = options;
+    each.known_rows = &known_rows;
+    each.precision =
+        std::min(options.precision / std::sqrt(share), std::max(options.precision, 0.1));
+    const std::span<const uint64_t> ones = data.values.view().row(r);
+    const std::vector<double> fields = network.Fields(ones);
+    sums[g] = SumOut(context, network, network.Unknown(data, r), fields, each, passes, rng.Fork(r));
+    // The logarithm of an unbiased estimate is low by half its variance, which no mean removes.
+    const double weight =
+        network.Exponent(ones, fields) + sums[g].value + Square(sums[g].error) / 2;
+    for (const size_t equal : groups[g]) weights[equal] = weight;
+    sums[g].error *= share;
+    stage.Advance();
+  });
+  LogZEstimate all;
+  for (const LogZEstimate& sum : sums) all.Add(sum);
+  return all;
 }
 
 }  // namespace
 
-Likelihood LogLikelihood(const Kernels& kernels, const BoltzmannMachine& machine,
-                         const Observations& data, Rng rng) {
+Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
+                         const Observations& data, const InferOptions& options, Rng rng) {
   Require(data.rows() > 0 && data.columns() == machine.visible(),
           "LogLikelihood: {} x {} data for {} visible units", data.rows(), data.columns(),
           machine.visible());
+  CheckOptions(options, machine);
   const Network network(machine);
-  const LogSum z = SumOut(kernels, network, network.AllUnits(), network.biases(), kMostEnumerated,
-                          [&](const BoltzmannMachine& part, size_t unit) {
-                            return AnnealPatiently(kernels, part, 1, rng.Fork("z").Fork(unit));
-                          });
-  std::vector<LogSum> rows(data.rows());
-  kernels.ForEach(rows.size(), [&](size_t r) {
-    rows[r] = RowWeight(kernels.Serial(), network, data, r, rng.Fork(r));
-  });
-
-  std::vector<double> values;
-  double variance = z.variance;
-  bool exact = z.exact;
-  for (const LogSum& row : rows) {
-    values.push_back(row.value - z.value);
-    variance += row.variance / Square(static_cast<double>(rows.size()));
-    exact = exact && row.exact;
+  std::vector<size_t> plain;
+  std::vector<size_t> summed;
+  std::vector<size_t> blank;  // Their probability is 1.
+  for (size_t r = 0; r < data.rows(); ++r) {
+    const size_t missing = data.MissingIn(r);
+    const bool closed_form = missing == 0 && !machine.HasHiddenEdges();
+    (missing == data.columns() ? blank : (closed_form ? plain : summed)).push_back(r);
   }
+  InferOptions shared = options;
+  if (shared.known_rows == nullptr) shared.known_rows = &data.values;
+  const LogZEstimate z =
+      SumOut(context, network, network.AllUnits(), network.biases(), shared, 1, rng.Fork("z"));
+
+  std::vector<double> values(data.rows());
+  const std::vector<double> weights =
+      CompleteRowWeights(context, machine, network, data.values.Rows(plain));
+  for (size_t k = 0; k < plain.size(); ++k) values[plain[k]] = weights[k];
+  LogZEstimate all = SumOutRows(context, network, data, summed, shared, rng.Fork("rows"), values);
+  all.Add(z);
+  for (double& value : values) value -= z.value;
+  for (const size_t r : blank) values[r] = 0;
   const Moments moments = MomentsOf(values);
-  return {moments.mean, std::sqrt(variance), moments.se(), z.value, exact, z.converged};
+  return {moments.mean, all.error,  moments.se(), z.value,       z.forward,
+          z.reverse,    all.method, all.exact(),  all.converged, std::move(values)};
 }
 
 double LogPseudoLikelihood(const BoltzmannMachine& machine, const Observations& data,

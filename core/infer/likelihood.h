@@ -1,11 +1,15 @@
 // The likelihood of the known cells of rows, for any machine. Missing cells and hidden units are
-// summed out. Each connected part of a sum is enumerated if it is small, and annealed otherwise.
+// summed out, by the same methods as ln Z.
 #ifndef BOLTZLAB_CORE_INFER_LIKELIHOOD_H_
 #define BOLTZLAB_CORE_INFER_LIKELIHOOD_H_
 
+#include <vector>
+
 #include "core/base/random.h"
 #include "core/data/data_table.h"
-#include "core/kernels/kernels.h"
+#include "core/infer/method.h"
+#include "core/infer/partition.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -15,12 +19,17 @@ struct Likelihood {
   double error = 0;    // The standard error that annealing adds to it.
   double rows_se = 0;  // Its standard error over the rows, as a sample.
   double log_z = 0;
+  double log_z_forward = 0;
+  double log_z_reverse = 0;
+  InferMethod method = InferMethod::kEnumeration;
   bool exact = true;
-  bool converged = true;  // False if the annealed runs disagree, so that `error` is doubtful too.
+  bool converged = true;     // Of ln Z and of every row's sum. If false, `error` is doubtful too.
+  std::vector<double> rows;  // ln p of each.
 };
 
-Likelihood LogLikelihood(const Kernels& kernels, const BoltzmannMachine& machine,
-                         const Observations& data, Rng rng);
+// Unless `options` has other known rows, those of `data` serve.
+Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
+                         const Observations& data, const InferOptions& options, Rng rng);
 
 // The sum over the known cells of ln p(cell | the rest of its row), where `filled` is `data` with
 // its missing cells drawn. It needs no ln Z. There must be no edges among hidden units.

@@ -14,7 +14,7 @@ TEST(LogLikelihoodTest, SumsOutMissingCellsAndHiddenUnits) {
   Rng rng(1);
   const Observations data = WithHoles(BitMatrix::Random(60, 4, 0.5, rng), 0.4, Rng(2));
   for (const BoltzmannMachine& machine : MachinesOfEveryKind(2, Rng(3))) {
-    const Likelihood score = LogLikelihood(Kernels::Best(), machine, data, Rng(0));
+    const Likelihood score = LogLikelihood(Kernels::Best(), machine, data, {}, Rng(0));
     EXPECT_TRUE(score.exact);
     EXPECT_NEAR(score.mean, PlainLogLikelihood(machine, data), 1e-12);
     EXPECT_NEAR(score.log_z, BruteForce(machine).log_z, 1e-12);
@@ -26,7 +26,7 @@ TEST(LogLikelihoodTest, ALargeModelOfSmallPartsIsExact) {
   for (uint32_t a = 0; a < 50; ++a) pairs.push_back({a, a + 50});
   BoltzmannMachine machine(100, 0, pairs);
   for (double& weight : machine.weights()) weight = 1;
-  const Likelihood score = LogLikelihood(Kernels::Best(), machine, {BitMatrix(1, 100)}, Rng(0));
+  const Likelihood score = LogLikelihood(Kernels::Best(), machine, {BitMatrix(1, 100)}, {}, Rng(0));
   EXPECT_TRUE(score.exact);
   EXPECT_NEAR(score.mean, -50 * std::log(3 + std::numbers::e), 1e-10);
 }
@@ -35,7 +35,8 @@ TEST(LogLikelihoodTest, AnnealsALongChainToWithinItsError) {
   // Of the second row only the first cell is known.
   Observations data{BitMatrix(2, 40), BitMatrix(2, 40)};
   for (size_t c = 1; c < 40; ++c) data.missing.Set(1, c, true);
-  const Likelihood score = LogLikelihood(Kernels::Best(), Chain(40, 2), data, Rng(0));
+  const Likelihood score =
+      LogLikelihood(Kernels::Best(), Chain(40, 2), data, {.force_approximate = true}, Rng(0));
   EXPECT_FALSE(score.exact);
   EXPECT_LT(score.error, 0.05);
   EXPECT_NEAR(score.mean, std::log(0.5) + 39 * std::log(Sigmoid(1)) / 2, 4 * score.error);
@@ -55,12 +56,12 @@ TEST(LogPseudoLikelihoodTest, AgreesWithEnumeration) {
 TEST(SampleTest, DrawsEachStateAsOftenAsItShould) {
   for (const BoltzmannMachine& machine : MachinesOfEveryKind(1.5, Rng(4))) {
     std::vector<double> shares(16);
-    for (const uint32_t state : Sample(Kernels::Best(), machine, 40000, Rng(0)).rows.States()) {
+    for (const uint32_t state : Sample(Kernels::Best(), machine, 40000, {}, Rng(0)).rows.States()) {
       shares[state] += 1 / 40000.0;
     }
     EXPECT_THAT(shares, AllNear(BruteForce(machine).p, 0.01));
   }
-  const Samples chain = Sample(Kernels::Best(), Chain(40, 2), 3000, Rng(0));
+  const Samples chain = Sample(Kernels::Best(), Chain(40, 2), 3000, {}, Rng(0));
   const PairCounts last = PairTables(Kernels::Best(), {chain.rows})[{38, 39}];
   EXPECT_NEAR((last.n00 + last.n11) / 3000, Sigmoid(1), 0.03);
 }

@@ -25,6 +25,17 @@ std::vector<double> Network::Fields(std::span<const uint64_t> row) const {
   return fields;
 }
 
+double Network::Weight(size_t a, size_t b) const {
+  const auto found = std::ranges::lower_bound(links_[a], b, {}, &Link::unit);
+  return found != links_[a].end() && found->unit == b ? found->weight : 0;
+}
+
+double Network::Exponent(std::span<const uint64_t> row, std::span<const double> fields) const {
+  double exponent = 0;  // The fields count each edge between two ones twice.
+  ForEachOne(row, [&](size_t i) { exponent += (biases_[i] + fields[i]) / 2; });
+  return exponent;
+}
+
 void Network::Spread(size_t unit, double change, std::vector<double>& fields) const {
   for (const auto [other, weight] : links_[unit]) fields[other] += change * weight;
 }
@@ -65,11 +76,17 @@ BoltzmannMachine Network::MachineOn(const Units& units, std::span<const double> 
   std::vector<Edge> edges;
   std::vector<double> weights;
   for (uint32_t a = 0; a < units.size(); ++a) {
-    for (const auto [other, weight] : links_[units[a]]) {
-      const auto b = static_cast<uint32_t>(std::ranges::lower_bound(units, other) - units.begin());
-      if (b <= a || b == units.size() || units[b] != other) continue;
-      edges.push_back({a, b});
-      weights.push_back(weight);
+    const std::vector<Link>& links = links_[units[a]];
+    auto place = units.begin() + a;
+    for (auto link = std::ranges::upper_bound(links, units[a], {}, &Link::unit);
+         link != links.end(); ++link) {
+      if (*place < link->unit && ++place != units.end() && *place < link->unit) {
+        place = std::lower_bound(place, units.end(), link->unit);
+      }
+      if (place == units.end()) break;
+      if (*place != link->unit) continue;
+      edges.push_back({a, static_cast<uint32_t>(place - units.begin())});
+      weights.push_back(link->weight);
     }
   }
   const size_t visible = std::ranges::lower_bound(units, visible_) - units.begin();
@@ -87,20 +104,6 @@ Couplings CouplingsOf(const BoltzmannMachine& machine) {
     pairs.push_back({machine.edges()[e].a, machine.edges()[e].b, machine.weights()[e]});
   }
   return {machine.units(), pairs};
-}
-
-AnnealSummary AnnealPatiently(const Kernels& kernels, const BoltzmannMachine& machine,
-                              size_t samples, Rng rng) {
-  constexpr size_t kLarge = 300;  // A sweep costs the square of the units.
-  AnnealOptions options{.samples = samples};
-  if (machine.units() > kLarge) {
-    options.chains /= 4;
-    options.sweeps = 1;
-  }
-  AnnealSummary summary = Anneal(kernels, machine, options, rng.Fork(0));
-  if (summary.converged) return summary;
-  options.steps *= 4;
-  return Anneal(kernels, machine, options, rng.Fork(1));
 }
 
 }  // namespace boltzlab

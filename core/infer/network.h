@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "core/data/data_table.h"
-#include "core/infer/annealing.h"
 #include "core/kernels/couplings.h"
 #include "core/model/machine.h"
 
@@ -30,9 +29,13 @@ class Network {
   size_t visible() const { return visible_; }
   const std::vector<double>& biases() const { return biases_; }
   const std::vector<Link>& links(size_t unit) const { return links_[unit]; }
+  // Zero if there is no such edge.
+  double Weight(size_t a, size_t b) const;
 
   // Each unit's bias plus its weights to the ones of `row`.
   std::vector<double> Fields(std::span<const uint64_t> row) const;
+  // The exponent of the state whose ones are those of `row`, given its Fields.
+  double Exponent(std::span<const uint64_t> row, std::span<const double> fields) const;
   // Adds the unit's weights, times `change`, to its neighbours' fields.
   void Spread(size_t unit, double change, std::vector<double>& fields) const;
 
@@ -52,11 +55,6 @@ class Network {
 
 // The machine's weights as the Gibbs and energy kernels read them.
 Couplings CouplingsOf(const BoltzmannMachine& machine);
-
-// Anneals with as much effort as the machine's size allows, and once more with four times the steps
-// if that has not converged.
-AnnealSummary AnnealPatiently(const Kernels& kernels, const BoltzmannMachine& machine,
-                              size_t samples, Rng rng);
 
 }  // namespace boltzlab
 

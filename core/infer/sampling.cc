@@ -1,69 +1,124 @@
 #include "core/infer/sampling.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <vector>
 
 #include "core/base/math.h"
-#include "core/infer/exact.h"
 #include "core/infer/network.h"
+#include "core/infer/partition.h"
 
 namespace boltzlab {
 namespace {
 
-Samples SamplePart(const Kernels& kernels, const BoltzmannMachine& part, size_t count, Rng rng) {
-  constexpr size_t kMostEnumerated = 24;
-  if ((part.HasHiddenEdges() ? part.units() : part.visible()) <= kMostEnumerated) {
-    const StateTable p = Exponentials(LogProbabilities(kernels, part));
-    return {BitMatrix::FromStates(DrawIndices(p, count, rng), part.visible())};
+// Draws the unknown units of one row, a connected group at a time.
+class RowImputer {
+ public:
+  static constexpr size_t kTiny = 6;
+
+  RowImputer(const Network& network, const Observations& data, size_t row, Rng rng,
+             BitMatrix& filled)
+      : network_(network),
+        fields_(network.Fields(data.values.view().row(row))),
+        row_(row),
+        rng_(rng),
+        filled_(filled) {}
+
+  // For up to kTiny units, where making a plan would take longer than listing the states.
+  void Enumerate(const Units& units) {
+    std::array<double, 1 << kTiny> table{};
+    for (size_t k = 0; k < units.size(); ++k) {
+      const size_t bit = size_t{1} << k;
+      table[bit] = fields_[units[k]];
+      for (size_t j = 0; j < k; ++j) {
+        const double weight = network_.Weight(units[k], units[j]);
+        for (size_t s = 0; s < size_t{1} << j; ++s)
+          table[bit + (size_t{1} << j) + s] = table[bit + s] + weight;
+      }
+      for (size_t s = 0; s < bit; ++s) table[bit + s] += table[s];
+    }
+    const std::span<double> weights = std::span(table).first(size_t{1} << units.size());
+    const double peak = std::ranges::max(weights);
+    double total = 0;
+    for (double& weight : weights) weight = total += std::exp(weight - peak);
+    const auto state =
+        std::upper_bound(weights.begin(), weights.end() - 1, total * rng_.Uniform()) -
+        weights.begin();
+    for (size_t k = 0; k < units.size(); ++k) Set(units[k], (state >> k & 1) != 0);
   }
-  constexpr size_t kPopulation = size_t{1} << 16;  // Bounds the memory of a run.
-  Samples samples{BitMatrix(0, part.visible()), false};
-  for (size_t done = 0; done < count; done += kPopulation) {
-    const AnnealSummary run =
-        AnnealPatiently(kernels, part, std::min(kPopulation, count - done), rng.Fork(done));
-    samples.rows.Append(run.samples.view());
-    samples.converged = samples.converged && run.converged;
+
+  // False if no exact method is Affordable.
+  bool DrawExactly(const Context& context, const Units& units, double passes) {
+    const BoltzmannMachine part = network_.MachineOn(units, fields_);
+    const std::optional<ExactPlan> plan = ExactPlan::For(part, passes);
+    if (!plan) return false;
+    LogZEstimate unused;
+    const BitMatrix state = plan->Sample(context, part, 1, rng_.Fork(units[0]), unused);
+    for (size_t k = 0; k < units.size(); ++k) Set(units[k], state.Get(0, k));
+    return true;
   }
-  return samples;
-}
+
+  // It leaves the fields of other groups alone, because no edge leads there.
+  void Sweep(const Units& units) {
+    constexpr size_t kSweeps = 5;
+    std::vector<bool> on;
+    for (const uint32_t unit : units) {
+      on.push_back(unit < network_.visible() && filled_.Get(row_, unit));
+      if (on.back()) network_.Spread(unit, 1, fields_);
+    }
+    for (size_t step = kSweeps * units.size();
+         step-- > 0;) {  // Hidden units start off: they go first.
+      const size_t k = step % units.size();
+      const bool next = rng_.Uniform() < Sigmoid(fields_[units[k]]);
+      if (next != on[k]) network_.Spread(units[k], next ? 1 : -1, fields_);
+      on[k] = next;
+      Set(units[k], next);
+    }
+  }
+
+ private:
+  void Set(uint32_t unit, bool on) {
+    if (unit < network_.visible()) filled_.Set(row_, unit, on);
+  }
+
+  const Network& network_;
+  std::vector<double> fields_;
+  size_t row_;
+  Rng rng_;
+  BitMatrix& filled_;
+};
 
 }  // namespace
 
-Samples Sample(const Kernels& kernels, const BoltzmannMachine& machine, size_t count, Rng rng) {
+Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
+               const InferOptions& options, Rng rng) {
+  CheckOptions(options, machine);
   const Network network(machine);
-  Samples samples{BitMatrix(count, machine.visible())};
-  for (const Units& units : network.Components(network.AllUnits())) {
-    if (units[0] >= machine.visible()) continue;
-    const Samples part =
-        SamplePart(kernels, network.MachineOn(units, network.biases()), count, rng.Fork(units[0]));
-    for (size_t r = 0; r < count; ++r) {
-      ForEachOne(part.rows.view().row(r), [&](size_t i) { samples.rows.Set(r, units[i], true); });
-    }
-    samples.exact = samples.exact && part.exact;
-    samples.converged = samples.converged && part.converged;
-  }
-  return samples;
+  Draws draws{BitMatrix(count, machine.visible()), static_cast<double>(count)};
+  const LogZEstimate log_z =
+      SumOut(context, network, network.AllUnits(), network.biases(), options, 1, rng, &draws);
+  return {std::move(draws.rows), log_z.method,    log_z.exact(),
+          log_z.converged,       draws.effective, log_z};
 }
 
-void Impute(const Kernels& kernels, const BoltzmannMachine& machine, const Observations& data,
+void Impute(const Context& context, const BoltzmannMachine& machine, const Observations& data,
             Rng rng, BitMatrix& filled) {
   if (data.complete()) return;
-  constexpr size_t kSweeps = 5;
+  // A fit imputes every row some dozens of times. But a plan of a thousand entries takes little
+  // longer than the sweeps would.
+  const double passes = std::min(16.0 * static_cast<double>(data.rows()), 0x1p15);
   const Network network(machine);
-  kernels.ForEach(data.rows(), [&](size_t r) {
+  context.ForEach(data.rows(), [&](size_t r) {
     if (data.MissingIn(r) == 0) return;
-    Rng draws = rng.Fork(r);
-    std::vector<double> fields = network.Fields(filled.view().row(r));
-    Units units = network.Unknown(data, r);
-    std::ranges::reverse(units);  // Hidden units first, because they start off.
-    std::vector<bool> on;
-    for (const uint32_t unit : units) on.push_back(unit < data.columns() && filled.Get(r, unit));
-    for (size_t step = 0; step < kSweeps * units.size(); ++step) {
-      const size_t k = step % units.size();
-      const bool next = draws.Uniform() < Sigmoid(fields[units[k]]);
-      if (next != on[k]) network.Spread(units[k], next ? 1 : -1, fields);
-      on[k] = next;
-      if (units[k] < data.columns()) filled.Set(r, units[k], next);
+    RowImputer imputer(network, data, r, rng.Fork(r), filled);
+    for (const Units& units : network.Components(network.Unknown(data, r))) {
+      if (units[0] >= machine.visible()) continue;
+      if (units.size() <= RowImputer::kTiny) {
+        imputer.Enumerate(units);
+      } else if (!imputer.DrawExactly(context.Serial(), units, passes)) {
+        imputer.Sweep(units);
+      }
     }
   });
 }

@@ -6,22 +6,29 @@
 
 #include "core/base/random.h"
 #include "core/data/data_table.h"
-#include "core/kernels/kernels.h"
+#include "core/infer/method.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
 
 struct Samples {
   BitMatrix rows;
-  bool exact = true;      // Whether every connected part was small enough to enumerate.
-  bool converged = true;  // Whether the annealed runs agree, for the other parts.
+  InferMethod method = InferMethod::kEnumeration;
+  bool exact = true;      // The rows are then independent.
+  bool converged = true;  // Whether the annealing that gave the modes their shares has.
+  double effective = 0;   // The independent rows that they are worth, for the slowest variable.
+  LogZEstimate log_z;     // Found on the way.
 };
 
 // From the stationary distribution of the visible units.
-Samples Sample(const Kernels& kernels, const BoltzmannMachine& machine, size_t count, Rng rng);
+Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
+               const InferOptions& options, Rng rng);
 
-// Redraws the cells of `filled` that `data` lacks, by Gibbs sweeps with the known cells held.
-void Impute(const Kernels& kernels, const BoltzmannMachine& machine, const Observations& data,
+// Redraws the cells of `filled` that `data` lacks, with the known cells held. A connected group of
+// unknown units is drawn exactly if that is cheap, and otherwise gets a few Gibbs sweeps from the
+// values that it has in `filled`.
+void Impute(const Context& context, const BoltzmannMachine& machine, const Observations& data,
             Rng rng, BitMatrix& filled);
 
 }  // namespace boltzlab

@@ -31,7 +31,7 @@ double HeldOutTotal(const Kernels& kernels, const BoltzmannMachine& machine,
                     const Observations& rows, Rng rng) {
   constexpr size_t kMostEnumerated = 20;
   if (machine.visible() <= kMostEnumerated) {
-    return LogLikelihood(kernels, machine, rows, rng).mean * static_cast<double>(rows.rows());
+    return LogLikelihood(kernels, machine, rows, {}, rng).mean * static_cast<double>(rows.rows());
   }
   BitMatrix filled = rows.values;
   Impute(kernels, machine, rows, rng, filled);

@@ -1,0 +1,69 @@
+#include "core/infer/method.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/infer/budget.h"
+
+namespace boltzlab {
+
+std::string_view NameOf(InferMethod method) {
+  constexpr std::array<std::string_view, 4> kNames = {"enumeration", "small layer", "elimination",
+                                                      "annealing"};
+  return kNames.at(static_cast<size_t>(method));
+}
+
+void LogZEstimate::Add(const LogZEstimate& part) {
+  value += part.value;
+  error = std::sqrt(error * error + part.error * part.error);
+  forward += part.forward;
+  reverse += part.reverse;
+  method = std::max(method, part.method);
+  converged = converged && part.converged;
+}
+
+std::optional<ExactPlan> ExactPlan::For(const BoltzmannMachine& machine, double passes) {
+  // Planning an elimination takes about as long as this many entries for each unit.
+  constexpr double kPlanningCost = 64;
+  // What keeps one answer within the budget is the memory of its tables. A small layer holds none,
+  // so there it may take this many times as long.
+  constexpr double kWithoutTables = 32;
+  LayerSplit split = SplitLayers(machine);
+  const double cost = split.Cost();
+  const bool layered = Affordable(StatesOf(split.enumerated.size())) &&
+                       Affordable(cost, passes > 1 ? passes : 1 / kWithoutTables);
+  if (!layered || cost > kPlanningCost * static_cast<double>(machine.units())) {
+    std::optional<JunctionTree> tree = JunctionTree::Plan(machine, passes);
+    if (tree && (!layered || tree->cost() < cost)) return ExactPlan(std::move(*tree));
+  }
+  return layered ? std::optional(ExactPlan(std::move(split))) : std::nullopt;
+}
+
+InferMethod ExactPlan::method() const {
+  const auto* split = std::get_if<LayerSplit>(&plan_);
+  if (split == nullptr) return InferMethod::kElimination;
+  const bool layer = split->summed.size() >= std::max<size_t>(2, split->enumerated.size() / 2);
+  return layer ? InferMethod::kSmallLayer : InferMethod::kEnumeration;
+}
+
+LogZEstimate ExactPlan::LogZ(const Context& context, const BoltzmannMachine& machine) const {
+  const auto* split = std::get_if<LayerSplit>(&plan_);
+  return LogZEstimate::Exact(
+      split != nullptr ? LogPartition(context, machine, *split)
+                       : std::get<JunctionTree>(plan_).LogPartition(context, machine.parameters()),
+      method());
+}
+
+BitMatrix ExactPlan::Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
+                            Rng rng, LogZEstimate& log_z) const {
+  double value = 0;
+  const auto* split = std::get_if<LayerSplit>(&plan_);
+  BitMatrix rows = split != nullptr ? SampleByLayers(context, machine, *split, count, rng, value)
+                                    : std::get<JunctionTree>(plan_).Sample(
+                                          context, machine.parameters(), count, rng, &value);
+  log_z = LogZEstimate::Exact(value, method());
+  return rows;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,71 @@
+// The methods of inference, the choice among them, and what they take and give.
+#ifndef BOLTZLAB_CORE_INFER_METHOD_H_
+#define BOLTZLAB_CORE_INFER_METHOD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "core/base/random.h"
+#include "core/data/bit_matrix.h"
+#include "core/infer/elimination.h"
+#include "core/infer/small_layer.h"
+#include "core/kernels/context.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+// A result that took several is named for the last of them in this order.
+enum class InferMethod : uint8_t { kEnumeration, kSmallLayer, kElimination, kAnnealing };
+
+// "enumeration", "small layer", "elimination" or "annealing".
+std::string_view NameOf(InferMethod method);
+
+struct InferOptions {
+  double precision = 0.02;  // Annealing goes on until its standard error is this many nats.
+  // States of the visible units that may show modes, such as the rows that the model was fitted to.
+  const BitMatrix* known_rows = nullptr;
+  bool force_approximate = false;  // Anneals every connected part, however cheap it is exactly.
+  // The cap on annealing one part, in sweeps of one chain. 0 leaves it to the part's size.
+  size_t most_sweeps = 0;
+};
+
+struct LogZEstimate {
+  double value = 0;
+  double error = 0;  // A standard error. It is above the precision only if the cap was reached.
+  double forward = 0;
+  double reverse = 0;
+  InferMethod method = InferMethod::kEnumeration;
+  bool converged = true;  // Whether the two sides meet, and every check passed.
+
+  static LogZEstimate Exact(double value, InferMethod method) {
+    return {value, 0, value, value, method};
+  }
+  bool exact() const { return method != InferMethod::kAnnealing; }
+  // Takes in that of an independent part.
+  void Add(const LogZEstimate& part);
+};
+
+// The cheapest exact method for a machine's edges.
+class ExactPlan {
+ public:
+  // Nothing if `passes` answers are not Affordable by any.
+  static std::optional<ExactPlan> For(const BoltzmannMachine& machine, double passes = 1);
+
+  LogZEstimate LogZ(const Context& context, const BoltzmannMachine& machine) const;
+  // Independent states of all units. It sets `log_z`, which it finds on the way.
+  BitMatrix Sample(const Context& context, const BoltzmannMachine& machine, size_t count, Rng rng,
+                   LogZEstimate& log_z) const;
+
+ private:
+  explicit ExactPlan(std::variant<LayerSplit, JunctionTree> plan) : plan_(std::move(plan)) {}
+  InferMethod method() const;
+
+  std::variant<LayerSplit, JunctionTree> plan_;
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_INFER_METHOD_H_

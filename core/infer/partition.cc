@@ -1,0 +1,113 @@
+#include "core/infer/partition.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "core/base/check.h"
+#include "core/base/math.h"
+#include "core/infer/target.h"
+#include "core/infer/thinning.h"
+#include "core/infer/two_sided.h"
+
+namespace boltzlab {
+namespace {
+
+// The known rows' cells of those `units` that are visible.
+BitMatrix KnownRowsOf(const BitMatrix* known_rows, const Units& units) {
+  constexpr size_t kMostRows = 1 << 15;
+  if (known_rows == nullptr || units[0] >= known_rows->columns()) return {};
+  BitMatrix rows = SpacedRows(*known_rows, kMostRows);
+  const std::vector<size_t> columns(units.begin(), std::ranges::lower_bound(units, rows.columns()));
+  if (columns.size() < rows.columns()) rows.KeepColumns(columns);
+  return rows;
+}
+
+// Copies the visible ones of a part's `units` to their places.
+void Scatter(const BitMatrix& part, const Units& units, BitMatrix& rows) {
+  for (size_t r = 0; r < rows.rows(); ++r) {
+    ForEachOne(part.view().row(r), [&](size_t k) {
+      if (units[k] < rows.columns()) rows.Set(r, units[k], true);
+    });
+  }
+}
+
+LogZEstimate AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
+                        InferOptions options, Rng rng, Draws* draws) {
+  const BitMatrix known_rows = KnownRowsOf(options.known_rows, units);
+  options.known_rows = &known_rows;
+  const Target target(part);
+  Annealed annealed = AnnealBothWays(context, target, options, rng);
+  const LogZEstimate log_z = annealed.log_z;
+  if (draws != nullptr) {
+    const Thinned thinned = Thin(context, target, std::move(annealed), draws->rows.rows(),
+                                 MostSweeps(target, options) / 4, rng.Fork("thin"));
+    Scatter(thinned.rows, units, draws->rows);
+    draws->effective = std::min(draws->effective, thinned.effective);
+  }
+  return log_z;
+}
+
+}  // namespace
+
+LogZEstimate SumOut(const Context& context, const Network& network, const Units& units,
+                    std::span<const double> fields, const InferOptions& options, double passes,
+                    Rng rng, Draws* draws) {
+  LogZEstimate sum;
+  std::vector<std::pair<Units, BoltzmannMachine>> costly;
+  for (Units& component : network.Components(units)) {
+    const uint32_t first = component[0];
+    if (component.size() == 1) {
+      sum.Add(LogZEstimate::Exact(Softplus(fields[first]), InferMethod::kEnumeration));
+      if (draws == nullptr || first >= network.visible()) continue;
+      Rng coins = rng.Fork(first);
+      const double chance = Sigmoid(fields[first]);
+      for (size_t r = 0; r < draws->rows.rows(); ++r)
+        draws->rows.Set(r, first, coins.Uniform() < chance);
+      continue;
+    }
+    BoltzmannMachine part = network.MachineOn(component, fields);
+    const std::optional<ExactPlan> plan =
+        options.force_approximate ? std::nullopt : ExactPlan::For(part, passes);
+    if (!plan) {
+      costly.emplace_back(std::move(component), std::move(part));
+    } else if (draws == nullptr) {
+      sum.Add(plan->LogZ(context, part));
+    } else {
+      LogZEstimate log_z;
+      Scatter(plan->Sample(context, part, draws->rows.rows(), rng.Fork(first), log_z), component,
+              draws->rows);
+      sum.Add(log_z);
+    }
+  }
+  InferOptions each = options;
+  each.precision /= std::sqrt(static_cast<double>(std::max<size_t>(costly.size(), 1)));
+  for (const auto& [component, part] : costly) {
+    sum.Add(AnnealPart(context, part, component, each, rng.Fork(component[0]), draws));
+  }
+  return sum;
+}
+
+LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
+                      const InferOptions& options, Rng rng) {
+  CheckOptions(options, machine);
+  const Network network(machine);
+  return SumOut(context, network, network.AllUnits(), network.biases(), options, 1, rng);
+}
+
+void CheckOptions(const InferOptions& options, const BoltzmannMachine& machine) {
+  Require(options.precision > 0, "the precision must be above 0, not {}", options.precision);
+  if (options.known_rows == nullptr) return;
+  Require(options.known_rows->columns() == machine.visible(),
+          "known rows of {} for {} visible units", options.known_rows->columns(),
+          machine.visible());
+}
+
+BitMatrix SpacedRows(const BitMatrix& rows, size_t count) {
+  if (rows.rows() <= count) return rows;
+  std::vector<size_t> picks(count);
+  for (size_t k = 0; k < count; ++k) picks[k] = k * rows.rows() / count;
+  return rows.Rows(picks);
+}
+
+}  // namespace boltzlab

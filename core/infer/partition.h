@@ -1,0 +1,39 @@
+// ln Z of any machine. Each connected part is summed exactly if that is Affordable, and is annealed
+// otherwise.
+#ifndef BOLTZLAB_CORE_INFER_PARTITION_H_
+#define BOLTZLAB_CORE_INFER_PARTITION_H_
+
+#include <span>
+
+#include "core/base/random.h"
+#include "core/data/bit_matrix.h"
+#include "core/infer/method.h"
+#include "core/infer/network.h"
+#include "core/kernels/context.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
+                      const InferOptions& options, Rng rng);
+
+struct Draws {
+  BitMatrix rows;        // Of all visible units. They start as zeros.
+  double effective = 0;  // The independent rows that they are worth. It starts as their number.
+};
+
+// ln of the sum, over the states of `units`, of exp(their fields and the edges among them). It is
+// one of `passes` such sums that share the budget. It fills those units' columns of any `draws`.
+LogZEstimate SumOut(const Context& context, const Network& network, const Units& units,
+                    std::span<const double> fields, const InferOptions& options, double passes,
+                    Rng rng, Draws* draws = nullptr);
+
+// Refuses a precision that is not positive, and known rows of another width.
+void CheckOptions(const InferOptions& options, const BoltzmannMachine& machine);
+
+// At most `count` of the rows, evenly spaced.
+BitMatrix SpacedRows(const BitMatrix& rows, size_t count);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_INFER_PARTITION_H_

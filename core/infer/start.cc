@@ -1,0 +1,160 @@
+#include "core/infer/start.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/infer/weights.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kMostComponents = 16;  // For modes, in one block.
+// A mode so many nats lighter than another does not count.
+constexpr double kNegligible = 15;
+// No mean comes nearer to 0 or 1.
+constexpr double kLeastMean = 1e-4;
+
+// The mean of the two KL divergences between independent units.
+double Divergence(const std::vector<double>& p, const std::vector<double>& q) {
+  double total = 0;
+  for (size_t i = 0; i < p.size(); ++i) {
+    total += (p[i] - q[i]) * std::log(p[i] * (1 - q[i]) / (q[i] * (1 - p[i])));
+  }
+  return total / 2;
+}
+
+}  // namespace
+
+std::vector<double> Start::Block::Own(std::span<const double> means) const {
+  std::vector<double> own;
+  own.reserve(units.size());
+  for (const uint32_t unit : units) own.push_back(means[unit]);
+  return own;
+}
+
+Start::Component* Start::Block::Find(const std::vector<double>& means) {
+  // Two estimates of one mode differ by their noise.
+  const double alike = 2 + 0.01 * static_cast<double>(units.size());
+  const auto found = std::ranges::find_if(components, [&](const Component& component) {
+    return component.kind == Kind::kMode && Divergence(component.means, means) < alike;
+  });
+  return found == components.end() ? nullptr : &*found;
+}
+
+Start::Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
+             std::span<const double> row_means) {
+  const double heaviest = std::ranges::max(modes, {}, &Mode::lower).lower;
+  const std::vector<double> centre = CentreOf(modes);
+  Block rest;  // The units that have one mode.
+  for (const Units& units : blocks) {
+    Block block{units};
+    for (const Mode& mode : modes) {
+      // A light mode may still show how one block looks in a heavy one.
+      const bool light = blocks.size() == 1 && mode.upper < heaviest - kNegligible;
+      if (block.components.size() == kMostComponents || (light && &mode != modes.data())) continue;
+      std::vector<double> means = block.Own(mode.means);
+      if (block.Find(means) == nullptr) block.components.push_back({std::move(means)});
+    }
+    if (block.components.size() == 1) {
+      rest.units.insert(rest.units.end(), units.begin(), units.end());
+      continue;
+    }
+    const double share = block.components.size() == kMostComponents ? kMostComponents : 0.25;
+    block.components.push_back({block.Own(centre), share, Kind::kBroad});
+    if (!row_means.empty()) block.components.push_back({block.Own(row_means), share, Kind::kRows});
+    blocks_.push_back(std::move(block));
+  }
+  if (rest.units.empty()) return;
+  std::ranges::sort(rest.units);
+  rest.components.push_back({rest.Own(modes[0].means)});
+  blocks_.push_back(std::move(rest));
+}
+
+BlockMixture Start::Block::Mixture() const {
+  const size_t count = components.size();
+  double total = 0;
+  for (const Component& component : components) total += component.share;
+  BlockMixture mixture{.units = units, .logits = std::vector<float>(units.size() * count)};
+  for (size_t c = 0; c < count; ++c) {
+    const Product product(components[c].means);
+    const double share = components[c].share / total;
+    mixture.shares.push_back(static_cast<float>(share));
+    mixture.offsets.push_back(static_cast<float>(std::log(share) + product.log_of_zeros()));
+    for (size_t k = 0; k < units.size(); ++k) {
+      mixture.logits[k * count + c] = static_cast<float>(product.logits()[k]);
+    }
+  }
+  return mixture;
+}
+
+std::vector<BlockMixture> Start::Mixtures() const {
+  std::vector<BlockMixture> mixtures;
+  mixtures.reserve(blocks_.size());
+  for (const Block& block : blocks_) mixtures.push_back(block.Mixture());
+  return mixtures;
+}
+
+void Start::Block::Refit(const BitMatrix& states, std::span<const double> shares, double reserve) {
+  const BlockMixture mixture = Mixture();
+  const size_t count = components.size();
+  std::vector<double> masses(count);
+  std::vector<double> ones(units.size() * count);
+  std::vector<double> all_ones(units.size());
+  std::vector<size_t> on;
+  for (size_t r = 0; r < states.rows(); ++r) {
+    on.clear();
+    for (size_t k = 0; k < units.size(); ++k) {
+      if (states.Get(r, units[k])) on.push_back(k);
+    }
+    std::vector<double> parts(mixture.offsets.begin(), mixture.offsets.end());
+    for (const size_t k : on) {
+      for (size_t c = 0; c < count; ++c) parts[c] += mixture.logits[k * count + c];
+    }
+    parts = SharesOf(parts);
+    for (size_t c = 0; c < count; ++c) masses[c] += parts[c] *= shares[r];
+    for (const size_t k : on) {
+      all_ones[k] += shares[r];
+      for (size_t c = 0; c < count; ++c) ones[k * count + c] += parts[c];
+    }
+  }
+  constexpr double kPriorRows = 50;  // What the present means are worth.
+  const double prior = kPriorRows / EffectiveSize(shares);
+  for (size_t c = 0; c < count; ++c) {
+    Component& component = components[c];
+    component.share = masses[c] + reserve / static_cast<double>(count);
+    if (component.kind == Kind::kRows) continue;
+    for (size_t k = 0; k < units.size(); ++k) {
+      double& mean = component.means[k];
+      mean = component.kind == Kind::kBroad
+                 ? (mean + all_ones[k]) / 2
+                 : (prior * mean + ones[k * count + c]) / (prior + masses[c]);
+      mean = std::clamp(mean, kLeastMean, 1 - kLeastMean);
+    }
+  }
+}
+
+void Start::Refit(const BitMatrix& states, std::span<const double> work) {
+  // Weights that rest on a few chains are flattened first.
+  std::vector<double> shares = SharesOf(work);
+  double power = 1;
+  while (EffectiveSize(shares) < static_cast<double>(work.size()) / 8) {
+    shares = SharesOf(work, power *= 0.7);
+  }
+  // Every component keeps some chains, in case its mode is heavier than it has seemed.
+  const double reserve = 0.25 / std::sqrt(static_cast<double>(blocks_.size()));
+  for (Block& block : blocks_) block.Refit(states, shares, reserve);
+}
+
+void Start::Cover(const Mode& mode) {
+  constexpr double kFairShare = 0.2;
+  for (Block& block : blocks_) {
+    std::vector<double> means = block.Own(mode.means);
+    if (Component* component = block.Find(means)) {
+      component->share = std::max(component->share, kFairShare);
+    } else {
+      block.components.push_back({std::move(means), kFairShare});
+    }
+  }
+}
+
+}  // namespace boltzlab

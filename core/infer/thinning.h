@@ -1,0 +1,26 @@
+// Many samples from one annealing. Its chains, resampled by their weights, have the modes' shares;
+// they then go on in the model, and are read as often as they forget where they were.
+#ifndef BOLTZLAB_CORE_INFER_THINNING_H_
+#define BOLTZLAB_CORE_INFER_THINNING_H_
+
+#include <cstddef>
+
+#include "core/base/random.h"
+#include "core/data/bit_matrix.h"
+#include "core/infer/target.h"
+#include "core/infer/two_sided.h"
+#include "core/kernels/context.h"
+
+namespace boltzlab {
+
+struct Thinned {
+  BitMatrix rows;        // Of the visible units. Any first few are a sample too.
+  double effective = 0;  // The independent rows that they are worth, for the slowest variable.
+};
+
+Thinned Thin(const Context& context, const Target& target, Annealed annealed, size_t count,
+             size_t most_sweeps, Rng rng);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_INFER_THINNING_H_

@@ -1,0 +1,284 @@
+#include "core/infer/two_sided.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <optional>
+
+#include "core/base/math.h"
+#include "core/base/statistics.h"
+#include "core/infer/blocks.h"
+#include "core/infer/modes.h"
+#include "core/infer/search.h"
+#include "core/infer/start.h"
+#include "core/infer/weights.h"
+#include "core/kernels/gibbs.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kStepsPerCall = 64;  // Between reports of progress.
+constexpr size_t kChainStep = 128;    // Numbers of chains are multiples of this.
+
+void Walk(const Context& context, const Target& target, const Ladder& ladder, bool backward,
+          Rng rng, Stage& stage, Runs& runs) {
+  // The steps are finest at the ends, where strong weights and the mixture change fastest.
+  std::vector<float> betas(ladder.steps + 1);
+  for (size_t t = 0; t < betas.size(); ++t) {
+    const double share = static_cast<double>(t) / static_cast<double>(ladder.steps);
+    betas[t] = static_cast<float>(Square(std::sin(share * std::numbers::pi / 2)));
+  }
+  runs.work.assign(runs.states.rows(), 0);
+  const size_t calls = DivideUp(ladder.steps, kStepsPerCall);
+  for (size_t call = 0; call < calls; ++call) {
+    const size_t first = (backward ? calls - 1 - call : call) * kStepsPerCall;
+    const size_t steps = std::min(kStepsPerCall, ladder.steps - first);
+    const AnnealPath path{.blocks = ladder.start,
+                          .betas = std::span(betas).subspan(first, steps + 1),
+                          .backward = backward};
+    AnnealChains(context, target.couplings, target.bias, path, rng.Fork(call),
+                 runs.states.mutable_view(), runs.work);
+    stage.Advance(static_cast<double>(steps * runs.states.rows()));
+  }
+}
+
+// The mean of exp(logs) as a logarithm, with its standard error.
+struct LogMean {
+  explicit LogMean(std::span<const double> logs)
+      : value(LogSumExp(logs) - std::log(static_cast<double>(logs.size()))),
+        effective(EffectiveSize(SharesOf(logs))),
+        error(std::sqrt(std::max(0.0, 1 / effective - 1 / static_cast<double>(logs.size())))) {}
+
+  double value;
+  double effective;
+  double error;
+};
+
+// The mean of exp(-work) over reverse runs is 1 / Z, but its tail lies among the runs that forward
+// annealing wastes. So it levels off below `floor`, and the forward runs say what share that leaves
+// out (Bennett, 1976). Returns ln Z and its error.
+std::pair<double, double> FromReverse(std::vector<double> forward, std::vector<double> reverse,
+                                      double floor) {
+  for (double& work : forward) work = -Softplus(floor - work);
+  for (double& work : reverse) work = -Softplus(work - floor);
+  const LogMean kept(forward);
+  const LogMean inverse(reverse);
+  return {floor + kept.value - inverse.value, std::hypot(kept.error, inverse.error)};
+}
+
+struct Size {
+  size_t steps = 0;
+  size_t chains = 0;
+};
+
+class Annealer {
+ public:
+  Annealer(const Context& context, const Target& target, const InferOptions& options, Rng rng)
+      : context_(context),
+        target_(target),
+        precision_(options.precision),
+        cap_(static_cast<double>(MostSweeps(target, options))),
+        // A loose precision or a low cap gets a narrower search, and fewer chains.
+        breadth_(precision_ >= 0.1 || cap_ < 1 << 19 ? 32 : 64),
+        stage_(context, "annealing", cap_),
+        rng_(rng) {
+    const BitMatrix none;
+    const Found found =
+        SearchStates(context, target, options.known_rows != nullptr ? *options.known_rows : none,
+                     breadth_, rng.Fork("search"));
+    modes_ = FindModes(context, target, found.states, breadth_ == 32 ? 36 : 96, rng.Fork("modes"));
+    bound_ = std::max(found.log_weight, std::ranges::max(modes_, {}, &Mode::lower).lower);
+    // The first half of the rows' states are the unusual ones.
+    probes_ = found.states.Rows(found.from_rows / 4, found.from_rows * 3 / 4);
+    if (found.from_rows > 1) row_means_ = SmoothedMeans(found.states.Rows(0, found.from_rows));
+    for (const Mode& mode : modes_) probes_.Append(mode.states.Rows(0, 1).view());
+    start_.emplace(FindBlocks(target.machine, modes_), modes_, row_means_);
+  }
+
+  Annealed Run() {
+    const size_t chains = breadth_ == 32 ? 256 : (cap_ < 1 << 23 ? 512 : 1024);
+    Size size{32, chains};
+    Annealed result{.ladder = {start_->Mixtures(), size.steps}};
+    result.forward =
+        RunForward(context_, target_, result.ladder, chains, rng_.Fork("pilot"), stage_);
+    size.steps *= 2;
+    for (size_t round = 0;; ++round) {
+      start_->Refit(result.forward.states, result.forward.work);
+      CoverUnreached();
+      result = Round(size, rng_.Fork(round));
+      spent_ += Cost(size);
+      const double variance =
+          static_cast<double>(size.chains) / LogMean(result.forward.work).effective - 1;
+      const bool even = variance <= kEvenWeights;
+      if (result.log_z.converged && even && result.log_z.error <= precision_) return result;
+      const std::optional<Size> next = Next(size, variance, result.log_z);
+      if (!next) return result;
+      size = *next;
+    }
+  }
+
+ private:
+  // Up to this relative variance of the weights, their own standard error is trusted.
+  static constexpr double kEvenWeights = 3;
+  // With fewer effective chains, nothing has converged.
+  static constexpr double kLeastEffective = 25;
+
+  double Cost(Size size) const {
+    return static_cast<double>(size.steps * (size.chains * 3 / 2 + probes_.rows()));
+  }
+
+  std::optional<Size> Next(Size last, double variance, const LogZEstimate& log_z) const {
+    Size next = last;
+    if (!log_z.converged || variance > kEvenWeights) {
+      next.steps *= variance > 4 * kEvenWeights ? 4 : 2;
+    } else {
+      const size_t slower = variance > 0.5 ? 2 : 1;
+      const double more = 1.3 * Square(log_z.error / precision_) / static_cast<double>(slower);
+      next.steps *= slower;
+      next.chains = RoundUp(
+          static_cast<size_t>(std::clamp(more, 1.0, 16.0) * static_cast<double>(last.chains)),
+          kChainStep);
+    }
+    // A round that leaves too little for a larger one takes all that is left.
+    const double left = cap_ - spent_;
+    if (left < 1.25 * Cost(last)) return std::nullopt;
+    if (left < 2.25 * Cost(next) && (variance > kEvenWeights || left < Cost(next))) {
+      if (next.chains > last.chains) next.chains = last.chains;
+      next.steps = static_cast<size_t>(left / Cost({1, next.chains}));
+    }
+    return next;
+  }
+
+  Annealed Round(Size size, Rng rng) {
+    Annealed result{.ladder = {start_->Mixtures(), size.steps}};
+    result.forward =
+        RunForward(context_, target_, result.ladder, size.chains, rng.Fork("forward"), stage_);
+    const LogMean forward(result.forward.work);
+
+    const size_t typical = size.chains / 2;
+    Runs reverse{
+        Resample(result.forward.states, SharesOf(result.forward.work), typical, rng.Fork("picks"))};
+    Settle(context_, target_, result.ladder, size.steps / 8, rng.Fork("settle"), stage_,
+           reverse.states);
+    reverse.states.Append(probes_.view());
+    Walk(context_, target_, result.ladder, true, rng.Fork("reverse"), stage_, reverse);
+    const std::vector<double> probed(reverse.work.begin() + static_cast<ptrdiff_t>(typical),
+                                     reverse.work.end());
+    reverse.work.resize(typical);
+    const auto [from_reverse, reverse_error] =
+        FromReverse(result.forward.work, reverse.work, forward.value - 2);
+    const std::optional<double> beyond =
+        FindUnreached(probed, MomentsOf(reverse.work), forward.value, rng.Fork("probes"));
+
+    // The kernels add in single precision.
+    const double rounding = 1e-6 * (std::abs(forward.value) + static_cast<double>(target_.units()));
+    const double gap = std::abs(from_reverse - forward.value);
+    double error = forward.error + rounding;
+    if (forward.effective * (1 + kEvenWeights) < static_cast<double>(size.chains)) {
+      error = std::hypot(error, gap);
+    }
+    const bool meet = gap <= 3 * std::hypot(forward.error + rounding, reverse_error);
+    const bool above_bound = forward.value + 4 * error >= bound_;
+    if (!above_bound) unreached_.push_back(std::ranges::max(modes_, {}, &Mode::lower));
+    result.log_z = {std::max(forward.value, bound_),
+                    error,
+                    forward.value,
+                    beyond.value_or(from_reverse),
+                    InferMethod::kAnnealing,
+                    meet && above_bound && !beyond && forward.effective >= kLeastEffective};
+    return result;
+  }
+
+  // A reverse run's work estimates ln of its first state's weight over the chance that a forward
+  // run ends there. Lists the modes where that is far beyond the typical, and returns the largest
+  // such work. Those that are too light to matter are not probed again.
+  std::optional<double> FindUnreached(const std::vector<double>& probed, const Moments& typical,
+                                      double log_z, Rng rng) {
+    constexpr double kTooLight = 7;  // In nats below Z.
+    constexpr size_t kMostListed = 4;
+    const double limit = typical.mean + 4 * typical.sd + 3;
+    std::optional<double> beyond;
+    std::vector<size_t> kept;
+    for (const size_t p : Descending(probed)) {
+      if (probed[p] > limit && unreached_.size() < kMostListed) {
+        Mode mode = ModeAround(context_, target_, probes_, p, rng.Fork(p));
+        if (mode.upper < log_z - kTooLight) continue;
+        if (!beyond) beyond = probed[p];
+        bound_ = std::max(bound_, mode.lower);
+        unreached_.push_back(std::move(mode));
+      }
+      kept.push_back(p);
+    }
+    probes_ = probes_.Rows(kept);
+    return beyond;
+  }
+
+  void CoverUnreached() {
+    if (unreached_.empty()) return;
+    // A product over blocks can hide a mode that takes all of them at once.
+    constexpr size_t kMissesWithBlocks = 3;
+    if (++misses_ == kMissesWithBlocks) {
+      start_.emplace(std::vector<Units>(1, target_.network.AllUnits()), modes_, row_means_);
+    }
+    for (const Mode& mode : unreached_) start_->Cover(mode);
+    unreached_.clear();
+  }
+
+  const Context& context_;
+  const Target& target_;
+  double precision_;
+  double cap_;
+  size_t breadth_;
+  Stage stage_;
+  Rng rng_;
+  std::vector<Mode> modes_;
+  std::vector<Mode> unreached_;
+  std::vector<double> row_means_;
+  std::optional<Start> start_;
+  BitMatrix probes_;
+  double bound_ = 0;  // ln Z is at least this.
+  double spent_ = 0;
+  size_t misses_ = 0;
+};
+
+}  // namespace
+
+Runs RunForward(const Context& context, const Target& target, const Ladder& ladder, size_t chains,
+                Rng rng, Stage& stage) {
+  Runs runs{BitMatrix(chains, target.units())};
+  Walk(context, target, ladder, false, rng, stage, runs);
+  return runs;
+}
+
+void Settle(const Context& context, const Target& target, const Ladder& ladder, size_t sweeps,
+            Rng rng, Stage& stage, BitMatrix& chains) {
+  const bool one_mode = ladder.start.size() == 1 && ladder.start[0].components() == 1;
+  std::vector<double> work(chains.rows());
+  for (size_t done = 0; done < sweeps; done += kStepsPerCall) {
+    const size_t steps = std::min(kStepsPerCall, sweeps - done);
+    if (one_mode) {
+      target.Sweep(context, steps, rng.Fork(done), chains);
+    } else {
+      const std::vector<float> betas(steps + 1, 1);
+      AnnealChains(context, target.couplings, target.bias, {ladder.start, betas, 2}, rng.Fork(done),
+                   chains.mutable_view(), work);
+    }
+    stage.Advance(static_cast<double>(steps * chains.rows()));
+  }
+}
+
+size_t MostSweeps(const Target& target, const InferOptions& options) {
+  if (options.most_sweeps > 0) return options.most_sweeps;
+  // A sweep of one chain, as measured with AVX2. The twins take about 30 times as long.
+  const double nanoseconds = (static_cast<double>(target.machine.edges().size()) / 24 +
+                              4 * static_cast<double>(target.units())) *
+                             (target.couplings.fits_tables() ? 1 : 30);
+  return static_cast<size_t>(std::min(0x1p25, 1e11 / nanoseconds));
+}
+
+Annealed AnnealBothWays(const Context& context, const Target& target, const InferOptions& options,
+                        Rng rng) {
+  return Annealer(context, target, options, rng).Run();
+}
+
+}  // namespace boltzlab

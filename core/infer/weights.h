@@ -1,0 +1,52 @@
+// Sums of weights that are held as logarithms, and rows drawn by their weights.
+#ifndef BOLTZLAB_CORE_INFER_WEIGHTS_H_
+#define BOLTZLAB_CORE_INFER_WEIGHTS_H_
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/base/random.h"
+#include "core/data/bit_matrix.h"
+
+namespace boltzlab {
+
+double LogSumExp(std::span<const double> logs);
+
+// exp(power * logs), scaled to sum to 1.
+std::vector<double> SharesOf(std::span<const double> logs, double power = 1);
+
+// How many equal shares these are worth.
+double EffectiveSize(std::span<const double> shares);
+
+// Systematic resampling: row r comes up count * shares[r] times, rounded up or down. The result is
+// in random order.
+BitMatrix Resample(const BitMatrix& rows, std::span<const double> shares, size_t count, Rng rng);
+
+// The indices of `values`, from the largest value down.
+std::vector<size_t> Descending(std::span<const double> values);
+
+// The first of each set of equal rows, rising.
+std::vector<size_t> DistinctRows(const BitMatrix& rows);
+
+// Independent units.
+class Product {
+ public:
+  // Each is strictly between 0 and 1.
+  explicit Product(std::span<const double> means);
+
+  const std::vector<double>& logits() const { return logits_; }
+  double log_of_zeros() const { return log_of_zeros_; }
+  double LogProbability(std::span<const uint64_t> row) const;
+
+ private:
+  std::vector<double> logits_;
+  double log_of_zeros_ = 0;
+};
+
+// The columns' means, with a quarter of a row added to each outcome.
+std::vector<double> SmoothedMeans(const BitMatrix& rows);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_INFER_WEIGHTS_H_
