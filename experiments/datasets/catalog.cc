@@ -59,17 +59,14 @@ BitMatrix Verified(BitMatrix matrix, const std::string& source, const DataOption
 // Returns why not, if it gives no matrix.
 std::string Fetch(const DataOptions& options, BitMatrix& matrix) {
   if (options.offline) return "downloads are off";
-  options.notice("downloading 20 Newsgroups (14 MB) from " + options.url);
+  options.notice("downloading 20 Newsgroups (14 MB) from " + Join(options.archive.urls, " or "));
   std::string archive;
   try {
-    archive = Download(options.url);
+    archive = Download(options.archive);
   } catch (const DownloadError& error) {
     return fmt::format("the download failed ({})", error.what());
   }
-  if (Sha256(archive) != options.sha256) {
-    return fmt::format("the download has SHA-256 {}, not {}", Sha256(archive), options.sha256);
-  }
-  matrix = Verified(MatrixFromArchive(archive, options.url), options.url, options);
+  matrix = Verified(MatrixFromArchive(archive, "the download"), "the download", options);
   if (options.cache.empty()) return "";
   try {
     MakeFolder(options.cache);
@@ -111,8 +108,10 @@ DataOptions DataOptionsFromEnvironment(const std::string& folder) {
   const std::string home = Environment("HOME");
   const fs::path caches = Environment("XDG_CACHE_HOME", home.empty() ? "" : home + "/.cache");
   if (!caches.empty()) options.cache = caches / "boltzlab";
-  options.url = Environment("BOLTZLAB_CORPUS_URL", options.url);
-  options.sha256 = Environment("BOLTZLAB_CORPUS_SHA256", options.sha256);
+  if (const std::string url = Environment("BOLTZLAB_CORPUS_URL"); !url.empty()) {
+    options.archive.urls = {url};
+  }
+  options.archive.sha256 = Environment("BOLTZLAB_CORPUS_SHA256", options.archive.sha256);
   return options;
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/data/bit_matrix.h"
+#include "experiments/datasets/download.h"
 #include "experiments/harness/plan.h"
 #include "experiments/harness/run_record.h"
 
@@ -27,8 +28,10 @@ struct DataOptions {
   std::filesystem::path cache;                 // Where a download goes; empty to keep none.
   bool offline = false;
   bool require = false;  // Whether having no corpus is an error.
-  std::string url = "https://ndownloader.figshare.com/files/5975967";
-  std::string sha256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610";
+  RemoteFile archive = {
+      .urls = {"https://ndownloader.figshare.com/files/5975967",
+               "http://qwone.com/~jason/20Newsgroups/20news-bydate.tar.gz"},
+      .sha256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610"};
   std::function<void(const std::string&)> notice = [](const std::string&) {};
 };
 

@@ -31,8 +31,7 @@ const std::string& WholeArchive() {
 class CatalogTest : public testing::Test {
  protected:
   void Serve(const std::string& response, const std::string& sha256) {
-    options.url = server.emplace(response).url();
-    options.sha256 = sha256;
+    options.archive = {.urls = {server.emplace(response).url()}, .sha256 = sha256, .pause = {}};
     options.offline = false;
   }
 
@@ -50,7 +49,7 @@ class CatalogTest : public testing::Test {
   DataOptions options{.folders = {folder.path()},
                       .cache = folder / "cache",
                       .offline = true,
-                      .url = "",
+                      .archive = {},
                       .notice = [this](const std::string& text) { notices.push_back(text); }};
 };
 

@@ -9,6 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <string>
@@ -47,11 +48,12 @@ inline std::string HttpResponse(const std::string& status, const std::string& bo
                      body.size(), body);
 }
 
-// Answers every request on a free loopback port with the same bytes.
+// Answers on a free loopback port: with each of `first` in turn, and then always with `response`.
 class LoopbackServer {
  public:
-  explicit LoopbackServer(std::string response)
-      : response_(std::move(response)), listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  explicit LoopbackServer(std::string response, std::vector<std::string> first = {})
+      : responses_(std::move(first)), listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+    responses_.push_back(std::move(response));
     setenv("no_proxy", "127.0.0.1", 1);  // Or libcurl would send the request to the user's proxy.
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -81,11 +83,11 @@ class LoopbackServer {
     std::string request;
     for (char letter = 0; !request.ends_with("\r\n\r\n") && read(client, &letter, 1) == 1;)
       request += letter;
-    ++requests_;
-    send(client, response_.data(), response_.size(), MSG_NOSIGNAL);
+    const std::string& response = responses_[std::min<size_t>(requests_++, responses_.size() - 1)];
+    send(client, response.data(), response.size(), MSG_NOSIGNAL);
   }
 
-  std::string response_;
+  std::vector<std::string> responses_;
   int listener_;
   std::string url_;
   std::atomic<int> requests_ = 0;
