@@ -51,8 +51,10 @@ TEST_F(Merging, ThreeMpiRanksInSeparateFoldersGiveTheTablesOfOneRun) {
       "mkdir -p m0 m1 m2; OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 " +
       ShellWord(BOLTZLAB_MPIEXEC) + " --oversubscribe --mca btl self,vader";
   for (int rank = 0; rank < 3; ++rank) {
-    launch += fmt::format("{} -n 1 -wdir m{} {} --out out {}", rank > 0 ? " :" : "", rank, Smoke(),
-                          kSmallRun);
+    // Rank 1 is told no more than srun --mpi=pmix tells.
+    launch += fmt::format("{} -n 1 -wdir m{} {} {} --out out {}", rank > 0 ? " :" : "", rank,
+                          rank == 1 ? "env -u OMPI_COMM_WORLD_SIZE -u SLURM_STEP_NUM_TASKS" : "",
+                          Smoke(), kSmallRun);
   }
   const Ran ran = Shell(launch);
   ASSERT_EQ(ran.status, 0) << ran.err;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <exception>
@@ -22,10 +21,12 @@
 namespace boltzlab {
 
 bool LaunchedAsRanks() {
-  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}, [](const char* name) {
-    const char* size = std::getenv(name);
-    return size != nullptr && ParseNumber(size).value_or(0) > 1;
-  });
+  // A PMIx launcher, such as srun --mpi=pmix, gives the rank but need not give the size.
+  const bool pmix = std::getenv("PMIX_RANK") != nullptr;
+  const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
+  if (size == nullptr) size = std::getenv("PMI_SIZE");
+  if (size == nullptr && pmix) size = std::getenv("SLURM_STEP_NUM_TASKS");
+  return size == nullptr ? pmix : ParseNumber(size).value_or(0) > 1;
 }
 
 #ifdef BOLTZLAB_HAVE_MPI
