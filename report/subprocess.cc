@@ -12,6 +12,11 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
+
 namespace boltzlab {
 
 TemporaryFolder::TemporaryFolder() {

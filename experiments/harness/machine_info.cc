@@ -19,7 +19,11 @@ std::string CpuName() {
 double PeakMemoryBytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return static_cast<double>(usage.ru_maxrss);
+#else
   return 1024.0 * static_cast<double>(usage.ru_maxrss);
+#endif
 }
 
 }  // namespace boltzlab
