@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kFailuresShown = 5;  // For each table. The JUnit file has them all.
 
-struct Flags {
+struct CheckFlags {
   std::string run;
   std::string against;
   CheckOptions options;
@@ -33,7 +33,7 @@ void PrintCheck(const TableCheck& check) {
   for (const std::string& note : check.notes) Print(fmt::format("     note: {}\n", note));
 }
 
-ExitStatus Check(Flags flags) {
+ExitStatus Check(CheckFlags flags) {
   flags.options.only = SplitNames(flags.options.only);
   const auto write_junit = [&](const std::vector<TableCheck>& checks) {
     if (!flags.junit.empty()) WriteFile(flags.junit, ToJunit(checks));
@@ -58,7 +58,7 @@ ExitStatus Check(Flags flags) {
 }  // namespace
 
 Command CheckCommand() {
-  const auto flags = std::make_shared<Flags>();
+  const auto flags = std::make_shared<CheckFlags>();
   return {"check",
           "Compare a run's tables with a reference; exit 1 on a regression",
           {"boltzlab check results/latest --against results/reference/paper",

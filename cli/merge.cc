@@ -10,12 +10,12 @@
 namespace boltzlab {
 namespace {
 
-struct Flags {
+struct MergeFlags {
   std::vector<std::string> shards;
   std::string out;
 };
 
-ExitStatus Merge(const Flags& flags) {
+ExitStatus Merge(const MergeFlags& flags) {
   StopAtOnceWhenInterrupted();
   const Shards shards({flags.shards.begin(), flags.shards.end()});
   for (const std::string& shard : flags.shards) {
@@ -31,7 +31,7 @@ ExitStatus Merge(const Flags& flags) {
 }  // namespace
 
 Command MergeCommand() {
-  const auto flags = std::make_shared<Flags>();
+  const auto flags = std::make_shared<MergeFlags>();
   return {"merge",
           "Join the shards of a run, and write its tables and report",
           {"boltzlab merge shards/0 shards/1 shards/2 --out results/latest"},

@@ -17,7 +17,7 @@ namespace {
 
 constexpr uint64_t kMaxThreads = 4096;
 
-struct Flags {
+struct ReproduceFlags {
   JobOptions job;
   std::string out = "results/latest";
   uint64_t threads = UsableCores();
@@ -31,7 +31,7 @@ struct Flags {
   std::string shard;
 };
 
-ExecuteOptions ExecuteOptionsOf(const Flags& flags) {
+ExecuteOptions ExecuteOptionsOf(const ReproduceFlags& flags) {
   if (flags.threads == 0 || flags.threads > kMaxThreads) {
     throw InputError("--threads takes 1 to {}, not {}", kMaxThreads, flags.threads);
   }
@@ -45,7 +45,7 @@ ExecuteOptions ExecuteOptionsOf(const Flags& flags) {
           .fresh = flags.fresh};
 }
 
-DataOptions DataOptionsOf(const Flags& flags) {
+DataOptions DataOptionsOf(const ReproduceFlags& flags) {
   DataOptions options = DataOptionsFromEnvironment(flags.data);
   options.offline = flags.offline || flags.dry_run;
   options.require = flags.require_data && options.offline == flags.offline;
@@ -86,7 +86,7 @@ void PrintDryRun(const Job& job, const Execution& survey) {
                                                survey.Count(TaskState::kCached))}}));
 }
 
-ExitStatus Reproduce(Flags flags) {
+ExitStatus Reproduce(ReproduceFlags flags) {
   StopAtOnceWhenInterrupted();
   flags.job.only = SplitNames(flags.job.only);
   ExecuteOptions options = ExecuteOptionsOf(flags);
@@ -114,7 +114,7 @@ ExitStatus Reproduce(Flags flags) {
 }  // namespace
 
 Command ReproduceCommand() {
-  const auto flags = std::make_shared<Flags>();
+  const auto flags = std::make_shared<ReproduceFlags>();
   std::vector<std::string> names;
   for (const Experiment& experiment : AllExperiments()) names.push_back(experiment.name);
   return {"reproduce",

@@ -62,7 +62,7 @@ std::string DataUrl(std::string_view svg) {
   return url;
 }
 
-std::string Render(const Text& text) {
+std::string AsHtml(const Text& text) {
   std::string html = EscapeMarkup(text.text);
   if (!text.badge.empty()) {
     html = fmt::format(R"(<span class="badge {}">{}</span>)", EscapeMarkup(text.badge), html);
@@ -71,7 +71,7 @@ std::string Render(const Text& text) {
   return fmt::format(R"(<a href="#{}">{}</a>)", EscapeMarkup(text.link), html);
 }
 
-struct BlockRenderer {
+struct HtmlRenderer {
   const PanelImages& images;
 
   std::string operator()(const Paragraph& paragraph) const {
@@ -92,7 +92,7 @@ struct BlockRenderer {
       html += "<tr>";
       for (size_t c = 0; c < row.size(); ++c) {
         html += grid.prose ? "<td data-label=\"" + EscapeMarkup(grid.header.at(c)) + "\">" : "<td>";
-        html += Render(row[c]) + "</td>";
+        html += AsHtml(row[c]) + "</td>";
       }
       html += "</tr>\n";
     }
@@ -132,11 +132,11 @@ std::string ToHtml(const Document& document, const PanelImages& images) {
       "<link rel=\"icon\" href=\"data:,\"><title>{0}</title>\n<style>{1}</style></head>\n"
       "<body><h1>{0}</h1>\n",
       EscapeMarkup(document.title), kStyle);
-  const BlockRenderer render{images};
+  const HtmlRenderer render{images};
   for (const std::string& paragraph : document.lead) html += render(Paragraph{paragraph});
   html += "<nav>";
   for (const Section& section : document.sections) {
-    html += Render({section.title, section.id, ""}) + "\n";
+    html += AsHtml({section.title, section.id, ""}) + "\n";
   }
   html += "</nav>\n";
   for (const Section& section : document.sections) {

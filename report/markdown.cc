@@ -19,13 +19,13 @@ std::string Anchor(const std::string& id) {
   return id.empty() ? "" : "<a id=\"" + EscapeMarkup(id) + "\"></a>";
 }
 
-std::string Render(const Text& text) {
+std::string AsMarkdown(const Text& text) {
   const std::string words =
       text.badge.empty() ? Escaped(text.text) : "**" + Escaped(text.text) + "**";
   return text.link.empty() ? words : fmt::format("[{}](#{})", words, text.link);
 }
 
-struct BlockRenderer {
+struct MarkdownRenderer {
   const PanelImages& images;
 
   std::string operator()(const Paragraph& paragraph) const {
@@ -43,7 +43,7 @@ struct BlockRenderer {
     for (size_t c = 0; c < grid.header.size(); ++c) table += "|---";
     table += "|\n";
     for (const std::vector<Text>& row : grid.rows) {
-      for (const Text& cell : row) table += "| " + Render(cell) + " ";
+      for (const Text& cell : row) table += "| " + AsMarkdown(cell) + " ";
       table += "|\n";
     }
     return table;
@@ -69,7 +69,7 @@ std::string ToMarkdown(const Document& document, const PanelImages& images) {
   for (const Section& section : document.sections) {
     markdown += "\n## " + Anchor(section.id) + Escaped(section.title) + "\n";
     for (const Block& block : section.blocks) {
-      markdown += "\n" + std::visit(BlockRenderer{images}, block);
+      markdown += "\n" + std::visit(MarkdownRenderer{images}, block);
     }
   }
   return markdown;

@@ -8,15 +8,15 @@
 namespace boltzlab {
 namespace {
 
-constexpr size_t kWidth = 96;
+constexpr size_t kLineWidth = 96;
 
-struct BlockRenderer {
+struct PlainTextRenderer {
   std::string operator()(const Heading& heading) const { return "\n" + heading.text + "\n"; }
 
   std::string operator()(const Paragraph& paragraph) const {
     std::vector<std::string> lines = {" "};
     for (const std::string& word : Split(paragraph.text, ' ')) {
-      if (lines.back().size() + word.size() >= kWidth) lines.emplace_back(" ");
+      if (lines.back().size() + word.size() >= kLineWidth) lines.emplace_back(" ");
       lines.back() += " " + word;
     }
     return Join(lines, "\n") + "\n";
@@ -50,7 +50,7 @@ struct BlockRenderer {
 
 std::string ToPlainText(const std::vector<Block>& blocks) {
   std::string text;
-  for (const Block& block : blocks) text += std::visit(BlockRenderer(), block);
+  for (const Block& block : blocks) text += std::visit(PlainTextRenderer(), block);
   return text;
 }
 

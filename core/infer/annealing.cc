@@ -39,8 +39,8 @@ std::vector<size_t> Resample(const std::vector<double>& weights, size_t count, R
   return picks;
 }
 
-struct Network {
-  explicit Network(const BoltzmannMachine& machine)
+struct AnnealedNetwork {
+  explicit AnnealedNetwork(const BoltzmannMachine& machine)
       : couplings(machine.WeightMatrix(), machine.units()),
         bias(machine.biases().begin(), machine.biases().end()) {}
 
@@ -61,7 +61,7 @@ struct Island {
   double log_z = 0;
 };
 
-Island Cool(const Kernels& kernels, const Network& network, size_t count,
+Island Cool(const Kernels& kernels, const AnnealedNetwork& network, size_t count,
             const AnnealOptions& options, Rng rng) {
   const size_t units = network.bias.size();
   Island island{BitMatrix(count, units), static_cast<double>(units) * std::numbers::ln2};
@@ -94,7 +94,7 @@ AnnealSummary Anneal(const Kernels& kernels, const BoltzmannMachine& machine,
   Require(options.islands >= 2 && options.chains > 0 && options.steps > 0 && options.sweeps > 0,
           "Anneal: {} islands of {} chains, {} steps of {} sweeps; it needs 2, 1, 1 and 1",
           options.islands, options.chains, options.steps, options.sweeps);
-  const Network network(machine);
+  const AnnealedNetwork network(machine);
   const size_t count = std::max(options.chains, DivideUp(options.samples, options.islands));
   std::vector<Island> islands(options.islands);
   kernels.ForEach(islands.size(), [&](size_t i) {
@@ -139,7 +139,7 @@ BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,
   for (size_t r = 0; r < start.rows(); ++r) {
     std::ranges::copy(start.view().row(r), chains.mutable_view().row(r).begin());
   }
-  Network(machine).Sweep(kernels, 1, sweeps, rng, chains);
+  AnnealedNetwork(machine).Sweep(kernels, 1, sweeps, rng, chains);
   return chains.FirstColumns(machine.visible());
 }
 

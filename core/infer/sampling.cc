@@ -11,8 +11,8 @@ namespace boltzlab {
 namespace {
 
 Samples SamplePart(const Kernels& kernels, const BoltzmannMachine& part, size_t count, Rng rng) {
-  constexpr size_t kMostEnumerated = 24;
-  if ((part.HasHiddenEdges() ? part.units() : part.visible()) <= kMostEnumerated) {
+  constexpr size_t kLargestDrawnExactly = 24;
+  if ((part.HasHiddenEdges() ? part.units() : part.visible()) <= kLargestDrawnExactly) {
     const StateTable p = Exponentials(LogProbabilities(kernels, part));
     return {BitMatrix::FromStates(DrawIndices(p, count, rng), part.visible())};
   }

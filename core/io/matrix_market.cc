@@ -14,7 +14,7 @@
 namespace boltzlab {
 namespace {
 
-struct Entry {
+struct SparseEntry {
   uint32_t row = 0;  // From 0.
   uint32_t column = 0;
   double value = 0;
@@ -49,9 +49,9 @@ class Parser {
   size_t rows() const { return rows_; }
   size_t columns() const { return columns_; }
 
-  std::vector<Entry> Entries() {
-    std::vector<Entry> entries;
-    Entry entry;
+  std::vector<SparseEntry> Entries() {
+    std::vector<SparseEntry> entries;
+    SparseEntry entry;
     for (size_t i = 0; i < count_; ++i) {
       Expect((sparse_ ? 2 : 0) + (pattern_ ? 0 : 1));
       if (sparse_) {
@@ -122,18 +122,18 @@ class Parser {
 
 DataTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
   Parser parser(input, options);
-  std::vector<Entry> entries = parser.Entries();
+  std::vector<SparseEntry> entries = parser.Entries();
   size_t rows = parser.rows();
   size_t columns = parser.columns();
   if (options.transpose) {
     std::swap(rows, columns);
-    for (Entry& entry : entries) std::swap(entry.row, entry.column);
+    for (SparseEntry& entry : entries) std::swap(entry.row, entry.column);
   }
   const auto place_name = [&](Place place) {
     if (options.transpose) std::swap(place.line, place.column);
     return fmt::format("{}, row {}, column {}", input.name(), place.line, place.column);
   };
-  const auto place_of = [](const Entry& entry) {
+  const auto place_of = [](const SparseEntry& entry) {
     return Place{entry.row + size_t{1}, entry.column + size_t{1}};
   };
   std::ranges::sort(entries, {}, place_of);

@@ -7,7 +7,7 @@ namespace boltzlab {
 namespace {
 
 // Rows of a batch, units that send, units that receive.
-constexpr std::array<size_t, 3> kShapes[] = {
+constexpr std::array<size_t, 3> kProductShapes[] = {
     {1, 1, 1}, {3, 17, 5}, {10, 100, 100}, {65, 64, 129}, {130, 230, 270}};
 
 TEST(AddInputs, AddsTheRowsOfUnitsThatAreOn) {
@@ -23,7 +23,7 @@ TEST(AddInputs, AddsTheRowsOfUnitsThatAreOn) {
 }
 
 TEST(AddInputs, FollowsTheTwinOnRaggedSizes) {
-  for (const auto [rows, from, to] : kShapes) {
+  for (const auto [rows, from, to] : kProductShapes) {
     const TestBits states(rows, from, 0.3);
     const Padded<float> weights = RandomMatrix(from, to, 1, Rng(1));
     const Padded<float> start = RandomMatrix(rows + 1, to, 1, Rng(2));
@@ -38,7 +38,7 @@ TEST(AddInputs, FollowsTheTwinOnRaggedSizes) {
 }
 
 TEST(AddStatistics, FollowsTheTwinWithAndWithoutAMask) {
-  for (const auto [rows, from, to] : kShapes) {
+  for (const auto [rows, from, to] : kProductShapes) {
     const TestBits data_on(from, rows, 0.1, Rng(1));
     const TestBits model_on(from, rows, 0.2, Rng(2));
     const Padded<float> data = RandomMatrix(rows, to, 1, Rng(3));
@@ -60,7 +60,7 @@ TEST(AddStatistics, FollowsTheTwinWithAndWithoutAMask) {
 }
 
 TEST(AddInputsBack, FollowsTheTwinOnRaggedSizes) {
-  for (const auto [rows, from, to] : kShapes) {
+  for (const auto [rows, from, to] : kProductShapes) {
     const TestBits states(rows, from, 0.6);
     const Padded<float> weights = RandomMatrix(to, from, 1, Rng(1));
     const Padded<float> start = RandomMatrix(rows + 1, to, 1, Rng(2));

@@ -14,7 +14,7 @@ BitMatrix Sample(const StateTable& p, size_t rows, Rng rng) {
   return BitMatrix::FromStates(DrawIndices(p, rows, rng), VariablesOf(p));
 }
 
-double Divergence(const BitMatrix& data, const BoltzmannMachine& machine) {
+double KernelDivergence(const BitMatrix& data, const BoltzmannMachine& machine) {
   return KlDivergence(EmpiricalDistribution(data.States(), data.columns()),
                       LogProbabilities(Kernels::Best(), machine));
 }
@@ -35,7 +35,7 @@ TEST(FitSmallModels, EachComesNearTheMaximumLikelihoodOfItsOwnEdgesAndRows) {
   for (const auto& [data, machine] : models) {
     BoltzmannMachine exact(6, 0, machine.edges());
     FitExact(Kernels::Best(), EmpiricalDistribution(data->States(), 6), {}, exact);
-    EXPECT_NEAR(Divergence(*data, machine), Divergence(*data, exact), 0.005)
+    EXPECT_NEAR(KernelDivergence(*data, machine), KernelDivergence(*data, exact), 0.005)
         << machine.edges().size();
   }
 }
@@ -73,7 +73,7 @@ TEST(FitSmallModels, AnRbmLearnsWhatNoVbmCan) {
   SmallModel rbm{&data, BoltzmannMachine::Layered(5, 6, {})};
   rbm.machine.RandomizeHiddenWeights(0.1, Rng(1));
   FitSmallModels(Kernels::Best(), {.steps = 6000, .batch = 32, .rate = 0.5}, Rng(2), {&rbm, 1});
-  EXPECT_LT(Divergence(data, rbm.machine), Divergence(data, vbm) / 2);
+  EXPECT_LT(KernelDivergence(data, rbm.machine), KernelDivergence(data, vbm) / 2);
 }
 
 TEST(FitSmallModels, RefusesMachinesThatCannotShareAVector) {

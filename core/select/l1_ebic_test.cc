@@ -15,7 +15,7 @@
 namespace boltzlab {
 namespace {
 
-BoltzmannMachine Select(const BitMatrix& data, const L1EbicOptions& options = {}) {
+BoltzmannMachine ConvergedL1Ebic(const BitMatrix& data, const L1EbicOptions& options = {}) {
   const L1EbicSummary summary = SelectByL1Ebic(Kernels::Best(), data, options);
   EXPECT_EQ(summary.reason, StopReason::kConverged);
   return summary.machine;
@@ -23,16 +23,16 @@ BoltzmannMachine Select(const BitMatrix& data, const L1EbicOptions& options = {}
 
 TEST(L1Ebic, FindsTreesAndLittleElse) {
   const KnownGraph graph(3, 10, 0, 2000, Rng(1));
-  const BoltzmannMachine machine = Select(graph.data);
+  const BoltzmannMachine machine = ConvergedL1Ebic(graph.data);
   EXPECT_EQ(graph.CountTrue(machine.edges()), 27);
   EXPECT_LE(machine.edges().size(), 30);
 }
 
 TEST(L1Ebic, OrKeepsMoreThanAndAndALargerGammaKeepsFewer) {
   const BitMatrix data = KnownGraph(4, 10, 4, 250, Rng(2)).data;
-  const std::vector<Edge> both = Select(data).edges();
-  const std::vector<Edge> either = Select(data, {.rule = EdgeRule::kOr}).edges();
-  const std::vector<Edge> strict = Select(data, {.gamma = 2}).edges();
+  const std::vector<Edge> both = ConvergedL1Ebic(data).edges();
+  const std::vector<Edge> either = ConvergedL1Ebic(data, {.rule = EdgeRule::kOr}).edges();
+  const std::vector<Edge> strict = ConvergedL1Ebic(data, {.gamma = 2}).edges();
   EXPECT_TRUE(std::ranges::includes(either, both));
   EXPECT_GT(either.size(), both.size());
   EXPECT_LT(strict.size(), both.size());
@@ -40,8 +40,8 @@ TEST(L1Ebic, OrKeepsMoreThanAndAndALargerGammaKeepsFewer) {
 
 TEST(L1Ebic, ARefitUndoesTheShrinkage) {
   const BitMatrix data = KnownGraph(1, 8, 0, 1000, Rng(3)).data;
-  const BoltzmannMachine shrunken = Select(data);
-  const BoltzmannMachine refitted = Select(data, {.refit = true});
+  const BoltzmannMachine shrunken = ConvergedL1Ebic(data);
+  const BoltzmannMachine refitted = ConvergedL1Ebic(data, {.refit = true});
   ASSERT_EQ(refitted.edges(), shrunken.edges());
   ASSERT_GE(refitted.edges().size(), 7);
   for (size_t e = 0; e < refitted.edges().size(); ++e) {
@@ -53,21 +53,23 @@ TEST(L1Ebic, NeitherPatienceNorThreadsNorAvx2ChangeABit) {
   for (const size_t rows : {40, 300, 2000}) {
     const BitMatrix data = KnownGraph(5, 10, 3, rows, Rng(rows)).data;
     const Kernels narrow = Kernels::Avx2().value_or(Kernels::Best()).Serial();
-    EXPECT_EQ(SelectByL1Ebic(narrow, data, {.patience = HUGE_VAL}).machine, Select(data)) << rows;
+    EXPECT_EQ(SelectByL1Ebic(narrow, data, {.patience = HUGE_VAL}).machine, ConvergedL1Ebic(data))
+        << rows;
   }
 }
 
 TEST(L1Ebic, AwkwardColumnsGiveAFiniteModel) {
-  const BoltzmannMachine machine = Select(AwkwardColumns(200, 9, Rng(4)));
+  const BoltzmannMachine machine = ConvergedL1Ebic(AwkwardColumns(200, 9, Rng(4)));
   EXPECT_EQ(machine.edges(), (std::vector<Edge>{{0, 1}}));
   EXPECT_TRUE(ParametersAreWithin(20, machine));
-  EXPECT_THAT(Select(BitMatrix(1, 3)).edges(), testing::IsEmpty());
-  EXPECT_THAT(Select(BitMatrix::FromStates({{0, 1}}, 1)).edges(), testing::IsEmpty());
-  EXPECT_THAT(Select(BitMatrix::FromStates({{0, 1, 2, 3}}, 2)).edges(), testing::IsEmpty());
+  EXPECT_THAT(ConvergedL1Ebic(BitMatrix(1, 3)).edges(), testing::IsEmpty());
+  EXPECT_THAT(ConvergedL1Ebic(BitMatrix::FromStates({{0, 1}}, 1)).edges(), testing::IsEmpty());
+  EXPECT_THAT(ConvergedL1Ebic(BitMatrix::FromStates({{0, 1, 2, 3}}, 2)).edges(),
+              testing::IsEmpty());
 }
 
 TEST(L1Ebic, NamesABadGamma) {
-  EXPECT_THAT(ErrorOf([] { Select(BitMatrix(5, 2), {.gamma = -1}); }),
+  EXPECT_THAT(ErrorOf([] { ConvergedL1Ebic(BitMatrix(5, 2), {.gamma = -1}); }),
               testing::HasSubstr("gamma is -1"));
 }
 
@@ -107,7 +109,7 @@ void ExpectToMatchIsingFit(const char* data_file, bool header, const char* edge_
     matrix[index.at(line[0]) * n + index.at(line[1])] = std::stod(line[2]);
   }
 
-  const BoltzmannMachine machine = Select(data);
+  const BoltzmannMachine machine = ConvergedL1Ebic(data);
   std::vector<double> ours;
   std::vector<double> theirs;
   double agreeing = 0;

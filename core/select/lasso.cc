@@ -18,7 +18,7 @@ namespace {
 constexpr double kTolerance = 1e-8;
 constexpr double kRounding = 1e-6;  // Of the kernel's sums, as a share of them.
 constexpr double kLongestMove = 4;
-constexpr size_t kMostSteps = 200;
+constexpr size_t kMostLassoSteps = 200;
 // A fresh Hessian costs many passes over the rows, so it waits until a fit has taken this many.
 constexpr size_t kStepsPerHessian = 4;
 
@@ -52,7 +52,7 @@ LogisticLasso::LogisticLasso(const Kernels& kernels, const BitColumns& data,
 
 bool LogisticLasso::Fit(double lambda) {
   Require(lambda >= 0, "lambda is {}, and cannot be negative", lambda);
-  for (size_t steps = 1; steps <= kMostSteps; ++steps) {
+  for (size_t steps = 1; steps <= kMostLassoSteps; ++steps) {
     if (working_.empty() || MissesAnInput(lambda)) {
       ChooseWorkingSet(lambda);
       ComputeHessian();

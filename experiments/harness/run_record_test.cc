@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-RunRecord Example() {
+RunRecord ExampleRecord() {
   return {.profile = "smoke",
           .seed = UINT64_MAX,
           .experiments = {"a"},
@@ -34,19 +34,19 @@ std::string ErrorOfReading(const std::string& json) {
 
 TEST(RunRecord, RoundTrips) {
   const ScratchFolder folder;
-  WriteFile(folder / "run.json", ToJson(Example()));
+  WriteFile(folder / "run.json", ToJson(ExampleRecord()));
   const RunRecord read = ReadRunRecord(folder.path());
-  EXPECT_EQ(ToJson(read), ToJson(Example()));
+  EXPECT_EQ(ToJson(read), ToJson(ExampleRecord()));
   EXPECT_EQ(read.seed, UINT64_MAX);
-  EXPECT_EQ(read.settings, Example().settings);
-  EXPECT_EQ(read.data, Example().data);
+  EXPECT_EQ(read.settings, ExampleRecord().settings);
+  EXPECT_EQ(read.data, ExampleRecord().data);
   EXPECT_EQ(read.shard_count, 3);
   EXPECT_EQ(read.timing.work_s(), 0.25);
   EXPECT_THAT(ToJson(read), HasSubstr(R"("b.rate": 0.3)"));
 }
 
 TEST(RunRecord, RefusesWhatItCannotRead) {
-  const std::string json = ToJson(Example());
+  const std::string json = ToJson(ExampleRecord());
   EXPECT_THAT(ErrorOfReading(ReplaceAll(json, R"("version": 1)", R"("version": 2)")),
               HasSubstr("format version 2"));
   EXPECT_THAT(ErrorOfReading(json.substr(0, json.size() / 2)), HasSubstr("run.json is damaged"));
@@ -56,14 +56,14 @@ TEST(RunRecord, RefusesWhatItCannotRead) {
 }
 
 TEST(InputDifferences, NameTheSettingsAndDataThatMatter) {
-  RunRecord other = Example();
+  RunRecord other = ExampleRecord();
   other.seed = 1;
   other.settings["b.rate"] = "0.5";  // Of an experiment that did not run.
-  EXPECT_THAT(InputDifferences(other, Example()), ElementsAre());
+  EXPECT_THAT(InputDifferences(other, ExampleRecord()), ElementsAre());
   other.settings["a.smoothing"] = "half";
   other.settings.erase("a.epsilon");
   other.data["corpus"] = {"synthetic", "fedcba9876543210", 3, 4};
-  EXPECT_THAT(InputDifferences(other, Example()),
+  EXPECT_THAT(InputDifferences(other, ExampleRecord()),
               ElementsAre("a.epsilon is not set, not 1e-05", "a.smoothing is half, not floor",
                           HasSubstr("is synthetic")));
 }

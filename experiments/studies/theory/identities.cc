@@ -13,7 +13,7 @@
 namespace boltzlab {
 namespace {
 
-constexpr size_t kOrder = 2;
+constexpr size_t kKeptOrder = 2;
 constexpr size_t kHidden = 2;
 
 BoltzmannMachine GeneralMachine(size_t visible, double sd, Rng& rng) {
@@ -72,14 +72,15 @@ double EtaFisherError(const Kernels& kernels, size_t variables, Rng rng) {
 
 double MixedFisherError(const Kernels& kernels, size_t variables, Rng rng) {
   const StateTable p = DrawInteriorDistribution(variables, rng);
-  return FisherError(FisherOfMixed(kernels, p, kOrder), p, MixedFromP(kernels, p, kOrder),
-                     [&](const StateTable& mixed) { return PFromMixed(kernels, mixed, kOrder); });
+  return FisherError(
+      FisherOfMixed(kernels, p, kKeptOrder), p, MixedFromP(kernels, p, kKeptOrder),
+      [&](const StateTable& mixed) { return PFromMixed(kernels, mixed, kKeptOrder); });
 }
 
 double DiagonalExcess(const Kernels& kernels, size_t variables, Rng rng) {
   const SquareMatrix fisher =
-      FisherOfMixed(kernels, DrawInteriorDistribution(variables, rng), kOrder);
-  const size_t low = Subsets(variables, 1, kOrder).size();
+      FisherOfMixed(kernels, DrawInteriorDistribution(variables, rng), kKeptOrder);
+  const size_t low = Subsets(variables, 1, kKeptOrder).size();
   double worst = 0;
   for (size_t i = 0; i < fisher.size(); ++i) {
     worst = std::max(worst, i < low ? 1 - fisher(i, i) : fisher(i, i) - 1);
@@ -89,9 +90,9 @@ double DiagonalExcess(const Kernels& kernels, size_t variables, Rng rng) {
 
 // How far `fitted` is from having the low-order eta of `target` and no high-order theta.
 double TailoringError(const Kernels& kernels, const StateTable& target, const StateTable& fitted) {
-  StateTable gap = MixedFromP(kernels, fitted, kOrder);
+  StateTable gap = MixedFromP(kernels, fitted, kKeptOrder);
   const StateTable eta = EtaFromP(kernels, target);
-  for (const uint32_t set : Subsets(VariablesOf(target), 0, kOrder)) gap[set] -= eta[set];
+  for (const uint32_t set : Subsets(VariablesOf(target), 0, kKeptOrder)) gap[set] -= eta[set];
   return std::abs(std::ranges::max(gap, {}, [](double value) { return std::abs(value); }));
 }
 
