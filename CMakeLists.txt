@@ -8,24 +8,15 @@ option(BOLTZLAB_BENCHMARKS "Build the benchmarks" OFF)
 option(BOLTZLAB_FUZZERS "Build the libFuzzer targets, with Clang" OFF)
 option(BOLTZLAB_MPI "Spread a run over MPI ranks, if MPI is found" ON)
 option(BOLTZLAB_ALL_TARGETS "Compile the kernels for every CPU, as a package needs" OFF)
+option(BOLTZLAB_BATCHES "Compile each folder as one unit: a quicker first build, slower edits" ON)
 option(BOLTZLAB_QUICK_BUILD "Optimise core/ alone" OFF)
 option(BOLTZLAB_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# A fused multiply-add rounds differently, so only the kernels may ask for one, by name.
-add_compile_options(-ffp-contract=off -fopenmp-simd -Wall -Wextra -Wshadow
-                    -Wno-missing-field-initializers $<$<BOOL:${BOLTZLAB_WERROR}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely for "text" + std::string.
-endif()
-
+include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/vector_targets.cmake)
 include(cmake/layers.cmake)

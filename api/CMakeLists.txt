@@ -3,7 +3,9 @@
 add_library(boltzlab_api SHARED boltzlab.cc)
 add_library(boltzlab::boltzlab ALIAS boltzlab_api)
 target_link_libraries(boltzlab_api PRIVATE boltzlab_core)
-target_link_options(boltzlab_api PRIVATE LINKER:--exclude-libs,ALL)
+if(NOT APPLE)  # Its linker lacks the flag, which also hides the standard library's templates.
+  target_link_options(boltzlab_api PRIVATE LINKER:--exclude-libs,ALL)
+endif()
 target_compile_features(boltzlab_api INTERFACE cxx_std_17)
 target_include_directories(boltzlab_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(boltzlab_api PROPERTIES OUTPUT_NAME boltzlab EXPORT_NAME boltzlab

@@ -1,5 +1,6 @@
 add_executable(boltzlab_bench
   inputs.cc kernels_bench.cc learners_bench.cc limits_bench.cc main.cc npy.cc suite.cc)
+boltzlab_batch(boltzlab_bench)
 target_include_directories(boltzlab_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(boltzlab_bench PRIVATE
   boltzlab::core boltzlab_bounds boltzlab_datasets benchmark::benchmark boltzlab_highway)

@@ -1,10 +1,11 @@
-boltzlab_layer(cli USES run PRIVATE TBB::tbb)
+boltzlab_layer(cli OPTIMISE 1 USES run PRIVATE TBB::tbb)
 if(MPI_FOUND)
   target_link_libraries(boltzlab_cli PRIVATE MPI::MPI_CXX)
   target_compile_definitions(boltzlab_cli PRIVATE BOLTZLAB_HAVE_MPI)
 endif()
 
 add_executable(boltzlab main.cc)
+boltzlab_optimise(boltzlab 0)
 target_link_libraries(boltzlab PRIVATE boltzlab_cli CLI11::CLI11)
 target_compile_definitions(boltzlab PRIVATE BOLTZLAB_VERSION="${PROJECT_VERSION}")
 set_target_properties(boltzlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,12 +1,54 @@
-# boltzlab_layer(FOLDER [USES layers...] [PUBLIC libraries...] [PRIVATE libraries...])
+# boltzlab_batch(TARGET)
+#
+# With BOLTZLAB_BATCHES, compiles the target's sources of one folder as one translation unit, which
+# parses their headers once. So no two files of a folder may give one name to different things, even
+# in unnamed namespaces. A kernel includes itself once for each instruction set, and stays apart.
+function(boltzlab_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${BOLTZLAB_BATCHES} UNITY_BUILD_MODE GROUP)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # It takes a source in a batch for a header.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_CODE_BEFORE_INCLUDE
+                          "#pragma GCC diagnostic ignored \"-Wsubobject-linkage\"")
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
+    if(NOT is_kernel)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
+# boltzlab_optimise(TARGET LEVEL): lowers the level of an optimised build to -O<LEVEL>.
+function(boltzlab_optimise target level)
+  if(NOT BOLTZLAB_QUICK_BUILD)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O${level}>)
+  endif()
+endfunction()
+
+# boltzlab_tests(NAME SOURCES...): the program NAME_test.
+function(boltzlab_tests name)
+  add_executable(${name}_test ${ARGN})
+  boltzlab_batch(${name}_test)
+  target_link_libraries(${name}_test PRIVATE GTest::gmock_main)
+  # Unoptimised tests compile in half the time, and the work is in the libraries.
+  target_compile_options(${name}_test PRIVATE -O0)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       DISCOVERY_TIMEOUT 60)
+endfunction()
+
+# boltzlab_layer(FOLDER [OPTIMISE level] [USES layers...] [PUBLIC libraries...] [PRIVATE libraries...])
 #
 # Makes the library boltzlab_<last part of FOLDER> from the folder's sources. The source root is on
 # no include path. Each layer instead publishes a directory that holds one link, to its own folder,
-# so an #include of a layer that is not in USES does not compile.
+# so an #include of a layer that is not in USES does not compile. OPTIMISE is for a layer in which
+# little time is spent.
 #
 # The folder's *_test.cc files become the program <layer>_test, which sees only what the layer sees.
 function(boltzlab_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPTIMISE" "USES;PUBLIC;PRIVATE")
   cmake_path(GET folder FILENAME name)
   cmake_path(GET folder PARENT_PATH parent)
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
@@ -20,14 +62,15 @@ function(boltzlab_layer folder)
   list(TRANSFORM arg_USES PREPEND boltzlab_)
 
   add_library(boltzlab_${name} STATIC ${sources})
+  boltzlab_batch(boltzlab_${name})
+  if(DEFINED arg_OPTIMISE)
+    boltzlab_optimise(boltzlab_${name} ${arg_OPTIMISE})
+  endif()
   target_include_directories(boltzlab_${name} PUBLIC $<BUILD_INTERFACE:${view}>)
   target_link_libraries(boltzlab_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   if(BOLTZLAB_TESTS AND tests)
-    add_executable(${name}_test ${tests})
-    target_link_libraries(${name}_test PRIVATE boltzlab_${name} ${arg_PRIVATE} GTest::gmock_main)
-    # Unoptimised tests compile in half the time, and the work is in the libraries.
-    target_compile_options(${name}_test PRIVATE -O0)
-    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+    boltzlab_tests(${name} ${tests})
+    target_link_libraries(${name}_test PRIVATE boltzlab_${name} ${arg_PRIVATE})
   endif()
 endfunction()

@@ -14,14 +14,15 @@ if(BOLTZLAB_ALL_TARGETS OR CMAKE_CROSSCOMPILING)
   set(wanted ${useful})
 else()
   if(NOT DEFINED CACHE{BOLTZLAB_BEST_TARGET})
-    highway_mask(mask ${useful})
-    string(REPLACE "|" + mask ${mask})  # The compiler is called through a shell.
-    try_run(failed compiled ${PROJECT_BINARY_DIR}/best_target ${CMAKE_CURRENT_LIST_DIR}/best_target.cc
-            COMPILE_DEFINITIONS -DWANTED=${mask} LINK_LIBRARIES hwy::hwy
-            COMPILE_OUTPUT_VARIABLE log RUN_OUTPUT_VARIABLE best)
+    try_run(failed compiled ${PROJECT_BINARY_DIR}/supported_targets
+            ${CMAKE_CURRENT_LIST_DIR}/supported_targets.cc LINK_LIBRARIES hwy::hwy
+            COMPILE_OUTPUT_VARIABLE log RUN_OUTPUT_VARIABLE supported)
     if(NOT compiled OR failed)
-      message(FATAL_ERROR "Cannot ask Highway about this CPU:\n${log}\n${best}")
+      message(FATAL_ERROR "Cannot ask Highway about this CPU:\n${log}\n${supported}")
     endif()
+    list(JOIN useful "|" pattern)
+    list(FILTER supported INCLUDE REGEX "^(${pattern})$")
+    list(POP_FRONT supported best)
     set(BOLTZLAB_BEST_TARGET "${best}" CACHE STRING "The widest instruction set to compile for")
   endif()
   # AVX2 gives the bits of AVX-512, so a cluster's older nodes compute the same tables.

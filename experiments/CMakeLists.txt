@@ -1,11 +1,11 @@
 # Each layer may use only those above it. The harness and the claims see no Boltzmann machine.
-boltzlab_layer(experiments/harness USES kernels PUBLIC cereal::cereal
+boltzlab_layer(experiments/harness OPTIMISE 1 USES kernels PUBLIC cereal::cereal
   PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto TBB::tbb
           tomlplusplus::tomlplusplus)
-boltzlab_layer(experiments/claims USES harness report)
-boltzlab_layer(experiments/datasets USES harness io PRIVATE CURL::libcurl LibArchive::LibArchive)
-boltzlab_layer(experiments/studies USES claims datasets core bounds)
-boltzlab_layer(experiments/run USES studies)
+boltzlab_layer(experiments/claims OPTIMISE 1 USES harness report)
+boltzlab_layer(experiments/datasets OPTIMISE 1 USES harness io PRIVATE CURL::libcurl LibArchive::LibArchive)
+boltzlab_layer(experiments/studies OPTIMISE 1 USES claims datasets core bounds)
+boltzlab_layer(experiments/run OPTIMISE 1 USES studies)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cc)
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)

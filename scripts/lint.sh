@@ -5,15 +5,16 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 cd "$root"
+build=$build-lint
 
-install_packages "${build_packages[@]}" "${develop_packages[@]}" "${lint_packages[@]}"
+install_with_apt "${build_packages[@]}" "${develop_packages[@]}" "${lint_packages[@]}"
 fix=false
 if [[ ${1:-} == --fix ]]; then
   fix=true
   shift
 fi
 files=("$@")
-((${#files[@]})) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+(($#)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
 
 # each PATTERN COMMAND...: runs the command on the files whose names match, if there are any.
 each() {
@@ -29,8 +30,18 @@ each '\.(sh|sbatch)$|^\.ci/run$' shellcheck --external-sources
 each '\.py$' flake8 --max-line-length 100
 mapfile -t sources < <(each '\.py$' printf '%s\n' | grep -v '_test\.py$' || true)
 ((${#sources[@]} == 0)) || mypy --strict --ignore-missing-imports "${sources[@]}"
-configure develop
-# -Wno-error: under BOLTZLAB_WERROR, Clang would fail on GCC's flags and on libstdc++'s own headers.
-each '\.cc$' -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet --extra-arg=-fno-caret-diagnostics \
-  --extra-arg=-Wno-error
+each '\.cc$' awk -f scripts/unused_names.awk
+
+if (($#)); then
+  configure develop
+else
+  # The build's batches stand in for the sources that they include.
+  configure test
+  mapfile -t batches < <(grep -oP '"file": "\K[^"]*\.cxx' "$build/compile_commands.json")
+  mapfile -t files < <(ls -S "${batches[@]}" && each '\.cc$' printf '%s\n' |
+    grep -vxFf <(sed -n "s|^#include \"$root/\(.*\)\"|\1|p" "${batches[@]}"))
+fi
+# -Wno-error: Clang would fail on GCC's flags and on libstdc++'s own headers.
+each '\.(cc|cxx)$' -n 1 -P "$cores" clang-tidy-22 -p "$build" --quiet --config-file .clang-tidy \
+  --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-error
 echo "lint: clean"
