@@ -32,7 +32,7 @@ case ${1:-} in
 esac
 
 install_packages "${build_packages[@]}" "${develop_packages[@]}" python3
-build develop --target boltzlab boltzlab_bench
+build test --target boltzlab boltzlab_bench
 
 pythons=()
 for python in "$peers"/*/bin/python python3; do

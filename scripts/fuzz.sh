@@ -34,12 +34,13 @@ seed_model() {
 JSON
 }
 
-install_packages "${build_packages[@]}" "${fuzz_packages[@]}"
-build fuzz
+install_with_apt "${build_packages[@]}" "${fuzz_packages[@]}"
+build=$build-fuzz
+build fuzz --target readers_fuzzer model_fuzzer
 for target in "${targets[@]}"; do
-  corpus=$root/build-fuzz/corpus/$target
+  corpus=$build/corpus/$target
   mkdir -p "$corpus"
   (cd "$corpus" && "seed_$target")
-  "$root/build-fuzz/fuzz/${target}_fuzzer" "$corpus" -max_total_time="$seconds" -max_len=2048 \
-    -timeout=25 -artifact_prefix="$root/build-fuzz/" -print_final_stats=1
+  "$build/fuzz/${target}_fuzzer" "$corpus" -max_total_time="$seconds" -max_len=2048 \
+    -timeout=25 -artifact_prefix="$build/" -print_final_stats=1
 done

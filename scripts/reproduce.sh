@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
-build release
-exec "$root/build/boltzlab" reproduce "$@"
+build release --target boltzlab
+exec "$build/boltzlab" reproduce "$@"

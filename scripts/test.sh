@@ -9,23 +9,28 @@ source "$(dirname "$0")/setup.sh"
 # These repeat code that other tests run, so often that a sanitizer would take minutes over them.
 long='HoldsItsLevel|ThePlainRbmBeats|TheRealCorpusGives|KillsAtTwenty|TablesDoNotDependOnThreads'
 case ${1:-} in
-  "") preset=develop filter=() ;;
-  --sanitize) preset=sanitize filter=(--exclude-regex "$long") ;;
+  "") preset=test skipped='^$' ;;
+  --sanitize) preset=sanitize skipped="$long|ReportInABrowser" build=$build-sanitize ;;
   *) echo "usage: $0 [--sanitize]" >&2; exit 2 ;;
 esac
 [[ -z ${BOLTZLAB_DATA:-} ]] || BOLTZLAB_DATA=$(realpath "$BOLTZLAB_DATA")
 cd "$root"
 
 install_packages "${build_packages[@]}" "${develop_packages[@]}" "${test_packages[@]}"
+if [[ $packages != apt ]]; then
+  echo "The test of the report in a browser is left out: it needs Debian's Chromium." >&2
+  skipped+='|ReportInABrowser'
+fi
 # A newer compiler's new warning should stop CI, and not a user.
 configure "$preset" "-DBOLTZLAB_WERROR=${CI:-OFF}"
-build "$preset"
-ctest --preset "$preset" --parallel "$(nproc)" --progress "${filter[@]}"
-[[ $preset == develop ]] || exit 0
+cmake --build "$build" --parallel "$cores"
+ctest --test-dir "$build" --parallel "$cores" --progress --output-on-failure --no-tests=error \
+  --timeout 900 --exclude-regex "$skipped"
+[[ $preset == test ]] || exit 0
 
-smoke_run build/smoke
+smoke_run "$build/smoke"
 # Only kernels of the reference's family give its very bits.
 family() { grep '"kernel_family"' "$1/run.json"; }
-mode=()
-[[ $(family build/smoke) == "$(family results/reference/smoke)" ]] || mode=(--statistical)
-build/boltzlab check build/smoke --against results/reference/smoke "${mode[@]}"
+check=("$build/boltzlab" check "$build/smoke" --against results/reference/smoke)
+[[ $(family "$build/smoke") == "$(family results/reference/smoke)" ]] || check+=(--statistical)
+"${check[@]}"

@@ -7,8 +7,8 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" "${packaging_packages[@]}"
-build release --target boltzlab boltzlab_api
+BOLTZLAB_PACKAGES=apt install_packages "${build_packages[@]}" "${packaging_packages[@]}"
+build package --target boltzlab boltzlab_api
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -19,12 +19,12 @@ quietly() { "$@" >log 2>&1 || { cat log >&2 && return 1; }; }
 # check_example FOLDER CMAKE ARGUMENTS...: it must find an edge of the model behind the data.
 check_example() {
   quietly cmake -G Ninja -S "$prefix/share/doc/boltzlab/examples/fit_and_sample" -B "$@"
-  quietly cmake --build "$1" --parallel "$(nproc)"
+  quietly cmake --build "$1" --parallel "$cores"
   quietly "$1/fit_and_sample" data.csv
   grep '^insomnia -- fatigue: [12]\.' log
 }
 
-quietly cpack --config "$root/build/CPackConfig.cmake" -B package
+quietly cpack --config "$build/CPackConfig.cmake" -B package
 deb=(package/boltzlab_*.deb)
 dpkg-deb --field "${deb[0]}" Depends | grep libtbb
 if [[ ${1:-} == --install ]]; then
@@ -50,10 +50,20 @@ quietly "$boltzlab" fit data.csv -o model.json --report report.html
 quietly "$boltzlab" score model.json data.csv
 grep '^log_likelihood: -[23]\.' log
 
+if [[ $(uname -m) == x86_64 ]]; then
+  echo "The same program on older CPUs"
+  nm --demangle "$build/boltzlab" >symbols
+  for target in AVX3_DL AVX3 AVX2 SSE4; do grep -q "boltzlab::N_$target::" symbols; done
+  for cpu_and_kernels in Haswell:AVX2 Westmere:SSE4 'qemu64:(SCALAR|EMU128|SSE2)'; do
+    quietly qemu-x86_64 -cpu "${cpu_and_kernels%:*}" "$boltzlab" reproduce --profile smoke --offline \
+      --only fid --out emulated
+    grep -E "kernels ${cpu_and_kernels#*:}," log
+  done
+fi
+
 echo "The example, by find_package"
 check_example found "-DCMAKE_PREFIX_PATH=$prefix"
 
 echo "The example, by FetchContent"
-check_example fetched "-DBOLTZLAB_GIT=file://$root" "-DBOLTZLAB_GIT_TAG=$(git -C "$root" rev-parse HEAD)" \
-  -DBOLTZLAB_QUICK_BUILD=ON
+check_example fetched "-DBOLTZLAB_GIT=file://$root" "-DBOLTZLAB_GIT_TAG=$(git -C "$root" rev-parse HEAD)"
 echo "packages: good"

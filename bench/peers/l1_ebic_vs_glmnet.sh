@@ -10,7 +10,8 @@ if [[ ! -f $data ]]; then
   echo "There is no $data. Name a CSV of 0s and 1s, or set BOLTZLAB_DATA." >&2
   exit 2
 fi
-install_packages "${build_packages[@]}" "${develop_packages[@]}" r-cran-glmnet
-build develop --target l1_ebic_driver
+install_with_apt r-cran-glmnet
+install_packages "${build_packages[@]}" "${develop_packages[@]}"
+build test --target l1_ebic_driver
 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
-  Rscript "$root/bench/peers/l1_ebic_vs_glmnet.R" "$root/build/bench/peers/l1_ebic_driver" "$data"
+  Rscript "$root/bench/peers/l1_ebic_vs_glmnet.R" "$build/bench/peers/l1_ebic_driver" "$data"
