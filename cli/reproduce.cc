@@ -72,7 +72,7 @@ void PrintDryRun(const Job& job, const Execution& survey) {
     size_t cached = 0;
     double cost = 0;
     for (size_t i = 0; i < job.graph.nodes.size(); ++i) {
-      if (job.graph.nodes[i].experiment() != experiment) continue;
+      if (job.graph.nodes[i].study() != experiment) continue;
       cached += survey.outcomes[i].state == TaskState::kCached ? 1 : 0;
       if (survey.outcomes[i].state != TaskState::kPending) continue;
       ++pending;
@@ -116,7 +116,7 @@ ExitStatus Reproduce(ReproduceFlags flags) {
 Command ReproduceCommand() {
   const auto flags = std::make_shared<ReproduceFlags>();
   std::vector<std::string> names;
-  for (const Experiment& experiment : AllExperiments()) names.push_back(experiment.name);
+  for (const Study& study : AllStudies()) names.push_back(study.name);
   return {"reproduce",
           "Run the experiments of both papers, and say which claims hold",
           {"boltzlab reproduce --profile smoke --offline",

@@ -38,7 +38,7 @@ Ink NthNeutralInk(size_t index);
 enum class Mark : uint8_t {
   kBand,    // A line with symbols, in a band from low to high.
   kLine,    // A line alone.
-  kDashed,  // For yardsticks.
+  kDashed,  // For reference lines.
   kPoints,  // Symbols with error bars.
   kSpans,   // Horizontal bars from low to high, at height x.
 };

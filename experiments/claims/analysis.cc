@@ -61,7 +61,7 @@ std::vector<Point> MeansAlong(const Table& rows, std::string_view x, std::string
   return Along(rows, x, [&](const Table& level) { return MeanOf(level, column); });
 }
 
-Series Yardstick(std::string label, Ink ink, const std::vector<double>& xs, double y) {
+Series ReferenceLine(std::string label, Ink ink, const std::vector<double>& xs, double y) {
   return {std::move(label), ink, Mark::kDashed, {At(xs.at(0), y), At(xs.back(), y)}};
 }
 

@@ -1,4 +1,4 @@
-// From tidy tables to intervals and series: what the experiments' claims and figures share.
+// From tidy tables to intervals and series: what the studies' claims and figures share.
 #ifndef BOLTZLAB_EXPERIMENTS_CLAIMS_ANALYSIS_H_
 #define BOLTZLAB_EXPERIMENTS_CLAIMS_ANALYSIS_H_
 
@@ -42,7 +42,7 @@ std::vector<Point> Along(const Table& rows, std::string_view x,
 std::vector<Point> MeansAlong(const Table& rows, std::string_view x, std::string_view column);
 
 // A dashed line at height `y`, from the first of `xs` to the last.
-Series Yardstick(std::string label, Ink ink, const std::vector<double>& xs, double y);
+Series ReferenceLine(std::string label, Ink ink, const std::vector<double>& xs, double y);
 
 // Without the rows at ratios 0 and 1, where every order of edges gives the same model.
 Table InnerRatios(const Table& rows);

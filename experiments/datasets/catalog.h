@@ -1,4 +1,4 @@
-// The public data that experiments use: where it is found, and how a run records it.
+// The public data that studies use: where it is found, and how a run records it.
 #ifndef BOLTZLAB_EXPERIMENTS_DATASETS_CATALOG_H_
 #define BOLTZLAB_EXPERIMENTS_DATASETS_CATALOG_H_
 
@@ -43,7 +43,7 @@ struct Dataset : DataRecord {
   Task<BitMatrix> matrix;
 };
 
-// Loads each data set when an experiment first asks for it, and adds it to the plan as a constant.
+// Loads each data set when a study first asks for it, and adds it to the plan as a constant.
 class DataCatalog {
  public:
   DataCatalog(DataOptions options, Plan& plan) : options_(std::move(options)), plan_(plan) {}

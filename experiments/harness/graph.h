@@ -21,7 +21,7 @@ struct TaskContext {
 };
 
 struct TaskInfo {
-  // A path such as "vbm/n10/r3/data". Its first part is the experiment.
+  // A path such as "vbm/n10/r3/data". Its first part is the study.
   std::string name;
   // Tasks with the same unit, such as one replicate, go to the same shard, and take inputs from
   // that unit only. A task without one is a reduction, which runs after the shards are merged.
@@ -39,7 +39,7 @@ struct Node : TaskInfo {
   std::string constant;
   std::string table;  // The name of the table that the result is, if it is one.
 
-  std::string experiment() const { return name.substr(0, name.find('/')); }
+  std::string study() const { return name.substr(0, name.find('/')); }
 };
 
 struct Graph {

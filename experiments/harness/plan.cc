@@ -19,9 +19,9 @@ Table Concatenate(TaskContext /*context*/, const std::string& /*name*/,
 
 }  // namespace
 
-void Plan::Output(const std::string& experiment, const std::string& name,
+void Plan::Output(const std::string& study, const std::string& name,
                   const std::vector<Task<Table>>& parts) {
-  const Task<Table> task = Add({experiment + "/tables/" + name}, Concatenate, name, parts);
+  const Task<Table> task = Add({study + "/tables/" + name}, Concatenate, name, parts);
   graph_.nodes[task.node].table = name;
 }
 

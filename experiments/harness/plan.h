@@ -1,4 +1,4 @@
-// How an experiment declares its work. A task is a plain function
+// How a study declares its work. A task is a plain function
 //
 //   Result Function(TaskContext context, const Parameters& parameters, const Input&... inputs);
 //
@@ -58,7 +58,7 @@ class Plan {
   }
 
   // Makes the rows of `parts`, in order, the run's table `name`.
-  void Output(const std::string& experiment, const std::string& name,
+  void Output(const std::string& study, const std::string& name,
               const std::vector<Task<Table>>& parts);
 
   const Graph& graph() const { return graph_; }

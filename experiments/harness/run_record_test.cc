@@ -58,7 +58,7 @@ TEST(RunRecord, RefusesWhatItCannotRead) {
 TEST(InputDifferences, NameTheSettingsAndDataThatMatter) {
   RunRecord other = ExampleRecord();
   other.seed = 1;
-  other.settings["b.rate"] = "0.5";  // Of an experiment that did not run.
+  other.settings["b.rate"] = "0.5";  // Of a study that did not run.
   EXPECT_THAT(InputDifferences(other, ExampleRecord()), ElementsAre());
   other.settings["a.smoothing"] = "half";
   other.settings.erase("a.epsilon");

@@ -22,9 +22,9 @@ std::string CheckedElement(const Setting& setting, std::string_view text) {
   const std::optional<double> number = ParseNumber(text);
   const bool well_formed = number && std::isfinite(*number) && domain.choices.empty() &&
                            (!domain.whole || *number == std::floor(*number));
-  if (well_formed && *number > domain.high && domain.need) {
+  if (well_formed && *number > domain.high && domain.resources) {
     throw InputError("{} = {} would need about {}; the limit is {}", setting.key, text,
-                     domain.need(*number), domain.high);
+                     domain.resources(*number), domain.high);
   }
   if (!well_formed || *number < domain.low || *number > domain.high) {
     throw InputError("{} takes {}, not '{}'", setting.key, domain.Describe(), text);
@@ -58,15 +58,11 @@ Profile ParseProfile(std::string_view name) {
   throw InputError("the profile is smoke, paper or deep, not '{}'", name);
 }
 
-Need CpuSecondsEach(double seconds) {
+ResourceEstimate CpuSecondsEach(double seconds) {
   return [=](double value) { return FormatDuration(value * seconds) + " of CPU time"; };
 }
 
-Need BytesEach(double bytes) {
-  return [=](double value) { return FormatBytes(value * bytes) + " of memory"; };
-}
-
-Need BytesPerState(double bytes) {
+ResourceEstimate BytesPerState(double bytes) {
   return [=](double value) {
     return fmt::format("{} of memory for 2^{} states", FormatBytes(std::exp2(value) * bytes),
                        value);
@@ -79,8 +75,8 @@ std::string Domain::Describe() const {
                      whole ? "whole " : "", list ? "s" : "", low, high);
 }
 
-Domain Whole(double low, double high, Need need) {
-  return {.whole = true, .low = low, .high = high, .need = std::move(need)};
+Domain Whole(double low, double high, ResourceEstimate resources) {
+  return {.whole = true, .low = low, .high = high, .resources = std::move(resources)};
 }
 
 Domain Real(double low, double high) { return {.low = low, .high = high}; }

@@ -1,5 +1,5 @@
 // The settings of a run. Each is a key with a default for each profile, a range and a line of help.
-// A value is checked when it is set, so an experiment never sees a bad one.
+// A value is checked when it is set, so a study never sees a bad one.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_
 
@@ -22,23 +22,22 @@ enum class Profile : uint8_t { kSmoke, kPaper, kDeep };
 Profile ParseProfile(std::string_view name);
 
 // Says what a value beyond the limit would need, such as "8 TiB".
-using Need = std::function<std::string(double value)>;
-Need CpuSecondsEach(double seconds);
-Need BytesEach(double bytes);
-Need BytesPerState(double bytes);  // For a number of binary variables.
+using ResourceEstimate = std::function<std::string(double value)>;
+ResourceEstimate CpuSecondsEach(double seconds);
+ResourceEstimate BytesPerState(double bytes);  // For a number of binary variables.
 
 struct Domain {
   bool whole = false;
   bool list = false;
   double low = 0;
   double high = 0;
-  Need need;
+  ResourceEstimate resources;
   std::vector<std::string> choices;  // If there are any, the value is one of them and no number.
 
   std::string Describe() const;
 };
 
-Domain Whole(double low, double high, Need need = {});
+Domain Whole(double low, double high, ResourceEstimate resources = {});
 Domain Real(double low, double high);
 Domain OneOf(std::vector<std::string> choices);
 Domain ListOf(Domain element);  // Not empty, and without repeats.

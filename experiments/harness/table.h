@@ -1,4 +1,4 @@
-// A tidy table: named columns, and rows in a fixed order. It is what experiments produce, and all
+// A tidy table: named columns, and rows in a fixed order. It is what studies produce, and all
 // that claims, figures and checks read. As CSV, its numbers round-trip exactly.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_

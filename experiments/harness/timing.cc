@@ -46,7 +46,7 @@ double ToMicrosecond(double seconds) { return Microseconds(seconds) / 1e6; }
 
 double TimingSummary::work_s() const {
   double total = 0;
-  for (const NamedSeconds& experiment : by_experiment) total += experiment.seconds;
+  for (const NamedSeconds& study : by_experiment) total += study.seconds;
   return total;
 }
 
@@ -106,7 +106,7 @@ TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution, si
     if (outcome.state == TaskState::kLeftOut) continue;
     if (outcome.state != TaskState::kCached) busy_s += seconds[i];
     summary.store_s += outcome.store_s;
-    AddSeconds(summary.by_experiment, graph.nodes[i].experiment(), seconds[i]);
+    AddSeconds(summary.by_experiment, graph.nodes[i].study(), seconds[i]);
     for (size_t k = 0; k < outcome.result.kernel_s.size(); ++k) {
       AddSeconds(summary.by_kernel, kKernelNames.at(k), outcome.result.kernel_s[k]);
     }
@@ -130,7 +130,7 @@ Table TimingTable(const Graph& graph, const Execution& execution) {
     if (outcome.state == TaskState::kLeftOut || outcome.state == TaskState::kSkipped) continue;
     const bool cached = outcome.state == TaskState::kCached;
     const double wall_s = ToMicrosecond(outcome.result.wall_s);
-    table.Add({graph.nodes[i].experiment(), graph.nodes[i].name, outcome.thread,
+    table.Add({graph.nodes[i].study(), graph.nodes[i].name, outcome.thread,
                ToMicrosecond(outcome.start_s), cached ? 0 : wall_s, ToMicrosecond(outcome.cpu_s),
                cached, wall_s});
   }

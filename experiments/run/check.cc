@@ -51,7 +51,7 @@ TableCheck CheckTable(const TableSchema& schema, const fs::path& run, const Tabl
   const bool claims = schema.name == ClaimsSchema().name;
   try {
     Table ours = ReadTable(TableFile(run, schema.name));
-    if (claims) ours = SharedClaims(ours, theirs);  // The run may have more experiments.
+    if (claims) ours = SharedClaims(ours, theirs);  // The run may have more studies.
     if (!options.statistical) return CheckExactly(schema, ours, theirs);
     TableCheck check = CheckStatistically(schema, ours, theirs, options.false_alarm);
     if (claims) FlagChangedVerdicts(ours, theirs, check, smoke);
@@ -81,11 +81,10 @@ std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
   }
 
   std::vector<TableSchema> schemas;
-  for (const Experiment& experiment : ExperimentsNamed(theirs.experiments)) {
-    std::ranges::copy_if(experiment.tables, std::back_inserter(schemas),
-                         [&](const TableSchema& schema) {
-                           return std::ranges::count(theirs.tables, schema.name) > 0;
-                         });
+  for (const Study& study : StudiesNamed(theirs.experiments)) {
+    std::ranges::copy_if(study.tables, std::back_inserter(schemas), [&](const TableSchema& schema) {
+      return std::ranges::count(theirs.tables, schema.name) > 0;
+    });
   }
   CheckOptions each = options;
   each.false_alarm /= static_cast<double>(schemas.size());

@@ -14,7 +14,7 @@ struct CheckOptions {
   bool statistical = false;
   // The chance, over the whole run, that the statistical check fails two runs of one program.
   double false_alarm = 0.001;
-  std::vector<std::string> only;  // Experiments; empty for all of the reference's.
+  std::vector<std::string> only;  // Studies; empty for all of the reference's.
 };
 
 // One entry for each table of the reference. Throws an InputError that says why, if the two runs

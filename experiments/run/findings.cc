@@ -12,8 +12,8 @@
 namespace boltzlab {
 namespace {
 
-bool IsComplete(const Experiment& experiment, const FinishedRun& run) {
-  return std::ranges::all_of(experiment.tables, [&](const TableSchema& schema) {
+bool IsComplete(const Study& study, const FinishedRun& run) {
+  return std::ranges::all_of(study.tables, [&](const TableSchema& schema) {
     return run.results.tables.contains(schema.name);
   });
 }
@@ -64,9 +64,9 @@ FinishedRun ReadRun(const std::filesystem::path& folder) {
 
 std::vector<Claim> ClaimsOf(const FinishedRun& run) {
   std::vector<Claim> claims;
-  for (const Experiment& experiment : ExperimentsNamed(run.record.experiments)) {
-    if (!experiment.claims || !IsComplete(experiment, run)) continue;
-    std::ranges::move(experiment.claims(run.results), std::back_inserter(claims));
+  for (const Study& study : StudiesNamed(run.record.experiments)) {
+    if (!study.claims || !IsComplete(study, run)) continue;
+    std::ranges::move(study.claims(run.results), std::back_inserter(claims));
   }
   return claims;
 }
@@ -77,8 +77,8 @@ Document ReportOf(const FinishedRun& run) {
   const std::vector<Claim> claims = ClaimsOf(run);
   if (!run.record.failures.empty()) sections.push_back(FailuresSection(run.record));
   if (!claims.empty()) sections.push_back(VerdictsSection(claims));
-  for (const Experiment& experiment : ExperimentsNamed(run.record.experiments)) {
-    if (IsComplete(experiment, run)) sections.push_back(experiment.section(run.results));
+  for (const Study& study : StudiesNamed(run.record.experiments)) {
+    if (IsComplete(study, run)) sections.push_back(study.section(run.results));
   }
   if (!claims.empty()) sections.push_back(EvidenceSection(claims));
   sections.push_back(SettingsSection(run.results.settings, run.record.experiments));
@@ -90,14 +90,13 @@ Document ReportOf(const FinishedRun& run) {
 std::string SummaryOf(const FinishedRun& run) {
   const TimingSummary& timing = run.record.timing;
   std::vector<Block> blocks;
-  for (const Experiment& experiment : ExperimentsNamed(run.record.experiments)) {
-    const auto spent =
-        std::ranges::find(timing.by_experiment, experiment.name, &NamedSeconds::name);
+  for (const Study& study : StudiesNamed(run.record.experiments)) {
+    const auto spent = std::ranges::find(timing.by_experiment, study.name, &NamedSeconds::name);
     const double seconds = spent == timing.by_experiment.end() ? 0 : spent->seconds;
     blocks.emplace_back(
-        Heading{fmt::format("{} ({} of work)", experiment.name, FormatDuration(seconds))});
-    if (IsComplete(experiment, run)) {
-      std::ranges::move(experiment.headline(run.results), std::back_inserter(blocks));
+        Heading{fmt::format("{} ({} of work)", study.name, FormatDuration(seconds))});
+    if (IsComplete(study, run)) {
+      std::ranges::move(study.headline(run.results), std::back_inserter(blocks));
     } else {
       blocks.emplace_back(Paragraph{"Incomplete, because a task failed."});
     }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "experiments/harness/run_record.h"
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
 namespace boltzlab {
 
@@ -19,12 +19,12 @@ struct FinishedRun {
 // Throws InputError if the folder is not a whole run.
 FinishedRun ReadRun(const std::filesystem::path& folder);
 
-// Of the experiments that have all of their tables.
+// Of the studies that have all of their tables.
 std::vector<Claim> ClaimsOf(const FinishedRun& run);
 
 Document ReportOf(const FinishedRun& run);
 
-// Plain text for a terminal: each experiment's headline and time, and then the verdicts.
+// Plain text for a terminal: each study's headline and time, and then the verdicts.
 std::string SummaryOf(const FinishedRun& run);
 
 }  // namespace boltzlab

@@ -14,8 +14,8 @@ Job Planned(RunRecord record, const DataSource& source) {
   Plan plan(record.seed, record.build.code_digest + " " + record.kernel_family);
   DataCatalog catalog(source, plan);
   const Settings settings = SettingsOf(record);
-  for (const Experiment& experiment : ExperimentsNamed(record.experiments)) {
-    experiment.plan(settings, catalog, plan);
+  for (const Study& study : StudiesNamed(record.experiments)) {
+    study.plan(settings, catalog, plan);
   }
   record.data = catalog.records();
   return {plan.graph(), std::move(record)};
@@ -34,9 +34,8 @@ RunRecord Describe(const JobOptions& options, const Kernels& kernels) {
                    .cpu = CpuName(),
                    .kernel_target = kernels.name(),
                    .kernel_family = kernels.family()};
-  for (const Experiment& experiment :
-       options.only.empty() ? AllExperiments() : ExperimentsNamed(options.only)) {
-    record.experiments.push_back(experiment.name);
+  for (const Study& study : options.only.empty() ? AllStudies() : StudiesNamed(options.only)) {
+    record.experiments.push_back(study.name);
   }
   return record;
 }
@@ -50,8 +49,8 @@ Job ReplanJob(RunRecord record) {
 
 Settings DefaultSettings(const std::string& profile) {
   std::vector<Setting> declared;
-  for (const Experiment& experiment : AllExperiments()) {
-    declared.insert(declared.end(), experiment.settings.begin(), experiment.settings.end());
+  for (const Study& study : AllStudies()) {
+    declared.insert(declared.end(), study.settings.begin(), study.settings.end());
   }
   return {std::move(declared), ParseProfile(profile)};
 }
@@ -62,18 +61,17 @@ Settings SettingsOf(const RunRecord& record) {
   return settings;
 }
 
-std::vector<Experiment> ExperimentsNamed(const std::vector<std::string>& names) {
-  std::vector<Experiment> experiments = AllExperiments();
+std::vector<Study> StudiesNamed(const std::vector<std::string>& names) {
+  std::vector<Study> studies = AllStudies();
   std::vector<std::string> known;
-  for (const Experiment& experiment : experiments) known.push_back(experiment.name);
+  for (const Study& study : studies) known.push_back(study.name);
   for (const std::string& name : names) {
     if (std::ranges::count(known, name) == 0) {
       throw InputError("unknown experiment '{}'; there are {}", name, Join(known, ", "));
     }
   }
-  std::erase_if(experiments,
-                [&](const Experiment& e) { return std::ranges::count(names, e.name) == 0; });
-  return experiments;
+  std::erase_if(studies, [&](const Study& e) { return std::ranges::count(names, e.name) == 0; });
+  return studies;
 }
 
 }  // namespace boltzlab

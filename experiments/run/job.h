@@ -10,7 +10,7 @@
 #include "experiments/harness/graph.h"
 #include "experiments/harness/run_record.h"
 #include "experiments/harness/settings.h"
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
 namespace boltzlab {
 
@@ -22,7 +22,7 @@ struct Job {
 struct JobOptions {
   std::string profile = "paper";
   uint64_t seed = 1;
-  std::vector<std::string> only;         // Names of experiments; empty for all.
+  std::vector<std::string> only;         // Names of studies; empty for all.
   std::string config;                    // A TOML file, or empty.
   std::vector<std::string> assignments;  // "KEY=VALUE", which override the file.
 };
@@ -30,18 +30,18 @@ struct JobOptions {
 // Checks the options and writes them down. It reads no data, so it is quick. Throws InputError.
 RunRecord Describe(const JobOptions& options, const Kernels& kernels);
 
-// Loads or downloads the data that the experiments need.
+// Loads or downloads the data that the studies need.
 Job PlanJob(RunRecord record, const DataOptions& data);
 
 // The graph of an earlier run without its data: enough to find its results and reduce them.
 Job ReplanJob(RunRecord record);
 
-// Of every experiment.
+// Of every study.
 Settings DefaultSettings(const std::string& profile);
 Settings SettingsOf(const RunRecord& record);
 
 // In the order of the report, whatever the order of `names`. An unknown name is an InputError.
-std::vector<Experiment> ExperimentsNamed(const std::vector<std::string>& names);
+std::vector<Study> StudiesNamed(const std::vector<std::string>& names);
 
 }  // namespace boltzlab
 

@@ -19,9 +19,9 @@ Grid SharesGrid(const std::string& what, std::vector<NamedSeconds> parts, double
   return grid;
 }
 
-// Tasks of one experiment that follow each other on a thread become one bar.
-Series Spans(const Table& computed, const std::string& experiment, Ink ink, double resolution) {
-  const Table tasks = computed.Where({{"experiment", experiment}});
+// Tasks of one study that follow each other on a thread become one bar.
+Series Spans(const Table& computed, const std::string& study, Ink ink, double resolution) {
+  const Table tasks = computed.Where({{"experiment", study}});
   std::vector<Point> points;
   for (size_t r = 0; r < tasks.size(); ++r) {
     const double start = tasks.Number(r, "start_s");
@@ -29,7 +29,7 @@ Series Spans(const Table& computed, const std::string& experiment, Ink ink, doub
         {tasks.Number(r, "thread"), {start, start, start + tasks.Number(r, "wall_s")}});
   }
   std::ranges::sort(points, {}, [](const Point& point) { return std::pair(point.x, point.y.low); });
-  Series series{experiment, ink, Mark::kSpans};
+  Series series{study, ink, Mark::kSpans};
   for (const Point& point : points) {
     Point* last = series.points.empty() ? nullptr : &series.points.back();
     if (last != nullptr && last->x == point.x && point.y.low - last->y.high < resolution) {
@@ -74,10 +74,10 @@ Panel Prediction(const TimingSummary& timing) {
 
 }  // namespace
 
-Section SettingsSection(const Settings& settings, std::span<const std::string> experiments) {
+Section SettingsSection(const Settings& settings, std::span<const std::string> studies) {
   Grid grid{{"Setting", "Value", "From", "Meaning"}, {}, true};
   for (const Setting& setting : settings.declared()) {
-    if (std::ranges::count(experiments, Split(setting.key, '.')[0]) == 0) continue;
+    if (std::ranges::count(studies, Split(setting.key, '.')[0]) == 0) continue;
     grid.rows.push_back({setting.key, ReplaceAll(settings.Text(setting.key), ",", ", "),
                          setting.origin == Origin::kOurs ? "our choice" : "the paper",
                          setting.help});

@@ -1,4 +1,4 @@
-// The parts of a report that are about the run and not about any experiment.
+// The parts of a report that are about the run and not about any study.
 #ifndef BOLTZLAB_EXPERIMENTS_RUN_RUN_SECTIONS_H_
 #define BOLTZLAB_EXPERIMENTS_RUN_RUN_SECTIONS_H_
 
@@ -12,8 +12,8 @@
 
 namespace boltzlab {
 
-// Every setting of `experiments`, with those that the papers leave open marked as our choice.
-Section SettingsSection(const Settings& settings, std::span<const std::string> experiments);
+// Every setting of `studies`, with those that the papers leave open marked as our choice.
+Section SettingsSection(const Settings& settings, std::span<const std::string> studies);
 
 Section TimingSection(const RunRecord& record, const Table& timing);
 

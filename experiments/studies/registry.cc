@@ -1,23 +1,24 @@
-#include "experiments/studies/experiment.h"
-#include "experiments/studies/fid/fid.h"
-#include "experiments/studies/newsgroups/newsgroups.h"
-#include "experiments/studies/rademacher/rademacher.h"
-#include "experiments/studies/selection/selection.h"
-#include "experiments/studies/sweep/sweep.h"
-#include "experiments/studies/theory/theory.h"
+#include "experiments/studies/study.h"
+
+// One line for each study, in the order of the report: the name of its folder and its namespace.
+#define BOLTZLAB_STUDIES(STUDY) \
+  STUDY(fid)                    \
+  STUDY(vbm)                    \
+  STUDY(vrbm)                   \
+  STUDY(newsgroups)             \
+  STUDY(rademacher)             \
+  STUDY(theory)                 \
+  STUDY(selection)
 
 namespace boltzlab {
 
-std::vector<Experiment> AllExperiments() {
-  return {
-      FidExperiment(),         //
-      VbmExperiment(),         //
-      VrbmExperiment(),        //
-      NewsgroupsExperiment(),  //
-      RademacherExperiment(),  //
-      TheoryExperiment(),      //
-      SelectionExperiment(),   //
-  };
-}
+#define BOLTZLAB_DECLARE(name) \
+  namespace name {             \
+  Study MakeStudy();           \
+  }
+BOLTZLAB_STUDIES(BOLTZLAB_DECLARE)
+
+#define BOLTZLAB_MAKE(name) name::MakeStudy(),
+std::vector<Study> AllStudies() { return {BOLTZLAB_STUDIES(BOLTZLAB_MAKE)}; }
 
 }  // namespace boltzlab

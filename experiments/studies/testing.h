@@ -1,4 +1,4 @@
-// Runs one experiment and edits its tables, for tests only.
+// Runs one study and edits its tables, for tests only.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_TESTING_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_TESTING_H_
 
@@ -11,21 +11,20 @@
 #include "core/base/testing.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/harness/executor.h"
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
 namespace boltzlab {
 
-// Each of `assignments` is "KEY=VALUE" without the experiment's name. With no `data` folder the
+// Each of `assignments` is "KEY=VALUE" without the study's name. With no `data` folder the
 // corpus is synthetic.
-inline Results RunExperiment(const Experiment& experiment, Profile profile,
-                             const std::vector<std::string>& assignments = {},
-                             const std::filesystem::path& data = {}) {
-  Settings settings(experiment.settings, profile);
-  for (const std::string& assignment : assignments)
-    settings.Assign(experiment.name + "." + assignment);
+inline Results RunStudy(const Study& study, Profile profile,
+                        const std::vector<std::string>& assignments = {},
+                        const std::filesystem::path& data = {}) {
+  Settings settings(study.settings, profile);
+  for (const std::string& assignment : assignments) settings.Assign(study.name + "." + assignment);
   Plan plan(7, "test");
   DataCatalog catalog(DataOptions{.folders = {data}, .offline = true}, plan);
-  experiment.plan(settings, catalog, plan);
+  study.plan(settings, catalog, plan);
   const ScratchFolder folder;
   MakeFolder(folder / "store");
   Execution execution = Execute(plan.graph(), Store(folder.path()), {.threads = 2});

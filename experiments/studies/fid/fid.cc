@@ -8,7 +8,7 @@
 #include "core/geometry/fisher.h"
 #include "experiments/harness/plan.h"
 
-namespace boltzlab {
+namespace boltzlab::fid {
 namespace {
 
 constexpr size_t kOrder = 2;
@@ -96,7 +96,7 @@ Task<Table> Simulate(const std::string& prefix, const Simulation& simulation, si
   return plan.Add({.name = name, .cost = 1e-5}, Summarize, simulation, batches);
 }
 
-void PlanFid(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
+void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
   std::vector<Task<Table>> chosen;
   std::vector<Task<Table>> grid;
   for (const size_t n : settings.Counts("fid.variables")) {
@@ -131,7 +131,7 @@ SparseTarget DrawSparseTarget(size_t variables, double epsilon, Rng& rng) {
   return target;
 }
 
-Experiment FidExperiment() {
+Study MakeStudy() {
   const Domain epsilon = Real(1e-10, 1e-2);
   const Domain samples = Whole(1, 1e9);
   const Domain replicates = Whole(2, 1e6, CpuSecondsEach(5e-5));
@@ -179,10 +179,10 @@ Experiment FidExperiment() {
                     {"500", "50", "5000"},
                     "targets at each point of the grid"}},
       .tables = {Schema("fid"), Schema("fid_grid")},
-      .plan = PlanFid,
-      .claims = FidClaims,
-      .headline = FidHeadline,
-      .section = FidSection};
+      .plan = PlanTasks,
+      .claims = Claims,
+      .headline = Headline,
+      .section = ReportSection};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::fid

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "core/base/random.h"
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
-namespace boltzlab {
+namespace boltzlab::fid {
 
-Experiment FidExperiment();
+Study MakeStudy();
 
 struct SparseTarget {
   std::vector<double> p;
@@ -21,10 +21,10 @@ struct SparseTarget {
 // floor(2^(n/2)) random states get Jeffreys weights and the others epsilon (section III-A).
 SparseTarget DrawSparseTarget(size_t variables, double epsilon, Rng& rng);
 
-std::vector<Claim> FidClaims(const Results& results);
-std::vector<Block> FidHeadline(const Results& results);
-Section FidSection(const Results& results);
+std::vector<Claim> Claims(const Results& results);
+std::vector<Block> Headline(const Results& results);
+Section ReportSection(const Results& results);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::fid
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_FID_FID_H_

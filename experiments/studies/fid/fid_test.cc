@@ -5,7 +5,7 @@
 
 #include "experiments/studies/testing.h"
 
-namespace boltzlab {
+namespace boltzlab::fid {
 namespace {
 
 using Row = std::array<double, 5>;  // n = 3, ..., 7.
@@ -13,7 +13,7 @@ using Row = std::array<double, 5>;  // n = 3, ..., 7.
 // The expected values are from an independent implementation, with 5,000 replicates.
 void ExpectMeans(std::vector<std::string> assignments, const Row& means, const Row& sds) {
   assignments.insert(assignments.end(), {"replicates=5000", "grid_replicates=2"});
-  const Table fid = RunExperiment(FidExperiment(), Profile::kSmoke, assignments).tables.at("fid");
+  const Table fid = RunStudy(MakeStudy(), Profile::kSmoke, assignments).tables.at("fid");
   for (size_t r = 0; r < means.size(); ++r) {
     EXPECT_NEAR(fid.Number(r, "mean"), means[r], 4 * sds[r] * std::sqrt(2.0 / 5000) + 5e-5) << r;
     EXPECT_NEAR(fid.Number(r, "sd"), sds[r], 0.35 * sds[r]) << r;
@@ -30,7 +30,7 @@ TEST(Fid, AddingAHalfGivesTheReferenceValues) {
 }
 
 TEST(Fid, TheSettingsDecideTheResult) {
-  const Results results = RunExperiment(FidExperiment(), Profile::kSmoke);
+  const Results results = RunStudy(MakeStudy(), Profile::kSmoke);
   const auto [least, most] =
       std::ranges::minmax(results.tables.at("fid_grid").Where({{"n", 7}}).Numbers("mean"));
   EXPECT_NEAR(least, 0.17, 0.08);
@@ -38,16 +38,16 @@ TEST(Fid, TheSettingsDecideTheResult) {
 }
 
 TEST(FidClaims, T1FollowsTheSharesOfParameters) {
-  const Results results = RunExperiment(FidExperiment(), Profile::kSmoke);
-  EXPECT_EQ(VerdictOf(FidClaims(results), "T1"), "reproduced");
+  const Results results = RunStudy(MakeStudy(), Profile::kSmoke);
+  EXPECT_EQ(VerdictOf(Claims(results), "T1"), "reproduced");
   const Results off = Edited(results, "fid", "parameter_ratio", [](RowView row) {
     return row["parameter_ratio"] + (row.Is("n", 6) ? 0.002 : 0);
   });
-  EXPECT_EQ(VerdictOf(FidClaims(off), "T1"), "not reproduced");
+  EXPECT_EQ(VerdictOf(Claims(off), "T1"), "not reproduced");
 }
 
 TEST(FidClaims, T2FollowsTheChosenSettingAndTheGrid) {
-  const Results run = RunExperiment(FidExperiment(), Profile::kSmoke);
+  const Results run = RunStudy(MakeStudy(), Profile::kSmoke);
   const auto verdict = [&](double chosen_error, double grid_error, double se) {
     Results results = run;
     for (const auto& [name, error] : {std::pair("fid", chosen_error), {"fid_grid", grid_error}}) {
@@ -56,7 +56,7 @@ TEST(FidClaims, T2FollowsTheChosenSettingAndTheGrid) {
         return Row{.9972, .9963, .9923, .9824, .9715}.at(static_cast<size_t>(row["n"]) - 3) - error;
       });
     }
-    return VerdictOf(FidClaims(results), "T2");
+    return VerdictOf(Claims(results), "T2");
   };
   EXPECT_EQ(verdict(0, 0.001, 1e-4), "reproduced");
   EXPECT_EQ(verdict(0, 0.1, 1e-4), "depends on settings");
@@ -65,4 +65,4 @@ TEST(FidClaims, T2FollowsTheChosenSettingAndTheGrid) {
 }
 
 }  // namespace
-}  // namespace boltzlab
+}  // namespace boltzlab::fid

@@ -7,7 +7,7 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/fid/fid.h"
 
-namespace boltzlab {
+namespace boltzlab::fid {
 namespace {
 
 struct PaperRow {
@@ -125,7 +125,7 @@ Figure GridFigure(const Table& grid) {
                                 Along(rows.Where({{"samples", samples}}), "epsilon", MeanShare)});
       }
       if (paper != kTableOne.end()) {
-        panel.series.push_back(Yardstick("paper", kBlack, epsilons, paper->mean));
+        panel.series.push_back(ReferenceLine("paper", kBlack, epsilons, paper->mean));
       }
       figure.panels.push_back(panel);
     }
@@ -135,7 +135,7 @@ Figure GridFigure(const Table& grid) {
 
 }  // namespace
 
-std::vector<Claim> FidClaims(const Results& results) {
+std::vector<Claim> Claims(const Results& results) {
   const Table& fid = results.tables.at("fid");
   Claim parameters{
       "T1", "Zhao et al., Table I", "The shares of parameters kept are those of Table I",
@@ -164,12 +164,12 @@ std::vector<Claim> FidClaims(const Results& results) {
   return {parameters, distance};
 }
 
-std::vector<Block> FidHeadline(const Results& results) {
+std::vector<Block> Headline(const Results& results) {
   return {TableOne(results.tables.at("fid")),
           Paragraph{GridSentence(results.tables.at("fid_grid"))}};
 }
 
-Section FidSection(const Results& results) {
+Section ReportSection(const Results& results) {
   const Table& fid = results.tables.at("fid");
   const Table& grid = results.tables.at("fid_grid");
   return {
@@ -189,4 +189,4 @@ Section FidSection(const Results& results) {
        GridFigure(grid)}};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::fid

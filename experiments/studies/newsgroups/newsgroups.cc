@@ -13,7 +13,7 @@
 #include "core/select/cross_validation.h"
 #include "experiments/datasets/catalog.h"
 
-namespace boltzlab {
+namespace boltzlab::newsgroups {
 namespace {
 
 TableSchema ModelsSchema() {
@@ -28,7 +28,7 @@ TableSchema ModelsSchema() {
                         {"loglik_test"}}};
 }
 
-TableSchema YardsticksSchema() {
+TableSchema BaselinesSchema() {
   return {.name = "newsgroups_yardsticks",
           .columns = {"corpus", "samples", "replicate", "hamming_test", "crowded_share"},
           .keys = {"corpus", "samples", "replicate"},
@@ -224,9 +224,9 @@ Table Tabulate(TaskContext /*context*/, const std::vector<Selection>& selections
   return table;
 }
 
-Table Yardsticks(TaskContext context, const SplitOptions& options, const Posts& posts) {
+Table Baselines(TaskContext context, const SplitOptions& options, const Posts& posts) {
   const size_t count = posts.test.rows();
-  Table table(YardsticksSchema().columns);
+  Table table(BaselinesSchema().columns);
   const auto add = [&](const char* name, const BitMatrix& samples) {
     table.Add({options.corpus, name, options.replicate,
                HammingScore(context.kernels, posts.test, samples), CrowdedShare(samples)});
@@ -238,7 +238,7 @@ Table Yardsticks(TaskContext context, const SplitOptions& options, const Posts& 
 
 struct Outputs {
   std::vector<Task<Table>> models;
-  std::vector<Task<Table>> yardsticks;
+  std::vector<Task<Table>> baselines;
 };
 
 void PlanReplicate(const Settings& settings, const Dataset& data, size_t replicate, Plan& plan,
@@ -282,10 +282,10 @@ void PlanReplicate(const Settings& settings, const Dataset& data, size_t replica
   }
   outputs.models.push_back(
       plan.Add({unit + "/rows", unit}, Tabulate, selections, posts, orders, evaluations));
-  outputs.yardsticks.push_back(plan.Add({unit + "/yardsticks", unit}, Yardsticks, split, posts));
+  outputs.baselines.push_back(plan.Add({unit + "/yardsticks", unit}, Baselines, split, posts));
 }
 
-void PlanNewsgroups(const Settings& settings, DataCatalog& catalog, Plan& plan) {
+void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   std::vector<Dataset> corpora = {catalog.Corpus()};
   if (settings.Text("newsgroups.w100") == "yes") {
     if (const auto w100 = catalog.Find("20news_w100", "20news", "20news_w100.csv")) {
@@ -299,12 +299,12 @@ void PlanNewsgroups(const Settings& settings, DataCatalog& catalog, Plan& plan) 
     }
   }
   plan.Output("newsgroups", "newsgroups", outputs.models);
-  plan.Output("newsgroups", "newsgroups_yardsticks", outputs.yardsticks);
+  plan.Output("newsgroups", "newsgroups_yardsticks", outputs.baselines);
 }
 
 }  // namespace
 
-Experiment NewsgroupsExperiment() {
+Study MakeStudy() {
   constexpr Origin kOurs = Origin::kOurs;
   std::vector<Setting> settings = {
       {"replicates",
@@ -365,11 +365,11 @@ Experiment NewsgroupsExperiment() {
   for (Setting& setting : settings) setting.key = "newsgroups." + setting.key;
   return {.name = "newsgroups",
           .settings = settings,
-          .tables = {ModelsSchema(), YardsticksSchema()},
-          .plan = PlanNewsgroups,
-          .claims = NewsgroupsClaims,
-          .headline = NewsgroupsHeadline,
-          .section = NewsgroupsSection};
+          .tables = {ModelsSchema(), BaselinesSchema()},
+          .plan = PlanTasks,
+          .claims = Claims,
+          .headline = Headline,
+          .section = ReportSection};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::newsgroups

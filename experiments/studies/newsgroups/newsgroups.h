@@ -5,16 +5,16 @@
 
 #include <vector>
 
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
-namespace boltzlab {
+namespace boltzlab::newsgroups {
 
-Experiment NewsgroupsExperiment();
+Study MakeStudy();
 
-std::vector<Claim> NewsgroupsClaims(const Results& results);
-std::vector<Block> NewsgroupsHeadline(const Results& results);
-Section NewsgroupsSection(const Results& results);
+std::vector<Claim> Claims(const Results& results);
+std::vector<Block> Headline(const Results& results);
+Section ReportSection(const Results& results);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::newsgroups
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_NEWSGROUPS_NEWSGROUPS_H_

@@ -3,7 +3,7 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/testing.h"
 
-namespace boltzlab {
+namespace boltzlab::newsgroups {
 namespace {
 
 // The expected values are single runs of an independent implementation.
@@ -11,8 +11,8 @@ TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
   const std::filesystem::path folder = PublicData("20news");
   if (folder.empty()) GTEST_SKIP() << "BOLTZLAB_DATA does not have the corpus";
   // The references are of short chains, so the annealing is cut to nothing.
-  const Results results = RunExperiment(NewsgroupsExperiment(), Profile::kPaper,
-                                        {"replicates=1", "temperatures=1", "islands=2"}, folder);
+  const Results results = RunStudy(MakeStudy(), Profile::kPaper,
+                                   {"replicates=1", "temperatures=1", "islands=2"}, folder);
   const auto value = [&](const char* order, const Cell& ratio, const char* column) {
     return results.tables.at("newsgroups")
         .Where({{"sampler", "short"}, {"order", order}, {"ratio", ratio}})
@@ -28,17 +28,15 @@ TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
 }
 
 Results SmallRun() {
-  return RunExperiment(NewsgroupsExperiment(), Profile::kSmoke,
-                       {"rows=200", "epochs=1", "temperatures=2"});
+  return RunStudy(MakeStudy(), Profile::kSmoke, {"rows=200", "epochs=1", "temperatures=2"});
 }
 
 TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {
   const Results results = SmallRun();
   for (const auto& [name, table] : results.tables)
     EXPECT_EQ(table.Distinct("corpus"), std::vector<Cell>{"synthetic"});
-  for (const Claim& claim : NewsgroupsClaims(results))
-    EXPECT_EQ(claim.verdict(), Verdict::kNotTested);
-  const Document document{.sections = {NewsgroupsSection(results)}};
+  for (const Claim& claim : Claims(results)) EXPECT_EQ(claim.verdict(), Verdict::kNotTested);
+  const Document document{.sections = {ReportSection(results)}};
   for (const Panel& panel : document.Figures().at(0)->panels) {
     EXPECT_THAT(panel.title, testing::HasSubstr("synthetic"));
   }
@@ -51,10 +49,10 @@ TEST(NewsgroupsClaims, FollowBothMeasures) {
     const auto gain = [](RowView row, double by) {
       return row.Is("order", "cif") && row.Is("ratio", 0.5) ? by : 0;
     };
-    return NewsgroupsClaims(Edited(Edited(real, "newsgroups", "hamming_test",
-                                          [&](RowView row) { return 9 - gain(row, hamming); }),
-                                   "newsgroups", "loglik_test",
-                                   [&](RowView row) { return gain(row, loglik) - 33; }));
+    return Claims(Edited(Edited(real, "newsgroups", "hamming_test",
+                                [&](RowView row) { return 9 - gain(row, hamming); }),
+                         "newsgroups", "loglik_test",
+                         [&](RowView row) { return gain(row, loglik) - 33; }));
   };
   for (const char* id : {"N1", "N2"}) {
     EXPECT_EQ(VerdictOf(claims(1, 1), id), "reproduced");
@@ -64,4 +62,4 @@ TEST(NewsgroupsClaims, FollowBothMeasures) {
 }
 
 }  // namespace
-}  // namespace boltzlab
+}  // namespace boltzlab::newsgroups

@@ -7,7 +7,7 @@
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/newsgroups/newsgroups.h"
 
-namespace boltzlab {
+namespace boltzlab::newsgroups {
 namespace {
 
 constexpr const char* kPlace = "our question on Fig. 6 of Zhao et al.";
@@ -76,7 +76,7 @@ Panel RatioPanel(const Table& corpus, const char* sampler, const char* column, c
   return panel;
 }
 
-Figure FigureSix(const std::string& name, const Table& corpus, const Table& yardsticks) {
+Figure FigureSix(const std::string& name, const Table& corpus, const Table& baselines) {
   constexpr const char* kDistance = "Hamming distance (terms)";
   Figure figure{
       name,
@@ -97,8 +97,8 @@ Figure FigureSix(const std::string& name, const Table& corpus, const Table& yard
     for (const auto& [samples, ink] :
          {std::pair("training rows", kPurple), {"independent terms", kGrey}}) {
       figure.panels[p].series.push_back(
-          Yardstick(samples, ink, {0, 1},
-                    MeanOf(yardsticks.Where({{"samples", samples}}), "hamming_test").value));
+          ReferenceLine(samples, ink, {0, 1},
+                        MeanOf(baselines.Where({{"samples", samples}}), "hamming_test").value));
     }
   }
   Panel paired{fmt::format("Test rows, paired ({})", corpus.Text(0, "corpus")),
@@ -130,7 +130,7 @@ std::string FullModelSentence(const Table& corpus) {
       MeanOf(Rows(corpus, "stationary", "htest"), "edges").value, stationary.Text(0, "edges"));
 }
 
-std::string SamplerSentences(const Table& corpus, const Table& yardsticks) {
+std::string SamplerSentences(const Table& corpus, const Table& baselines) {
   const auto percent = [](const Table& rows) { return 100 * MeanOf(rows, "crowded_share").value; };
   const auto converged = [&](const char* sampler) {
     return corpus.Where({{"sampler", sampler}, {"converged", 1}}).size();
@@ -144,10 +144,9 @@ std::string SamplerSentences(const Table& corpus, const Table& yardsticks) {
       "the "
       "table, and the short chains in {}. The largest standard error of a log-likelihood is {:.3f} "
       "nats.",
-      percent(yardsticks.Where({{"samples", "training rows"}})),
-      percent(FullModel(corpus, "short")), percent(FullModel(corpus, "stationary")),
-      converged("stationary"), corpus.size() / 2, converged("short"),
-      std::ranges::max(corpus.Numbers("loglik_se")));
+      percent(baselines.Where({{"samples", "training rows"}})), percent(FullModel(corpus, "short")),
+      percent(FullModel(corpus, "stationary")), converged("stationary"), corpus.size() / 2,
+      converged("short"), std::ranges::max(corpus.Numbers("loglik_se")));
 }
 
 bool IsSynthetic(const Table& corpus) { return corpus.Text(0, "corpus") == kSynthetic; }
@@ -161,7 +160,7 @@ Paragraph StandInNotice() {
 
 }  // namespace
 
-std::vector<Claim> NewsgroupsClaims(const Results& results) {
+std::vector<Claim> Claims(const Results& results) {
   Claim order{"N1", kPlace, "On newsgroups, CIF beats Rand at equal size", "not in our copy",
               "On the test rows, the paired difference averaged over the ratios between 0 and 1 "
               "favours CIF. It is judged by Hamming distance to stationary samples, and by "
@@ -181,14 +180,14 @@ std::vector<Claim> NewsgroupsClaims(const Results& results) {
   return {order, reduced};
 }
 
-std::vector<Block> NewsgroupsHeadline(const Results& results) {
+std::vector<Block> Headline(const Results& results) {
   const Table corpus = MainCorpus(results);
   std::vector<Block> blocks = {Paragraph{FullModelSentence(corpus)}};
   if (IsSynthetic(corpus)) blocks.emplace_back(StandInNotice());
   return blocks;
 }
 
-Section NewsgroupsSection(const Results& results) {
+Section ReportSection(const Results& results) {
   Section section{
       "newsgroups",
       "20 Newsgroups (Fig. 6)",
@@ -199,14 +198,14 @@ Section NewsgroupsSection(const Results& results) {
   const Table& all = results.tables.at("newsgroups");
   for (const Cell& label : all.Distinct("corpus")) {
     const Table corpus = all.Where({{"corpus", label}});
-    const Table yardsticks = results.tables.at("newsgroups_yardsticks").Where({{"corpus", label}});
+    const Table baselines = results.tables.at("newsgroups_yardsticks").Where({{"corpus", label}});
     section.blocks.insert(
         section.blocks.end(),
         {Paragraph{FullModelSentence(corpus)},
-         FigureSix(label == all.At(0, "corpus") ? "fig_6" : "fig_6_w100", corpus, yardsticks),
-         Paragraph{SamplerSentences(corpus, yardsticks)}});
+         FigureSix(label == all.At(0, "corpus") ? "fig_6" : "fig_6_w100", corpus, baselines),
+         Paragraph{SamplerSentences(corpus, baselines)}});
   }
   return section;
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::newsgroups

@@ -5,10 +5,8 @@
 #include "core/bounds/estimator.h"
 #include "experiments/studies/rademacher/rademacher.h"
 
-namespace boltzlab {
+namespace boltzlab::rademacher {
 namespace {
-
-using enum FunctionClass;
 
 BitMatrix OneRow(uint32_t state, size_t k) { return BitMatrix::FromStates({&state, 1}, k); }
 
@@ -124,4 +122,4 @@ Table AuditPaper(TaskContext context, const size_t& starts) {
   return table;
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::rademacher

@@ -6,7 +6,7 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/rademacher/rademacher.h"
 
-namespace boltzlab {
+namespace boltzlab::rademacher {
 namespace {
 
 constexpr double kRounding = 1e-9;
@@ -71,7 +71,7 @@ Evidence TightestPoint(const Table& bounds, const char* function) {
   return std::ranges::max(points, {}, [](const Evidence& point) { return point.interval.value; });
 }
 
-Claim Judge(const Statement& statement, const Tables& tables) {
+Claim Evaluate(const Statement& statement, const Tables& tables) {
   const Table cases = tables.at("rademacher_audit").Where({{"subject", statement.subject}});
   const auto claimed = [&](size_t r) {
     return fmt::format("{}{:.7g}", statement.equality ? "" : "at most ",
@@ -119,11 +119,12 @@ Claim CdRaisesComplexity(const Table& paired) {
 
 }  // namespace
 
-std::vector<Claim> RademacherClaims(const Results& results) {
+std::vector<Claim> Claims(const Results& results) {
   std::vector<Claim> claims;
-  for (const Statement& statement : kStatements) claims.push_back(Judge(statement, results.tables));
+  for (const Statement& statement : kStatements)
+    claims.push_back(Evaluate(statement, results.tables));
   claims.push_back(CdRaisesComplexity(results.tables.at("rademacher_paired")));
   return claims;
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::rademacher

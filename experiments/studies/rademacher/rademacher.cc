@@ -12,10 +12,9 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/datasets/catalog.h"
 
-namespace boltzlab {
+namespace boltzlab::rademacher {
 namespace {
 
-using enum FunctionClass;
 constexpr std::array kClasses = {kLinear, kFreeEnergy, kLogLikelihood, kMeanFieldCd};
 constexpr size_t kPairsPerTask = 20;
 
@@ -207,7 +206,7 @@ std::map<Source, std::set<Member>> MeasuredPoints(const Settings& settings, cons
   return points;
 }
 
-void PlanRademacher(const Settings& settings, DataCatalog& catalog, Plan& plan) {
+void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   const Dataset corpus = catalog.Corpus();
   const Centre centre{{settings.Count("rademacher.k"), settings.Count("rademacher.m"), 1, 1, 0},
                       settings.Count("rademacher.n"),
@@ -250,7 +249,7 @@ void PlanRademacher(const Settings& settings, DataCatalog& catalog, Plan& plan) 
 
 }  // namespace
 
-Experiment RademacherExperiment() {
+Study MakeStudy() {
   constexpr Origin kOurs = Origin::kOurs;
   const Domain visible = Whole(2, 64, CpuSecondsEach(2));
   const Domain hidden = Whole(1, 12, BytesPerState(512));
@@ -298,10 +297,10 @@ Experiment RademacherExperiment() {
             "starts of each of three kinds in the search for a supremum"},
            {"rademacher.steps", kOurs, Whole(1, 1e5), {"100"}, "the most steps from each start"}},
       .tables = {BoundsSchema(), PairedSchema(), AuditSchema()},
-      .plan = PlanRademacher,
-      .claims = RademacherClaims,
-      .headline = RademacherHeadline,
-      .section = RademacherSection};
+      .plan = PlanTasks,
+      .claims = Claims,
+      .headline = Headline,
+      .section = ReportSection};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::rademacher

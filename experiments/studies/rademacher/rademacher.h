@@ -7,12 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "core/bounds/formulas.h"
 #include "experiments/harness/graph.h"
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
-namespace boltzlab {
+namespace boltzlab::rademacher {
 
-Experiment RademacherExperiment();
+using enum FunctionClass;
+
+Study MakeStudy();
 
 // The `data` of rows that hold formulas alone, with bounds that are true of every sample.
 inline constexpr std::string_view kAnyData = "any";
@@ -23,10 +26,10 @@ inline constexpr std::string_view kFairData = "bernoulli-0.5";
 TableSchema AuditSchema();
 Table AuditPaper(TaskContext context, const size_t& starts);
 
-std::vector<Claim> RademacherClaims(const Results& results);
-std::vector<Block> RademacherHeadline(const Results& results);
-Section RademacherSection(const Results& results);
+std::vector<Claim> Claims(const Results& results);
+std::vector<Block> Headline(const Results& results);
+Section ReportSection(const Results& results);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::rademacher
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_RADEMACHER_RADEMACHER_H_

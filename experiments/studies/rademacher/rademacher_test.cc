@@ -4,12 +4,12 @@
 
 #include "experiments/studies/testing.h"
 
-namespace boltzlab {
+namespace boltzlab::rademacher {
 namespace {
 
 Results SmallRun(size_t pairs) {
-  return RunExperiment(
-      RademacherExperiment(), Profile::kPaper,
+  return RunStudy(
+      MakeStudy(), Profile::kPaper,
       {"pairs=" + std::to_string(pairs), "n=50", "rows=50", "visible=10", "hidden=4", "weights=1"});
 }
 
@@ -74,7 +74,7 @@ TEST(RademacherClaims, EachFollowsItsCasesAndItsMeasuredPoints) {
   const std::vector<Cell> subjects = sound.tables.at("rademacher_audit").Distinct("subject");
   for (size_t s = 0; s < subjects.size(); ++s) {
     const std::vector<Claim> claims =
-        RademacherClaims(Edited(sound, "rademacher_audit", "value", [&](RowView row) {
+        Claims(Edited(sound, "rademacher_audit", "value", [&](RowView row) {
           return row["value"] + (row.Is("subject", subjects[s]) ? 1e-6 : 0);
         }));
     for (size_t b = 0; b < subjects.size(); ++b) {
@@ -88,7 +88,7 @@ TEST(RademacherClaims, EachFollowsItsCasesAndItsMeasuredPoints) {
         Edited(sound, "rademacher", "estimate", [function = function](RowView row) {
           return row["estimate"] * (row.Is("class", function) ? 3 : 1);
         });
-    EXPECT_EQ(VerdictOf(RademacherClaims(above), id), "not reproduced");
+    EXPECT_EQ(VerdictOf(Claims(above), id), "not reproduced");
   }
 }
 
@@ -96,7 +96,7 @@ TEST(RademacherClaims, B11FollowsThePairedDifferences) {
   const Results run = Edited(SmallRun(2), "rademacher_paired", "se", [](RowView) { return 0.001; });
   const auto verdict = [&](double at_one, double elsewhere) {
     const auto gap = [&](RowView row) { return row.Is("W", 1) ? at_one : elsewhere; };
-    return VerdictOf(RademacherClaims(Edited(run, "rademacher_paired", "cd_minus_ll", gap)), "B11");
+    return VerdictOf(Claims(Edited(run, "rademacher_paired", "cd_minus_ll", gap)), "B11");
   };
   EXPECT_EQ(verdict(1, 1), "reproduced");
   EXPECT_EQ(verdict(-1, -1), "not reproduced");
@@ -105,4 +105,4 @@ TEST(RademacherClaims, B11FollowsThePairedDifferences) {
 }
 
 }  // namespace
-}  // namespace boltzlab
+}  // namespace boltzlab::rademacher

@@ -6,7 +6,7 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/rademacher/rademacher.h"
 
-namespace boltzlab {
+namespace boltzlab::rademacher {
 namespace {
 
 struct ClassView {
@@ -175,12 +175,12 @@ std::string CdRange(const Table& paired) {
 
 }  // namespace
 
-std::vector<Block> RademacherHeadline(const Results& results) {
+std::vector<Block> Headline(const Results& results) {
   return {Paragraph{Exceedances(results.tables.at("rademacher")) + " " +
                     CdRange(results.tables.at("rademacher_paired"))}};
 }
 
-Section RademacherSection(const Results& results) {
+Section ReportSection(const Results& results) {
   const Table& audit = results.tables.at("rademacher_audit");
   Grid cases{{"Statement", "Exact case", "Value", "By the paper"}, {}, true};
   for (size_t r = 0; r < audit.size(); ++r) {
@@ -196,11 +196,10 @@ Section RademacherSection(const Results& results) {
            "bounds. A measured value comes from a search, so it is a lower estimate: it can "
            "refute a bound and cannot prove one. The audit, the corrected bounds and their "
            "proofs (docs/rademacher.md) are this project's own and have not been peer reviewed."},
-       RademacherHeadline(results)[0], AgainstRows(results), AgainstSizes(results),
-       PairedFigure(results),
+       Headline(results)[0], AgainstRows(results), AgainstSizes(results), PairedFigure(results),
        Paragraph{"The audit rests on small cases, in which every vector of signs is "
                  "enumerated:"},
        cases}};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::rademacher

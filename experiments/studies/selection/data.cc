@@ -11,7 +11,7 @@
 #include "experiments/studies/selection/methods.h"
 #include "experiments/studies/selection/selection.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 namespace {
 
 struct Benchmark {
@@ -219,4 +219,4 @@ void PlanRealData(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   plan.Output("selection", "selection_data", rows);
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

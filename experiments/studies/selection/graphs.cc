@@ -8,7 +8,7 @@
 #include "experiments/studies/selection/selection.h"
 #include "experiments/studies/selection/truth.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 namespace {
 
 constexpr size_t kMostInSmallGraph = 50;
@@ -178,4 +178,4 @@ void PlanIndependence(const Settings& settings, Plan& plan) {
   plan.Output("selection", "selection_independent", rows);
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

@@ -15,7 +15,7 @@
 #include "core/select/cross_validation.h"
 #include "core/select/l1_ebic.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 namespace {
 
 bool Finished(StopReason reason) {
@@ -146,4 +146,4 @@ LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t te
   return {annealed.log_z, annealed.log_z_se, false};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

@@ -1,4 +1,4 @@
-// The ways from rows to a model that the experiment `selection` compares. All but l1-ebic and those
+// The ways from rows to a model that the study `selection` compares. All but l1-ebic and those
 // with hidden units end in Refit, so that they differ in their edges alone.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_METHODS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_METHODS_H_
@@ -13,7 +13,7 @@
 #include "experiments/harness/plan.h"
 #include "experiments/harness/settings.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 
 inline constexpr MethodStyle kCifConditional{"cif-conditional", "conditional CIF", kVermilion};
 inline constexpr MethodStyle kL1Ebic{"l1-ebic", "L1-EBIC", kPurple};
@@ -71,6 +71,6 @@ struct LogZ {
 LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t temperatures,
               Rng rng);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_METHODS_H_

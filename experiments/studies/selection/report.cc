@@ -11,7 +11,7 @@
 #include "experiments/studies/selection/selection.h"
 #include "experiments/studies/selection/truth.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 namespace {
 
 constexpr std::array kSelectors = {kNone,     kFull,           kRandCv, kCifCv,
@@ -270,12 +270,12 @@ std::string CorpusSentence(const Table& corpus) {
 
 }  // namespace
 
-std::vector<Block> SelectionHeadline(const Results& results) {
+std::vector<Block> Headline(const Results& results) {
   return {Paragraph{KnownSentence(results.tables.at("selection")) + " " +
                     CorpusSentence(Corpus(results))}};
 }
 
-Section SelectionSection(const Results& results) {
+Section ReportSection(const Results& results) {
   const Table known = KnownGraphs(results);
   const Table corpus = Corpus(results);
   const Table& real = results.tables.at("selection_data");
@@ -316,4 +316,4 @@ Section SelectionSection(const Results& results) {
   return section;
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

@@ -1,8 +1,8 @@
 #include "experiments/studies/selection/selection.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 
-Experiment SelectionExperiment() {
+Study MakeStudy() {
   constexpr Origin kOurs = Origin::kOurs;
   std::vector<Setting> settings = {
       {"variables",
@@ -84,8 +84,8 @@ Experiment SelectionExperiment() {
                 PlanIndependence(chosen, plan);
                 PlanRealData(chosen, catalog, plan);
               },
-          .headline = SelectionHeadline,
-          .section = SelectionSection};
+          .headline = Headline,
+          .section = ReportSection};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

@@ -5,11 +5,11 @@
 
 #include <vector>
 
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 
-Experiment SelectionExperiment();
+Study MakeStudy();
 
 // Each of its three tables, and the tasks that make it.
 TableSchema KnownGraphsSchema();
@@ -19,9 +19,9 @@ void PlanIndependence(const Settings& settings, Plan& plan);
 TableSchema RealDataSchema();
 void PlanRealData(const Settings& settings, DataCatalog& catalog, Plan& plan);
 
-std::vector<Block> SelectionHeadline(const Results& results);
-Section SelectionSection(const Results& results);
+std::vector<Block> Headline(const Results& results);
+Section ReportSection(const Results& results);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_SELECTION_H_

@@ -10,7 +10,7 @@
 #include "core/kernels/energy.h"
 #include "core/select/cross_validation.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 namespace {
 
 std::vector<Edge> RandomGraph(std::string_view family, uint32_t variables, Rng rng) {
@@ -91,4 +91,4 @@ Divergence DivergenceFrom(const Kernels& kernels, const Truth& truth,
   return {std::log(ratio), MomentsOf(influences).se(), "reweighted"};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

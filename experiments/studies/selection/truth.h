@@ -9,7 +9,7 @@
 #include "core/model/machine.h"
 #include "experiments/studies/selection/methods.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 
 // A tree, in which each variable joins an earlier one at random; a grid, as near to square as its
 // size allows; and a graph of random pairs with three neighbours a variable on average.
@@ -46,6 +46,6 @@ struct Divergence {
 Divergence DivergenceFrom(const Kernels& kernels, const Truth& truth,
                           const BoltzmannMachine& fitted, size_t temperatures, Rng rng);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::selection
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_TRUTH_H_

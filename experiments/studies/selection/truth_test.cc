@@ -6,7 +6,7 @@
 #include "core/base/testing.h"
 #include "core/infer/exact.h"
 
-namespace boltzlab {
+namespace boltzlab::selection {
 namespace {
 
 size_t Components(const BoltzmannMachine& model) {
@@ -88,4 +88,4 @@ TEST(SelectionMethods, EachKeepsWhatItsNameSays) {
 }
 
 }  // namespace
-}  // namespace boltzlab
+}  // namespace boltzlab::selection

@@ -111,9 +111,9 @@ struct Entry {
   double ratio = 0;
 };
 
-std::vector<Divergence> FromSamples(const Study& study) {
+std::vector<Divergence> FromSamples(const Replicate& data) {
   std::vector<Divergence> divergences;
-  for (const BitMatrix& rows : study.samples) divergences.emplace_back(DistributionOf(rows));
+  for (const BitMatrix& rows : data.samples) divergences.emplace_back(DistributionOf(rows));
   return divergences;
 }
 
@@ -122,8 +122,8 @@ std::vector<Divergence> FromSamples(const Study& study) {
 // Cross-validation moves in steps of several edges, so a few replicates may agree by chance.
 constexpr double kLeastSdOfEdges = 2;
 
-TableSchema MethodsSchema(const std::string& experiment) {
-  return {.name = experiment,
+TableSchema MethodsSchema(const std::string& name) {
+  return {.name = name,
           .columns = {"variables", "learner", "steps", "method", "samples", "replicate", "edges",
                       "kl_true", "kl_sample", "non_pairwise", "converged"},
           .keys = {"variables", "learner", "steps", "method", "samples", "replicate"},
@@ -133,49 +133,49 @@ TableSchema MethodsSchema(const std::string& experiment) {
                         {"non_pairwise"}}};
 }
 
-TableSchema CurvesSchema(const std::string& experiment) {
-  return {.name = experiment + "_curves",
+TableSchema CurvesSchema(const std::string& name) {
+  return {.name = name + "_curves",
           .columns = {"variables", "learner", "steps", "order", "samples", "replicate", "ratio",
                       "edges", "kl_true", "kl_sample"},
           .keys = {"variables", "learner", "steps", "order", "samples", "replicate", "ratio"},
           .estimates = {{.column = "edges", .least_sd = 0.5}, {"kl_true"}, {"kl_sample"}}};
 }
 
-TableSchema TargetsSchema(const std::string& experiment) {
-  return {.name = experiment + "_targets",
+TableSchema TargetsSchema(const std::string& name) {
+  return {.name = name + "_targets",
           .columns = {"variables", "replicate", "kl_best_vbm", "kl_uniform"},
           .keys = {"variables", "replicate"},
           .estimates = {{"kl_best_vbm"}, {"kl_uniform"}}};
 }
 
-Study DrawStudy(TaskContext context, const Design& design) {
+Replicate DrawReplicate(TaskContext context, const Design& design) {
   Rng rng = context.rng.Fork("target");
-  Study study{design, JeffreysDistribution(size_t{1} << design.variables, rng)};
+  Replicate data{design, JeffreysDistribution(size_t{1} << design.variables, rng)};
   for (const size_t size : design.samples) {
     rng = context.rng.Fork(size);
-    study.samples.push_back(
-        BitMatrix::FromStates(DrawIndices(study.target, size, rng), design.variables));
+    data.samples.push_back(
+        BitMatrix::FromStates(DrawIndices(data.target, size, rng), design.variables));
   }
-  return study;
+  return data;
 }
 
-Table DescribeTarget(TaskContext context, const Design& design, const Study& study) {
+Table DescribeTarget(TaskContext context, const Design& design, const Replicate& data) {
   BoltzmannMachine machine(design.variables, 0, AllEdges(design.variables));
-  const Divergence truth(study.target);
+  const Divergence truth(data.target);
   const double uniform = truth.To(LogProbabilities(context.kernels, machine));
-  FitExact(context.kernels, study.target, {}, machine);
+  FitExact(context.kernels, data.target, {}, machine);
   Table table(TargetsSchema("").columns);
   table.Add({design.variables, design.replicate,
              truth.To(LogProbabilities(context.kernels, machine)), uniform});
   return table;
 }
 
-std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Study& study) {
+std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Replicate& data) {
   const auto rank = [&](const BitMatrix& rows) {
     return Ranking(ScoreEdges(context.kernels, rows));
   };
   std::vector<Orders> all;
-  for (const BitMatrix& rows : study.samples) {
+  for (const BitMatrix& rows : data.samples) {
     Orders orders{.all_rows = rank(rows),
                   .random = RandomEdgeOrder(rows.columns(), context.rng.Fork(rows.rows()))};
     for (size_t fold = 0; fold < folds; ++fold) {
@@ -186,11 +186,11 @@ std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const St
   return all;
 }
 
-FoldScores ScoreFold(TaskContext context, const With<FoldOptions>& options, const Study& study,
-                     const std::vector<Orders>& orders) {
+FoldScores ScoreFold(TaskContext context, const TaskOptions<FoldOptions>& options,
+                     const Replicate& data, const std::vector<Orders>& orders) {
   const auto& [fold, sizes] = options.detail;
   std::vector<Fold> splits;
-  for (const BitMatrix& rows : study.samples) {
+  for (const BitMatrix& rows : data.samples) {
     splits.push_back(MakeFold(rows, fold, orders[0].by_fold.size()));
   }
   Fits fits(context, options.learner);
@@ -227,14 +227,14 @@ ChosenSizes ChooseSizes(TaskContext /*context*/, const std::vector<size_t>& size
   return chosen;
 }
 
-Table EvaluateMethods(TaskContext context, const With<double>& alpha, const Study& study,
+Table EvaluateMethods(TaskContext context, const TaskOptions<double>& alpha, const Replicate& data,
                       const std::vector<Orders>& orders, const ChosenSizes& chosen) {
   const Learner& learner = alpha.learner;
   Fits fits(context, learner);
   std::vector<Entry> entries;
   for (size_t s = 0; s < orders.size(); ++s) {
     const auto add = [&](const char* method, const std::vector<Edge>& order, size_t count) {
-      entries.push_back({s, method, count, fits.Request(study.samples[s], order, count)});
+      entries.push_back({s, method, count, fits.Request(data.samples[s], order, count)});
     };
     const Ranking& cif = orders[s].all_rows;
     add("full", cif.edges(), cif.edges().size());
@@ -245,9 +245,9 @@ Table EvaluateMethods(TaskContext context, const With<double>& alpha, const Stud
   }
   fits.Run();
 
-  const auto& [variables, replicate, samples] = study.design;
-  const Divergence truth(study.target);
-  const std::vector<Divergence> from_sample = FromSamples(study);
+  const auto& [variables, replicate, samples] = data.design;
+  const Divergence truth(data.target);
+  const std::vector<Divergence> from_sample = FromSamples(data);
   Table table(MethodsSchema("").columns);
   for (const Entry& entry : entries) {
     const StateTable log_p = fits.LogP(entry.ticket);
@@ -259,28 +259,28 @@ Table EvaluateMethods(TaskContext context, const With<double>& alpha, const Stud
   return table;
 }
 
-Table EvaluateCurves(TaskContext context, const With<std::vector<size_t>>& samples,
-                     const Study& study, const std::vector<Orders>& orders) {
+Table EvaluateCurves(TaskContext context, const TaskOptions<std::vector<size_t>>& samples,
+                     const Replicate& data, const std::vector<Orders>& orders) {
   const Learner& learner = samples.learner;
   Fits fits(context, learner);
   std::vector<Entry> entries;
   for (size_t s = 0; s < orders.size(); ++s) {
-    if (std::ranges::count(samples.detail, study.design.samples[s]) == 0) continue;
+    if (std::ranges::count(samples.detail, data.design.samples[s]) == 0) continue;
     const Ranking& cif = orders[s].all_rows;
     for (const auto& [label, order] :
          {std::pair("cif", &cif.edges()), {"rand", &orders[s].random}}) {
       for (size_t step = 0; step <= kCurveSteps; ++step) {
         const double ratio = static_cast<double>(step) / kCurveSteps;
         const size_t count = cif.CountForShare(ratio);
-        entries.push_back({s, label, count, fits.Request(study.samples[s], *order, count), ratio});
+        entries.push_back({s, label, count, fits.Request(data.samples[s], *order, count), ratio});
       }
     }
   }
   fits.Run();
 
-  const Design& design = study.design;
-  const Divergence truth(study.target);
-  const std::vector<Divergence> from_sample = FromSamples(study);
+  const Design& design = data.design;
+  const Divergence truth(data.target);
+  const std::vector<Divergence> from_sample = FromSamples(data);
   Table table(CurvesSchema("").columns);
   for (const Entry& entry : entries) {
     const StateTable log_p = fits.LogP(entry.ticket);

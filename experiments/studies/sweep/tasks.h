@@ -1,7 +1,7 @@
 // The tasks of one replicate of the sweep. Each covers every sample size, which gives the CD kernel
 // enough fits to fill its lanes:
 //
-//   DrawStudy -> RankEdges -> ScoreFold (one for each fold) -> ChooseSizes -> EvaluateMethods
+//   DrawReplicate -> RankEdges -> ScoreFold (one for each fold) -> ChooseSizes -> EvaluateMethods
 //                          -> EvaluateCurves
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_TASKS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_TASKS_H_
@@ -18,9 +18,9 @@
 
 namespace boltzlab::sweep {
 
-TableSchema MethodsSchema(const std::string& experiment);
-TableSchema CurvesSchema(const std::string& experiment);
-TableSchema TargetsSchema(const std::string& experiment);
+TableSchema MethodsSchema(const std::string& name);
+TableSchema CurvesSchema(const std::string& name);
+TableSchema TargetsSchema(const std::string& name);
 
 struct Design {
   size_t variables = 0;
@@ -33,7 +33,7 @@ struct Design {
   }
 };
 
-struct Study {
+struct Replicate {
   Design design;
   StateTable target;
   std::vector<BitMatrix> samples;  // One for each size.
@@ -72,7 +72,7 @@ struct Learner {
 
 // A learner, and what one task needs besides.
 template <class Detail>
-struct With {
+struct TaskOptions {
   Learner learner;
   Detail detail;
 
@@ -98,18 +98,18 @@ using ChosenSizes = std::vector<size_t>;
 
 inline constexpr size_t kCurveSteps = 10;
 
-Study DrawStudy(TaskContext context, const Design& design);
+Replicate DrawReplicate(TaskContext context, const Design& design);
 // The KL of the best possible VBM and of the uniform distribution.
-Table DescribeTarget(TaskContext context, const Design& design, const Study& study);
-std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Study& study);
-FoldScores ScoreFold(TaskContext context, const With<FoldOptions>& options, const Study& study,
-                     const std::vector<Orders>& orders);
+Table DescribeTarget(TaskContext context, const Design& design, const Replicate& data);
+std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Replicate& data);
+FoldScores ScoreFold(TaskContext context, const TaskOptions<FoldOptions>& options,
+                     const Replicate& data, const std::vector<Orders>& orders);
 ChosenSizes ChooseSizes(TaskContext context, const std::vector<size_t>& sizes,
                         const std::vector<FoldScores>& folds);
-Table EvaluateMethods(TaskContext context, const With<double>& alpha, const Study& study,
+Table EvaluateMethods(TaskContext context, const TaskOptions<double>& alpha, const Replicate& data,
                       const std::vector<Orders>& orders, const ChosenSizes& chosen);
-Table EvaluateCurves(TaskContext context, const With<std::vector<size_t>>& samples,
-                     const Study& study, const std::vector<Orders>& orders);
+Table EvaluateCurves(TaskContext context, const TaskOptions<std::vector<size_t>>& samples,
+                     const Replicate& data, const std::vector<Orders>& orders);
 
 }  // namespace boltzlab::sweep
 

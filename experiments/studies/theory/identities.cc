@@ -10,10 +10,9 @@
 #include "core/learn/iterative_projection.h"
 #include "experiments/studies/theory/theory.h"
 
-namespace boltzlab {
+namespace boltzlab::theory {
 namespace {
 
-constexpr size_t kKeptOrder = 2;
 constexpr size_t kHidden = 2;
 
 BoltzmannMachine GeneralMachine(size_t visible, double sd, Rng& rng) {
@@ -72,15 +71,14 @@ double EtaFisherError(const Kernels& kernels, size_t variables, Rng rng) {
 
 double MixedFisherError(const Kernels& kernels, size_t variables, Rng rng) {
   const StateTable p = DrawInteriorDistribution(variables, rng);
-  return FisherError(
-      FisherOfMixed(kernels, p, kKeptOrder), p, MixedFromP(kernels, p, kKeptOrder),
-      [&](const StateTable& mixed) { return PFromMixed(kernels, mixed, kKeptOrder); });
+  return FisherError(FisherOfMixed(kernels, p, kOrder), p, MixedFromP(kernels, p, kOrder),
+                     [&](const StateTable& mixed) { return PFromMixed(kernels, mixed, kOrder); });
 }
 
 double DiagonalExcess(const Kernels& kernels, size_t variables, Rng rng) {
   const SquareMatrix fisher =
-      FisherOfMixed(kernels, DrawInteriorDistribution(variables, rng), kKeptOrder);
-  const size_t low = Subsets(variables, 1, kKeptOrder).size();
+      FisherOfMixed(kernels, DrawInteriorDistribution(variables, rng), kOrder);
+  const size_t low = Subsets(variables, 1, kOrder).size();
   double worst = 0;
   for (size_t i = 0; i < fisher.size(); ++i) {
     worst = std::max(worst, i < low ? 1 - fisher(i, i) : fisher(i, i) - 1);
@@ -90,9 +88,9 @@ double DiagonalExcess(const Kernels& kernels, size_t variables, Rng rng) {
 
 // How far `fitted` is from having the low-order eta of `target` and no high-order theta.
 double TailoringError(const Kernels& kernels, const StateTable& target, const StateTable& fitted) {
-  StateTable gap = MixedFromP(kernels, fitted, kKeptOrder);
+  StateTable gap = MixedFromP(kernels, fitted, kOrder);
   const StateTable eta = EtaFromP(kernels, target);
-  for (const uint32_t set : Subsets(VariablesOf(target), 0, kKeptOrder)) gap[set] -= eta[set];
+  for (const uint32_t set : Subsets(VariablesOf(target), 0, kOrder)) gap[set] -= eta[set];
   return std::abs(std::ranges::max(gap, {}, [](double value) { return std::abs(value); }));
 }
 
@@ -174,4 +172,4 @@ std::vector<double> ProjectionChain(const Kernels& kernels, size_t visible, size
       .divergences;
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::theory

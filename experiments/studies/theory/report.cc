@@ -6,7 +6,7 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/theory/theory.h"
 
-namespace boltzlab {
+namespace boltzlab::theory {
 namespace {
 
 std::string Place(std::string_view where) { return fmt::format("Zhao et al., {}", where); }
@@ -137,7 +137,7 @@ Figure ChecksFigure(const Table& vanishing, const Table& level) {
         {"sample size N (rows)", true, sizes},
         {.label = "share of pairs", .range = {{0, 1.2 * kPaperAlpha}}},
         {kCifHtest.Draw(MeansAlong(level, "samples", "kept")),
-         Yardstick("alpha", kBlack, sizes, kPaperAlpha)}}}};
+         ReferenceLine("alpha", kBlack, sizes, kPaperAlpha)}}}};
 }
 
 Grid OptimalityGrid(const Table& optimality) {
@@ -156,7 +156,7 @@ Grid OptimalityGrid(const Table& optimality) {
 
 }  // namespace
 
-std::vector<Claim> TheoryClaims(const Results& results) {
+std::vector<Claim> Claims(const Results& results) {
   std::vector<Claim> claims;
   for (const Identity& identity : Identities()) {
     claims.push_back(IdentityClaim(identity, results.tables.at("theory")));
@@ -171,7 +171,7 @@ std::vector<Claim> TheoryClaims(const Results& results) {
   return claims;
 }
 
-std::vector<Block> TheoryHeadline(const Results& results) {
+std::vector<Block> Headline(const Results& results) {
   const Table& errors = results.tables.at("theory");
   const Table& level = results.tables.at("theory_level");
   return {Paragraph{fmt::format(
@@ -182,11 +182,11 @@ std::vector<Block> TheoryHeadline(const Results& results) {
       100 * MeanOf(level.Where({{"samples", Levels(level, "samples").back()}}), "kept").value)}};
 }
 
-Section TheorySection(const Results& results) {
+Section ReportSection(const Results& results) {
   return {
       "theory",
       "The first paper's theory, by number",
-      {TheoryHeadline(results)[0], ProjectionFigure(results.tables.at("theory_projection")),
+      {Headline(results)[0], ProjectionFigure(results.tables.at("theory_projection")),
        ChecksFigure(results.tables.at("theory_vanishing"), results.tables.at("theory_level")),
        Paragraph{
            "Proposition 3.1 does not say in which sense its neighbours are uniform, so we try two: "
@@ -197,4 +197,4 @@ Section TheorySection(const Results& results) {
        OptimalityGrid(results.tables.at("theory_optimality"))}};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::theory

@@ -13,10 +13,8 @@
 #include "experiments/harness/plan.h"
 #include "experiments/studies/fid/fid.h"
 
-namespace boltzlab {
+namespace boltzlab::theory {
 namespace {
-
-constexpr size_t kOrder = 2;
 
 TableSchema IdentitySchema() {
   return {.name = "theory",
@@ -116,7 +114,7 @@ Table ShrinkEpsilon(TaskContext context, const Trial& trial) {
   Table table(VanishingSchema().columns);
   for (const double epsilon : {1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3}) {
     Rng rng = context.rng;  // The same target and perturbation at each epsilon.
-    const auto [p, significant] = DrawSparseTarget(trial.sizes[0], epsilon, rng);
+    const auto [p, significant] = fid::DrawSparseTarget(trial.sizes[0], epsilon, rng);
     StateTable moved = p;
     for (double& value : moved) value *= std::exp(kScale * rng.Normal());
     for (const size_t s : significant)
@@ -167,7 +165,7 @@ Table TraceProjection(TaskContext context, const Trial& trial) {
   return table;
 }
 
-void PlanTheory(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
+void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
   const auto add = [&](const TableSchema& schema, Table (*task)(TaskContext, const Trial&),
                        const std::string& sizes, double cost) {
     std::vector<Task<Table>> parts;
@@ -187,9 +185,9 @@ void PlanTheory(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
 
 }  // namespace
 
-Experiment TheoryExperiment() {
+Study MakeStudy() {
   constexpr Origin kOurs = Origin::kOurs;
-  const Need matrix = [](double n) { return BytesPerState(8 * std::exp2(n))(n); };
+  const ResourceEstimate matrix = [](double n) { return BytesPerState(8 * std::exp2(n))(n); };
   return {.name = "theory",
           .settings =
               {{"theory.replicates",
@@ -225,10 +223,10 @@ Experiment TheoryExperiment() {
                 "visible units in the traced runs of iterative projection, which have 2 hidden"}},
           .tables = {IdentitySchema(), OptimalitySchema(), VanishingSchema(), LevelSchema(),
                      ProjectionSchema()},
-          .plan = PlanTheory,
-          .claims = TheoryClaims,
-          .headline = TheoryHeadline,
-          .section = TheorySection};
+          .plan = PlanTasks,
+          .claims = Claims,
+          .headline = Headline,
+          .section = ReportSection};
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::theory

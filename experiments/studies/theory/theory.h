@@ -9,12 +9,13 @@
 
 #include "core/base/random.h"
 #include "core/kernels/kernels.h"
-#include "experiments/studies/experiment.h"
+#include "experiments/studies/study.h"
 
-namespace boltzlab {
+namespace boltzlab::theory {
 
-Experiment TheoryExperiment();
+Study MakeStudy();
 
+inline constexpr size_t kOrder = 2;  // Of the mixed coordinates.
 inline constexpr double kPaperAlpha = 0.05;
 
 // A statement that holds exactly, so that any error beyond rounding refutes it.
@@ -38,10 +39,10 @@ std::vector<double> DrawInteriorDistribution(size_t variables, Rng& rng);
 std::vector<double> ProjectionChain(const Kernels& kernels, size_t visible, size_t iterations,
                                     Rng rng);
 
-std::vector<Claim> TheoryClaims(const Results& results);
-std::vector<Block> TheoryHeadline(const Results& results);
-Section TheorySection(const Results& results);
+std::vector<Claim> Claims(const Results& results);
+std::vector<Block> Headline(const Results& results);
+Section ReportSection(const Results& results);
 
-}  // namespace boltzlab
+}  // namespace boltzlab::theory
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_THEORY_THEORY_H_

@@ -5,10 +5,10 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/testing.h"
 
-namespace boltzlab {
+namespace boltzlab::theory {
 namespace {
 
-Results SmallRun() { return RunExperiment(TheoryExperiment(), Profile::kSmoke); }
+Results SmallRun() { return RunStudy(MakeStudy(), Profile::kSmoke); }
 
 TEST(Theory, EveryChoiceKeepsTheSameShareInTheFisherMetric) {
   const Table rows = SmallRun()
@@ -26,12 +26,12 @@ TEST(Theory, AlgorithmOneHasHalfItsNominalLevel) {
 TEST(TheoryClaims, EachIdentityHoldsAndOneBadCaseRefutesIt) {
   const Results run = SmallRun();
   for (const Identity& identity : Identities()) {
-    EXPECT_EQ(VerdictOf(TheoryClaims(run), identity.id), "reproduced");
+    EXPECT_EQ(VerdictOf(Claims(run), identity.id), "reproduced");
     const Results bad = Edited(run, "theory", "error", [&](RowView row) {
       return row.Is("claim", identity.id) && row.Is("replicate", 2) ? 2 * identity.tolerance
                                                                     : row["error"];
     });
-    EXPECT_EQ(VerdictOf(TheoryClaims(bad), identity.id), "not reproduced");
+    EXPECT_EQ(VerdictOf(Claims(bad), identity.id), "not reproduced");
   }
 }
 
@@ -44,7 +44,7 @@ TEST(TheoryClaims, OptimalityFollowsTheMargins) {
                                   : row.Is("neighbours", "surface") ? surface
                                                                     : fisher);
       };
-      return VerdictOf(TheoryClaims(Edited(run, "theory_optimality", "best_other", rival)), id);
+      return VerdictOf(Claims(Edited(run, "theory_optimality", "best_other", rival)), id);
     };
     EXPECT_EQ(verdict(0.1, 0.1), "reproduced");
     EXPECT_EQ(verdict(0.1, 1e-12), "depends on settings");
@@ -55,8 +55,7 @@ TEST(TheoryClaims, OptimalityFollowsTheMargins) {
 TEST(TheoryClaims, P12NeedsAShareThatFallsAndEndsSmall) {
   const auto verdict = [run = SmallRun()](double slope, double offset) {
     const auto share = [&](RowView row) { return slope * std::log10(row["epsilon"]) + offset; };
-    return VerdictOf(TheoryClaims(Edited(run, "theory_vanishing", "log10_theta_share", share)),
-                     "P12");
+    return VerdictOf(Claims(Edited(run, "theory_vanishing", "log10_theta_share", share)), "P12");
   };
   EXPECT_EQ(verdict(1, 0), "reproduced");
   EXPECT_EQ(verdict(0, -5), "not reproduced");
@@ -72,12 +71,12 @@ TEST(TheoryClaims, P13AndP14FollowTheShares) {
   }
   for (const auto& share : shares) {
     const char* id = share == shares[0] ? "P14" : "P13";
-    EXPECT_EQ(VerdictOf(TheoryClaims(nominal), id), "reproduced");
+    EXPECT_EQ(VerdictOf(Claims(nominal), id), "reproduced");
     const Results halved =
         Edited(nominal, "theory_level", share.first, [&](RowView) { return share.second / 2; });
-    EXPECT_EQ(VerdictOf(TheoryClaims(halved), id), "not reproduced");
+    EXPECT_EQ(VerdictOf(Claims(halved), id), "not reproduced");
   }
 }
 
 }  // namespace
-}  // namespace boltzlab
+}  // namespace boltzlab::theory

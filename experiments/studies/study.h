@@ -1,10 +1,11 @@
-// An experiment is a declaration: its settings, the tasks that make its tables, and what those
+// A study is a declaration: its settings, the tasks that make its tables, and what those
 // tables say. The runner owns seeds, threads, caching and files. Claims, figures and sentences are
 // functions of the tables alone, so a report can be redrawn without computing.
 //
-// To add one, write a function that returns an Experiment and list it in registry.cc.
-#ifndef BOLTZLAB_EXPERIMENTS_STUDIES_EXPERIMENT_H_
-#define BOLTZLAB_EXPERIMENTS_STUDIES_EXPERIMENT_H_
+// To add one, define `Study boltzlab::NAME::MakeStudy()` in a folder NAME and list it in
+// registry.cc.
+#ifndef BOLTZLAB_EXPERIMENTS_STUDIES_STUDY_H_
+#define BOLTZLAB_EXPERIMENTS_STUDIES_STUDY_H_
 
 #include <functional>
 #include <string>
@@ -20,14 +21,14 @@ namespace boltzlab {
 class DataCatalog;
 class Plan;
 
-// What a finished run holds. An experiment is only shown results that have all of its tables.
+// What a finished run holds. A study is only shown results that have all of its tables.
 struct Results {
   Settings settings;
   Tables tables;
   Table timing;  // See TimingTable.
 };
 
-struct Experiment {
+struct Study {
   std::string name;
   std::vector<Setting> settings;  // Each key starts with the name and a dot.
   std::vector<TableSchema> tables;
@@ -40,8 +41,8 @@ struct Experiment {
 };
 
 // In the order of the report.
-std::vector<Experiment> AllExperiments();
+std::vector<Study> AllStudies();
 
 }  // namespace boltzlab
 
-#endif  // BOLTZLAB_EXPERIMENTS_STUDIES_EXPERIMENT_H_
+#endif  // BOLTZLAB_EXPERIMENTS_STUDIES_STUDY_H_

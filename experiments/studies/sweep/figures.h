@@ -1,0 +1,34 @@
+// The figures and sentences that both sweeps have.
+#ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_FIGURES_H_
+#define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_FIGURES_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/studies/sweep/arm.h"
+#include "report/document.h"
+
+namespace boltzlab::sweep {
+
+double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::string_view column);
+
+// Each method's mean of `column`, by sample size.
+Panel MeansPanel(const Arm& arm, std::string_view column, const Axis& y);
+// Targets differ far more than methods do, so each target's own best VBM is taken off.
+Panel ExcessPanel(const Arm& arm, bool log);
+
+// `name` is that of the files, and `number` the figure's in the paper.
+Figure ResultsFigure(std::string name, const std::string& number, const std::vector<Arm>& arms,
+                     bool log);
+// Adds nothing if the run has no curves.
+void AddCurves(const std::string& name, const std::string& number, const std::vector<Arm>& arms,
+               Section& section);
+
+// CIF-CV against all edges, at the smallest and the largest sample size.
+std::string EndsSentence(const Arm& arm);
+std::vector<Block> Headline(const Results& results, const std::string& name);
+
+}  // namespace boltzlab::sweep
+
+#endif  // BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_FIGURES_H_

@@ -1,0 +1,23 @@
+// Figs. 4 and 5 of Zhao et al.: the sweep for a fully visible machine, by CD-1 and by exact
+// likelihood.
+#ifndef BOLTZLAB_EXPERIMENTS_STUDIES_VBM_VBM_H_
+#define BOLTZLAB_EXPERIMENTS_STUDIES_VBM_VBM_H_
+
+#include <vector>
+
+#include "experiments/studies/study.h"
+#include "experiments/studies/sweep/arm.h"
+
+namespace boltzlab::vbm {
+
+Study MakeStudy();
+
+// The exact learner at the other numbers of variables.
+std::vector<sweep::Arm> OtherSizes(const Results& results);
+
+std::vector<Claim> Claims(const Results& results);
+Section ReportSection(const Results& results);
+
+}  // namespace boltzlab::vbm
+
+#endif  // BOLTZLAB_EXPERIMENTS_STUDIES_VBM_VBM_H_

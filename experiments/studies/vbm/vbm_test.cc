@@ -1,0 +1,104 @@
+#include "experiments/studies/vbm/vbm.h"
+
+#include <array>
+#include <cmath>
+
+#include "experiments/studies/sweep/testing.h"
+
+namespace boltzlab::vbm {
+namespace {
+
+// The expected values are from an independent implementation, on 60 targets.
+TEST(Vbm, ExactLikelihoodGivesTheReferenceValues) {
+  const Results results =
+      RunStudy(MakeStudy(), Profile::kPaper,
+               {"replicates=1", "control_factor=40", "steps=1", "samples=100,700,3000",
+                "curve_samples=2", "other_variables=10"});
+  const sweep::Arm exact = sweep::MainArms(results, "vbm").back();
+  EXPECT_NEAR(MeanOf(exact.targets, "kl_best_vbm").value, 0.676, 0.02);
+  EXPECT_NEAR(
+      MeanOf(exact.targets, "kl_uniform").value - MeanOf(exact.targets, "kl_best_vbm").value, 0.054,
+      0.008);
+  struct Expected {
+    double samples;
+    std::array<double, 5> excess;
+    double se;
+  };
+  constexpr std::array kExpected = {kFull, kRandCv, kCifCv, kCifHtest, kNone};
+  for (const auto& [samples, excess, se] : {Expected{100, {.331, .100, .104, .143, .094}, .010},
+                                            {700, {.0410, .0423, .0420, .0437, .0492}, .001},
+                                            {3000, {.0095, .0096, .0102, .0143, .0462}, .0004}}) {
+    for (size_t m = 0; m < kExpected.size(); ++m) {
+      const Moments ours = sweep::Excess(exact, kExpected[m], samples);
+      EXPECT_NEAR(ours.mean, excess[m], 4 * std::hypot(ours.se(), se))
+          << kExpected[m].key << " at " << samples;
+    }
+  }
+}
+
+TEST(Vbm, CdComesCloseToTheControl) {
+  const std::vector<sweep::Arm> arms =
+      sweep::MainArms(RunStudy(MakeStudy(), Profile::kPaper,
+                               {"replicates=8", "control_factor=1", "samples=500,3000", "folds=2",
+                                "candidates=2", "curve_samples=2", "other_variables=10"}),
+                      "vbm");
+  for (const double samples : {500, 3000}) {
+    EXPECT_NEAR(sweep::Excess(arms[0], kFull, samples).mean,
+                sweep::Excess(arms[1], kFull, samples).mean, 0.005);
+  }
+}
+
+TEST(Vbm, CurvesRunFromNoEdgesToAllAndFitTheSampleEverBetter) {
+  const sweep::Arm exact = sweep::MainArms(RunStudy(MakeStudy(), Profile::kSmoke), "vbm").back();
+  const Table curves = exact.curves.Where({{"samples", 100}, {"replicate", 0}});
+  EXPECT_EQ(curves.Where({{"order", "cif"}}).Numbers("edges"),
+            curves.Where({{"order", "rand"}}).Numbers("edges"));
+  const std::vector<double> fit = curves.Where({{"order", "rand"}}).Numbers("kl_sample");
+  EXPECT_TRUE(std::ranges::is_sorted(fit, std::greater()));
+  EXPECT_NEAR(fit.front(), sweep::Column(exact, kNone, 100, "kl_sample")[0], 1e-9);
+  EXPECT_NEAR(fit.back(), sweep::Column(exact, kFull, 100, "kl_sample")[0], 1e-9);
+}
+
+TEST(Vbm, RefusesMoreFoldsThanRows) {
+  EXPECT_THAT(ErrorOf([] { RunStudy(MakeStudy(), Profile::kPaper, {"samples=3"}); }),
+              testing::HasSubstr("too few for vbm.folds = 5"));
+}
+
+TEST(VbmClaims, EachFollowsItsTable) {
+  sweep::ExpectFlips(MakeStudy(), {{"V1", "vbm", "kl_true", "method", "rand-cv", 700, 0.1},
+                                   {"V2", "vbm", "kl_true", "method", "full", 3000, 0.5},
+                                   {"V3", "vbm", "kl_true", "method", "cif-cv", 100, -0.01},
+                                   {"V3", "vbm", "kl_true", "method", "cif-cv", 3000, 0.003},
+                                   {"V4", "vbm", "kl_true", "method", "cif-cv", 700, 0.01},
+                                   {"V5", "vbm_curves", "kl_sample", "order", "cif", 3000, 2},
+                                   {"V6", "vbm", "kl_true", "method", "cif-htest", 100, -0.06},
+                                   {"V6", "vbm", "kl_true", "method", "cif-htest", 3000, 0.004},
+                                   {"V8", "vbm", "edges", "method", "cif-cv", 100, 2},
+                                   {"V8", "vbm", "edges", "method", "rand-cv", 3000, -2},
+                                   {"V9", "vbm_curves", "kl_true", "order", "cif", 100, -2},
+                                   {"V9", "vbm_curves", "kl_true", "order", "cif", 3000, 2}});
+}
+
+TEST(VbmClaims, V7FailsWhenAVerdictIsReversedAtAnotherSize) {
+  const Results world = sweep::PaperWorld(MakeStudy());
+  EXPECT_EQ(VerdictOf(Claims(world), "V7"), "reproduced");
+  const Results other =
+      sweep::Flipped(world, {"V4", "vbm", "kl_true", "method", "cif-cv", 700, 0.01},
+                     [](RowView row) { return row.Is("variables", 8); });
+  EXPECT_EQ(VerdictOf(Claims(other), "V7"), "not reproduced");
+  EXPECT_EQ(VerdictOf(Claims(other), "V4"), "reproduced");
+}
+
+TEST(VbmClaims, NoiseIsInconclusiveAndMissingSizesAreNotTested) {
+  const Results noisy = Edited(sweep::PaperWorld(MakeStudy()), "vbm", "kl_true", [](RowView row) {
+    return row["kl_true"] + (row.Is("method", "cif-cv") ? std::pow(-1, row["replicate"]) : 0);
+  });
+  EXPECT_EQ(VerdictOf(Claims(noisy), "V4"), "inconclusive");
+  const Results small = RunStudy(MakeStudy(), Profile::kSmoke, {"samples=100", "steps=2"});
+  for (const char* id : {"V2", "V3", "V4", "V6", "V8", "V9"}) {
+    EXPECT_EQ(VerdictOf(Claims(small), id), "not tested") << id;
+  }
+}
+
+}  // namespace
+}  // namespace boltzlab::vbm
