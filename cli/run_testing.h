@@ -7,6 +7,7 @@
 
 #include "cli/testing.h"
 #include "experiments/harness/run_record.h"
+#include "experiments/run/read_table.h"
 
 namespace boltzlab {
 

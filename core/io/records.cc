@@ -35,10 +35,13 @@ std::string_view Unquoted(std::string& text, size_t open, size_t close) {
     if (text[at] == '"') ++at;
     text[end++] = text[at];
   }
-  return Trim(std::string_view(text).substr(open, end - open));
+  return std::string_view(text).substr(open, end - open);
 }
 
-void SplitDelimited(std::string& text, Separator separator, std::vector<std::string_view>& cells) {
+void SplitDelimited(std::string& text, Separator separator, Whitespace whitespace,
+                    std::vector<std::string_view>& cells) {
+  const bool tidy = whitespace == Whitespace::kTidy;
+  const auto tidied = [&](std::string_view cell) { return tidy ? Trim(cell) : cell; };
   const bool by_spaces = separator == Separator::kSpaces;
   const auto mark = static_cast<char>(separator);
   const auto ends_cell = [&](char letter) {
@@ -52,15 +55,15 @@ void SplitDelimited(std::string& text, Separator separator, std::vector<std::str
       cells.emplace_back(letters + at, 1);
       at += 2;
     }
-    while (at < size && IsBlank(letters[at]) && (by_spaces || letters[at] != mark)) ++at;
+    while (at < size && IsBlank(letters[at]) && (by_spaces || (tidy && letters[at] != mark))) ++at;
     if (by_spaces && at == size) return;
     const size_t first = at;
     const size_t close = at < size && letters[at] == '"' ? ClosingQuote(text, at + 1) : kNowhere;
     if (close != kNowhere) at = close;
     while (at < size && !ends_cell(letters[at])) ++at;
-    const std::string_view cell = Trim({letters + first, at - first});
+    const std::string_view cell = tidied({letters + first, at - first});
     cells.push_back(close == first + cell.size() - 1 && close != kNowhere
-                        ? Unquoted(text, first, close)
+                        ? tidied(Unquoted(text, first, close))
                         : cell);
   }
 }
@@ -88,8 +91,9 @@ std::optional<std::string_view> Lines::Next() {
                        number_ + 1);
     }
     if (line.size() + 2 > wanted && bytes.size() >= wanted) continue;  // A CRLF must be seen whole.
-    const size_t ending = bytes.substr(line.size()).starts_with("\r\n") ? 2 : 1;
-    input_.Skip(std::min(line.size() + ending, bytes.size()));
+    const std::string_view rest = bytes.substr(line.size());
+    ending_ = rest.starts_with("\r\n") ? "\r\n" : rest.starts_with('\r') ? "\r" : "\n";
+    input_.Skip(std::min(line.size() + ending_.size(), bytes.size()));
     ++number_;
     return line;
   }
@@ -101,24 +105,26 @@ bool Lines::NextRecord(Record& record) {
   record.line = number_;
   record.text = *line;
   for (bool open = EndsInQuotes(*line, false); open; open = EndsInQuotes(*line, true)) {
+    record.text.append(whitespace_ == Whitespace::kKeep ? ending_ : "\n");
     line = Next();
     if (!line || record.text.size() > longest_) {
       throw InputError("{}, line {}: a quote is opened and never closed", input_.name(),
                        record.line);
     }
-    record.text.append("\n").append(*line);
+    record.text.append(*line);
   }
   return true;
 }
 
-void SplitCells(std::string& text, Separator separator, std::vector<std::string_view>& cells) {
+void SplitCells(std::string& text, Separator separator, std::vector<std::string_view>& cells,
+                Whitespace whitespace) {
   cells.clear();
-  if (separator != Separator::kNone) return SplitDelimited(text, separator, cells);
+  if (separator != Separator::kNone) return SplitDelimited(text, separator, whitespace, cells);
   const std::string_view letters = Trim(text);
   // Names above unseparated digits have separators of their own.
   for (const Separator other : {Separator::kComma, Separator::kTab, Separator::kSpaces}) {
     if (letters.find(static_cast<char>(other)) != kNowhere) {
-      return SplitDelimited(text, other, cells);
+      return SplitDelimited(text, other, whitespace, cells);
     }
   }
   for (const char& letter : letters) cells.emplace_back(&letter, 1);

@@ -19,9 +19,13 @@ struct Record {
   std::string text;
 };
 
+// Tidying trims each cell, and makes every line end inside quotes an LF.
+enum class Whitespace : uint8_t { kTidy, kKeep };
+
 class Lines {
  public:
-  Lines(Input& input, size_t longest) : input_(input), longest_(longest) {}
+  Lines(Input& input, size_t longest, Whitespace whitespace = Whitespace::kTidy)
+      : input_(input), longest_(longest), whitespace_(whitespace) {}
 
   // Without its LF, CRLF or CR. Valid until the next call.
   std::optional<std::string_view> Next();
@@ -33,7 +37,9 @@ class Lines {
  private:
   Input& input_;
   size_t longest_;
+  Whitespace whitespace_;
   size_t number_ = 0;
+  std::string_view ending_ = "\n";  // Of the last line returned.
 };
 
 enum class Separator : char {
@@ -45,8 +51,9 @@ enum class Separator : char {
   kNone = '\0',   // Each character is a cell.
 };
 
-// Replaces `cells` by views into `text`, trimmed and unquoted. Unquoting rewrites `text`.
-void SplitCells(std::string& text, Separator separator, std::vector<std::string_view>& cells);
+// Replaces `cells` by views into `text`, unquoted. Unquoting rewrites `text`.
+void SplitCells(std::string& text, Separator separator, std::vector<std::string_view>& cells,
+                Whitespace whitespace = Whitespace::kTidy);
 
 // `text` as a cell of a CSV file. What a spreadsheet would run as a formula gets an apostrophe in
 // front, which WithoutFormulaGuard takes off again.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/testing.h"
+#include "experiments/harness/testing.h"
 
 namespace boltzlab {
 namespace {
@@ -82,12 +83,16 @@ TEST(ClaimSections, EachVerdictLinksToItsEvidence) {
 }
 
 TEST(FlagChangedVerdicts, FailsOnlyOnAReversalOrALostTest) {
-  const Table reference = Table::FromCsv(
-      "id,verdict\nA,reproduced\nB,reproduced\nC,reproduced\nD,inconclusive\nE,not reproduced\n",
-      "test");
-  const Table run = Table::FromCsv(
-      "id,verdict\nA,reproduced\nB,not reproduced\nC,inconclusive\nD,not tested\nE,reproduced\n",
-      "test");
+  const Table reference = TableOf({"id", "verdict"}, {{"A", "reproduced"},
+                                                      {"B", "reproduced"},
+                                                      {"C", "reproduced"},
+                                                      {"D", "inconclusive"},
+                                                      {"E", "not reproduced"}});
+  const Table run = TableOf({"id", "verdict"}, {{"A", "reproduced"},
+                                                {"B", "not reproduced"},
+                                                {"C", "inconclusive"},
+                                                {"D", "not tested"},
+                                                {"E", "reproduced"}});
   TableCheck check;
   FlagChangedVerdicts(run, reference, check);
   EXPECT_THAT(check.failures, ElementsAre(HasSubstr("id=B"), HasSubstr("id=D"), HasSubstr("id=E")));

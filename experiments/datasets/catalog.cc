@@ -7,6 +7,8 @@
 #include "core/base/check.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/io/read.h"
+#include "core/io/records.h"
 #include "experiments/datasets/archive.h"
 #include "experiments/datasets/download.h"
 #include "experiments/harness/digest.h"
@@ -187,27 +189,33 @@ std::string MatrixDigest(const BitMatrix& matrix) {
 }
 
 BitMatrix ReadZeroOneCsv(const fs::path& file, std::vector<std::string>* header) {
-  std::string text = ReadFile(file);
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  const std::vector<std::string> lines = Split(Trim(text), '\n');
-  const std::vector<std::string> first = Split(Trim(lines[0]), ',');
-  const size_t skipped = ParseNumber(first[0]) ? 0 : 1;
-  if (skipped == 1 && header != nullptr) *header = first;
-  if (lines.size() == skipped) throw InputError("{} has no rows", file.string());
-  BitMatrix matrix(lines.size() - skipped, first.size());
-  for (size_t r = 0; r < matrix.rows(); ++r) {
-    const std::string_view line = Trim(lines[r + skipped]);
-    for (size_t c = 0; c < matrix.columns(); ++c) {
-      // Each cell is one digit and then a comma, or the end of the line.
-      const std::string_view cell = line.substr(std::min(2 * c, line.size()), 2);
-      const std::string_view after = c + 1 < matrix.columns() ? "," : "";
-      if (cell.empty() || (cell[0] != '0' && cell[0] != '1') || cell.substr(1) != after) {
-        throw InputError("{}, line {}, column {}: expected {} cells of 0 or 1", file.string(),
-                         r + skipped + 1, c + 1, matrix.columns());
+  Input input = Decoded(Input::FromFile(file));
+  Lines lines(input, Limits().line_bytes);
+  std::vector<std::string_view> cells;
+  std::vector<bool> bits;
+  size_t width = 0;
+  for (Record record; lines.NextRecord(record);) {
+    if (Trim(record.text).empty()) continue;
+    SplitCells(record.text, Separator::kComma, cells);
+    if (width == 0) {
+      width = cells.size();
+      if (!ParseNumber(cells[0])) {
+        if (header != nullptr) header->assign(cells.begin(), cells.end());
+        continue;
       }
-      matrix.Set(r, c, cell[0] == '1');
+    }
+    for (size_t c = 0; c < width; ++c) {
+      if (c >= cells.size() || (cells[c] != "0" && cells[c] != "1") ||
+          (c + 1 == width && cells.size() > width)) {
+        throw InputError("{}, line {}, column {}: expected {} cells of 0 or 1", file.string(),
+                         record.line, c + 1, width);
+      }
+      bits.push_back(cells[c] == "1");
     }
   }
+  if (bits.empty()) throw InputError("{} has no rows", file.string());
+  BitMatrix matrix(bits.size() / width, width);
+  for (size_t i = 0; i < bits.size(); ++i) matrix.Set(i / width, i % width, bits[i]);
   return matrix;
 }
 

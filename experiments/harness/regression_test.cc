@@ -4,6 +4,7 @@
 
 #include "core/base/random.h"
 #include "core/base/testing.h"
+#include "experiments/harness/testing.h"
 
 namespace boltzlab {
 namespace {
@@ -28,20 +29,23 @@ Table Draws(uint64_t seed, size_t replicates, double shift = 0) {
   return table;
 }
 
-Table Csv(const std::string& rows) {
-  return Table::FromCsv("n,replicate,bound,kl\n" + rows, "test");
+Table Rows(const std::vector<Table::Row>& rows) {
+  return TableOf({"n", "replicate", "bound", "kl"}, rows);
 }
 
 TEST(CheckExactly, AllowsRoundingAndRowOrderAndNothingMore) {
-  const Table reference = Csv("1,0,inf,2\n2,0,,0\n");
+  const Table reference = Rows({{1, 0, HUGE_VAL, 2}, {2, 0, "", 0}});
   const TableCheck same =
-      CheckExactly(Schema(), Csv("2,0,,1e-13\n1,0,inf,2.0000000001\n"), reference);
+      CheckExactly(Schema(), Rows({{2, 0, "", 1e-13}, {1, 0, HUGE_VAL, 2.0000000001}}), reference);
   EXPECT_THAT(same.failures, IsEmpty());
   EXPECT_EQ(same.comparisons, 8);
   EXPECT_THAT(
-      CheckExactly(Schema(), Csv("1,0,inf,2.0000001\n2,0,,0\n"), reference).failures,
+      CheckExactly(Schema(), Rows({{1, 0, HUGE_VAL, 2.0000001}, {2, 0, "", 0}}), reference)
+          .failures,
       ElementsAre("row (n=1, replicate=0): kl is 2.0000001, reference 2, tolerance 2.01e-09"));
-  EXPECT_EQ(CheckExactly(Schema(), Csv("1,0,1e300,inf\n2,0,0,0\n"), reference).failures.size(), 3);
+  EXPECT_EQ(CheckExactly(Schema(), Rows({{1, 0, 1e300, HUGE_VAL}, {2, 0, 0, 0}}), reference)
+                .failures.size(),
+            3);
 }
 
 TEST(Checks, FailOnAnyDifferenceOfShapeAndOnNan) {
@@ -50,16 +54,16 @@ TEST(Checks, FailOnAnyDifferenceOfShapeAndOnNan) {
     EXPECT_THAT(CheckStatistically(Schema(), run, reference, 0.01).failures,
                 ElementsAre(HasSubstr(words)));
   };
-  const Table one = Csv("1,0,1,2\n");
-  expect(one, Csv("1,0,1,2\n1,1,1,3\n"), "(n=1, replicate=1): is missing");
-  expect(Csv(""), one, "is missing");
-  expect(Csv("1,0,1,2\n1,1,1,3\n"), one, "is not in the reference");
-  expect(Csv("1,0,1,2\n1,0,1,2\n"), one, "appears twice");
-  expect(Table::FromCsv("n,replicate,bound\n1,0,1\n", "test"), one, "the column kl is missing");
-  expect(Csv("1,0,1,nan\n"), one, "NaN");
-  expect(Csv("1,0,1,nan\n"), Csv("1,0,1,nan\n"), "NaN");
-  expect(Csv("1,0,1,\n"), one, "kl is , reference 2");
-  expect(Csv("1,0,1.5,2\n"), one, "bound is 1.5, reference 1");
+  const Table one = Rows({{1, 0, 1, 2}});
+  expect(one, Rows({{1, 0, 1, 2}, {1, 1, 1, 3}}), "(n=1, replicate=1): is missing");
+  expect(Rows({}), one, "is missing");
+  expect(Rows({{1, 0, 1, 2}, {1, 1, 1, 3}}), one, "is not in the reference");
+  expect(Rows({{1, 0, 1, 2}, {1, 0, 1, 2}}), one, "appears twice");
+  expect(TableOf({"n", "replicate", "bound"}, {{1, 0, 1}}), one, "the column kl is missing");
+  expect(Rows({{1, 0, 1, NAN}}), one, "NaN");
+  expect(Rows({{1, 0, 1, NAN}}), Rows({{1, 0, 1, NAN}}), "NaN");
+  expect(Rows({{1, 0, 1, ""}}), one, "kl is , reference 2");
+  expect(Rows({{1, 0, 1.5, 2}}), one, "bound is 1.5, reference 1");
 }
 
 TEST(CheckStatistically, RaisesFalseAlarmsAtTheStatedRate) {
@@ -78,10 +82,10 @@ TEST(CheckStatistically, NamesTheGroupWhoseMeanMoved) {
 }
 
 TEST(CheckStatistically, AnInfiniteValueCannotHideInItsOwnSpread) {
-  EXPECT_EQ(
-      CheckStatistically(Schema(), Csv("1,0,1,2\n1,1,1,inf\n"), Csv("1,0,1,2\n1,1,1,3\n"), 0.01)
-          .failures.size(),
-      1);
+  EXPECT_EQ(CheckStatistically(Schema(), Rows({{1, 0, 1, 2}, {1, 1, 1, HUGE_VAL}}),
+                               Rows({{1, 0, 1, 2}, {1, 1, 1, 3}}), 0.01)
+                .failures.size(),
+            1);
 }
 
 TEST(CheckStatistically, SaysWhenOneReplicateLeavesNothingToCompare) {

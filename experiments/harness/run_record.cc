@@ -65,10 +65,6 @@ RunRecord ReadRunRecord(const std::filesystem::path& folder) {
   }
 }
 
-Table ReadTable(const std::filesystem::path& file) {
-  return Table::FromCsv(ReadFile(file), file.string());
-}
-
 std::vector<std::string> InputDifferences(const RunRecord& a, const RunRecord& b) {
   std::vector<std::string> differences;
   for (const auto& [key, value] : b.settings) {

@@ -56,8 +56,6 @@ std::string ToJson(const RunRecord& record);
 // Throws InputError if `folder` has no run.json, or one that is damaged or from a later release.
 RunRecord ReadRunRecord(const std::filesystem::path& folder);
 
-Table ReadTable(const std::filesystem::path& file);
-
 // How the settings and data of `a` differ from those of `b`, in words, over the experiments of `b`.
 std::vector<std::string> InputDifferences(const RunRecord& a, const RunRecord& b);
 

@@ -13,29 +13,6 @@ std::string Quoted(const std::string& text) {
   return '"' + ReplaceAll(text, "\"", "\"\"") + '"';
 }
 
-// Takes one record from the front of `csv`.
-std::vector<std::string> TakeRecord(std::string_view& csv) {
-  std::vector<std::string> fields(1);
-  bool quoted = false;
-  while (!csv.empty()) {
-    const char letter = csv.front();
-    csv.remove_prefix(1);
-    if (letter == '"' && quoted && csv.starts_with('"')) {
-      fields.back() += letter;
-      csv.remove_prefix(1);
-    } else if (letter == '"') {
-      quoted = !quoted;
-    } else if (!quoted && letter == ',') {
-      fields.emplace_back();
-    } else if (!quoted && letter == '\n') {
-      break;
-    } else if (quoted || letter != '\r') {
-      fields.back() += letter;
-    }
-  }
-  return fields;
-}
-
 }  // namespace
 
 double Cell::number() const {
@@ -44,24 +21,6 @@ double Cell::number() const {
 }
 
 std::string Cell::text() const { return is_number_ ? fmt::format("{}", number_) : text_; }
-
-Table Table::FromCsv(std::string_view csv, std::string_view source) {
-  if (csv.empty()) throw InputError("{} is empty", source);
-  Table table(TakeRecord(csv));
-  while (!csv.empty()) {
-    Row row;
-    for (std::string& field : TakeRecord(csv)) {
-      const std::optional<double> number = ParseNumber(field);
-      row.push_back(number ? Cell(*number) : Cell(std::move(field)));
-    }
-    if (row.size() != table.columns_.size()) {
-      throw InputError("{}, row {}: {} cells under {} columns", source, table.size() + 1,
-                       row.size(), table.columns_.size());
-    }
-    table.rows_.push_back(std::move(row));
-  }
-  return table;
-}
 
 std::string Table::ToCsv() const {
   std::string csv;

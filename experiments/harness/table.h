@@ -53,8 +53,7 @@ class Table {
   Table() = default;
   explicit Table(std::vector<std::string> columns) : columns_(std::move(columns)) {}
 
-  // `source` names the text in errors.
-  static Table FromCsv(std::string_view csv, std::string_view source);
+  // experiments/run/read_table.h reads it back.
   std::string ToCsv() const;
 
   const std::vector<std::string>& columns() const { return columns_; }

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "experiments/run/findings.h"
 #include "experiments/run/job.h"
+#include "experiments/run/read_table.h"
 
 namespace boltzlab {
 namespace {

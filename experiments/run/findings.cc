@@ -7,6 +7,7 @@
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "experiments/run/job.h"
+#include "experiments/run/read_table.h"
 #include "experiments/run/run_sections.h"
 
 namespace boltzlab {

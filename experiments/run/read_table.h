@@ -1,0 +1,18 @@
+// Reads what Table::ToCsv wrote, cell for cell.
+#ifndef BOLTZLAB_EXPERIMENTS_RUN_READ_TABLE_H_
+#define BOLTZLAB_EXPERIMENTS_RUN_READ_TABLE_H_
+
+#include <filesystem>
+
+#include "core/io/input.h"
+#include "experiments/harness/table.h"
+
+namespace boltzlab {
+
+// Each throws an InputError that names the file and the row.
+Table ReadTable(Input input);
+Table ReadTable(const std::filesystem::path& file);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_RUN_READ_TABLE_H_
