@@ -1,9 +1,9 @@
 // NumPy's .npy: a Python dictionary that gives the type, the order and the shape, and then the
 // cells. Only numbers and booleans are read, so nothing is ever unpickled.
+#include <Eigen/Core>
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <cmath>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
@@ -23,14 +23,14 @@ struct Header {
   size_t columns = 1;
 };
 
-std::string_view Need(Input& input, size_t count) {
+std::string_view PeekExactly(Input& input, size_t count) {
   const std::string_view bytes = input.Peek(count).substr(0, count);
   if (bytes.size() < count) throw InputError("{}: the .npy file is cut short", input.name());
   return bytes;
 }
 
 std::string_view Take(Input& input, size_t count) {
-  const std::string_view bytes = Need(input, count);
+  const std::string_view bytes = PeekExactly(input, count);
   input.Skip(count);
   return bytes;
 }
@@ -88,14 +88,6 @@ Header ReadHeader(Input& input) {
   return header;
 }
 
-double HalfFloat(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double size = std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : NAN;
-  return bits >> 15 != 0 ? -size : size;
-}
-
 double NumberIn(std::string_view bytes, const Header& header) {
   const uint64_t bits = Unsigned(bytes, header.big_endian);
   if (header.kind == 'i') {
@@ -103,7 +95,9 @@ double NumberIn(std::string_view bytes, const Header& header) {
     return static_cast<double>(static_cast<int64_t>(bits << spare) >> spare);
   }
   if (header.kind != 'f') return static_cast<double>(bits);
-  if (bytes.size() == 2) return HalfFloat(bits);
+  if (bytes.size() == 2) {
+    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<uint16_t>(bits)));
+  }
   return bytes.size() == 4 ? std::bit_cast<float>(static_cast<uint32_t>(bits))
                            : std::bit_cast<double>(bits);
 }
@@ -118,7 +112,7 @@ DataTable ReadNpy(Input& input, const ReadOptions& options) {
             options.transpose ? header.rows : header.columns, options.limits);
   const size_t records = header.column_major ? header.columns : header.rows;
   const size_t width = header.column_major ? header.rows : header.columns;
-  Need(input, width * header.item_bytes);  // Before memory goes to cells that are not there.
+  PeekExactly(input, width * header.item_bytes);  // Before memory goes to cells that are not there.
 
   const auto place_name = [&](Place place) {
     if (header.column_major) std::swap(place.line, place.column);
