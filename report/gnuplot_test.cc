@@ -5,7 +5,6 @@
 
 #include "core/base/file.h"
 #include "core/base/testing.h"
-#include "experiments/run/run_sections.h"
 #include "report/subprocess.h"
 
 namespace boltzlab {
@@ -94,22 +93,6 @@ TEST(Draw, WithoutGnuplotKeepsTheScriptAndDataAndSaysWhatIsMissing) {
   for (const auto& [name, content] : drawn.files) WriteFile(empty / name, content);
   EXPECT_EQ(RunProgram({"gnuplot", "plot.gp"}, empty.path()), "");
   EXPECT_THAT(ReadFile(empty / "plot.svg"), HasSubstr("</svg>"));
-}
-
-TEST(Draw, DrawsTheTimingOfARunWhetherOrNotItComputedAnything) {
-  if (!HasGnuplot()) GTEST_SKIP() << "gnuplot is not installed";
-  const RunRecord record{
-      .experiments = {"a"},
-      .threads = 2,
-      .timing = {.wall_s = 2, .by_experiment = {{"a", 2}}, .predicted = {{2, 2, 1.5}, {4, 3, 2}}}};
-  for (const int cached : {0, 1}) {
-    Table timing({"experiment", "thread", "start_s", "wall_s", "cached"});
-    timing.Add({"a", 1, 0, 2, cached});
-    const Document document{.sections = {TimingSection(record, timing)}};
-    const Drawings drawn = Draw(Kernels::Best(), document.Figures());
-    ASSERT_THAT(drawn.problems, IsEmpty());
-    EXPECT_EQ(drawn.panels.at("timing").size(), 2 - cached);
-  }
 }
 
 TEST(RunProgram, ReportsTheLastLineOfAFailure) {

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <map>
-#include <numbers>
 #include <vector>
 
 #include "core/base/text.h"
@@ -16,8 +14,6 @@ namespace {
 
 constexpr size_t kMostNodes = 100;
 constexpr size_t kMostLinks = 300;
-
-using Position = std::complex<double>;
 
 // What is drawn, with the nodes numbered afresh.
 struct Subgraph {
@@ -42,43 +38,6 @@ Subgraph StrongestPart(std::span<const NetworkNode> nodes, std::span<const Netwo
   return part;
 }
 
-// In the unit square, whose walls keep loose nodes from drifting off.
-std::vector<Position> LayOut(const Subgraph& graph) {
-  constexpr int kSteps = 500;
-  const auto count = static_cast<double>(graph.nodes.size());
-  const double spacing = 0.5 / std::sqrt(count);
-  std::vector<Position> at;
-  for (size_t i = 0; i < graph.nodes.size(); ++i) {
-    const auto turn = static_cast<double>(i);
-    at.push_back(Position(0.5, 0.5) + std::polar(0.45 * std::sqrt(turn / count),
-                                                 2 * std::numbers::pi * std::numbers::phi * turn));
-  }
-  double total_weight = 0;
-  for (const NetworkLink& link : graph.links) total_weight += std::abs(link.weight);
-  for (int step = 0; step < kSteps; ++step) {
-    std::vector<Position> force(at.size());
-    for (size_t i = 0; i < at.size(); ++i) {
-      force[i] = (Position(0.5, 0.5) - at[i]) * 0.6;
-      for (const Position other : at) {
-        const double crowding = spacing * spacing / (std::norm(at[i] - other) + 1e-9);
-        force[i] += (at[i] - other) * crowding * (1 + 4 * crowding * crowding);
-      }
-    }
-    for (const auto& [a, b, weight] : graph.links) {
-      const Position pull = (at[b] - at[a]) * std::abs(at[b] - at[a]) / spacing *
-                            (0.7 * count * std::abs(weight) / total_weight);
-      force[a] += pull;
-      force[b] -= pull;
-    }
-    const double reach = 0.1 * (kSteps - step) / kSteps;
-    for (size_t i = 0; i < at.size(); ++i) {
-      at[i] += force[i] * (reach / std::max(reach, std::abs(force[i])));
-      at[i] = {std::clamp(at[i].real(), 0.0, 1.0), std::clamp(at[i].imag(), 0.0, 1.0)};
-    }
-  }
-  return at;
-}
-
 std::string ShortName(const std::string& name) {
   size_t end = 20;
   if (name.size() <= end) return name;
@@ -92,9 +51,8 @@ Picture DrawNetwork(std::span<const NetworkNode> nodes, std::span<const NetworkL
   const Subgraph graph = StrongestPart(nodes, links);
   const double height = 260 + 70 * std::sqrt(graph.nodes.size());
   const double width = 1.25 * height;
-  std::vector<Position> at = LayOut(graph);
-  for (Position& point : at)
-    point = {70 + point.real() * (width - 140), 20 + point.imag() * (height - 55)};
+  std::vector<Position> at = ForceLayout(graph.nodes.size(), graph.links);
+  for (Position& point : at) point = {70 + point.x * (width - 140), 20 + point.y * (height - 55)};
 
   std::string svg = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0:.0f}' height='{1:.0f}' "
@@ -108,9 +66,8 @@ Picture DrawNetwork(std::span<const NetworkNode> nodes, std::span<const NetworkL
     svg += fmt::format(
         "<path d='M{:.1f} {:.1f}L{:.1f} {:.1f}' stroke='{}' stroke-width='{:.2f}' "
         "opacity='{:.2f}'{}/>",
-        at[a].real(), at[a].imag(), at[b].real(), at[b].imag(),
-        (weight > 0 ? kBlue : kVermilion).colour, 0.5 + 5 * strength, 0.2 + 0.8 * strength,
-        weight > 0 ? "" : " stroke-dasharray='7 4'");
+        at[a].x, at[a].y, at[b].x, at[b].y, (weight > 0 ? kBlue : kVermilion).colour,
+        0.5 + 5 * strength, 0.2 + 0.8 * strength, weight > 0 ? "" : " stroke-dasharray='7 4'");
   }
   for (size_t i = 0; i < at.size(); ++i) {
     svg += fmt::format(
@@ -119,7 +76,7 @@ Picture DrawNetwork(std::span<const NetworkNode> nodes, std::span<const NetworkL
         "fill='white' stroke='#333' stroke-width='1.5'/><text y='23' stroke='white' "
         "stroke-width='4' "
         "stroke-linejoin='round' paint-order='stroke'>{}</text></g>",
-        at[i].real(), at[i].imag(), graph.nodes[i].square ? 0 : 8,
+        at[i].x, at[i].y, graph.nodes[i].square ? 0 : 8,
         EscapeMarkup(ShortName(graph.nodes[i].name)));
   }
   std::string caption = "Solid blue edges are positive and dashed orange ones negative.";

@@ -1,25 +1,18 @@
-// A weighted graph as a picture, laid out by the springs of Fruchterman and Reingold (1991). The
-// same graph always gives the same picture.
+// A weighted graph as a picture. The same graph always gives the same picture.
 #ifndef BOLTZLAB_REPORT_NETWORK_PICTURE_H_
 #define BOLTZLAB_REPORT_NETWORK_PICTURE_H_
 
-#include <cstdint>
 #include <span>
 #include <string>
 
 #include "report/document.h"
+#include "report/network_layout.h"
 
 namespace boltzlab {
 
 struct NetworkNode {
   std::string name;
   bool square = false;
-};
-
-struct NetworkLink {
-  uint32_t a = 0;
-  uint32_t b = 0;
-  double weight = 0;
 };
 
 // `links` has the strongest first. Of a graph too large to read it draws the strongest part, and
