@@ -1,4 +1,5 @@
 #include "cli/run_testing.h"
+#include "core/base/text.h"
 #include "core/kernels/kernels.h"
 
 namespace boltzlab {
@@ -107,18 +108,38 @@ TEST_F(Reproducing, ReportRedrawsTheSamePagesWithoutTheStore) {
   ExpectRefusal(Shell(Program() + "report nowhere"), "has no run.json");
 }
 
-TEST_F(Reproducing, ASettingsFileOfVersionOneStillOpens) {
-  const Ran ran = Shell(Program() + "reproduce --dry-run --config " +
-                        ShellWord(BOLTZLAB_SOURCE "/cli/testdata/settings-v1.toml"));
-  EXPECT_EQ(ran.status, 0) << ran.err;
-  EXPECT_NE(ran.out, Shell(Program() + "reproduce --dry-run").out) << "the file was ignored";
+TEST_F(Reproducing, EveryValueInASettingsFileOfVersionOneTakesEffect) {
+  const std::string file = BOLTZLAB_SOURCE "/cli/testdata/settings-v1.toml";
+  const Ran ran = Shell(Program() + "reproduce --only fid --out out --config " + ShellWord(file));
+  ASSERT_EQ(ran.status, 0) << ran.err;
+  const RunRecord record = ReadRunRecord(folder_ / "out");
+  size_t values = 0;
+  for (const std::string& line : Split(ReadFile(file), '\n')) {
+    const std::vector<std::string> words = Split(line, ' ');
+    if (words.size() != 3 || words[1] != "=" || words[0] == "version") continue;
+    EXPECT_EQ(record.settings.at(words[0]), ReplaceAll(words[2], "\"", "")) << words[0];
+    ++values;
+  }
+  EXPECT_EQ(values, 84);
 }
 
-TEST_F(Reproducing, ARunFolderOfVersionOneStillOpens) {
+TEST_F(Reproducing, ARunFolderOfVersionOneStillOpensAndJudgesANewRun) {
   Shell("cp -r " + ShellWord(BOLTZLAB_SOURCE "/cli/testdata/run-v1") + " old");
-  const Ran ran = Shell(Program() + "report old && " + Program() + "check old --against old");
-  EXPECT_EQ(ran.status, 0) << ran.err;
+  ASSERT_EQ(Shell(Program() + "report old").status, 0);
   EXPECT_THAT(ReadFile(folder_ / "old/report.md"), HasSubstr("| 3 | 0.857 | 0.857 |"));
+
+  std::string flags = "--only fid";
+  for (const auto& [key, value] : ReadRunRecord(folder_ / "old").settings) {
+    if (key.starts_with("fid.")) flags += " --set " + ShellWord(fmt::format("{}={}", key, value));
+  }
+  Reproduce("new", flags);
+  const std::string check = Program() + "check new --against old --statistical";
+  const Ran ran = Shell(check);
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  Table changed = ReadTable(folder_ / "new/tables/fid.csv");
+  changed.At(0, "mean") = 0.5;
+  WriteFile(folder_ / "new/tables/fid.csv", changed.ToCsv());
+  EXPECT_EQ(Shell(check).status, 1);
 }
 
 }  // namespace
