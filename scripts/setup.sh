@@ -5,7 +5,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BOLTZLAB_BUILD:-$root/build}
 [[ $build == /* ]] || build=$PWD/$build
-cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+# nproc obeys OMP_NUM_THREADS, which clusters often set to 1, and macOS lacks it.
+cores=$(OMP_NUM_THREADS='' nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
