@@ -17,7 +17,7 @@ namespace {
 
 constexpr uint64_t kMaxThreads = 4096;
 
-struct Flags {
+struct ReproduceFlags {
   JobOptions job;
   std::string out = "results/latest";
   uint64_t threads = UsableCores();
@@ -31,7 +31,7 @@ struct Flags {
   std::string shard;
 };
 
-ExecuteOptions ExecuteOptionsOf(const Flags& flags) {
+ExecuteOptions ExecuteOptionsOf(const ReproduceFlags& flags) {
   if (flags.threads == 0 || flags.threads > kMaxThreads) {
     throw InputError("--threads takes 1 to {}, not {}", kMaxThreads, flags.threads);
   }
@@ -45,7 +45,7 @@ ExecuteOptions ExecuteOptionsOf(const Flags& flags) {
           .fresh = flags.fresh};
 }
 
-DataOptions DataOptionsOf(const Flags& flags) {
+DataOptions DataOptionsOf(const ReproduceFlags& flags) {
   DataOptions options = DataOptionsFromEnvironment(flags.data);
   options.offline = flags.offline || flags.dry_run;
   options.require = flags.require_data && options.offline == flags.offline;
@@ -72,7 +72,7 @@ void PrintDryRun(const Job& job, const Execution& survey) {
     size_t cached = 0;
     double cost = 0;
     for (size_t i = 0; i < job.graph.nodes.size(); ++i) {
-      if (job.graph.nodes[i].experiment() != experiment) continue;
+      if (job.graph.nodes[i].study() != experiment) continue;
       cached += survey.outcomes[i].state == TaskState::kCached ? 1 : 0;
       if (survey.outcomes[i].state != TaskState::kPending) continue;
       ++pending;
@@ -86,7 +86,7 @@ void PrintDryRun(const Job& job, const Execution& survey) {
                                                survey.Count(TaskState::kCached))}}));
 }
 
-ExitStatus Reproduce(Flags flags) {
+ExitStatus Reproduce(ReproduceFlags flags) {
   StopAtOnceWhenInterrupted();
   flags.job.only = SplitNames(flags.job.only);
   ExecuteOptions options = ExecuteOptionsOf(flags);
@@ -114,9 +114,9 @@ ExitStatus Reproduce(Flags flags) {
 }  // namespace
 
 Command ReproduceCommand() {
-  const auto flags = std::make_shared<Flags>();
+  const auto flags = std::make_shared<ReproduceFlags>();
   std::vector<std::string> names;
-  for (const Experiment& experiment : AllExperiments()) names.push_back(experiment.name);
+  for (const Study& study : AllStudies()) names.push_back(study.name);
   return {"reproduce",
           "Run the experiments of both papers, and say which claims hold",
           {"boltzlab reproduce --profile smoke --offline",

@@ -1,14 +1,28 @@
-find_package(Boost 1.74 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Eigen3 REQUIRED NO_MODULE)  # Asked for 3.4, Eigen 5 would say that it does not match.
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Eigen ${Eigen3_VERSION} is older than 3.4")
+endif()
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(lbfgs REQUIRED IMPORTED_TARGET liblbfgs)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+# conda-forge's libLBFGS has no pkg-config file, and only the library's name tells the version.
+find_path(LBFGS_INCLUDE_DIR lbfgs.h REQUIRED)
+find_library(LBFGS_LIBRARY lbfgs REQUIRED)
+add_library(lbfgs::lbfgs UNKNOWN IMPORTED)
+set_target_properties(lbfgs::lbfgs PROPERTIES IMPORTED_LOCATION ${LBFGS_LIBRARY}
+                      INTERFACE_INCLUDE_DIRECTORIES ${LBFGS_INCLUDE_DIR})
+file(REAL_PATH ${LBFGS_LIBRARY} path)
+cmake_path(GET path FILENAME name)
+string(REGEX MATCH "([0-9]+\\.[0-9]+)[.a-z]*$" name ${name})
+set(lbfgs_VERSION ${CMAKE_MATCH_1})
 
 # Eigen must not start threads inside a task, nor size its blocks by the caches of the CPU it
 # runs on: that would change the order of its sums, and so the tables, from machine to machine.

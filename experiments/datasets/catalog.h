@@ -1,4 +1,4 @@
-// The public data that experiments use: where it is found, and how a run records it.
+// The public data that studies use: where it is found, and how a run records it.
 #ifndef BOLTZLAB_EXPERIMENTS_DATASETS_CATALOG_H_
 #define BOLTZLAB_EXPERIMENTS_DATASETS_CATALOG_H_
 
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/data/bit_matrix.h"
+#include "experiments/datasets/download.h"
 #include "experiments/harness/plan.h"
 #include "experiments/harness/run_record.h"
 
@@ -27,8 +28,10 @@ struct DataOptions {
   std::filesystem::path cache;                 // Where a download goes; empty to keep none.
   bool offline = false;
   bool require = false;  // Whether having no corpus is an error.
-  std::string url = "https://ndownloader.figshare.com/files/5975967";
-  std::string sha256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610";
+  RemoteFile archive = {
+      .urls = {"https://ndownloader.figshare.com/files/5975967",
+               "http://qwone.com/~jason/20Newsgroups/20news-bydate.tar.gz"},
+      .sha256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610"};
   std::function<void(const std::string&)> notice = [](const std::string&) {};
 };
 
@@ -40,7 +43,7 @@ struct Dataset : DataRecord {
   Task<BitMatrix> matrix;
 };
 
-// Loads each data set when an experiment first asks for it, and adds it to the plan as a constant.
+// Loads each data set when a study first asks for it, and adds it to the plan as a constant.
 class DataCatalog {
  public:
   DataCatalog(DataOptions options, Plan& plan) : options_(std::move(options)), plan_(plan) {}

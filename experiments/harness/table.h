@@ -1,4 +1,4 @@
-// A tidy table: named columns, and rows in a fixed order. It is what experiments produce, and all
+// A tidy table: named columns, and rows in a fixed order. It is what studies produce, and all
 // that claims, figures and checks read. As CSV, its numbers round-trip exactly.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_
@@ -53,8 +53,7 @@ class Table {
   Table() = default;
   explicit Table(std::vector<std::string> columns) : columns_(std::move(columns)) {}
 
-  // `source` names the text in errors.
-  static Table FromCsv(std::string_view csv, std::string_view source);
+  // experiments/run/read_table.h reads it back.
   std::string ToCsv() const;
 
   const std::vector<std::string>& columns() const { return columns_; }

@@ -10,10 +10,9 @@
 #include "core/learn/iterative_projection.h"
 #include "experiments/studies/theory/theory.h"
 
-namespace boltzlab {
+namespace boltzlab::theory {
 namespace {
 
-constexpr size_t kOrder = 2;
 constexpr size_t kHidden = 2;
 
 BoltzmannMachine GeneralMachine(size_t visible, double sd, Rng& rng) {
@@ -173,4 +172,4 @@ std::vector<double> ProjectionChain(const Kernels& kernels, size_t visible, size
       .divergences;
 }
 
-}  // namespace boltzlab
+}  // namespace boltzlab::theory
