@@ -6,8 +6,9 @@
 #include "bench/inputs.h"
 #include "bench/suite.h"
 #include "core/geometry/fisher.h"
-#include "core/infer/annealing.h"
 #include "core/infer/exact.h"
+#include "core/infer/start.h"
+#include "core/infer/two_sided.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/learn/iterative_projection.h"
@@ -128,13 +129,19 @@ Work Distance(size_t variables) {
   return {{{"calls", 1}}, [=](const Kernels& kernels) { MixedDistance(kernels, a, b, a, 2); }};
 }
 
+// Forward runs from independent units.
 Work Annealing(size_t visible, size_t hidden) {
-  const BoltzmannMachine machine = DenseMachine(visible, hidden);
-  const AnnealOptions options{.samples = 1, .islands = 2, .steps = 10};
-  const double updates =
-      options.islands * options.chains * options.steps * options.sweeps * machine.units();
-  return {{{"updates", updates}},
-          [=](const Kernels& kernels) { Anneal(kernels, machine, options, Rng(8)); }};
+  constexpr size_t kChains = 1024;
+  constexpr size_t kSteps = 40;
+  const auto machine = std::make_shared<BoltzmannMachine>(DenseMachine(visible, hidden));
+  const auto target = std::make_shared<Target>(*machine);
+  const Mode uniform{.means = std::vector<double>(machine->units(), 0.5)};
+  const Ladder ladder{Start({target->network.AllUnits()}, {&uniform, 1}, {}).Mixtures(), kSteps};
+  const auto updates = static_cast<double>(kChains * kSteps * machine->units());
+  return {{{"updates", updates}}, [machine, target, ladder](const Kernels& kernels) {
+            Stage stage(kernels, "annealing", 1);
+            RunForward(kernels, *target, ladder, kChains, Rng(8), stage);
+          }};
 }
 
 }  // namespace

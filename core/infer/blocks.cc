@@ -53,7 +53,7 @@ Labels Communities(const BoltzmannMachine& machine, const Shifts& shifts) {
 // Joins each block that the others pull on too hard to the one that pulls hardest. A pull is the
 // energy, in the mode where it is largest, that a product over the blocks leaves out.
 bool JoinDependent(const BoltzmannMachine& machine, const Shifts& shifts, Labels& labels) {
-  constexpr double kWeakPull = 4;  // In nats.
+  constexpr double kWeakPull = 3;  // In nats.
   std::map<std::pair<uint32_t, uint32_t>, std::vector<size_t>> edges_between;
   for (size_t e = 0; e < machine.edges().size(); ++e) {
     edges_between[std::minmax(labels[machine.edges()[e].a], labels[machine.edges()[e].b])]
@@ -92,7 +92,7 @@ bool JoinDependent(const BoltzmannMachine& machine, const Shifts& shifts, Labels
   };
   bool joined = false;
   for (uint32_t block = 0; block < pulls.size(); ++block) {
-    if (pulls[block].outside <= std::max(kWeakPull, pulls[block].inside / 2)) continue;
+    if (pulls[block].outside <= std::max(kWeakPull, pulls[block].inside / 4)) continue;
     const uint32_t partner = root(pulls[block].partner);
     parents[root(block)] = partner;
     joined = true;

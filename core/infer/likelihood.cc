@@ -9,6 +9,7 @@
 #include "core/base/statistics.h"
 #include "core/infer/budget.h"
 #include "core/infer/network.h"
+#include "core/infer/weights.h"
 #include "core/kernels/energy.h"
 
 namespace boltzlab {
@@ -84,11 +85,12 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
     const double share = static_cast<double>(groups[g].size()) / static_cast<double>(data.rows());
     InferOptions each = options;
     each.known_rows = &known_rows;
+    each.passes *= passes;
     each.precision =
         std::min(options.precision / std::sqrt(share), std::max(options.precision, 0.1));
     const std::span<const uint64_t> ones = data.values.view().row(r);
     const std::vector<double> fields = network.Fields(ones);
-    sums[g] = SumOut(context, network, network.Unknown(data, r), fields, each, passes, rng.Fork(r));
+    sums[g] = SumOut(context, network, network.Unknown(data, r), fields, each, rng.Fork(r));
     // The logarithm of an unbiased estimate is low by half its variance, which no mean removes.
     const double weight =
         network.Exponent(ones, fields) + sums[g].value + Square(sums[g].error) / 2;
@@ -121,7 +123,7 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
   InferOptions shared = options;
   if (shared.known_rows == nullptr) shared.known_rows = &data.values;
   const LogZEstimate z =
-      SumOut(context, network, network.AllUnits(), network.biases(), shared, 1, rng.Fork("z"));
+      SumOut(context, network, network.AllUnits(), network.biases(), shared, rng.Fork("z"));
 
   std::vector<double> values(data.rows());
   const std::vector<double> weights =

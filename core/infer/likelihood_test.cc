@@ -66,6 +66,48 @@ TEST(SampleTest, DrawsEachStateAsOftenAsItShould) {
   EXPECT_NEAR((last.n00 + last.n11) / 3000, Sigmoid(1), 0.03);
 }
 
+TEST(ShortChains, ReachTheDistributionOfAMachineThatMixes) {
+  for (const BoltzmannMachine& machine : MachinesOfEveryKind(0.7, Rng(0))) {
+    const BitMatrix rows = ShortChains(Kernels::Best(), machine, {8000, 4}, 20, Rng(1));
+    EXPECT_THAT(EmpiricalDistribution(rows.States(), 4), AllNear(BruteForce(machine).p, 0.025));
+  }
+}
+
+TEST(ImputeTest, ForgetsTheOldValuesOfAStiffChain) {
+  // Only the first cell is known, and is 1. Sweeps would leave the others at their old 0.
+  Observations data{BitMatrix(2000, 12), BitMatrix(2000, 12)};
+  std::vector<double> expected = {1};
+  for (size_t c = 1; c < 12; ++c) expected.push_back((1 + std::pow(std::tanh(2.5), c)) / 2);
+  for (size_t r = 0; r < data.rows(); ++r) {
+    for (size_t c = 0; c < 12; ++c) (c == 0 ? data.values : data.missing).Set(r, c, true);
+  }
+  BitMatrix filled = data.values;
+  Impute(Kernels::Best(), Chain(12, 10), data, Rng(0), filled);
+  EXPECT_THAT(filled.ColumnMeans(), AllNear(expected, 0.02));
+}
+
+TEST(ImputeTest, SweepsWhereNothingExactIsCheap) {
+  constexpr size_t kRows = 3000;
+  const BoltzmannMachine machine = Randomized({15, 0, AllEdges(15)}, 0.3, Rng(1));
+  const Observations data = WithHoles(BitMatrix(kRows, 15), 1, Rng(2));
+  BitMatrix filled = data.values;
+  Impute(Kernels::Best(), machine, data, Rng(0), filled);
+  EXPECT_THAT(
+      filled.ColumnMeans(),
+      AllNear(Sample(Kernels::Best(), machine, 20000, {}, Rng(3)).rows.ColumnMeans(), 0.04));
+}
+
+TEST(LogLikelihoodTest, ManyRowsScoreAsFewDo) {
+  // So many rows go to the single-precision kernel.
+  const BoltzmannMachine machine = Randomized(BoltzmannMachine::Layered(2000, 12, {}), 0.1, Rng(1));
+  Rng rng(2);
+  const BitMatrix few = BitMatrix::Random(10, 2000, 0.9, rng);
+  BitMatrix many(0, 2000);
+  while (many.rows() < 25000) many.Append(few.view());
+  EXPECT_NEAR(LogLikelihood(Kernels::Best(), machine, {many}, {}, Rng(0)).mean,
+              LogLikelihood(Kernels::Best(), machine, {few}, {}, Rng(0)).mean, 1e-3);
+}
+
 TEST(ImputeTest, DrawsFromTheConditionalAndKeepsKnownCells) {
   Observations data{BitMatrix::FromStates(std::vector<uint32_t>(20000, 0b1000), 4),
                     BitMatrix::FromStates(std::vector<uint32_t>(20000, 0b0011), 4)};

@@ -30,6 +30,7 @@ struct InferOptions {
   bool force_approximate = false;  // Anneals every connected part, however cheap it is exactly.
   // The cap on annealing one part, in sweeps of one chain. 0 leaves it to the part's size.
   size_t most_sweeps = 0;
+  double passes = 1;  // How many such answers share the budget for exact work.
 };
 
 struct LogZEstimate {

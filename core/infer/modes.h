@@ -21,6 +21,9 @@ struct Mode {
   // lower bound on ln Z. Its mean over the states is, in expectation, above ln of the mode's mass.
   double lower = 0;
   double upper = 0;
+
+  // Whether independent units describe this share of it well enough to propose its states.
+  bool Sharp(double share = 1) const { return share * (upper - lower) < 30; }
 };
 
 // The mode that the state in row `r` lies in, or falls into.

@@ -9,6 +9,7 @@
 #include "core/infer/target.h"
 #include "core/infer/thinning.h"
 #include "core/infer/two_sided.h"
+#include "core/infer/weights.h"
 
 namespace boltzlab {
 namespace {
@@ -51,8 +52,8 @@ LogZEstimate AnnealPart(const Context& context, const BoltzmannMachine& part, co
 }  // namespace
 
 LogZEstimate SumOut(const Context& context, const Network& network, const Units& units,
-                    std::span<const double> fields, const InferOptions& options, double passes,
-                    Rng rng, Draws* draws) {
+                    std::span<const double> fields, const InferOptions& options, Rng rng,
+                    Draws* draws) {
   LogZEstimate sum;
   std::vector<std::pair<Units, BoltzmannMachine>> costly;
   for (Units& component : network.Components(units)) {
@@ -68,7 +69,7 @@ LogZEstimate SumOut(const Context& context, const Network& network, const Units&
     }
     BoltzmannMachine part = network.MachineOn(component, fields);
     const std::optional<ExactPlan> plan =
-        options.force_approximate ? std::nullopt : ExactPlan::For(part, passes);
+        options.force_approximate ? std::nullopt : ExactPlan::For(part, options.passes);
     if (!plan) {
       costly.emplace_back(std::move(component), std::move(part));
     } else if (draws == nullptr) {
@@ -92,7 +93,7 @@ LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
                       const InferOptions& options, Rng rng) {
   CheckOptions(options, machine);
   const Network network(machine);
-  return SumOut(context, network, network.AllUnits(), network.biases(), options, 1, rng);
+  return SumOut(context, network, network.AllUnits(), network.biases(), options, rng);
 }
 
 void CheckOptions(const InferOptions& options, const BoltzmannMachine& machine) {
@@ -101,13 +102,6 @@ void CheckOptions(const InferOptions& options, const BoltzmannMachine& machine) 
   Require(options.known_rows->columns() == machine.visible(),
           "known rows of {} for {} visible units", options.known_rows->columns(),
           machine.visible());
-}
-
-BitMatrix SpacedRows(const BitMatrix& rows, size_t count) {
-  if (rows.rows() <= count) return rows;
-  std::vector<size_t> picks(count);
-  for (size_t k = 0; k < count; ++k) picks[k] = k * rows.rows() / count;
-  return rows.Rows(picks);
 }
 
 }  // namespace boltzlab

@@ -22,17 +22,14 @@ struct Draws {
   double effective = 0;  // The independent rows that they are worth. It starts as their number.
 };
 
-// ln of the sum, over the states of `units`, of exp(their fields and the edges among them). It is
-// one of `passes` such sums that share the budget. It fills those units' columns of any `draws`.
+// ln of the sum, over the states of `units`, of exp(their fields and the edges among them). It
+// fills those units' columns of any `draws`.
 LogZEstimate SumOut(const Context& context, const Network& network, const Units& units,
-                    std::span<const double> fields, const InferOptions& options, double passes,
-                    Rng rng, Draws* draws = nullptr);
+                    std::span<const double> fields, const InferOptions& options, Rng rng,
+                    Draws* draws = nullptr);
 
 // Refuses a precision that is not positive, and known rows of another width.
 void CheckOptions(const InferOptions& options, const BoltzmannMachine& machine);
-
-// At most `count` of the rows, evenly spaced.
-BitMatrix SpacedRows(const BitMatrix& rows, size_t count);
 
 }  // namespace boltzlab
 

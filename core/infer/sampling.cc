@@ -5,9 +5,11 @@
 #include <cmath>
 #include <vector>
 
+#include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/infer/network.h"
 #include "core/infer/partition.h"
+#include "core/infer/target.h"
 
 namespace boltzlab {
 namespace {
@@ -97,9 +99,21 @@ Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t c
   const Network network(machine);
   Draws draws{BitMatrix(count, machine.visible()), static_cast<double>(count)};
   const LogZEstimate log_z =
-      SumOut(context, network, network.AllUnits(), network.biases(), options, 1, rng, &draws);
+      SumOut(context, network, network.AllUnits(), network.biases(), options, rng, &draws);
   return {std::move(draws.rows), log_z.method,    log_z.exact(),
           log_z.converged,       draws.effective, log_z};
+}
+
+BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,
+                      const BitMatrix& start, size_t sweeps, Rng rng) {
+  Require(start.columns() == machine.visible(), "ShortChains: rows of {} for {} visible units",
+          start.columns(), machine.visible());
+  BitMatrix chains(start.rows(), machine.units());
+  for (size_t r = 0; r < start.rows(); ++r) {
+    std::ranges::copy(start.view().row(r), chains.mutable_view().row(r).begin());
+  }
+  Target(machine).Sweep(kernels, sweeps, rng, chains);
+  return chains.FirstColumns(machine.visible());
 }
 
 void Impute(const Context& context, const BoltzmannMachine& machine, const Observations& data,

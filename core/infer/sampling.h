@@ -25,6 +25,11 @@ struct Samples {
 Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
                const InferOptions& options, Rng rng);
 
+// The visible units after `sweeps` Gibbs sweeps from `start`, with hidden units starting off. These
+// are not stationary samples: they stay in the modes near the start.
+BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,
+                      const BitMatrix& start, size_t sweeps, Rng rng);
+
 // Redraws the cells of `filled` that `data` lacks, with the known cells held. A connected group of
 // unknown units is drawn exactly if that is cheap, and otherwise gets a few Gibbs sweeps from the
 // values that it has in `filled`.

@@ -36,7 +36,7 @@ Start::Component* Start::Block::Find(const std::vector<double>& means) {
   // Two estimates of one mode differ by their noise.
   const double alike = 2 + 0.01 * static_cast<double>(units.size());
   const auto found = std::ranges::find_if(components, [&](const Component& component) {
-    return component.kind == Kind::kMode && Divergence(component.means, means) < alike;
+    return component.kind != Kind::kBroad && Divergence(component.means, means) < alike;
   });
   return found == components.end() ? nullptr : &*found;
 }
@@ -48,20 +48,33 @@ Start::Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
   Block rest;  // The units that have one mode.
   for (const Units& units : blocks) {
     Block block{units};
+    std::vector<bool> sharp;
     for (const Mode& mode : modes) {
       // A light mode may still show how one block looks in a heavy one.
       const bool light = blocks.size() == 1 && mode.upper < heaviest - kNegligible;
-      if (block.components.size() == kMostComponents || (light && &mode != modes.data())) continue;
+      if (light && &mode != modes.data()) continue;
       std::vector<double> means = block.Own(mode.means);
-      if (block.Find(means) == nullptr) block.components.push_back({std::move(means)});
+      if (block.Find(means) != nullptr) continue;
+      block.components.push_back({std::move(means)});
+      sharp.push_back(
+          mode.Sharp(static_cast<double>(units.size()) / static_cast<double>(centre.size())));
     }
     if (block.components.size() == 1) {
       rest.units.insert(rest.units.end(), units.begin(), units.end());
       continue;
     }
-    const double share = block.components.size() == kMostComponents ? kMostComponents : 0.25;
+    double share = 0.25;
+    if (block.components.size() > kMostComponents) {
+      // The landscape is rugged. A component that fits badly would only trap chains.
+      std::vector<Component> kept;
+      for (size_t c = 0; c < sharp.size() && kept.size() < kMostComponents; ++c) {
+        if (sharp[c]) kept.push_back(std::move(block.components[c]));
+      }
+      block.components = std::move(kept);
+      share = kMostComponents;
+    }
     block.components.push_back({block.Own(centre), share, Kind::kBroad});
-    if (!row_means.empty()) block.components.push_back({block.Own(row_means), share, Kind::kRows});
+    if (!row_means.empty()) block.components.push_back({block.Own(row_means), share, Kind::kFixed});
     blocks_.push_back(std::move(block));
   }
   if (rest.units.empty()) return;
@@ -117,12 +130,17 @@ void Start::Block::Refit(const BitMatrix& states, std::span<const double> shares
       for (size_t c = 0; c < count; ++c) ones[k * count + c] += parts[c];
     }
   }
+  // A light component gets more than its mass: too few chains would do more harm than too many.
+  constexpr double kFlattening = 0.6;
+  double total = 0;
+  for (const double mass : masses) total += std::pow(mass, kFlattening);
   constexpr double kPriorRows = 50;  // What the present means are worth.
   const double prior = kPriorRows / EffectiveSize(shares);
   for (size_t c = 0; c < count; ++c) {
     Component& component = components[c];
-    component.share = masses[c] + reserve / static_cast<double>(count);
-    if (component.kind == Kind::kRows) continue;
+    component.share = std::max(component.least_share, std::pow(masses[c], kFlattening) / total +
+                                                          reserve / static_cast<double>(count));
+    if (component.kind == Kind::kFixed) continue;
     for (size_t k = 0; k < units.size(); ++k) {
       double& mean = component.means[k];
       mean = component.kind == Kind::kBroad
@@ -146,14 +164,16 @@ void Start::Refit(const BitMatrix& states, std::span<const double> work) {
 }
 
 void Start::Cover(const Mode& mode) {
-  constexpr double kFairShare = 0.2;
+  constexpr double kFairShare = 0.3;
+  constexpr double kLastingShare = 0.1;
   for (Block& block : blocks_) {
     std::vector<double> means = block.Own(mode.means);
-    if (Component* component = block.Find(means)) {
-      component->share = std::max(component->share, kFairShare);
-    } else {
-      block.components.push_back({std::move(means), kFairShare});
-    }
+    Component* component = block.Find(means);
+    if (component == nullptr)
+      component = &block.components.emplace_back(
+          Component{std::move(means), 0, mode.Sharp() ? Kind::kMode : Kind::kFixed});
+    component->share = std::max(component->share, mode.Sharp() ? kFairShare : kLastingShare);
+    if (mode.Sharp()) component->least_share = kLastingShare;
   }
 }
 

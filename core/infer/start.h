@@ -27,13 +27,14 @@ class Start {
   void Cover(const Mode& mode);
 
  private:
-  // A broad component takes the states that lie in no listed mode.
-  enum class Kind : uint8_t { kMode, kBroad, kRows };
+  // A broad component takes the states that lie in no listed mode. A fixed one keeps its means.
+  enum class Kind : uint8_t { kMode, kBroad, kFixed };
 
   struct Component {
     std::vector<double> means;  // Of the block's units.
     double share = 1;
     Kind kind = Kind::kMode;
+    double least_share = 0;
   };
 
   struct Block {

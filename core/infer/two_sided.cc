@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 #include "core/base/math.h"
 #include "core/base/statistics.h"
@@ -35,6 +36,7 @@ void Walk(const Context& context, const Target& target, const Ladder& ladder, bo
     const size_t steps = std::min(kStepsPerCall, ladder.steps - first);
     const AnnealPath path{.blocks = ladder.start,
                           .betas = std::span(betas).subspan(first, steps + 1),
+                          .jump_every = ladder.jump_every,
                           .backward = backward};
     AnnealChains(context, target.couplings, target.bias, path, rng.Fork(call),
                  runs.states.mutable_view(), runs.work);
@@ -88,17 +90,24 @@ class Annealer {
                      breadth_, rng.Fork("search"));
     modes_ = FindModes(context, target, found.states, breadth_ == 32 ? 36 : 96, rng.Fork("modes"));
     bound_ = std::max(found.log_weight, std::ranges::max(modes_, {}, &Mode::lower).lower);
-    // The first half of the rows' states are the unusual ones.
-    probes_ = found.states.Rows(found.from_rows / 4, found.from_rows * 3 / 4);
     if (found.from_rows > 1) row_means_ = SmoothedMeans(found.states.Rows(0, found.from_rows));
-    for (const Mode& mode : modes_) probes_.Append(mode.states.Rows(0, 1).view());
-    start_.emplace(FindBlocks(target.machine, modes_), modes_, row_means_);
+    probes_ = SpacedRows(found.states.Rows(0, found.from_rows), breadth_);
+    const size_t each = std::clamp<size_t>(breadth_ / modes_.size(), 1, 8);
+    for (const Mode& mode : modes_) probes_.Append(mode.states.Rows(0, each).view());
+    const std::vector<Units> blocks = FindBlocks(target.machine, modes_);
+    start_.emplace(blocks, modes_, row_means_);
+    // Jumps cost a sweep each, and are refused where no component fits well.
+    const double largest = static_cast<double>(std::ranges::max(blocks, {}, &Units::size).size()) /
+                           static_cast<double>(target.units());
+    const auto sharp = [](const Mode& mode) { return mode.Sharp(); };
+    several_blocks_ = largest <= 0.9;
+    if (!several_blocks_ && std::ranges::none_of(modes_, sharp)) jump_every_ = 32;
   }
 
   Annealed Run() {
     const size_t chains = breadth_ == 32 ? 256 : (cap_ < 1 << 23 ? 512 : 1024);
     Size size{32, chains};
-    Annealed result{.ladder = {start_->Mixtures(), size.steps}};
+    Annealed result{.ladder = {start_->Mixtures(), size.steps, jump_every_}};
     result.forward =
         RunForward(context_, target_, result.ladder, chains, rng_.Fork("pilot"), stage_);
     size.steps *= 2;
@@ -110,7 +119,8 @@ class Annealer {
       const double variance =
           static_cast<double>(size.chains) / LogMean(result.forward.work).effective - 1;
       const bool even = variance <= kEvenWeights;
-      if (result.log_z.converged && even && result.log_z.error <= precision_) return result;
+      const bool precise = result.log_z.converged && even && result.log_z.error <= precision_;
+      if (precise && unreached_.empty()) return result;
       const std::optional<Size> next = Next(size, variance, result.log_z);
       if (!next) return result;
       size = *next;
@@ -122,14 +132,16 @@ class Annealer {
   static constexpr double kEvenWeights = 3;
   // With fewer effective chains, nothing has converged.
   static constexpr double kLeastEffective = 25;
+  static constexpr size_t kLocalSteps = 256;  // Of annealing within one mode.
 
   double Cost(Size size) const {
-    return static_cast<double>(size.steps * (size.chains * 3 / 2 + probes_.rows()));
+    return static_cast<double>(size.steps *
+                               (size.chains + (size.chains / 2 + probes_.rows()) * 5 / 4));
   }
 
   std::optional<Size> Next(Size last, double variance, const LogZEstimate& log_z) const {
     Size next = last;
-    if (!log_z.converged || variance > kEvenWeights) {
+    if (!log_z.converged || !unreached_.empty() || variance > kEvenWeights) {
       next.steps *= variance > 4 * kEvenWeights ? 4 : 2;
     } else {
       const size_t slower = variance > 0.5 ? 2 : 1;
@@ -150,7 +162,7 @@ class Annealer {
   }
 
   Annealed Round(Size size, Rng rng) {
-    Annealed result{.ladder = {start_->Mixtures(), size.steps}};
+    Annealed result{.ladder = {start_->Mixtures(), size.steps, jump_every_}};
     result.forward =
         RunForward(context_, target_, result.ladder, size.chains, rng.Fork("forward"), stage_);
     const LogMean forward(result.forward.work);
@@ -158,9 +170,12 @@ class Annealer {
     const size_t typical = size.chains / 2;
     Runs reverse{
         Resample(result.forward.states, SharesOf(result.forward.work), typical, rng.Fork("picks"))};
-    Settle(context_, target_, result.ladder, size.steps / 8, rng.Fork("settle"), stage_,
-           reverse.states);
+    // A probe may leave a light mode for good. If the mode were heavy, typical chains would enter
+    // it.
     reverse.states.Append(probes_.view());
+    Settle(context_, target_, result.ladder, size.steps / 4, rng.Fork("settle"), stage_,
+           reverse.states);
+    probes_ = reverse.states.Rows(typical, reverse.states.rows());
     Walk(context_, target_, result.ladder, true, rng.Fork("reverse"), stage_, reverse);
     const std::vector<double> probed(reverse.work.begin() + static_cast<ptrdiff_t>(typical),
                                      reverse.work.end());
@@ -168,7 +183,7 @@ class Annealer {
     const auto [from_reverse, reverse_error] =
         FromReverse(result.forward.work, reverse.work, forward.value - 2);
     const std::optional<double> beyond =
-        FindUnreached(probed, MomentsOf(reverse.work), forward.value, rng.Fork("probes"));
+        FindUnreached(probed, reverse.work, forward.value, size.steps, rng.Fork("probes"));
 
     // The kernels add in single precision.
     const double rounding = 1e-6 * (std::abs(forward.value) + static_cast<double>(target_.units()));
@@ -179,7 +194,10 @@ class Annealer {
     }
     const bool meet = gap <= 3 * std::hypot(forward.error + rounding, reverse_error);
     const bool above_bound = forward.value + 4 * error >= bound_;
-    if (!above_bound) unreached_.push_back(std::ranges::max(modes_, {}, &Mode::lower));
+    if (!above_bound) {
+      unreached_.push_back(std::ranges::max(modes_, {}, &Mode::lower));
+      misses_ += beyond ? 0 : 1;
+    }
     result.log_z = {std::max(forward.value, bound_),
                     error,
                     forward.value,
@@ -192,32 +210,64 @@ class Annealer {
   // A reverse run's work estimates ln of its first state's weight over the chance that a forward
   // run ends there. Lists the modes where that is far beyond the typical, and returns the largest
   // such work. Those that are too light to matter are not probed again.
-  std::optional<double> FindUnreached(const std::vector<double>& probed, const Moments& typical,
-                                      double log_z, Rng rng) {
+  std::optional<double> FindUnreached(const std::vector<double>& probed,
+                                      std::vector<double> typical, double log_z, size_t steps,
+                                      Rng rng) {
     constexpr double kTooLight = 7;  // In nats below Z.
+    constexpr double kLight = 4;
     constexpr size_t kMostListed = 4;
-    const double limit = typical.mean + 4 * typical.sd + 3;
+    constexpr size_t kMostExamined = 24;
+    constexpr size_t kMostBlunt = 4;
+    // A lesser excess may be chance, or a light mode. It earns a better start, but only so often.
+    constexpr size_t kMostDoubts = 2;
+    const Moments moments = MomentsOf(typical);
+    const double limit = moments.mean + 4 * moments.sd + 3;
+    std::ranges::sort(typical);
+    const double median = typical[typical.size() / 2];
+    const double doubt =
+        doubts_ < kMostDoubts ? median + 4 * (median - typical[typical.size() / 6]) + 2 : limit;
     std::optional<double> beyond;
     std::vector<size_t> kept;
+    size_t examined = 0;
     for (const size_t p : Descending(probed)) {
-      if (probed[p] > limit && unreached_.size() < kMostListed) {
+      if (probed[p] > std::min(doubt, limit) && unreached_.size() < kMostListed &&
+          examined++ < kMostExamined) {
         Mode mode = ModeAround(context_, target_, probes_, p, rng.Fork(p));
         if (mode.upper < log_z - kTooLight) continue;
-        if (!beyond) beyond = probed[p];
         bound_ = std::max(bound_, mode.lower);
-        unreached_.push_back(std::move(mode));
+        if (mode.Sharp()) {
+          unreached_.push_back(std::move(mode));
+        } else if (probed[p] > limit && steps >= kLocalSteps) {
+          // A blunt component traps chains. Slower steps get their chance first, and few are added.
+          const double mass = MassOf(mode, rng.Fork(p).Fork("mass"));
+          if (mass < log_z - kLight) continue;
+          if (mass > log_z || blunt_++ < kMostBlunt) unreached_.push_back(std::move(mode));
+        }
       }
+      if (!beyond && probed[p] > limit) beyond = probed[p];
       kept.push_back(p);
     }
+    if (!beyond && !unreached_.empty()) ++doubts_;
+    misses_ += beyond ? 1 : 0;
     probes_ = probes_.Rows(kept);
     return beyond;
+  }
+
+  // ln of a mode's mass, on the high side, by annealing from its own means alone.
+  double MassOf(const Mode& mode, Rng rng) {
+    constexpr size_t kChains = 32;
+    const Ladder ladder{Start({target_.network.AllUnits()}, {&mode, 1}, {}).Mixtures(),
+                        kLocalSteps};
+    const Runs runs = RunForward(context_, target_, ladder, kChains, rng, stage_);
+    spent_ += static_cast<double>(kChains * ladder.steps);
+    return LogMean(runs.work).value + MomentsOf(runs.work).sd / 2;
   }
 
   void CoverUnreached() {
     if (unreached_.empty()) return;
     // A product over blocks can hide a mode that takes all of them at once.
     constexpr size_t kMissesWithBlocks = 3;
-    if (++misses_ == kMissesWithBlocks) {
+    if (misses_ >= kMissesWithBlocks && std::exchange(several_blocks_, false)) {
       start_.emplace(std::vector<Units>(1, target_.network.AllUnits()), modes_, row_means_);
     }
     for (const Mode& mode : unreached_) start_->Cover(mode);
@@ -239,6 +289,10 @@ class Annealer {
   double bound_ = 0;  // ln Z is at least this.
   double spent_ = 0;
   size_t misses_ = 0;
+  size_t doubts_ = 0;
+  size_t blunt_ = 0;
+  bool several_blocks_ = false;
+  size_t jump_every_ = 4;
 };
 
 }  // namespace
@@ -260,7 +314,8 @@ void Settle(const Context& context, const Target& target, const Ladder& ladder, 
       target.Sweep(context, steps, rng.Fork(done), chains);
     } else {
       const std::vector<float> betas(steps + 1, 1);
-      AnnealChains(context, target.couplings, target.bias, {ladder.start, betas, 2}, rng.Fork(done),
+      AnnealChains(context, target.couplings, target.bias,
+                   {ladder.start, betas, ladder.jump_every / 2}, rng.Fork(done),
                    chains.mutable_view(), work);
     }
     stage.Advance(static_cast<double>(steps * chains.rows()));
@@ -270,10 +325,10 @@ void Settle(const Context& context, const Target& target, const Ladder& ladder, 
 size_t MostSweeps(const Target& target, const InferOptions& options) {
   if (options.most_sweeps > 0) return options.most_sweeps;
   // A sweep of one chain, as measured with AVX2. The twins take about 30 times as long.
-  const double nanoseconds = (static_cast<double>(target.machine.edges().size()) / 24 +
+  const double nanoseconds = (static_cast<double>(target.machine.edges().size()) / 16 +
                               4 * static_cast<double>(target.units())) *
                              (target.couplings.fits_tables() ? 1 : 30);
-  return static_cast<size_t>(std::min(0x1p25, 1e11 / nanoseconds));
+  return static_cast<size_t>(std::min(0x1p25, 1.2e11 / nanoseconds));
 }
 
 Annealed AnnealBothWays(const Context& context, const Target& target, const InferOptions& options,

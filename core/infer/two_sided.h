@@ -24,6 +24,7 @@ namespace boltzlab {
 struct Ladder {
   std::vector<BlockMixture> start;
   size_t steps = 0;
+  size_t jump_every = 4;
 };
 
 // Chains that have been along a ladder.
@@ -39,7 +40,7 @@ Runs RunForward(const Context& context, const Target& target, const Ladder& ladd
 void Settle(const Context& context, const Target& target, const Ladder& ladder, size_t sweeps,
             Rng rng, Stage& stage, BitMatrix& chains);
 
-// The cap that `options` set, or else one that is at most about 100 CPU seconds.
+// The cap that `options` set, or else one that is at most about two CPU minutes.
 size_t MostSweeps(const Target& target, const InferOptions& options);
 
 struct Annealed {

@@ -62,6 +62,13 @@ std::vector<size_t> DistinctRows(const BitMatrix& rows) {
   return order;
 }
 
+BitMatrix SpacedRows(const BitMatrix& rows, size_t count) {
+  if (rows.rows() <= count) return rows;
+  std::vector<size_t> picks(count);
+  for (size_t k = 0; k < count; ++k) picks[k] = k * rows.rows() / count;
+  return rows.Rows(picks);
+}
+
 Product::Product(std::span<const double> means) {
   for (const double mean : means) {
     const double log_off = std::log1p(-mean);

@@ -29,6 +29,9 @@ std::vector<size_t> Descending(std::span<const double> values);
 // The first of each set of equal rows, rising.
 std::vector<size_t> DistinctRows(const BitMatrix& rows);
 
+// At most `count` of the rows, evenly spaced.
+BitMatrix SpacedRows(const BitMatrix& rows, size_t count);
+
 // Independent units.
 class Product {
  public:

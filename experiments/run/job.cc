@@ -35,6 +35,7 @@ RunRecord Describe(const JobOptions& options, const Kernels& kernels) {
                    .kernel_target = kernels.name(),
                    .kernel_family = kernels.family()};
   for (const Study& study : options.only.empty() ? AllStudies() : StudiesNamed(options.only)) {
+    if (options.only.empty() && ParseProfile(options.profile) < study.least_profile) continue;
     record.experiments.push_back(study.name);
   }
   return record;

@@ -8,7 +8,8 @@
   STUDY(newsgroups)             \
   STUDY(rademacher)             \
   STUDY(theory)                 \
-  STUDY(selection)
+  STUDY(selection)              \
+  STUDY(calibration)
 
 namespace boltzlab {
 

@@ -38,6 +38,7 @@ struct Study {
   // A sentence or two, and perhaps a small table, for the terminal.
   std::function<std::vector<Block>(const Results&)> headline;
   std::function<Section(const Results&)> section;  // Of the report.
+  Profile least_profile = Profile::kSmoke;         // A smaller one runs it only if it is named.
 };
 
 // In the order of the report.

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/base/check.h"
-#include "core/infer/annealing.h"
+#include "core/infer/sampling.h"
 #include "core/infer/score.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/select/confidence.h"
@@ -99,12 +99,12 @@ struct Training {
 };
 
 struct Sampling {
-  AnnealOptions anneal;
+  size_t most_sweeps = 0;
   size_t short_sweeps = 0;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(anneal.islands, anneal.chains, anneal.steps, anneal.sweeps, short_sweeps);
+    archive(most_sweeps, short_sweeps);
   }
 };
 
@@ -184,25 +184,26 @@ SampleScore ScoreSamples(const Kernels& kernels, const Posts& posts, const BitMa
 
 Evaluation Evaluate(TaskContext context, const Sampling& sampling, const Posts& posts,
                     const BoltzmannMachine& machine) {
-  AnnealOptions options = sampling.anneal;
-  options.samples = std::max(posts.scored(), posts.test.rows());
-  const AnnealSummary annealed =
-      Anneal(context.kernels, machine, options, context.rng.Fork("anneal"));
+  constexpr double kPasses = 16;  // Beyond this share of the budget, annealing is quicker.
+  const size_t count = std::max(posts.scored(), posts.test.rows());
+  const Samples samples = Sample(
+      context.kernels, machine, count,
+      {.known_rows = &posts.training, .most_sweeps = sampling.most_sweeps, .passes = kPasses},
+      context.rng.Fork("anneal"));
 
-  const BitMatrix start =
-      BitMatrix::Random(options.samples, posts.training.ColumnMeans(), context.rng);
+  const BitMatrix start = BitMatrix::Random(count, posts.training.ColumnMeans(), context.rng);
   const BitMatrix chains = ShortChains(context.kernels, machine, start, sampling.short_sweeps,
                                        context.rng.Fork("short"));
   // Short chains have converged only if they have as many terms on as the stationary samples.
   const Moments reached = Density(chains);
-  const Moments wanted = Density(annealed.samples);
-  const bool arrived =
-      annealed.converged && std::abs(reached.mean - wanted.mean) <=
-                                3 * std::hypot(reached.se(), wanted.se(), annealed.density_se);
-  return {ScoreSamples(context.kernels, posts, annealed.samples, annealed.converged),
+  const Moments wanted = Density(samples.rows);
+  const bool arrived = samples.converged &&
+                       std::abs(reached.mean - wanted.mean) <=
+                           3 * std::hypot(reached.se(), wanted.sd / std::sqrt(samples.effective));
+  return {ScoreSamples(context.kernels, posts, samples.rows, samples.converged),
           ScoreSamples(context.kernels, posts, chains, arrived),
-          MeanLogLikelihood(context.kernels, machine, posts.test, annealed.log_z),
-          annealed.log_z_se};
+          MeanLogLikelihood(context.kernels, machine, posts.test, samples.log_z.value),
+          samples.log_z.error};
 }
 
 Table Tabulate(TaskContext /*context*/, const std::vector<Selection>& selections,
@@ -252,16 +253,13 @@ void PlanReplicate(const Settings& settings, const Dataset& data, size_t replica
   const auto orders = plan.Add({unit + "/ranking", unit}, RankEdges, data.columns, posts);
 
   const CdOptions cd{.epochs = count("epochs"), .batch = count("batch"), .rate = number("rate")};
-  const Sampling sampling{{.islands = count("islands"),
-                           .chains = count("chains"),
-                           .steps = count("temperatures"),
-                           .sweeps = count("sweeps")},
-                          count("short_sweeps")};
+  const Sampling sampling{
+      count("islands") * count("chains") * count("temperatures") * count("sweeps"),
+      count("short_sweeps")};
   const double fit_cost =
       3e-7 * static_cast<double>(cd.epochs * std::min(data.rows, split.most_rows));
-  const AnnealOptions& anneal = sampling.anneal;
-  const double sample_cost =
-      6e-8 * static_cast<double>(anneal.islands * anneal.chains * anneal.steps * anneal.sweeps);
+  // Most models reach their precision long before the cap.
+  const double sample_cost = std::min(0.2, 2e-7 * static_cast<double>(sampling.most_sweeps));
   const auto evaluate = [&](const Selection& selection) {
     const std::string name = fmt::format("{}/{}{}", unit, selection.order, selection.level);
     const auto model =
@@ -331,22 +329,22 @@ Study MakeStudy() {
        kOurs,
        Whole(2, 256, CpuSecondsEach(8)),
        {"8", "4"},
-       "independent populations of the annealing sampler"},
+       "islands x chains x temperatures x sweeps is the cap on a model's annealing, in sweeps"},
       {"chains",
        kOurs,
        Whole(16, 65'536, CpuSecondsEach(0.1)),
        {"512", "128"},
-       "Gibbs chains in each population"},
+       "a factor of the cap on annealing"},
       {"temperatures",
        kOurs,
        Whole(1, 100'000, CpuSecondsEach(0.25)),
        {"250", "40"},
-       "steps from the uniform distribution to the model"},
+       "a factor of the cap on annealing"},
       {"sweeps",
        kOurs,
        Whole(1, 1000, CpuSecondsEach(15)),
        {"4", "1"},
-       "Gibbs sweeps at each temperature"},
+       "a factor of the cap on annealing"},
       {"short_sweeps",
        kOurs,
        Whole(1, 100'000, CpuSecondsEach(0.05)),

@@ -89,7 +89,8 @@ Selected PolishFit(TaskContext context, const double& prior_sd, const Selected& 
 Table Score(TaskContext context, const Entry& entry, const Selected& selected,
             const std::vector<BitMatrix>& held_out) {
   const BoltzmannMachine& machine = selected.machine;
-  const LogZ log_z = FindLogZ(context.kernels, machine, entry.temperatures, context.rng);
+  const LogZ log_z =
+      FindLogZ(context.kernels, machine, entry.temperatures, context.rng, held_out.data());
   std::vector<Cell> logliks(2);
   std::ranges::transform(held_out, logliks.begin(), [&](const BitMatrix& rows) {
     return MeanLogLikelihood(context.kernels, machine, rows, log_z.value);

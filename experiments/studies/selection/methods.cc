@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "core/base/math.h"
-#include "core/infer/annealing.h"
 #include "core/infer/exact.h"
+#include "core/infer/partition.h"
 #include "core/infer/score.h"
 #include "core/kernels/logistic.h"
 #include "core/learn/contrastive_divergence.h"
@@ -132,18 +132,14 @@ double CostOf(const Recipe& recipe, size_t rows, size_t variables) {
   return full_fit * (validated ? static_cast<double>(recipe.folds * recipe.candidates) / 2 : 2);
 }
 
-LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t temperatures,
-              Rng rng) {
-  constexpr size_t kMostEnumerated = 16;
-  if (machine.edges().empty()) {
-    double total = 0;
-    for (const double bias : machine.biases()) total += Softplus(bias);
-    return {total};
-  }
-  if (EnumeratedUnits(machine) <= kMostEnumerated) return {LogPartition(kernels, machine)};
-  const AnnealSummary annealed = Anneal(
-      kernels, machine, {.samples = 1, .chains = 128, .steps = temperatures, .sweeps = 1}, rng);
-  return {annealed.log_z, annealed.log_z_se, false};
+LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t temperatures, Rng rng,
+              const BitMatrix* known_rows) {
+  constexpr size_t kChains = 1024;
+  constexpr double kPasses = 64;  // Beyond this share of the budget, annealing is quicker.
+  const LogZEstimate log_z = boltzlab::FindLogZ(
+      kernels, machine,
+      {.known_rows = known_rows, .most_sweeps = kChains * temperatures, .passes = kPasses}, rng);
+  return {log_z.value, log_z.error, log_z.exact()};
 }
 
 }  // namespace boltzlab::selection

@@ -67,9 +67,10 @@ struct LogZ {
   bool exact = true;
 };
 
-// By enumeration where that is quick, and otherwise by annealing in `temperatures` steps.
-LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t temperatures,
-              Rng rng);
+// Exactly where that is quick, and otherwise by annealing, capped at the sweeps that 1,024 chains
+// make in `temperatures` steps.
+LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t temperatures, Rng rng,
+              const BitMatrix* known_rows = nullptr);
 
 }  // namespace boltzlab::selection
 

@@ -73,7 +73,8 @@ Study MakeStudy() {
        kOurs,
        Whole(1, 100'000, CpuSecondsEach(0.02)),
        {"400", "40", "2000"},
-       "annealing steps of an estimate of ln Z on real data; known graphs take an eighth"}};
+       "the cap on annealing ln Z on real data, in sweeps of 1,024 chains; known graphs take an "
+       "eighth"}};
   for (Setting& setting : settings) setting.key = "selection." + setting.key;
   return {.name = "selection",
           .settings = settings,

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "core/base/statistics.h"
-#include "core/infer/annealing.h"
 #include "core/infer/exact.h"
+#include "core/infer/network.h"
+#include "core/infer/sampling.h"
 #include "core/kernels/energy.h"
 #include "core/select/cross_validation.h"
 
@@ -35,8 +36,7 @@ std::vector<float> Energies(const Kernels& kernels, const BoltzmannMachine& mach
                             const BitMatrix& rows) {
   const std::vector<float> bias(machine.biases().begin(), machine.biases().end());
   std::vector<float> energies(rows.rows());
-  FreeEnergies(kernels, Couplings(machine.WeightMatrix(), machine.units()), bias, rows.view(),
-               energies);
+  FreeEnergies(kernels, CouplingsOf(machine), bias, rows.view(), energies);
   return energies;
 }
 

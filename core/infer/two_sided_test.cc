@@ -1,0 +1,167 @@
+#include "core/infer/two_sided.h"
+
+#include <map>
+
+#include "core/infer/likelihood.h"
+#include "core/infer/sampling.h"
+#include "core/infer/testing.h"
+
+namespace boltzlab {
+namespace {
+
+// Builds a machine from groups of units.
+struct Sketch {
+  std::vector<double> biases;
+  std::map<Edge, double> weights;
+
+  Units Add(size_t count, double bias, double within) {
+    Units units;
+    for (size_t k = 0; k < count; ++k) {
+      const auto unit = static_cast<uint32_t>(biases.size());
+      biases.push_back(bias);
+      if (within != 0) Join(units, {unit}, within);
+      units.push_back(unit);
+    }
+    return units;
+  }
+
+  void Join(const Units& earlier, const Units& later, double weight) {
+    for (const uint32_t a : earlier) {
+      for (const uint32_t b : later) weights[{a, b}] = weight;
+    }
+  }
+
+  // A core that is all on or all off, and changes the field of a crowd of fair coins when it is on.
+  // That mode has about exp(`lead`) times the mass of the other.
+  Units AddCore(size_t size, const Units& crowd, double field, double lead) {
+    const auto count = static_cast<double>(size);
+    const double within = 20 / count;
+    const double lost = static_cast<double>(crowd.size()) * (Softplus(0) - Softplus(field));
+    Units core = Add(size, (lead + lost) / count - within * (count - 1) / 2, within);
+    Join(crowd, core, field / count);
+    return core;
+  }
+
+  // With the two values of every third unit swapped, so that no mode is all zeros or all ones.
+  BoltzmannMachine Machine() const {
+    std::vector<Edge> edges;
+    for (const auto& [edge, weight] : weights) edges.push_back(edge);
+    BoltzmannMachine machine(biases.size(), 0, edges);
+    const auto sign = [](size_t unit) { return unit % 3 == 0 ? -1 : 1; };
+    for (size_t i = 0; i < biases.size(); ++i) machine.biases()[i] = sign(i) * biases[i];
+    for (size_t e = 0; e < edges.size(); ++e) {
+      const auto [a, b] = edges[e];
+      const double weight = weights.at(edges[e]);
+      machine.weights()[e] = sign(a) * sign(b) * weight;
+      if (sign(a) < 0) machine.biases()[b] += sign(b) * weight;
+      if (sign(b) < 0) machine.biases()[a] += sign(a) * weight;
+    }
+    return machine;
+  }
+};
+
+// A temperature ladder from the uniform distribution misses a mode of each.
+std::map<std::string, BoltzmannMachine> HiddenModes() {
+  Sketch gate;
+  gate.AddCore(1, gate.Add(59, 0, 0), -7, 4);
+  Sketch two;
+  two.AddCore(10, two.Add(40, 0, 0), -6, 3);
+  Sketch three;
+  const Units crowd = three.Add(40, 0, 0);
+  const Units narrow = three.AddCore(7, crowd, -6, 1);
+  three.Join(narrow, three.AddCore(6, crowd, 2, -1), -2);
+  Sketch many;
+  Units last;
+  for (size_t k = 0; k < 8; ++k) {
+    const Units core = many.AddCore(4, many.Add(12, 0, 0), -7, k % 2 == 0 ? 1 : -1);
+    many.Join(last, core, 0.03);
+    last = core;
+  }
+  return {{"gate", gate.Machine()},
+          {"two modes", two.Machine()},
+          {"three modes", three.Machine()},
+          {"256 modes", many.Machine()}};
+}
+
+TEST(TwoSidedTest, FindsHiddenModesWithNoData) {
+  const Kernels kernels = Kernels::Best();
+  for (const auto& [name, machine] : HiddenModes()) {
+    SCOPED_TRACE(name);
+    std::vector<double> means(machine.parameters().size());
+    const double log_z =
+        JunctionTree::Plan(machine)->LogPartition(kernels, machine.parameters(), means);
+    means.resize(machine.units());
+    for (const bool force : {false, true}) {
+      const Samples samples = Sample(kernels, machine, 20000, {.force_approximate = force}, Rng(0));
+      EXPECT_EQ(samples.exact, !force);
+      EXPECT_TRUE(samples.converged);
+      EXPECT_LE(samples.log_z.error, 0.02);
+      EXPECT_NEAR(samples.log_z.value, log_z, 4 * samples.log_z.error + 1e-9);
+      EXPECT_NEAR(samples.log_z.reverse, log_z, 0.1);
+      EXPECT_GT(samples.effective, 10000);
+      EXPECT_THAT(samples.rows.ColumnMeans(), AllNear(means, 0.02));
+    }
+  }
+}
+
+TEST(TwoSidedTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
+  const BoltzmannMachine machine = HiddenModes().at("two modes");
+  const Observations data =
+      WithHoles(Sample(Kernels::Best(), machine, 12, {}, Rng(1)).rows, 0.9, Rng(2));
+  const Likelihood truth = LogLikelihood(Kernels::Best(), machine, data, {}, Rng(0));
+  const Likelihood score =
+      LogLikelihood(Kernels::Best(), machine, data, {.force_approximate = true}, Rng(0));
+  EXPECT_TRUE(truth.exact);
+  EXPECT_EQ(score.method, InferMethod::kAnnealing);
+  EXPECT_TRUE(score.converged);
+  EXPECT_NEAR(score.mean, truth.mean, 4 * score.error);
+  EXPECT_THAT(score.rows, AllNear(truth.rows, 0.15));
+}
+
+TEST(TwoSidedTest, SpendsUntilThePrecisionIsReached) {
+  const BoltzmannMachine chain = Chain(40, 3);
+  const LogZEstimate log_z =
+      FindLogZ(Kernels::Best(), chain, {.precision = 0.004, .force_approximate = true}, Rng(0));
+  EXPECT_LE(log_z.error, 0.004);
+  EXPECT_NEAR(log_z.value, std::log(2) + 39 * Softplus(-1.5), 4 * log_z.error);
+}
+
+TEST(TwoSidedTest, AdmitsThatAHopelessCapHasNotConverged) {
+  BoltzmannMachine glass = Randomized({300, 0, AllEdges(300)}, 1, Rng(0));
+  const LogZEstimate log_z = FindLogZ(Kernels::Best(), glass, {.most_sweeps = 1}, Rng(1));
+  EXPECT_FALSE(log_z.converged);
+}
+
+TEST(TwoSidedTest, IsRightWithHugeWeights) {
+  for (const double weight : {30, 2000}) {  // The second is beyond the kernels' tables.
+    Sketch copies;
+    copies.Add(30, -weight * 29 / 2, weight);
+    const LogZEstimate log_z =
+        FindLogZ(Kernels::Best(), copies.Machine(), {.precision = 0.1}, Rng(0));
+    // All off and all on have one weight, and the swap of 10 units divides it by theirs.
+    EXPECT_TRUE(log_z.converged);
+    EXPECT_NEAR(log_z.value, std::log(2) + weight * (10 * 29 / 2.0 - 45), 4 * log_z.error);
+  }
+}
+
+TEST(TwoSidedTest, GivesTheSameBitsOnOneThreadAndOnMany) {
+  const BoltzmannMachine machine = HiddenModes().at("three modes");
+  const InferOptions options{.force_approximate = true};
+  const Samples serial = Sample(Kernels::Best().Serial(), machine, 3000, options, Rng(0));
+  const Samples parallel = Sample(Kernels::Best(), machine, 3000, options, Rng(0));
+  EXPECT_EQ(parallel.rows, serial.rows);
+  EXPECT_EQ(parallel.log_z.value, serial.log_z.value);
+}
+
+TEST(TwoSidedTest, ReportsProgressAndCanBeStopped) {
+  double share = 0;
+  const Controls controls{.on_progress = [&](const StageProgress& now) { share = now.share; },
+                          .should_stop = [&] { return share > 0; }};
+  const auto work = [](const Context& context) {
+    FindLogZ(context, Chain(40, 3), {.force_approximate = true}, Rng(0));
+  };
+  EXPECT_THROW(Context::Run(controls, work), Interrupted);
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,33 @@
+#include "experiments/studies/calibration/calibration.h"
+
+#include "core/infer/exact.h"
+#include "experiments/studies/calibration/families.h"
+#include "experiments/studies/testing.h"
+
+namespace boltzlab::calibration {
+namespace {
+
+TEST(Calibration, EachFamilyKnowsTheLogZThatEnumerationGives) {
+  for (const Family& family : Families()) {
+    for (uint64_t seed = 0; seed < 3; ++seed) {
+      const KnownModel model = family.make(Kernels::Best(), 17, Rng(seed));
+      EXPECT_NEAR(model.log_z, LogPartition(Kernels::Best(), model.machine), 1e-9) << family.name;
+    }
+  }
+}
+
+TEST(Calibration, ASmallRunConvergesAndIsRight) {
+  const Results results = RunStudy(MakeStudy(), Profile::kSmoke);
+  const Tally tally = TallyOf(results.tables.at("calibration"));
+  EXPECT_EQ(tally.models, 20);
+  EXPECT_GE(tally.converged, 19);
+  EXPECT_GE(tally.covered, 16);
+  EXPECT_EQ(tally.wrong, 0);
+
+  const Results shifted = Edited(results, "calibration", "off", [](RowView) { return -0.5; });
+  EXPECT_EQ(TallyOf(shifted.tables.at("calibration")).wrong, tally.converged);
+  EXPECT_EQ(TallyOf(shifted.tables.at("calibration")).covered, 0);
+}
+
+}  // namespace
+}  // namespace boltzlab::calibration
