@@ -1,8 +1,10 @@
 # The one library that is installed. It is shared, so that its users need none of its dependencies'
 # headers, and it shows only the names of its one header.
-add_library(boltzlab_api SHARED boltzlab.cc)
+add_library(boltzlab_api SHARED data.cc model.cc state.cc)
 add_library(boltzlab::boltzlab ALIAS boltzlab_api)
-target_link_libraries(boltzlab_api PRIVATE boltzlab_core)
+target_link_libraries(boltzlab_api PRIVATE boltzlab_core boltzlab_report)
+boltzlab_batch(boltzlab_api)
+boltzlab_optimise(boltzlab_api 1)
 if(NOT APPLE)  # Its linker lacks the flag, which also hides the standard library's templates.
   target_link_options(boltzlab_api PRIVATE LINKER:--exclude-libs,ALL)
 endif()
@@ -17,6 +19,13 @@ if(BOLTZLAB_TESTS)
   target_link_libraries(api_test PRIVATE boltzlab::boltzlab GTest::gmock_main)
   target_compile_options(api_test PRIVATE -O0)
   gtest_discover_tests(api_test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST)
+
+  add_executable(released_program testdata/program-0.1.cc)
+  target_link_libraries(released_program PRIVATE boltzlab::boltzlab)
+  target_compile_options(released_program PRIVATE -O0 -Wmissing-field-initializers)
+  set_target_properties(released_program PROPERTIES CXX_STANDARD 17)
+  add_test(NAME api.AProgramAndModelsOfTheFirstReleaseStillWork
+    COMMAND released_program ${CMAKE_CURRENT_SOURCE_DIR}/testdata saved.json)
 
   add_executable(fit_and_sample ../examples/fit_and_sample/main.cc)
   target_link_libraries(fit_and_sample PRIVATE boltzlab::boltzlab)

@@ -47,6 +47,60 @@ TEST(ApiTest, SavesLoadsAndReadsASecondFileByName) {
   std::remove(path.c_str());
 }
 
+TEST(ApiTest, ArraysGoInAndComeOut) {
+  const std::vector<uint8_t> values = {0, 1, 1, 9, 0, 0};
+  const std::vector<uint8_t> missing = {0, 0, 0, 1, 0, 0};
+  const Data data = Data::FromArray({"a", "b"}, 3, values.data(), missing.data());
+  EXPECT_THAT(data.values(), testing::ElementsAre(0, 1, 1, 0, 0, 0));
+  EXPECT_EQ(data.missing(), missing);
+  EXPECT_EQ(data.ToCsv(), "a,b\n0,1\n1,NA\n0,0\n");
+  EXPECT_THROW(Data::FromArray({"a", "b"}, 3, values.data()), std::invalid_argument);
+}
+
+TEST(ApiTest, GivesEveryParameterOfAModelFile) {
+  const std::string path = ScratchPath("layers");
+  std::ofstream(path) << R"({"format": "boltzlab-model", "version": 1, "variables": ["a", "b"],
+    "visible_bias": [1, 2], "hidden_bias": [3, 4, 5], "hidden_weights": [[6, 7, 8], [9, 10, 11]],
+    "edges": [{"a": "b", "b": "a", "weight": 12, "low": 11, "high": 13, "kept": 0.5}],
+    "hidden_edges": [{"a": 2, "b": 1, "weight": 14}]})";
+  const Model model = Model::Load(path);
+  std::remove(path.c_str());
+  using testing::ElementsAre, testing::FieldsAre;
+  EXPECT_THAT(model.biases(), ElementsAre(1, 2));
+  EXPECT_THAT(model.hidden_biases(), ElementsAre(3, 4, 5));
+  EXPECT_THAT(model.hidden_weights(), ElementsAre(6, 7, 8, 9, 10, 11));
+  EXPECT_THAT(model.weights(), ElementsAre(0, 12, 12, 0));
+  EXPECT_THAT(model.edges(),
+              ElementsAre(FieldsAre(0, 1, 12, testing::Optional(FieldsAre(11, 13, 0.5)))));
+  EXPECT_THAT(model.hidden_edges(), ElementsAre(FieldsAre(1, 2, 14, testing::Eq(std::nullopt))));
+  EXPECT_FALSE(model.converged());
+  EXPECT_TRUE(FitOfFiveRows().converged());
+}
+
+TEST(ApiTest, ReportsProgressAndStopsWhenAsked) {
+  double share = 0;
+  Model::Options options{.bootstrap = 100'000};
+  options.select = "full";
+  options.control.on_progress = [&](const Model::Progress& progress) {
+    if (progress.stage == "bootstrap" && progress.share < 1) share = progress.share;
+  };
+  options.control.should_stop = [&] { return share > 1e-4; };
+  EXPECT_THROW(Model::Fit(Data({"a", "b"}, {false, true, true, false}), options),
+               std::runtime_error);
+  EXPECT_GT(share, 1e-4);
+  EXPECT_LT(share, 0.01);
+}
+
+TEST(ApiTest, DiagnosticsNameMembersAndNoFlags) {
+  const Model model =
+      Model::Fit(Data({"a", "b"}, {false, true, true, false}), {.select = "full", .gamma = 1});
+  const Data::Diagnostic first = model.diagnostics().at(0);
+  EXPECT_EQ(first.code, "unused-option");
+  EXPECT_TRUE(first.warning);
+  EXPECT_THAT(first.options, testing::ElementsAre("select"));
+  EXPECT_EQ(first.text, "gamma has no effect here; use select=l1-ebic");
+}
+
 TEST(ApiTest, RefusesMisuse) {
   EXPECT_THROW(Data({"a", "a"}, {true, true}), std::invalid_argument);
   EXPECT_THROW(Data({"a", "b"}, {true}), std::invalid_argument);

@@ -13,6 +13,7 @@ set_target_properties(boltzlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 if(TARGET cli_test)
   # These tests run the program as a user would.
   add_dependencies(cli_test boltzlab)
+  target_link_libraries(cli_test PRIVATE boltzlab::boltzlab)
   target_compile_definitions(cli_test PRIVATE BOLTZLAB_PROGRAM="$<TARGET_FILE:boltzlab>"
     BOLTZLAB_SOURCE="${PROJECT_SOURCE_DIR}"
     BOLTZLAB_MPIEXEC="$<$<BOOL:${MPI_FOUND}>:${MPIEXEC_EXECUTABLE}>")

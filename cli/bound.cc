@@ -7,12 +7,14 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/data_flags.h"
+#include "cli/own_data.h"
 #include "core/base/check.h"
 #include "core/bounds/formulas.h"
 
 namespace boltzlab {
 namespace {
+
+constexpr uint64_t kNotGiven = UINT64_MAX;
 
 struct BoundFlags {
   std::string model;

@@ -4,6 +4,16 @@
 
 namespace boltzlab {
 
+void AddFlags(Command& command, const std::vector<Option>& options) {
+  for (const Option& option : options) {
+    const std::string usual =
+        std::holds_alternative<bool*>(option.target) ? "" : ValueText(option.target);
+    command.flags.push_back({"--" + option.name, option.target,
+                             option.help + (usual.empty() ? "" : " (default: " + usual + ")"),
+                             option.choices});
+  }
+}
+
 std::vector<std::string> SplitNames(const std::vector<std::string>& lists) {
   std::vector<std::string> names;
   for (const std::string& list : lists) {

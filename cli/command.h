@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <variant>
 #include <vector>
+
+#include "core/base/option.h"
 
 namespace boltzlab {
 
@@ -18,11 +19,10 @@ enum class ExitStatus : uint8_t {
   kInterrupted = 130,
 };
 
-struct Option {
+struct Flag {
   std::string name;  // "--out", "-o,--output", or "DIR" for a positional argument.
-  // Where the value goes. What it holds beforehand is the default. A bool is a flag, a vector may
-  // be repeated, and an integer is whole and not negative.
-  std::variant<bool*, std::string*, uint64_t*, double*, std::vector<std::string>*> target;
+  // What it holds beforehand is the default. A bool takes no value, and a vector may be repeated.
+  OptionTarget target;
   std::string help;
   std::vector<std::string> choices;  // Empty for any value.
   bool required = false;
@@ -32,10 +32,13 @@ struct Command {
   std::string name;
   std::string summary;
   std::vector<std::string> examples;
-  std::vector<Option> options;
-  // Owns what the options point to. An InputError that it throws becomes one line and status 2.
+  std::vector<Flag> flags;
+  // Owns what the flags point to. An InputError that it throws becomes one line and status 2.
   std::function<ExitStatus()> run;
 };
+
+// A flag for each option, whose help gives the default.
+void AddFlags(Command& command, const std::vector<Option>& options);
 
 // The names that a repeatable option was given, each value being a comma-separated list.
 std::vector<std::string> SplitNames(const std::vector<std::string>& lists);

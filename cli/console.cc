@@ -23,4 +23,14 @@ void Notice(std::string_view message) {
   std::fputs(line.c_str(), stderr);
 }
 
+std::string Worded(const Diagnostic& diagnostic) {
+  return ToText(diagnostic, [](std::string_view option, std::string_view value) {
+    return fmt::format("--{}{}{}", option, value.empty() ? "" : " ", value);
+  });
+}
+
+void NoticeAll(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) Notice(Worded(diagnostic));
+}
+
 }  // namespace boltzlab

@@ -2,7 +2,10 @@
 #ifndef BOLTZLAB_CLI_CONSOLE_H_
 #define BOLTZLAB_CLI_CONSOLE_H_
 
+#include <string>
 #include <string_view>
+
+#include "core/base/diagnostic.h"
 
 namespace boltzlab {
 
@@ -11,6 +14,10 @@ void Print(std::string_view text);
 
 // "boltzlab: message" on standard error, as one line whatever `message` holds.
 void Notice(std::string_view message);
+
+// With options spelled as flags.
+std::string Worded(const Diagnostic& diagnostic);
+void NoticeAll(const Diagnostics& diagnostics);
 
 }  // namespace boltzlab
 

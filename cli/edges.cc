@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/data_flags.h"
+#include "cli/own_data.h"
 #include "core/base/check.h"
 #include "core/data/pairs.h"
 #include "core/io/records.h"
@@ -17,15 +17,15 @@ namespace {
 struct EdgesFlags {
   std::string path;
   double alpha = 0.05;
-  DataFlags data;
+  TableOptions data;
 };
 
-void PrintEdges(const EdgesFlags& flags, const Kernels& kernels) {
+void PrintEdges(const EdgesFlags& flags, const Context& context) {
   if (flags.alpha <= 0 || flags.alpha >= 1) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
-  const DataTable data = LoadData(flags.path, flags.data.ToOptions());
-  const PairTables tables(kernels, data.cells);
+  const DataTable data = LoadData(flags.path, Parsed(flags.data));
+  const PairTables tables(context, data.cells);
   NoticeAll(Cautions(data, tables));
   std::vector<std::string> names;
   for (const Variable& variable : data.variables) names.push_back(CsvCell(variable.name));
@@ -53,8 +53,8 @@ Command EdgesCommand() {
                   {{"DATA", &flags->path, "A table, or - for standard input", {}, true},
                    {"--alpha", &flags->alpha,
                     "A pair is selected if 2 p_value is below this (default: 0.05)"}}};
-  flags->data.AddTo(command);
-  RunOnThreads(command, [flags](const Kernels& kernels) { PrintEdges(*flags, kernels); });
+  AddFlags(command, Declare(flags->data));
+  RunInContext(command, [flags](const Context& context) { PrintEdges(*flags, context); });
   return command;
 }
 

@@ -5,9 +5,10 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/data_flags.h"
+#include "cli/own_data.h"
 #include "core/base/check.h"
 #include "core/infer/hamming.h"
+#include "core/workflow/score.h"
 
 namespace boltzlab {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 struct HammingFlags {
   std::string path;
   std::string samples;
-  DataFlags data;
+  TableOptions data;
 };
 
 // Samples hold bits. A file that does not is taken for more of the data, and read in its coding.
@@ -32,14 +33,14 @@ DataTable LoadSamples(const std::string& path, const DataTable& data, const Read
   return LoadData(path, options);
 }
 
-void PrintHamming(const HammingFlags& flags, const Kernels& kernels) {
-  const ReadOptions options = flags.data.ToOptions();
+void PrintHamming(const HammingFlags& flags, const Context& context) {
+  const ReadOptions options = Parsed(flags.data);
   const DataTable data = LoadData(flags.path, options);
   const DataTable samples = LoadSamples(flags.samples, data, options);
   if (!samples.cells.complete()) {
     throw InputError("{}: a sample cannot have missing cells; use --missing drop", flags.samples);
   }
-  Print(fmt::format("{}\n", HammingScoreOfKnownCells(kernels, data.cells, samples.cells.values)));
+  Print(fmt::format("{}\n", HammingScoreOfKnownCells(context, data.cells, samples.cells.values)));
 }
 
 }  // namespace
@@ -52,8 +53,8 @@ Command HammingCommand() {
                    "boltzlab sample model.json -n 5000 | boltzlab hamming data.csv -"},
                   {{"DATA", &flags->path, "A table; the flags say how to read it", {}, true},
                    {"SAMPLES", &flags->samples, "A table with the same variables", {}, true}}};
-  flags->data.AddTo(command);
-  RunOnThreads(command, [flags](const Kernels& kernels) { PrintHamming(*flags, kernels); });
+  AddFlags(command, Declare(flags->data));
+  RunInContext(command, [flags](const Context& context) { PrintHamming(*flags, context); });
   return command;
 }
 

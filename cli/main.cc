@@ -33,45 +33,50 @@ std::vector<Command> AllCommands() {
 }
 
 // CLI11 would take -1 for a huge number, 010 for eight, and nan for a number.
-void Assign(const Option& option, const std::string& text, uint64_t* target) {
+void Assign(const Flag& flag, const std::string& text, uint64_t* target) {
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, *target);
   if (error != std::errc() || stop != end) {
-    throw InputError("{} takes a whole number from 0 up, not '{}'", option.name, text);
+    throw InputError("{} takes a whole number from 0 up, not '{}'", flag.name, text);
   }
 }
 
-void Assign(const Option& option, const std::string& text, double* target) {
+void Assign(const Flag& flag, const std::string& text, double* target) {
   const std::optional<double> number = ParseNumber(text);
   if (!number || !std::isfinite(*number)) {
-    throw InputError("{} takes a number, not '{}'", option.name, text);
+    throw InputError("{} takes a number, not '{}'", flag.name, text);
   }
   *target = *number;
 }
 
-void Assign(const Option& option, const std::string& text, std::string* target) {
-  if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
-    throw InputError("{} is one of {}, not '{}'", option.name, Join(option.choices, ", "), text);
+void Assign(const Flag& flag, const std::string& text, std::string* target) {
+  if (!flag.choices.empty() && std::ranges::count(flag.choices, text) == 0) {
+    throw InputError("{} is one of {}, not '{}'", flag.name, Join(flag.choices, ", "), text);
   }
   *target = text;
 }
 
-CLI::Option* Declare(CLI::App& app, const Option& option, bool* target) {
-  return app.add_flag(option.name, *target, option.help);
+template <class Number>
+void Assign(const Flag& flag, const std::string& text, std::optional<Number>* target) {
+  Assign(flag, text, &target->emplace());
 }
 
-CLI::Option* Declare(CLI::App& app, const Option& option, std::vector<std::string>* target) {
-  return app.add_option(option.name, *target, option.help)
-      ->allow_extra_args(!option.name.starts_with('-'))
-      ->type_name(option.name.starts_with('-') ? "VALUE" : "");
+CLI::Option* Bind(CLI::App& app, const Flag& flag, bool* target) {
+  return app.add_flag(flag.name, *target, flag.help);
+}
+
+CLI::Option* Bind(CLI::App& app, const Flag& flag, std::vector<std::string>* target) {
+  return app.add_option(flag.name, *target, flag.help)
+      ->allow_extra_args(!flag.name.starts_with('-'))
+      ->type_name(flag.name.starts_with('-') ? "VALUE" : "");
 }
 
 template <class T>
-CLI::Option* Declare(CLI::App& app, const Option& option, T* target) {
-  const auto assign = [&option, target](const std::string& text) { Assign(option, text, target); };
-  const std::string value = option.choices.empty() ? "VALUE" : Join(option.choices, "|");
-  return app.add_option_function<std::string>(option.name, assign, option.help)
-      ->type_name(option.name.starts_with('-') ? value : "");
+CLI::Option* Bind(CLI::App& app, const Flag& flag, T* target) {
+  const auto assign = [&flag, target](const std::string& text) { Assign(flag, text, target); };
+  const std::string value = flag.choices.empty() ? "VALUE" : Join(flag.choices, "|");
+  return app.add_option_function<std::string>(flag.name, assign, flag.help)
+      ->type_name(flag.name.starts_with('-') ? value : "");
 }
 
 ExitStatus Run(int argc, char** argv) {
@@ -84,9 +89,9 @@ ExitStatus Run(int argc, char** argv) {
   for (const Command& command : commands) {
     CLI::App& parser = *app.add_subcommand(command.name, command.summary);
     parser.footer("Examples:\n  " + Join(command.examples, "\n  "));
-    for (const Option& option : command.options) {
-      std::visit([&](auto* target) { Declare(parser, option, target)->required(option.required); },
-                 option.target);
+    for (const Flag& flag : command.flags) {
+      std::visit([&](auto* target) { Bind(parser, flag, target)->required(flag.required); },
+                 flag.target);
     }
   }
   try {
@@ -104,7 +109,7 @@ ExitStatus Run(int argc, char** argv) {
   return ExitStatus::kBadInput;
 }
 
-int Complain(const char* message, ExitStatus status) {
+int Complain(std::string_view message, ExitStatus status) {
   Notice(message);
   return static_cast<int>(status);
 }
@@ -121,7 +126,9 @@ int main(int argc, char** argv) {
     }
     return static_cast<int>(status);
   } catch (const boltzlab::InputError& error) {
-    return boltzlab::Complain(error.what(), ExitStatus::kBadInput);
+    return boltzlab::Complain(boltzlab::Worded(error.diagnostic()), ExitStatus::kBadInput);
+  } catch (const boltzlab::DiagnosedError& error) {
+    return boltzlab::Complain(boltzlab::Worded(error.diagnostic()), ExitStatus::kFailed);
   } catch (const std::exception& error) {
     return boltzlab::Complain(error.what(), ExitStatus::kFailed);
   }

@@ -48,8 +48,8 @@ class OwnDataTest : public testing::Test {
 
   // The loader refuses a parameter that is not finite.
   NamedModel Load(std::string_view name) {
-    std::vector<std::string> notices;
-    return ReadModel(Input::FromFile(folder_ / name), notices);
+    Diagnostics diagnostics;
+    return ReadModel(Input::FromFile(folder_ / name), diagnostics);
   }
 
   ScratchFolder folder_;

@@ -3,23 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 
 namespace boltzlab {
+namespace {
+
+constexpr const char* kEraseLine = "\r\x1b[K";
+
+}  // namespace
 
 std::string ProgressView::Update(const Progress& progress) {
-  constexpr const char* kEraseLine = "\r\x1b[K";
   if (progress.done == progress.total) return terminal_ ? kEraseLine : "";
-  if (progress.elapsed_s < shown_at_s_ + (terminal_ ? 0.1 : 5)) return "";
-  shown_at_s_ = progress.elapsed_s;
-  const double share = std::clamp(progress.share, 0.0, 1.0);
-  std::string text =
-      fmt::format("{:3.0f}%, {} of {} tasks", 100 * share, progress.done, progress.total);
-  if (share >= 0.01) {
-    text +=
-        fmt::format(", about {} left", FormatDuration(progress.elapsed_s * (1 - share) / share));
-  }
+  if (!IsDue(progress.elapsed_s)) return "";
+  return Line(progress.share, progress.elapsed_s,
+              fmt::format("{} of {} tasks", progress.done, progress.total));
+}
+
+std::string ProgressView::UpdateStage(const StageProgress& progress) {
+  if (progress.share == 1) return std::exchange(shown_at_s_, 0) > 0 && terminal_ ? kEraseLine : "";
+  if (progress.elapsed_s < 1 || !IsDue(progress.elapsed_s)) return "";
+  return Line(progress.share, progress.elapsed_s, progress.stage);
+}
+
+bool ProgressView::IsDue(double elapsed_s) const {
+  return elapsed_s >= shown_at_s_ + (terminal_ ? 0.1 : 5);
+}
+
+std::string ProgressView::Line(double share, double elapsed_s, std::string_view what) {
+  shown_at_s_ = elapsed_s;
+  share = std::clamp(share, 0.0, 1.0);
+  std::string text = fmt::format("{:3.0f}%, {}", 100 * share, what);
+  if (share >= 0.01)
+    text += fmt::format(", about {} left", FormatDuration(elapsed_s * (1 - share) / share));
   if (!terminal_) return "boltzlab: " + text + "\n";
   constexpr size_t kWidth = 24;
   return fmt::format("{}[{:<{}}] {}", kEraseLine,

@@ -4,9 +4,9 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/data_flags.h"
+#include "cli/own_data.h"
 #include "core/base/text.h"
-#include "core/infer/likelihood.h"
+#include "core/workflow/score.h"
 
 namespace boltzlab {
 namespace {
@@ -16,20 +16,17 @@ struct ScoreFlags {
   std::string path;
   bool json = false;
   bool coded = false;
-  uint64_t seed = 0;
-  DataFlags data;
+  InferenceOptions inference;
+  TableOptions data;
 };
 
-void PrintScore(const ScoreFlags& flags, const Kernels& kernels) {
-  ReadOptions options = flags.data.ToOptions();
+void PrintScore(const ScoreFlags& flags, const Context& context) {
+  const ReadOptions options = Parsed(flags.data);
   const NamedModel model = LoadModel(flags.model);
-  options.expected = flags.coded ? AsBits(model.variables) : model.variables;
-  if ((options.threshold || !options.thresholds.empty()) && options.expected[0].coding) {
-    Notice("--threshold is ignored for the variables whose coding the model holds");
-  }
-  const DataTable data = LoadData(flags.path, options);
-  const Likelihood score = LogLikelihood(kernels, model.machine, data.cells, Rng(flags.seed));
-  if (!score.converged) Notice("the annealed runs disagree, so the true error may be larger");
+  const DataTable data = ReadFor(model, Input::FromFile(flags.path), options, flags.coded);
+  NoticeAll(data.diagnostics);
+  const auto [score, diagnostics] = ScoreRows(context, model.machine, data.cells, flags.inference);
+  NoticeAll(diagnostics);
 
   std::vector<std::string> lines;
   const auto add = [&](std::string_view key, const auto& value) {
@@ -58,10 +55,10 @@ Command ScoreCommand() {
       {{"MODEL.json", &flags->model, "From fit, or written by hand", {}, true},
        {"DATA", &flags->path, "A table, whose columns are matched by name", {}, true},
        {"--json", &flags->json, "Print one JSON object"},
-       {"--coded", &flags->coded, "The table holds 0 and 1 rather than the model's labels"},
-       {"--seed", &flags->seed, "For annealing (default: 0)"}}};
-  flags->data.AddTo(command);
-  RunOnThreads(command, [flags](const Kernels& kernels) { PrintScore(*flags, kernels); });
+       {"--coded", &flags->coded, "The table holds 0 and 1 rather than the model's labels"}}};
+  AddFlags(command, Declare(flags->inference));
+  AddFlags(command, Declare(flags->data));
+  RunInContext(command, [flags](const Context& context) { PrintScore(*flags, context); });
   return command;
 }
 

@@ -7,15 +7,15 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   using boltzlab::Input;
-  std::vector<std::string> notices;
+  Diagnostics diagnostics;
   boltzlab::NamedModel model;
   try {
-    model =
-        ReadModel(Input::FromBytes("model", {reinterpret_cast<const char*>(bytes), size}), notices);
+    model = ReadModel(Input::FromBytes("model", {reinterpret_cast<const char*>(bytes), size}),
+                      diagnostics);
   } catch (const boltzlab::InputError&) {
     return 0;
   }
-  boltzlab::Require(ReadModel(Input::FromBytes("saved", ToJson(model)), notices) == model,
+  boltzlab::Require(ReadModel(Input::FromBytes("saved", ToJson(model)), diagnostics) == model,
                     "the model changed on its way through a file");
   return 0;
 }

@@ -35,8 +35,8 @@ void CheckSound(const DataTable& data) {
     });
   }
   const NamedModel model{data.variables, {cells.columns(), 0, {}}};
-  std::vector<std::string> notices;
-  Require(ReadModel(Input::FromBytes("model", ToJson(model)), notices) == model,
+  Diagnostics diagnostics;
+  Require(ReadModel(Input::FromBytes("model", ToJson(model)), diagnostics) == model,
           "the names or codings do not survive a model file");
 }
 

@@ -9,13 +9,17 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/base/diagnostic.h"
+
 namespace boltzlab {
 
-class InputError : public std::runtime_error {
+class InputError : public DiagnosedError {
  public:
   template <class... Args>
   explicit InputError(fmt::format_string<Args...> message, Args&&... args)
-      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+      : InputError(Diagnostic{.code = "bad-input",
+                              .message = fmt::format(message, std::forward<Args>(args)...)}) {}
+  explicit InputError(Diagnostic diagnostic) : DiagnosedError(std::move(diagnostic)) {}
 };
 
 template <class... Args>

@@ -1,5 +1,7 @@
 #include "core/base/diagnostic.h"
 
+#include <utility>
+
 namespace boltzlab {
 
 std::string AsAssignment(std::string_view option, std::string_view value) {
@@ -16,6 +18,19 @@ std::string ToText(const Diagnostic& diagnostic, Spelling spell) {
     lead = ", or ";
   }
   return text;
+}
+
+Diagnostic Note(std::string code, std::string message, std::vector<Remedy> remedies) {
+  return {std::move(code), Severity::kNote, "", "", std::move(message), std::move(remedies)};
+}
+
+Diagnostic Warning(std::string code, std::string message, std::vector<Remedy> remedies) {
+  return {std::move(code), Severity::kWarning, "", "", std::move(message), std::move(remedies)};
+}
+
+DiagnosedError::DiagnosedError(Diagnostic diagnostic) : std::runtime_error(ToText(diagnostic)) {
+  diagnostic.severity = Severity::kError;
+  diagnostic_ = std::make_shared<Diagnostic>(std::move(diagnostic));
 }
 
 }  // namespace boltzlab

@@ -4,6 +4,8 @@
 #define BOLTZLAB_CORE_BASE_DIAGNOSTIC_H_
 
 #include <cstdint>
+#include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +46,19 @@ std::string AsAssignment(std::string_view option, std::string_view value);
 
 // One line: "PLACE: OPTION MESSAGE; use REMEDY, or REMEDY".
 std::string ToText(const Diagnostic& diagnostic, Spelling spell = AsAssignment);
+
+Diagnostic Note(std::string code, std::string message, std::vector<Remedy> remedies = {});
+Diagnostic Warning(std::string code, std::string message, std::vector<Remedy> remedies = {});
+
+// Its what() spells options AsAssignment; a front end words the diagnostic itself.
+class DiagnosedError : public std::runtime_error {
+ public:
+  explicit DiagnosedError(Diagnostic diagnostic);
+  const Diagnostic& diagnostic() const { return *diagnostic_; }
+
+ private:
+  std::shared_ptr<const Diagnostic> diagnostic_;  // So that a copy cannot throw.
+};
 
 }  // namespace boltzlab
 

@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/diagnostic.h"
+
 namespace boltzlab {
 
 // A new empty folder that is removed with this object.
@@ -50,6 +52,12 @@ inline std::filesystem::path PublicData(std::string_view name) {
   if (folder == nullptr) return {};
   const std::filesystem::path path = std::filesystem::path(folder) / name;
   return std::filesystem::exists(path) ? path : std::filesystem::path();
+}
+
+// Matches a Diagnostic whose text has `words` in it.
+inline auto Says(const std::string& words) {
+  return testing::ResultOf([](const Diagnostic& diagnostic) { return ToText(diagnostic); },
+                           testing::HasSubstr(words));
 }
 
 // Matches a container whose elements are each within `tolerance` of those of `expected`.

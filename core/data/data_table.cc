@@ -1,5 +1,7 @@
 #include "core/data/data_table.h"
 
+#include <cmath>
+
 namespace boltzlab {
 namespace {
 
@@ -36,6 +38,10 @@ Observations Observations::CompleteRows() const {
     if (MissingIn(r) == 0) kept.push_back(r);
   }
   return {values.Rows(kept)};
+}
+
+double ColumnCounts::log_odds() const {
+  return std::log((static_cast<double>(ones) + 0.5) / (static_cast<double>(zeros) + 0.5));
 }
 
 std::vector<ColumnCounts> CountColumns(const Observations& cells) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/diagnostic.h"
 #include "core/data/bit_matrix.h"
 
 namespace boltzlab {
@@ -58,6 +59,8 @@ struct ColumnCounts {
   size_t ones = 0;
 
   bool constant() const { return zeros == 0 || ones == 0; }
+  // With half a row added to both sides, so that it is finite.
+  double log_odds() const;
 };
 
 std::vector<ColumnCounts> CountColumns(const Observations& cells);
@@ -66,7 +69,7 @@ struct DataTable {
   std::vector<Variable> variables;
   Observations cells;
   // Every choice that was made in reading it, for the person to check.
-  std::vector<std::string> notices;
+  Diagnostics diagnostics;
 };
 
 }  // namespace boltzlab

@@ -7,15 +7,14 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/infer/budget.h"
 #include "core/infer/exact.h"
 #include "core/infer/network.h"
 
 namespace boltzlab {
 namespace {
 
-// ln Z is found once, and a row's sum once for each row.
-constexpr size_t kMostEnumerated = 25;
-constexpr size_t kMostEnumeratedInRow = 18;
+constexpr double kPassesForRows = 128;  // ln Z is found once, and a row's sum for each row.
 constexpr AnnealOptions kRowAnnealing{
     .samples = 1, .islands = 4, .chains = 64, .steps = 50, .sweeps = 1};
 
@@ -28,7 +27,7 @@ struct LogSum {
 
 // ln of the sum, over the states of `units`, of exp(their fields and the edges among them).
 LogSum SumOut(const Kernels& kernels, const Network& network, const Units& units,
-              std::span<const double> fields, size_t most_enumerated,
+              std::span<const double> fields, double passes,
               const std::function<AnnealSummary(const BoltzmannMachine&, size_t)>& anneal) {
   LogSum sum;
   for (const Units& component : network.Components(units)) {
@@ -37,7 +36,7 @@ LogSum SumOut(const Kernels& kernels, const Network& network, const Units& units
       continue;
     }
     const BoltzmannMachine part = network.MachineOn(component, fields);
-    if (EnumeratedUnits(part) <= most_enumerated) {
+    if (Affordable(StatesOf(EnumeratedUnits(part)), passes)) {
       sum.value += LogPartition(kernels, part);
       continue;
     }
@@ -52,7 +51,7 @@ LogSum RowWeight(const Kernels& kernels, const Network& network, const Observati
                  size_t row, Rng rng) {
   const std::span<const uint64_t> ones = data.values.view().row(row);
   const std::vector<double> fields = network.Fields(ones);
-  LogSum sum = SumOut(kernels, network, network.Unknown(data, row), fields, kMostEnumeratedInRow,
+  LogSum sum = SumOut(kernels, network, network.Unknown(data, row), fields, kPassesForRows,
                       [&](const BoltzmannMachine& part, size_t unit) {
                         return Anneal(kernels, part, kRowAnnealing, rng.Fork(unit));
                       });
@@ -69,7 +68,7 @@ Likelihood LogLikelihood(const Kernels& kernels, const BoltzmannMachine& machine
           "LogLikelihood: {} x {} data for {} visible units", data.rows(), data.columns(),
           machine.visible());
   const Network network(machine);
-  const LogSum z = SumOut(kernels, network, network.AllUnits(), network.biases(), kMostEnumerated,
+  const LogSum z = SumOut(kernels, network, network.AllUnits(), network.biases(), 1,
                           [&](const BoltzmannMachine& part, size_t unit) {
                             return AnnealPatiently(kernels, part, 1, rng.Fork("z").Fork(unit));
                           });

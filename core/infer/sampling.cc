@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/math.h"
+#include "core/infer/budget.h"
 #include "core/infer/exact.h"
 #include "core/infer/network.h"
 
@@ -11,8 +12,7 @@ namespace boltzlab {
 namespace {
 
 Samples SamplePart(const Kernels& kernels, const BoltzmannMachine& part, size_t count, Rng rng) {
-  constexpr size_t kLargestDrawnExactly = 24;
-  if ((part.HasHiddenEdges() ? part.units() : part.visible()) <= kLargestDrawnExactly) {
+  if (Affordable(StatesOf(part.HasHiddenEdges() ? part.units() : part.visible()), 2)) {
     const StateTable p = Exponentials(LogProbabilities(kernels, part));
     return {BitMatrix::FromStates(DrawIndices(p, count, rng), part.visible())};
   }

@@ -51,8 +51,10 @@ void CheckSize(const std::string& source, size_t rows, size_t columns, const Lim
     throw InputError("{} has more rows than the limit of {}", source, limits.rows);
   }
   if (columns > limits.columns) {
-    throw InputError("{} has more columns than the limit of {}; if they are rows, use --transpose",
-                     source, limits.columns);
+    throw InputError(Diagnostic{
+        .code = "too-wide",
+        .message = fmt::format("{} has more columns than the limit of {}", source, limits.columns),
+        .remedies = {{"transpose", "", "if they are rows"}}});
   }
   if (rows * columns > limits.cells) {
     throw InputError("{} has more cells than the limit of {}", source, limits.cells);
@@ -79,7 +81,7 @@ TableBuilder::TableBuilder(TableShape shape, const ReadOptions& options)
   if (!shape_.by_variable) {
     CheckSize(shape_.source, 0, shape_.width, options.limits);
     shape_.names.resize(shape_.width);
-    const auto chosen = ChooseColumns(shape_.source, shape_.names, options, notices_);
+    const auto chosen = ChooseColumns(shape_.source, shape_.names, options, diagnostics_);
     CheckVariables(chosen.size());
     for (const auto& [position, variable, wanted] : chosen) {
       columns_.push_back(MakeColumn(variable, position, wanted));
@@ -114,9 +116,12 @@ Column TableBuilder::ColumnForRecord(std::string_view name) {
 void TableBuilder::CheckVariables(size_t count) const {
   if (count == 0) throw InputError("{}: no column is left", shape_.source);
   if (count > options_.limits.variables) {
-    throw InputError("{} has more variables than the limit of {}; {}", shape_.source,
-                     options_.limits.variables,
-                     options_.transpose ? "is --transpose right?" : "use --columns or --transpose");
+    throw InputError(
+        Diagnostic{.code = "too-wide",
+                   .message = fmt::format("{} has more variables than the limit of {}",
+                                          shape_.source, options_.limits.variables),
+                   .remedies = {{"columns", "", "to choose some"},
+                                {"transpose", "", "if, and only if, each row is a variable"}}});
   }
 }
 
@@ -144,7 +149,7 @@ void TableBuilder::ChooseAndTranspose() {
   std::vector<Column> chosen;
   std::vector<size_t> positions;
   for (const auto& [position, variable, wanted] :
-       ChooseColumns(shape_.source, shape_.names, options_, notices_)) {
+       ChooseColumns(shape_.source, shape_.names, options_, diagnostics_)) {
     Column& column = chosen.emplace_back(std::move(columns_[position]));
     if (variable.coding && variable.coding->threshold != column.tally.threshold()) {
       throw InputError("{}: to get its threshold, the variable {} must have exactly that name",
@@ -170,34 +175,39 @@ DataTable TableBuilder::Finish(std::string_view format) && {
   DataTable data;
   BitMatrix flips(1, columns_.size());
   std::vector<size_t> kept;
-  std::map<std::string, std::vector<std::string>> remarks;
+  // Columns with the same remark share one diagnostic.
+  std::map<std::string, std::pair<Diagnostic, std::vector<std::string>>> remarks;
   for (size_t c = 0; c < columns_.size(); ++c) {
     const auto& [coding, flip, remark] = verdicts[c];
     const std::string& name = columns_[c].variable.name;
     const bool is_padding = columns_[c].unnamed && columns_[c].tally.labels().empty() &&
                             columns_[c].position + 1 == shape_.names.size();
-    if (!remark.empty() && !is_padding) {
-      remarks[(coding ? "" : "set aside, as ") + remark].push_back(name);
+    if (remark && !is_padding) {
+      auto& [diagnostic, names] = remarks[ToText(*remark)];
+      diagnostic = *remark;
+      names.push_back(name);
     }
     if (!coding) continue;
     data.variables.push_back({name, coding});
     flips.Set(0, c, flip);
     kept.push_back(c);
   }
-  for (const auto& [remark, names] : remarks) {
-    notices_.push_back(fmt::format("column {}: {}", QuoteSome(names), remark));
+  for (const auto& [text, remark] : remarks) {
+    diagnostics_.push_back(remark.first);
+    diagnostics_.back().place = "column " + QuoteSome(remark.second);
   }
   if (kept.empty()) {
     throw InputError("{} has no binary column{}", shape_.source,
-                     remarks.empty() ? "" : "; " + notices_.back());
+                     remarks.empty() ? "" : "; " + ToText(diagnostics_.back()));
   }
   Flip(flips, cells_);
   cells_.KeepColumns(kept);
   data.cells = std::move(cells_);
-  data.notices = std::move(notices_);
-  data.notices.insert(data.notices.begin(), fmt::format("{}: {} of {} ({})", shape_.source,
-                                                        Count(data.cells.rows(), "row"),
-                                                        Count(kept.size(), "variable"), format));
+  data.diagnostics = std::move(diagnostics_);
+  data.diagnostics.insert(data.diagnostics.begin(),
+                          Note("table-read", fmt::format("{}: {} of {} ({})", shape_.source,
+                                                         Count(data.cells.rows(), "row"),
+                                                         Count(kept.size(), "variable"), format)));
   return data;
 }
 

@@ -69,7 +69,7 @@ class TableBuilder {
   std::vector<Column> columns_;
   Observations cells_;  // A row for each record.
   Observations record_;
-  std::vector<std::string> notices_;
+  Diagnostics diagnostics_;
 };
 
 }  // namespace boltzlab

@@ -74,6 +74,10 @@ bool IdentifiesRows(const Column& column) {
   return column.position == 0 && (rising || labels.size() == Tally::kMostLabels);
 }
 
+Diagnostic SetAside(const std::string& why) {
+  return Note("column-set-aside", "set aside, as " + why);
+}
+
 class Judge {
  public:
   Judge(const Column& column, std::span<const std::pair<LabelPair, size_t>> pairs,
@@ -84,10 +88,10 @@ class Judge {
     const std::optional<Coding>& fixed = column_.variable.coding;
     if (labels_.empty()) {
       return column_.wanted ? ColumnVerdict{fixed.value_or(Coding())}
-                            : ColumnVerdict{.remark = "it is empty"};
+                            : ColumnVerdict{.remark = SetAside("it is empty")};
     }
     if (!column_.wanted && IdentifiesRows(column_)) {
-      return {.remark = "it names the rows, or differs in every one"};
+      return {.remark = SetAside("it names the rows, or differs in every one")};
     }
     const std::optional<double> threshold = column_.tally.threshold();
     if (threshold && (fixed || std::ranges::any_of(labels_, IsNumber))) {
@@ -99,15 +103,26 @@ class Judge {
   }
 
  private:
-  [[noreturn]] void Refuse(const Label& label, const std::string& problem) const {
-    throw InputError("{} ({}): {} {}", place_name_(label.first), Quote(column_.variable.name),
-                     Quote(label.text), problem);
+  static Remedy AsMissing() { return {"na", "", "if it means missing"}; }
+
+  std::string PlaceOf(const Label& label) const {
+    return fmt::format("{} ({})", place_name_(label.first), Quote(column_.variable.name));
+  }
+
+  [[noreturn]] void Refuse(const Label& label, const std::string& problem,
+                           std::vector<Remedy> remedies = {}) const {
+    throw InputError(Diagnostic{.code = "stray-value",
+                                .place = PlaceOf(label),
+                                .message = Quote(label.text) + " " + problem,
+                                .remedies = std::move(remedies)});
   }
 
   [[noreturn]] void RefuseStray(const Label& label, LabelPair usual) const {
-    Refuse(label, fmt::format("is neither {} nor {}. Correct it, or use {}--na if it means missing",
-                              Quote(Shown(*usual[0])), Quote(Shown(*usual[1])),
-                              IsNumber(label) ? "--threshold for ratings or counts, or " : ""));
+    std::vector<Remedy> remedies = {AsMissing()};
+    if (IsNumber(label)) remedies.push_back({"threshold", "", "for ratings or counts"});
+    Refuse(label,
+           fmt::format("is neither {} nor {}", Quote(Shown(*usual[0])), Quote(Shown(*usual[1]))),
+           remedies);
   }
 
   // The commonest labels are taken to be right, and the earliest of the others is named.
@@ -130,23 +145,27 @@ class Judge {
     std::vector<std::string> shown;
     for (const Label* label : ranked) shown.push_back(Shown(*label));
     throw InputError(
-        "{} ({}): this column has more than two values: {}. Use {}, or --drop it",
-        place_name_(stray.first), Quote(column_.variable.name), QuoteSome(shown),
-        numbers ? "--threshold T to count T or more as 1" : "--na for a value that means missing");
+        Diagnostic{.code = "many-values",
+                   .place = PlaceOf(stray),
+                   .message = "this column has more than two values: " + QuoteSome(shown),
+                   .remedies = {numbers ? Remedy{"threshold", "T", "to count T or more as 1"}
+                                        : Remedy{"na", "", "for a value that means missing"},
+                                {"drop", "", "to leave the column out"}}});
   }
 
   ColumnVerdict ByThreshold(double threshold) const {
     const auto word = std::ranges::find_if_not(labels_, IsNumber);
     const Label& other = word != labels_.end() ? *word : column_.tally.other_words();
     if (other.count > 0) {
-      Refuse(other, "is not a number, so the threshold cannot apply. Correct it, or use --na");
+      Refuse(other, "is not a number, so the threshold cannot apply", {AsMissing()});
     }
     ColumnVerdict verdict{Coding{.threshold = threshold}};
     const auto is_bit = [](const Label& label) { return label.value.truth().has_value(); };
     if (threshold > 1 && labels_.size() == 2 && std::ranges::all_of(labels_, is_bit)) {
-      verdict.remark = fmt::format(
-          "it is binary already, and all below the threshold; {} would keep it",
-          column_.variable.coding ? "--coded" : "--threshold " + column_.variable.name + "=1");
+      Remedy remedy{"threshold", column_.variable.name + "=1", "to keep it"};
+      if (column_.variable.coding) remedy = {"coded", "", "to keep it"};
+      verdict.remark =
+          Warning("below-threshold", "it is binary already, and all below the threshold", {remedy});
     }
     return verdict;
   }
@@ -167,10 +186,12 @@ class Judge {
         (labels_.size() == 1 || (labels_.size() == 2 && bit_of(labels_[0]) != bit_of(labels_[1])));
     for (const Label& label : labels_) {
       if (!is_foreign(label) || (synonyms && label.value.truth())) continue;
-      const bool is_bit = label.value.key == "0" || label.value.key == "1";
-      Refuse(label,
-             fmt::format("is neither {} nor {}{}", Quote(coding.zero), Quote(coding.one),
-                         is_bit ? ". Use --coded if the file holds 0 and 1, as samples do" : ""));
+      std::vector<Remedy> remedies;
+      if (label.value.key == "0" || label.value.key == "1") {
+        remedies.push_back({"coded", "", "if the file holds 0 and 1, as samples do"});
+      }
+      Refuse(label, fmt::format("is neither {} nor {}", Quote(coding.zero), Quote(coding.one)),
+             remedies);
     }
     return {coding, bit_of(labels_[0])};
   }
@@ -185,15 +206,16 @@ class Judge {
       const auto& [usual, columns] = pairs_.front();
       if (columns > 1 && Holds(usual, other) && !Holds(usual, lone)) RefuseStray(lone, usual);
       if (!IsNumber(lone) && IsNumber(other)) {
-        Refuse(lone, "stands alone in a column of numbers. Correct it, or use --na");
+        Refuse(lone, "stands alone in a column of numbers", {AsMissing()});
       }
     }
     ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
     const bool first_is_plain = pair[0]->value.truth().has_value();
     const bool one_and_two = pair[0]->value.number == 1 && pair[1]->value.number == 2;
     if (first_is_plain != pair[1]->value.truth().has_value() && !one_and_two) {
-      verdict.remark = fmt::format("{} is taken for a label; if it means missing, use --na",
-                                   Quote(pair[first_is_plain ? 1 : 0]->text));
+      verdict.remark =
+          Warning("odd-label", Quote(pair[first_is_plain ? 1 : 0]->text) + " is taken for a label",
+                  {AsMissing()});
     }
     return verdict;
   }
@@ -208,7 +230,7 @@ class Judge {
     if (only.value.truth() == true) return {Coding{only.value.opposite(), Shown(only)}, true};
     if (only.value.truth() == false) return {Coding{Shown(only), only.value.opposite()}, false};
     if (column_.wanted) Refuse(only, "is the column's only value, and could be either 0 or 1");
-    return {.remark = fmt::format("its only value is {}", Quote(only.text))};
+    return {.remark = SetAside("its only value is " + Quote(only.text))};
   }
 
   const Column& column_;

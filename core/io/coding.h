@@ -24,9 +24,9 @@ struct Column {
 };
 
 struct ColumnVerdict {
-  std::optional<Coding> coding;  // None if the column is set aside.
-  bool flip = false;             // Whether its provisional bits are the wrong way round.
-  std::string remark;            // Why it is set aside, or what is odd about it.
+  std::optional<Coding> coding;      // None if the column is set aside.
+  bool flip = false;                 // Whether its provisional bits are the wrong way round.
+  std::optional<Diagnostic> remark;  // Why it is set aside, or what is odd about it.
 };
 
 // "data.csv, line 3, column 2".

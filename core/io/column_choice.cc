@@ -14,7 +14,7 @@
 namespace boltzlab {
 namespace {
 
-void MakeDistinct(std::vector<std::string>& names, std::vector<std::string>& notices) {
+void MakeDistinct(std::vector<std::string>& names, Diagnostics& diagnostics) {
   std::set<std::string> taken(names.begin(), names.end());
   std::map<std::string, size_t> uses;
   std::vector<std::string> renamed;
@@ -28,7 +28,8 @@ void MakeDistinct(std::vector<std::string>& names, std::vector<std::string>& not
     }
     if (!unnamed) renamed.push_back(names[c]);
   }
-  if (!renamed.empty()) notices.push_back("repeated names became " + QuoteSome(renamed));
+  if (!renamed.empty())
+    diagnostics.push_back(Note("repeated-name", "repeated names became " + QuoteSome(renamed)));
 }
 
 std::optional<size_t> ParsePosition(std::string_view text) {
@@ -61,7 +62,7 @@ class Directory {
                      Quote(Nearest(name.substr(0, kEnoughLetters), names_)));
   }
 
-  // The positions that a list from --columns or --drop stands for.
+  // The positions that a list of columns stands for.
   std::vector<size_t> Resolve(std::span<const std::string> lists) const {
     std::vector<size_t> positions;
     for (const std::string& list : lists) {
@@ -98,8 +99,7 @@ bool HasDefaultName(const Variable& variable) {
 // By name; or by position, if one side has no names of its own and the counts agree.
 std::vector<ChosenColumn> Match(const std::string& source, const Directory& directory,
                                 std::span<const ChosenColumn> offered, bool file_has_names,
-                                std::span<const Variable> expected,
-                                std::vector<std::string>& notices) {
+                                std::span<const Variable> expected, Diagnostics& diagnostics) {
   std::map<size_t, std::string> unused;
   for (const ChosenColumn& column : offered) unused[column.position] = column.variable.name;
   std::vector<ChosenColumn> matched;
@@ -111,7 +111,9 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
   if (matched.size() == expected.size()) {
     std::vector<std::string> names;
     for (const auto& [position, name] : unused) names.push_back(name);
-    if (!names.empty()) notices.push_back("columns that are not needed: " + QuoteSome(names));
+    if (!names.empty())
+      diagnostics.push_back(
+          Note("unneeded-column", "columns that are not needed: " + QuoteSome(names)));
     return matched;
   }
   if (file_has_names && !std::ranges::all_of(expected, HasDefaultName)) {
@@ -123,7 +125,8 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
     throw InputError("{} has {} where {} are needed, and no names to match them by", source,
                      Count(offered.size(), "column"), expected.size());
   }
-  notices.emplace_back("columns are matched by position, for want of names");
+  diagnostics.push_back(
+      Note("matched-by-position", "columns are matched by position, for want of names"));
   matched.clear();
   for (size_t i = 0; i < expected.size(); ++i) {
     matched.push_back({offered[i].position, expected[i], true});
@@ -136,10 +139,9 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
 std::string DefaultName(size_t position) { return fmt::format("V{}", position + 1); }
 
 std::vector<ChosenColumn> ChooseColumns(const std::string& source, std::vector<std::string> names,
-                                        const ReadOptions& options,
-                                        std::vector<std::string>& notices) {
+                                        const ReadOptions& options, Diagnostics& diagnostics) {
   const bool file_has_names = !std::ranges::all_of(names, &std::string::empty);
-  MakeDistinct(names, notices);
+  MakeDistinct(names, diagnostics);
   const Directory directory(source, names);
 
   std::vector<size_t> positions = directory.Resolve(options.columns);
@@ -164,7 +166,7 @@ std::vector<ChosenColumn> ChooseColumns(const std::string& source, std::vector<s
   }
   if (options.expected.empty()) return chosen;
 
-  chosen = Match(source, directory, chosen, file_has_names, options.expected, notices);
+  chosen = Match(source, directory, chosen, file_has_names, options.expected, diagnostics);
   for (auto& [position, variable, wanted] : chosen) {
     if (!variable.coding && codings.contains(position)) variable.coding = codings[position];
   }

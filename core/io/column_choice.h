@@ -22,8 +22,7 @@ struct ChosenColumn {
 
 // In the order of the result. `names` has an empty string for a column without one.
 std::vector<ChosenColumn> ChooseColumns(const std::string& source, std::vector<std::string> names,
-                                        const ReadOptions& options,
-                                        std::vector<std::string>& notices);
+                                        const ReadOptions& options, Diagnostics& diagnostics);
 
 }  // namespace boltzlab
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "core/base/text.h"
@@ -60,6 +61,28 @@ std::string SpinsAsCsv(const NamedModel& model) {
   }
   for (size_t e = 0; const auto [a, b] : spins.edges()) {
     csv += fmt::format("coupling,{},{},{}\n", names[a], names[b], spins.weights()[e++]);
+  }
+  return csv;
+}
+
+std::string CsvHeader(std::span<const Variable> variables) {
+  std::vector<std::string> names = NamesOf(variables);
+  std::ranges::transform(names, names.begin(), CsvCell);
+  return Join(names, ",") + "\n";
+}
+
+std::string CsvRows(std::span<const Variable> variables, const Observations& rows, bool labels) {
+  std::vector<std::array<std::string, 3>> cells;  // Each with the separator after it.
+  for (const Variable& variable : variables) {
+    const Coding coding = labels ? variable.coding.value_or(Coding()) : Coding();
+    const std::string after = cells.size() + 1 < variables.size() ? "," : "\n";
+    cells.push_back({CsvCell(coding.zero) + after, CsvCell(coding.one) + after, "NA" + after});
+  }
+  std::string csv;
+  for (size_t r = 0; r < rows.rows(); ++r) {
+    for (size_t c = 0; c < cells.size(); ++c) {
+      csv += cells[c][rows.IsMissing(r, c) ? 2 : (rows.values.Get(r, c) ? 1 : 0)];
+    }
   }
   return csv;
 }

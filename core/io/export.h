@@ -1,7 +1,8 @@
-// A model in the forms that other programs read.
+// A model, and rows drawn from it, in the forms that other programs read.
 #ifndef BOLTZLAB_CORE_IO_EXPORT_H_
 #define BOLTZLAB_CORE_IO_EXPORT_H_
 
+#include <span>
 #include <string>
 
 #include "core/io/model_file.h"
@@ -20,6 +21,11 @@ std::string EdgesAsCsv(const NamedModel& model);
 std::string SpinsAsCsv(const NamedModel& model);
 
 std::string ToGraphMl(const NamedModel& model);
+
+// The line of names, and the rows under it: 0 and 1, or with `labels` the variables' own. A missing
+// cell is NA.
+std::string CsvHeader(std::span<const Variable> variables);
+std::string CsvRows(std::span<const Variable> variables, const Observations& rows, bool labels);
 
 }  // namespace boltzlab
 

@@ -223,7 +223,7 @@ std::string Block(char open, std::span<const std::string> items, char close) {
 
 }  // namespace
 
-NamedModel ReadModel(Input input, std::vector<std::string>& notices) {
+NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
   input = Decoded(std::move(input));
   const Json json = Parse(input);
   const Node root(json, input.name(), "");
@@ -238,9 +238,10 @@ NamedModel ReadModel(Input input, std::vector<std::string>& notices) {
                                           "hidden_bias",  "hidden_weights", "hidden_edges"};
   for (const auto& item : json.items()) {
     if (std::ranges::count(known, item.key()) > 0) continue;
-    notices.push_back(fmt::format("{}: the unknown key {} is ignored; the nearest is {}",
-                                  input.name(), Quote(item.key()),
-                                  Quote(Nearest(item.key(), known))));
+    diagnostics.push_back(
+        Warning("unknown-key",
+                fmt::format("{}: the unknown key {} is ignored; the nearest is {}", input.name(),
+                            Quote(item.key()), Quote(Nearest(item.key(), known)))));
   }
   return Loader(root).Load();
 }

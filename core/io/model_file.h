@@ -37,7 +37,7 @@ struct NamedModel {
 };
 
 // Keys that it does not know are passed over, each with a notice.
-NamedModel ReadModel(Input input, std::vector<std::string>& notices);
+NamedModel ReadModel(Input input, Diagnostics& diagnostics);
 
 // Numbers read back exactly.
 std::string ToJson(const NamedModel& model);

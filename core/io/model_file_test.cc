@@ -16,8 +16,8 @@ constexpr const char* kByHand =
         "hidden_bias": [0.5], "hidden_weights": [[0.3], [-0.4]]})";
 
 NamedModel Load(const std::string& json) {
-  std::vector<std::string> notices;
-  return ReadModel(Input::FromBytes("m", json), notices);
+  Diagnostics diagnostics;
+  return ReadModel(Input::FromBytes("m", json), diagnostics);
 }
 
 TEST(ModelFileTest, LoadsAHandWrittenModel) {
@@ -62,9 +62,10 @@ TEST(ModelFileTest, AFaultIsNamedByItsPath) {
 }
 
 TEST(ModelFileTest, SaysWhichKeysItIgnores) {
-  std::vector<std::string> notices;
-  ReadModel(Input::FromBytes("m", ReplaceAll(kByHand, "]]}", R"(]], "codings": {}})")), notices);
-  EXPECT_THAT(notices, ElementsAre(HasSubstr("'codings' is ignored; the nearest is 'coding'")));
+  Diagnostics diagnostics;
+  ReadModel(Input::FromBytes("m", ReplaceAll(kByHand, "]]}", R"(]], "codings": {}})")),
+            diagnostics);
+  EXPECT_THAT(diagnostics, ElementsAre(Says("'codings' is ignored; the nearest is 'coding'")));
 }
 
 }  // namespace

@@ -29,8 +29,9 @@ void DescribeCodings(DataTable& data) {
     groups[entry->second].second.push_back(variable.name);
   }
   for (const auto& [rule, names] : groups) {
-    data.notices.push_back(fmt::format("coding: {} in {}", rule,
-                                       groups.size() == 1 ? "every column" : QuoteSome(names)));
+    data.diagnostics.push_back(
+        Note("coding", fmt::format("coding: {} in {}", rule,
+                                   groups.size() == 1 ? "every column" : QuoteSome(names))));
   }
 }
 
@@ -42,12 +43,17 @@ void HandleMissing(const std::string& source, bool drop_incomplete, DataTable& d
     cells += data.cells.MissingIn(r);
     rows += data.cells.MissingIn(r) > 0 ? 1 : 0;
   }
-  data.notices.push_back(fmt::format(
-      "{} in {}; {}", Count(cells, "missing cell"), Count(rows, "row"),
-      drop_incomplete ? "those rows are dropped" : "the other cells of those rows are used"));
+  data.diagnostics.push_back(Note(
+      "missing-cells", fmt::format("{} in {}; {}", Count(cells, "missing cell"), Count(rows, "row"),
+                                   drop_incomplete ? "those rows are dropped"
+                                                   : "the other cells of those rows are used")));
   if (!drop_incomplete) return;
   if (rows == data.cells.rows()) {
-    throw InputError("{}: every row has a missing cell, so --missing drop leaves none", source);
+    throw InputError(
+        Diagnostic{.code = "no-complete-row",
+                   .place = source,
+                   .message = "every row has a missing cell, so dropping those leaves none",
+                   .remedies = {{"missing", "use", "to keep their known cells"}}});
   }
   data.cells = data.cells.CompleteRows();
 }

@@ -87,17 +87,17 @@ TEST(ReadTest, EveryCodingPutsTheSameSideAtOne) {
   }
   EXPECT_EQ(Read("a\nYes\ny\nNO\n n \nyes\n"), "a: 1 1 0 0 1");
   EXPECT_EQ(Read("a,b\nété,１\nE\u0301TE\u0301,0\nbas,1\nbas,0\n"), "a,b: 11 10 01 00");
-  EXPECT_THAT(ReadText("a\ndog\ncat\ncat\n").notices,
-              Contains("coding: 'cat' is 0, 'dog' is 1 in every column"));
+  EXPECT_THAT(ReadText("a\ndog\ncat\ncat\n").diagnostics,
+              Contains(Says("coding: 'cat' is 0, 'dog' is 1 in every column")));
 }
 
 TEST(ReadTest, MissingCellsAreNeverZeros) {
   const DataTable data = ReadText("a,b,c\n1,NA,1\n0,,?\n1,1,0\nnan,0,0\n");
   EXPECT_EQ(Sketch(data), "a,b,c: 1?1 0?? 110 ?00");
-  EXPECT_THAT(data.notices, Contains(HasSubstr("4 missing cells in 3 rows")));
+  EXPECT_THAT(data.diagnostics, Contains(Says("4 missing cells in 3 rows")));
   EXPECT_EQ(CountColumns(data.cells)[1].zeros, 1);
-  EXPECT_THAT(ReadText("a,b\n1,-99\n0,1\n1,-99\n").notices,
-              Contains(HasSubstr("'b': '-99' is taken for a label")));
+  EXPECT_THAT(ReadText("a,b\n1,-99\n0,1\n1,-99\n").diagnostics,
+              Contains(Says("'b': '-99' is taken for a label")));
   EXPECT_EQ(Read("a,b\n1,9\n0,1\n1,0\n", {.missing_labels = {"9.0"}}), "a,b: 1? 01 10");
   EXPECT_EQ(Read("a,b\n1,?\n0,1\n1,0\n", {.drop_incomplete = true}), "a,b: 01 10");
   EXPECT_THAT(ReadError("a,b\n1,?\n?,1\n", {.drop_incomplete = true}), HasSubstr("leaves none"));
@@ -105,10 +105,9 @@ TEST(ReadTest, MissingCellsAreNeverZeros) {
 
 TEST(ReadTest, RatingsNeedAThreshold) {
   constexpr std::string_view kRatings = "sex,mood,pet\n0,1,y\n1,5,n\n1,3,y\n0,3,n\n0,1,y\n1,5,n\n";
-  EXPECT_THAT(ReadError(kRatings), AllOf(HasSubstr("'mood'"), HasSubstr("--threshold")));
+  EXPECT_THAT(ReadError(kRatings), AllOf(HasSubstr("'mood'"), HasSubstr("use threshold")));
   EXPECT_EQ(Read(kRatings, {.thresholds = {{"mood", 3}}}), "sex,mood,pet: 001 110 111 010 001 110");
-  EXPECT_THAT(ReadText(kRatings, {.threshold = 3}).notices,
-              Contains(HasSubstr("--threshold sex=1")));
+  EXPECT_THAT(ReadText(kRatings, {.threshold = 3}).diagnostics, Contains(Says("threshold=sex=1")));
   EXPECT_THAT(ReadError("a\n1\n4\nlots\n2\n", {.threshold = 3}), HasSubstr("line 4, column 1"));
   EXPECT_THAT(ReadError("id,a\nx,1\ny,4\nz,2\nTotal,7\n", {.threshold = 3}), HasSubstr("line 5"));
 }

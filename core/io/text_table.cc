@@ -69,10 +69,13 @@ class Body {
     }
     while (cells_.size() > dialect_.width && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() != dialect_.width) {
-      throw InputError("{}, line {}, column {}: the line has {}, and the others have {}{}", source_,
-                       record.line, std::min(cells_.size(), dialect_.width) + 1,
-                       Count(cells_.size(), "cell"), dialect_.width,
-                       rows_ == 0 ? ". If it is a title, use --skip" : "");
+      Diagnostic ragged{.code = "ragged-row",
+                        .place = fmt::format("{}, line {}, column {}", source_, record.line,
+                                             std::min(cells_.size(), dialect_.width) + 1),
+                        .message = fmt::format("the line has {}, and the others have {}",
+                                               Count(cells_.size(), "cell"), dialect_.width)};
+      if (rows_ == 0) ragged.remedies = {{"skip", "", "if it is a title"}};
+      throw InputError(ragged);
     }
     ++rows_;
     const std::string first = Folded(std::string(cells_[0].substr(0, 8)));

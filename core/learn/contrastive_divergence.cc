@@ -248,7 +248,7 @@ class Trainer {
 
 }  // namespace
 
-FitSummary FitByCd(const Kernels& kernels, const BitMatrix& data, const CdOptions& options, Rng rng,
+FitSummary FitByCd(const Context& context, const BitMatrix& data, const CdOptions& options, Rng rng,
                    BoltzmannMachine& machine) {
   Require(data.rows() > 0 && data.columns() == machine.visible(),
           "FitByCd: {} x {} data for {} visible units", data.rows(), data.columns(),
@@ -258,13 +258,15 @@ FitSummary FitByCd(const Kernels& kernels, const BitMatrix& data, const CdOption
           options.sweeps, options.rate);
   const size_t batch = std::min(options.batch, data.rows());
   const size_t steps = options.epochs * DivideUp(data.rows(), batch);
-  Trainer trainer(kernels, machine, batch, options, rng.Fork("chains"));
+  Trainer trainer(context, machine, batch, options, rng.Fork("chains"));
+  Stage stage(context, "learning", static_cast<double>(steps));
   size_t step = 0;
   for (size_t epoch = 0; epoch < options.epochs; ++epoch) {
     const std::vector<size_t> order = Permutation(data.rows(), rng);
     for (size_t first = 0; first < order.size(); first += batch, ++step) {
       trainer.Step(data, std::span(order).subspan(first, std::min(batch, order.size() - first)),
                    options.decay ? DecayedRate(options.rate, step, steps) : options.rate);
+      stage.Advance();
     }
   }
   BoltzmannMachine fitted = machine;

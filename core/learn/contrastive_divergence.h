@@ -12,7 +12,7 @@
 #include "core/base/fit_summary.h"
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -29,7 +29,7 @@ struct CdOptions {
 };
 
 // Starts from the parameters that `machine` has, and leaves them alone if the fit diverges.
-FitSummary FitByCd(const Kernels& kernels, const BitMatrix& data, const CdOptions& options, Rng rng,
+FitSummary FitByCd(const Context& context, const BitMatrix& data, const CdOptions& options, Rng rng,
                    BoltzmannMachine& machine);
 
 // The rate at `step` of `steps`, when it holds for half of them and then falls linearly to 0.

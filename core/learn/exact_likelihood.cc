@@ -23,16 +23,17 @@ FitSummary FitMoments(const Kernels& kernels, const StateTable& eta, const Exact
   return summary;
 }
 
-FitSummary FitExact(const Kernels& kernels, const StateTable& data, const ExactOptions& options,
+FitSummary FitExact(const Context& context, const StateTable& data, const ExactOptions& options,
                     BoltzmannMachine& machine) {
-  if (machine.hidden() == 0) return FitMoments(kernels, EtaFromP(kernels, data), options, machine);
+  if (machine.hidden() == 0) return FitMoments(context, EtaFromP(context, data), options, machine);
   Require(options.l2 >= 0, "l2 is {}, and cannot be negative", options.l2);
   BoltzmannMachine trial = machine;
   const auto loss = [&](std::span<const double> parameters, std::span<double> gradient) {
+    context.CheckInterrupt();
     std::ranges::copy(parameters, trial.parameters().begin());
-    const StateTable log_p = LogProbabilities(kernels, trial);
-    const std::vector<double> of_data = ExpectedStatistics(kernels, trial, data);
-    const std::vector<double> of_model = ExpectedStatistics(kernels, trial, Exponentials(log_p));
+    const StateTable log_p = LogProbabilities(context, trial);
+    const std::vector<double> of_data = ExpectedStatistics(context, trial, data);
+    const std::vector<double> of_model = ExpectedStatistics(context, trial, Exponentials(log_p));
     double value = -ExpectedLog(data, log_p);
     for (size_t i = 0; i < parameters.size(); ++i) {
       const double pull = i < trial.units() ? 0 : options.l2 * parameters[i];

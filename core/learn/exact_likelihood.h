@@ -8,7 +8,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/geometry/coordinates.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -20,7 +20,7 @@ struct ExactOptions {
 };
 
 // Starts from the parameters that `machine` has. `data` is a distribution over the visible states.
-FitSummary FitExact(const Kernels& kernels, const StateTable& data, const ExactOptions& options,
+FitSummary FitExact(const Context& context, const StateTable& data, const ExactOptions& options,
                     BoltzmannMachine& machine);
 
 // Gives `machine` the first and second moments in `eta`, a table over all of its units. It saves a

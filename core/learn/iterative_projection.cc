@@ -14,16 +14,17 @@ StateTable JointLogProbabilities(const Kernels& kernels, const BoltzmannMachine&
   return LogProbabilities(kernels, all_visible);
 }
 
-ProjectionSummary FitByProjection(const Kernels& kernels, const StateTable& data,
+ProjectionSummary FitByProjection(const Context& context, const StateTable& data,
                                   const ProjectionOptions& options, BoltzmannMachine& machine) {
   ProjectionSummary summary;
-  StateTable log_p = JointLogProbabilities(kernels, machine);
+  StateTable log_p = JointLogProbabilities(context, machine);
   while (summary.iterations < options.max_iterations) {
+    context.CheckInterrupt();
     ++summary.iterations;
-    const StateTable q = JointWith(kernels, machine, data);
+    const StateTable q = JointWith(context, machine, data);
     const double before = KlDivergence(q, log_p);
-    const FitSummary step = FitMoments(kernels, EtaFromP(kernels, q), {.l2 = options.l2}, machine);
-    log_p = JointLogProbabilities(kernels, machine);
+    const FitSummary step = FitMoments(context, EtaFromP(context, q), {.l2 = options.l2}, machine);
+    log_p = JointLogProbabilities(context, machine);
     const double after = KlDivergence(q, log_p);
     summary.divergences.insert(summary.divergences.end(), {before, after});
     if (step.reason == StopReason::kDiverged || std::abs(before - after) < options.tolerance) {

@@ -11,7 +11,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/geometry/coordinates.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -28,7 +28,7 @@ struct ProjectionSummary : FitSummary {
   std::vector<double> divergences;
 };
 
-ProjectionSummary FitByProjection(const Kernels& kernels, const StateTable& data,
+ProjectionSummary FitByProjection(const Context& context, const StateTable& data,
                                   const ProjectionOptions& options, BoltzmannMachine& machine);
 
 // ln p of every joint state of the visible and hidden units.

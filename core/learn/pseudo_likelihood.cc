@@ -141,7 +141,7 @@ double Tolerance(double rows, double parameters) {
 
 }  // namespace
 
-FitSummary FitByPseudoLikelihood(const Kernels& kernels, const BitMatrix& data,
+FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
                                  const PseudoLikelihoodOptions& options,
                                  BoltzmannMachine& machine) {
   Require(machine.hidden() == 0, "pseudo-likelihood cannot fit hidden units, and there are {}",
@@ -152,10 +152,10 @@ FitSummary FitByPseudoLikelihood(const Kernels& kernels, const BitMatrix& data,
   Require(options.l2 >= 0, "l2 is {}, and cannot be negative", options.l2);
   const bool penalised = options.l2 > 0;
   bool unbounded =
-      HasEmptyCell(kernels, data, penalised ? std::span<const Edge>() : machine.edges());
+      HasEmptyCell(context, data, penalised ? std::span<const Edge>() : machine.edges());
 
   std::vector<double> point(machine.parameters().begin(), machine.parameters().end());
-  Problem problem(kernels, data, machine, options.l2);
+  Problem problem(context, data, machine, options.l2);
   ConvexDescent descent(std::bind_front(&Problem::Evaluate, &problem),
                         std::bind_front(&Problem::Precondition, &problem), point);
   const auto rows = static_cast<double>(data.rows());
@@ -163,6 +163,7 @@ FitSummary FitByPseudoLikelihood(const Kernels& kernels, const BitMatrix& data,
   std::vector<double> nearly_done;
   FitSummary summary;
   for (; summary.iterations < options.max_iterations; ++summary.iterations) {
+    context.CheckInterrupt();
     if (summary.iterations % kUpdateEvery == 0) problem.UpdatePreconditioner(point);
     const double gain = rows * descent.Plan();
     if (!std::isfinite(gain)) return {StopReason::kDiverged, summary.iterations};

@@ -13,7 +13,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -27,7 +27,7 @@ struct PseudoLikelihoodOptions {
 // Starts from the parameters that `machine` has, and always leaves finite ones. It reports
 // kNoFiniteMaximum for a constant column, and, without a penalty, when the two ends of an edge
 // never take some pair of values or when parameters keep growing although the gain has vanished.
-FitSummary FitByPseudoLikelihood(const Kernels& kernels, const BitMatrix& data,
+FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
                                  const PseudoLikelihoodOptions& options, BoltzmannMachine& machine);
 
 }  // namespace boltzlab

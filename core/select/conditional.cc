@@ -6,6 +6,7 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/infer/budget.h"
 #include "core/infer/exact.h"
 #include "core/kernels/logistic.h"
 #include "core/kernels/transform.h"
@@ -140,7 +141,7 @@ std::vector<Edge> Discoveries(std::span<const ConditionalScore> scores, size_t t
 
 }  // namespace
 
-ConditionalSummary SelectByConditionalCif(const Kernels& kernels, const BitMatrix& data,
+ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
                                           const ConditionalOptions& options) {
   Require(data.rows() > 0 && data.columns() > 0, "SelectByConditionalCif: the data is {} x {}",
           data.rows(), data.columns());
@@ -149,7 +150,7 @@ ConditionalSummary SelectByConditionalCif(const Kernels& kernels, const BitMatri
   const auto rows = static_cast<double>(data.rows());
   const std::vector<uint32_t> varying = VaryingColumns(data.ColumnMeans());
   ConditionalSummary summary;
-  summary.exact = data.columns() <= options.most_exact;
+  summary.exact = Affordable(StatesOf(data.columns()), options.passes);
   summary.screened = varying.size() > options.most_unscreened ||
                      rows < options.rows_per_variable * static_cast<double>(varying.size());
 
@@ -157,18 +158,18 @@ ConditionalSummary SelectByConditionalCif(const Kernels& kernels, const BitMatri
   const size_t tests = pairs.size();
   bool converged = true;
   if (summary.screened) {
-    const L1EbicSummary lasso = SelectByL1Ebic(kernels, data, {.gamma = 0, .rule = EdgeRule::kOr});
+    const L1EbicSummary lasso = SelectByL1Ebic(context, data, {.gamma = 0, .rule = EdgeRule::kOr});
     pairs = lasso.machine.edges();
     converged = lasso.reason == StopReason::kConverged;
   }
   const FitEvidence evidence = summary.exact
-                                   ? JointEvidence(kernels, data, pairs, options.alpha)
-                                   : NodewiseEvidence(kernels, data, pairs, options.alpha);
+                                   ? JointEvidence(context, data, pairs, options.alpha)
+                                   : NodewiseEvidence(context, data, pairs, options.alpha);
   summary.scores = Score(data, pairs, evidence);
 
   summary.machine =
       BoltzmannMachine(data.columns(), 0, Discoveries(summary.scores, tests, options.alpha));
-  summary.reason = Refit(kernels, data, summary.machine).reason;
+  summary.reason = Refit(context, data, summary.machine).reason;
   if (!converged || !evidence.converged) summary.reason = StopReason::kIterationLimit;
   return summary;
 }

@@ -21,15 +21,15 @@
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
 
 struct ConditionalOptions {
   double alpha = 0.05;  // The false discovery rate.
-  // The most variables for which the Fisher matrix is exact.
-  size_t most_exact = 16;
+  // The passes over all states that an exact Fisher matrix is expected to take, with its tests.
+  double passes = 512;
   // Every pair is fitted if there are this many rows for each variable, and no more variables than
   // `most_unscreened`, beyond which that is slow. Otherwise the lasso screens the pairs.
   double rows_per_variable = 100;
@@ -55,7 +55,7 @@ struct ConditionalSummary {
   StopReason reason = StopReason::kConverged;
 };
 
-ConditionalSummary SelectByConditionalCif(const Kernels& kernels, const BitMatrix& data,
+ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
                                           const ConditionalOptions& options);
 
 // The largest of `p_values` that the rule of Benjamini and Hochberg keeps among `tests` tests, or

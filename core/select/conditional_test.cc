@@ -12,7 +12,7 @@ namespace boltzlab {
 namespace {
 
 constexpr ConditionalOptions kExact = {};
-constexpr ConditionalOptions kNodewise = {.most_exact = 0};
+constexpr ConditionalOptions kNodewise = {.passes = HUGE_VAL};
 
 ConditionalSummary Select(const BitMatrix& data, const ConditionalOptions& options = {}) {
   ConditionalSummary summary = SelectByConditionalCif(Kernels::Best(), data, options);

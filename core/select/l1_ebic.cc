@@ -74,7 +74,7 @@ BoltzmannMachine Symmetrize(std::span<const Neighbourhood> nodes, EdgeRule rule)
 
 }  // namespace
 
-L1EbicSummary SelectByL1Ebic(const Kernels& kernels, const BitMatrix& data,
+L1EbicSummary SelectByL1Ebic(const Context& context, const BitMatrix& data,
                              const L1EbicOptions& options) {
   Require(data.rows() > 0 && data.columns() > 0, "SelectByL1Ebic: the data is {} x {}", data.rows(),
           data.columns());
@@ -89,14 +89,16 @@ L1EbicSummary SelectByL1Ebic(const Kernels& kernels, const BitMatrix& data,
   for (const double log_odds : LogOdds(data)) {
     nodes.push_back({log_odds, std::vector<double>(data.columns()), 0});
   }
-  kernels.ForEach(varying.size() < 2 ? 0 : varying.size(), [&](size_t i) {
+  Stage stage(context, "choosing edges", static_cast<double>(varying.size()));
+  context.ForEach(varying.size() < 2 ? 0 : varying.size(), [&](size_t i) {
     std::vector<uint32_t> others = varying;
     std::erase(others, varying[i]);
-    nodes[varying[i]] = FollowPath(kernels, columns, means, varying[i], others, options);
+    nodes[varying[i]] = FollowPath(context, columns, means, varying[i], others, options);
+    stage.Advance();
   });
 
   L1EbicSummary summary{Symmetrize(nodes, options.rule)};
-  if (options.refit) summary.reason = Refit(kernels, data, summary.machine).reason;
+  if (options.refit) summary.reason = Refit(context, data, summary.machine).reason;
   for (const Neighbourhood& node : nodes) {
     summary.fits += node.fits;
     if (!node.converged) summary.reason = StopReason::kIterationLimit;

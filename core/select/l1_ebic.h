@@ -18,7 +18,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -44,7 +44,7 @@ struct L1EbicSummary {
   size_t fits = 0;  // The values of lambda visited, over all paths.
 };
 
-L1EbicSummary SelectByL1Ebic(const Kernels& kernels, const BitMatrix& data,
+L1EbicSummary SelectByL1Ebic(const Context& context, const BitMatrix& data,
                              const L1EbicOptions& options);
 
 }  // namespace boltzlab

@@ -10,13 +10,10 @@
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
 #include "core/kernels/kernels.h"
+#include "core/learn/learner.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
-
-// Of the normal prior on each weight. An odds ratio of 400 is two of these from zero, so it moves
-// no estimate that the data supports, and keeps those finite that separation would not.
-inline constexpr double kWeightPriorSd = 3;
 
 // The most variables that Refit fits by exact likelihood.
 inline constexpr size_t kMostRefittedExactly = 16;

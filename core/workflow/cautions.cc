@@ -8,7 +8,7 @@
 
 namespace boltzlab {
 
-std::vector<std::string> Cautions(const DataTable& data, const PairTables& tables) {
+Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
   const auto n = static_cast<uint32_t>(data.variables.size());
   std::vector<std::string> constant;
   std::vector<std::string> fragile;
@@ -27,13 +27,17 @@ std::vector<std::string> Cautions(const DataTable& data, const PairTables& table
       break;
     }
   }
-  std::vector<std::string> notices;
-  const auto note = [&](const std::vector<std::string>& names, std::string_view what) {
-    if (!names.empty()) notices.push_back(fmt::format("{}: {}", what, QuoteSome(names)));
+  Diagnostics notices;
+  const auto note = [&](const char* code, const std::vector<std::string>& names,
+                        std::string_view what) {
+    if (!names.empty())
+      notices.push_back(Warning(code, fmt::format("{}: {}", what, QuoteSome(names))));
   };
-  note(constant, "constant, so without edges");
-  note(fragile, "constant but for a single row, and so constant in some folds and resamples");
-  note(twins, "equal or opposite in every row, so the likelihood alone has no finite maximum");
+  note("constant-column", constant, "constant, so without edges");
+  note("nearly-constant-column", fragile,
+       "constant but for a single row, and so constant in some folds and resamples");
+  note("equal-columns", twins,
+       "equal or opposite in every row, so the likelihood alone has no finite maximum");
   return notices;
 }
 

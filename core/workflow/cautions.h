@@ -2,16 +2,13 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_CAUTIONS_H_
 #define BOLTZLAB_CORE_WORKFLOW_CAUTIONS_H_
 
-#include <string>
-#include <vector>
-
 #include "core/data/data_table.h"
 #include "core/data/pairs.h"
 
 namespace boltzlab {
 
 // Notices of constant columns, of those that a single row keeps from being so, and of twins.
-std::vector<std::string> Cautions(const DataTable& data, const PairTables& tables);
+Diagnostics Cautions(const DataTable& data, const PairTables& tables);
 
 }  // namespace boltzlab
 

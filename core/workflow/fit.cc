@@ -4,20 +4,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
-#include "core/io/model_file.h"
 #include "core/io/value.h"
-#include "core/workflow/selection.h"
+#include "core/select/selector.h"
+#include "core/workflow/cautions.h"
+#include "core/workflow/fit_options.h"
 
 namespace boltzlab {
 namespace {
 
-Fitted FitVarying(const Kernels& kernels, const Observations& data, const FitOptions& options,
-                  Rng rng) {
-  Selection selection = SelectEdges(kernels, data, options, rng.Fork("select"));
-  if (KeepsLassoEstimates(options)) return {std::move(selection.machine), {selection.reason}};
-  return FitParameters(kernels, data, selection.machine.edges(), options, rng.Fork("fit"));
+Learned FitVarying(const Context& context, const Observations& data, const FitOptions& options,
+                   Rng rng) {
+  Selection selection = SelectorFor(options).select(context, data, options, rng.Fork("select"));
+  if (KeepsSelectorEstimates(options)) return {std::move(selection.machine), {selection.reason}};
+  return Learn(context, data, selection.machine.edges(), options, rng.Fork("fit"));
 }
 
 // `part` is a machine on the columns `varying` and the hidden units.
@@ -30,80 +30,86 @@ BoltzmannMachine WithConstantColumns(const BoltzmannMachine& part, std::vector<s
     edges.push_back({static_cast<uint32_t>(unit[a]), static_cast<uint32_t>(unit[b])});
   }
   BoltzmannMachine machine(counts.size(), hidden, edges);
-  std::ranges::transform(counts, machine.biases().begin(), LogOddsOf);
+  std::ranges::transform(counts, machine.biases().begin(), &ColumnCounts::log_odds);
   for (size_t i = 0; i < part.units(); ++i) machine.biases()[unit[i]] = part.biases()[i];
   std::ranges::copy(part.weights(), machine.weights().begin());
   return machine;
 }
 
+Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
+  const size_t n = machine.visible();
+  const size_t edges =
+      std::ranges::count_if(machine.edges(), [&](Edge edge) { return edge.b < n; });
+  Diagnostic note =
+      Note("selection", fmt::format("selector {}: {} of {}", SelectorFor(options).name, edges,
+                                    Count(n * (n - 1) / 2, "edge")));
+  if (options.hidden > 0) {
+    note.message += ", and " + Count(options.hidden, "hidden unit");
+  } else if (options.select.empty()) {
+    note.message += ", refitted";
+    note.remedies = {{"select", "cif-conditional", "to bound the share of false ones"}};
+  }
+  return note;
+}
+
+Diagnostics DescribeLearning(const Learned& fit, const FitOptions& options) {
+  const auto [reason, iterations] = fit.summary;
+  if (KeepsSelectorEstimates(options)) {
+    return {Note("learning",
+                 fmt::format("weights are the selector's own estimates: {}", Describe(reason)))};
+  }
+  if (fit.learner == nullptr) return {};
+  Diagnostics lines = {Note(
+      "learning",
+      fmt::format("learner: {} ({}), l2 {:.3g}: {} after {}", fit.learner->title, fit.learner->name,
+                  fit.l2, Describe(reason), Count(iterations, "iteration")))};
+  if (reason == StopReason::kNoFiniteMaximum) {
+    lines.push_back(Warning("no-finite-maximum",
+                            "some weights would grow for ever, and were stopped at finite values",
+                            {{"l2", "", "above 0 to settle them"}}));
+  }
+  return lines;
+}
+
 }  // namespace
 
-Fitted FitModel(const Kernels& kernels, const Observations& data, const FitOptions& options,
-                Rng rng) {
-  Validate(options, data.columns());
+Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
+                   Rng rng) {
   const std::vector<ColumnCounts> counts = CountColumns(data);
   std::vector<size_t> varying;
   for (size_t c = 0; c < counts.size(); ++c) {
     if (!counts[c].constant()) varying.push_back(c);
   }
-  Fitted fit{.summary = {StopReason::kConverged}};
+  Learned fit{.summary = {StopReason::kConverged}};
   if (!varying.empty()) {
     Observations part = data;
     part.KeepColumns(varying);
-    fit = FitVarying(kernels, part, options, rng);
+    fit = FitVarying(context, part, options, rng);
   }
   const auto is_sane = [](double value) { return std::abs(value) <= kLargestParameter; };
   if (fit.summary.reason == StopReason::kDiverged ||
       !std::ranges::all_of(fit.machine.parameters(), is_sane)) {
-    throw std::runtime_error("the fit diverged; try a lower --rate, or a penalty with --l2");
+    throw DiagnosedError(
+        {.code = "diverged",
+         .message = "the fit diverged",
+         .remedies = {{"rate", "", "for smaller steps"}, {"l2", "", "for a penalty"}}});
   }
   fit.machine = WithConstantColumns(fit.machine, varying, counts, options.hidden);
   return fit;
 }
 
-std::vector<std::string> DescribeFit(const Fitted& fit, const FitOptions& options,
-                                     const Observations& data) {
-  constexpr std::array kLearners = {"",
-                                    "exact likelihood (ml)",
-                                    "contrastive divergence (cd)",
-                                    "persistent contrastive divergence (pcd)",
-                                    "pseudo-likelihood (pl)",
-                                    "iterative projection (ip)"};
-  const size_t n = data.columns();
-  const size_t edges =
-      std::ranges::count_if(fit.machine.edges(), [&](Edge edge) { return edge.b < n; });
-  std::vector<std::string> lines = {fmt::format(
-      "selector {}: {} of {}{}", kSelectorNames[static_cast<size_t>(SelectorFor(options))], edges,
-      Count(n * (n - 1) / 2, "edge"),
-      options.hidden > 0 ? ", and " + Count(options.hidden, "hidden unit") : "")};
-  if (!options.selector && options.hidden == 0) {
-    lines[0] += ", refitted; --select cif-conditional bounds the share of false ones";
+FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options) {
+  Validate(options);
+  const Learned fit = FitMachine(context, data.cells, options, Rng(options.seed));
+  FitResult result{{data.variables, fit.machine},
+                   fit.summary.reason != StopReason::kIterationLimit};
+  for (const Diagnostics& part : {UnusedOptions(options, fit.learner),
+                                  Cautions(data, PairTables(context, data.cells)),
+                                  {DescribeSelection(fit.machine, options)},
+                                  DescribeLearning(fit, options)}) {
+    result.diagnostics.insert(result.diagnostics.end(), part.begin(), part.end());
   }
-  const auto [reason, iterations] = fit.summary;
-  if (fit.learner == LearnerKind::kAuto) {
-    if (KeepsLassoEstimates(options)) {
-      lines.push_back(
-          fmt::format("weights are the averaged node-wise estimates: {}", Describe(reason)));
-    }
-    return lines;
-  }
-  const bool exact = fit.learner == LearnerKind::kExact || fit.learner == LearnerKind::kProjection;
-  lines.push_back(fmt::format(
-      "learner: {}, l2 {:.3g}{}: {} after {}", kLearners[static_cast<size_t>(fit.learner)], fit.l2,
-      data.complete()
-          ? ""
-          : (exact ? ", missing cells summed out" : ", missing cells by Gibbs imputation"),
-      Describe(reason), Count(iterations, "iteration")));
-  if (fit.polished) {
-    lines.emplace_back(
-        "then a short run of persistent CD, to remove false modes; --learner pl omits it");
-  }
-  if (reason == StopReason::kNoFiniteMaximum) {
-    lines.emplace_back(
-        "some weights would grow for ever, and were stopped at finite values; --l2 above 0 settles "
-        "them");
-  }
-  return lines;
+  return result;
 }
 
 }  // namespace boltzlab

@@ -1,26 +1,31 @@
-// From a person's data to a model: choose the edges, then fit the parameters.
+// From a person's table to a model: choose the edges, then fit the parameters. The program, the
+// library and the studies all come in here.
 #ifndef BOLTZLAB_CORE_WORKFLOW_FIT_H_
 #define BOLTZLAB_CORE_WORKFLOW_FIT_H_
 
-#include <string>
-#include <vector>
-
+#include "core/base/diagnostic.h"
 #include "core/base/random.h"
 #include "core/data/data_table.h"
-#include "core/kernels/kernels.h"
-#include "core/workflow/options.h"
-#include "core/workflow/parameters.h"
+#include "core/io/model_file.h"
+#include "core/kernels/context.h"
+#include "core/learn/fit_options.h"
+#include "core/learn/learner.h"
 
 namespace boltzlab {
 
-// A constant column gets no edges and a finite bias. Throws InputError for unusable options, and
-// std::runtime_error if the fit diverges.
-Fitted FitModel(const Kernels& kernels, const Observations& data, const FitOptions& options,
-                Rng rng);
+struct FitResult {
+  NamedModel model;
+  bool converged = false;
+  Diagnostics diagnostics;  // What was chosen, why the fit stopped, and what to beware of.
+};
 
-// What was chosen and why the fit stopped, as sentences.
-std::vector<std::string> DescribeFit(const Fitted& fit, const FitOptions& options,
-                                     const Observations& data);
+// A constant column gets no edges and a finite bias. Throws InputError for unusable options, and
+// DiagnosedError if the fit diverges. The option `bootstrap` is for analyze/bootstrap.h.
+FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options);
+
+// The mathematics of Fit alone, for what repeats it on other rows with its own random stream.
+Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
+                   Rng rng);
 
 }  // namespace boltzlab
 

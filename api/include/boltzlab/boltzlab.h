@@ -9,9 +9,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -26,6 +28,21 @@ class Data {
     std::vector<std::string> drop;
     std::optional<double> threshold;
     bool transpose = false;
+    std::vector<std::string> thresholds{};  // For single columns, as "NAME=T".
+    std::vector<std::string> na{};
+    std::optional<std::string> missing{};
+    std::optional<std::string> header{};
+    std::size_t skip = 0;
+    bool coded = false;  // For Model::ReadWith.
+  };
+
+  // A notice, with what a program needs to act on it.
+  struct Diagnostic {
+    std::string code;  // Such as "constant-column". It stays when the wording changes.
+    bool warning = false;
+    std::string place;                 // Such as a line of a file; may be empty.
+    std::vector<std::string> options;  // Those that would cure it.
+    std::string text;                  // The whole of it, as in notices().
   };
 
   // Any file that the program reads.
@@ -33,12 +50,23 @@ class Data {
   static Data Read(const std::string& path, const Options& options);
   // `cells` holds row after row, with a cell for each variable; nullopt is a missing one.
   Data(const std::vector<std::string>& variables, const std::vector<std::optional<bool>>& cells);
+  // From contiguous arrays of rows x variables.size() cells, row after row. A value is 0 or 1.
+  // Where `missing` is given and not 0, the cell is missing and its value is ignored.
+  static Data FromArray(const std::vector<std::string>& variables, std::size_t rows,
+                        const std::uint8_t* values, const std::uint8_t* missing = nullptr);
 
   std::vector<std::string> variables() const;
   std::size_t rows() const;
   std::optional<bool> at(std::size_t row, std::size_t variable) const;
+  // The arrays that FromArray takes. A missing cell has the value 0.
+  std::vector<std::uint8_t> values() const;
+  std::vector<std::uint8_t> missing() const;
   // What was guessed in reading the file. Show these to a person.
   std::vector<std::string> notices() const;
+  std::vector<Diagnostic> diagnostics() const;
+
+  // As `boltzlab sample` prints: 0 and 1, or with `labels` the variables' own. NA is missing.
+  std::string ToCsv(bool labels = false) const;
 
  private:
   friend class Model;
@@ -52,7 +80,22 @@ class Data {
 // times a factor for the hidden units if there are any.
 class Model {
  public:
-  // As the flags of `boltzlab fit`. New members will come last.
+  struct Progress {
+    std::string stage;  // Such as "choosing edges".
+    double share = 0;   // Of that stage. Its last report has 1.
+    double elapsed_seconds = 0;
+  };
+
+  // How long work runs; it never changes a result. The callbacks come from any thread, but one at a
+  // time, and must not throw. Once should_stop returns true, the call throws std::runtime_error.
+  struct Control {
+    std::size_t threads = 0;  // At most; 0 for all.
+    std::function<void(const Progress&)> on_progress{};
+    std::function<bool()> should_stop{};
+  };
+
+  // As the flags of `boltzlab fit`, whose defaults stand for those unset. New members will come
+  // last.
   struct Options {
     std::string select;  // Empty for the default.
     std::string learner = "auto";
@@ -60,11 +103,62 @@ class Model {
     std::optional<double> l2;
     double alpha = 0.05;
     std::uint64_t seed = 0;
+    std::optional<double> gamma{};
+    std::optional<std::string> rule{};
+    bool refit = false;
+    std::optional<std::size_t> folds{};
+    std::optional<std::size_t> candidates{};
+    std::optional<double> rate{};
+    std::optional<std::size_t> epochs{};
+    std::optional<std::size_t> batch{};
+    std::size_t bootstrap = 0;
+    Control control{};
   };
 
+  // As the flags of `boltzlab score` and `sample`. New members will come last.
+  struct Inference {
+    std::uint64_t seed = 0;
+    Control control{};
+  };
+
+  // `auto [log_likelihood, error] = score` names the first two members.
   struct Score {
     double log_likelihood = 0;  // The mean over the rows, in nats.
     double error = 0;           // The standard error from annealing; 0 if it is exact.
+    bool exact = true;
+    bool converged = true;  // If not, neither of the first two can be trusted.
+    double log_z = 0;
+    double rows_se = 0;  // The standard error of the mean over the rows, as a sample.
+
+    template <std::size_t kIndex>
+    double& get() {
+      return kIndex == 0 ? log_likelihood : error;
+    }
+    template <std::size_t kIndex>
+    const double& get() const {
+      return kIndex == 0 ? log_likelihood : error;
+    }
+  };
+
+  struct Samples {
+    Data rows;
+    bool exact = true;
+    bool converged = true;  // If not, the model's modes may have the wrong shares.
+  };
+
+  // What a bootstrap says of an edge: a 95% percentile interval, and the share of the resamples
+  // that had the edge.
+  struct Interval {
+    double low = 0;
+    double high = 0;
+    double kept = 0;
+  };
+
+  struct Edge {
+    std::size_t a = 0;  // Less than b.
+    std::size_t b = 0;
+    double weight = 0;
+    std::optional<Interval> interval{};
   };
 
   static Model Fit(const Data& data);
@@ -73,17 +167,40 @@ class Model {
   void Save(const std::string& path) const;
 
   std::vector<std::string> variables() const;
+  std::size_t hidden() const;
   double bias(std::size_t variable) const;
   // 0 if there is no such edge.
   double weight(std::size_t a, std::size_t b) const;
+  // Matrices are contiguous, with a row for each variable.
+  std::vector<double> biases() const;
+  std::vector<double> weights() const;  // A column for each variable; symmetric.
+  std::vector<double> hidden_biases() const;
+  std::vector<double> hidden_weights() const;  // A column for each hidden unit.
+  std::vector<Edge> edges() const;             // Among the variables.
+  std::vector<Edge> hidden_edges() const;      // Among the hidden units, numbered from 0.
+
+  // Whether the fit did its job. False for a model file that does not say.
+  bool converged() const;
   // What Fit chose, why it stopped, and what it warns of.
   std::vector<std::string> notices() const;
+  std::vector<Data::Diagnostic> diagnostics() const;
+
+  // The contents of the files of `boltzlab fit`: -o, --edges, --graphml, --spins and --report.
+  std::string ToJson() const;
+  std::string EdgesCsv() const;
+  std::string GraphMl() const;
+  std::string SpinsCsv() const;
+  // Only for a model from Fit. It fits again, to score held-out rows, and draws with gnuplot.
+  std::string ReportHtml(const Control& control) const;
 
   // Reads a second file with the model's variables and codings.
   Data Read(const std::string& path) const;
+  Data ReadWith(const std::string& path, const Data::Options& options) const;
   // `data` must have the model's variables, in order: as from Read, or as it was fitted to.
   Score Evaluate(const Data& data, std::uint64_t seed = 0) const;
+  Score EvaluateWith(const Data& data, const Inference& options) const;
   Data Sample(std::size_t rows, std::uint64_t seed = 0) const;
+  Samples SampleWith(std::size_t rows, const Inference& options) const;
 
  private:
   struct State;
@@ -93,6 +210,13 @@ class Model {
 };
 
 }  // namespace boltzlab
+
+template <>
+struct std::tuple_size<boltzlab::Model::Score> : std::integral_constant<std::size_t, 2> {};
+template <std::size_t kIndex>
+struct std::tuple_element<kIndex, boltzlab::Model::Score> {
+  using type = double;
+};
 #pragma GCC visibility pop
 
 #endif  // BOLTZLAB_BOLTZLAB_H_

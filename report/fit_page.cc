@@ -1,15 +1,10 @@
-#include "cli/fit_report.h"
+#include "report/fit_page.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "cli/data_flags.h"
-#include "core/analyze/resampling.h"
-#include "core/base/math.h"
-#include "core/data/pairs.h"
-#include "core/infer/sampling.h"
 #include "core/io/value.h"
 #include "report/document.h"
 #include "report/gnuplot.h"
@@ -38,9 +33,8 @@ Section NetworkSection(const NamedModel& model) {
   return {"network", "Network", {DrawNetwork(nodes, LinksOf(model.machine))}};
 }
 
-Section EdgeSection(const FinishedFit& fit) {
+Section EdgeSection(const NamedModel& model, size_t resamples) {
   constexpr size_t kMostRows = 2000;
-  const NamedModel& model = fit.model;
   std::vector<NetworkLink> links = LinksOf(model.machine);
   std::erase_if(links, [&](const NetworkLink& link) { return link.b >= model.variables.size(); });
   if (links.empty())
@@ -56,10 +50,10 @@ Section EdgeSection(const FinishedFit& fit) {
         "chosen "
         "afresh; Kept is the share that had the edge. They show how stable a weight is, and are no "
         "test of whether it is zero.",
-        Count(fit.resamples, "resample"));
+        Count(resamples, "resample"));
   }
   if (links.size() > kMostRows) {
-    lead += fmt::format(" These are the strongest {} of {}; --edges writes all.", kMostRows,
+    lead += fmt::format(" These are the strongest {} of {}; the model file has all.", kMostRows,
                         links.size());
     links.resize(kMostRows);
   }
@@ -73,18 +67,13 @@ Section EdgeSection(const FinishedFit& fit) {
   return {"edges", "Edges", {Paragraph{lead}, grid}};
 }
 
-// The share of its rows in which a pair, or a column paired with itself, is all ones.
-double ShareOfOnes(const PairCounts& counts) { return counts.n11 / counts.rows(); }
-
-Panel Agreement(std::string title, std::span<const Edge> pairs, const PairTables& data,
-                const PairTables& model) {
-  constexpr size_t kMostPoints = 3000;
+Panel Agreement(std::string title, std::span<const Shares> shares) {
   Series points{.ink = kBlue, .mark = Mark::kPoints};
   double top = 0.01;
-  for (size_t i = 0; i < pairs.size(); i += DivideUp(pairs.size(), kMostPoints)) {
-    if (data[pairs[i]].rows() == 0) continue;
-    points.points.push_back(At(ShareOfOnes(data[pairs[i]]), ShareOfOnes(model[pairs[i]])));
-    top = std::max({top, points.points.back().x, points.points.back().y.value});
+  for (const auto [data, model] : shares) {
+    if (std::isnan(data)) continue;
+    points.points.push_back(At(data, model));
+    top = std::max({top, data, model});
   }
   return {std::move(title),
           {"in the data"},
@@ -92,70 +81,49 @@ Panel Agreement(std::string title, std::span<const Edge> pairs, const PairTables
           {{"", kGrey, Mark::kDashed, {At(0, 0), At(top, top)}}, points}};
 }
 
-// The samples lose the cells that the data lacks, so that the two count over the same columns.
-Panel RowSums(const Observations& data, const BitMatrix& samples) {
-  std::vector<double> seen(data.columns() + 1);
-  std::vector<double> drawn(seen.size());
-  for (size_t r = 0; r < data.rows(); ++r) ++seen[data.values.RowSum(r)];
-  for (size_t s = 0; s < samples.rows(); ++s) {
-    size_t sum = 0;
-    const size_t twin = s * data.rows() / samples.rows();
-    ForEachOne(samples.view().row(s), [&](size_t c) { sum += data.IsMissing(twin, c) ? 0 : 1; });
-    ++drawn[sum];
-  }
-  while (seen.back() == 0 && drawn[seen.size() - 1] == 0) seen.pop_back();
+Panel RowSumPanel(std::span<const Shares> sums) {
   Series of_data{"data", kBlack, Mark::kPoints};
   Series of_model{"model", kBlue, Mark::kLine};
-  for (size_t sum = 0; sum < seen.size(); ++sum) {
-    const auto x = static_cast<double>(sum);
-    of_data.points.push_back(At(x, seen[sum] / static_cast<double>(data.rows())));
-    of_model.points.push_back(At(x, drawn[sum] / static_cast<double>(samples.rows())));
+  for (double sum = 0; const auto [data, model] : sums) {
+    of_data.points.push_back(At(sum, data));
+    of_model.points.push_back(At(sum++, model));
   }
   return {"Row sums", {"ones in a row"}, {"share of rows"}, {of_model, of_data}};
 }
 
-Section ComparisonSection(const Kernels& kernels, const FinishedFit& fit, Rng rng) {
-  const size_t n = fit.data.columns();
-  const size_t count = n <= 24 ? 200'000 : 4096;
-  const Samples samples = Sample(kernels, fit.model.machine, count, rng);
-  const PairTables data(kernels, fit.data);
-  const PairTables model(kernels, {samples.rows});
-  std::vector<Edge> singles;
+Section ComparisonSection(const NamedModel& model, const Assessment& assessment) {
   Grid means{
       {"Variable", "1 stands for", "Known cells", "Bias", "Mean in the data", "Mean in the model"}};
-  for (uint32_t i = 0; i < n; ++i) {
-    singles.push_back({i, i});
-    const Coding coding = fit.model.variables[i].coding.value_or(Coding());
-    const PairCounts known = data[{i, i}];
+  for (size_t i = 0; i < model.variables.size(); ++i) {
+    const Coding coding = model.variables[i].coding.value_or(Coding());
+    const size_t known = assessment.known_cells[i];
     means.rows.push_back(
-        {fit.model.variables[i].name,
+        {model.variables[i].name,
          coding.threshold ? fmt::format("{} or more", *coding.threshold) : coding.one,
-         fmt::format("{}", known.rows()), Fixed(fit.model.machine.biases()[i]),
-         known.rows() > 0 ? Fixed(ShareOfOnes(known)) : "", Fixed(ShareOfOnes(model[{i, i}]))});
+         std::to_string(known), Fixed(model.machine.biases()[i]),
+         known > 0 ? Fixed(assessment.means[i].data) : "", Fixed(assessment.means[i].model)});
   }
+  const char* annealed = assessment.converged ? " by annealing" : " by annealed runs that disagree";
   const Figure figure{
       "comparison",
       fmt::format(
           "The data against {} rows drawn from the model{}. Points on the dashed line agree. "
           "Row sums are not fitted, so they are the hardest test.",
-          count,
-          samples.exact
-              ? ""
-              : (samples.converged ? " by annealing" : " by annealed runs that disagree")),
-      {Agreement("Means", singles, data, model),
-       Agreement("Pairs: both are 1", AllEdges(n), data, model), RowSums(fit.data, samples.rows)},
+          assessment.samples, assessment.exact ? "" : annealed),
+      {Agreement("Means", assessment.means), Agreement("Pairs: both are 1", assessment.pairs),
+       RowSumPanel(assessment.row_sums)},
       3};
   return {"agreement", "Model against data", {figure, means}};
 }
 
-Section HeldOutSection(const Kernels& kernels, const FinishedFit& fit, Rng rng) {
+Section HeldOutSection(const Assessment& assessment) {
   Section section{"held-out", "Held-out log-likelihood"};
-  if (fit.data.rows() < kHeldOutFolds) {
+  if (!assessment.held_out) {
     section.blocks = {Paragraph{"There are too few rows to hold any out."}};
     return section;
   }
-  const HeldOut held_out = HeldOutLikelihood(kernels, fit.data, fit.options, rng);
-  const auto row = [](const char* name, const Likelihood& score) -> std::vector<Text> {
+  const HeldOut& held_out = *assessment.held_out;
+  const auto row = [](const char* name, const HeldOutMean& score) -> std::vector<Text> {
     return {name, Fixed(score.mean), Fixed(score.rows_se),
             score.exact ? "exact"
                         : fmt::format("annealed estimate, ± {}{}", Fixed(score.error),
@@ -173,14 +141,15 @@ Section HeldOutSection(const Kernels& kernels, const FinishedFit& fit, Rng rng) 
 
 }  // namespace
 
-std::string FitReport(const Kernels& kernels, const FinishedFit& fit, Rng rng) {
+std::string FitPage(const Kernels& kernels, const FinishedFit& fit, Diagnostics& diagnostics) {
   const Document document{
-      "A Boltzmann machine for " + Count(fit.data.columns(), "variable"),
-      {fit.notes.begin(), fit.notes.end()},
-      {NetworkSection(fit.model), HeldOutSection(kernels, fit, rng.Fork("held out")),
-       ComparisonSection(kernels, fit, rng.Fork("samples")), EdgeSection(fit)}};
+      "A Boltzmann machine for " + Count(fit.model.variables.size(), "variable"),
+      fit.notes,
+      {NetworkSection(fit.model), HeldOutSection(fit.assessment),
+       ComparisonSection(fit.model, fit.assessment), EdgeSection(fit.model, fit.resamples)}};
   const Drawings drawings = Draw(kernels, document.Figures());
-  NoticeAll(drawings.problems);
+  for (const std::string& problem : drawings.problems)
+    diagnostics.push_back(Warning("no-figure", problem));
   return ToHtml(document, drawings.panels);
 }
 

@@ -1,0 +1,40 @@
+#include "state.h"
+
+#include <fmt/format.h>
+
+namespace boltzlab {
+
+std::vector<std::string> Notices(const Diagnostics& diagnostics) {
+  std::vector<std::string> notices;
+  for (const Diagnostic& diagnostic : diagnostics) notices.push_back(ToText(diagnostic));
+  return notices;
+}
+
+std::vector<Data::Diagnostic> Published(const Diagnostics& diagnostics) {
+  std::vector<Data::Diagnostic> published;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    published.push_back({diagnostic.code,
+                         diagnostic.severity != Severity::kNote,
+                         diagnostic.place,
+                         {},
+                         ToText(diagnostic)});
+    for (const Remedy& remedy : diagnostic.remedies)
+      published.back().options.push_back(remedy.option);
+  }
+  return published;
+}
+
+ReadOptions ReadOptionsOf(const Data::Options& options) {
+  TableOptions table{.columns = options.columns,
+                     .drop = options.drop,
+                     .threshold = options.thresholds,
+                     .na = options.na,
+                     .skip = options.skip,
+                     .transpose = options.transpose};
+  if (options.threshold) table.threshold.push_back(fmt::format("{}", *options.threshold));
+  table.missing = options.missing.value_or(table.missing);
+  table.header = options.header.value_or(table.header);
+  return Parsed(table);
+}
+
+}  // namespace boltzlab

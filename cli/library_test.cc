@@ -1,0 +1,95 @@
+// The installed library and the program give the same bytes.
+#include <fmt/format.h>
+
+#include "boltzlab/boltzlab.h"
+#include "cli/testing.h"
+#include "core/infer/testing.h"
+#include "core/io/export.h"
+#include "core/workflow/fit_options.h"
+
+namespace boltzlab {
+namespace {
+
+class LibraryTest : public testing::Test {
+ protected:
+  // A title, ratings with 9 for a missing cell, and too many variables to enumerate.
+  LibraryTest() {
+    std::vector<Variable> variables;
+    for (size_t i = 0; i < 27; ++i) variables.push_back({fmt::format("x{}", i), Coding{"2", "4"}});
+    const Observations rows = WithHoles(ChainRows(150, variables.size(), 2, Rng(0)), 0.01, Rng(1));
+    WriteFile(data_, "title\n" + CsvHeader(variables) +
+                         ReplaceAll(CsvRows(variables, rows, true), "NA", "9"));
+  }
+
+  std::string Program(const std::string& line) const {
+    const Ran ran = RunShell(
+        fmt::format("cd {} && {} {}", ShellWord(folder_.path()), BoltzlabCommand({}), line));
+    EXPECT_EQ(ran.status, 0) << line << "\n" << ran.err;
+    return ran.out;
+  }
+
+  ScratchFolder folder_;
+  std::string data_ = folder_ / "d.csv";
+};
+
+TEST_F(LibraryTest, EveryOptionOfFitGivesTheProgramsFiles) {
+  const Data data = Data::Read(data_, {.columns = {"1-6"},
+                                       .drop = {"x2"},
+                                       .threshold = 3,
+                                       .thresholds = {"x1=4"},
+                                       .na = {"9"},
+                                       .missing = "drop",
+                                       .header = "yes",
+                                       .skip = 1});
+  const std::string fit =
+      "fit d.csv -o - --edges e.csv --graphml g.xml --spins s.csv --columns 1-6 --drop x2 "
+      "--threshold 3 --threshold x1=4 --na 9 --missing drop --header yes --skip 1 ";
+  const std::vector<std::pair<std::string, Model::Options>> cases = {
+      {"", {}},
+      {"--select cif-conditional --alpha 0.4 --l2 0.1 --seed 3 --bootstrap 5",
+       {.select = "cif-conditional", .l2 = 0.1, .alpha = 0.4, .seed = 3, .bootstrap = 5}},
+      {"--select l1-ebic --gamma 3 --rule or", {.select = "l1-ebic", .gamma = 3, .rule = "or"}},
+      {"--select l1-ebic --refit", {.select = "l1-ebic", .refit = true}},
+      {"--select rand-cv --folds 2 --candidates 3",
+       {.select = "rand-cv", .folds = 2, .candidates = 3}},
+      {"--hidden 2 --learner cd --rate 0.3 --epochs 7 --batch 9",
+       {.learner = "cd", .hidden = 2, .rate = 0.3, .epochs = 7, .batch = 9}}};
+  std::string all_flags;
+  for (const auto& [flags, options] : cases) {
+    const Model model = Model::Fit(data, options);
+    EXPECT_EQ(model.ToJson(), Program(fit + flags)) << flags;
+    EXPECT_EQ(model.EdgesCsv(), ReadFile(folder_ / "e.csv"));
+    EXPECT_EQ(model.GraphMl(), ReadFile(folder_ / "g.xml"));
+    EXPECT_EQ(model.SpinsCsv(), ReadFile(folder_ / "s.csv"));
+    all_flags += flags;
+  }
+  FitOptions declared;
+  for (const Option& option : Declare(declared))
+    EXPECT_THAT(all_flags, testing::HasSubstr("--" + option.name));
+}
+
+TEST_F(LibraryTest, ScoresSamplesAndReportsAreThePrograms) {
+  const Data::Options reading{.na = {"9"}, .skip = 1};
+  const Model model = Model::Fit(Data::Read(data_, reading), {.select = "full", .learner = "pl"});
+  model.Save(folder_ / "m.json");
+  const Model::Samples samples = model.SampleWith(40, {.seed = 5});
+  EXPECT_FALSE(samples.exact);
+  EXPECT_EQ(samples.rows.ToCsv(true), Program("sample m.json -n 40 --seed 5 --labels"));
+  WriteFile(folder_ / "s.csv", samples.rows.ToCsv());
+  const Model::Score score = model.Evaluate(model.ReadWith(folder_ / "s.csv", {.coded = true}), 6);
+  EXPECT_THAT(
+      Program("score m.json s.csv --coded --seed 6"),
+      testing::StartsWith(fmt::format("log_likelihood: {}\nexact: {}\nerror: {}\nconverged: "
+                                      "{}\nlog_z: {}\nrows: 40\nrows_se: {}\n",
+                                      score.log_likelihood, score.exact, score.error,
+                                      score.converged, score.log_z, score.rows_se)));
+
+  const Model small = Model::Fit(Data::Read(data_, {.columns = {"1-3"}, .na = {"9"}, .skip = 1}),
+                                 {.select = "full", .bootstrap = 4});
+  Program("fit " + ShellWord(data_) +
+          " -o m.json --columns 1-3 --na 9 --skip 1 --select full --bootstrap 4 --report r.html");
+  EXPECT_EQ(small.ReportHtml({}), ReadFile(folder_ / "r.html"));
+}
+
+}  // namespace
+}  // namespace boltzlab

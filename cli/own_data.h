@@ -1,0 +1,24 @@
+// What the commands on a person's own data share: reading a table or a model, threads and progress.
+#ifndef BOLTZLAB_CLI_OWN_DATA_H_
+#define BOLTZLAB_CLI_OWN_DATA_H_
+
+#include <functional>
+#include <string>
+
+#include "cli/command.h"
+#include "core/io/model_file.h"
+#include "core/io/table_options.h"
+#include "core/kernels/context.h"
+
+namespace boltzlab {
+
+// Gives the command --threads, and makes it run `body` within that limit, showing its progress.
+void RunInContext(Command& command, std::function<void(const Context&)> body);
+
+// Each prints the diagnostics of what it read.
+DataTable LoadData(const std::string& path, const ReadOptions& options);
+NamedModel LoadModel(const std::string& path);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CLI_OWN_DATA_H_

@@ -1,0 +1,57 @@
+#include "core/base/option.h"
+
+#include <algorithm>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+
+namespace boltzlab {
+namespace {
+
+template <class Value>
+std::string TextOf(const Value& value) {
+  return fmt::format("{}", value);
+}
+template <class Number>
+std::string TextOf(const std::optional<Number>& number) {
+  return number ? TextOf(*number) : "";
+}
+std::string TextOf(const std::vector<std::string>& list) { return Join(list, ","); }
+
+std::string RangeInWords(const NumberRange& range) {
+  const auto [low, high, open] = range;
+  if (high == HUGE_VAL) return fmt::format("a number {} {}", open ? "above" : "of at least", low);
+  return open ? fmt::format("between {} and {}", low, high)
+              : fmt::format("from {} to {}", low, high);
+}
+
+// What is wrong with the option's value; empty if nothing is.
+std::string FaultOf(const Option& option) {
+  const std::string text = ValueText(option.target);
+  if (text.empty()) return "";
+  if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
+    return fmt::format("is one of {}, not '{}'", Join(option.choices, ", "), text);
+  }
+  const auto [low, high, open] = option.range;
+  if (low == -HUGE_VAL) return "";
+  const double value = ParseNumber(text).value_or(NAN);
+  const bool within = open ? value > low && value < high : value >= low && value <= high;
+  if (within && std::isfinite(value)) return "";
+  return fmt::format("is {}, and must be {}", text, RangeInWords(option.range));
+}
+
+}  // namespace
+
+std::string ValueText(const OptionTarget& target) {
+  return std::visit([](const auto* value) { return TextOf(*value); }, target);
+}
+
+void CheckValues(std::span<const Option> options) {
+  for (const Option& option : options) {
+    const std::string fault = FaultOf(option);
+    if (fault.empty()) continue;
+    throw InputError(Diagnostic{.code = "bad-option", .option = option.name, .message = fault});
+  }
+}
+
+}  // namespace boltzlab

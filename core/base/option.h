@@ -1,0 +1,43 @@
+// An option is declared once: its default is the initialiser of its member, and one Option gives
+// its name, help and range. Flags, help texts and validation all derive from those.
+#ifndef BOLTZLAB_CORE_BASE_OPTION_H_
+#define BOLTZLAB_CORE_BASE_OPTION_H_
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace boltzlab {
+
+// Where an option's value is. An optional number, an empty text or an empty list is "not given".
+using OptionTarget = std::variant<bool*, std::string*, uint64_t*, double*, std::optional<uint64_t>*,
+                                  std::optional<double>*, std::vector<std::string>*>;
+
+// Of a number, which must be finite in any case.
+struct NumberRange {
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
+  bool open = false;  // Whether the ends are excluded.
+};
+
+struct Option {
+  std::string name;
+  OptionTarget target;
+  std::string help;
+  NumberRange range;
+  std::vector<std::string> choices;  // Of a text; empty for any.
+};
+
+// Empty if it is not given. A number reads back exactly.
+std::string ValueText(const OptionTarget& target);
+
+// Throws InputError for the first option whose value is not allowed.
+void CheckValues(std::span<const Option> options);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_BASE_OPTION_H_

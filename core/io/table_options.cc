@@ -1,0 +1,56 @@
+#include "core/io/table_options.h"
+
+#include <cmath>
+#include <optional>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+
+namespace boltzlab {
+
+std::vector<Option> Declare(TableOptions& options) {
+  return {
+      {"columns", &options.columns, "Use only these: names, positions or ranges, as in age,3-8"},
+      {"drop", &options.drop, "Leave these columns out"},
+      {"threshold", &options.threshold,
+       "T: numbers from T up are 1, and others 0. NAME=T: in one column"},
+      {"na", &options.na, "Another value that means missing, such as 99"},
+      {"missing",
+       &options.missing,
+       "Use the known cells of incomplete rows, or drop the rows",
+       {},
+       {"use", "drop"}},
+      {"header", &options.header, "Whether the first row holds names", {}, {"auto", "yes", "no"}},
+      {"skip", &options.skip, "Pass over this many lines first"},
+      {"transpose", &options.transpose, "Each row of the file is a variable"}};
+}
+
+ReadOptions Parsed(TableOptions options) {
+  CheckValues(Declare(options));
+  ReadOptions parsed{.columns = options.columns,
+                     .drop = options.drop,
+                     .transpose = options.transpose,
+                     .skip = options.skip,
+                     .missing_labels = options.na,
+                     .drop_incomplete = options.missing == "drop"};
+  if (options.header != "auto") parsed.header = options.header == "yes";
+  for (const std::string& text : options.threshold) {
+    const size_t equals = text.rfind('=');
+    const bool named = equals != std::string::npos;
+    const std::optional<double> number = ParseNumber(named ? text.substr(equals + 1) : text);
+    if (!number || !std::isfinite(*number)) {
+      throw InputError(
+          Diagnostic{.code = "bad-option",
+                     .option = "threshold",
+                     .message = fmt::format("takes a number or NAME=number, not '{}'", text)});
+    }
+    if (named) {
+      parsed.thresholds[text.substr(0, equals)] = *number;
+    } else {
+      parsed.threshold = number;
+    }
+  }
+  return parsed;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,33 @@
+// How to read a table, in the words of a person. ReadOptions is the same, parsed.
+#ifndef BOLTZLAB_CORE_IO_TABLE_OPTIONS_H_
+#define BOLTZLAB_CORE_IO_TABLE_OPTIONS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/option.h"
+#include "core/io/read.h"
+
+namespace boltzlab {
+
+struct TableOptions {
+  std::vector<std::string> columns;
+  std::vector<std::string> drop;
+  std::vector<std::string> threshold;
+  std::vector<std::string> na;
+  std::string missing = "use";
+  std::string header = "auto";
+  uint64_t skip = 0;
+  bool transpose = false;
+};
+
+// They point into `options`.
+std::vector<Option> Declare(TableOptions& options);
+
+// Throws InputError.
+ReadOptions Parsed(TableOptions options);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_IO_TABLE_OPTIONS_H_

@@ -1,0 +1,69 @@
+// The table of learners: the ways to find the parameters of a machine whose edges are given. Each
+// is one file in methods/ and one line in learner.cc. Help, validation and tests walk the table.
+#ifndef BOLTZLAB_CORE_LEARN_LEARNER_H_
+#define BOLTZLAB_CORE_LEARN_LEARNER_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/fit_summary.h"
+#include "core/base/random.h"
+#include "core/data/data_table.h"
+#include "core/kernels/context.h"
+#include "core/learn/fit_options.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+// The standard deviation of the default normal prior on a weight. An odds ratio of 400 is two of
+// these from zero, so it moves no estimate that the data supports, and keeps those finite that
+// separation would not.
+inline constexpr double kWeightPriorSd = 3;
+
+// The aim is the likelihood of the known cells, which is sound if whether a cell is missing depends
+// only on cells that are known.
+struct LearningTask {
+  const Observations& data;
+  const FitOptions& options;
+  double l2 = 0;  // That of the options, or else of the default prior.
+  Rng rng;
+};
+
+struct Learner {
+  std::string_view name;
+  std::string_view title;
+  std::vector<std::string_view> options;  // Those that it reads, besides l2.
+  // Why it cannot fit a machine with these units and edges; empty, or null, if it can.
+  std::string (*obstacle)(const BoltzmannMachine& machine) = nullptr;
+  // Starts from independent variables, with small random weights to the hidden units.
+  FitSummary (*fit)(const Context& context, const LearningTask& task,
+                    BoltzmannMachine& machine) = nullptr;
+};
+
+std::span<const Learner> Learners();
+
+// The one that the options name. For "auto": exact likelihood where that is affordable, and else
+// its Monte Carlo estimate.
+const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine);
+// Throws InputError if the learner cannot fit such a machine.
+void CheckObstacle(const Learner& learner, const BoltzmannMachine& machine);
+// For fits that only serve a choice, and need not be finished: "auto" settles for
+// pseudo-likelihood.
+FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& machine);
+
+struct Learned {
+  BoltzmannMachine machine;
+  FitSummary summary;
+  const Learner* learner = nullptr;  // Null if none ran.
+  double l2 = 0;
+};
+
+// `edges` are those among the visible units.
+Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
+              const FitOptions& options, Rng rng);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_LEARN_LEARNER_H_

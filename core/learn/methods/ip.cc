@@ -1,0 +1,29 @@
+#include "core/learn/iterative_projection.h"
+#include "core/learn/learner.h"
+#include "core/learn/missing_cells.h"
+
+namespace boltzlab {
+namespace {
+
+FitSummary ProjectIteratively(const Context& context, const LearningTask& task,
+                              BoltzmannMachine& machine) {
+  machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
+  return FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) -> FitSummary {
+    ProjectionOptions options{.l2 = task.l2};
+    if (effort == Effort::kBrief) options.max_iterations = 5;
+    const ProjectionSummary summary = FitByProjection(context, table, options, machine);
+    return {summary.reason, summary.iterations};
+  });
+}
+
+}  // namespace
+
+Learner ProjectionLearner() {
+  return {.name = "ip",
+          .title = "iterative projection",
+          .obstacle =
+              [](const BoltzmannMachine& machine) { return TooManyToEnumerate(machine.units()); },
+          .fit = ProjectIteratively};
+}
+
+}  // namespace boltzlab

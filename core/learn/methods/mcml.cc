@@ -1,0 +1,36 @@
+#include "core/learn/learner.h"
+#include "core/learn/missing_cells.h"
+#include "core/learn/polish.h"
+#include "core/learn/pseudo_likelihood.h"
+
+namespace boltzlab {
+namespace {
+
+FitSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& task,
+                                BoltzmannMachine& machine) {
+  return FitByImputation(context, task, machine,
+                         [&](const BitMatrix& rows, size_t /*copies*/, Effort effort, Rng rng) {
+                           // It meets each edge at both ends, and so must meet the penalty twice
+                           // too.
+                           PseudoLikelihoodOptions options{.l2 = 2 * task.l2};
+                           if (effort == Effort::kBrief) options.max_iterations = 8;
+                           const FitSummary summary =
+                               FitByPseudoLikelihood(context, rows, options, machine);
+                           if (effort == Effort::kFull && !machine.edges().empty())
+                             Polish(context, rows, task.l2, rng, machine);
+                           return summary;
+                         });
+}
+
+}  // namespace
+
+Learner MonteCarloLearner() {
+  return {.name = "mcml",
+          .title = "Monte Carlo likelihood",
+          .obstacle = [](const BoltzmannMachine& machine) -> std::string {
+            return machine.hidden() > 0 ? "cannot fit hidden units" : "";
+          },
+          .fit = MaximiseByMonteCarlo};
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,95 @@
+#include "core/learn/missing_cells.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "core/infer/exact.h"
+#include "core/infer/sampling.h"
+
+namespace boltzlab {
+namespace {
+
+// The share of the rows that has each mask of missing cells and each state of the others.
+using Patterns = std::map<std::pair<uint32_t, uint32_t>, double>;
+
+// Spreads each row over the states that it may have been, and returns the mean log-likelihood.
+double Expect(const Patterns& patterns, const StateTable& p, StateTable& table) {
+  std::ranges::fill(table, 0);
+  double log_likelihood = 0;
+  for (const auto& [pattern, share] : patterns) {
+    const auto each_completion = [mask = pattern.first, known = pattern.second](auto visit) {
+      for (uint32_t guess = mask; guess != 0; guess = (guess - 1) & mask) visit(known | guess);
+      visit(known);
+    };
+    double total = 0;
+    each_completion([&](uint32_t state) { total += p[state]; });
+    const double scale = share / total;
+    each_completion([&](uint32_t state) { table[state] += scale * p[state]; });
+    log_likelihood += share * std::log(total);
+  }
+  return log_likelihood;
+}
+
+}  // namespace
+
+FitSummary FitByEm(const Context& context, const LearningTask& task,
+                   const BoltzmannMachine& machine, const TableFit& fit) {
+  const Observations& data = task.data;
+  if (data.complete()) {
+    return fit(EmpiricalDistribution(data.values.States(), data.columns()), Effort::kFull);
+  }
+  const bool hidden = machine.hidden() > 0;
+  const size_t most_rounds = hidden ? 100 : 2000;
+  // Gains fall slowly where the likelihood has hidden units, or no finite maximum.
+  const double tolerance = hidden || task.l2 == 0 ? 1e-9 : 1e-11;
+  const std::vector<uint32_t> states = data.values.States();
+  const std::vector<uint32_t> masks = data.missing.States();
+  Patterns patterns;
+  for (size_t r = 0; r < data.rows(); ++r) {
+    patterns[{masks[r], states[r]}] += 1 / static_cast<double>(data.rows());
+  }
+  StateTable table = MakeStateTable(data.columns());
+  double last = -HUGE_VAL;
+  for (size_t round = 1; round <= most_rounds; ++round) {
+    context.CheckInterrupt();
+    double value = Expect(patterns, Exponentials(LogProbabilities(context, machine)), table);
+    for (const double weight : machine.weights()) value -= task.l2 * weight * weight / 2;
+    if (!std::isfinite(value)) return {StopReason::kDiverged, round};
+    if (value - last < tolerance) return {fit(table, Effort::kFull).reason, round};
+    last = value;
+    fit(table, Effort::kBrief);
+  }
+  return {StopReason::kIterationLimit, most_rounds};
+}
+
+std::string TooManyToEnumerate(size_t units) {
+  if (units <= kMaxEnumeratedVariables) return "";
+  return fmt::format("visits every state of at most {} units, not {}", kMaxEnumeratedVariables,
+                     units);
+}
+
+FitSummary FitByImputation(const Context& context, const LearningTask& task,
+                           const BoltzmannMachine& machine, const RowsFit& fit) {
+  const Observations& data = task.data;
+  if (data.complete()) return fit(data.values, 1, Effort::kFull, task.rng.Fork("learn"));
+  constexpr size_t kRounds = 20;
+  constexpr size_t kPooled = 5;
+  BitMatrix filled = data.values;
+  BitMatrix pooled(0, data.columns());
+  {
+    Stage stage(context, "drawing missing cells", kRounds);
+    for (size_t round = 0; round < kRounds; ++round, stage.Advance()) {
+      Impute(context, machine, data, task.rng.Fork("impute").Fork(round), filled);
+      if (round + kPooled >= kRounds) pooled.Append(filled.view());
+      const FitSummary step = fit(filled, 1, Effort::kBrief, task.rng.Fork(round));
+      if (step.reason == StopReason::kDiverged) return step;
+    }
+  }
+  return fit(pooled, kPooled, Effort::kFull, task.rng.Fork("pooled"));
+}
+
+}  // namespace boltzlab

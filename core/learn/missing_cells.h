@@ -1,0 +1,36 @@
+// The two ways in which a learner of complete rows comes to fit rows that lack cells.
+#ifndef BOLTZLAB_CORE_LEARN_MISSING_CELLS_H_
+#define BOLTZLAB_CORE_LEARN_MISSING_CELLS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "core/geometry/coordinates.h"
+#include "core/learn/learner.h"
+
+namespace boltzlab {
+
+// A step on the way to a fit with missing cells need not be finished.
+enum class Effort : uint8_t { kBrief, kFull };
+
+// Fits `machine` to a distribution over all of its visible states.
+using TableFit = std::function<FitSummary(const StateTable& table, Effort effort)>;
+// Expectation-maximisation over all states. With every cell known it is one call of `fit`.
+FitSummary FitByEm(const Context& context, const LearningTask& task,
+                   const BoltzmannMachine& machine, const TableFit& fit);
+// The obstacle to a learner that visits every state of so many units.
+std::string TooManyToEnumerate(size_t units);
+
+// Fits `machine` to `rows`, which is `copies` completions of the data.
+using RowsFit =
+    std::function<FitSummary(const BitMatrix& rows, size_t copies, Effort effort, Rng rng)>;
+// Alternates between drawing the missing cells and refitting, and ends on several draws at once.
+// With every cell known it is one call of `fit`.
+FitSummary FitByImputation(const Context& context, const LearningTask& task,
+                           const BoltzmannMachine& machine, const RowsFit& fit);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_LEARN_MISSING_CELLS_H_

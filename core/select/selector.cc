@@ -1,0 +1,22 @@
+#include "core/select/selector.h"
+
+#include "core/base/registry.h"
+
+namespace boltzlab {
+
+std::span<const Selector> Selectors() {
+  static const std::vector<Selector> table = {
+      BOLTZLAB_ROW(Selector, FullSelector),     BOLTZLAB_ROW(Selector, NoneSelector),
+      BOLTZLAB_ROW(Selector, CifHtestSelector), BOLTZLAB_ROW(Selector, CifCvSelector),
+      BOLTZLAB_ROW(Selector, RandCvSelector),   BOLTZLAB_ROW(Selector, CifConditionalSelector),
+      BOLTZLAB_ROW(Selector, L1EbicSelector),
+  };
+  return table;
+}
+
+const Selector& SelectorFor(const FitOptions& options) {
+  if (!options.select.empty()) return RowNamed(Selectors(), options.select);
+  return RowNamed(Selectors(), options.hidden > 0 ? "none" : "l1-ebic");
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,40 @@
+// The table of selectors: the ways to choose the edges among the variables. Each is one file in
+// methods/ and one line in selector.cc. Help, validation and tests walk the table.
+#ifndef BOLTZLAB_CORE_SELECT_SELECTOR_H_
+#define BOLTZLAB_CORE_SELECT_SELECTOR_H_
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/base/fit_summary.h"
+#include "core/base/random.h"
+#include "core/data/data_table.h"
+#include "core/kernels/context.h"
+#include "core/learn/fit_options.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+struct Selection {
+  BoltzmannMachine machine;  // With the chosen edges, and no hidden units.
+  StopReason reason = StopReason::kConverged;
+};
+
+struct Selector {
+  std::string_view name;
+  std::vector<std::string_view> options;  // Those that it reads.
+  bool estimates = false;                 // Whether its machine has parameters worth keeping.
+  // No column of the data is constant, and cells may be missing.
+  Selection (*select)(const Context& context, const Observations& data, const FitOptions& options,
+                      Rng rng) = nullptr;
+};
+
+std::span<const Selector> Selectors();
+
+// The one that the options name. By default l1-ebic, or none if there are hidden units.
+const Selector& SelectorFor(const FitOptions& options);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_SELECT_SELECTOR_H_

@@ -1,0 +1,111 @@
+#include "core/workflow/fit_options.h"
+
+#include <algorithm>
+
+#include "core/base/check.h"
+#include "core/base/registry.h"
+#include "core/base/text.h"
+#include "core/io/model_file.h"
+#include "core/select/selector.h"
+
+namespace boltzlab {
+namespace {
+
+// Those of the table's methods that read the option, each as a value of the option `chooser`.
+template <class Method>
+std::vector<Remedy> ReadersOf(std::string_view option, std::span<const Method> table,
+                              const char* chooser) {
+  std::vector<Remedy> readers;
+  for (const Method& method : table) {
+    if (std::ranges::count(method.options, option) > 0)
+      readers.push_back({chooser, std::string(method.name)});
+  }
+  return readers;
+}
+
+std::vector<Remedy> ReadersOf(std::string_view option) {
+  std::vector<Remedy> readers = ReadersOf(option, Selectors(), "select");
+  std::ranges::move(ReadersOf(option, Learners(), "learner"), std::back_inserter(readers));
+  return readers;
+}
+
+}  // namespace
+
+std::vector<Option> Declare(FitOptions& options) {
+  std::vector<std::string> learners = NamesIn(Learners());
+  learners.insert(learners.begin(), "auto");
+  std::vector<Option> declared = {
+      {"select",
+       &options.select,
+       "How edges between variables are chosen (default: l1-ebic, refitted; none with hidden "
+       "units)",
+       {},
+       NamesIn(Selectors())},
+      {"hidden", &options.hidden, "Hidden units", {0, kMaxHiddenUnits}},
+      {"learner",
+       &options.learner,
+       "How the parameters are found; auto is ml where that is affordable",
+       {},
+       learners},
+      {"l2", &options.l2, "Penalty on the weights; 0 for none (default: a weak prior)", {0, 1e6}},
+      {"alpha", &options.alpha, "The level of the test", {0, 1, true}},
+      {"gamma", &options.gamma, "Higher is sparser", {0}},
+      {"rule",
+       &options.rule,
+       "Whether an edge is needed at both ends or either",
+       {},
+       {"and", "or"}},
+      {"refit", &options.refit, "Fit the edges of l1-ebic again, without the lasso's shrinkage"},
+      {"folds", &options.folds, "Folds of cross-validation", {2, 100}},
+      {"candidates", &options.candidates, "How many numbers of edges are compared", {2, 1000}},
+      {"rate", &options.rate, "The step size", {.low = 0, .open = true}},
+      {"epochs", &options.epochs, "Passes over the data", {1, 1e6}},
+      {"batch", &options.batch, "Rows in a step", {1}},
+      {"bootstrap", &options.bootstrap, "Resamples for the edges' intervals", {0, 1e5}},
+      {"seed", &options.seed, "Of every random draw"}};
+  for (Option& option : declared) {
+    std::vector<std::string> methods;
+    for (const Remedy& reader : ReadersOf(option.name)) methods.push_back(reader.value);
+    if (!methods.empty()) option.help += "; for " + Join(methods, " and ");
+  }
+  return declared;
+}
+
+void Validate(FitOptions options) {
+  CheckValues(Declare(options));
+  const BoltzmannMachine smallest(1, options.hidden, {});
+  const Learner& learner = LearnerFor(options, smallest);
+  CheckObstacle(learner, smallest);
+  // These two choose a learner when none is named, so with the wrong one they are at odds.
+  for (const auto& [name, given] :
+       {std::pair("rate", options.rate.has_value()), {"epochs", options.epochs.has_value()}}) {
+    if (!given || std::ranges::count(learner.options, name) > 0) continue;
+    throw InputError(Diagnostic{.code = "bad-option",
+                                .option = name,
+                                .message = fmt::format("does not apply to {}", learner.title),
+                                .remedies = ReadersOf(name)});
+  }
+}
+
+bool KeepsSelectorEstimates(const FitOptions& options) {
+  return !options.select.empty() && SelectorFor(options).estimates && !options.refit &&
+         options.hidden == 0 && options.learner == "auto" && !options.l2;
+}
+
+Diagnostics UnusedOptions(FitOptions options, const Learner* learner) {
+  std::vector<std::string_view> read = SelectorFor(options).options;
+  if (learner != nullptr) read.insert(read.end(), learner->options.begin(), learner->options.end());
+  FitOptions defaults;
+  const std::vector<Option> usual = Declare(defaults);
+  Diagnostics warnings;
+  for (size_t i = 0; const Option& option : Declare(options)) {
+    const bool changed = ValueText(option.target) != ValueText(usual[i++].target);
+    const std::vector<Remedy> readers = ReadersOf(option.name);
+    if (!changed || readers.empty() || std::ranges::count(read, option.name) > 0) continue;
+    warnings.push_back(Warning("unused-option", "has no effect here", readers));
+    warnings.back().option = option.name;
+  }
+  return warnings;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,28 @@
+// The options of a fit, declared, and checked against the tables of selectors and learners.
+#ifndef BOLTZLAB_CORE_WORKFLOW_FIT_OPTIONS_H_
+#define BOLTZLAB_CORE_WORKFLOW_FIT_OPTIONS_H_
+
+#include <vector>
+
+#include "core/base/diagnostic.h"
+#include "core/base/option.h"
+#include "core/learn/fit_options.h"
+#include "core/learn/learner.h"
+
+namespace boltzlab {
+
+// They point into `options`.
+std::vector<Option> Declare(FitOptions& options);
+
+// Throws InputError for what is wrong whatever the data.
+void Validate(FitOptions options);
+
+// Whether the selector's own estimates are the model, so that no learner runs.
+bool KeepsSelectorEstimates(const FitOptions& options);
+
+// A warning for each option that is off its default, and that neither method reads.
+Diagnostics UnusedOptions(FitOptions options, const Learner* learner);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_WORKFLOW_FIT_OPTIONS_H_

@@ -1,0 +1,29 @@
+// Rows drawn from a model.
+#ifndef BOLTZLAB_CORE_WORKFLOW_SAMPLE_H_
+#define BOLTZLAB_CORE_WORKFLOW_SAMPLE_H_
+
+#include <cstddef>
+#include <functional>
+
+#include "core/base/diagnostic.h"
+#include "core/data/bit_matrix.h"
+#include "core/kernels/context.h"
+#include "core/model/machine.h"
+#include "core/workflow/inference_options.h"
+
+namespace boltzlab {
+
+struct SampleResult {
+  bool exact = true;
+  bool converged = true;
+  Diagnostics diagnostics;
+};
+
+// Hands the rows to `take` a block at a time, so that memory does not grow with `count`.
+SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
+                        InferenceOptions options,
+                        const std::function<void(const BitMatrix&)>& take);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_WORKFLOW_SAMPLE_H_

@@ -1,0 +1,32 @@
+// How well a model accounts for a table.
+#ifndef BOLTZLAB_CORE_WORKFLOW_SCORE_H_
+#define BOLTZLAB_CORE_WORKFLOW_SCORE_H_
+
+#include <vector>
+
+#include "core/base/diagnostic.h"
+#include "core/infer/likelihood.h"
+#include "core/io/model_file.h"
+#include "core/io/read.h"
+#include "core/kernels/context.h"
+#include "core/workflow/inference_options.h"
+
+namespace boltzlab {
+
+// Reads a table with the model's variables and codings; if `coded`, it holds their bits.
+DataTable ReadFor(const NamedModel& model, Input input, ReadOptions options, bool coded);
+// The same variables, for a file that holds their bits rather than their labels.
+std::vector<Variable> AsBits(std::vector<Variable> variables);
+
+struct ScoreResult {
+  Likelihood likelihood;
+  Diagnostics diagnostics;
+};
+
+// The columns of `rows` are the model's variables.
+ScoreResult ScoreRows(const Context& context, const BoltzmannMachine& machine,
+                      const Observations& rows, InferenceOptions options);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_WORKFLOW_SCORE_H_
