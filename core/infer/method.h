@@ -35,7 +35,7 @@ struct InferOptions {
 
 struct LogZEstimate {
   double value = 0;
-  double error = 0;  // A standard error. It is above the precision only if the cap was reached.
+  double error = 0;  // A standard error. The cap, or rounding, may leave it above the precision.
   double forward = 0;
   double reverse = 0;
   InferMethod method = InferMethod::kEnumeration;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <numbers>
 #include <optional>
 #include <utility>
@@ -96,12 +97,12 @@ class Annealer {
     for (const Mode& mode : modes_) probes_.Append(mode.states.Rows(0, each).view());
     const std::vector<Units> blocks = FindBlocks(target.machine, modes_);
     start_.emplace(blocks, modes_, row_means_);
-    // Jumps cost a sweep each, and are refused where no component fits well.
+    // Where no component fits well, jumps only herd the hot chains into the narrowest.
     const double largest = static_cast<double>(std::ranges::max(blocks, {}, &Units::size).size()) /
                            static_cast<double>(target.units());
     const auto sharp = [](const Mode& mode) { return mode.Sharp(); };
     several_blocks_ = largest <= 0.9;
-    if (!several_blocks_ && std::ranges::none_of(modes_, sharp)) jump_every_ = 32;
+    if (!several_blocks_ && std::ranges::none_of(modes_, sharp)) jump_every_ = SIZE_MAX;
   }
 
   Annealed Run() {
@@ -116,12 +117,12 @@ class Annealer {
       CoverUnreached();
       result = Round(size, rng_.Fork(round));
       spent_ += Cost(size);
-      const double variance =
-          static_cast<double>(size.chains) / LogMean(result.forward.work).effective - 1;
+      const LogMean forward(result.forward.work);
+      const double variance = static_cast<double>(size.chains) / forward.effective - 1;
       const bool even = variance <= kEvenWeights;
-      const bool precise = result.log_z.converged && even && result.log_z.error <= precision_;
+      const bool precise = result.log_z.converged && even && forward.error <= precision_;
       if (precise && unreached_.empty()) return result;
-      const std::optional<Size> next = Next(size, variance, result.log_z);
+      const std::optional<Size> next = Next(size, variance, result.log_z.converged);
       if (!next) return result;
       size = *next;
     }
@@ -139,13 +140,14 @@ class Annealer {
                                (size.chains + (size.chains / 2 + probes_.rows()) * 5 / 4));
   }
 
-  std::optional<Size> Next(Size last, double variance, const LogZEstimate& log_z) const {
+  std::optional<Size> Next(Size last, double variance, bool converged) const {
     Size next = last;
-    if (!log_z.converged || !unreached_.empty() || variance > kEvenWeights) {
+    if (!converged || !unreached_.empty() || variance > kEvenWeights) {
       next.steps *= variance > 4 * kEvenWeights ? 4 : 2;
     } else {
       const size_t slower = variance > 0.5 ? 2 : 1;
-      const double more = 1.3 * Square(log_z.error / precision_) / static_cast<double>(slower);
+      const double more =
+          1.3 * variance / Square(precision_) / static_cast<double>(slower * last.chains);
       next.steps *= slower;
       next.chains = RoundUp(
           static_cast<size_t>(std::clamp(more, 1.0, 16.0) * static_cast<double>(last.chains)),
@@ -154,7 +156,8 @@ class Annealer {
     // A round that leaves too little for a larger one takes all that is left.
     const double left = cap_ - spent_;
     if (left < 1.25 * Cost(last)) return std::nullopt;
-    if (left < 2.25 * Cost(next) && (variance > kEvenWeights || left < Cost(next))) {
+    const double larger = variance > 4 * kEvenWeights ? 4 : (variance > kEvenWeights ? 1.25 : 0);
+    if (left < (1 + larger) * Cost(next)) {
       if (next.chains > last.chains) next.chains = last.chains;
       next.steps = static_cast<size_t>(left / Cost({1, next.chains}));
     }
@@ -170,8 +173,7 @@ class Annealer {
     const size_t typical = size.chains / 2;
     Runs reverse{
         Resample(result.forward.states, SharesOf(result.forward.work), typical, rng.Fork("picks"))};
-    // A probe may leave a light mode for good. If the mode were heavy, typical chains would enter
-    // it.
+    // A probe may leave a light mode for good. Were the mode heavy, typical chains would enter it.
     reverse.states.Append(probes_.view());
     Settle(context_, target_, result.ladder, size.steps / 4, rng.Fork("settle"), stage_,
            reverse.states);
@@ -188,11 +190,11 @@ class Annealer {
     // The kernels add in single precision.
     const double rounding = 1e-6 * (std::abs(forward.value) + static_cast<double>(target_.units()));
     const double gap = std::abs(from_reverse - forward.value);
-    double error = forward.error + rounding;
+    double error = std::hypot(forward.error, rounding);
     if (forward.effective * (1 + kEvenWeights) < static_cast<double>(size.chains)) {
       error = std::hypot(error, gap);
     }
-    const bool meet = gap <= 3 * std::hypot(forward.error + rounding, reverse_error);
+    const bool meet = gap <= 3 * std::hypot(forward.error, rounding, reverse_error);
     const bool above_bound = forward.value + 4 * error >= bound_;
     if (!above_bound) {
       unreached_.push_back(std::ranges::max(modes_, {}, &Mode::lower));
@@ -306,11 +308,12 @@ Runs RunForward(const Context& context, const Target& target, const Ladder& ladd
 
 void Settle(const Context& context, const Target& target, const Ladder& ladder, size_t sweeps,
             Rng rng, Stage& stage, BitMatrix& chains) {
-  const bool one_mode = ladder.start.size() == 1 && ladder.start[0].components() == 1;
+  const bool plain = ladder.jump_every == SIZE_MAX ||
+                     (ladder.start.size() == 1 && ladder.start[0].components() == 1);
   std::vector<double> work(chains.rows());
   for (size_t done = 0; done < sweeps; done += kStepsPerCall) {
     const size_t steps = std::min(kStepsPerCall, sweeps - done);
-    if (one_mode) {
+    if (plain) {
       target.Sweep(context, steps, rng.Fork(done), chains);
     } else {
       const std::vector<float> betas(steps + 1, 1);

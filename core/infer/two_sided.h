@@ -24,7 +24,7 @@ namespace boltzlab {
 struct Ladder {
   std::vector<BlockMixture> start;
   size_t steps = 0;
-  size_t jump_every = 4;
+  size_t jump_every = 4;  // SIZE_MAX for never.
 };
 
 // Chains that have been along a ladder.

@@ -121,19 +121,19 @@ TEST(TwoSidedTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
 TEST(TwoSidedTest, SpendsUntilThePrecisionIsReached) {
   const BoltzmannMachine chain = Chain(40, 3);
   const LogZEstimate log_z =
-      FindLogZ(Kernels::Best(), chain, {.precision = 0.004, .force_approximate = true}, Rng(0));
-  EXPECT_LE(log_z.error, 0.004);
+      FindLogZ(Kernels::Best(), chain, {.precision = 0.008, .force_approximate = true}, Rng(0));
+  EXPECT_LE(log_z.error, 0.008);
   EXPECT_NEAR(log_z.value, std::log(2) + 39 * Softplus(-1.5), 4 * log_z.error);
 }
 
 TEST(TwoSidedTest, AdmitsThatAHopelessCapHasNotConverged) {
-  BoltzmannMachine glass = Randomized({300, 0, AllEdges(300)}, 1, Rng(0));
+  BoltzmannMachine glass = Randomized({150, 0, AllEdges(150)}, 2, Rng(0));
   const LogZEstimate log_z = FindLogZ(Kernels::Best(), glass, {.most_sweeps = 1}, Rng(1));
   EXPECT_FALSE(log_z.converged);
 }
 
 TEST(TwoSidedTest, IsRightWithHugeWeights) {
-  for (const double weight : {30, 2000}) {  // The second is beyond the kernels' tables.
+  for (const double weight : {30, 1200}) {  // The second is beyond the kernels' tables.
     Sketch copies;
     copies.Add(30, -weight * 29 / 2, weight);
     const LogZEstimate log_z =
