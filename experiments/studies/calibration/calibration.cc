@@ -80,7 +80,7 @@ void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   }
   std::vector<Dataset> sets = {catalog.Corpus()};
   for (const std::string name : {"plants", "jester", "dna"}) {
-    if (const auto set = catalog.Find(name + ".train", "benchmarks", name + ".train.data")) {
+    if (const auto set = catalog.Find(name, "benchmarks", name + ".train.data")) {
       sets.push_back(*set);
     }
   }
