@@ -73,7 +73,7 @@ KnownModel Tree(const Kernels& kernels, size_t variables, Rng rng) {
 }
 
 // A ferromagnet on either side of its critical weight of 1.76, or a spin glass.
-KnownModel Grid(const Kernels& kernels, size_t variables, Rng rng) {
+KnownModel Lattice(const Kernels& kernels, size_t variables, Rng rng) {
   const auto width = std::min<uint32_t>(12, static_cast<uint32_t>(std::sqrt(variables)));
   std::vector<Edge> edges;
   for (uint32_t i = 0; i < variables; ++i) {
@@ -254,7 +254,7 @@ KnownModel Blocks(const Kernels& /*kernels*/, size_t variables, Rng rng) {
 
 std::span<const Family> Families() {
   static constexpr std::array<Family, 8> kFamilies = {{{"tree", Tree},
-                                                       {"grid", Grid},
+                                                       {"grid", Lattice},
                                                        {"curie-weiss", CurieWeiss},
                                                        {"two-modes", TwoModes},
                                                        {"several-modes", SeveralModes},
