@@ -127,7 +127,13 @@ TEST(TwoSidedTest, SpendsUntilThePrecisionIsReached) {
 }
 
 TEST(TwoSidedTest, AdmitsThatAHopelessCapHasNotConverged) {
-  BoltzmannMachine glass = Randomized({150, 0, AllEdges(150)}, 2, Rng(0));
+  // A cold spin glass, with no field to order it.
+  BoltzmannMachine glass = Randomized({300, 0, AllEdges(300)}, 1, Rng(0));
+  std::ranges::fill(glass.biases(), 0);
+  for (size_t e = 0; e < glass.edges().size(); ++e) {
+    glass.biases()[glass.edges()[e].a] -= glass.weights()[e] / 2;
+    glass.biases()[glass.edges()[e].b] -= glass.weights()[e] / 2;
+  }
   const LogZEstimate log_z = FindLogZ(Kernels::Best(), glass, {.most_sweeps = 1}, Rng(1));
   EXPECT_FALSE(log_z.converged);
 }

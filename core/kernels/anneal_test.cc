@@ -8,7 +8,7 @@
 namespace boltzlab {
 namespace {
 
-constexpr size_t kUnits = 7;
+constexpr size_t kAnnealedUnits = 7;
 
 BlockMixture RandomMixture(const std::vector<uint32_t>& units, const std::vector<float>& shares) {
   BlockMixture block{units, shares,
@@ -33,24 +33,25 @@ class AnnealTest : public testing::Test {
  protected:
   Walked Walk(const Kernels& kernels, TestBits chains, bool backward) const {
     std::vector<double> work(chains.rows);
-    AnnealChains(kernels, Couplings(weights_, kUnits), bias_, {blocks_, betas_, 2, backward},
-                 Rng(backward ? 1 : 2), chains.mutable_view(), work);
+    AnnealChains(kernels, Couplings(weights_, kAnnealedUnits), bias_,
+                 {blocks_, betas_, 2, backward}, Rng(backward ? 1 : 2), chains.mutable_view(),
+                 work);
     return {chains, work};
   }
 
   double Weight(size_t state) const {
     double exponent = 0;
-    for (size_t a = 0; a < kUnits; ++a) {
+    for (size_t a = 0; a < kAnnealedUnits; ++a) {
       if ((state >> a & 1) == 0) continue;
       exponent += bias_[a];
       for (size_t b = 0; b < a; ++b)
-        exponent += (state >> b & 1) != 0 ? weights_[a * kUnits + b] : 0;
+        exponent += (state >> b & 1) != 0 ? weights_[a * kAnnealedUnits + b] : 0;
     }
     return std::exp(exponent);
   }
 
-  std::vector<double> weights_ = RandomWeights(kUnits, 0, 0.8, Rng(1));
-  std::vector<float> bias_ = RandomNormals<float>(kUnits, 0.5, Rng(2));
+  std::vector<double> weights_ = RandomWeights(kAnnealedUnits, 0, 0.8, Rng(1));
+  std::vector<float> bias_ = RandomNormals<float>(kAnnealedUnits, 0.5, Rng(2));
   std::vector<BlockMixture> blocks_ = {RandomMixture({0, 3, 4}, {0.2, 0.5, 0.3}),
                                        RandomMixture({1}, {1}),
                                        RandomMixture({2, 5, 6}, {0.9, 0.1})};
@@ -60,7 +61,7 @@ class AnnealTest : public testing::Test {
 TEST_F(AnnealTest, FollowsItsTwinInBothDirections) {
   for (const bool backward : {false, true}) {
     CompareWithTwin(
-        [&](const Kernels& kernels) { return Walk(kernels, {300, kUnits, 0.5}, backward); },
+        [&](const Kernels& kernels) { return Walk(kernels, {300, kAnnealedUnits, 0.5}, backward); },
         [](const Walked& walked, const Walked& twin) {
           size_t differing = 0;
           for (size_t r = 0; r < 300; ++r)
@@ -73,11 +74,11 @@ TEST_F(AnnealTest, FollowsItsTwinInBothDirections) {
 
 TEST_F(AnnealTest, TheWorkGivesZForwardAndItsInverseBackward) {
   constexpr size_t kChains = 100000;
-  std::vector<double> p(1 << kUnits);
+  std::vector<double> p(1 << kAnnealedUnits);
   for (size_t state = 0; state < p.size(); ++state) p[state] = Weight(state);
   const double z = std::accumulate(p.begin(), p.end(), 0.0);
 
-  const Walked forward = Walk(Kernels::Best(), {kChains, kUnits}, false);
+  const Walked forward = Walk(Kernels::Best(), {kChains, kAnnealedUnits}, false);
   std::vector<double> found(p.size());
   for (size_t r = 0; r < kChains; ++r) {
     found[forward.chains.words[r]] += std::exp(forward.work[r]) / kChains;
@@ -86,7 +87,7 @@ TEST_F(AnnealTest, TheWorkGivesZForwardAndItsInverseBackward) {
   for (size_t state = 0; state < p.size(); ++state)
     EXPECT_NEAR(found[state] / z, p[state] / z, 0.006);
 
-  TestBits start(kChains, kUnits);
+  TestBits start(kChains, kAnnealedUnits);
   Rng rng(3);
   std::ranges::copy(DrawIndices(p, kChains, rng), start.words.begin());
   double inverse = 0;
