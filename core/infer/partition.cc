@@ -34,7 +34,7 @@ void Scatter(const BitMatrix& part, const Units& units, BitMatrix& rows) {
 }
 
 LogZEstimate AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
-                        InferOptions options, Rng rng, Draws* draws) {
+                        InferOptions options, Rng rng, DrawnRows* draws) {
   const BitMatrix known_rows = KnownRowsOf(options.known_rows, units);
   options.known_rows = &known_rows;
   const Target target(part);
@@ -53,7 +53,7 @@ LogZEstimate AnnealPart(const Context& context, const BoltzmannMachine& part, co
 
 LogZEstimate SumOut(const Context& context, const Network& network, const Units& units,
                     std::span<const double> fields, const InferOptions& options, Rng rng,
-                    Draws* draws) {
+                    DrawnRows* draws) {
   LogZEstimate sum;
   std::vector<std::pair<Units, BoltzmannMachine>> costly;
   for (Units& component : network.Components(units)) {

@@ -17,7 +17,7 @@ namespace boltzlab {
 LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
                       const InferOptions& options, Rng rng);
 
-struct Draws {
+struct DrawnRows {
   BitMatrix rows;        // Of all visible units. They start as zeros.
   double effective = 0;  // The independent rows that they are worth. It starts as their number.
 };
@@ -26,7 +26,7 @@ struct Draws {
 // fills those units' columns of any `draws`.
 LogZEstimate SumOut(const Context& context, const Network& network, const Units& units,
                     std::span<const double> fields, const InferOptions& options, Rng rng,
-                    Draws* draws = nullptr);
+                    DrawnRows* draws = nullptr);
 
 // Refuses a precision that is not positive, and known rows of another width.
 void CheckOptions(const InferOptions& options, const BoltzmannMachine& machine);

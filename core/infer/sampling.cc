@@ -97,7 +97,7 @@ Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t c
                const InferOptions& options, Rng rng) {
   CheckOptions(options, machine);
   const Network network(machine);
-  Draws draws{BitMatrix(count, machine.visible()), static_cast<double>(count)};
+  DrawnRows draws{BitMatrix(count, machine.visible()), static_cast<double>(count)};
   const LogZEstimate log_z =
       SumOut(context, network, network.AllUnits(), network.biases(), options, rng, &draws);
   return {std::move(draws.rows), log_z.method,    log_z.exact(),
