@@ -7,6 +7,7 @@
 #define CEREAL_SERIALIZE_FUNCTION_NAME Serialize
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/common.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>

@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "core/base/math.h"
-#include "core/infer/score.h"
-#include "core/learn/polish.h"
+#include "core/workflow/fit_options.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/selection/methods.h"
 #include "experiments/studies/selection/selection.h"
@@ -24,82 +23,71 @@ constexpr Benchmark kBenchmarks[] = {
 
 struct Candidate {
   std::string setting;  // What sets it apart from the method's other candidates.
-  Recipe recipe;
+  FitOptions options;
 };
 
-std::vector<Candidate> CandidatesLike(Recipe recipe, size_t cd_steps) {
+// Cross-validation makes its own choice, and the default is left as it is.
+std::vector<Candidate> CandidatesOf(const Method& method, size_t rows, size_t cd_steps) {
   std::vector<Candidate> candidates;
-  const auto vary = [&](const char* name, double& value, std::initializer_list<double> choices) {
-    for (const double choice : choices) {
-      value = choice;
-      const std::string units = recipe.hidden > 0 ? fmt::format("hidden={} ", recipe.hidden) : "";
-      candidates.push_back({fmt::format("{}{}={}", units, name, choice), recipe});
-    }
+  const auto add = [&](std::string setting) -> FitOptions& {
+    return candidates.emplace_back(Candidate{std::move(setting), method.options}).options;
   };
-  const std::string method = recipe.method;
-  if (method == kFull.key) {
-    vary("prior_sd", recipe.prior_sd, {0.03, 0.1, 0.3, 1, 3});
-  } else if (method == kRandCv.key || method == kCifCv.key) {
-    recipe.folds = 0;
-    vary("share", recipe.share, {0.003, 0.03, 0.3, 0.7});
-  } else if (method == kCifHtest.key) {
-    vary("alpha", recipe.alpha, {1e-9, 1e-4, 0.05});
-  } else if (method == kCifConditional.key) {
-    vary("alpha", recipe.alpha, {0.005, 0.05, 0.5});
-  } else if (method == kL1Ebic.key || method == kL1Refitted.key) {
-    vary("gamma", recipe.gamma, {0, 0.25, 1});
-  } else if (method == kRbm.key || method == kVrbm.key) {
-    recipe.steps = cd_steps;
+  if (method.key == kFull.key) {
+    for (const double sd : {0.03, 0.1, 0.3, 1.0, 3.0}) {
+      add(fmt::format("prior_sd={}", sd)).l2 = 1 / (Square(sd) * static_cast<double>(rows));
+    }
+  } else if (method.key == kCifHtest.key) {
+    for (const double alpha : {1e-9, 1e-4, 0.05}) add(fmt::format("alpha={}", alpha)).alpha = alpha;
+  } else if (method.key == kCifConditional.key) {
+    for (const double alpha : {0.005, 0.05, 0.5}) add(fmt::format("alpha={}", alpha)).alpha = alpha;
+  } else if (method.key == kL1Ebic.key) {
+    for (const double gamma : {0.0, 0.25, 1.0}) add(fmt::format("gamma={}", gamma)).gamma = gamma;
+  } else if (method.key == kRbm.key || method.key == kVrbm.key) {
     for (const size_t hidden : {16, 64}) {
-      recipe.hidden = hidden;
-      vary("rate", recipe.rate, {0.01, 0.05});
+      for (const double rate : {0.01, 0.05}) {
+        FitOptions& options = add(fmt::format("hidden={} rate={}", hidden, rate));
+        options.hidden = hidden;
+        options.rate = rate;
+        options.epochs = DivideUp(cd_steps * options.batch, rows);
+      }
     }
   } else {
-    candidates.push_back({"", recipe});
+    add("");
   }
   return candidates;
 }
 
-struct Entry {
+struct RowLabels {
   std::string data;
   std::string method;
-  bool polished = false;
   size_t replicate = 0;
   std::string setting;
-  size_t temperatures = 0;
+  FitOptions options;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(data, method, polished, replicate, setting, temperatures);
+    archive(data, method, replicate, setting, options);
   }
 };
 
-// No pairwise model is right for real data, so a fit by pseudo-likelihood may have a false mode.
-Selected PolishFit(TaskContext context, const double& prior_sd, const Selected& selected,
-                   const BitMatrix& rows) {
-  Selected polished = selected;
-  if (rows.columns() <= kMostRefittedExactly || selected.machine.edges().empty()) return polished;
-  const double l2 = 1 / (Square(prior_sd) * static_cast<double>(rows.rows()));
-  const FitSummary summary = Polish(context.kernels, rows, l2, context.rng, polished.machine);
-  polished.converged = selected.converged && summary.reason != StopReason::kDiverged;
-  return polished;
-}
-
-// `held_out` is the test rows, and then the validation rows if there are any.
-Table Score(TaskContext context, const Entry& entry, const Selected& selected,
-            const std::vector<BitMatrix>& held_out) {
-  const BoltzmannMachine& machine = selected.machine;
-  const LogZ log_z = FindLogZ(context.kernels, machine, entry.temperatures, context.rng);
-  std::vector<Cell> logliks(2);
-  std::ranges::transform(held_out, logliks.begin(), [&](const BitMatrix& rows) {
-    return MeanLogLikelihood(context.kernels, machine, rows, log_z.value);
-  });
+// `held_out` is the test rows, and then the validation rows if there are any. They get one seed,
+// and so one ln Z.
+Table ScoreHeldOut(TaskContext context, const RowLabels& labels, const FittedModel& fitted,
+                   const std::vector<BitMatrix>& held_out) {
+  const BoltzmannMachine& machine = fitted.machine;
+  const Likelihood test = LikelihoodOf(context.kernels, machine, held_out[0], context.rng);
+  Cell validation;
+  if (held_out.size() > 1) {
+    validation = LikelihoodOf(context.kernels, machine, held_out[1], context.rng).mean;
+  }
   const auto edges =
       std::ranges::count_if(machine.edges(), [&](Edge edge) { return edge.b < machine.visible(); });
+  // The column `polished`: whether a learner fitted the edges after they were chosen.
+  const bool learned = !KeepsSelectorEstimates(labels.options);
   Table table(RealDataSchema().columns);
-  table.Add({entry.data, entry.method, entry.polished, entry.replicate, entry.setting, edges,
-             logliks[0], logliks[1], log_z.se, log_z.exact ? "exact" : "annealed",
-             selected.converged});
+  table.Add({labels.data, labels.method, learned, labels.replicate, labels.setting, edges,
+             test.mean, validation, test.error, test.exact ? "exact" : "annealed",
+             fitted.converged && test.converged});
   return table;
 }
 
@@ -108,11 +96,7 @@ Table BestOnValidation(TaskContext /*context*/, const std::string& column,
   return std::ranges::max(rows, {}, [&](const Table& row) { return row.Number(0, column); });
 }
 
-double AnnealingCost(size_t temperatures, size_t variables) {
-  return 1e-7 * static_cast<double>(temperatures * variables * variables);
-}
-
-struct Portion {
+struct Subsample {
   size_t posts = 0;
   size_t terms = 0;
 
@@ -122,10 +106,10 @@ struct Portion {
   }
 };
 
-BitMatrix ShufflePosts(TaskContext context, const Portion& portion, const BitMatrix& corpus) {
+BitMatrix ShufflePosts(TaskContext context, const Subsample& subsample, const BitMatrix& corpus) {
   std::vector<size_t> order = Permutation(corpus.rows(), context.rng);
-  order.resize(portion.posts);
-  return corpus.Rows(order).FirstColumns(portion.terms);
+  order.resize(subsample.posts);
+  return corpus.Rows(order).FirstColumns(subsample.terms);
 }
 
 BitMatrix SplitOff(TaskContext /*context*/, const bool& test, const BitMatrix& rows) {
@@ -136,25 +120,17 @@ BitMatrix SplitOff(TaskContext /*context*/, const bool& test, const BitMatrix& r
 void PlanCorpus(const Settings& settings, const Dataset& corpus, size_t split, Plan& plan,
                 std::vector<Task<Table>>& rows) {
   const std::string unit = fmt::format("selection/{}/r{}", corpus.label, split);
-  const Portion portion{std::min(corpus.rows, settings.Count("selection.posts")),
-                        std::min(corpus.columns, settings.Count("selection.terms"))};
-  const auto posts = plan.Add({unit + "/data", unit}, ShufflePosts, portion, corpus.matrix);
+  const Subsample subsample{std::min(corpus.rows, settings.Count("selection.posts")),
+                            std::min(corpus.columns, settings.Count("selection.terms"))};
+  const auto posts = plan.Add({unit + "/data", unit}, ShufflePosts, subsample, corpus.matrix);
   const auto training = plan.Add({unit + "/training", unit}, SplitOff, false, posts);
   const std::vector test = {plan.Add({unit + "/test", unit}, SplitOff, true, posts)};
-  const size_t temperatures = settings.Count("selection.temperatures");
-  for (const Recipe& recipe : SelectorRecipes(settings)) {
-    const std::string name = unit + "/" + recipe.method;
-    const auto selected = plan.Add({name, unit, CostOf(recipe, portion.posts, portion.terms)},
-                                   FollowRecipe, recipe, training);
-    const double cost = AnnealingCost(temperatures, portion.terms);
-    const auto polished =
-        plan.Add({name + "/polish", unit, cost}, PolishFit, recipe.prior_sd, selected, training);
-    rows.push_back(plan.Add({name + "/score", unit, cost}, Score,
-                            {corpus.label, recipe.method, false, split, "", temperatures}, selected,
-                            test));
-    rows.push_back(plan.Add({name + "/polish/score", unit, cost}, Score,
-                            {corpus.label, recipe.method, true, split, "", temperatures}, polished,
-                            test));
+  for (const auto& [method, options] : Methods(settings)) {
+    const std::string name = fmt::format("{}/{}", unit, method);
+    const auto fitted = plan.Add({name, unit, FitCost(options, subsample.posts, subsample.terms)},
+                                 FitRows, options, training);
+    rows.push_back(plan.Add({name + "/score", unit, LikelihoodCost(subsample.terms)}, ScoreHeldOut,
+                            {corpus.label, method, split, "", options}, fitted, test));
   }
 }
 
@@ -168,28 +144,23 @@ void PlanBenchmark(const Settings& settings, DataCatalog& catalog, const std::st
   const auto test = find("test");
   if (!training || !validation || !test) return;
   const std::vector held_out = {test->matrix, validation->matrix};
-  const size_t temperatures = settings.Count("selection.temperatures");
 
-  std::vector<Recipe> methods = SelectorRecipes(settings);
-  for (const MethodStyle& layered : {kRbm, kVrbm}) {
-    methods.push_back({std::string(layered.key), settings.Number("selection.alpha")});
-  }
-  for (const Recipe& method : methods) {
-    const std::string unit = fmt::format("selection/{}/{}", set, method.method);
+  std::vector<Method> methods = Methods(settings);
+  methods.push_back({std::string(kRbm.key), {}});
+  methods.push_back(
+      {std::string(kVrbm.key),
+       {.select = std::string(kCifConditional.key), .alpha = settings.Number("selection.alpha")}});
+  for (const Method& method : methods) {
+    const std::string unit = fmt::format("selection/{}/{}", set, method.key);
     std::vector<Task<Table>> scores;
-    for (const auto& [setting, recipe] :
-         CandidatesLike(method, settings.Count("selection.cd_steps"))) {
+    for (const auto& [setting, options] :
+         CandidatesOf(method, training->rows, settings.Count("selection.cd_steps"))) {
       const std::string name = fmt::format("{}/c{}", unit, scores.size());
-      auto selected = plan.Add({name, unit, CostOf(recipe, training->rows, training->columns)},
-                               FollowRecipe, recipe, training->matrix);
-      const double cost = AnnealingCost(temperatures, training->columns);
-      const bool polish = recipe.hidden == 0 && recipe.method != kL1Ebic.key;
-      if (polish) {
-        selected = plan.Add({name + "/polish", unit, cost}, PolishFit, recipe.prior_sd, selected,
-                            training->matrix);
-      }
-      scores.push_back(plan.Add({name + "/score", unit, cost}, Score,
-                                {set, recipe.method, polish, 0, setting, temperatures}, selected,
+      const auto fitted =
+          plan.Add({name, unit, FitCost(options, training->rows, training->columns)}, FitRows,
+                   options, training->matrix);
+      scores.push_back(plan.Add({name + "/score", unit, 2 * LikelihoodCost(training->columns)},
+                                ScoreHeldOut, {set, method.key, 0, setting, options}, fitted,
                                 held_out));
     }
     rows.push_back(plan.Add({unit + "/best", unit}, BestOnValidation, "loglik_validation", scores));

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "core/select/conditional.h"
-#include "core/select/confidence.h"
+#include "experiments/studies/selection/methods.h"
 #include "experiments/studies/selection/selection.h"
 #include "experiments/studies/selection/truth.h"
 
@@ -18,11 +17,10 @@ struct Target {
   size_t variables = 0;
   size_t replicate = 0;
   size_t probes = 0;
-  size_t temperatures = 0;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(family, variables, replicate, probes, temperatures);
+    archive(family, variables, replicate, probes);
   }
 };
 
@@ -39,30 +37,28 @@ struct Trial {
 
 Truth MakeTruth(TaskContext context, const Target& target) {
   const auto& [kernels, rng] = context;
-  const BoltzmannMachine model =
-      RandomSparseModel(target.family, target.variables, rng.Fork("model"));
-  return {model, DrawFromSparseModel(kernels, model, target.probes, rng.Fork("probes")),
-          FindLogZ(kernels, model, 4 * target.temperatures, rng.Fork("anneal"))};
+  return TruthOf(kernels, RandomSparseModel(target.family, target.variables, rng.Fork("model")),
+                 target.probes, rng);
 }
 
 BitMatrix DrawRows(TaskContext context, const size_t& samples, const Truth& truth) {
   return DrawFromSparseModel(context.kernels, truth.model, samples, context.rng);
 }
 
-Table Judge(TaskContext context, const Trial& trial, const Truth& truth, const Selected& selected) {
+Table CompareWithTruth(TaskContext context, const Trial& trial, const Truth& truth,
+                       const FittedModel& fitted) {
   const std::vector<Edge>& real = truth.model.edges();
-  const std::vector<Edge>& kept = selected.machine.edges();
+  const std::vector<Edge>& kept = fitted.machine.edges();
   const auto edges = static_cast<double>(kept.size());
   const auto found = static_cast<double>(std::ranges::count_if(
       kept, [&](Edge edge) { return std::ranges::binary_search(real, edge); }));
   const Target& target = trial.target;
-  const Divergence divergence =
-      DivergenceFrom(context.kernels, truth, selected.machine, target.temperatures, context.rng);
+  const Divergence divergence = DivergenceFrom(context.kernels, truth, fitted.machine, context.rng);
   Table table(KnownGraphsSchema().columns);
   table.Add({target.family, target.variables, trial.samples, trial.method, target.replicate,
              real.size(), edges, kept.empty() ? Cell() : Cell(found / edges),
              found / static_cast<double>(real.size()), kept.empty() ? 0 : 1 - found / edges,
-             divergence.kl, divergence.se, divergence.basis, selected.converged});
+             divergence.kl, divergence.se, divergence.basis, fitted.converged});
   return table;
 }
 
@@ -73,16 +69,17 @@ void PlanTarget(const Settings& settings, const Target& target, Plan& plan,
   const double sweep_cost = 5e-11 * static_cast<double>(target.variables * target.variables);
   const auto cost = [&](size_t sweeps) { return sweep_cost * static_cast<double>(sweeps); };
   const auto truth =
-      plan.Add({unit + "/truth", unit, cost(100 * target.probes)}, MakeTruth, target);
+      plan.Add({unit + "/truth", unit, cost(60 * target.probes) + LikelihoodCost(target.variables)},
+               MakeTruth, target);
   for (const size_t samples : settings.Counts("selection.samples")) {
     const std::string stem = fmt::format("{}/N{}/", unit, samples);
     const auto data = plan.Add({stem + "data", unit, cost(60 * samples)}, DrawRows, samples, truth);
-    for (const Recipe& recipe : SelectorRecipes(settings)) {
-      const std::string name = stem + recipe.method;
-      const auto selected = plan.Add({name, unit, CostOf(recipe, samples, target.variables)},
-                                     FollowRecipe, recipe, data);
-      rows.push_back(plan.Add({name + "/judge", unit, cost(1000 * target.temperatures)}, Judge,
-                              {target, samples, recipe.method}, truth, selected));
+    for (const auto& [method, options] : Methods(settings)) {
+      const std::string name = stem + method;
+      const auto fitted = plan.Add({name, unit, FitCost(options, samples, target.variables)},
+                                   FitRows, options, data);
+      rows.push_back(plan.Add({name + "/compare", unit, LikelihoodCost(target.variables) / 2},
+                              CompareWithTruth, {target, samples, method}, truth, fitted));
     }
   }
 }
@@ -102,20 +99,18 @@ struct Independence {
 
 // Every edge is false here, so the false discovery rate is the chance of keeping any.
 Table CountFalseAlarms(TaskContext context, const Independence& shape) {
-  std::vector<double> pairwise(shape.trials);
-  std::vector<double> conditional(shape.trials);
-  const Kernels kernels = context.kernels.Serial();
-  context.kernels.ForEach(shape.trials, [&](size_t trial) {
-    Rng rng = context.rng.Fork(trial);
-    const BitMatrix rows = BitMatrix::Random(shape.samples, shape.variables, shape.mean, rng);
-    const ConditionalSummary summary =
-        SelectByConditionalCif(kernels, rows, {.alpha = shape.alpha});
-    pairwise[trial] = Ranking(ScoreEdges(kernels, rows)).CountSignificant(shape.alpha) > 0 ? 1 : 0;
-    conditional[trial] = summary.machine.edges().empty() ? 0 : 1;
-  });
   Table table(IndependenceSchema().columns);
-  for (const auto& [method, alarms] : {std::pair(kCifHtest.key, MomentsOf(pairwise)),
-                                       {kCifConditional.key, MomentsOf(conditional)}}) {
+  for (const std::string_view method : {kCifHtest.key, kCifConditional.key}) {
+    // Only the edges count, so the cheapest learner will do.
+    const FitOptions options{.select = std::string(method), .learner = "pl", .alpha = shape.alpha};
+    std::vector<double> any_edge(shape.trials);
+    context.kernels.ForEach(shape.trials, [&](size_t trial) {
+      Rng rng = context.rng.Fork(trial);
+      const BitMatrix rows = BitMatrix::Random(shape.samples, shape.variables, shape.mean, rng);
+      any_edge[trial] =
+          FitRows({context.kernels, rng}, options, rows).machine.edges().empty() ? 0 : 1;
+    });
+    const Moments alarms = MomentsOf(any_edge);
     table.Add({shape.variables, shape.samples, shape.mean, method, alarms.mean, alarms.se(),
                shape.trials});
   }
@@ -137,14 +132,13 @@ TableSchema KnownGraphsSchema() {
 
 void PlanKnownGraphs(const Settings& settings, Plan& plan) {
   const size_t probes = settings.Count("selection.probes");
-  const size_t temperatures = DivideUp(settings.Count("selection.temperatures"), 8);
   std::vector<Task<Table>> rows;
   for (const std::string_view family : kGraphFamilies) {
     for (const size_t variables : settings.Counts("selection.variables")) {
       const size_t replicates = settings.Count(
           variables > kMostInSmallGraph ? "selection.large_replicates" : "selection.replicates");
       for (size_t r = 0; r < replicates; ++r) {
-        PlanTarget(settings, {std::string(family), variables, r, probes, temperatures}, plan, rows);
+        PlanTarget(settings, {std::string(family), variables, r, probes}, plan, rows);
       }
     }
   }
@@ -168,7 +162,7 @@ void PlanIndependence(const Settings& settings, Plan& plan) {
       for (const double mean : {0.5, 0.05}) {
         const std::string name =
             fmt::format("selection/independent/n{}/N{}/p{}", variables, samples, mean);
-        const double cost = static_cast<double>(trials) * CostOf({}, samples, variables);
+        const double cost = static_cast<double>(trials) * FitCost({}, samples, variables);
         rows.push_back(
             plan.Add({name, name, cost}, CountFalseAlarms,
                      {variables, samples, mean, trials, settings.Number("selection.alpha")}));

@@ -1,14 +1,16 @@
-// The ways from rows to a model that the study `selection` compares. All but l1-ebic and those
-// with hidden units end in Refit, so that they differ in their edges alone.
+// The methods that the study compares. Each is a set of options of `boltzlab fit`, and every model
+// and likelihood comes from the workflow that the program calls.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_METHODS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SELECTION_METHODS_H_
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
 #include "core/data/bit_matrix.h"
+#include "core/infer/likelihood.h"
+#include "core/learn/fit_options.h"
 #include "core/model/machine.h"
-#include "core/select/refit.h"
 #include "experiments/claims/analysis.h"
 #include "experiments/harness/plan.h"
 #include "experiments/harness/settings.h"
@@ -17,37 +19,22 @@ namespace boltzlab::selection {
 
 inline constexpr MethodStyle kCifConditional{"cif-conditional", "conditional CIF", kVermilion};
 inline constexpr MethodStyle kL1Ebic{"l1-ebic", "L1-EBIC", kPurple};
-inline constexpr MethodStyle kL1Refitted{"l1-ebic-refit", "L1-EBIC, refitted", kSky};
+// `fit` with no options.
+inline constexpr MethodStyle kDefault{"l1-ebic-refit", "L1-EBIC, refitted (the default)", kSky};
 inline constexpr MethodStyle kRbm{"rbm", "RBM", kGrey};
 inline constexpr MethodStyle kVrbm{"vrbm", "vRBM with conditional CIF", kBlack};
 
-// A method with its settings; each method reads only its own.
-struct Recipe {
-  std::string method;
-  double alpha = 0.05;
-  double gamma = 0.25;
-  double prior_sd = kWeightPriorSd;
-  // With no folds, cif-cv and rand-cv keep `share` of the edges, for a validation set to judge.
-  size_t folds = 0;
-  size_t candidates = 0;
-  double share = 0;
-  // Of persistent CD, for rbm and vrbm.
-  size_t hidden = 0;
-  size_t steps = 0;
-  double rate = 0;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(method, alpha, gamma, prior_sd, folds, candidates, share, hidden, steps, rate);
-  }
+struct Method {
+  std::string key;  // As in the tables.
+  FitOptions options;
 };
 
-// One for each selector, as the settings have it.
-std::vector<Recipe> SelectorRecipes(const Settings& settings);
+// One for each selector, as the settings have it, and last the default, which no setting changes.
+std::vector<Method> Methods(const Settings& settings);
 
-struct Selected {
+struct FittedModel {
   BoltzmannMachine machine;
-  bool converged = false;  // Whether no fit ran out of iterations or diverged.
+  bool converged = false;
 
   template <class Archive>
   void Serialize(Archive& archive) {
@@ -55,21 +42,17 @@ struct Selected {
   }
 };
 
-// The task that selects and fits. It keeps to one thread, so that its time is that of one core.
-Selected FollowRecipe(TaskContext context, const Recipe& recipe, const BitMatrix& rows);
+// The task that selects and fits, with the first draw of its stream as the seed. It keeps to one
+// thread, so that its time is that of one core.
+FittedModel FitRows(TaskContext context, const FitOptions& options, const BitMatrix& rows);
 
-// Roughly the seconds that it takes.
-double CostOf(const Recipe& recipe, size_t rows, size_t variables);
+// As `boltzlab score` gives it, with the first draw of `rng` as the seed.
+Likelihood LikelihoodOf(const Kernels& kernels, const BoltzmannMachine& machine,
+                        const BitMatrix& rows, Rng rng);
 
-struct LogZ {
-  double value = 0;
-  double se = 0;
-  bool exact = true;
-};
-
-// By enumeration where that is quick, and otherwise by annealing in `temperatures` steps.
-LogZ FindLogZ(const Kernels& kernels, const BoltzmannMachine& machine, size_t temperatures,
-              Rng rng);
+// Roughly the seconds that each takes.
+double FitCost(const FitOptions& options, size_t rows, size_t variables);
+double LikelihoodCost(size_t variables);
 
 }  // namespace boltzlab::selection
 

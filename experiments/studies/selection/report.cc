@@ -8,14 +8,14 @@
 
 #include "core/base/text.h"
 #include "experiments/datasets/catalog.h"
+#include "experiments/studies/selection/methods.h"
 #include "experiments/studies/selection/selection.h"
-#include "experiments/studies/selection/truth.h"
 
 namespace boltzlab::selection {
 namespace {
 
 constexpr std::array kSelectors = {kNone,     kFull,           kRandCv, kCifCv,
-                                   kCifHtest, kCifConditional, kL1Ebic, kL1Refitted};
+                                   kCifHtest, kCifConditional, kL1Ebic, kDefault};
 // A refit changes no edge, and keeping all or none chooses nothing.
 constexpr std::array kChoosers = {kRandCv, kCifCv, kCifHtest, kCifConditional, kL1Ebic};
 
@@ -69,7 +69,13 @@ Table KnownGraphs(const Results& results) {
 
 Table Corpus(const Results& results) {
   const Table& all = results.tables.at("selection_data");
-  const Table rows = all.Where({{"data", all.At(0, "data")}});
+  const Table first = all.Where({{"data", all.At(0, "data")}});
+  // A run folder may hold a model both before and after its last stage. That is the one to show.
+  Table rows(all.columns());
+  for (const Cell& method : first.Distinct("method")) {
+    const Table own = first.Where({{"method", method}});
+    rows.Append(own.Where({{"polished", Levels(own, "polished").back()}}));
+  }
   return WithSeconds(rows, results.timing, [&](size_t r) {
     return fmt::format("selection/{}/r{}/{}", rows.Text(r, "data"), rows.Number(r, "replicate"),
                        rows.Text(r, "method"));
@@ -134,11 +140,11 @@ Figure EdgesFigure(const Table& known) {
 }
 
 Figure CostsFigure(const Table& known) {
-  Figure figure{
-      "selection_kl",
-      "KL from the true model to the fitted one, and the time to select and fit on one "
-      "core, with 95% bands that are cut at a factor of three from the mean. Above 16 variables KL "
-      "is an estimate; selection.csv has its basis and error."};
+  Figure figure{"selection_kl",
+                "KL from the true model to the fitted one, and the time to select and fit on one "
+                "core, with 95% bands that are cut at a factor of three from the mean. Where "
+                "states are too many to enumerate, KL "
+                "is an estimate; selection.csv has its basis and error."};
   AddPanels(known, "kl", {"KL (nats)", true}, kSelectors, figure);
   AddPanels(known, "seconds", {"time (s)", true}, std::span(kSelectors).subspan(1), figure);
   return figure;
@@ -197,12 +203,11 @@ std::string ShownLikelihood(const Table& rows) {
 }
 
 Grid CorpusGrid(const Table& corpus) {
-  Grid grid{{"Selector", "Edges", "Test log-likelihood", "After polishing", "Time"}};
+  Grid grid{{"Selector", "Edges", "Test log-likelihood", "Time"}};
   for (const MethodStyle& method : kSelectors) {
     const Table own = RowsOf(corpus, method);
-    grid.rows.push_back({std::string(method.label), Shown(own, "edges", 0),
-                         ShownLikelihood(own.Where({{"polished", 0}})),
-                         ShownLikelihood(own.Where({{"polished", 1}})), ShownTime(own)});
+    grid.rows.push_back(
+        {std::string(method.label), Shown(own, "edges", 0), ShownLikelihood(own), ShownTime(own)});
   }
   return grid;
 }
@@ -232,9 +237,8 @@ void AddBenchmarks(const Table& all, Section& section) {
       section.blocks.end(),
       {Heading{"Benchmark sets", "selection-benchmarks"},
        Paragraph{"The sets of Lowd and Davis (2010) and of Van Haaren and Davis (2012). Each model "
-                 "has the setting that did best on the validation rows, which also take the place "
-                 "of cross-validation. Fits by pseudo-likelihood are polished. The published "
-                 "figures are the best in R. L. Geh's thesis, "
+                 "but the default has the setting that did best on the validation rows. The "
+                 "published figures are the best in R. L. Geh's thesis, "
                  "Scalable Learning of Probabilistic Circuits (2022), a secondary source on richer "
                  "models than these. Annealing that misses a mode makes an estimate too high, and "
                  "its error does not show that."},
@@ -244,7 +248,7 @@ void AddBenchmarks(const Table& all, Section& section) {
 std::string KnownSentence(const Table& known) {
   const Table rows = Largest(known);
   std::vector<std::string> parts;
-  for (const MethodStyle& method : {kCifHtest, kCifConditional, kL1Ebic}) {
+  for (const MethodStyle& method : {kCifHtest, kCifConditional, kDefault}) {
     const Table own = RowsOf(rows, method);
     parts.push_back(
         fmt::format("{} finds {:.0f}% of the edges, with {:.0f}% of its own false and KL {}",
@@ -256,16 +260,15 @@ std::string KnownSentence(const Table& known) {
 }
 
 std::string CorpusSentence(const Table& corpus) {
-  const Table polished = corpus.Where({{"polished", 1}});
   const MethodStyle best = std::ranges::max(kSelectors, {}, [&](const MethodStyle& method) {
-    return Pooled(RowsOf(polished, method), "loglik_test").value;
+    return Pooled(RowsOf(corpus, method), "loglik_test").value;
   });
   return fmt::format(
-      "On the corpus {}, the best test log-likelihood is {}, with {} and {} edges; conditional CIF "
+      "On the corpus {}, the best test log-likelihood is {}, with {} and {} edges; the default "
       "has {} with {}.",
-      corpus.Text(0, "data"), ShownLikelihood(RowsOf(polished, best)), best.label,
-      Shown(RowsOf(polished, best), "edges", 0), ShownLikelihood(RowsOf(polished, kCifConditional)),
-      Shown(RowsOf(polished, kCifConditional), "edges", 0));
+      corpus.Text(0, "data"), ShownLikelihood(RowsOf(corpus, best)), best.label,
+      Shown(RowsOf(corpus, best), "edges", 0), ShownLikelihood(RowsOf(corpus, kDefault)),
+      Shown(RowsOf(corpus, kDefault), "edges", 0));
 }
 
 }  // namespace
@@ -287,11 +290,10 @@ Section ReportSection(const Results& results) {
       {Paragraph{fmt::format(
            "The paper's test sees each pair alone, so in a chain a-b-c it also keeps a-c. "
            "Conditional CIF holds the other variables in the model, and L1-EBIC is the node-wise "
-           "lasso of R's IsingFit. L1-EBIC keeps its own estimates. Every other selector's edges "
-           "get the same fit, under a normal prior with a standard deviation of {} on each weight: "
-           "by exact likelihood up to {} variables, and by pseudo-likelihood above. Of the {} "
-           "models in the tables, {} had a fit that did not converge.",
-           kWeightPriorSd, kMostRefittedExactly, known.size() + real.size(), unfinished)},
+           "lasso of R's IsingFit. Each model is what boltzlab fit gives with that selector; "
+           "L1-EBIC keeps its own estimates, and the default refits them. Of the {} models in the "
+           "tables, {} had a fit or a score that did not converge.",
+           known.size() + real.size(), unfinished)},
        Heading{"Known graphs", "selection-graphs"}, EdgesFigure(known), CostsFigure(known),
        Paragraph{KnownSentence(known) + " By family:"}, FamilyGrid(Largest(known)),
        Heading{"False discovery rate", "selection-level"},
@@ -302,10 +304,7 @@ Section ReportSection(const Results& results) {
        DiscoveryGrid(known, results.tables.at("selection_independent")),
        Heading{"Newsgroups", "selection-newsgroups"},
        Paragraph{CorpusSentence(corpus) +
-                 " A fifth of the posts is held out. Pseudo-likelihood can leave a false mode that "
-                 "ruins the likelihood, whatever the selector, so each model is scored again after "
-                 "a short run of persistent CD has polished it. The time is without that.  "
-                 "Log-likelihoods are in nats a row; an "
+                 " A fifth of the posts is held out. Log-likelihoods are in nats a row; an "
                  "estimate comes from annealing, and has the standard error of its ln Z."},
        CorpusGrid(corpus)}};
   if (corpus.Text(0, "data") == kSynthetic) {

@@ -6,9 +6,11 @@
 
 #include "core/base/statistics.h"
 #include "core/infer/annealing.h"
+#include "core/infer/budget.h"
 #include "core/infer/exact.h"
 #include "core/kernels/energy.h"
 #include "core/select/cross_validation.h"
+#include "experiments/studies/selection/methods.h"
 
 namespace boltzlab::selection {
 namespace {
@@ -62,11 +64,18 @@ BitMatrix DrawFromSparseModel(const Kernels& kernels, const BoltzmannMachine& mo
   return ShortChains(kernels, model, start, kSweeps, rng.Fork("chains"));
 }
 
+Truth TruthOf(const Kernels& kernels, const BoltzmannMachine& model, size_t probes, Rng rng) {
+  const BitMatrix rows = DrawFromSparseModel(kernels, model, probes, rng.Fork("probes"));
+  const Likelihood score = LikelihoodOf(kernels, model, rows, rng.Fork("score"));
+  return {model, rows, score.log_z, score.error};
+}
+
 // With d = the truth's energy less the fit's, KL = ln(Z_fit / Z_truth) - E d, and that ratio of
 // partition functions is E exp(d).
 Divergence DivergenceFrom(const Kernels& kernels, const Truth& truth,
-                          const BoltzmannMachine& fitted, size_t temperatures, Rng rng) {
-  if (fitted.visible() <= kMostRefittedExactly) {
+                          const BoltzmannMachine& fitted, Rng rng) {
+  constexpr double kPasses = 32;  // Two transforms, for each of many fits.
+  if (Affordable(StatesOf(fitted.visible()), kPasses)) {
     return {KlDivergence(Exponentials(LogProbabilities(kernels, truth.model)),
                          LogProbabilities(kernels, fitted)),
             0, "exact"};
@@ -79,9 +88,9 @@ Divergence DivergenceFrom(const Kernels& kernels, const Truth& truth,
   // Beyond this, a few probes would carry most of the weight.
   constexpr double kWidestReweighted = 1.5;
   if (gap.sd > kWidestReweighted) {
-    const LogZ log_z = FindLogZ(kernels, fitted, temperatures, rng);
-    return {log_z.value - truth.log_z.value - gap.mean,
-            std::hypot(log_z.se, truth.log_z.se, gap.se()), "annealed"};
+    const Likelihood score = LikelihoodOf(kernels, fitted, truth.probes, rng);
+    return {score.log_z - truth.log_z - gap.mean, std::hypot(score.error, truth.log_z_se, gap.se()),
+            score.exact && truth.log_z_se == 0 ? "sampled" : "annealed"};
   }
   std::vector<double> weights;
   for (const double d : gaps) weights.push_back(std::exp(d - gap.mean));

@@ -5,9 +5,10 @@
 #include <array>
 #include <string_view>
 
+#include "core/base/random.h"
 #include "core/data/bit_matrix.h"
+#include "core/kernels/kernels.h"
 #include "core/model/machine.h"
-#include "experiments/studies/selection/methods.h"
 
 namespace boltzlab::selection {
 
@@ -26,25 +27,29 @@ BitMatrix DrawFromSparseModel(const Kernels& kernels, const BoltzmannMachine& mo
 struct Truth {
   BoltzmannMachine model;
   BitMatrix probes;  // Rows of the model that no fit has seen.
-  LogZ log_z;
+  double log_z = 0;
+  double log_z_se = 0;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(model, probes, log_z.value, log_z.se, log_z.exact);
+    archive(model, probes, log_z, log_z_se);
   }
 };
+
+Truth TruthOf(const Kernels& kernels, const BoltzmannMachine& model, size_t probes, Rng rng);
 
 struct Divergence {
   double kl = 0;
   double se = 0;
-  std::string_view basis;  // "exact", "reweighted" or "annealed".
+  std::string_view basis;  // "exact", "reweighted", "sampled" or "annealed".
 };
 
-// KL(truth || fitted), by enumeration if the models are small. Otherwise a model near the truth
-// gets the ratio of the two partition functions by reweighting the probes, which resolves far
-// smaller differences than annealing does. One that is too far for that is annealed.
+// KL(truth || fitted), by enumeration where that is affordable. Otherwise it is a mean over the
+// probes. A model near the truth gets the ratio of the two partition functions by reweighting them,
+// which resolves far smaller differences than annealing does. One that is too far for that needs
+// both values of ln Z: its basis is "sampled" if they are exact, and "annealed" if not.
 Divergence DivergenceFrom(const Kernels& kernels, const Truth& truth,
-                          const BoltzmannMachine& fitted, size_t temperatures, Rng rng);
+                          const BoltzmannMachine& fitted, Rng rng);
 
 }  // namespace boltzlab::selection
 
