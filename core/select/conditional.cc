@@ -13,7 +13,7 @@
 #include "core/learn/contrastive_divergence.h"
 #include "core/select/evidence.h"
 #include "core/select/l1_ebic.h"
-#include "core/select/refit.h"
+#include "core/select/varying_columns.h"
 
 namespace boltzlab {
 namespace {
@@ -167,9 +167,7 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatri
                                    : NodewiseEvidence(context, data, pairs, options.alpha);
   summary.scores = Score(data, pairs, evidence);
 
-  summary.machine =
-      BoltzmannMachine(data.columns(), 0, Discoveries(summary.scores, tests, options.alpha));
-  summary.reason = Refit(context, data, summary.machine).reason;
+  summary.edges = Discoveries(summary.scores, tests, options.alpha);
   if (!converged || !evidence.converged) summary.reason = StopReason::kIterationLimit;
   return summary;
 }

@@ -7,7 +7,7 @@
 //
 // where G is the Fisher matrix of that fit. For an edge that is truly absent, rows * confidence
 // tends to chi-square(1). Edges are kept by the rule of Benjamini and Hochberg over all pairs,
-// which bounds the expected share of false edges among those kept, and the model is refitted.
+// which bounds the expected share of false edges among those kept.
 //
 // A small model uses its exact G. A larger one uses the logistic regression of each variable on
 // the others, and averages the two scores that an edge gets. Chi-square is a poor guide when the
@@ -46,12 +46,12 @@ struct ConditionalScore {
 };
 
 struct ConditionalSummary {
-  BoltzmannMachine machine;  // With the selected edges only, after Refit.
+  std::vector<Edge> edges;  // Those selected, in order.
   // The pairs that were tested, in order. The others have a constant column or were screened out.
   std::vector<ConditionalScore> scores;
   bool exact = false;
   bool screened = false;
-  // That of the refit, or kIterationLimit if a fit behind the scores did not converge.
+  // kIterationLimit if a fit behind the scores did not converge.
   StopReason reason = StopReason::kConverged;
 };
 

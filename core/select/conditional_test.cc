@@ -69,8 +69,8 @@ TEST(ConditionalCif, FindsTreesWithoutThePapersIndirectEdges) {
     const KnownGraph tree(1, 12, 0, 2000, Rng(seed));
     const ConditionalSummary summary = Select(tree.data);
     EXPECT_TRUE(summary.exact && !summary.screened);
-    EXPECT_EQ(tree.CountTrue(summary.machine.edges()), 11);
-    ours += summary.machine.edges().size() - 11;
+    EXPECT_EQ(tree.CountTrue(summary.edges), 11);
+    ours += summary.edges.size() - 11;
     papers += Ranking(ScoreEdges(Kernels::Best(), tree.data)).CountSignificant(0.05) - 11;
   }
   EXPECT_LT(ours, 15);
@@ -97,7 +97,7 @@ void ExpectLevelHolds(size_t trials, const std::function<KnownGraph(Rng)>& draw)
   std::vector<double> shares;
   for (uint64_t seed = 0; seed < trials; ++seed) {
     const KnownGraph graph = draw(Rng(seed));
-    const std::vector<Edge> found = Select(graph.data, {.alpha = kAlpha}).machine.edges();
+    const std::vector<Edge> found = Select(graph.data, {.alpha = kAlpha}).edges;
     shares.push_back(static_cast<double>(found.size() - graph.CountTrue(found)) /
                      static_cast<double>(std::max<size_t>(found.size(), 1)));
   }
@@ -132,8 +132,8 @@ TEST(ConditionalCif, FindsEqualColumnsAmongAwkwardOnesAndWithMoreVariablesThanRo
   for (const auto& [rows, columns] : {std::pair{60, 8}, {1000, 8}, {3000, 20}, {60, 150}}) {
     const ConditionalSummary summary =
         Select(AwkwardColumns(rows, columns, Rng(2)), {.alpha = 0.01});
-    EXPECT_EQ(summary.machine.edges(), (std::vector<Edge>{{0, 1}})) << rows << " x " << columns;
-    EXPECT_TRUE(ParametersAreWithin(20, summary.machine));
+    EXPECT_EQ(summary.edges, (std::vector<Edge>{{0, 1}})) << rows << " x " << columns;
+    for (const ConditionalScore& score : summary.scores) EXPECT_LT(std::abs(score.theta), 20);
   }
   EXPECT_THAT(Select(BitMatrix(1, 3)).scores, testing::IsEmpty());
   EXPECT_THAT(Select(BitMatrix(1, 30)).scores, testing::IsEmpty());
@@ -147,7 +147,7 @@ TEST(ConditionalCif, SwappingZeroAndOneChangesNoPValue) {
   }
   const ConditionalSummary before = Select(data);
   const ConditionalSummary after = Select(swapped);
-  EXPECT_EQ(after.machine.edges(), before.machine.edges());
+  EXPECT_EQ(after.edges, before.edges);
   for (size_t e = 0; e < before.scores.size(); ++e) {
     EXPECT_NEAR(after.scores.at(e).p_value, before.scores[e].p_value, 5e-3);
   }
@@ -157,7 +157,9 @@ TEST(ConditionalCif, GivesTheSameBitsOnOneThreadAndOnAvx2) {
   const Kernels narrow = Kernels::Avx2().value_or(Kernels::Best()).Serial();
   for (const size_t blocks : {1, 4}) {
     const BitMatrix data = KnownGraph(blocks, 10, 2, 1200, Rng(4)).data;
-    EXPECT_EQ(SelectByConditionalCif(narrow, data, {}).machine, Select(data).machine);
+    const auto p_value = &ConditionalScore::p_value;
+    EXPECT_TRUE(std::ranges::equal(SelectByConditionalCif(narrow, data, {}).scores,
+                                   Select(data).scores, {}, p_value, p_value));
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/check.h"
-#include "core/select/confidence.h"
 
 namespace boltzlab {
 
@@ -40,27 +39,6 @@ size_t BestCandidate(std::span<const std::vector<double>> scores_by_fold) {
     for (size_t i = 0; i < totals.size(); ++i) totals[i] += scores.at(i);
   }
   return std::ranges::max_element(totals) - totals.begin();
-}
-
-CvSummary CrossValidate(const Kernels& kernels, const BitMatrix& data, const CvOptions& options,
-                        Rng rng, const HeldOutScore& score) {
-  const std::vector<Edge> random_order = RandomEdgeOrder(data.columns(), rng.Fork("order"));
-  const auto order_on = [&](const BitMatrix& rows) {
-    return options.order == EdgeOrder::kRandom ? random_order
-                                               : Ranking(ScoreEdges(kernels, rows)).edges();
-  };
-  const BitMatrix shuffled = data.Rows(Permutation(data.rows(), rng));
-  CvSummary summary{order_on(data), CandidateSizes(random_order.size(), options.candidates)};
-  for (size_t f = 0; f < options.folds; ++f) {
-    const Fold fold = MakeFold(shuffled, f, options.folds);
-    const std::vector<Edge> order = order_on(fold.training);
-    std::vector<double>& scores = summary.scores_by_fold.emplace_back(summary.sizes.size());
-    kernels.ForEach(scores.size(), [&](size_t i) {
-      scores[i] = score(fold, std::span(order).first(summary.sizes[i]));
-    });
-  }
-  summary.edges.resize(summary.sizes[BestCandidate(summary.scores_by_fold)]);
-  return summary;
 }
 
 }  // namespace boltzlab

@@ -1,29 +1,16 @@
 #include "core/select/cross_validation.h"
 
 #include <algorithm>
-#include <atomic>
 #include <numeric>
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
-#include "core/learn/exact_likelihood.h"
 #include "core/model/testing.h"
-#include "core/select/confidence.h"
+#include "core/select/selector.h"
 
 namespace boltzlab {
 namespace {
 
 using testing::ElementsAre;
-
-double ExactScore(const Fold& fold, std::span<const Edge> edges) {
-  const size_t n = fold.training.columns();
-  BoltzmannMachine machine(n, 0, edges);
-  FitExact(Kernels::Best(), EmpiricalDistribution(fold.training.States(), n), {}, machine);
-  const StateTable log_p = LogProbabilities(Kernels::Best(), machine);
-  double total = 0;
-  for (const uint32_t state : fold.held_out.States()) total += log_p[state];
-  return total;
-}
 
 TEST(MakeFold, HoldsOutEveryRowOnceAndTrainsOnTheRest) {
   std::vector<uint32_t> states(13);
@@ -52,7 +39,7 @@ TEST(BestCandidate, HasTheLargestTotalAndIsTheSmallestOfEquals) {
   EXPECT_EQ(BestCandidate(std::vector<std::vector<double>>{{-1, -2, -3}, {-9, -3, -2}}), 1);
 }
 
-TEST(CrossValidate, PutsPlantedEdgesFirstWhereARandomOrderNeedsMore) {
+TEST(CrossValidatedSelectors, PutPlantedEdgesFirstWhereARandomOrderNeedsMore) {
   BoltzmannMachine truth(6, 0, std::vector<Edge>{{0, 4}, {1, 2}, {3, 5}});
   std::ranges::fill(truth.weights(), 2);
   std::ranges::fill(truth.biases(), -1);
@@ -61,35 +48,16 @@ TEST(CrossValidate, PutsPlantedEdgesFirstWhereARandomOrderNeedsMore) {
   std::ranges::sort(states);  // Folds of unshuffled rows would be useless.
   const BitMatrix data = BitMatrix::FromStates(states, 6);
 
-  const CvSummary cif = CrossValidate(Kernels::Best(), data, {.candidates = 6}, rng, ExactScore);
-  ASSERT_THAT(cif.edges.size(), testing::AllOf(testing::Ge(3), testing::Lt(15)));
-  EXPECT_THAT(std::vector(cif.edges.begin(), cif.edges.begin() + 3),
-              testing::UnorderedElementsAreArray(truth.edges()));
-  const CvSummary random = CrossValidate(
-      Kernels::Best(), data, {.order = EdgeOrder::kRandom, .candidates = 6}, rng, ExactScore);
-  EXPECT_THAT(random.edges, testing::IsSupersetOf(truth.edges()));
-  EXPECT_GT(random.edges.size(), 3);
-
-  const CvSummary serial =
-      CrossValidate(Kernels::Best().Serial(), data, {.candidates = 6}, rng, ExactScore);
-  EXPECT_EQ(serial.scores_by_fold, cif.scores_by_fold);
-}
-
-TEST(CrossValidate, RanksOnTheTrainingRowsAlone) {
-  Rng rng(0);
-  const BitMatrix data = BitMatrix::Random(40, 5, 0.5, rng);
-  std::atomic<int> calls = 0;
-  const auto score = [&](const Fold& fold, std::span<const Edge> edges) {
-    const Ranking ranking(ScoreEdges(Kernels::Best(), fold.training));
-    EXPECT_TRUE(std::ranges::equal(edges, std::span(ranking.edges()).first(edges.size())));
-    ++calls;
-    return edges.size() == 5 ? 1.0 : 0.0;
+  const auto edges = [&](const char* name) {
+    const FitOptions options{.select = name, .candidates = 6};
+    return SelectorFor(options).select(Kernels::Best(), {data}, options, rng).machine.edges();
   };
-  const CvSummary summary = CrossValidate(Kernels::Best(), data, {.candidates = 3}, rng, score);
-  EXPECT_EQ(calls, 15);
-  std::vector<Edge> expected = Ranking(ScoreEdges(Kernels::Best(), data)).edges();
-  expected.resize(5);
-  EXPECT_EQ(summary.edges, expected);
+  const std::vector<Edge> cif = edges("cif-cv");
+  EXPECT_THAT(cif, testing::IsSupersetOf(truth.edges()));
+  EXPECT_LT(cif.size(), 15);
+  const std::vector<Edge> random = edges("rand-cv");
+  EXPECT_THAT(random, testing::IsSupersetOf(truth.edges()));
+  EXPECT_GT(random.size(), 3);
 }
 
 }  // namespace

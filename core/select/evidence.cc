@@ -9,8 +9,8 @@
 #include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/learn/convex_descent.h"
+#include "core/learn/learner.h"
 #include "core/learn/vectors.h"
-#include "core/select/refit.h"
 
 namespace boltzlab {
 namespace {

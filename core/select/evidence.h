@@ -1,5 +1,5 @@
 // How strongly the data speaks against each weight of a log-linear model being zero, with the other
-// parameters held in the model. The fit is under the prior of refit.h, so it exists under
+// parameters held in the model. The fit is under the prior kWeightPriorSd, so it exists under
 // separation and with more weights than rows.
 #ifndef BOLTZLAB_CORE_SELECT_EVIDENCE_H_
 #define BOLTZLAB_CORE_SELECT_EVIDENCE_H_

@@ -8,7 +8,7 @@
 #include "core/base/check.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/select/lasso.h"
-#include "core/select/refit.h"
+#include "core/select/varying_columns.h"
 
 namespace boltzlab {
 namespace {
@@ -98,7 +98,6 @@ L1EbicSummary SelectByL1Ebic(const Context& context, const BitMatrix& data,
   });
 
   L1EbicSummary summary{Symmetrize(nodes, options.rule)};
-  if (options.refit) summary.reason = Refit(context, data, summary.machine).reason;
   for (const Neighbourhood& node : nodes) {
     summary.fits += node.fits;
     if (!node.converged) summary.reason = StopReason::kIterationLimit;

@@ -29,8 +29,6 @@ enum class EdgeRule : uint8_t { kAnd, kOr };
 struct L1EbicOptions {
   double gamma = 0.25;  // 0 is the ordinary BIC.
   EdgeRule rule = EdgeRule::kAnd;
-  // Whether to replace the shrunken estimates by those of Refit.
-  bool refit = false;
   // A path is left once its EBIC is above its best by the price of this many weights. The rest is
   // its costliest part and all but never wins. Infinity follows every path to its end.
   double patience = 20;
@@ -38,8 +36,7 @@ struct L1EbicOptions {
 
 struct L1EbicSummary {
   BoltzmannMachine machine;  // With the selected edges only.
-  // kConverged if every fit on every path did, or else kIterationLimit; with `refit`, a refit that
-  // did not converge gives its own reason.
+  // kConverged if every fit on every path did, or else kIterationLimit.
   StopReason reason = StopReason::kConverged;
   size_t fits = 0;  // The values of lambda visited, over all paths.
 };

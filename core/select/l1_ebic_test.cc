@@ -10,6 +10,7 @@
 #include "core/base/statistics.h"
 #include "core/base/testing.h"
 #include "core/base/text.h"
+#include "core/learn/learner.h"
 #include "core/select/testing.h"
 
 namespace boltzlab {
@@ -41,7 +42,8 @@ TEST(L1Ebic, OrKeepsMoreThanAndAndALargerGammaKeepsFewer) {
 TEST(L1Ebic, ARefitUndoesTheShrinkage) {
   const BitMatrix data = KnownGraph(1, 8, 0, 1000, Rng(3)).data;
   const BoltzmannMachine shrunken = ConvergedL1Ebic(data);
-  const BoltzmannMachine refitted = ConvergedL1Ebic(data, {.refit = true});
+  const BoltzmannMachine refitted =
+      Learn(Kernels::Best(), {data}, shrunken.edges(), {}, Rng(0)).machine;
   ASSERT_EQ(refitted.edges(), shrunken.edges());
   ASSERT_GE(refitted.edges().size(), 7);
   for (size_t e = 0; e < refitted.edges().size(); ++e) {

@@ -26,8 +26,9 @@ Selection KeepConditionallySignificant(const Context& context, const Observation
                                        const FitOptions& options, Rng rng) {
   const double alpha = options.alpha;
   if (data.complete()) {
-    ConditionalSummary summary = SelectByConditionalCif(context, data.values, {.alpha = alpha});
-    return {std::move(summary.machine), summary.reason};
+    const ConditionalSummary summary =
+        SelectByConditionalCif(context, data.values, {.alpha = alpha});
+    return {{data.columns(), 0, summary.edges}, summary.reason};
   }
   const std::vector<BitMatrix> copies = Completions(context, data, rng);
   std::map<Edge, double> mean_scores;
