@@ -1,6 +1,7 @@
 #include "experiments/harness/digest.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/sha.h>
 
 #include <array>
