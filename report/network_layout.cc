@@ -21,6 +21,7 @@ struct UnitSquare : boost::rectangle_topology<> {
   static double norm(point_difference_type d) {
     return std::sqrt(d[0] * d[0] + d[1] * d[1] + 1e-18);
   }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): Boost binds it statically.
   double distance(point_type a, point_type b) const { return norm(difference(a, b)); }
 };
 
