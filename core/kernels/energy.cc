@@ -77,7 +77,7 @@ class Sums {
   }
 
  private:
-  std::array<F32, Block::kVectors> totals_;
+  std::array<F32, Block::kVectors> totals_{};  // For the braces, see Numbers in hamming.cc.
   Block block_;
   size_t given_;
 };

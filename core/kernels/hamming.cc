@@ -61,7 +61,8 @@ HWY_INLINE U64 AddBits(U64& digit, U64 a, U64 b) {
   return carry;
 }
 
-// A number for each query: [k] holds their binary digits of value 2^k.
+// A number for each query: [k] holds their binary digits of value 2^k. Declare them with braces:
+// on Arm, the array's own constructor is not compiled for the vectors' instruction set.
 template <size_t kDigits>
 using Numbers = std::array<U64, kDigits>;
 
@@ -114,12 +115,12 @@ HWY_INLINE void KeepLarger(const Numbers<kDigits>& score, Numbers<kDigits>& best
 template <size_t kDigits>
 void NearestOfBlock(BitRows queries, const uint64_t* columns, const Candidates& candidates,
                     uint32_t* distances) {
-  Numbers<kDigits> best;
+  Numbers<kDigits> best{};
   HWY_UNROLL(12)
   for (U64& digit : best) digit = hn::Zero(kU64);
   for (size_t ones = 0; ones <= queries.columns; ++ones) {
     const std::span<const uint32_t> lists = candidates.by_ones[ones];
-    Numbers<kDigits> start;
+    Numbers<kDigits> start{};
     for (size_t k = 0; k < kDigits; ++k)
       start[k] = hn::Set(kU64, -((queries.columns - ones) >> k & 1));
     for (size_t next = 0; next < lists.size(); next += ListLength(ones)) {
