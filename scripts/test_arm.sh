@@ -24,4 +24,6 @@ fi
 
 cmake -G Ninja -S "$root/cmake/arm" -B "$build" "-DCMAKE_PREFIX_PATH=$libraries/usr" >/dev/null
 cmake --build "$build" --parallel "$cores"
-qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu "$build/arm_test" --gtest_brief=1
+# qemu ignores a limit on address space, since it would apply to qemu itself.
+qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu "$build/arm_test" --gtest_brief=1 \
+  --gtest_filter=-UsableMemory.FollowsTheLimitOnAddressSpace

@@ -13,6 +13,7 @@ foreach(package fmt GTest hwy TBB)
 endforeach()
 include(GoogleTest)
 include(../compiler.cmake)
+add_compile_options(-Wno-psabi)  # Notes on calls that changed in GCC 10.
 include(../vector_targets.cmake)
 include(../layers.cmake)
 
