@@ -20,7 +20,7 @@ TEST(JunctionTreeTest, LogZAndMomentsAreThoseOfEnumeration) {
     for (const double density : {0.0, 0.1, 0.3, 0.7, 1.0}) {
       const BoltzmannMachine machine = RandomGraph(15, density, sd, Rng(1));
       std::vector<double> moments(machine.parameters().size());
-      EXPECT_NEAR(JunctionTree::Plan(machine)->LogPartition(kernels, machine.parameters(), moments),
+      EXPECT_NEAR(TreeOf(machine).LogPartition(kernels, machine.parameters(), moments),
                   LogPartition(kernels, machine), 1e-12 * sd);
       const StateTable p = Exponentials(LogProbabilities(kernels, machine));
       EXPECT_THAT(moments, AllNear(ExpectedStatistics(kernels, machine, p), 1e-10));
@@ -30,7 +30,7 @@ TEST(JunctionTreeTest, LogZAndMomentsAreThoseOfEnumeration) {
 
 TEST(JunctionTreeTest, DrawsEachStateAsOftenAsItShould) {
   for (const BoltzmannMachine& machine : MachinesOfEveryKind(1.5, Rng(2))) {
-    const JunctionTree tree = *JunctionTree::Plan(machine);
+    const JunctionTree tree = TreeOf(machine);
     const BitMatrix rows = tree.Sample(Kernels::Best(), machine.parameters(), 40000, Rng(0));
     EXPECT_THAT(EmpiricalDistribution(rows.FirstColumns(4).States(), 4),
                 AllNear(BruteForce(machine).p, 0.01));
@@ -41,13 +41,13 @@ TEST(JunctionTreeTest, DrawsEachStateAsOftenAsItShould) {
 TEST(JunctionTreeTest, ALongChainAndAWideStarHaveTheirClosedForms) {
   constexpr uint32_t kUnits = 20000;
   const BoltzmannMachine chain = Chain(kUnits, 2);
-  EXPECT_NEAR(JunctionTree::Plan(chain)->LogPartition(Kernels::Best(), chain.parameters()),
+  EXPECT_NEAR(TreeOf(chain).LogPartition(Kernels::Best(), chain.parameters()),
               std::numbers::ln2 + (kUnits - 1) * Softplus(-1), 1e-7);
   std::vector<Edge> spokes;
   for (uint32_t i = 1; i < kUnits; ++i) spokes.push_back({0, i});
   BoltzmannMachine star(kUnits, 0, spokes);
   std::ranges::fill(star.weights(), 1);
-  EXPECT_NEAR(JunctionTree::Plan(star)->LogPartition(Kernels::Best(), star.parameters()),
+  EXPECT_NEAR(TreeOf(star).LogPartition(Kernels::Best(), star.parameters()),
               (kUnits - 1) * Softplus(1), 1e-7);
 }
 

@@ -80,7 +80,8 @@ BoltzmannMachine Network::MachineOn(const Units& units, std::span<const double> 
     auto place = units.begin() + a;
     for (auto link = std::ranges::upper_bound(links, units[a], {}, &Link::unit);
          link != links.end(); ++link) {
-      if (*place < link->unit && ++place != units.end() && *place < link->unit) {
+      if (*place < link->unit) ++place;  // In a dense part, it is the next.
+      if (place != units.end() && *place < link->unit) {
         place = std::lower_bound(place, units.end(), link->unit);
       }
       if (place == units.end()) break;

@@ -24,7 +24,7 @@ TEST(SmallLayerTest, SamplesOfEitherShapeOfRbmHaveTheMeansOfElimination) {
     const BoltzmannMachine machine =
         Randomized(BoltzmannMachine::Layered(visible, hidden, {}), 0.4, Rng(2));
     std::vector<double> moments(machine.parameters().size());
-    JunctionTree::Plan(machine)->LogPartition(Kernels::Best(), machine.parameters(), moments);
+    TreeOf(machine).LogPartition(Kernels::Best(), machine.parameters(), moments);
     moments.resize(visible);
     const Samples samples = Sample(Kernels::Best(), machine, 20000, {}, Rng(3));
     EXPECT_EQ(samples.method, InferMethod::kSmallLayer);

@@ -16,6 +16,7 @@ namespace boltzlab {
 
 class Start {
  public:
+  Start() = default;
   // `row_means` are the units' means near the known rows, or empty.
   Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
         std::span<const double> row_means);

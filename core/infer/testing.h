@@ -2,11 +2,13 @@
 #ifndef BOLTZLAB_CORE_INFER_TESTING_H_
 #define BOLTZLAB_CORE_INFER_TESTING_H_
 
+#include <stdexcept>
 #include <vector>
 
 #include "core/base/math.h"
 #include "core/base/testing.h"
 #include "core/data/data_table.h"
+#include "core/infer/elimination.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {
@@ -34,6 +36,12 @@ inline BitMatrix ChainRows(size_t rows, size_t variables, double weight, Rng rng
     }
   }
   return values;
+}
+
+inline JunctionTree TreeOf(const BoltzmannMachine& machine) {
+  const std::optional<JunctionTree> tree = JunctionTree::Plan(machine);
+  if (!tree) throw std::invalid_argument("TreeOf: elimination is not affordable");
+  return *tree;
 }
 
 // Each cell goes missing with probability `share`.

@@ -96,7 +96,7 @@ class Annealer {
     const size_t each = std::clamp<size_t>(breadth_ / modes_.size(), 1, 8);
     for (const Mode& mode : modes_) probes_.Append(mode.states.Rows(0, each).view());
     const std::vector<Units> blocks = FindBlocks(target.machine, modes_);
-    start_.emplace(blocks, modes_, row_means_);
+    start_ = Start(blocks, modes_, row_means_);
     // Where no component fits well, jumps only herd the hot chains into the narrowest.
     const double largest = static_cast<double>(std::ranges::max(blocks, {}, &Units::size).size()) /
                            static_cast<double>(target.units());
@@ -108,12 +108,12 @@ class Annealer {
   Annealed Run() {
     const size_t chains = breadth_ == 32 ? 256 : (cap_ < 1 << 23 ? 512 : 1024);
     Size size{32, chains};
-    Annealed result{.ladder = {start_->Mixtures(), size.steps, jump_every_}};
+    Annealed result{.ladder = {start_.Mixtures(), size.steps, jump_every_}};
     result.forward =
         RunForward(context_, target_, result.ladder, chains, rng_.Fork("pilot"), stage_);
     size.steps *= 2;
     for (size_t round = 0;; ++round) {
-      start_->Refit(result.forward.states, result.forward.work);
+      start_.Refit(result.forward.states, result.forward.work);
       CoverUnreached();
       result = Round(size, rng_.Fork(round));
       spent_ += Cost(size);
@@ -136,8 +136,8 @@ class Annealer {
   static constexpr size_t kLocalSteps = 256;  // Of annealing within one mode.
 
   double Cost(Size size) const {
-    return static_cast<double>(size.steps *
-                               (size.chains + (size.chains / 2 + probes_.rows()) * 5 / 4));
+    const size_t reverse = (size.chains / 2 + probes_.rows()) * 5 / 4;  // They settle first.
+    return static_cast<double>(size.steps * (size.chains + reverse));
   }
 
   std::optional<Size> Next(Size last, double variance, bool converged) const {
@@ -165,7 +165,7 @@ class Annealer {
   }
 
   Annealed Round(Size size, Rng rng) {
-    Annealed result{.ladder = {start_->Mixtures(), size.steps, jump_every_}};
+    Annealed result{.ladder = {start_.Mixtures(), size.steps, jump_every_}};
     result.forward =
         RunForward(context_, target_, result.ladder, size.chains, rng.Fork("forward"), stage_);
     const LogMean forward(result.forward.work);
@@ -270,9 +270,9 @@ class Annealer {
     // A product over blocks can hide a mode that takes all of them at once.
     constexpr size_t kMissesWithBlocks = 3;
     if (misses_ >= kMissesWithBlocks && std::exchange(several_blocks_, false)) {
-      start_.emplace(std::vector<Units>(1, target_.network.AllUnits()), modes_, row_means_);
+      start_ = Start(std::vector<Units>(1, target_.network.AllUnits()), modes_, row_means_);
     }
-    for (const Mode& mode : unreached_) start_->Cover(mode);
+    for (const Mode& mode : unreached_) start_.Cover(mode);
     unreached_.clear();
   }
 
@@ -286,7 +286,7 @@ class Annealer {
   std::vector<Mode> modes_;
   std::vector<Mode> unreached_;
   std::vector<double> row_means_;
-  std::optional<Start> start_;
+  Start start_;
   BitMatrix probes_;
   double bound_ = 0;  // ln Z is at least this.
   double spent_ = 0;

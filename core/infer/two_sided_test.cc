@@ -88,8 +88,7 @@ TEST(TwoSidedTest, FindsHiddenModesWithNoData) {
   for (const auto& [name, machine] : HiddenModes()) {
     SCOPED_TRACE(name);
     std::vector<double> means(machine.parameters().size());
-    const double log_z =
-        JunctionTree::Plan(machine)->LogPartition(kernels, machine.parameters(), means);
+    const double log_z = TreeOf(machine).LogPartition(kernels, machine.parameters(), means);
     means.resize(machine.units());
     for (const bool force : {false, true}) {
       const Samples samples = Sample(kernels, machine, 20000, {.force_approximate = force}, Rng(0));

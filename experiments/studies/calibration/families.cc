@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 #include <vector>
 
 #include "core/base/math.h"
@@ -56,7 +57,7 @@ KnownModel WithFields(const Kernels& kernels, BoltzmannMachine machine, double s
     machine.biases()[machine.edges()[e].a] -= machine.weights()[e] / 2;
     machine.biases()[machine.edges()[e].b] -= machine.weights()[e] / 2;
   }
-  const double log_z = ExactPlan::For(machine).value().LogZ(kernels, machine).value;
+  const double log_z = ExactLogZ(kernels, machine);
   return Relabelled({std::move(machine), log_z}, rng);
 }
 
@@ -251,6 +252,12 @@ KnownModel Blocks(const Kernels& /*kernels*/, size_t variables, Rng rng) {
 }
 
 }  // namespace
+
+double ExactLogZ(const Kernels& kernels, const BoltzmannMachine& machine) {
+  const std::optional<ExactPlan> plan = ExactPlan::For(machine);
+  if (!plan) throw std::invalid_argument("calibration: a model has no exact ln Z");
+  return plan->LogZ(kernels, machine).value;
+}
 
 std::span<const Family> Families() {
   static constexpr std::array<Family, 8> kFamilies = {{{"tree", Tree},

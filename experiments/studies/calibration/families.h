@@ -19,6 +19,9 @@ struct KnownModel {
   BitMatrix rows;  // What it was fitted to, if it was.
 };
 
+// Refuses a machine for which no exact method is affordable.
+double ExactLogZ(const Kernels& kernels, const BoltzmannMachine& machine);
+
 struct Family {
   std::string_view name;
   // With about so many visible units. Which value of each is called 1 is random.

@@ -23,7 +23,7 @@ BitMatrix RandomPart(const BitMatrix& rows, size_t variables, Rng& rng) {
 }
 
 KnownModel Solved(const Kernels& kernels, BoltzmannMachine machine, BitMatrix rows) {
-  const double log_z = ExactPlan::For(machine).value().LogZ(kernels, machine).value;
+  const double log_z = ExactLogZ(kernels, machine);
   return {std::move(machine), log_z, std::move(rows)};
 }
 
