@@ -14,7 +14,7 @@
 #define HWY_TARGET_INCLUDE "core/kernels/logistic.cc"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/vector-inl.h"
+#include "core/kernels/logistic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
@@ -78,16 +78,15 @@ class Fields {
   std::vector<Term> terms_;
 };
 
-// For each of some columns, the sum of a value over the rows in which the column is 1. Sums run in
-// 16 logical lanes of floats, and move to the doubles in `totals` before they grow coarse.
+// For each of some columns, the sum of a value over the rows in which the column is 1.
 class ColumnSums {
  public:
   ColumnSums(const BitColumns& data, std::span<const uint32_t> columns, double* totals)
-      : data_(data), columns_(columns), totals_(totals), lanes_(columns.size() * kLanes) {}
+      : data_(data), columns_(columns), sums_(columns.size(), totals) {}
 
   // Give it every tile, in order.
   HWY_INLINE void Add(size_t tile, const float* HWY_RESTRICT values) {
-    float* HWY_RESTRICT lanes = lanes_.data();
+    float* HWY_RESTRICT lanes = sums_.lanes(0);
     const uint8_t* first_column = data_.bits(tile, 0);
     for (const uint32_t column : columns_) {
       const uint8_t* bits = first_column + column * (kTileRows / 8);
@@ -103,44 +102,16 @@ class ColumnSums {
       }
       lanes += kLanes;
     }
-    if ((tile + 1) % kTilesPerFlush == 0 || tile + 1 == data_.tiles()) Flush();
+    sums_.EndTile(tile, data_.tiles());
   }
 
  private:
-  static constexpr size_t kLanes = 2 * kPartialSums;
-  static constexpr size_t kTilesPerFlush = 32;
-
-  void Flush() {
-    for (size_t i = 0; i < columns_.size(); ++i) {
-      const float* lanes = &lanes_[i * kLanes];
-      double partial[kPartialSums];
-      for (size_t l = 0; l < kPartialSums; ++l) {
-        partial[l] = static_cast<double>(lanes[l]) + lanes[l + kPartialSums];
-      }
-      totals_[i] += AddPartialSums(partial);
-    }
-    std::ranges::fill(lanes_, 0);
-  }
+  static constexpr size_t kLanes = LaneSums::kLanes;
 
   const BitColumns& data_;
   std::span<const uint32_t> columns_;
-  double* totals_;
-  AlignedVector<float> lanes_;
+  LaneSums sums_;
 };
-
-// exp(-|t|), levelling off where its square would be subnormal and slow.
-HWY_INLINE F32 SmallOdds(F32 t) { return ExpOfMinus(hn::Min(hn::Abs(t), hn::Set(kF32, 40.0F))); }
-
-// ln(1 + x) for x in [0, 1], as the series of 2 atanh(x / (2 + x)), which keeps small x exact.
-HWY_INLINE F32 LogOfOnePlus(F32 x) {
-  const F32 s = hn::Div(x, hn::Add(x, hn::Set(kF32, 2.0F)));
-  const F32 square = hn::Mul(s, s);
-  F32 series = hn::Set(kF32, 2.0F / 13);
-  for (const float term : {2.0F / 11, 2.0F / 9, 2.0F / 7, 2.0F / 5, 2.0F / 3, 2.0F}) {
-    series = hn::MulAdd(series, square, hn::Set(kF32, term));
-  }
-  return hn::Mul(series, s);
-}
 
 double SumLoss(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
   const Fields fields(field);
@@ -154,14 +125,11 @@ double SumLoss(const BitColumns& data, uint32_t target, LinearField field, doubl
     HWY_ALIGN float losses[kTileRows];
     fields.Write(data, tile, values);
     for (size_t row = 0; row < kTileRows; row += kLanes32) {
-      // The log odds of the value that the row does not have: no small number is a difference.
       const F32 sign = AddWhere(data.bits(tile, target), row, hn::Set(kF32, -2.0F), one);
-      const F32 wrong = hn::Mul(sign, hn::Load(kF32, values + row));
-      const F32 small = SmallOdds(wrong);
       const F32 count = hn::Load(kF32, data.counts(tile) + row);
-      const F32 softplus = hn::Add(hn::Max(wrong, hn::Zero(kF32)), LogOfOnePlus(small));
-      const F32 error =
-          hn::Div(hn::IfThenElse(hn::Gt(wrong, hn::Zero(kF32)), one, small), hn::Add(one, small));
+      F32 softplus;
+      F32 error;
+      LossAndError(hn::Mul(sign, hn::Load(kF32, values + row)), softplus, error);
       hn::Store(hn::Mul(count, softplus), kF32, losses + row);
       hn::Store(hn::Mul(hn::Mul(count, sign), error), kF32, values + row);
     }
@@ -204,10 +172,8 @@ void SumHessian(const BitColumns& data, LinearField field, size_t rows, double* 
     HWY_ALIGN float variances[kTileRows];
     fields.Write(data, tile, variances);
     for (size_t row = 0; row < kTileRows; row += kLanes32) {
-      const F32 small = SmallOdds(hn::Load(kF32, variances + row));
-      const F32 total = hn::Add(small, hn::Set(kF32, 1.0F));
       const F32 count = hn::Load(kF32, data.counts(tile) + row);
-      hn::Store(hn::Div(hn::Mul(count, small), hn::Mul(total, total)), kF32, variances + row);
+      hn::Store(Variances(hn::Load(kF32, variances + row), count), kF32, variances + row);
     }
     for (size_t i = 0; i < size; ++i) {
       hwy::CopyBytes<kTileRows / 8>(data.bits(tile, field.inputs[i]), by_input.row(i).data());

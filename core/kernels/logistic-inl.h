@@ -1,0 +1,79 @@
+// What the logistic kernels share.
+#if defined(BOLTZLAB_CORE_KERNELS_LOGISTIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef BOLTZLAB_CORE_KERNELS_LOGISTIC_INL_H_
+#undef BOLTZLAB_CORE_KERNELS_LOGISTIC_INL_H_
+#else
+#define BOLTZLAB_CORE_KERNELS_LOGISTIC_INL_H_
+#endif
+
+#include <algorithm>
+
+#include "core/kernels/layout.h"
+#include "core/kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace boltzlab::HWY_NAMESPACE {
+
+// Sums over the rows. Each runs in 16 logical lanes of floats, and moves to its double in `totals`
+// before it grows coarse.
+class LaneSums {
+ public:
+  static constexpr size_t kLanes = 2 * kPartialSums;
+
+  LaneSums(size_t count, double* totals) : totals_(totals), lanes_(count * kLanes) {}
+
+  float* lanes(size_t sum) { return lanes_.data() + sum * kLanes; }
+
+  // Call it after every tile, in order.
+  void EndTile(size_t tile, size_t tiles) {
+    constexpr size_t kTilesPerFlush = 32;
+    if ((tile + 1) % kTilesPerFlush != 0 && tile + 1 != tiles) return;
+    for (size_t i = 0; i < lanes_.size() / kLanes; ++i) {
+      double partial[kPartialSums];
+      for (size_t l = 0; l < kPartialSums; ++l) {
+        partial[l] = static_cast<double>(lanes(i)[l]) + lanes(i)[l + kPartialSums];
+      }
+      totals_[i] += AddPartialSums(partial);
+    }
+    std::ranges::fill(lanes_, 0);
+  }
+
+ private:
+  double* totals_;
+  AlignedVector<float> lanes_;
+};
+
+// exp(-|t|), levelling off where its square would be subnormal and slow.
+HWY_INLINE F32 SmallOdds(F32 t) { return ExpOfMinus(hn::Min(hn::Abs(t), hn::Set(kF32, 40.0F))); }
+
+// ln(1 + x) for x in [0, 1], as the series of 2 atanh(x / (2 + x)), which keeps small x exact.
+HWY_INLINE F32 LogOfOnePlus(F32 x) {
+  const F32 s = hn::Div(x, hn::Add(x, hn::Set(kF32, 2.0F)));
+  const F32 square = hn::Mul(s, s);
+  F32 series = hn::Set(kF32, 2.0F / 13);
+  for (const float term : {2.0F / 11, 2.0F / 9, 2.0F / 7, 2.0F / 5, 2.0F / 3, 2.0F}) {
+    series = hn::MulAdd(series, square, hn::Set(kF32, term));
+  }
+  return hn::Mul(series, s);
+}
+
+// The loss of each row, and the probability of the value that it does not have, from the log odds
+// of that value: no small number is then a difference.
+HWY_INLINE void LossAndError(F32 wrong, F32& loss, F32& error) {
+  const F32 one = hn::Set(kF32, 1.0F);
+  const F32 small = SmallOdds(wrong);
+  loss = hn::Add(hn::Max(wrong, hn::Zero(kF32)), LogOfOnePlus(small));
+  error = hn::Div(hn::IfThenElse(hn::Gt(wrong, hn::Zero(kF32)), one, small), hn::Add(one, small));
+}
+
+// count p (1 - p), for the log odds t.
+HWY_INLINE F32 Variances(F32 t, F32 count) {
+  const F32 small = SmallOdds(t);
+  const F32 total = hn::Add(small, hn::Set(kF32, 1.0F));
+  return hn::Div(hn::Mul(count, small), hn::Mul(total, total));
+}
+
+}  // namespace boltzlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
