@@ -12,7 +12,7 @@ boltzlab_layer(core/io USES model
   PRIVATE Eigen3::Eigen Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::utf8proc ZLIB::ZLIB)
 boltzlab_layer(core/infer USES model)
 boltzlab_layer(core/learn USES infer PRIVATE lbfgs::lbfgs)
-boltzlab_layer(core/select USES learn)
+boltzlab_layer(core/select USES learn PRIVATE Boost::headers)
 boltzlab_layer(core/workflow USES select io)
 boltzlab_layer(core/analyze USES workflow)
 if(BOLTZLAB_PROGRAM)

@@ -8,34 +8,35 @@
 #include "core/base/statistics.h"
 #include "core/infer/budget.h"
 #include "core/infer/exact.h"
-#include "core/kernels/logistic.h"
 #include "core/kernels/transform.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/select/evidence.h"
+#include "core/select/incomplete.h"
 #include "core/select/l1_ebic.h"
-#include "core/select/varying_columns.h"
+#include "core/select/regression.h"
 
 namespace boltzlab {
 namespace {
 
 // Of the whole machine with the given edges, by enumeration.
-FitEvidence JointEvidence(const Kernels& kernels, const BitMatrix& data,
+FitEvidence JointEvidence(const Context& context, const BitMatrix& data,
                           std::span<const Edge> edges, double alpha) {
   const size_t n = data.columns();
   const std::vector<uint32_t> sets = ParameterSets(BoltzmannMachine(n, 0, edges));
-  const StateTable observed = EtaFromP(kernels, EmpiricalDistribution(data.States(), n));
+  const StateTable observed = EtaFromP(context, EmpiricalDistribution(data.States(), n));
   // Returns ln Z, and leaves the model's moments in `eta`, which starts as zeros.
   const auto moments = [&](std::span<const double> point, StateTable& eta) {
     for (size_t i = 0; i < sets.size(); ++i) eta[sets[i]] = point[i];
-    Apply(kernels, Transform::kSubsetSum, eta);
-    const double log_z = Softmax(kernels, eta);
-    Apply(kernels, Transform::kSupersetSum, eta);
+    Apply(context, Transform::kSubsetSum, eta);
+    const double log_z = Softmax(context, eta);
+    Apply(context, Transform::kSupersetSum, eta);
     return log_z;
   };
 
   LogLinearModel model{.rows = data.rows(), .biases = n, .start = LogOdds(data)};
   model.start.resize(sets.size());
   model.loss = [&](std::span<const double> point, std::span<double> gradient) {
+    context.CheckInterrupt();
     StateTable eta = MakeStateTable(n);
     double loss = moments(point, eta);
     for (size_t i = 0; i < sets.size(); ++i) {
@@ -55,61 +56,57 @@ FitEvidence JointEvidence(const Kernels& kernels, const BitMatrix& data,
     }
     return fisher;
   };
-  return WeighEvidence(kernels, model, alpha);
+  return WeighEvidence(context, model, alpha);
 }
 
-// Of the regression of `target` on `inputs`, the first of which is the column of ones.
-FitEvidence RegressionEvidence(const Kernels& kernels, const BitColumns& data, uint32_t target,
-                               std::span<const uint32_t> inputs, double log_odds, double alpha) {
-  LogLinearModel model{.rows = data.rows(), .biases = 1, .start = {log_odds}};
-  model.start.resize(inputs.size());
-  model.loss = [&](std::span<const double> point, std::span<double> gradient) {
-    return LogisticLoss(kernels, data, target, {inputs, point}, gradient);
-  };
-  model.fisher = [&](std::span<const double> point) {
-    SquareMatrix fisher(inputs.size());
-    LogisticHessian(kernels, data, {inputs, point}, fisher.values());
-    return fisher;
-  };
-  return WeighEvidence(kernels, model, alpha);
+// For each column, of its regression on `inputs`.
+std::vector<FitEvidence> NodewiseEvidence(const Context& context, const BitMatrix& data,
+                                          std::span<const std::vector<uint32_t>> inputs,
+                                          double alpha) {
+  const BitColumns columns(data.view());
+  const std::vector<double> log_odds = LogOdds(data);
+  std::vector<FitEvidence> nodes(data.columns());
+  Stage stage(context, kTestingEdges, static_cast<double>(nodes.size()));
+  context.ForEach(nodes.size(), [&](size_t i) {
+    if (!inputs[i].empty()) {
+      nodes[i] =
+          WeighInputs(context, RegressionOf(context, columns, i), inputs[i], {log_odds[i]}, alpha);
+    }
+    stage.Advance();
+  });
+  return nodes;
 }
 
 // The mean of two standard normal scores has a variance of at most 1, however they are correlated.
-FitEvidence NodewiseEvidence(const Kernels& kernels, const BitMatrix& data,
-                             std::span<const Edge> edges, double alpha) {
-  const BitColumns columns(data.view());
-  const std::vector<double> log_odds = LogOdds(data);
-  std::vector<std::vector<uint32_t>> inputs(data.columns(), {columns.ones()});
-  for (const auto [a, b] : edges) {
-    inputs[a].push_back(b);
-    inputs[b].push_back(a);
-  }
-  std::vector<FitEvidence> nodes(data.columns());
-  kernels.ForEach(nodes.size(), [&](size_t i) {
-    if (inputs[i].size() == 1) return;
-    nodes[i] = RegressionEvidence(kernels.Serial(), columns, i, inputs[i], log_odds[i], alpha);
-  });
-
+FitEvidence MeanOfEnds(std::span<const FitEvidence> nodes, std::span<const Edge> edges) {
   FitEvidence evidence{.converged = std::ranges::all_of(nodes, &FitEvidence::converged)};
   std::vector<size_t> taken(nodes.size());
   for (const auto [a, b] : edges) {
     const WeightEvidence& there = nodes[a].weights[taken[a]++];
     const WeightEvidence& back = nodes[b].weights[taken[b]++];
-    evidence.weights.push_back({(there.weight + back.weight) / 2, (there.wald + back.wald) / 2,
-                                (there.score + back.score) / 2});
+    evidence.weights.push_back({(there.weight + back.weight) / 2, (there.error + back.error) / 2,
+                                (there.wald + back.wald) / 2, (there.score + back.score) / 2});
   }
   return evidence;
 }
 
-std::vector<Edge> PairsAmong(std::span<const uint32_t> columns) {
+std::vector<Edge> PairsAmong(const KnownCells& cells, std::span<const uint32_t> columns) {
   std::vector<Edge> pairs = AllEdges(columns.size());
   for (Edge& pair : pairs) pair = {columns[pair.a], columns[pair.b]};
+  std::erase_if(pairs, [&](Edge pair) { return !BothVary(cells.Pair(pair.a, pair.b)); });
   return pairs;
 }
 
-std::vector<ConditionalScore> Score(const BitMatrix& data, std::span<const Edge> pairs,
+// How many have both cells of two columns that lack the mean share of theirs.
+double RowsOfAPair(const KnownCells& cells, std::span<const uint32_t> columns) {
+  double missing = 0;
+  for (const uint32_t c : columns)
+    missing += cells.MissingShare(c) / static_cast<double>(columns.size());
+  return static_cast<double>(cells.rows()) * Square(1 - missing);
+}
+
+std::vector<ConditionalScore> Score(const KnownCells& data, std::span<const Edge> pairs,
                                     const FitEvidence& evidence) {
-  const auto rows = static_cast<double>(data.rows());
   std::vector<double> degrees(data.columns());
   for (const auto [a, b] : pairs) {
     ++degrees[a];
@@ -117,7 +114,8 @@ std::vector<ConditionalScore> Score(const BitMatrix& data, std::span<const Edge>
   }
   std::vector<ConditionalScore> scores;
   for (size_t e = 0; e < pairs.size(); ++e) {
-    const auto [weight, wald, score] = evidence.weights[e];
+    const auto [weight, error, wald, score] = evidence.weights[e];
+    const double rows = data.Pair(pairs[e].a, pairs[e].b).rows();
     // The weights fitted beside an edge inflate its statistic, by about their number over the rows.
     // That is a percent or two, but far in the tail it would put the rate over its level.
     const double inflation = 1 + (degrees[pairs[e].a] + degrees[pairs[e].b]) / rows;
@@ -141,35 +139,56 @@ std::vector<Edge> Discoveries(std::span<const ConditionalScore> scores, size_t t
 
 }  // namespace
 
-ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
+ConditionalSummary SelectByConditionalCif(const Context& context, const Observations& data,
                                           const ConditionalOptions& options) {
   Require(data.rows() > 0 && data.columns() > 0, "SelectByConditionalCif: the data is {} x {}",
           data.rows(), data.columns());
   Require(options.alpha > 0 && options.alpha < 1, "alpha is {}, and must be between 0 and 1",
           options.alpha);
-  const auto rows = static_cast<double>(data.rows());
-  const std::vector<uint32_t> varying = VaryingColumns(data.ColumnMeans());
+  const KnownCells cells(data);
+  const std::vector<uint32_t> varying = VaryingColumns(cells.counts(), 1);
   ConditionalSummary summary;
-  summary.exact = Affordable(StatesOf(data.columns()), options.passes);
-  summary.screened = varying.size() > options.most_unscreened ||
-                     rows < options.rows_per_variable * static_cast<double>(varying.size());
+  summary.exact = data.complete() && Affordable(StatesOf(data.columns()), options.passes);
+  summary.screened =
+      varying.size() > options.most_unscreened ||
+      RowsOfAPair(cells, varying) < options.rows_per_variable * static_cast<double>(varying.size());
 
-  std::vector<Edge> pairs = PairsAmong(varying);
-  const size_t tests = pairs.size();
+  const L1EbicOptions screen{.gamma = 0, .rule = EdgeRule::kOr, .fewest_of_a_value = 1};
+  std::vector<Edge> pairs;
+  if (!summary.screened) pairs = PairsAmong(cells, varying);
   bool converged = true;
-  if (summary.screened) {
-    const L1EbicSummary lasso = SelectByL1Ebic(context, data, {.gamma = 0, .rule = EdgeRule::kOr});
-    pairs = lasso.machine.edges();
-    converged = lasso.reason == StopReason::kConverged;
+  FitEvidence evidence;
+  if (data.complete()) {
+    if (summary.screened) {
+      const L1EbicSummary lasso = SelectByL1Ebic(context, data.values, screen);
+      pairs = lasso.machine.edges();
+      converged = lasso.reason == StopReason::kConverged;
+    }
+    evidence =
+        summary.exact
+            ? JointEvidence(context, data.values, pairs, options.alpha)
+            : MeanOfEnds(NodewiseEvidence(context, data.values,
+                                          NeighbourLists(data.columns(), pairs), options.alpha),
+                         pairs);
+  } else {
+    IncompleteRegressions regressions(context, data);
+    const std::vector<NodeFit> nodes = regressions.Select(screen);
+    converged = std::ranges::all_of(nodes, &NodeFit::converged);
+    regressions.Fit(Symmetrize(nodes, screen).edges());
+    if (summary.screened) pairs = regressions.model().edges();
+    evidence =
+        MeanOfEnds(regressions.Weigh(NeighbourLists(data.columns(), pairs), options.alpha), pairs);
   }
-  const FitEvidence evidence = summary.exact
-                                   ? JointEvidence(context, data, pairs, options.alpha)
-                                   : NodewiseEvidence(context, data, pairs, options.alpha);
-  summary.scores = Score(data, pairs, evidence);
-
+  summary.scores = Score(cells, pairs, evidence);
+  const size_t tests = (varying.size() * varying.size() - varying.size()) / 2;
   summary.edges = Discoveries(summary.scores, tests, options.alpha);
   if (!converged || !evidence.converged) summary.reason = StopReason::kIterationLimit;
   return summary;
+}
+
+ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
+                                          const ConditionalOptions& options) {
+  return SelectByConditionalCif(context, Observations{data}, options);
 }
 
 double BenjaminiHochbergCutoff(std::vector<double> p_values, size_t tests, double alpha) {

@@ -13,6 +13,8 @@
 // the others, and averages the two scores that an edge gets. Chi-square is a poor guide when the
 // weights are many for the rows, so then only the pairs that a lasso with BIC picks at either end
 // are fitted and tested. evidence.h says how separation and rare columns are handled.
+//
+// With missing cells the regressions are those of incomplete.h, at any size.
 #ifndef BOLTZLAB_CORE_SELECT_CONDITIONAL_H_
 #define BOLTZLAB_CORE_SELECT_CONDITIONAL_H_
 
@@ -21,6 +23,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
+#include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 
@@ -56,6 +59,8 @@ struct ConditionalSummary {
 };
 
 ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
+                                          const ConditionalOptions& options);
+ConditionalSummary SelectByConditionalCif(const Context& context, const Observations& data,
                                           const ConditionalOptions& options);
 
 // The largest of `p_values` that the rule of Benjamini and Hochberg keeps among `tests` tests, or

@@ -124,9 +124,12 @@ FitEvidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, d
       statistic = std::min(statistic, ratio.value_or(statistic));
       if (!ratio) converged = false;
     }
-    weights[w] = {mode.Parameter(i), wald, std::copysign(std::sqrt(statistic), wald)};
+    weights[w] = {mode.Parameter(i), mode.StandardError(i), wald,
+                  std::copysign(std::sqrt(statistic), wald)};
   });
-  return {std::move(weights), converged};
+  std::vector<WeightEvidence> biases(model.biases);
+  for (size_t i = 0; i < biases.size(); ++i) biases[i] = {mode.Parameter(i), mode.StandardError(i)};
+  return {std::move(biases), std::move(weights), converged};
 }
 
 }  // namespace boltzlab

@@ -27,13 +27,15 @@ struct LogLinearModel {
 // Both scores have the sign of the weight, and tend to a standard normal when it is truly zero.
 struct WeightEvidence {
   double weight = 0;
-  double wald = 0;  // The weight over its standard error from the inverse Fisher matrix.
+  double error = 0;  // Its standard error, from the inverse Fisher matrix.
+  double wald = 0;   // The weight over that.
   // The lesser of that and the root of twice the log likelihood ratio. Wald's score alone takes one
   // meeting of two rare columns for proof: expect 0.01 meetings and see one, and it is 4.6.
   double score = 0;
 };
 
 struct FitEvidence {
+  std::vector<WeightEvidence> biases;  // Without scores.
   std::vector<WeightEvidence> weights;
   bool converged = true;
 };

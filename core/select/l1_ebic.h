@@ -9,7 +9,8 @@
 //   EBIC = -2 ln likelihood + J (ln rows + 2 gamma ln p).
 //
 // An edge's weight is the mean of its two estimates, and a bias is its own regression's intercept.
-// Constant columns get no edges, a finite bias, and do not count in p.
+// A column that has one of its values in under 2 rows gets no edges, a finite bias, and does not
+// count in p. incomplete.h says what changes when cells are missing.
 #ifndef BOLTZLAB_CORE_SELECT_L1_EBIC_H_
 #define BOLTZLAB_CORE_SELECT_L1_EBIC_H_
 
@@ -18,6 +19,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
+#include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 
@@ -32,6 +34,10 @@ struct L1EbicOptions {
   // A path is left once its EBIC is above its best by the price of this many weights. The rest is
   // its costliest part and all but never wins. Infinity follows every path to its end.
   double patience = 20;
+  size_t fewest_of_a_value = 2;  // In a column that takes part.
+  // Under the AND rule, whether a variable that its own regression all but determines lets the
+  // other end decide. It has nothing left to explain, so it would refuse even a true neighbour.
+  bool saturated_abstain = false;
 };
 
 struct L1EbicSummary {
@@ -42,6 +48,8 @@ struct L1EbicSummary {
 };
 
 L1EbicSummary SelectByL1Ebic(const Context& context, const BitMatrix& data,
+                             const L1EbicOptions& options);
+L1EbicSummary SelectByL1Ebic(const Context& context, const Observations& data,
                              const L1EbicOptions& options);
 
 }  // namespace boltzlab

@@ -24,12 +24,31 @@ constexpr size_t kStepsPerHessian = 4;
 
 std::span<double> Row(SquareMatrix& matrix, size_t i) { return {&matrix(i, 0), matrix.size()}; }
 
+// The root mean square of what the intercept leaves of a column.
+double DeviationOf(const RealColumns& data, uint32_t column) {
+  const auto product = [&](uint32_t a, uint32_t b) {
+    double sums[4] = {};
+    for (size_t tile = 0; tile < data.tiles(); ++tile) {
+      const float* left = data.values(tile, a);
+      const float* right = data.values(tile, b);
+      for (size_t row = 0; row < RealColumns::kTileRows; row += 4) {
+        for (size_t l = 0; l < 4; ++l)
+          sums[l] += static_cast<double>(left[row + l]) * right[row + l];
+      }
+    }
+    return ((sums[0] + sums[2]) + (sums[1] + sums[3])) / static_cast<double>(data.rows());
+  };
+  const double square = product(column, column);
+  const double explained = Square(product(column, data.ones())) / product(data.ones(), data.ones());
+  return std::sqrt(std::max(square - explained, kRounding * square));
+}
+
 }  // namespace
 
 LogisticLasso::LogisticLasso(const Kernels& kernels, const BitColumns& data,
                              std::span<const double> means, uint32_t target,
                              std::span<const uint32_t> inputs)
-    : kernels_(kernels), data_(data), target_(target), inputs_{data.ones()}, scales_{0} {
+    : regression_(RegressionOf(kernels, data, target)), inputs_{data.ones()}, scales_{0} {
   const auto deviation = [&](uint32_t column) {
     Require(column < means.size() && means[column] > 0 && means[column] < 1,
             "LogisticLasso: column {} is constant or missing", column);
@@ -39,10 +58,24 @@ LogisticLasso::LogisticLasso(const Kernels& kernels, const BitColumns& data,
     inputs_.push_back(input);
     scales_.push_back(deviation(input));
   }
+  const double spread = deviation(target);
+  Start(2 * std::log(means[target] / spread));  // The log odds.
+}
+
+LogisticLasso::LogisticLasso(const Kernels& kernels, const RealColumns& data,
+                             std::span<const uint32_t> inputs)
+    : regression_(RegressionOf(kernels, data)), inputs_{data.ones()}, scales_{0} {
+  for (const uint32_t input : inputs) {
+    inputs_.push_back(input);
+    scales_.push_back(DeviationOf(data, input));
+  }
+  Start(WeighInputs(kernels, regression_, {}, {0}, 0).biases[0].weight);
+}
+
+void LogisticLasso::Start(double intercept) {
   now_.weights.resize(inputs_.size());
   now_.gradient.resize(inputs_.size());
-  const double spread = deviation(target);
-  now_.weights[0] = 2 * std::log(means[target] / spread);  // The log odds.
+  now_.weights[0] = intercept;
   Evaluate(now_);
   null_loss_ = now_.loss;
   for (size_t i = 1; i < inputs_.size(); ++i) {
@@ -67,7 +100,7 @@ bool LogisticLasso::Fit(double lambda) {
 }
 
 void LogisticLasso::Evaluate(Point& point) const {
-  point.loss = LogisticLoss(kernels_, data_, target_, {inputs_, point.weights}, point.gradient);
+  point.loss = regression_.loss({inputs_, point.weights}, point.gradient);
 }
 
 double LogisticLasso::Objective(const Point& point, double lambda) const {
@@ -110,7 +143,7 @@ void LogisticLasso::ComputeHessian() {
     weights.push_back(now_.weights[i]);
   }
   hessian_ = SquareMatrix(working_.size());
-  LogisticHessian(kernels_, data_, {inputs, weights}, hessian_.values());
+  regression_.hessian({inputs, weights}, hessian_.values());
   // Equal columns make it singular, and rounding could then make it indefinite.
   for (size_t k = 0; k < working_.size(); ++k) hessian_(k, k) *= 1 + 10 * kRounding;
 }

@@ -16,6 +16,7 @@
 #include "core/geometry/matrix.h"
 #include "core/kernels/bit_columns.h"
 #include "core/kernels/kernels.h"
+#include "core/select/regression.h"
 
 namespace boltzlab {
 
@@ -25,6 +26,11 @@ class LogisticLasso {
   // input's standard deviation, as if the inputs were standardised. Starts with no weights.
   LogisticLasso(const Kernels& kernels, const BitColumns& data, std::span<const double> means,
                 uint32_t target, std::span<const uint32_t> inputs);
+  // The same for real inputs, which must not be multiples of the column of ones.
+  LogisticLasso(const Kernels& kernels, const RealColumns& data, std::span<const uint32_t> inputs);
+
+  size_t rows() const { return regression_.rows; }
+  std::span<const uint32_t> inputs() const { return std::span(inputs_).subspan(1); }
 
   // The least lambda at which every weight is zero.
   double largest_lambda() const { return largest_lambda_; }
@@ -50,6 +56,7 @@ class LogisticLasso {
     double gain = 0;            // By the quadratic model.
   };
 
+  void Start(double intercept);
   void Evaluate(Point& point) const;
   double Objective(const Point& point, double lambda) const;
   bool MissesAnInput(double lambda) const;
@@ -59,9 +66,7 @@ class LogisticLasso {
   void Advance(const Step& step, double lambda);
   void UpdateHessian(const Point& next);
 
-  Kernels kernels_;
-  const BitColumns& data_;
-  uint32_t target_;
+  Regression regression_;
   std::vector<uint32_t> inputs_;
   std::vector<double> scales_;
   double largest_lambda_ = 0;

@@ -19,4 +19,9 @@ const Selector& SelectorFor(const FitOptions& options) {
   return RowNamed(Selectors(), options.hidden > 0 ? "none" : "l1-ebic");
 }
 
+bool KeepsSelectorEstimates(const FitOptions& options) {
+  return !options.select.empty() && SelectorFor(options).estimates && !options.refit &&
+         options.hidden == 0 && options.learner == "auto" && !options.l2;
+}
+
 }  // namespace boltzlab

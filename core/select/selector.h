@@ -35,6 +35,9 @@ std::span<const Selector> Selectors();
 // The one that the options name. By default l1-ebic, or none if there are hidden units.
 const Selector& SelectorFor(const FitOptions& options);
 
+// Whether the selector's own estimates are the model, so that no learner runs.
+bool KeepsSelectorEstimates(const FitOptions& options);
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_SELECT_SELECTOR_H_

@@ -6,9 +6,11 @@
 #include <cmath>
 #include <vector>
 
+#include "core/base/math.h"
 #include "core/data/bit_matrix.h"
 #include "core/infer/exact.h"
 #include "core/model/machine.h"
+#include "core/select/selector.h"
 
 namespace boltzlab {
 
@@ -64,6 +66,45 @@ inline BitMatrix AwkwardColumns(size_t rows, size_t columns, Rng rng) {
     data.Set(r, 4, r == 0);
   }
   return data;
+}
+
+// Each column is 1 with the log odds `weight` / 2 if the one before it is, and else their negative.
+// Every `length`th column starts a new chain.
+inline BitMatrix ChainsOf(size_t length, size_t rows, size_t columns, double weight, Rng& rng) {
+  BitMatrix data(rows, columns);
+  for (size_t r = 0; r < rows; ++r) {
+    for (size_t c = 0; c < columns; ++c) {
+      const double field = c % length == 0 ? 0 : (data.Get(r, c - 1) ? weight : -weight) / 2;
+      data.Set(r, c, rng.Uniform() < Sigmoid(field));
+    }
+  }
+  return data;
+}
+
+// Each cell goes missing with the probability chance(row, column). As in a fit, rows that are left
+// with none are dropped.
+template <class Chance>
+Observations WithBlanks(const BitMatrix& values, Rng& rng, Chance chance) {
+  Observations data{values, BitMatrix(values.rows(), values.columns())};
+  std::vector<size_t> kept;
+  for (size_t r = 0; r < data.rows(); ++r) {
+    for (size_t c = 0; c < data.columns(); ++c) {
+      if (rng.Uniform() >= chance(r, c)) continue;
+      data.missing.Set(r, c, true);
+      data.values.Set(r, c, false);
+    }
+    if (data.MissingIn(r) < data.columns()) kept.push_back(r);
+  }
+  return data.Rows(kept);
+}
+
+inline Observations WithShareBlank(const BitMatrix& values, double share, Rng& rng) {
+  return WithBlanks(values, rng, [&](size_t /*row*/, size_t /*column*/) { return share; });
+}
+
+inline BoltzmannMachine SelectedBy(const FitOptions& options, const Observations& data,
+                                   const Context& context = Kernels::Best().Serial()) {
+  return SelectorFor(options).select(context, data, options, Rng(0)).machine;
 }
 
 inline bool ParametersAreWithin(double bound, const BoltzmannMachine& machine) {

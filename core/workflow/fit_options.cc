@@ -87,11 +87,6 @@ void Validate(FitOptions options) {
   }
 }
 
-bool KeepsSelectorEstimates(const FitOptions& options) {
-  return !options.select.empty() && SelectorFor(options).estimates && !options.refit &&
-         options.hidden == 0 && options.learner == "auto" && !options.l2;
-}
-
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner) {
   std::vector<std::string_view> read = SelectorFor(options).options;
   if (learner != nullptr) read.insert(read.end(), learner->options.begin(), learner->options.end());

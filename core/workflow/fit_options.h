@@ -17,9 +17,6 @@ std::vector<Option> Declare(FitOptions& options);
 // Throws InputError for what is wrong whatever the data.
 void Validate(FitOptions options);
 
-// Whether the selector's own estimates are the model, so that no learner runs.
-bool KeepsSelectorEstimates(const FitOptions& options);
-
 // A warning for each option that is off its default, and that neither method reads.
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/math.h"
+#include "core/select/selector.h"
 #include "core/workflow/fit_options.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/selection/methods.h"

@@ -1,0 +1,280 @@
+#include "core/select/incomplete.h"
+
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+#include <cmath>
+#include <functional>
+#include <iterator>
+#include <utility>
+
+#include "core/base/math.h"
+#include "core/select/anderson.h"
+#include "core/select/beliefs.h"
+#include "core/select/regression.h"
+
+namespace boltzlab {
+namespace {
+
+double Variance(double zeros, double ones) { return zeros * ones / Square(zeros + ones); }
+
+// The mean of each input, with the rows weighted as the fit weights them. To the first order, a
+// weight that falls by d is made up for by d times this in the bias.
+std::vector<double> Centres(const Regression& regression, const FitEvidence& fit) {
+  std::vector<uint32_t> inputs = {regression.ones};
+  std::vector<double> point = {fit.biases[0].weight};
+  for (uint32_t i = 0; i < fit.weights.size(); ++i) {
+    inputs.push_back(i);
+    point.push_back(fit.weights[i].weight);
+  }
+  std::vector<double> sums(inputs.size());
+  regression.hessian({inputs, point}, sums);
+  std::vector<double> centres;
+  for (size_t i = 1; i < sums.size(); ++i) centres.push_back(sums[i] / sums[0]);
+  return centres;
+}
+
+double Mean(const ColumnCounts& counts) {
+  return static_cast<double>(counts.ones) / static_cast<double>(counts.zeros + counts.ones);
+}
+
+// The edges that no path of stronger ones could explain: a maximum spanning forest.
+std::vector<Edge> Backbone(const BoltzmannMachine& model, const KnownCells& cells) {
+  const auto variance = [&](uint32_t c) { return Mean(cells[c]) * (1 - Mean(cells[c])); };
+  std::vector<Edge> edges = model.edges();
+  std::ranges::stable_sort(edges, std::greater(), [&](Edge edge) {
+    return Square(model.Weight(edge.a, edge.b)) * variance(edge.a) * variance(edge.b);
+  });
+  boost::disjoint_sets_with_storage<> parts(model.units());
+  std::vector<Edge> forest;
+  for (const auto [a, b] : edges) {
+    if (parts.find_set(a) == parts.find_set(b)) continue;
+    parts.union_set(a, b);
+    forest.push_back({a, b});
+  }
+  return forest;
+}
+
+// Puts back those of `inputs` that the fit had before. An edge in the model makes its far end
+// resemble the target's other neighbours, and where those are missing that hides the edge's own
+// evidence. It would leave and return in alternate rounds.
+void Retain(const NodeFit& before, std::span<const uint32_t> inputs, const KnownCells& cells,
+            NodeFit& node) {
+  for (const uint32_t input : inputs) {
+    const double weight = before.WeightOf(input);
+    if (weight == 0 || node.WeightOf(input) != 0) continue;
+    const auto place = std::ranges::lower_bound(node.inputs, input) - node.inputs.begin();
+    node.inputs.insert(node.inputs.begin() + place, input);
+    node.weights.insert(node.weights.begin() + place, weight);
+    node.intercept -= weight * Mean(cells[input]);
+  }
+}
+
+}  // namespace
+
+IncompleteRegressions::IncompleteRegressions(const Context& context, const Observations& data)
+    : context_(context),
+      data_(data),
+      cells_(data),
+      model_(IndependentModel(cells_)),
+      neighbours_(data.columns()) {}
+
+std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options) {
+  const std::vector<uint32_t> columns = VaryingColumns(cells_.counts(), options.fewest_of_a_value);
+  std::vector<NodeFit> nodes;
+  for (const double bias : model_.biases()) nodes.push_back({bias});
+  if (columns.size() < 2) return nodes;
+  const double price = PriceOfWeight(data_.rows(), columns.size() - 1, options.gamma);
+  const bool few =
+      std::ranges::all_of(columns, [&](uint32_t c) { return cells_.MissingShare(c) < 0.1; });
+  const size_t rounds = few ? 2 : 4;
+  bool settled = true;
+  Stage stage(context_, kChoosingEdges, static_cast<double>(rounds * columns.size()));
+  for (size_t round = 0; round < rounds; ++round) {
+    const Beliefs beliefs(context_, model_, data_);
+    const std::vector<std::vector<uint32_t>> backbone =
+        NeighbourLists(nodes.size(), Backbone(model_, cells_));
+    context_.ForEach(columns.size(), [&](size_t i) {
+      const uint32_t target = columns[i];
+      std::vector<uint32_t> inputs;
+      for (const uint32_t c : columns) {
+        if (c != target && BothVary(cells_.Pair(target, c))) inputs.push_back(c);
+      }
+      if (!inputs.empty()) {
+        NodeFit node =
+            Choose(beliefs.Design(target, inputs), target, inputs, price, options.patience);
+        if (!few) Retain(nodes[target], backbone[target], cells_, node);
+        nodes[target] = std::move(node);
+      }
+      stage.Advance();
+    });
+    const std::vector<Edge> edges = Symmetrize(nodes, {.rule = EdgeRule::kOr}).edges();
+    std::vector<Edge> changed;
+    std::ranges::set_symmetric_difference(edges, model_.edges(), std::back_inserter(changed));
+    if (round + 1 == rounds || ((settled || round > 1) && changed.size() <= edges.size() / 20))
+      break;
+    settled = Fit(edges);
+  }
+  return nodes;
+}
+
+bool IncompleteRegressions::Fit(std::span<const Edge> edges) {
+  constexpr size_t kMostFitSteps = 5;
+  constexpr double kSettled = 0.7;  // Standard errors.
+  if (!std::ranges::equal(edges, model_.edges())) {
+    model_ = Regress(edges).machine;
+    neighbours_ = NeighbourLists(model_.units(), model_.edges());
+  }
+  Anderson anderson;
+  for (size_t step = 0; step < kMostFitSteps; ++step) {
+    const Estimate next = Regress(model_.edges());
+    double longest = 0;
+    for (size_t i = 0; i < next.errors.size(); ++i) {
+      longest = std::max(longest, std::abs(next.machine.parameters()[i] - model_.parameters()[i]) /
+                                      next.errors[i]);
+    }
+    anderson.Advance(model_.parameters(), next.machine.parameters(), next.errors);
+    if (longest < kSettled) return true;
+  }
+  return false;
+}
+
+// One regression of each column on its neighbours, made linear about the present model.
+IncompleteRegressions::Estimate IncompleteRegressions::Regress(std::span<const Edge> edges) const {
+  BoltzmannMachine next(data_.columns(), 0, edges);
+  const std::vector<std::vector<uint32_t>> inputs = NeighbourLists(next.units(), next.edges());
+  std::vector<double> errors(next.units(), 1);
+  const Beliefs beliefs(context_, model_, data_);
+  std::vector<FitEvidence> fits(inputs.size());
+  std::vector<std::vector<double>> centres(inputs.size());
+  context_.ForEach(inputs.size(), [&](size_t i) {
+    next.biases()[i] = model_.biases()[i];
+    if (cells_[i].constant()) return;
+    const RealColumns design = beliefs.Design(i, inputs[i], Beliefs::Reach::kNeighbours);
+    fits[i] = Weigh(design, i, inputs[i], FirstSlots(inputs[i].size()), 0);
+    centres[i] = Centres(RegressionOf(context_, design), fits[i]);
+    next.biases()[i] = fits[i].biases[0].weight;
+    errors[i] = fits[i].biases[0].error;
+  });
+  std::vector<size_t> taken(inputs.size());
+  for (size_t e = 0; const auto [a, b] : next.edges()) {
+    const WeightEvidence& there = fits[a].weights[taken[a]];
+    const WeightEvidence& back = fits[b].weights[taken[b]];
+    const double share = Square(there.error) / (Square(there.error) + Square(back.error));
+    const double weight = next.weights()[e++] = std::lerp(there.weight, back.weight, share);
+    errors.push_back(std::min(there.error, back.error));
+    next.biases()[a] += (there.weight - weight) * centres[a][taken[a]++];
+    next.biases()[b] += (back.weight - weight) * centres[b][taken[b]++];
+  }
+  return {std::move(next), std::move(errors)};
+}
+
+std::vector<FitEvidence> IncompleteRegressions::Weigh(std::span<const std::vector<uint32_t>> inputs,
+                                                      double alpha) const {
+  const Beliefs beliefs(context_, model_, data_);
+  std::vector<FitEvidence> fits(inputs.size());
+  Stage stage(context_, kTestingEdges, static_cast<double>(fits.size()));
+  context_.ForEach(fits.size(), [&](size_t i) {
+    if (!inputs[i].empty()) {
+      fits[i] =
+          Weigh(beliefs.Design(i, inputs[i]), i, inputs[i], FirstSlots(inputs[i].size()), alpha);
+    }
+    stage.Advance();
+  });
+  return fits;
+}
+
+IncompleteRegressions::Doubt IncompleteRegressions::DoubtOf(uint32_t target, uint32_t input) const {
+  const PairCounts pair = cells_.Pair(target, input);
+  Doubt doubt{1 - pair.rows() / static_cast<double>(data_.rows())};
+  // A regression holds the other variables' weights as if they were known. Where the path through a
+  // common neighbour is mostly unseen, the error of its far edge is as large as that of its near
+  // one.
+  double unseen = 0;
+  for (const uint32_t middle : neighbours_[target]) {
+    if (!std::ranges::binary_search(neighbours_[input], middle)) continue;
+    const double missing = cells_.MissingShare(middle);
+    doubt.missing = std::max(doubt.missing, 2 * missing);
+    unseen += Square(std::sinh(model_.Weight(target, middle) / 4)) * missing * pair.rows() /
+              cells_.Pair(middle, input).rows();
+  }
+  // If the input tends to be known when the target has its rarer value, the rows that count vary
+  // more than the regression expects.
+  const double spread =
+      Variance(pair.n00 + pair.n01, pair.n10 + pair.n11) /
+      Variance(static_cast<double>(cells_[target].zeros), static_cast<double>(cells_[target].ones));
+  doubt.inflation = std::max(1.0, spread) * (1 + unseen / (1 + unseen));
+  return doubt;
+}
+
+// Column i of `design` stands for inputs[i].
+NodeFit IncompleteRegressions::Choose(const RealColumns& design, uint32_t target,
+                                      std::span<const uint32_t> inputs, double price,
+                                      double patience) const {
+  // Rows whose inputs are scaled far down would otherwise draw out weights in the hundreds.
+  constexpr double kMostWeight = 20;
+  NodeFit node =
+      FollowPath({context_, design, FirstSlots(inputs.size())}, price, patience, kMostWeight);
+  std::vector<double> dues;
+  for (const uint32_t slot : node.inputs) {
+    dues.push_back(price * Square(std::min(1.0, 2 * DoubtOf(target, inputs[slot]).missing)));
+  }
+  while (!node.inputs.empty()) {
+    const FitEvidence fit = Weigh(design, target, inputs, node.inputs, 0);
+    std::vector<double> margins;
+    for (size_t i = 0; i < dues.size(); ++i)
+      margins.push_back(Square(fit.weights[i].wald) - dues[i]);
+    const auto weakest = std::ranges::min_element(margins) - margins.begin();
+    if (margins[weakest] >= 0) break;
+    node.inputs.erase(node.inputs.begin() + weakest);
+    dues.erase(dues.begin() + weakest);
+  }
+  if (node.inputs.size() < node.weights.size()) {
+    LogisticLasso rest(context_, design, node.inputs);
+    node.converged = (node.inputs.empty() || rest.Fit(node.lambda)) && node.converged;
+    node.intercept = rest.intercept();
+    node.weights.clear();
+    std::vector<uint32_t> kept;
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
+      if (rest.weights()[i] == 0) continue;
+      kept.push_back(node.inputs[i]);
+      node.weights.push_back(rest.weights()[i]);
+    }
+    node.inputs = std::move(kept);
+  }
+  for (uint32_t& slot : node.inputs) slot = inputs[slot];
+  return node;
+}
+
+// Of the regression on the columns `slots` of `design`.
+FitEvidence IncompleteRegressions::Weigh(const RealColumns& design, uint32_t target,
+                                         std::span<const uint32_t> inputs,
+                                         std::span<const uint32_t> slots, double alpha) const {
+  std::vector<double> start = {model_.biases()[target]};
+  for (const uint32_t slot : slots) start.push_back(model_.Weight(target, inputs[slot]));
+  FitEvidence fit =
+      WeighInputs(context_, RegressionOf(context_, design), slots, std::move(start), alpha);
+  for (size_t i = 0; i < slots.size(); ++i) {
+    const double wider = std::sqrt(DoubtOf(target, inputs[slots[i]]).inflation);
+    fit.weights[i].error *= wider;
+    fit.weights[i].wald /= wider;
+    fit.weights[i].score /= wider;
+  }
+  return fit;
+}
+
+BoltzmannMachine IndependentModel(const KnownCells& cells) {
+  BoltzmannMachine model(cells.columns(), 0, {});
+  std::ranges::transform(cells.counts(), model.biases().begin(), &ColumnCounts::log_odds);
+  return model;
+}
+
+std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges) {
+  std::vector<std::vector<uint32_t>> lists(units);
+  for (const auto [a, b] : edges) {
+    lists[a].push_back(b);
+    lists[b].push_back(a);
+  }
+  return lists;
+}
+
+}  // namespace boltzlab

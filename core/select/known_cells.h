@@ -1,0 +1,44 @@
+// The counts of pairs.h for one pair at a time, in memory that follows the cells and not the pairs.
+#ifndef BOLTZLAB_CORE_SELECT_KNOWN_CELLS_H_
+#define BOLTZLAB_CORE_SELECT_KNOWN_CELLS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/data/data_table.h"
+#include "core/data/pairs.h"
+
+namespace boltzlab {
+
+class KnownCells {
+ public:
+  explicit KnownCells(const Observations& data);
+
+  size_t rows() const { return rows_; }
+  size_t columns() const { return counts_.size(); }
+  const ColumnCounts& operator[](size_t column) const { return counts_[column]; }
+  const std::vector<ColumnCounts>& counts() const { return counts_; }
+  double MissingShare(size_t column) const;
+
+  // Over the rows that have both cells. The columns may come in either order.
+  PairCounts Pair(size_t a, size_t b) const;
+
+ private:
+  size_t rows_;
+  size_t words_;  // Of a column.
+  std::vector<ColumnCounts> counts_;
+  std::vector<uint64_t> ones_;
+  std::vector<uint64_t> missing_;  // Empty if no cell is.
+};
+
+// Those that have each value in at least `fewest` rows.
+std::vector<uint32_t> VaryingColumns(std::span<const ColumnCounts> counts, size_t fewest);
+
+// Whether each of the two takes both values. If not, the table says nothing of their edge.
+bool BothVary(const PairCounts& counts);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_SELECT_KNOWN_CELLS_H_
