@@ -40,7 +40,13 @@ FitOptions FitOptionsOf(const Model::Options& given) {
   return options;
 }
 
-InferenceOptions InferenceOptionsOf(const Model::Inference& given) { return {.seed = given.seed}; }
+InferenceOptions InferenceOptionsOf(const Model::Inference& given) {
+  return {given.seed, given.precision.value_or(InferenceOptions().precision)};
+}
+
+const char* MethodName(InferMethod method) {
+  return NameOf(method).data();  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal.
+}
 
 template <class Work>
 auto RunUnder(const Model::Control& control, Work work) {
@@ -146,7 +152,7 @@ std::vector<Model::Edge> Model::hidden_edges() const {
   return EdgesAmong(state_->model, state_->model.variables.size(), hidden());
 }
 
-bool Model::converged() const { return state_->converged; }
+bool Model::converged() const { return state_->model.fit && state_->model.fit->converged; }
 
 std::vector<std::string> Model::notices() const { return Notices(state_->diagnostics); }
 
@@ -197,7 +203,9 @@ Model::Score Model::EvaluateWith(const Data& data, const Inference& options) con
                      InferenceOptionsOf(options))
         .likelihood;
   });
-  return {score.mean, score.error, score.exact, score.converged, score.log_z, score.rows_se};
+  return {score.mean,          score.error,         score.exact,
+          score.converged,     score.log_z,         score.rows_se,
+          score.log_z_forward, score.log_z_reverse, MethodName(score.method)};
 }
 
 Data Model::Sample(size_t rows, uint64_t seed) const {
@@ -214,7 +222,8 @@ Model::Samples Model::SampleWith(size_t rows, const Inference& options) const {
                       [&](const BitMatrix& block) { drawn.cells.values.Append(block.view()); });
   });
   drawn.diagnostics = result.diagnostics;
-  return {Data(std::make_shared<Data::State>(std::move(drawn))), result.exact, result.converged};
+  return {Data(std::make_shared<Data::State>(std::move(drawn))), result.exact, result.converged,
+          MethodName(result.method)};
 }
 
 }  // namespace boltzlab

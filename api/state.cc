@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace boltzlab {
 
 std::vector<std::string> Notices(const Diagnostics& diagnostics) {
@@ -18,8 +20,10 @@ std::vector<Data::Diagnostic> Published(const Diagnostics& diagnostics) {
                          diagnostic.place,
                          {},
                          ToText(diagnostic)});
-    for (const Remedy& remedy : diagnostic.remedies)
-      published.back().options.push_back(remedy.option);
+    std::vector<std::string>& options = published.back().options;
+    for (const Remedy& remedy : diagnostic.remedies) {
+      if (std::ranges::count(options, remedy.option) == 0) options.push_back(remedy.option);
+    }
   }
   return published;
 }

@@ -20,8 +20,8 @@ namespace boltzlab {
 namespace {
 
 // A model and rows of its visible units.
-struct Network {
-  Network(size_t visible, size_t hidden, size_t count)
+struct RandomNetwork {
+  RandomNetwork(size_t visible, size_t hidden, size_t count)
       : machine(DenseMachine(visible, hidden)),
         couplings(machine.WeightMatrix(), machine.units()),
         bias(machine.biases().begin(), machine.biases().end()),
@@ -38,7 +38,7 @@ struct Network {
 Work Gibbs(size_t units) {
   constexpr size_t kChains = 512;
   const size_t sweeps = DivideUp(1000, units);
-  const auto net = std::make_shared<Network>(units, 0, kChains);
+  const auto net = std::make_shared<RandomNetwork>(units, 0, kChains);
   const double updates = kChains * sweeps * units;
   return {{{"updates", updates}, {"fma32", updates * units}, {"permuted_weights", updates * units}},
           [=](const Kernels& kernels) {
@@ -48,7 +48,7 @@ Work Gibbs(size_t units) {
 }
 
 Work Energy(size_t visible, size_t hidden, size_t rows) {
-  const auto net = std::make_shared<Network>(visible, hidden, rows);
+  const auto net = std::make_shared<RandomNetwork>(visible, hidden, rows);
   const double products = rows * net->machine.edges().size();
   return {{{"rows", rows}, {"fma32", products}, {"permuted_weights", products}},
           [=](const Kernels& kernels) {

@@ -15,7 +15,7 @@ class LibraryTest : public testing::Test {
   // A title, ratings with 9 for a missing cell, and too many variables to enumerate.
   LibraryTest() {
     std::vector<Variable> variables;
-    for (size_t i = 0; i < 27; ++i) variables.push_back({fmt::format("x{}", i), Coding{"2", "4"}});
+    for (size_t i = 0; i < 30; ++i) variables.push_back({fmt::format("x{}", i), Coding{"2", "4"}});
     const Observations rows = WithHoles(ChainRows(150, variables.size(), 2, Rng(0)), 0.01, Rng(1));
     WriteFile(data_, "title\n" + CsvHeader(variables) +
                          ReplaceAll(CsvRows(variables, rows, true), "NA", "9"));
@@ -72,9 +72,10 @@ TEST_F(LibraryTest, ScoresSamplesAndReportsAreThePrograms) {
   const Data::Options reading{.na = {"9"}, .skip = 1};
   const Model model = Model::Fit(Data::Read(data_, reading), {.select = "full", .learner = "pl"});
   model.Save(folder_ / "m.json");
-  const Model::Samples samples = model.SampleWith(40, {.seed = 5});
+  const Model::Samples samples = model.SampleWith(40, {.seed = 5, .precision = 0.2});
   EXPECT_FALSE(samples.exact);
-  EXPECT_EQ(samples.rows.ToCsv(true), Program("sample m.json -n 40 --seed 5 --labels"));
+  EXPECT_EQ(samples.rows.ToCsv(true),
+            Program("sample m.json -n 40 --seed 5 --precision 0.2 --labels"));
   WriteFile(folder_ / "s.csv", samples.rows.ToCsv());
   const Model::Score score = model.Evaluate(model.ReadWith(folder_ / "s.csv", {.coded = true}), 6);
   EXPECT_THAT(

@@ -12,8 +12,8 @@ namespace boltzlab {
 
 void RunInContext(Command& command, std::function<void(const Context&)> body) {
   const auto threads = std::make_shared<uint64_t>(0);
-  command.flags.push_back(
-      {"--threads", threads.get(), "The most threads to use (default: all that it may)"});
+  command.flags.push_back({"--threads", threads.get(),
+                           "The most threads to use (default: every core that it may use)"});
   command.run = [threads, body = std::move(body)] {
     ProgressView view(isatty(STDERR_FILENO) != 0);
     const auto show = [&](const StageProgress& progress) {

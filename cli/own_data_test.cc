@@ -151,8 +151,8 @@ TEST_F(OwnDataTest, AHandWrittenModelIsSampledAndScored) {
 }
 
 TEST_F(OwnDataTest, ASeedGivesTheSameOutputOnAnyThreads) {
-  const BitMatrix rows = ChainRows(300, 26, 2, Rng(3));
-  Write("d.csv", Csv("", rows) + "?" + ReplaceAll(std::string(25, 'x'), "x", ",1") + "\n");
+  const BitMatrix rows = ChainRows(300, 30, 2, Rng(3));
+  Write("d.csv", Csv("", rows) + "?" + ReplaceAll(std::string(29, 'x'), "x", ",1") + "\n");
   const auto output = [&](int threads, int seed) {
     return Succeed(fmt::format(
                        "boltzlab fit d.csv -o - --select full --bootstrap 3 {0} | tee m.json && "
@@ -232,6 +232,26 @@ TEST_F(OwnDataTest, BadInputIsOneLineAndLosesNothing) {
   }
   EXPECT_EQ(Read("m.json"), model);
   EXPECT_EQ(Succeed("ls").out, "bad.csv\nd.csv\nm.json\n");
+}
+
+TEST_F(OwnDataTest, MemoryFollowsTheEdgesAndAJobThatCannotFitIsRefused) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer needs an unlimited address space";
+#endif
+  constexpr size_t kWidest = 20'000;
+  NamedModel chain{{}, Chain(kWidest, 2)};
+  for (size_t i = 0; i < kWidest; ++i) chain.variables.push_back({fmt::format("x{}", i)});
+  Write("chain.json", ToJson(chain));
+  const std::string limit = "ulimit -v 800000 && boltzlab ";
+  Succeed(limit + "sample chain.json -n 100 --threads 1 >wide.csv");
+  EXPECT_THAT(Succeed(limit + "score chain.json wide.csv --threads 1").out,
+              HasSubstr("method: elimination"));
+  Succeed(limit + "fit wide.csv -o m.json --select none --threads 1");
+  for (const char* flags : {"--select full", "--hidden 5000"}) {
+    const Ran ran = Run(limit + "fit wide.csv -o m.json --threads 1 " + flags);
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.err, testing::ContainsRegex("would need about [0-9.]+ GiB of memory"));
+  }
 }
 
 TEST_F(OwnDataTest, ThePublicFilesWorkAsTheyAre) {

@@ -94,7 +94,9 @@ std::vector<bool> Wanted(const Graph& graph, const Execution& at_root, int rank,
 // Each result travels as its node's index and then its bytes. An empty message ends them.
 void Work(const Job& job, ExecuteOptions options, const Store& store) {
   Send(Fingerprint(job.graph), 0);
-  options.selected = Decode<std::vector<bool>>(Receive(0));
+  const std::string orders = Receive(0);
+  if (orders.empty()) return;  // The ranks disagree.
+  options.selected = Decode<std::vector<bool>>(orders);
   Execute(job.graph, store, options);
   for (size_t i = 0; i < options.selected.size(); ++i) {
     if (const auto result =
@@ -106,13 +108,19 @@ void Work(const Job& job, ExecuteOptions options, const Store& store) {
   Send("", 0);
 }
 
+// Takes every rank's fingerprint. Returns the last rank whose is not the root's, or 0.
+int RankThatDiffers(const Job& job, int ranks) {
+  const std::string fingerprint = Fingerprint(job.graph);
+  int differing = 0;
+  for (int rank = 1; rank < ranks; ++rank) {
+    if (Receive(rank) != fingerprint) differing = rank;
+  }
+  return differing;
+}
+
 void Gather(const Job& job, ExecuteOptions options, const Store& store, int ranks) {
   const Execution survey = Survey(job.graph, store, options);
-  const std::string fingerprint = Fingerprint(job.graph);
   for (int rank = 1; rank < ranks; ++rank) {
-    if (Receive(rank) != fingerprint) {
-      throw InputError("rank {} has other settings, data, kernels or code than rank 0", rank);
-    }
     Send(Encode(Wanted(job.graph, survey, rank, ranks)), rank);
   }
   options.selected = ShardOf(job.graph, 0, ranks);
@@ -139,6 +147,12 @@ ExitStatus ReproduceAsRank(const RunRecord& record, const DataOptions& data, Exe
   if (world.rank() > 0) {
     Work(job, options, Store(folder.path()));
     return ExitStatus::kDone;
+  }
+  if (const int rank = RankThatDiffers(job, world.size()); rank > 0) {
+    // All ranks end in good order, because Open MPI's launcher can hang when it has to kill some.
+    for (int other = 1; other < world.size(); ++other) Send("", other);
+    Notice(fmt::format("rank {} has other settings, data, kernels or code than rank 0", rank));
+    return ExitStatus::kBadInput;
   }
   Gather(job, options, Store(folder.path()), world.size());
   // A task that failed on any rank has no result, so it is tried here and named.

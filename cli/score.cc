@@ -40,6 +40,13 @@ void PrintScore(const ScoreFlags& flags, const Context& context) {
   add("log_z", score.log_z);
   add("rows", data.cells.rows());
   add("rows_se", score.rows_se);
+  const auto quoted = [&](std::string_view text) {
+    return fmt::format("{1}{0}{1}", text, flags.json ? "\"" : "");
+  };
+  add("unit", quoted("nats per row"));
+  add("method", quoted(NameOf(score.method)));
+  add("log_z_forward", score.log_z_forward);
+  add("log_z_reverse", score.log_z_reverse);
   Print(flags.json ? "{" + Join(lines, ", ") + "}\n" : Join(lines, "\n") + "\n");
 }
 

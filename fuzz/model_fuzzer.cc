@@ -7,7 +7,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   using boltzlab::Input;
-  Diagnostics diagnostics;
+  boltzlab::Diagnostics diagnostics;
   boltzlab::NamedModel model;
   try {
     model = ReadModel(Input::FromBytes("model", {reinterpret_cast<const char*>(bytes), size}),

@@ -11,7 +11,7 @@
 # Debian 12 packages, by what needs them.
 # shellcheck disable=SC2034,SC2154  # Each script picks its lists, and setup.sh sets the folders.
 {
-  build_packages=(g++ cmake ninja-build pkg-config libboost-dev libboost-graph-dev libcereal-dev
+  build_packages=(g++ cmake ninja-build pkg-config libboost-dev libcereal-dev
     libcli11-dev libarchive-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev libhwy-dev liblbfgs-dev
     libssl-dev libtbb-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
     ca-certificates gnuplot-nox)
@@ -51,7 +51,7 @@ can_be_root() {
 install_with_apt() {
   local missing as_root=(env)
   if ! apt_is_recent; then
-    echo "This needs the packages of Debian 12 or later: $*" >&2
+    echo "This needs the packages of Debian 12: $*" >&2
     exit 2
   fi
   mapfile -t missing < <(missing_packages "$@")

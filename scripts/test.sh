@@ -16,8 +16,10 @@ esac
 [[ -z ${BOLTZLAB_DATA:-} ]] || BOLTZLAB_DATA=$(realpath "$BOLTZLAB_DATA")
 cd "$root"
 
+# Other systems with apt, such as Ubuntu, have no Chromium package that the test can drive.
+grep -qsx ID=debian /etc/os-release || test_packages=()
 install_packages "${build_packages[@]}" "${develop_packages[@]}" "${test_packages[@]}"
-if [[ $packages != apt ]]; then
+if [[ $packages != apt || ${#test_packages[@]} == 0 ]]; then
   echo "The test of the report in a browser is left out: it needs Debian's Chromium." >&2
   skipped+='|ReportInABrowser'
 fi

@@ -6,6 +6,7 @@
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
+build=$build-package
 
 BOLTZLAB_PACKAGES=apt install_packages "${build_packages[@]}" "${packaging_packages[@]}"
 build package --target boltzlab boltzlab_api

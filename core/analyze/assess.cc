@@ -1,5 +1,6 @@
 #include "core/analyze/assess.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/math.h"
@@ -50,9 +51,12 @@ void CompareWithSamples(const Context& context, const Observations& data, const 
     assessment.means.push_back(both_on({i, i}));
   }
   constexpr size_t kMostPairs = 3000;
-  const std::vector<Edge> pairs = AllEdges(data.columns());
-  for (size_t i = 0; i < pairs.size(); i += DivideUp(pairs.size(), kMostPairs))
-    assessment.pairs.push_back(both_on(pairs[i]));
+  const size_t n = data.columns();
+  const size_t stride = DivideUp(n * (n - 1) / 2, kMostPairs);
+  for (uint32_t a = 0, b = 1; a + 1 < n; ++a) {
+    for (; b < n; b += stride) assessment.pairs.push_back(both_on({a, b}));
+    b = b - n + a + 2;  // What is left of the stride carries into the next variable's pairs.
+  }
   assessment.row_sums = RowSums(data, samples);
 }
 
@@ -62,10 +66,11 @@ Assessment Assess(const Context& context, const Observations& data, const FitOpt
                   const BoltzmannMachine& machine) {
   const Rng rng = Rng(options.seed).Fork("report");
   Assessment assessment;
-  if (data.rows() >= kHeldOutFolds)
-    assessment.held_out = HeldOutLikelihood(context, data, options, rng.Fork("held out"));
-  assessment.samples = data.columns() <= 24 ? 200'000 : 4096;
-  const Samples samples = Sample(context, machine, assessment.samples, rng.Fork("samples"));
+  if (const Observations rows = data.WithoutBlankRows(); rows.rows() >= kHeldOutFolds)
+    assessment.held_out = HeldOutLikelihood(context, rows, options, rng.Fork("held out"));
+  assessment.samples = std::clamp<size_t>(5'000'000 / data.columns(), 4096, 200'000);
+  const Samples samples = Sample(context, machine, assessment.samples, {.known_rows = &data.values},
+                                 rng.Fork("samples"));
   assessment.exact = samples.exact;
   assessment.converged = samples.converged;
   CompareWithSamples(context, data, samples.rows, assessment);
@@ -82,7 +87,7 @@ HeldOut HeldOutLikelihood(const Context& context, const Observations& data,
         static_cast<double>(fold.held_out.rows()) / static_cast<double>(result.rows);
     const auto score = [&](const FitOptions& how) {
       const Learned fit = FitMachine(context, fold.training, how, rng.Fork(result.folds));
-      return LogLikelihood(context, fit.machine, fold.held_out, rng.Fork("score"));
+      return LogLikelihood(context, fit.machine, fold.held_out, {}, rng.Fork("score"));
     };
     Pool(score(options), share, result.model);
     Pool(score({.select = "none", .learner = "pl"}), share, result.independent);

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/io/value.h"
+#include "core/workflow/fit_outcome.h"
 
 namespace boltzlab {
 namespace {
@@ -39,10 +40,12 @@ void AddIntervals(const Context& context, const DataTable& data, const FitOption
   std::erase_if(edges, [&](Edge edge) { return edge.b >= n; });
   std::vector<std::vector<double>> weights(edges.size(), std::vector<double>(options.bootstrap));
   std::vector<std::atomic<bool>> ever_constant(n);
+  std::atomic<size_t> unconverged = 0;
+  const Observations rows = data.cells.WithoutBlankRows();
   const Rng rng = Rng(options.seed).Fork("bootstrap");
   Stage stage(context, "bootstrap", static_cast<double>(options.bootstrap));
   context.ForEach(options.bootstrap, [&](size_t r) {
-    const Observations resample = Resampled(data.cells, rng.Fork("rows").Fork(r));
+    const Observations resample = Resampled(rows, rng.Fork("rows").Fork(r));
     for (size_t c = 0; const ColumnCounts& counts : CountColumns(resample)) {
       if (counts.constant()) ever_constant[c] = true;
       ++c;
@@ -50,11 +53,18 @@ void AddIntervals(const Context& context, const DataTable& data, const FitOption
     const Learned refit = FitMachine(context.Serial(), resample, options, rng.Fork(r));
     for (size_t e = 0; e < edges.size(); ++e)
       weights[e][r] = refit.machine.Weight(edges[e].a, edges[e].b);
+    if (!Converged(refit)) ++unconverged;
     stage.Advance();
   });
   for (size_t e = 0; e < edges.size(); ++e)
     fit.model.intervals[edges[e]] = IntervalOf(std::move(weights[e]));
 
+  if (unconverged > 0) {
+    fit.diagnostics.push_back(Warning(
+        "resample-not-converged",
+        fmt::format("the fits of {} of the {} did not converge, so the intervals may be off",
+                    unconverged.load(), Count(options.bootstrap, "resample"))));
+  }
   std::vector<std::string> names;
   for (size_t c = 0; c < n; ++c) {
     if (ever_constant[c]) names.push_back(data.variables[c].name);

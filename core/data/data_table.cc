@@ -1,5 +1,6 @@
 #include "core/data/data_table.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace boltzlab {
@@ -38,6 +39,15 @@ Observations Observations::CompleteRows() const {
     if (MissingIn(r) == 0) kept.push_back(r);
   }
   return {values.Rows(kept)};
+}
+
+Observations Observations::WithoutBlankRows() const {
+  std::vector<size_t> kept;
+  for (size_t r = 0; r < rows(); ++r) {
+    if (MissingIn(r) < columns()) kept.push_back(r);
+  }
+  const bool whole = std::ranges::all_of(kept, [&](size_t r) { return MissingIn(r) == 0; });
+  return whole ? Observations{values.Rows(kept)} : Rows(kept);
 }
 
 double ColumnCounts::log_odds() const {

@@ -49,6 +49,8 @@ struct Observations {
   Observations Rows(std::span<const size_t> indices) const;
   void KeepColumns(std::span<const size_t> indices);
   Observations CompleteRows() const;
+  // A row with no known cell says nothing, and must not count as a row.
+  Observations WithoutBlankRows() const;
 
   bool operator==(const Observations&) const = default;
 };

@@ -24,18 +24,23 @@ struct PairCounts {
 
 class PairTables {
  public:
-  // Beyond the counts it needs memory for only a block of rows at a time.
+  // It counts all pairs at once if their counts take less memory than the data, or little anyway.
+  // A wider table is kept on its side, and each pair is counted when it is asked for.
   PairTables(const Kernels& kernels, const Observations& data);
 
   PairCounts operator[](Edge pair) const;
   size_t columns() const { return columns_; }
 
  private:
+  // The rows in which both are 1, of the columns and, from `offset_` on, of their masks of missing
+  // cells.
+  double Both(size_t i, size_t j) const;
+
   size_t rows_;
   size_t columns_;
-  // Co-occurrences of the columns and, from `offset_` on, of their masks of missing cells.
-  std::vector<uint32_t> counts_;
   size_t offset_ = 0;
+  std::vector<uint32_t> counts_;
+  BitMatrix transposed_;  // If there are no counts.
 };
 
 }  // namespace boltzlab

@@ -7,6 +7,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/fit_record.h"
 #include "core/io/read.h"
 #include "core/io/value.h"
 
@@ -236,14 +237,18 @@ NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
   const std::vector<std::string> known = {"format",       "version",        "variables",
                                           "visible_bias", "edges",          "coding",
                                           "hidden_bias",  "hidden_weights", "hidden_edges"};
+  const std::optional<FitRecord> fit =
+      json.contains("fit") ? FitRecordFrom(json["fit"]) : std::nullopt;
   for (const auto& item : json.items()) {
-    if (std::ranges::count(known, item.key()) > 0) continue;
+    if (std::ranges::count(known, item.key()) > 0 || (fit && item.key() == "fit")) continue;
     diagnostics.push_back(
         Warning("unknown-key",
                 fmt::format("{}: the unknown key {} is ignored; the nearest is {}", input.name(),
                             Quote(item.key()), Quote(Nearest(item.key(), known)))));
   }
-  return Loader(root).Load();
+  NamedModel model = Loader(root).Load();
+  model.fit = fit;
+  return model;
 }
 
 std::string ToJson(const NamedModel& model) {
@@ -297,6 +302,7 @@ std::string ToJson(const NamedModel& model) {
   }
   if (!hidden_edges.empty()) add("hidden_edges", Block('[', hidden_edges, ']'));
   if (!codings.empty()) add("coding", Block('{', codings, '}'));
+  if (model.fit) add("fit", ToJson(*model.fit));
   return "{\n" + Join(members, ",\n") + "\n}\n";
 }
 

@@ -5,8 +5,11 @@
 #define BOLTZLAB_CORE_IO_MODEL_FILE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/data/data_table.h"
@@ -28,10 +31,24 @@ struct EdgeInterval {
   bool operator==(const EdgeInterval&) const = default;
 };
 
+using RecordedValue = std::variant<std::monostate, bool, uint64_t, double, std::string>;
+using RecordedValues = std::map<std::string, RecordedValue>;
+
+// How a model was made, and how its check came out. It has no bearing on what the model means.
+struct FitRecord {
+  std::string version;  // Of boltzlab.
+  bool converged = false;
+  RecordedValues options;
+  RecordedValues outcome;
+
+  bool operator==(const FitRecord&) const = default;
+};
+
 struct NamedModel {
   std::vector<Variable> variables;  // The visible units.
   BoltzmannMachine machine;
   std::map<Edge, EdgeInterval> intervals;
+  std::optional<FitRecord> fit;
 
   bool operator==(const NamedModel&) const = default;
 };

@@ -40,12 +40,15 @@ class Context : public Kernels {
   // Calls `work` with a context that obeys `controls`.
   static void Run(const Controls& controls, const std::function<void(const Context&)>& work);
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): Kernels is a value, not an
+  // interface. Whatever takes one does short work, and rightly gets the unwatched versions.
   Context Serial() const;
   // Throws Interrupted once the controls have asked for a stop. It is cheap enough for a loop whose
   // steps take microseconds.
   void CheckInterrupt() const;
   // As Kernels::ForEach, with that check before each call.
   void ForEach(size_t count, const std::function<void(size_t)>& body) const;
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   friend class Stage;

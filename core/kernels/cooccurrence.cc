@@ -76,6 +76,13 @@ BOLTZLAB_SCALAR_POPCOUNT void PlainCountBand(const Padded<uint64_t>& columns, si
   }
 }
 
+BOLTZLAB_SCALAR_POPCOUNT size_t PlainCommonOnes(std::span<const uint64_t> a,
+                                                std::span<const uint64_t> b) {
+  size_t both = 0;
+  for (size_t w = 0; w < a.size(); ++w) both += std::popcount(a[w] & b[w]);
+  return both;
+}
+
 // Swaps the off-diagonal quarters of every square of 2 * kWidth bits, then recurses into them.
 template <size_t kWidth = 32>
 void TransposeSquare(std::array<uint64_t, 64>& square) {
@@ -91,6 +98,10 @@ void TransposeSquare(std::array<uint64_t, 64>& square) {
 }
 
 }  // namespace
+
+size_t CommonOnes(std::span<const uint64_t> a, std::span<const uint64_t> b) {
+  return PlainCommonOnes(a, b);
+}
 
 void TransposeBits(BitRows rows, uint64_t* out, size_t stride) {
   for (size_t first = 0; first < rows.rows; first += 64) {

@@ -5,6 +5,8 @@
 #include "core/base/math.h"
 #include "core/base/registry.h"
 #include "core/infer/budget.h"
+#include "core/kernels/memory.h"
+#include "core/learn/exact_fit.h"
 
 namespace boltzlab {
 
@@ -22,14 +24,6 @@ std::span<const Learner> Learners() {
 
 namespace {
 
-std::string_view AutomaticLearner(const FitOptions& options, const BoltzmannMachine& machine) {
-  if (options.rate || options.epochs) return "pcd";
-  // Newton's method takes a few dozen passes. With hidden units L-BFGS takes more, for each unit.
-  const double passes = machine.hidden() == 0 ? 32 : 128 * static_cast<double>(machine.hidden());
-  if (Affordable(StatesOf(machine.visible()), passes)) return "ml";
-  return machine.hidden() > 0 ? "pcd" : "mcml";
-}
-
 // The default prior narrows as the units get more neighbours.
 double DefaultPenalty(const BoltzmannMachine& machine, size_t rows) {
   // The prior variance of a unit's field, were all of its neighbours on.
@@ -41,13 +35,26 @@ double DefaultPenalty(const BoltzmannMachine& machine, size_t rows) {
 
 }  // namespace
 
-const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine) {
+const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
+                          const Observations& data) {
   if (options.learner != "auto") return RowNamed(Learners(), options.learner);
-  return RowNamed(Learners(), AutomaticLearner(options, machine));
+  if (options.rate || options.epochs) return RowNamed(Learners(), "pcd");
+  return RowNamed(Learners(), ExactFit(machine, data).affordable() ? "ml" : "mcml");
 }
 
-void CheckObstacle(const Learner& learner, const BoltzmannMachine& machine) {
-  const std::string obstacle = learner.obstacle != nullptr ? learner.obstacle(machine) : "";
+void RequireMemoryToLearn(size_t variables, size_t edges, const FitOptions& options) {
+  constexpr double kBytesForParameter = 400;  // Most of them are the history of L-BFGS.
+  const size_t all = edges + variables * options.hidden;
+  std::vector<Remedy> remedies = {{"select", "", "for fewer edges"},
+                                  {"columns", "", "for fewer variables"}};
+  if (options.hidden > 0) remedies.push_back({"hidden", "", "for fewer hidden units"});
+  RequireMemory(kBytesForParameter * static_cast<double>(variables + all),
+                fmt::format("a fit of {} edges", all), remedies);
+}
+
+void CheckObstacle(const Learner& learner, const BoltzmannMachine& machine,
+                   const Observations& data) {
+  const std::string obstacle = learner.obstacle != nullptr ? learner.obstacle(machine, data) : "";
   if (obstacle.empty()) return;
   throw InputError(Diagnostic{.code = "unsuitable-learner",
                               .option = "learner",
@@ -55,17 +62,19 @@ void CheckObstacle(const Learner& learner, const BoltzmannMachine& machine) {
                               .remedies = {{"learner", "auto"}}});
 }
 
-FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& machine) {
-  if (options.learner == "auto" && AutomaticLearner(options, machine) == "mcml")
-    options.learner = "pl";
+FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& largest) {
+  const bool open = options.learner == "auto" && !options.rate && !options.epochs;
+  if (open && !Affordable(EnumerationCost(largest), kPassesOfAFit))
+    options.learner = largest.hidden() > 0 ? "pcd" : "pl";
   return options;
 }
 
 Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
               const FitOptions& options, Rng rng) {
+  RequireMemoryToLearn(data.columns(), edges.size(), options);
   Learned fit{BoltzmannMachine::Layered(data.columns(), options.hidden, edges)};
-  fit.learner = &LearnerFor(options, fit.machine);
-  CheckObstacle(*fit.learner, fit.machine);
+  fit.learner = &LearnerFor(options, fit.machine, data);
+  CheckObstacle(*fit.learner, fit.machine, data);
   fit.l2 = options.l2.value_or(DefaultPenalty(fit.machine, data.rows()));
   std::ranges::transform(CountColumns(data), fit.machine.biases().begin(), &ColumnCounts::log_odds);
   fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));

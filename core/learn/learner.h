@@ -3,6 +3,7 @@
 #ifndef BOLTZLAB_CORE_LEARN_LEARNER_H_
 #define BOLTZLAB_CORE_LEARN_LEARNER_H_
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/learn/fit_options.h"
+#include "core/learn/moment_check.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -31,31 +33,41 @@ struct LearningTask {
   Rng rng;
 };
 
+struct LearnSummary : FitSummary {
+  std::optional<MomentCheck> check;  // If the learner's own last act was that check.
+};
+
 struct Learner {
   std::string_view name;
   std::string_view title;
   std::vector<std::string_view> options;  // Those that it reads, besides l2.
-  // Why it cannot fit a machine with these units and edges; empty, or null, if it can.
-  std::string (*obstacle)(const BoltzmannMachine& machine) = nullptr;
+  bool by_likelihood =
+      false;  // Whether it ends on the likelihood's own gradient, so should pass the check.
+  // Why it cannot fit a machine with these units and edges to the data; empty, or null, if it can.
+  std::string (*obstacle)(const BoltzmannMachine& machine, const Observations& data) = nullptr;
   // Starts from independent variables, with small random weights to the hidden units.
-  FitSummary (*fit)(const Context& context, const LearningTask& task,
-                    BoltzmannMachine& machine) = nullptr;
+  LearnSummary (*fit)(const Context& context, const LearningTask& task,
+                      BoltzmannMachine& machine) = nullptr;
 };
 
 std::span<const Learner> Learners();
 
 // The one that the options name. For "auto": exact likelihood where that is affordable, and else
 // its Monte Carlo estimate.
-const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine);
+const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
+                          const Observations& data);
 // Throws InputError if the learner cannot fit such a machine.
-void CheckObstacle(const Learner& learner, const BoltzmannMachine& machine);
-// For fits that only serve a choice, and need not be finished: "auto" settles for
-// pseudo-likelihood.
-FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& machine);
+void CheckObstacle(const Learner& learner, const BoltzmannMachine& machine,
+                   const Observations& data);
+// Throws InputError if a fit with so many edges among the variables would not fit in memory.
+void RequireMemoryToLearn(size_t variables, size_t edges, const FitOptions& options);
+// For fits that only serve a choice, and need not be finished: "auto" settles for pseudo-likelihood
+// or persistent CD unless `largest` is small enough to enumerate.
+FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& largest);
 
 struct Learned {
   BoltzmannMachine machine;
-  FitSummary summary;
+  LearnSummary summary;
   const Learner* learner = nullptr;  // Null if none ran.
   double l2 = 0;
 };

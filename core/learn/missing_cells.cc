@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/infer/exact.h"
-#include "core/infer/sampling.h"
+#include "core/learn/completion.h"
 
 namespace boltzlab {
 namespace {
@@ -78,14 +78,14 @@ FitSummary FitByImputation(const Context& context, const LearningTask& task,
   if (data.complete()) return fit(data.values, 1, Effort::kFull, task.rng.Fork("learn"));
   constexpr size_t kRounds = 20;
   constexpr size_t kPooled = 5;
-  BitMatrix filled = data.values;
+  Completion completion(data);
   BitMatrix pooled(0, data.columns());
   {
     Stage stage(context, "drawing missing cells", kRounds);
     for (size_t round = 0; round < kRounds; ++round, stage.Advance()) {
-      Impute(context, machine, data, task.rng.Fork("impute").Fork(round), filled);
-      if (round + kPooled >= kRounds) pooled.Append(filled.view());
-      const FitSummary step = fit(filled, 1, Effort::kBrief, task.rng.Fork(round));
+      completion.Redraw(context, machine, task.rng.Fork("impute").Fork(round));
+      if (round + kPooled >= kRounds) pooled.Append(completion.rows().view());
+      const FitSummary step = fit(completion.rows(), 1, Effort::kBrief, task.rng.Fork(round));
       if (step.reason == StopReason::kDiverged) return step;
     }
   }

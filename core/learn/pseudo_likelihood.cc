@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/kernels/cooccurrence.h"
+#include "core/data/pairs.h"
 #include "core/kernels/logistic.h"
 #include "core/learn/convex_descent.h"
 
@@ -121,16 +121,13 @@ class Problem {
 
 // Whether a column is constant, or the 2 x 2 table of one of `edges` has an empty cell.
 bool HasEmptyCell(const Kernels& kernels, const BitMatrix& data, std::span<const Edge> edges) {
-  const size_t n = data.columns();
-  const std::vector<uint32_t> both = Cooccurrences(kernels, data.view());
-  const auto ones = [&](size_t i) -> size_t { return both[i * n + i]; };
-  for (size_t i = 0; i < n; ++i) {
-    if (ones(i) == 0 || ones(i) == data.rows()) return true;
-  }
+  const Observations rows{data};
+  if (std::ranges::any_of(CountColumns(rows), &ColumnCounts::constant)) return true;
+  if (edges.empty()) return false;
+  const PairTables tables(kernels, rows);
   return std::ranges::any_of(edges, [&](Edge edge) {
-    const size_t n11 = both[edge.a * n + edge.b];
-    return n11 == 0 || n11 == ones(edge.a) || n11 == ones(edge.b) ||
-           ones(edge.a) + ones(edge.b) - n11 == data.rows();
+    const auto [n00, n01, n10, n11] = tables[edge];
+    return std::min({n00, n01, n10, n11}) == 0;
   });
 }
 

@@ -3,42 +3,81 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/io/value.h"
 
 namespace boltzlab {
+namespace {
+
+// The first earlier column that `b` equals, or is the opposite of, in words; empty if none.
+std::string TwinOf(uint32_t b, std::span<const uint32_t> earlier, const DataTable& data,
+                   const PairTables& tables) {
+  // A few shared rows agree by chance, unless they are all the rows that the columns have.
+  const PairCounts alone = tables[{b, b}];
+  const double enough = std::min(20.0, alone.rows());
+  const double enough_rare = std::min({5.0, alone.n00, alone.n11});
+  for (const uint32_t a : earlier) {
+    const PairCounts counts = tables[{a, b}];
+    const auto [n00, n01, n10, n11] = counts;
+    const bool equal = n01 + n10 == 0 && n00 * n11 > 0;
+    const bool opposite = n00 + n11 == 0 && n01 * n10 > 0;
+    if ((equal || opposite) && counts.rows() >= enough &&
+        std::min(n00 + n10, n01 + n11) >= enough_rare) {
+      return fmt::format("{} {} {}", data.variables[a].name, equal ? "=" : "= not",
+                         data.variables[b].name);
+    }
+  }
+  return "";
+}
+
+// Pairs of columns that no row has both of.
+std::vector<std::string> Strangers(const DataTable& data, const PairTables& tables,
+                                   std::span<const ColumnCounts> counts) {
+  const auto known = [&](size_t c) { return counts[c].zeros + counts[c].ones; };
+  std::vector<std::string> pairs;
+  for (uint32_t a = 0; a < counts.size() && !data.cells.complete(); ++a) {
+    for (uint32_t b = a + 1; b < counts.size(); ++b) {
+      if (known(a) + known(b) > data.cells.rows() || tables[{a, b}].rows() > 0) continue;
+      pairs.push_back(data.variables[a].name + " and " + data.variables[b].name);
+      break;  // One for each column is enough to name.
+    }
+  }
+  return pairs;
+}
+
+}  // namespace
 
 Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
-  const auto n = static_cast<uint32_t>(data.variables.size());
+  const std::vector<ColumnCounts> counts = CountColumns(data.cells);
   std::vector<std::string> constant;
   std::vector<std::string> fragile;
   std::vector<std::string> twins;
-  for (uint32_t b = 0; b < n; ++b) {
-    const std::string& name = data.variables[b].name;
-    const PairCounts alone = tables[{b, b}];
-    const double rarer = std::min(alone.n00, alone.n11);
-    if (rarer <= 1) (rarer == 0 ? constant : fragile).push_back(name);
-    for (uint32_t a = 0; a < b; ++a) {
-      const auto [n00, n01, n10, n11] = tables[{a, b}];
-      const bool equal = n01 + n10 == 0 && n00 * n11 > 0;
-      const bool opposite = n00 + n11 == 0 && n01 * n10 > 0;
-      if (!equal && !opposite) continue;
-      twins.push_back(fmt::format("{} {} {}", data.variables[a].name, equal ? "=" : "= not", name));
-      break;
-    }
+  // With every cell known, twins have as many of their rarer value.
+  std::map<size_t, std::vector<uint32_t>> alike;
+  for (uint32_t b = 0; b < counts.size(); ++b) {
+    const size_t rarer = std::min(counts[b].zeros, counts[b].ones);
+    if (rarer <= 1) (rarer == 0 ? constant : fragile).push_back(data.variables[b].name);
+    if (rarer == 0) continue;
+    std::vector<uint32_t>& earlier = alike[data.cells.complete() ? rarer : 0];
+    if (std::string twin = TwinOf(b, earlier, data, tables); !twin.empty())
+      twins.push_back(std::move(twin));
+    earlier.push_back(b);
   }
-  Diagnostics notices;
-  const auto note = [&](const char* code, const std::vector<std::string>& names,
+  Diagnostics warnings;
+  const auto warn = [&](const char* code, const std::vector<std::string>& names,
                         std::string_view what) {
     if (!names.empty())
-      notices.push_back(Warning(code, fmt::format("{}: {}", what, QuoteSome(names))));
+      warnings.push_back(Warning(code, fmt::format("{}: {}", what, QuoteSome(names))));
   };
-  note("constant-column", constant, "constant, so without edges");
-  note("nearly-constant-column", fragile,
+  warn("constant-column", constant, "constant, so without edges");
+  warn("nearly-constant-column", fragile,
        "constant but for a single row, and so constant in some folds and resamples");
-  note("equal-columns", twins,
+  warn("equal-columns", twins,
        "equal or opposite in every row, so the likelihood alone has no finite maximum");
-  return notices;
+  warn("never-seen-together", Strangers(data, tables, counts),
+       "never known in the same row, so the data says nothing of an edge between them");
+  return warnings;
 }
 
 }  // namespace boltzlab

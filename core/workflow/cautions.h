@@ -7,7 +7,8 @@
 
 namespace boltzlab {
 
-// Notices of constant columns, of those that a single row keeps from being so, and of twins.
+// Of constant columns, of those that a single row keeps from being so, of twins, and of pairs that
+// no row has together.
 Diagnostics Cautions(const DataTable& data, const PairTables& tables);
 
 }  // namespace boltzlab

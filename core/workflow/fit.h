@@ -1,5 +1,5 @@
-// From a person's table to a model: choose the edges, then fit the parameters. The program, the
-// library and the studies all come in here.
+// From a person's table to a model: choose the edges, fit the parameters, and check them against
+// the data. The program, the library and the studies all come in here.
 #ifndef BOLTZLAB_CORE_WORKFLOW_FIT_H_
 #define BOLTZLAB_CORE_WORKFLOW_FIT_H_
 
@@ -15,7 +15,8 @@ namespace boltzlab {
 
 struct FitResult {
   NamedModel model;
-  bool converged = false;
+  bool converged =
+      false;  // Whether the model's moments match the data's; see learn/moment_check.h.
   Diagnostics diagnostics;  // What was chosen, why the fit stopped, and what to beware of.
 };
 
@@ -23,9 +24,11 @@ struct FitResult {
 // DiagnosedError if the fit diverges. The option `bootstrap` is for analyze/bootstrap.h.
 FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options);
 
+enum class Checking : uint8_t { kIfTheLearnerDoes, kAlways };
+
 // The mathematics of Fit alone, for what repeats it on other rows with its own random stream.
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
-                   Rng rng);
+                   Rng rng, Checking check = Checking::kIfTheLearnerDoes);
 
 }  // namespace boltzlab
 

@@ -74,8 +74,9 @@ std::vector<Option> Declare(FitOptions& options) {
 void Validate(FitOptions options) {
   CheckValues(Declare(options));
   const BoltzmannMachine smallest(1, options.hidden, {});
-  const Learner& learner = LearnerFor(options, smallest);
-  CheckObstacle(learner, smallest);
+  const Observations one_cell{BitMatrix(1, 1)};
+  const Learner& learner = LearnerFor(options, smallest, one_cell);
+  CheckObstacle(learner, smallest, one_cell);
   // These two choose a learner when none is named, so with the wrong one they are at odds.
   for (const auto& [name, given] :
        {std::pair("rate", options.rate.has_value()), {"epochs", options.epochs.has_value()}}) {
@@ -85,11 +86,6 @@ void Validate(FitOptions options) {
                                 .message = fmt::format("does not apply to {}", learner.title),
                                 .remedies = ReadersOf(name)});
   }
-}
-
-bool KeepsSelectorEstimates(const FitOptions& options) {
-  return !options.select.empty() && SelectorFor(options).estimates && !options.refit &&
-         options.hidden == 0 && options.learner == "auto" && !options.l2;
 }
 
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner) {

@@ -15,7 +15,7 @@ BoltzmannMachine MachineFor(const Observations& data, const FitOptions& options)
 }
 
 TEST(FitTest, WithMissingCellsTheObservedLikelihoodIsAtItsPeak) {
-  const Observations data = WithHoles(ChainRows(300, 4, 2, Rng(1)), 0.3, Rng(2));
+  const Observations data = WithHoles(ChainRows(300, 4, 2, Rng(1)), 0.3, Rng(2)).WithoutBlankRows();
   for (const uint64_t hidden : {0, 1}) {
     const double l2 = hidden == 0 ? 0 : 0.01;
     const BoltzmannMachine machine =
@@ -44,7 +44,9 @@ TEST(FitTest, EveryLearnerRecoversAChainFromCellsMissingAtRandom) {
   for (const Learner& learner : Learners()) {
     const BoltzmannMachine machine =
         MachineFor(data, {.select = "full", .learner = std::string(learner.name)});
-    EXPECT_THAT(BruteForce(machine).p, AllNear(exact, 0.005)) << learner.name;
+    // mcml stops once it is within the sampling error of the data, which is about 0.005.
+    EXPECT_THAT(BruteForce(machine).p, AllNear(exact, learner.name == "mcml" ? 0.01 : 0.005))
+        << learner.name;
   }
 }
 
@@ -71,14 +73,25 @@ TEST(FitTest, DrawnCellsGiveTheConditionalTestNoFalseEdges) {
   EXPECT_LT(MomentsOf(false_shares).mean, 0.07);
 }
 
-TEST(FitTest, AutoLeavesEnumerationAboveTwentyVariables) {
-  EXPECT_EQ(LearnerFor({}, {20, 0, AllEdges(20)}).name, "ml");
-  const Observations data = WithHoles(ChainRows(3000, 24, 2, Rng(6)), 0.2, Rng(7));
+TEST(FitTest, AutoIsExactWhereTheGraphAllowsAndNotOnlyWhereItIsSmall) {
+  const auto learner = [](const BoltzmannMachine& machine) {
+    return LearnerFor({}, machine, {BitMatrix(9, machine.visible())}).name;
+  };
+  EXPECT_EQ(learner({20, 0, AllEdges(20)}), "ml");
+  EXPECT_EQ(learner({21, 0, AllEdges(21)}), "mcml");
+  EXPECT_EQ(learner(Chain(5000, 0)), "ml");
+  EXPECT_EQ(learner(BoltzmannMachine::Layered(100, 5, {})), "ml");
+  EXPECT_EQ(learner(BoltzmannMachine::Layered(100, 30, {})), "mcml");
+}
+
+TEST(FitTest, MonteCarloLikelihoodRecoversAChainFromRowsWithHoles) {
+  const Observations data = WithHoles(ChainRows(2000, 28, 2, Rng(6)), 0.2, Rng(7));
   const Learned fit = FitMachine(Kernels::Best(), data, {.select = "full"}, Rng(0));
   EXPECT_EQ(fit.learner->name, "mcml");
+  EXPECT_EQ(fit.summary.reason, StopReason::kConverged);
   std::vector<double> weights;
-  for (size_t i = 1; i < 24; ++i) weights.push_back(fit.machine.Weight(i - 1, i));
-  EXPECT_NEAR(MomentsOf(weights).mean, 2, 0.1);
+  for (size_t i = 1; i < 28; ++i) weights.push_back(fit.machine.Weight(i - 1, i));
+  EXPECT_NEAR(MomentsOf(weights).mean, 2, 0.12);
 }
 
 TEST(FitTest, AConstantColumnGetsHalfARowAndNoEdges) {
@@ -103,7 +116,7 @@ TEST(FitTest, EveryMethodCanBeInterruptedAndWatchingChangesNothing) {
   const Observations data = WithHoles(ChainRows(200, 4, 2, Rng(1)), 0.1, Rng(2));
   for (const Learner& learner : Learners()) {
     FitOptions options{.learner = std::string(learner.name)};
-    if (!learner.options.empty()) options.epochs = 20;
+    if (std::ranges::count(learner.options, "epochs") > 0) options.epochs = 20;
     const auto fit = [&](const Context& context) {
       EXPECT_EQ(FitMachine(context, data, options, Rng(0)).machine, MachineFor(data, options));
     };

@@ -6,16 +6,22 @@
 #include <vector>
 
 #include "core/base/option.h"
+#include "core/infer/method.h"
 
 namespace boltzlab {
 
 struct InferenceOptions {
   uint64_t seed = 0;
+  double precision = InferOptions().precision;
 };
 
 // They point into `options`.
 inline std::vector<Option> Declare(InferenceOptions& options) {
-  return {{"seed", &options.seed, "Of every random draw"}};
+  return {{"seed", &options.seed, "Of every random draw"},
+          {"precision",
+           &options.precision,
+           "The standard error of ln Z, in nats, at which annealing may stop",
+           {1e-6, 100}}};
 }
 
 }  // namespace boltzlab

@@ -1,6 +1,7 @@
 #include "core/workflow/sample.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/base/check.h"
 #include "core/infer/sampling.h"
@@ -17,21 +18,30 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
   }
   constexpr size_t kCellsAtOnce = size_t{1} << 26;
   const size_t block = kCellsAtOnce / machine.visible();
+  std::optional<Stage> stage;  // A single block reports its own stages.
+  if (count > block)
+    stage.emplace(context, "sampling", static_cast<double>(DivideUp(count, block)));
   SampleResult result;
+  double effective = 0;
   for (size_t done = 0; done < count; done += block) {
-    context.CheckInterrupt();
-    const Samples samples =
-        Sample(context, machine, std::min(block, count - done), Rng(options.seed).Fork(done));
+    const Samples samples = Sample(context, machine, std::min(block, count - done),
+                                   {.precision = options.precision}, Rng(options.seed).Fork(done));
     result.exact = result.exact && samples.exact;
     result.converged = result.converged && samples.converged;
+    result.method = samples.method;
+    effective += samples.effective;
     take(samples.rows);
+    if (stage) stage->Advance();
   }
   if (!result.converged) {
-    result.diagnostics = {
-        Warning("not-converged",
-                "the annealed runs disagree: the model's modes may have the wrong shares")};
+    result.diagnostics = {Warning("not-converged",
+                                  "not converged: annealing reached its cap before its checks "
+                                  "passed, so the model's modes may have the wrong shares")};
   } else if (!result.exact) {
-    result.diagnostics = {Note("annealed", "sampled by population annealing")};
+    result.diagnostics = {
+        Note("annealed", fmt::format("sampled by annealing, which converged; the rows are worth "
+                                     "about {:.0f} independent ones",
+                                     effective))};
   }
   return result;
 }

@@ -14,6 +14,7 @@
 namespace boltzlab {
 
 struct SampleResult {
+  InferMethod method = InferMethod::kEnumeration;
   bool exact = true;
   bool converged = true;
   Diagnostics diagnostics;

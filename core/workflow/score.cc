@@ -1,5 +1,7 @@
 #include "core/workflow/score.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 namespace boltzlab {
@@ -25,10 +27,19 @@ std::vector<Variable> AsBits(std::vector<Variable> variables) {
 ScoreResult ScoreRows(const Context& context, const BoltzmannMachine& machine,
                       const Observations& rows, InferenceOptions options) {
   CheckValues(Declare(options));
-  ScoreResult result{LogLikelihood(context, machine, rows, Rng(options.seed))};
-  if (!result.likelihood.converged) {
+  ScoreResult result{
+      LogLikelihood(context, machine, rows, {.precision = options.precision}, Rng(options.seed))};
+  const Likelihood& score = result.likelihood;
+  if (!score.converged) {
+    result.diagnostics = {Warning(
+        "not-converged", fmt::format("not converged: annealing reached its cap before its checks "
+                                     "passed, with ln Z at {:.2f} forward and {:.2f} in reverse. "
+                                     "The score may be too high, by more than its error",
+                                     score.log_z_forward, score.log_z_reverse))};
+  } else if (score.error > 1.5 * options.precision) {
     result.diagnostics = {
-        Warning("not-converged", "the annealed runs disagree, so the true error may be larger")};
+        Note("precision-not-reached",
+             fmt::format("annealing reached its cap at an error of {:.2g} nats", score.error))};
   }
   return result;
 }

@@ -118,6 +118,7 @@ class Model {
   // As the flags of `boltzlab score` and `sample`. New members will come last.
   struct Inference {
     std::uint64_t seed = 0;
+    std::optional<double> precision{};
     Control control{};
   };
 
@@ -129,13 +130,16 @@ class Model {
     bool converged = true;  // If not, neither of the first two can be trusted.
     double log_z = 0;
     double rows_se = 0;  // The standard error of the mean over the rows, as a sample.
+    double log_z_forward = 0;
+    double log_z_reverse = 0;
+    const char* method = "";  // Such as "elimination" or "annealing".
 
     template <std::size_t kIndex>
-    double& get() {
+    constexpr double& get() {
       return kIndex == 0 ? log_likelihood : error;
     }
     template <std::size_t kIndex>
-    const double& get() const {
+    constexpr const double& get() const {
       return kIndex == 0 ? log_likelihood : error;
     }
   };
@@ -144,6 +148,7 @@ class Model {
     Data rows;
     bool exact = true;
     bool converged = true;  // If not, the model's modes may have the wrong shares.
+    const char* method = "";
   };
 
   // What a bootstrap says of an edge: a 95% percentile interval, and the share of the resamples
@@ -179,7 +184,8 @@ class Model {
   std::vector<Edge> edges() const;             // Among the variables.
   std::vector<Edge> hidden_edges() const;      // Among the hidden units, numbered from 0.
 
-  // Whether the fit did its job. False for a model file that does not say.
+  // Whether the model's moments match those of the data that it was fitted to. False for a model
+  // file that does not say.
   bool converged() const;
   // What Fit chose, why it stopped, and what it warns of.
   std::vector<std::string> notices() const;

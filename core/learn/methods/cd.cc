@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/base/math.h"
+#include "core/kernels/memory.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/learn/learner.h"
 #include "core/learn/missing_cells.h"
@@ -16,23 +17,34 @@ size_t EpochsFor(const FitOptions& options, size_t rows) {
   return options.epochs.value_or(std::max(kFewestEpochs, DivideUp(kSteps, steps_in_epoch)));
 }
 
+// A step moves a unit's field through the edges of all the units that are on, so sparse rows can
+// take longer ones. About half of the hidden units are on.
+double RateFor(const Observations& data, const BoltzmannMachine& machine) {
+  double on = static_cast<double>(machine.hidden()) / 2;
+  for (const ColumnCounts& counts : CountColumns(data)) on += Sigmoid(counts.log_odds());
+  return std::min(0.2, 2.5 / on);
+}
+
 template <bool kPersistent>
-FitSummary DescendContrastively(const Context& context, const LearningTask& task,
-                                BoltzmannMachine& machine) {
+LearnSummary DescendContrastively(const Context& context, const LearningTask& task,
+                                  BoltzmannMachine& machine) {
+  if (machine.HasVisibleEdges()) {
+    RequireMemory(8 * Square(static_cast<double>(machine.visible())),
+                  "contrastive divergence, with its dense weights,", {{"learner", "auto"}});
+  }
   const auto epochs = static_cast<double>(EpochsFor(task.options, task.data.rows()));
-  // A step moves a unit's field through all of its edges at once.
-  const double rate = std::min(0.1, 5 / static_cast<double>(machine.units()));
-  return FitByImputation(
+  const double rate = task.options.rate.value_or(RateFor(task.data, machine));
+  return {FitByImputation(
       context, task, machine, [&](const BitMatrix& rows, size_t copies, Effort effort, Rng rng) {
         const double share = (effort == Effort::kBrief ? 0.1 : 1) / static_cast<double>(copies);
         const CdOptions options{.epochs = static_cast<size_t>(std::ceil(share * epochs)),
                                 .batch = task.options.batch,
-                                .rate = task.options.rate.value_or(rate),
+                                .rate = rate,
                                 .decay = true,
                                 .persistent = kPersistent,
                                 .l2 = task.l2};
         return FitByCd(context, rows, options, rng, machine);
-      });
+      })};
 }
 
 }  // namespace

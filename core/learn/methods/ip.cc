@@ -5,25 +5,27 @@
 namespace boltzlab {
 namespace {
 
-FitSummary ProjectIteratively(const Context& context, const LearningTask& task,
-                              BoltzmannMachine& machine) {
+LearnSummary ProjectIteratively(const Context& context, const LearningTask& task,
+                                BoltzmannMachine& machine) {
   machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
-  return FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) -> FitSummary {
-    ProjectionOptions options{.l2 = task.l2};
-    if (effort == Effort::kBrief) options.max_iterations = 5;
-    const ProjectionSummary summary = FitByProjection(context, table, options, machine);
-    return {summary.reason, summary.iterations};
-  });
+  return {
+      FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) -> FitSummary {
+        ProjectionOptions options{.l2 = task.l2};
+        if (effort == Effort::kBrief) options.max_iterations = 5;
+        const ProjectionSummary summary = FitByProjection(context, table, options, machine);
+        return {summary.reason, summary.iterations};
+      })};
 }
 
 }  // namespace
 
 Learner ProjectionLearner() {
-  return {.name = "ip",
-          .title = "iterative projection",
-          .obstacle =
-              [](const BoltzmannMachine& machine) { return TooManyToEnumerate(machine.units()); },
-          .fit = ProjectIteratively};
+  return {
+      .name = "ip",
+      .title = "iterative projection",
+      .obstacle = [](const BoltzmannMachine& machine,
+                     const Observations& /*data*/) { return TooManyToEnumerate(machine.units()); },
+      .fit = ProjectIteratively};
 }
 
 }  // namespace boltzlab

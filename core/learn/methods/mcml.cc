@@ -1,25 +1,24 @@
+#include "core/base/registry.h"
 #include "core/learn/learner.h"
-#include "core/learn/missing_cells.h"
-#include "core/learn/polish.h"
-#include "core/learn/pseudo_likelihood.h"
+#include "core/learn/monte_carlo_likelihood.h"
 
 namespace boltzlab {
 namespace {
 
-FitSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& task,
-                                BoltzmannMachine& machine) {
-  return FitByImputation(context, task, machine,
-                         [&](const BitMatrix& rows, size_t /*copies*/, Effort effort, Rng rng) {
-                           // It meets each edge at both ends, and so must meet the penalty twice
-                           // too.
-                           PseudoLikelihoodOptions options{.l2 = 2 * task.l2};
-                           if (effort == Effort::kBrief) options.max_iterations = 8;
-                           const FitSummary summary =
-                               FitByPseudoLikelihood(context, rows, options, machine);
-                           if (effort == Effort::kFull && !machine.edges().empty())
-                             Polish(context, rows, task.l2, rng, machine);
-                           return summary;
-                         });
+LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& task,
+                                  BoltzmannMachine& machine) {
+  // Hidden units need very many small steps to find their roles. Without them, pseudo-likelihood is
+  // a good guess, but may have a false mode.
+  BoltzmannMachine guess = machine;
+  LearnSummary first =
+      RowNamed(Learners(), machine.hidden() > 0 ? "pcd" : "pl").fit(context, task, guess);
+  if (first.reason == StopReason::kDiverged) return first;
+  if (machine.hidden() > 0) machine = guess;
+  const MonteCarloSummary summary =
+      FitByMonteCarlo(context, task.data, task.l2,
+                      machine.hidden() > 0 ? std::span<const double>() : guess.parameters(),
+                      task.rng.Fork("follow"), machine);
+  return {{summary.reason, summary.iterations}, summary.check};
 }
 
 }  // namespace
@@ -27,9 +26,8 @@ FitSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& task
 Learner MonteCarloLearner() {
   return {.name = "mcml",
           .title = "Monte Carlo likelihood",
-          .obstacle = [](const BoltzmannMachine& machine) -> std::string {
-            return machine.hidden() > 0 ? "cannot fit hidden units" : "";
-          },
+          .options = {"batch"},  // Of its start with hidden units.
+          .by_likelihood = true,
           .fit = MaximiseByMonteCarlo};
 }
 

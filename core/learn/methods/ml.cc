@@ -1,18 +1,19 @@
-#include "core/learn/exact_likelihood.h"
+#include "core/learn/exact_fit.h"
 #include "core/learn/learner.h"
 #include "core/learn/missing_cells.h"
 
 namespace boltzlab {
 namespace {
 
-FitSummary MaximiseLikelihood(const Context& context, const LearningTask& task,
-                              BoltzmannMachine& machine) {
-  machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
-  return FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) {
-    ExactOptions options{.l2 = task.l2};
-    if (effort == Effort::kBrief) options.max_iterations = machine.hidden() > 0 ? 20 : 1;
-    return FitExact(context, table, options, machine);
-  });
+// Asked for by name, it may spend the whole budget on each pass.
+std::string TooWide(const BoltzmannMachine& machine, const Observations& data) {
+  if (ExactFit(machine, data, 1).possible()) return "";
+  return TooManyToEnumerate(machine.visible()) + ", and this graph is too dense for elimination";
+}
+
+LearnSummary MaximiseLikelihood(const Context& context, const LearningTask& task,
+                                BoltzmannMachine& machine) {
+  return {ExactFit(machine, task.data, 1).Run(context, task, machine)};
 }
 
 }  // namespace
@@ -20,8 +21,8 @@ FitSummary MaximiseLikelihood(const Context& context, const LearningTask& task,
 Learner MaximumLikelihoodLearner() {
   return {.name = "ml",
           .title = "exact likelihood",
-          .obstacle =
-              [](const BoltzmannMachine& machine) { return TooManyToEnumerate(machine.visible()); },
+          .by_likelihood = true,
+          .obstacle = TooWide,
           .fit = MaximiseLikelihood};
 }
 

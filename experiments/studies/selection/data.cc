@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/math.h"
-#include "core/workflow/fit_options.h"
+#include "core/select/selector.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/selection/methods.h"
 #include "experiments/studies/selection/selection.h"

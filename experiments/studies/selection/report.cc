@@ -202,12 +202,22 @@ std::string ShownLikelihood(const Table& rows) {
   return fmt::format("{} ± {} (estimate)", value, Shown(rows, "loglik_se", 2));
 }
 
-Grid CorpusGrid(const Table& corpus) {
+// Version 0.1 fitted in a way of its own, and scored each model before and after persistent CD.
+bool PredatesTheSharedFit(const Table& real) {
+  return !real.Where({{"method", kFull.key}, {"polished", 0}}).empty();
+}
+
+Grid CorpusGrid(const Table& corpus, const Table& real) {
   Grid grid{{"Selector", "Edges", "Test log-likelihood", "Time"}};
+  if (PredatesTheSharedFit(real))
+    grid.header.emplace_back("Before persistent CD, which the time leaves out");
   for (const MethodStyle& method : kSelectors) {
     const Table own = RowsOf(corpus, method);
     grid.rows.push_back(
         {std::string(method.label), Shown(own, "edges", 0), ShownLikelihood(own), ShownTime(own)});
+    if (!PredatesTheSharedFit(real)) continue;
+    grid.rows.back().emplace_back(ShownLikelihood(
+        RowsOf(real, method).Where({{"data", corpus.At(0, "data")}, {"polished", 0}})));
   }
   return grid;
 }
@@ -282,18 +292,25 @@ Section ReportSection(const Results& results) {
   const Table known = KnownGraphs(results);
   const Table corpus = Corpus(results);
   const Table& real = results.tables.at("selection_data");
-  const size_t unfinished =
-      known.Where({{"converged", 0}}).size() + real.Where({{"converged", 0}}).size();
+  // The lasso's own estimates are shrunken, so they are not meant to pass the check of moments.
+  const auto unfinished = [](const Table& rows) {
+    const Table failed = rows.Where({{"converged", 0}});
+    return failed.size() - RowsOf(failed, kL1Ebic).size();
+  };
+  const char* fits = PredatesTheSharedFit(real)
+                         ? "This run is of version 0.1, whose study had a fit of its own, so these "
+                           "are not the models of boltzlab fit."
+                         : "Each model is what boltzlab fit gives with that selector.";
   Section section{
       "selection",
       "Beyond the paper: which selector to use",
       {Paragraph{fmt::format(
            "The paper's test sees each pair alone, so in a chain a-b-c it also keeps a-c. "
            "Conditional CIF holds the other variables in the model, and L1-EBIC is the node-wise "
-           "lasso of R's IsingFit. Each model is what boltzlab fit gives with that selector; "
-           "L1-EBIC keeps its own estimates, and the default refits them. Of the {} models in the "
-           "tables, {} had a fit or a score that did not converge.",
-           known.size() + real.size(), unfinished)},
+           "lasso of R's IsingFit. {} L1-EBIC keeps its own estimates, and the default refits "
+           "them. Of the {} models in the tables, {} had a fit or a score that did not converge, "
+           "not counting unrefitted L1-EBIC.",
+           fits, known.size() + real.size(), unfinished(known) + unfinished(real))},
        Heading{"Known graphs", "selection-graphs"}, EdgesFigure(known), CostsFigure(known),
        Paragraph{KnownSentence(known) + " By family:"}, FamilyGrid(Largest(known)),
        Heading{"False discovery rate", "selection-level"},
@@ -306,7 +323,7 @@ Section ReportSection(const Results& results) {
        Paragraph{CorpusSentence(corpus) +
                  " A fifth of the posts is held out. Log-likelihoods are in nats a row; an "
                  "estimate comes from annealing, and has the standard error of its ln Z."},
-       CorpusGrid(corpus)}};
+       CorpusGrid(corpus, real)}};
   if (corpus.Text(0, "data") == kSynthetic) {
     section.blocks.emplace_back(Paragraph{fmt::format(
         "There was no corpus, so that table is of a synthetic stand-in. {}", kHowToGetTheCorpus)});

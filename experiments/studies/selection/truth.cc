@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/base/statistics.h"
-#include "core/infer/annealing.h"
 #include "core/infer/budget.h"
 #include "core/infer/exact.h"
+#include "core/infer/sampling.h"
 #include "core/kernels/energy.h"
 #include "core/select/cross_validation.h"
 #include "experiments/studies/selection/methods.h"

@@ -1,0 +1,60 @@
+// Rows made into states of all of a machine's units, by drawing what is unknown from its
+// conditional distribution. There must be no edges among hidden units.
+#ifndef BOLTZLAB_CORE_LEARN_COMPLETION_H_
+#define BOLTZLAB_CORE_LEARN_COMPLETION_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "core/base/random.h"
+#include "core/data/data_table.h"
+#include "core/kernels/context.h"
+#include "core/model/machine.h"
+
+namespace boltzlab {
+
+// Each row, followed by a draw of the hidden units.
+BitMatrix WithHiddenStates(const Context& context, const BoltzmannMachine& machine,
+                           const BitMatrix& rows, Rng rng);
+
+// Rows whose missing cells are drawn again and again, as a Markov chain. Gibbs sweeps cannot take a
+// large group of them from one mode to another, so each draw starts from the cells of another row
+// that is like it in the known ones: a hot deck. Where Impute is exact, that start has no effect.
+class Completion {
+ public:
+  // `data` must outlive this.
+  explicit Completion(const Observations& data);
+
+  void Redraw(const Context& context, const BoltzmannMachine& machine, Rng rng);
+  // With the missing cells as last drawn.
+  const BitMatrix& rows() const { return data_.complete() ? data_.values : filled_; }
+
+ private:
+  void BorrowFromDonors(const Context& context, Rng rng);
+
+  const Observations& data_;
+  BitMatrix filled_;
+  bool started_ = false;
+};
+
+// The data's side of the likelihood's gradient: the mean of what each parameter multiplies, given
+// the known cells.
+class DataMoments {
+ public:
+  // `data` must outlive this.
+  explicit DataMoments(const Observations& data);
+
+  // Exact if nothing is unknown. Otherwise about as precise as a sample of `states` would be.
+  std::vector<double> Estimate(const Context& context, const BoltzmannMachine& machine,
+                               size_t states, Rng rng);
+  const BitMatrix& rows() const { return completion_.rows(); }
+
+ private:
+  const Observations& data_;
+  double most_missing_ = 0;  // The share, in any column.
+  Completion completion_;
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_LEARN_COMPLETION_H_

@@ -1,0 +1,49 @@
+#include "core/learn/monte_carlo_likelihood.h"
+
+#include "core/base/testing.h"
+#include "core/infer/exact.h"
+#include "core/infer/testing.h"
+#include "core/infer/weights.h"
+#include "core/learn/exact_likelihood.h"
+#include "core/learn/pseudo_likelihood.h"
+#include "core/learn/sample_pool.h"
+
+namespace boltzlab {
+namespace {
+
+TEST(MonteCarloLikelihoodTest, RemovesTheFalseModeOfPseudoLikelihood) {
+  Rng rng(2);
+  BitMatrix rows(0, 16);
+  for (size_t r = 0; r < 8000; ++r)
+    rows.Append(BitMatrix::Random(1, 16, r % 5 == 0 ? 0.25 : 0.01, rng).view());
+  const Kernels kernels = Kernels::Best();
+  const StateTable table = EmpiricalDistribution(rows.States(), 16);
+  BoltzmannMachine best(16, 0, AllEdges(16));
+  std::ranges::fill(best.biases(), -2.8);
+  BoltzmannMachine guess = best;
+  BoltzmannMachine machine = best;
+  FitExact(kernels, table, {}, best);
+  FitByPseudoLikelihood(kernels, rows, {}, guess);
+  const auto shortfall = [&](const BoltzmannMachine& fit) {
+    return ExpectedLog(table, LogProbabilities(kernels, best)) -
+           ExpectedLog(table, LogProbabilities(kernels, fit));
+  };
+  EXPECT_TRUE(FitByMonteCarlo(kernels, {rows}, 0, guess.parameters(), rng, machine).check.passed());
+  EXPECT_GT(shortfall(guess), 1);
+  EXPECT_LT(shortfall(machine), 136 / (2 * 8000.0));  // What sampling the rows costs.
+}
+
+TEST(SamplePoolTest, GivesTheLogZOfAMachineBetweenThoseItHasSeen) {
+  BoltzmannMachine machine = Chain(12, 0);
+  SamplePool pool(machine);
+  for (const double weight : {0.0, 3.0}) {
+    const Samples samples =
+        Sample(Kernels::Best(), Chain(12, weight), weight > 0 ? 6000 : 20000, {}, Rng(0));
+    pool.Add(Kernels::Best(), samples.rows, Chain(12, weight).parameters(), samples.log_z.value);
+  }
+  EXPECT_NEAR(LogSumExp(pool.LogWeights(Kernels::Best(), Chain(12, 1.5).parameters())),
+              BruteForce(Chain(12, 1.5)).log_z, 0.02);
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,151 @@
+#include "core/workflow/fit_outcome.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/io/value.h"
+#include "core/select/selector.h"
+#include "core/workflow/fit_options.h"
+
+namespace boltzlab {
+namespace {
+
+Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
+  const size_t n = machine.visible();
+  const size_t edges =
+      std::ranges::count_if(machine.edges(), [&](Edge edge) { return edge.b < n; });
+  Diagnostic note =
+      Note("selection", fmt::format("selector {}: {} of {}", SelectorFor(options).name, edges,
+                                    Count(n * (n - 1) / 2, "edge")));
+  if (options.hidden > 0) {
+    note.message += ", and " + Count(options.hidden, "hidden unit");
+  } else if (options.select.empty()) {
+    note.message += ", refitted";
+    note.remedies = {{"select", "cif-conditional", "to bound the share of false ones"}};
+  }
+  return note;
+}
+
+Diagnostic DescribeLearning(const Learned& fit) {
+  const FitSummary& summary = fit.summary;
+  std::string message = "weights are the selector's own estimates";
+  if (fit.learner != nullptr) {
+    message = fmt::format("learner: {} ({}), l2 {:.3g}, {}", fit.learner->title, fit.learner->name,
+                          fit.l2, Count(summary.iterations, "iteration"));
+  }
+  // Only the check may say "converged".
+  if (summary.reason != StopReason::kConverged)
+    message += fmt::format(": {}", Describe(summary.reason));
+  if (summary.reason != StopReason::kNoFiniteMaximum) return Note("learning", message);
+  return Warning("no-finite-maximum", message + ", so some weights were stopped at finite values",
+                 {{"l2", "", "above 0 to settle them"}});
+}
+
+std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
+  if (fit.learner == nullptr)
+    return {{"refit", "", "before scoring or sampling, since these weights are shrunken"}};
+  if (!fit.learner->by_likelihood) {
+    const char* scheduled = options.rate || options.epochs ? "with no rate or epochs, " : "";
+    return {{"learner", "auto", fmt::format("{}to finish by likelihood", scheduled)}};
+  }
+  return {{"l2", "", fmt::format("above {:.3g} for weaker weights", fit.l2)},
+          {"select", "", "for fewer edges"}};
+}
+
+std::string NameOf(size_t unit, const DataTable& data) {
+  const size_t n = data.variables.size();
+  return unit < n ? Quote(data.variables[unit].name) : fmt::format("hidden unit {}", unit - n + 1);
+}
+
+Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const FitOptions& options,
+                         const DataTable& data) {
+  const MomentErrors& errors = check.errors;
+  const std::string sizes = fmt::format(
+      "{:.2f} standard errors in root mean square (at most 1 passes), and by {:.1f} at worst (at "
+      "most {:.1f})",
+      errors.rms, errors.worst, errors.limit);
+  if (check.passed())
+    return Note("converged",
+                fmt::format("converged: the model's {} moments differ from the data's by {}",
+                            check.exact ? "exact" : "sampled", sizes));
+  if (errors.small()) {
+    return Warning("not-converged",
+                   "not converged: samples match the data's moments, but the sampler could not "
+                   "vouch for the shares of the model's modes",
+                   RemediesFor(fit, options));
+  }
+  const auto [a, b] = errors.place;
+  const std::string what = a == b ? NameOf(a, data) + " is 1"
+                                  : NameOf(a, data) + " and " + NameOf(b, data) + " are both 1";
+  return Warning("not-converged",
+                 fmt::format("not converged: the model's moments differ from the data's by {}: {} "
+                             "in {:.3g} of the data and {:.3g} of the model",
+                             sizes, what, errors.in_data, errors.in_model),
+                 RemediesFor(fit, options));
+}
+
+// Of N + 1 rows from one source, a given one is the largest or the smallest 2 / (N + 1) of the
+// time.
+bool HasFalseTail(const MomentCheck& check, size_t rows) {
+  return check.beyond_row_sums > std::max(1e-3, 20 / static_cast<double>(rows));
+}
+
+template <class Value>
+RecordedValue Recorded(const Value& value) {
+  return value;
+}
+template <class Number>
+RecordedValue Recorded(const std::optional<Number>& number) {
+  return number ? RecordedValue(*number) : RecordedValue();
+}
+RecordedValue Recorded(const std::string& text) { return text.empty() ? RecordedValue() : text; }
+RecordedValue Recorded(const std::vector<std::string>& list) { return Join(list, ","); }
+
+}  // namespace
+
+bool Converged(const Learned& fit) { return !fit.summary.check || fit.summary.check->passed(); }
+
+Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const DataTable& data) {
+  Diagnostics lines = {DescribeSelection(fit.machine, options)};
+  const std::optional<MomentCheck>& check = fit.summary.check;
+  if (!check) return lines;
+  lines.push_back(DescribeLearning(fit));
+  lines.push_back(DescribeCheck(*check, fit, options, data));
+  if (HasFalseTail(*check, data.cells.rows())) {
+    lines.push_back(Warning(
+        "false-tail",
+        fmt::format(
+            "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
+            100 * check->beyond_row_sums),
+        {{"select", "full", "if the columns constrain each other, as one-hot ones do"}}));
+    if (SelectorFor(options).name == "full") lines.back().remedies.clear();
+  }
+  return lines;
+}
+
+FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& data) {
+  FitRecord record{BOLTZLAB_VERSION, Converged(fit)};
+  for (const Option& option : Declare(options)) {
+    record.options[option.name] =
+        std::visit([](const auto* value) { return Recorded(*value); }, option.target);
+  }
+  RecordedValues& outcome = record.outcome;
+  outcome["rows"] = uint64_t{data.WithoutBlankRows().rows()};
+  outcome["selector"] = std::string(SelectorFor(options).name);
+  if (fit.learner != nullptr) {
+    outcome["learner"] = std::string(fit.learner->name);
+    outcome["l2"] = fit.l2;
+  }
+  if (const std::optional<MomentCheck>& check = fit.summary.check) {
+    outcome["moments_exact"] = check->exact;
+    outcome["moments_rms"] = check->errors.rms;
+    outcome["moments_worst"] = check->errors.worst;
+    outcome["moments_limit"] = check->errors.limit;
+    outcome["beyond_row_sums"] = check->beyond_row_sums;
+  }
+  return record;
+}
+
+}  // namespace boltzlab
