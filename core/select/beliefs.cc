@@ -10,7 +10,7 @@ namespace boltzlab {
 namespace {
 
 constexpr uint32_t kNowhere = UINT32_MAX;
-constexpr size_t kMostSweeps = 8;  // Messages around frustrated loops need never settle.
+constexpr size_t kMostBeliefSweeps = 8;  // Messages around frustrated loops need never settle.
 constexpr double kMostOdds = 1e250;
 constexpr double kCertainOdds = 1e24;  // Products of a few of these are still finite.
 
@@ -128,7 +128,7 @@ class Beliefs::Row {
   void Propagate() {
     for (size_t next = 0; next < queue_.size(); ++next) {
       queued_[queue_[next]] = 0;
-      if (next < kMostSweeps * touched_.size()) Visit(queue_[next]);
+      if (next < kMostBeliefSweeps * touched_.size()) Visit(queue_[next]);
     }
     queue_.clear();
   }
