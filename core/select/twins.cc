@@ -311,15 +311,15 @@ void KeepStrongMembers(const Observations& data, double least, std::vector<uint3
     for (size_t r = 0; r < data.rows(); ++r) {
       for (const uint32_t c : set) known[r] += data.IsMissing(r, c) ? 0 : 1;
     }
-    dropped = 0 < std::erase_if(set, [&](uint32_t c) {
-                double zeros = 0;
-                double ones = 0;
-                for (size_t r = 0; r < data.rows(); ++r) {
-                  if (known[r] > 1 && !data.IsMissing(r, c))
-                    ++(data.values.Get(r, c) ? ones : zeros);
-                }
-                return Deviance(zeros, ones) <= least;
-              });
+    const auto is_weak = [&](uint32_t c) {
+      double zeros = 0;
+      double ones = 0;
+      for (size_t r = 0; r < data.rows(); ++r) {
+        if (known[r] > 1 && !data.IsMissing(r, c)) ++(data.values.Get(r, c) ? ones : zeros);
+      }
+      return Deviance(zeros, ones) <= least;
+    };
+    dropped = std::erase_if(set, is_weak) > 0;
   }
 }
 
