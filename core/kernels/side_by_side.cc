@@ -38,19 +38,27 @@ class Group {
     Step(0);
   }
 
-  // Adds the statistics of up to kChunk rows to the gradient. `picks` choose the rows; `draws` has
-  // a logistic draw for each of kChunk rows' hidden units and then its visible ones.
-  void Accumulate(std::span<const float> picks, const float* draws) {
-    U32 on[kMaxSideBySideUnits];  // Bit r is x of row r, and bit 16 + r is its y.
+  // Adds the statistics of up to kChunk rows to the gradient. `picks` choose the rows. Each sweep's
+  // `draws` have a logistic draw for each of kChunk rows' hidden units and then its visible ones.
+  // The chains go on from `chains` if that is not null.
+  void Accumulate(std::span<const float> picks, std::span<const float* const> draws,
+                  const float* chains) {
+    U32 on[kMaxSmallVisible];  // Bit r is x of row r, and bit 16 + r is its y.
     LoadRows(picks, on);
     if (m_ > 0) {
       InferHidden(0);
-      Activate<true>(0, 1, draws);  // The samples wait in the rows that p(h | y) will take.
+      Activate<true>(0, 1, draws[0]);  // The samples wait in the rows that p(h | y) will take.
     }
-    ForEachTile(kChunk, n_,
-                VisibleSweep{n_, m_, visible_bias_.at(0, 0), between_.value.at(0, 0),
-                             lateral_.value.at(0, 0), hidden_.at(kChunk, 0), visible_.at(0, 0),
-                             draws + m_, visible_.at(kChunk, 0), on});
+    for (size_t sweep = 0; sweep < draws.size(); ++sweep) {
+      const float* from = sweep > 0 ? visible_.at(kChunk, 0) : chains;
+      if (from != nullptr) SampleHidden(from, draws[sweep]);
+      for (size_t i = 0; i < n_; ++i) on[i] = hn::And(on[i], hn::Set(kU32, 0xffff));
+      ForEachTile(kChunk, n_,
+                  VisibleSweep{n_, m_, visible_bias_.at(0, 0), between_.value.at(0, 0),
+                               lateral_.value.at(0, 0), hidden_.at(kChunk, 0),
+                               from != nullptr ? from : visible_.at(0, 0), draws[sweep] + m_,
+                               visible_.at(kChunk, 0), on});
+    }
     if (m_ > 0) AddHiddenStatistics();
     // x_i x_k - y_i y_k over the rows is one count of bits, once those of y are inverted.
     const size_t n = n_;
@@ -62,6 +70,12 @@ class Group {
         const I32 difference = hn::Sub(hn::BitCast(kI32, count), hn::Set(kI32, 16));
         hn::Store(hn::Add(hn::Load(kF32, sums), hn::ConvertTo(kF32, difference)), kF32, sums);
       }
+    }
+  }
+
+  void SaveChains(float* chains) {
+    for (size_t r = 0; r < kChunk; ++r) {
+      std::copy_n(visible_.at(kChunk + r, 0), n_ * kLanes32, chains + LaneMatrix::Offset(r, 0));
     }
   }
 
@@ -155,6 +169,18 @@ class Group {
                              hidden_.at(first_row, 0)});
   }
 
+  HWY_INLINE void SampleHidden(const float* visible, const float* draws) {
+    ForEachTile(kChunk, m_,
+                HiddenFields{n_, visible, between_.value.at(0, 0), hidden_.at(kChunk, 0)});
+    for (size_t r = 0; r < kChunk; ++r) {
+      for (size_t j = 0; j < m_; ++j) {
+        float* unit = hidden_.at(kChunk + r, j);
+        const F32 draw = hn::Set(kF32, draws[r * (n_ + m_) + j]);
+        hn::Store(OneWhere(hn::Gt(hn::Load(kF32, unit), draw)), kF32, unit);
+      }
+    }
+  }
+
   // Replaces the fields of kChunk rows by `sign` times their sigmoids. With kSample, it also
   // samples the units into the kChunk rows after them.
   template <bool kSample>
@@ -205,19 +231,29 @@ void Train(SmallLayout layout, const SmallSchedule& schedule, const StreamKey& k
   const size_t units = layout.visible + layout.hidden;
   AlignedVector<float> picks(RoundUp(schedule.batch, kLogicalLanes));
   const size_t drawn = RoundUp(schedule.batch * units, kLogicalLanes);
-  AlignedVector<float> draws(std::max(drawn, RoundUp(schedule.batch, kChunk) * units));
+  Padded<float> draws(schedule.sweeps, std::max(drawn, RoundUp(schedule.batch, kChunk) * units));
+  std::vector<const float*> chunk_draws(schedule.sweeps);
+  AlignedVector<float> chains(LaneMatrix::Offset(RoundUp(schedule.batch, kChunk), 0));
   for (size_t first = 0; first < fits.size(); first += kLanes32) {
     const std::span<SmallFit> lanes = fits.subspan(first, std::min(kLanes32, fits.size() - first));
     Group group(layout, lanes);
     DealtStreams streams(key);
+    bool resume = false;
     for (const float rate : schedule.rates) {
       streams.FillUniform(picks);
-      streams.FillLogistic({draws.data(), drawn});
-      // No field exceeds these, so the rows that pad the last chunk stay off.
-      std::fill(draws.begin() + schedule.batch * units, draws.end(), HUGE_VALF);
-      for (size_t r = 0; r < schedule.batch; r += kChunk) {
-        group.Accumulate({&picks[r], std::min(kChunk, schedule.batch - r)}, &draws[r * units]);
+      for (size_t s = 0; s < schedule.sweeps; ++s) {
+        streams.FillLogistic({draws[s], drawn});
+        // No field exceeds these, so the rows that pad the last chunk stay off.
+        std::fill(draws[s] + schedule.batch * units, draws[s] + draws.columns(), HUGE_VALF);
       }
+      for (size_t r = 0; r < schedule.batch; r += kChunk) {
+        for (size_t s = 0; s < schedule.sweeps; ++s) chunk_draws[s] = draws[s] + r * units;
+        float* saved = &chains[LaneMatrix::Offset(r, 0)];
+        group.Accumulate({&picks[r], std::min(kChunk, schedule.batch - r)}, chunk_draws,
+                         resume ? saved : nullptr);
+        if (schedule.persistent) group.SaveChains(saved);
+      }
+      resume = schedule.persistent;
       group.Step(rate / static_cast<float>(schedule.batch));
     }
     group.CopyTo(lanes);
@@ -234,7 +270,7 @@ namespace {
 
 HWY_EXPORT(Train);
 
-using Units = std::array<float, kMaxSideBySideUnits>;
+using Units = std::array<float, std::max(kMaxSmallVisible, kMaxSmallHidden)>;
 
 Units HiddenProbabilities(SmallLayout layout, const std::vector<float>& w, const Units& x) {
   Units on{};
@@ -246,14 +282,9 @@ Units HiddenProbabilities(SmallLayout layout, const std::vector<float>& w, const
   return on;
 }
 
-void AddRowStatistics(SmallLayout layout, const std::vector<float>& w, uint32_t row,
-                      DealtStream& stream, std::vector<float>& gradient) {
-  Units x{};
-  for (size_t i = 0; i < layout.visible; ++i) x[i] = static_cast<float>((row >> i) & 1);
-  const Units given_x = HiddenProbabilities(layout, w, x);
-  Units h{};
-  for (size_t j = 0; j < layout.hidden; ++j) h[j] = stream.Uniform() < given_x[j] ? 1 : 0;
-  Units y = x;
+void Sweep(SmallLayout layout, const std::vector<float>& w, DealtStream& stream, Units& y) {
+  Units h = HiddenProbabilities(layout, w, y);
+  for (size_t j = 0; j < layout.hidden; ++j) h[j] = stream.Uniform() < h[j] ? 1 : 0;
   for (size_t i = 0; i < layout.visible; ++i) {
     float field = w[SmallLayout::VisibleBias(i)];
     for (size_t j = 0; j < layout.hidden; ++j) field += w[layout.HiddenWeight(i, j)] * h[j];
@@ -261,8 +292,12 @@ void AddRowStatistics(SmallLayout layout, const std::vector<float>& w, uint32_t 
     for (size_t k = 0; k < i; ++k) field += w[layout.VisibleWeight(i, k)] * y[k];
     y[i] = stream.Uniform() < 1 / (1 + std::exp(-field)) ? 1 : 0;
   }
-  const Units given_y = HiddenProbabilities(layout, w, y);
+}
 
+void AddRowStatistics(SmallLayout layout, const std::vector<float>& w, const Units& x,
+                      const Units& y, std::vector<float>& gradient) {
+  const Units given_x = HiddenProbabilities(layout, w, x);
+  const Units given_y = HiddenProbabilities(layout, w, y);
   for (size_t j = 0; j < layout.hidden; ++j) {
     gradient[layout.HiddenBias(j)] += given_x[j] - given_y[j];
   }
@@ -278,19 +313,27 @@ void AddRowStatistics(SmallLayout layout, const std::vector<float>& w, uint32_t 
 
 void PlainTrain(SmallLayout layout, const SmallSchedule& schedule, const StreamKey& key,
                 std::span<SmallFit> fits) {
-  std::vector<uint32_t> batch(schedule.batch);
+  std::vector<Units> batch(schedule.batch);
   std::vector<float> gradient(layout.size());
   for (SmallFit& fit : fits) {
     DealtStream stream(key);
+    std::vector<Units> chains;
     for (const float rate : schedule.rates) {
-      for (uint32_t& row : batch) {
-        row = fit.rows[static_cast<size_t>(stream.Uniform() * static_cast<float>(fit.rows.size()))];
+      for (Units& x : batch) {
+        const uint32_t row =
+            fit.rows[static_cast<size_t>(stream.Uniform() * static_cast<float>(fit.rows.size()))];
+        for (size_t i = 0; i < layout.visible; ++i) x[i] = static_cast<float>((row >> i) & 1);
       }
       stream.FinishRound();
+      if (chains.empty() || !schedule.persistent) chains = batch;
+      for (size_t sweep = 0; sweep < schedule.sweeps; ++sweep) {
+        for (Units& y : chains) Sweep(layout, fit.parameters, stream, y);
+        stream.FinishRound();
+      }
       std::ranges::fill(gradient, 0);
-      for (const uint32_t row : batch)
-        AddRowStatistics(layout, fit.parameters, row, stream, gradient);
-      stream.FinishRound();
+      for (size_t r = 0; r < batch.size(); ++r) {
+        AddRowStatistics(layout, fit.parameters, batch[r], chains[r], gradient);
+      }
       for (size_t p = 0; p < gradient.size(); ++p) {
         fit.parameters[p] += rate / static_cast<float>(batch.size()) * fit.mask[p] * gradient[p];
       }
@@ -302,10 +345,12 @@ void PlainTrain(SmallLayout layout, const SmallSchedule& schedule, const StreamK
 
 void TrainSideBySide(const Kernels& kernels, SmallLayout layout, const SmallSchedule& schedule,
                      Rng rng, std::span<SmallFit> fits) {
-  Require(layout.visible > 0 && std::max(layout.visible, layout.hidden) <= kMaxSideBySideUnits,
-          "TrainSideBySide: {} visible and {} hidden units; a layer has at most {}", layout.visible,
-          layout.hidden, kMaxSideBySideUnits);
+  Require(
+      layout.visible > 0 && layout.visible <= kMaxSmallVisible && layout.hidden <= kMaxSmallHidden,
+      "TrainSideBySide: {} visible and {} hidden units; the most are {} and {}", layout.visible,
+      layout.hidden, kMaxSmallVisible, kMaxSmallHidden);
   Require(schedule.batch > 0, "TrainSideBySide: the batch is empty");
+  Require(schedule.sweeps > 0, "TrainSideBySide: a step has no sweeps");
   // A row is picked by a draw of 23 bits, which is fair to within 1% up to this many.
   constexpr size_t kMaxRows = 80'000;
   for (const SmallFit& fit : fits) {

@@ -1,11 +1,12 @@
-// CD-1 for many small models at once, one model in each lane. The models have the same units and
+// CD for many small models at once, one model in each lane. The models have the same units and
 // the same schedule, but each has its own rows and its own visible edges. They also share their
 // random numbers, so a draw costs a broadcast; each fit is the textbook algorithm all the same, and
 // its result does not depend on which fits run beside it.
 //
-// One step draws a batch of rows x with replacement and, for each, samples the hidden units, sweeps
-// the visible units once in index order to get y, and takes the statistics (x, p(h | x)) less
-// (y, p(h | y)). The step's rate times their mean is added to the parameters.
+// One step draws a batch of rows x with replacement, and starts a chain y from each. A sweep
+// samples the hidden units and then the visible ones in index order. After the sweeps, the step's
+// rate times the mean of the statistics (x, p(h | x)) less (y, p(h | y)) is added to the
+// parameters.
 #ifndef BOLTZLAB_CORE_KERNELS_SIDE_BY_SIDE_H_
 #define BOLTZLAB_CORE_KERNELS_SIDE_BY_SIDE_H_
 
@@ -19,7 +20,8 @@
 
 namespace boltzlab {
 
-inline constexpr size_t kMaxSideBySideUnits = 16;  // In each layer.
+inline constexpr size_t kMaxSmallVisible = 16;
+inline constexpr size_t kMaxSmallHidden = 20;
 
 // Where each parameter of a small model is in a flat array.
 struct SmallLayout {
@@ -45,6 +47,8 @@ struct SmallFit {
 struct SmallSchedule {
   size_t batch = 0;
   std::vector<float> rates;  // One for each step.
+  size_t sweeps = 1;
+  bool persistent = false;  // Only the first step starts the chains; the others go on with them.
 };
 
 void TrainSideBySide(const Kernels& kernels, SmallLayout layout, const SmallSchedule& schedule,

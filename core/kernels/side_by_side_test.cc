@@ -36,16 +36,19 @@ std::vector<std::vector<float>> Trained(const Kernels& kernels, SmallLayout layo
 
 TEST(TrainSideBySide, FollowsTheTwinOnRaggedSizes) {
   for (const auto [visible, hidden, count, batch] : std::vector<std::array<size_t, 4>>{
-           {1, 0, 1, 1}, {10, 0, 17, 64}, {10, 10, 9, 13}, {3, 16, 33, 6}, {16, 1, 5, 3}}) {
+           {1, 0, 1, 1}, {10, 0, 17, 64}, {10, 10, 9, 13}, {3, 20, 33, 6}, {16, 1, 5, 3}}) {
     SCOPED_TRACE(testing::Message() << visible << " x " << hidden);
     const SmallLayout layout{visible, hidden};
-    const SmallSchedule schedule{batch, {0.3F, 0.2F, 0.1F}};
     const Fits start(layout, count);
-    CompareWithTwin(
-        [&](const Kernels& kernels) { return Trained(kernels, layout, schedule, start.fits); },
-        [](const auto& fits, const auto& twin) {
-          for (size_t f = 0; f < twin.size(); ++f) EXPECT_THAT(fits[f], AllNear(twin[f], 1e-4));
-        });
+    for (const auto& [sweeps, persistent] :
+         {std::pair(1U, false), {3, false}, {1, true}, {2, true}}) {
+      const SmallSchedule schedule{batch, {0.3F, 0.2F, 0.1F}, sweeps, persistent};
+      CompareWithTwin(
+          [&](const Kernels& kernels) { return Trained(kernels, layout, schedule, start.fits); },
+          [](const auto& fits, const auto& twin) {
+            for (size_t f = 0; f < twin.size(); ++f) EXPECT_THAT(fits[f], AllNear(twin[f], 1e-4));
+          });
+    }
   }
 }
 

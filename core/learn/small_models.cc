@@ -48,7 +48,8 @@ void FitSmallModels(const Kernels& kernels, const SmallCdOptions& options, Rng r
     fits.push_back(std::move(fit));
   }
 
-  SmallSchedule schedule{.batch = options.batch};
+  SmallSchedule schedule{
+      .batch = options.batch, .sweeps = options.sweeps, .persistent = options.persistent};
   for (size_t step = 0; step < options.steps; ++step) {
     schedule.rates.push_back(static_cast<float>(DecayedRate(options.rate, step, options.steps)));
   }

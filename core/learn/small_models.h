@@ -1,4 +1,4 @@
-// CD-1 for many small machines on one schedule, which is what cross-validation asks for. The fits
+// CD for many small machines on one schedule, which is what cross-validation asks for. The fits
 // run side by side in the lanes of a vector, many times faster than one after another. Batches are
 // drawn with replacement, and the rate holds for half of the steps and then falls linearly to 0.
 #ifndef BOLTZLAB_CORE_LEARN_SMALL_MODELS_H_
@@ -18,6 +18,8 @@ struct SmallCdOptions {
   size_t steps = 4000;
   size_t batch = 64;
   double rate = 0.3;
+  size_t sweeps = 1;        // The k of CD-k.
+  bool persistent = false;  // `batch` chains go on from step to step, and not from the rows.
 };
 
 struct SmallModel {
@@ -25,8 +27,9 @@ struct SmallModel {
   BoltzmannMachine machine;  // The starting point, and then the result.
 };
 
-// The machines have equal layers of at most 16 units, and no edges among hidden units. They share
-// their random numbers, and each result is the same whichever others are fitted with it.
+// The machines have equal layers, of at most 16 visible and 20 hidden units, and no edges among
+// hidden units. They share their random numbers, and each result is the same whichever others are
+// fitted with it.
 void FitSmallModels(const Kernels& kernels, const SmallCdOptions& options, Rng rng,
                     std::span<SmallModel> models);
 

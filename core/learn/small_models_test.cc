@@ -40,6 +40,25 @@ TEST(FitSmallModels, EachComesNearTheMaximumLikelihoodOfItsOwnEdgesAndRows) {
   }
 }
 
+TEST(FitSmallModels, LongOrPersistentChainsReachTheMaximumLikelihoodThatOneSweepMisses) {
+  // Two modes that a ring of edges cannot describe, so that the bias of CD-1 shows.
+  StateTable p(64, 0.3 / 64);
+  p[0b000000] += 0.4;
+  p[0b111111] += 0.3;
+  const BitMatrix data = Sample(p, 2000, Rng(0));
+  const std::vector<Edge> ring = {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {0, 5}};
+  BoltzmannMachine exact(6, 0, ring);
+  FitExact(Kernels::Best(), EmpiricalDistribution(data.States(), 6), {}, exact);
+  const auto excess = [&](const SmallCdOptions& options) {
+    SmallModel model{&data, {6, 0, ring}};
+    FitSmallModels(Kernels::Best(), options, Rng(1), {&model, 1});
+    return KernelDivergence(data, model.machine) - KernelDivergence(data, exact);
+  };
+  EXPECT_GT(excess({}), 0.005);
+  EXPECT_LT(excess({.sweeps = 30}), 0.001);
+  EXPECT_LT(excess({.rate = 0.1, .persistent = true}), 0.001);
+}
+
 TEST(FitSmallModels, AResultDoesNotDependOnItsCompany) {
   Rng rng(0);
   for (const size_t hidden : {0, 3}) {
