@@ -267,11 +267,20 @@ void RequireShapes(const RbmVector& rbm, const RbmVector& gradient, size_t k, si
           "an RBM of {} x {}; a layer has 1 to {} units", k, m, kMaxRademacherUnits);
 }
 
+// `products` is how many multiply-adds each row costs for each weight.
+void CountProducts(const Kernels& kernels, size_t products, size_t rows, const RbmVector& rbm,
+                   Precision precision) {
+  const size_t width = precision == Precision::kDouble ? kWorkOfDouble : 1;
+  CountWork(kernels, Kernel::kRademacher,
+            width * rows * rbm.m * (products * rbm.k + kWorkOfExponential));
+}
+
 }  // namespace
 
 double FreeEnergyGradient(const Kernels& kernels, const WeightedRows& rows, const RbmVector& rbm,
                           RademacherScratch& scratch, RbmVector& gradient, Precision precision) {
   RequireShapes(rbm, gradient, rows.x.rows(), rbm.m);
+  CountProducts(kernels, 2, rows.x.columns(), rbm, precision);
   return BOLTZLAB_DISPATCH(kernels, kRademacher, FreeEnergy, rows, rbm, scratch, gradient,
                            precision);
 }
@@ -279,6 +288,7 @@ double FreeEnergyGradient(const Kernels& kernels, const WeightedRows& rows, cons
 double MeanFieldGradient(const Kernels& kernels, const WeightedRows& rows, const RbmVector& rbm,
                          RademacherScratch& scratch, RbmVector& gradient, Precision precision) {
   RequireShapes(rbm, gradient, rows.x.rows(), rbm.m);
+  CountProducts(kernels, 8, rows.x.columns(), rbm, precision);
   return BOLTZLAB_DISPATCH(kernels, kRademacher, MeanField, rows, rbm, scratch, gradient,
                            precision);
 }
@@ -286,6 +296,7 @@ double MeanFieldGradient(const Kernels& kernels, const WeightedRows& rows, const
 double LogPartitionGradient(const Kernels& kernels, const Padded<double>& states, double scale,
                             const RbmVector& rbm, RademacherScratch& scratch, RbmVector& gradient) {
   RequireShapes(rbm, gradient, rbm.k, states.rows());
+  CountProducts(kernels, 2, states.columns(), rbm, Precision::kDouble);
   return BOLTZLAB_DISPATCH(kernels, kRademacher, LogPartition, states, scale, rbm, scratch,
                            gradient);
 }

@@ -192,6 +192,9 @@ void AnnealChains(const Kernels& kernels, const Couplings& couplings, std::span<
   Require(work.size() == chains.rows && !path.betas.empty() && path.jump_every > 0,
           "AnnealChains: work for {} of {} chains, {} betas, and a jump every {} steps",
           work.size(), chains.rows, path.betas.size(), path.jump_every);
+  CountWork(kernels, Kernel::kGibbs,
+            chains.rows * (path.betas.size() - 1) *
+                (couplings.CountLinks() + kWorkOfExponential * units));
   constexpr size_t kChainsPerJob = 128;
   const StreamKey key(rng);
   const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);

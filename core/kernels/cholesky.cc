@@ -109,6 +109,7 @@ CholeskySolver::CholeskySolver(size_t size)
 bool CholeskySolver::Solve(const Kernels& kernels, std::span<double> v) {
   Require(v.size() == size_, "CholeskySolver: a vector of {} for a matrix of {}", v.size(), size_);
   for (size_t i = 0; i < size_; ++i) system_[i][size_] = v[i];
+  CountWork(kernels, Kernel::kCholesky, kWorkOfDouble * size_ * size_ * size_ / 6);
   if (!BOLTZLAB_DISPATCH(kernels, kCholesky, Eliminate, size_, system_, scaled_)) return false;
   for (size_t i = 0; i < size_; ++i) v[i] = scaled_[i][size_];
   // By columns, so that the subtractions do not wait for each other.

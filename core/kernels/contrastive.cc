@@ -202,11 +202,15 @@ void SampleLayer(const Kernels& kernels, const Padded<float>* lateral, Rng rng,
   if (lateral != nullptr) {
     RequireShape("SampleLayer: lateral", *lateral, states.columns, states.columns);
   }
+  CountWork(kernels, Kernel::kContrastive,
+            states.rows * states.columns *
+                (kWorkOfExponential + (lateral != nullptr ? states.columns : 0)));
   BOLTZLAB_DISPATCH(kernels, kContrastive, Sample, lateral, StreamKey(rng), fields, states);
 }
 
 void ToProbabilities(const Kernels& kernels, size_t rows, Padded<float>& fields) {
   RequireShape("ToProbabilities: fields", fields, rows, fields.columns());
+  CountWork(kernels, Kernel::kContrastive, rows * fields.columns() * kWorkOfExponential);
   BOLTZLAB_DISPATCH(kernels, kContrastive, Probabilities, rows, fields);
 }
 
@@ -220,6 +224,8 @@ void AddCounts(const Kernels& kernels, BitRows data, BitRows model, float rate,
     RequireShape("AddCounts: lateral", *layer.lateral, data.columns, data.columns);
     RequireShape("AddCounts: mask", *layer.mask, data.columns, data.columns);
   }
+  CountWork(kernels, Kernel::kContrastive,
+            data.rows * data.columns * (2 + (layer.lateral != nullptr ? data.columns : 0)));
   BOLTZLAB_DISPATCH(kernels, kContrastive, Counts, data, model, rate, layer);
 }
 

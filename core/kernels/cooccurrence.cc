@@ -124,6 +124,7 @@ std::vector<uint32_t> Cooccurrences(const Kernels& kernels, BitRows rows) {
   constexpr size_t kChunkRows = size_t{17} * 512;
   constexpr size_t kBand = 32;
   const size_t size = rows.columns;
+  CountWork(kernels, Kernel::kCooccurrence, rows.rows * size * (size + 1) / 2);
   std::vector<uint32_t> counts(size * size);
   for (size_t first = 0; first < rows.rows; first += kChunkRows) {
     const BitRows chunk = rows.Slice(first, kChunkRows);

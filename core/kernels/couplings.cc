@@ -71,6 +71,12 @@ Couplings::Couplings(size_t units, std::span<const Pair> pairs) : links_(units) 
   fits_tables_ = std::ranges::all_of(links_, FitsTable);
 }
 
+size_t Couplings::CountLinks() const {
+  size_t count = 0;
+  for (const std::vector<Link>& links : links_) count += links.size();
+  return count;
+}
+
 const InputTables& Couplings::Tables(Grouping grouping) const {
   Require(fits_tables_, "Couplings: a unit's absolute weights sum to over {}", kLargestTotal);
   Lazy& lazy = by_bits_.at(grouping.bits - 1);

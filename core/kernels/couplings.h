@@ -67,6 +67,8 @@ class Couplings {
   size_t units() const { return links_.size(); }
   // The unit's weights that are not zero, by rising neighbour.
   std::span<const Link> links(size_t unit) const { return links_[unit]; }
+  // Over all units, so twice the number of edges.
+  size_t CountLinks() const;
 
   // False if some unit's weights are so large that its step would blur the small ones beside them.
   // The kernels then leave the model to their twins.

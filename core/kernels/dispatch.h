@@ -23,7 +23,9 @@ class KernelTimer {
   ~KernelTimer() {
     if (clock_ == nullptr) return;
     const std::chrono::nanoseconds spent = std::chrono::steady_clock::now() - start_;
-    (*clock_)[static_cast<size_t>(kernel_)].fetch_add(spent.count(), std::memory_order_relaxed);
+    KernelMeter& meter = (*clock_)[static_cast<size_t>(kernel_)];
+    meter.nanoseconds.fetch_add(spent.count(), std::memory_order_relaxed);
+    meter.calls.fetch_add(1, std::memory_order_relaxed);
   }
 
  private:
@@ -31,6 +33,17 @@ class KernelTimer {
   Kernel kernel_;
   std::chrono::steady_clock::time_point start_;
 };
+
+// Work is what the textbook algorithm would need, in the kernel's unit (peak_rate.h). In
+// multiply-adds of floats, these count for more than one.
+inline constexpr size_t kWorkOfDouble = 2;
+inline constexpr size_t kWorkOfExponential = 12;
+
+// Each public function of a kernel says how much it is about to do, so that a profile has rates.
+inline void CountWork(const Kernels& kernels, Kernel kernel, uint64_t work) {
+  if (kernels.clock() == nullptr) return;
+  (*kernels.clock())[static_cast<size_t>(kernel)].work.fetch_add(work, std::memory_order_relaxed);
+}
 
 // `table` is Highway's dispatch table, which has a single entry when one target is compiled.
 template <class Table, class Twin, class... Args>

@@ -141,6 +141,7 @@ void FreeEnergies(const Kernels& kernels, const Couplings& couplings, std::span<
           rows.columns);
   Require(energies.size() == rows.rows, "FreeEnergies: room for {} energies of {} rows",
           energies.size(), rows.rows);
+  CountWork(kernels, Kernel::kEnergy, rows.rows * couplings.CountLinks() / 2);
   constexpr size_t kRowsPerJob = 1024;
   const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);
   kernels.ForEach(DivideUp(rows.rows, kRowsPerJob), [&](size_t job) {

@@ -113,6 +113,9 @@ void GibbsSweeps(const Kernels& kernels, const Couplings& couplings, std::span<c
   Require(chains.columns == couplings.units() && bias.size() == couplings.units(),
           "GibbsSweeps: {} units, but {} biases and chains of {}", couplings.units(), bias.size(),
           chains.columns);
+  CountWork(kernels, Kernel::kGibbs,
+            chains.rows * options.sweeps *
+                (couplings.CountLinks() + kWorkOfExponential * couplings.units()));
   constexpr size_t kChainsPerJob = 1024;
   const StreamKey key(rng);
   const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);

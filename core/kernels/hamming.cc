@@ -202,6 +202,7 @@ std::vector<uint32_t> NearestHamming(const Kernels& kernels, BitRows queries, Bi
           "NearestHamming: queries have {} columns and candidates {}", queries.columns,
           candidates.columns);
   Require(candidates.rows > 0, "NearestHamming: there are no candidates");
+  CountWork(kernels, Kernel::kHamming, queries.rows * candidates.rows * queries.columns);
   constexpr size_t kQueriesPerJob = 512;
   constexpr size_t kFewestQueries = 32;  // For fewer, listing the ones costs more than it saves.
   constexpr size_t kCellsAtOnce = size_t{1} << 21;  // Bounds the memory that the lists take.

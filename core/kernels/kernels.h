@@ -36,8 +36,14 @@ inline constexpr std::array<std::string_view, 10> kKernelNames = {
     "subset transforms",  "Cholesky",      "Rademacher gradients",
     "logistic regression"};
 
-// Nanoseconds spent in each Kernel, summed over threads.
-using KernelClock = std::array<std::atomic<int64_t>, kKernelNames.size()>;
+// What one Kernel has done, summed over threads.
+struct KernelMeter {
+  std::atomic<uint64_t> nanoseconds = 0;
+  std::atomic<uint64_t> calls = 0;
+  std::atomic<uint64_t> work = 0;  // See CountWork.
+};
+
+using KernelClock = std::array<KernelMeter, kKernelNames.size()>;
 
 class Kernels {
  public:

@@ -32,12 +32,15 @@ TEST(Kernels, ForEachVisitsEveryIndexOnceAndPassesOnErrors) {
   }
 }
 
-TEST(Kernels, TimeGoesToTheKernelThatRan) {
+TEST(Kernels, TimeAndWorkGoToTheKernelThatRan) {
   KernelClock clock{};
   const TestBits rows(500, 100, 0.5);
   NearestHamming(Kernels::Best().Timed(&clock), rows.view(), rows.view());
   for (size_t k = 0; k < clock.size(); ++k) {
-    EXPECT_EQ(clock[k] > 0, k == static_cast<size_t>(Kernel::kHamming)) << kKernelNames[k];
+    const bool ran = k == static_cast<size_t>(Kernel::kHamming);
+    EXPECT_EQ(clock[k].nanoseconds > 0, ran) << kKernelNames[k];
+    EXPECT_EQ(clock[k].calls, ran ? 1 : 0) << kKernelNames[k];
+    EXPECT_EQ(clock[k].work, ran ? 500 * 500 * 100 : 0) << kKernelNames[k];
   }
 }
 

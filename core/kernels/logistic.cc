@@ -253,6 +253,8 @@ double LogisticLoss(const Kernels& kernels, const BitColumns& data, uint32_t tar
   Require(target < data.columns() && gradient.size() == field.inputs.size(),
           "LogisticLoss: column {} of {}, with room for {} derivatives of {}", target,
           data.columns(), gradient.size(), field.inputs.size());
+  CountWork(kernels, Kernel::kLogistic,
+            data.rows() * 2 * (field.inputs.size() + kWorkOfExponential));
   std::ranges::fill(gradient, 0);
   const double loss =
       BOLTZLAB_DISPATCH(kernels, kLogistic, SumLoss, data, target, field, gradient.data());
@@ -268,6 +270,7 @@ void LogisticHessian(const Kernels& kernels, const BitColumns& data, LinearField
   const size_t rows = hessian.size() / size;
   Require(rows * size == hessian.size() && rows <= size,
           "LogisticHessian: room for {} entries, with {} inputs", hessian.size(), size);
+  CountWork(kernels, Kernel::kLogistic, data.rows() * (size + rows * size - rows * rows / 2));
   std::ranges::fill(hessian, 0);
   BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, field, rows, hessian.data());
   const double share = 1 / static_cast<double>(data.rows());

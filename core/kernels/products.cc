@@ -267,6 +267,7 @@ void AddInputs(const Kernels& kernels, BitRows states, const Padded<float>& weig
                Padded<float>& fields) {
   RequireShape("AddInputs: weights", weights, states.columns, fields.columns());
   RequireShape("AddInputs: fields", fields, states.rows, weights.columns());
+  CountWork(kernels, Kernel::kContrastive, states.rows * states.columns * fields.columns());
   BOLTZLAB_DISPATCH(kernels, kContrastive, Inputs, states, weights, false, fields);
 }
 
@@ -274,6 +275,7 @@ void AddInputsBack(const Kernels& kernels, BitRows states, const Padded<float>& 
                    Padded<float>& fields) {
   RequireShape("AddInputsBack: weights", weights, fields.columns(), states.columns);
   RequireShape("AddInputsBack: fields", fields, states.rows, weights.rows());
+  CountWork(kernels, Kernel::kContrastive, states.rows * states.columns * fields.columns());
   BOLTZLAB_DISPATCH(kernels, kContrastive, Inputs, states, weights, true, fields);
 }
 
@@ -287,6 +289,8 @@ void AddStatistics(const Kernels& kernels, const Phase& data, const Phase& model
   if (mask != nullptr) {
     RequireShape("AddStatistics: mask", *mask, weights.rows(), weights.columns());
   }
+  CountWork(kernels, Kernel::kContrastive,
+            (data.on.columns + model.on.columns) * weights.rows() * weights.columns());
   BOLTZLAB_DISPATCH(kernels, kContrastive, Statistics, data, model, rate, mask, weights);
 }
 

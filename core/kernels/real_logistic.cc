@@ -161,6 +161,8 @@ double LogisticLoss(const Kernels& kernels, const RealColumns& data, LinearField
   Check(data, field);
   Require(gradient.size() == field.inputs.size(), "LogisticLoss: room for {} derivatives of {}",
           gradient.size(), field.inputs.size());
+  CountWork(kernels, Kernel::kLogistic,
+            data.rows() * 2 * (field.inputs.size() + kWorkOfExponential));
   std::ranges::fill(gradient, 0);
   const double loss =
       BOLTZLAB_DISPATCH(kernels, kLogistic, SumRealLoss, data, field, gradient.data());
@@ -176,6 +178,7 @@ void LogisticHessian(const Kernels& kernels, const RealColumns& data, LinearFiel
   const size_t rows = hessian.size() / size;
   Require(rows * size == hessian.size() && rows <= size,
           "LogisticHessian: room for {} entries, with {} inputs", hessian.size(), size);
+  CountWork(kernels, Kernel::kLogistic, data.rows() * (size + rows * size - rows * rows / 2));
   std::ranges::fill(hessian, 0);
   BOLTZLAB_DISPATCH(kernels, kLogistic, SumRealHessian, data, field, rows, hessian.data());
   const double share = 1 / static_cast<double>(data.rows());

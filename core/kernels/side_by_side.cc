@@ -360,6 +360,11 @@ void TrainSideBySide(const Kernels& kernels, SmallLayout layout, const SmallSche
             "TrainSideBySide: {} parameters and a mask of {}, not {}", fit.parameters.size(),
             fit.mask.size(), layout.size());
   }
+  // A row meets each weight twice in a sweep, and three times more in the two statistics.
+  const size_t sweep = 2 * layout.size() + kWorkOfExponential * (layout.visible + layout.hidden);
+  CountWork(kernels, Kernel::kSideBySide,
+            fits.size() * schedule.rates.size() * schedule.batch *
+                (schedule.sweeps * sweep + 3 * layout.size()));
   BOLTZLAB_DISPATCH(kernels, kSideBySide, Train, layout, schedule, StreamKey(rng), fits);
 }
 

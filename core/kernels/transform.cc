@@ -177,17 +177,21 @@ void Apply(const Kernels& kernels, Transform transform, std::span<double> table)
   const bool into_superset =
       transform == Transform::kSubsetSum || transform == Transform::kSubsetMoebius;
   const bool sum = transform == Transform::kSubsetSum || transform == Transform::kSupersetSum;
+  CountWork(kernels, Kernel::kTransform,
+            kWorkOfDouble * std::countr_zero(table.size()) * table.size() / 2);
   BOLTZLAB_DISPATCH(KernelsFor(kernels, table.size()), kTransform, Butterflies, into_superset,
                     sum ? 1.0 : -1.0, table);
 }
 
 double Softmax(const Kernels& kernels, std::span<double> table) {
+  CountWork(kernels, Kernel::kTransform, kWorkOfDouble * kWorkOfExponential * table.size());
   return BOLTZLAB_DISPATCH(KernelsFor(kernels, table.size()), kTransform, Normalize, table);
 }
 
 void AddSoftplus(const Kernels& kernels, std::span<const double> fields, std::span<double> sums) {
   Require(fields.size() == sums.size(), "AddSoftplus: {} fields for {} sums", fields.size(),
           sums.size());
+  CountWork(kernels, Kernel::kTransform, kWorkOfDouble * 2 * kWorkOfExponential * fields.size());
   BOLTZLAB_DISPATCH(KernelsFor(kernels, fields.size()), kTransform, Softpluses, fields, sums);
 }
 
@@ -195,6 +199,7 @@ void WeighSigmoids(const Kernels& kernels, std::span<const double> weights,
                    std::span<double> fields) {
   Require(weights.size() == fields.size(), "WeighSigmoids: {} weights for {} fields",
           weights.size(), fields.size());
+  CountWork(kernels, Kernel::kTransform, kWorkOfDouble * kWorkOfExponential * fields.size());
   BOLTZLAB_DISPATCH(KernelsFor(kernels, fields.size()), kTransform, Weigh, weights, fields);
 }
 

@@ -114,8 +114,8 @@ class Runner {
     }
     outcome.cpu_s = ThreadCpuSeconds() - cpu_start;
     outcome.result.wall_s = Now() - outcome.start_s;
-    for (const auto& nanoseconds : clock) {
-      outcome.result.kernel_s.push_back(1e-9 * static_cast<double>(nanoseconds));
+    for (const KernelMeter& meter : clock) {
+      outcome.result.kernel_s.push_back(1e-9 * static_cast<double>(meter.nanoseconds));
     }
   }
 
