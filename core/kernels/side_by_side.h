@@ -7,6 +7,8 @@
 // samples the hidden units and then the visible ones in index order. After the sweeps, the step's
 // rate times the mean of the statistics (x, p(h | x)) less (y, p(h | y)) is added to the
 // parameters.
+//
+// The vector code samples with weights in 16-bit fixed point, as lane_weights-inl.h describes.
 #ifndef BOLTZLAB_CORE_KERNELS_SIDE_BY_SIDE_H_
 #define BOLTZLAB_CORE_KERNELS_SIDE_BY_SIDE_H_
 

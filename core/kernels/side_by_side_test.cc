@@ -34,9 +34,25 @@ std::vector<std::vector<float>> Trained(const Kernels& kernels, SmallLayout layo
   return parameters;
 }
 
+// Rounding turns the odd draw the other way, and the rest of that chain with it. So the test is of
+// the median difference, which a fault in any kind of parameter would raise.
+void ExpectMostlyNear(const std::vector<std::vector<float>>& fits,
+                      const std::vector<std::vector<float>>& twin, double tolerance) {
+  for (size_t p = 0; p < twin[0].size(); ++p) {
+    size_t near = 0;
+    for (size_t f = 0; f < twin.size(); ++f) near += std::abs(fits[f][p] - twin[f][p]) < tolerance;
+    EXPECT_GT(2 * near, twin.size()) << "parameter " << p;
+  }
+}
+
 TEST(TrainSideBySide, FollowsTheTwinOnRaggedSizes) {
-  for (const auto [visible, hidden, count, batch] : std::vector<std::array<size_t, 4>>{
-           {1, 0, 1, 1}, {10, 0, 17, 64}, {10, 10, 9, 13}, {3, 20, 33, 6}, {16, 1, 5, 3}}) {
+  for (const auto [visible, hidden, count, batch] :
+       std::vector<std::array<size_t, 4>>{{1, 0, 1, 1},
+                                          {10, 0, 17, 64},
+                                          {10, 10, 9, 13},
+                                          {3, 20, 33, 6},
+                                          {16, 1, 5, 3},
+                                          {4, 2, 5, 300}}) {
     SCOPED_TRACE(testing::Message() << visible << " x " << hidden);
     const SmallLayout layout{visible, hidden};
     const Fits start(layout, count);
@@ -45,11 +61,45 @@ TEST(TrainSideBySide, FollowsTheTwinOnRaggedSizes) {
       const SmallSchedule schedule{batch, {0.3F, 0.2F, 0.1F}, sweeps, persistent};
       CompareWithTwin(
           [&](const Kernels& kernels) { return Trained(kernels, layout, schedule, start.fits); },
-          [](const auto& fits, const auto& twin) {
-            for (size_t f = 0; f < twin.size(); ++f) EXPECT_THAT(fits[f], AllNear(twin[f], 1e-4));
-          });
+          [](const auto& fits, const auto& twin) { ExpectMostlyNear(fits, twin, 0.003); });
     }
   }
+}
+
+TEST(TrainSideBySide, FollowsTheTwinWhateverTheSizeOfTheWeights) {
+  const SmallLayout layout{16, 20};
+  for (const float size : {1.0F, 10.0F, 100.0F, 1e4F}) {
+    SCOPED_TRACE(size);
+    Fits start(layout, 9);
+    for (SmallFit& fit : start.fits) {
+      for (float& parameter : fit.parameters) parameter *= size;
+    }
+    // Every field of this fit is the largest that its scale allows.
+    std::ranges::fill(start.fits[0].parameters, size);
+    CompareWithTwin(
+        [&](const Kernels& kernels) { return Trained(kernels, layout, {8, {1.0F}}, start.fits); },
+        [&](const auto& fits, const auto& twin) {
+          ExpectMostlyNear(fits, twin, 0.01);
+          EXPECT_THAT(fits[0], AllNear(twin[0], 0.01));
+        });
+  }
+}
+
+TEST(TrainSideBySide, FindsTheHiddenProbabilitiesWithoutBias) {
+  // The unit is on in x and off in y, so one step adds p(h | x) to its weight.
+  const SmallLayout layout{1, 1};
+  const std::vector<uint32_t> rows = {1};
+  std::vector<SmallFit> fits;
+  for (int quarters = -40; quarters <= 40; ++quarters) {
+    fits.push_back({rows, {-40, 0, static_cast<float>(quarters) / 4}, {0, 0, 1}});
+  }
+  OnEveryTarget([&](const Kernels& kernels) {
+    const auto trained = Trained(kernels, layout, {1024, {1.0F}}, fits);
+    for (size_t f = 0; f < fits.size(); ++f) {
+      const float weight = fits[f].parameters[2];
+      EXPECT_NEAR(trained[f][2] - weight, 1 / (1 + std::exp(-weight)), 8e-4) << weight;
+    }
+  });
 }
 
 TEST(TrainSideBySide, AFitIgnoresItsNeighboursAndKeepsItsMask) {
