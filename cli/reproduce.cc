@@ -22,6 +22,7 @@ struct ReproduceFlags {
   std::string out = "results/latest";
   uint64_t threads = UsableCores();
   std::string data;
+  std::string corpus;
   bool offline = false;
   bool require_data = false;
   std::string kernels = "auto";
@@ -47,6 +48,7 @@ ExecuteOptions ExecuteOptionsOf(const ReproduceFlags& flags) {
 
 DataOptions DataOptionsOf(const ReproduceFlags& flags) {
   DataOptions options = DataOptionsFromEnvironment(flags.data);
+  options.corpus = flags.corpus;
   options.offline = flags.offline || flags.dry_run;
   options.require = flags.require_data && options.offline == flags.offline;
   options.notice = Notice;
@@ -121,6 +123,7 @@ Command ReproduceCommand() {
           "Run the experiments of both papers, and say which claims hold",
           {"boltzlab reproduce --profile smoke --offline",
            "boltzlab reproduce --only vbm --set vbm.replicates=50",
+           "boltzlab reproduce --only vrbm --vary vrbm.hidden=2,5",
            "mpirun -n 4 boltzlab reproduce --profile deep"},
           {{"--profile",
             &flags->job.profile,
@@ -133,6 +136,9 @@ Command ReproduceCommand() {
            {"--config", &flags->job.config, "A TOML file of settings"},
            {"--set", &flags->job.assignments,
             "KEY=VALUE, over the file; 'boltzlab settings' lists the keys"},
+           {"--vary", &flags->job.variations,
+            "KEY=V1,V2: also give the verdicts under each combination of these values"},
+           {"--corpus", &flags->corpus, "A binary table of your own, in place of 20 Newsgroups"},
            {"--data", &flags->data,
             "A folder with the corpus, searched before $BOLTZLAB_DATA and the cache"},
            {"--offline", &flags->offline, "Never download the corpus"},

@@ -68,6 +68,13 @@ TEST_F(Reproducing, RefusesBadInputInOneLineAndComputesNothing) {
            {"--shard 0.5/3", "--shard takes I/N"},
            {"--out file/below", "cannot create the folder"},
            {"--out mine", "mine/report.md is not from a run"},
+           {"--vary vbm.rate", "--vary takes KEY=V1,V2"},
+           {"--vary vbm.rate=0.1,,0.2", "vbm.rate takes a number"},
+           {"--vary vbm.rate=0.1,0.10", "has 0.1 twice"},
+           {"--vary vbm.rate=0.1 --vary vbm.rate=0.2", "names vbm.rate twice"},
+           {"--only fid --vary vbm.rate=0.1", "does not have the experiment vbm"},
+           {"--vary vbm.folds=2,20 --set vbm.samples=10", "too few for vbm.folds = 20"},
+           {"--corpus absent.csv", "absent.csv"},
            {"--data absent", "not a folder"},
            {"--data empty --require-data", "--require-data: there is no"},
            {"--data bad", "20news_bydate_top100.csv"}}) {

@@ -8,6 +8,7 @@
 
 #include "cli/console.h"
 #include "cli/progress.h"
+#include "experiments/run/article.h"
 #include "experiments/run/publish.h"
 
 namespace boltzlab {

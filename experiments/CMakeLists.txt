@@ -2,7 +2,7 @@
 boltzlab_layer(experiments/harness OPTIMISE 1 USES kernels PUBLIC cereal::cereal
   PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto TBB::tbb
           tomlplusplus::tomlplusplus)
-boltzlab_layer(experiments/claims OPTIMISE 1 USES harness report)
+boltzlab_layer(experiments/claims OPTIMISE 1 USES harness report PRIVATE Boost::headers)
 boltzlab_layer(experiments/datasets OPTIMISE 1 USES harness io PRIVATE CURL::libcurl LibArchive::LibArchive)
 boltzlab_layer(experiments/studies OPTIMISE 1 USES claims datasets core bounds)
 boltzlab_layer(experiments/run OPTIMISE 1 USES studies)

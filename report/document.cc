@@ -4,9 +4,11 @@ namespace boltzlab {
 
 std::vector<const Figure*> Document::Figures() const {
   std::vector<const Figure*> figures;
-  for (const Section& section : sections) {
-    for (const Block& block : section.blocks) {
-      if (const auto* figure = std::get_if<Figure>(&block)) figures.push_back(figure);
+  for (const std::vector<Section>* part : {&summaries, &sections}) {
+    for (const Section& section : *part) {
+      for (const Block& block : section.blocks) {
+        if (const auto* figure = std::get_if<Figure>(&block)) figures.push_back(figure);
+      }
     }
   }
   return figures;

@@ -23,7 +23,7 @@ struct Text {
 
   std::string text;
   std::string link;   // The id of a heading in this document.
-  std::string badge;  // "yes", "no", "mixed" or "open": set off in colour.
+  std::string badge;  // "yes", "partly", "mixed", "no" or "open": set off in colour.
 };
 
 struct Paragraph {
@@ -48,7 +48,19 @@ struct Picture {
   std::string caption;
 };
 
-using Block = std::variant<Paragraph, Heading, Grid, Figure, Picture>;
+// Lines that each start with a label, such as a badge.
+struct Checklist {
+  std::vector<std::pair<Text, Text>> items;
+};
+
+// Detail that stays out of sight until the reader opens it.
+struct Details {
+  std::string title;
+  std::string id;
+  std::vector<std::variant<Paragraph, Grid>> blocks;
+};
+
+using Block = std::variant<Paragraph, Heading, Grid, Figure, Picture, Checklist, Details>;
 
 struct Section {
   std::string id;
@@ -60,6 +72,8 @@ struct Document {
   std::string title;
   std::vector<std::string> lead;  // Paragraphs.
   std::vector<Section> sections;
+  std::vector<Section> summaries;  // Side by side on the first screen, before the contents.
+  bool has_figure_files = false;   // Whether figures/ lies beside it, for each figure to link to.
 
   std::vector<const Figure*> Figures() const;
 };
@@ -73,7 +87,7 @@ std::string ToHtml(const Document& document, const PanelImages& images);
 // It refers to figures/NAME.svg for each figure in `images`.
 std::string ToMarkdown(const Document& document, const PanelImages& images);
 
-// For a terminal, without figures.
+// For a terminal, without figures or what is details.
 std::string ToPlainText(const std::vector<Block>& blocks);
 
 }  // namespace boltzlab

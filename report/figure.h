@@ -40,6 +40,7 @@ enum class Mark : uint8_t {
   kLine,    // A line alone.
   kDashed,  // For reference lines.
   kPoints,  // Symbols with error bars.
+  kDots,    // Symbols alone.
   kSpans,   // Horizontal bars from low to high, at height x.
 };
 
@@ -63,6 +64,7 @@ struct Axis {
   bool log = false;
   std::vector<double> ticks;  // Empty for automatic ones.
   std::optional<std::pair<double, double>> range;
+  std::vector<std::string> names;  // To stand at the ticks in place of their numbers.
 };
 
 struct Panel {

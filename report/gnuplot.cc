@@ -89,7 +89,13 @@ std::string AxisScript(char name, const Axis& axis) {
     script += "set autoscale xfix\n";
   }
   std::vector<std::string> ticks;
-  for (const double tick : axis.ticks) ticks.push_back(fmt::format("{:g}", tick));
+  for (size_t t = 0; t < axis.ticks.size(); ++t) {
+    // A tick's name is a format, in which % is special.
+    const std::string label =
+        axis.names.empty() ? "" : Quoted(ReplaceAll(axis.names.at(t), "%", "%%")) + " ";
+    ticks.push_back(fmt::format("{}{:g}", label, axis.ticks[t]));
+  }
+  if (!axis.names.empty()) script += fmt::format("set {}tics font ',10'\n", name);
   if (!ticks.empty()) script += fmt::format("set {}tics ({})\n", name, Join(ticks, ", "));
   return script;
 }
@@ -111,6 +117,8 @@ std::string SeriesScript(const Series& series, const std::string& source) {
     case Mark::kPoints:
       return fmt::format("{} using 1:2:3:4 with yerrorbars {} {} {}", source, colour, symbol,
                          title);
+    case Mark::kDots:
+      return fmt::format("{} using 1:2 with points {} {} {}", source, colour, symbol, title);
     case Mark::kSpans:
       break;
   }
@@ -142,21 +150,27 @@ struct Legend {
   size_t longest = 0;
 };
 
-// One script for each panel. Their legends get equal room, so that their axes line up.
+// One script for each panel. Their legends and ticks get equal room, so that their axes line up.
 std::vector<std::string> PanelScripts(const Figure& figure) {
   size_t legend_rows = 0;
   for (const Panel& panel : figure.panels) legend_rows = std::max(legend_rows, Legend(panel).rows);
+  size_t left_margin = 10;
+  for (const Panel& panel : figure.panels) {
+    for (const std::string& name : panel.y.names) {
+      left_margin = std::max(left_margin, 2 + 3 * name.size() / 4);
+    }
+  }
   std::vector<std::string> scripts;
   size_t block = 0;
   for (const Panel& panel : figure.panels) {
     std::string script = fmt::format(
         "reset\nset border 3 lc rgb '#444444'\nset tics nomirror out scale 0.6\n"
         "set grid lt 1 lw 0.5 lc rgb '#e4e4e4'\nset errorbars 0.5\nset pointintervalbox 0.01\n"
-        "set lmargin 10\nset rmargin 2.5\nset tmargin 2\nset bmargin {}\n"
+        "set lmargin {}\nset rmargin 2.5\nset tmargin 2\nset bmargin {}\n"
         "set xtics offset 0,0.3\nset xlabel offset 0,0.7\nset ytics offset 0.4,0\nset ylabel "
         "offset 1,0\n"
         "set offsets graph 0.02, graph 0.02, 0, 0\nset title {} offset 0,-0.5\n",
-        static_cast<double>(legend_rows) + 3.6, Quoted(panel.title));
+        left_margin, static_cast<double>(legend_rows) + 3.6, Quoted(panel.title));
     script += Legend(panel).Script();
     script += AxisScript('x', panel.x) + AxisScript('y', FittedY(panel));
     std::vector<std::string> plots;

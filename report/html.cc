@@ -9,11 +9,12 @@ namespace {
 constexpr std::string_view kStyle = R"(
 body{font:16px/1.5 system-ui,sans-serif;color:#1a1a1a;background:#fff;max-width:74rem;
   margin:0 auto;padding:1rem;overflow-wrap:break-word}
-h1{font-size:1.7rem;line-height:1.2}
+h1{font-size:1.6rem;line-height:1.2;margin:.2rem 0 .6rem}
 h2{margin-top:2.5rem;border-bottom:1px solid #bbb}
 h3{margin:1.8rem 0 .4rem;font-size:1.05rem}
 p,figcaption{max-width:50rem}
 a{color:#005a8f}
+nav{margin-top:1.5rem}
 nav a{display:inline-block;margin:0 1rem .3rem 0}
 .scroll{overflow-x:auto;margin:1rem 0}
 table{border-collapse:collapse;font-size:.88rem;font-variant-numeric:tabular-nums}
@@ -21,14 +22,34 @@ th,td{padding:.3rem .6rem;text-align:left;vertical-align:top;border-bottom:1px s
 th{border-bottom:2px solid #888}
 table:not(.prose) td{white-space:nowrap}
 .badge{padding:.05rem .45rem;border-radius:.3rem;font-weight:600;white-space:nowrap}
-.yes{background:#cfe6f5}.no{background:#f9d3b8}.mixed{background:#f7efa6}.open{background:#e6e6e6}
+.yes{background:#b5dcf5}.partly{background:#d5efe3}
+.no{background:#f9d3b8}.mixed{background:#f7efa6}.open{background:#e6e6e6}
+.checklist{display:grid;grid-template-columns:max-content 1fr;gap:.15rem .6rem;font-size:.88rem}
+.checklist dd{margin:0}
+details{margin:.4rem 0}
+summary{cursor:pointer}
 figure{margin:1.5rem 0}
+.summaries{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(26rem,100%),1fr));
+  gap:0 2.5rem}
+.summaries h2{font-size:1.1rem;margin:.3rem 0}
+.summaries p,.summaries dl{margin:.5rem 0;line-height:1.4}
+.summaries section{display:flex;flex-direction:column}
+.summaries figure{display:flex;align-items:center;gap:.6rem;margin:auto 0 0}
+.summaries .panels{flex:0 0 20rem}
 .panels{display:grid;gap:.3rem;grid-template-columns:repeat(var(--columns),minmax(0,30rem))}
 .panels img{width:100%;height:auto}
 figcaption{font-size:.9rem;color:#444}
 @media screen and (max-width:64rem){.panels{--columns:2!important}}
 @media screen and (max-width:40rem){
+  h1{font-size:1.2rem}
   .panels{--columns:1!important}
+  .summaries section{display:contents}
+  .summaries h2{font-size:1rem}
+  .summaries p{font-size:.88rem;margin:0 0 .3rem}
+  .summaries dl{order:1}
+  .summaries figure{order:2;display:block}
+  .checklist{display:block}
+  .checklist dd{margin-bottom:.4rem}
   .prose thead{display:none}
   .prose,.prose tbody,.prose tr,.prose td{display:block}
   .prose tr{padding:.5rem 0;border-bottom:1px solid #bbb}
@@ -71,16 +92,43 @@ std::string AsHtml(const Text& text) {
   return fmt::format(R"(<a href="#{}">{}</a>)", EscapeMarkup(text.link), html);
 }
 
+std::string IdAttribute(const std::string& id) {
+  return id.empty() ? "" : " id=\"" + EscapeMarkup(id) + '"';
+}
+
 struct HtmlRenderer {
   const PanelImages& images;
+  bool has_figure_files;
+
+  std::string operator()(const Section& section) const {
+    std::string html = fmt::format("<section id=\"{}\"><h2>{}</h2>\n", EscapeMarkup(section.id),
+                                   EscapeMarkup(section.title));
+    for (const Block& block : section.blocks) html += std::visit(*this, block);
+    return html + "</section>\n";
+  }
+
+  std::string operator()(const Checklist& list) const {
+    std::string html = "<dl class=\"checklist\">\n";
+    for (const auto& [label, text] : list.items) {
+      html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", AsHtml(label), AsHtml(text));
+    }
+    return html + "</dl>\n";
+  }
+
+  // A link to an element inside it opens it.
+  std::string operator()(const Details& details) const {
+    std::string html = fmt::format("<details><summary>{}</summary><div{}>\n",
+                                   EscapeMarkup(details.title), IdAttribute(details.id));
+    for (const auto& block : details.blocks) html += std::visit(*this, block);
+    return html + "</div></details>\n";
+  }
 
   std::string operator()(const Paragraph& paragraph) const {
     return "<p>" + EscapeMarkup(paragraph.text) + "</p>\n";
   }
 
   std::string operator()(const Heading& heading) const {
-    const std::string id = heading.id.empty() ? "" : " id=\"" + EscapeMarkup(heading.id) + '"';
-    return fmt::format("<h3{}>{}</h3>\n", id, EscapeMarkup(heading.text));
+    return fmt::format("<h3{}>{}</h3>\n", IdAttribute(heading.id), EscapeMarkup(heading.text));
   }
 
   std::string operator()(const Grid& grid) const {
@@ -119,7 +167,13 @@ struct HtmlRenderer {
     } else {
       html += "<p>(Not drawn: this figure needs gnuplot.)</p>";
     }
-    return html + "</div><figcaption>" + EscapeMarkup(figure.caption) + "</figcaption></figure>\n";
+    html += "</div><figcaption>" + EscapeMarkup(figure.caption);
+    if (has_figure_files) {
+      html += fmt::format(
+          R"( <a href="figures/{0}.dat">Data</a>, <a href="figures/{0}.gp">script</a>.)",
+          EscapeMarkup(figure.name));
+    }
+    return html + "</figcaption></figure>\n";
   }
 };
 
@@ -132,19 +186,19 @@ std::string ToHtml(const Document& document, const PanelImages& images) {
       "<link rel=\"icon\" href=\"data:,\"><title>{0}</title>\n<style>{1}</style></head>\n"
       "<body><h1>{0}</h1>\n",
       EscapeMarkup(document.title), kStyle);
-  const HtmlRenderer render{images};
+  const HtmlRenderer render{images, document.has_figure_files};
   for (const std::string& paragraph : document.lead) html += render(Paragraph{paragraph});
+  if (!document.summaries.empty()) {
+    html += "<div class=\"summaries\">";
+    for (const Section& summary : document.summaries) html += render(summary);
+    html += "</div>\n";
+  }
   html += "<nav>";
   for (const Section& section : document.sections) {
     html += AsHtml({section.title, section.id, ""}) + "\n";
   }
   html += "</nav>\n";
-  for (const Section& section : document.sections) {
-    html += fmt::format("<section id=\"{}\"><h2>{}</h2>\n", EscapeMarkup(section.id),
-                        EscapeMarkup(section.title));
-    for (const Block& block : section.blocks) html += std::visit(render, block);
-    html += "</section>\n";
-  }
+  for (const Section& section : document.sections) html += render(section);
   return html + "</body></html>\n";
 }
 

@@ -27,6 +27,28 @@ std::string AsMarkdown(const Text& text) {
 
 struct MarkdownRenderer {
   const PanelImages& images;
+  bool has_figure_files;
+
+  std::string operator()(const Section& section) const {
+    std::string text = "\n## " + Anchor(section.id) + Escaped(section.title) + "\n";
+    for (const Block& block : section.blocks) text += "\n" + std::visit(*this, block);
+    return text;
+  }
+
+  std::string operator()(const Checklist& list) const {
+    std::string text;
+    for (const auto& [label, item] : list.items) {
+      text += fmt::format("- {}: {}\n", AsMarkdown(label), AsMarkdown(item));
+    }
+    return text;
+  }
+
+  std::string operator()(const Details& details) const {
+    std::string text = fmt::format("<details><summary>{}{}</summary>\n", Anchor(details.id),
+                                   EscapeMarkup(details.title));
+    for (const auto& block : details.blocks) text += "\n" + std::visit(*this, block);
+    return text + "\n</details>\n";
+  }
 
   std::string operator()(const Paragraph& paragraph) const {
     return Escaped(paragraph.text) + "\n";
@@ -57,7 +79,9 @@ struct MarkdownRenderer {
     const std::string image = images.contains(figure.name)
                                   ? fmt::format("![{0}](figures/{0}.svg)", figure.name)
                                   : "(Not drawn: this figure needs gnuplot.)";
-    return image + "\n\n" + Escaped(figure.caption) + "\n";
+    const std::string files =
+        fmt::format(" [Data](figures/{0}.dat), [script](figures/{0}.gp).", figure.name);
+    return image + "\n\n" + Escaped(figure.caption) + (has_figure_files ? files : "") + "\n";
   }
 };
 
@@ -66,12 +90,9 @@ struct MarkdownRenderer {
 std::string ToMarkdown(const Document& document, const PanelImages& images) {
   std::string markdown = "# " + Escaped(document.title) + "\n";
   for (const std::string& paragraph : document.lead) markdown += "\n" + Escaped(paragraph) + "\n";
-  for (const Section& section : document.sections) {
-    markdown += "\n## " + Anchor(section.id) + Escaped(section.title) + "\n";
-    for (const Block& block : section.blocks) {
-      markdown += "\n" + std::visit(MarkdownRenderer{images}, block);
-    }
-  }
+  const MarkdownRenderer render{images, document.has_figure_files};
+  for (const Section& summary : document.summaries) markdown += render(summary);
+  for (const Section& section : document.sections) markdown += render(section);
   return markdown;
 }
 

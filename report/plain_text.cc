@@ -40,8 +40,14 @@ struct PlainTextRenderer {
     return text;
   }
 
-  template <class Picture>
-  std::string operator()(const Picture& /*picture*/) const {
+  std::string operator()(const Checklist& list) const {
+    Grid grid;
+    for (const auto& [label, text] : list.items) grid.rows.push_back({label, text});
+    return (*this)(grid);
+  }
+
+  template <class NotForATerminal>
+  std::string operator()(const NotForATerminal& /*block*/) const {
     return "";
   }
 };

@@ -44,7 +44,7 @@ FitSummary Minimize(const Objective& objective, const MinimizeOptions& options,
           point.size(), options.max_iterations);
   lbfgs_parameter_t parameters;
   lbfgs_parameter_init(&parameters);
-  parameters.m = 16;
+  parameters.m = options.memory;
   parameters.epsilon = options.tolerance;
   parameters.max_iterations = static_cast<int>(options.max_iterations);
   const auto size = static_cast<int>(point.size());

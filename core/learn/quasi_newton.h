@@ -17,6 +17,7 @@ struct MinimizeOptions {
   // Stops when |gradient| < tolerance * max(1, |point|).
   double tolerance = 1e-6;
   size_t max_iterations = 1000;
+  int memory = 16;  // Past steps that shape the next one.
 };
 
 // Starts from `point` and leaves the best point there.

@@ -1,41 +1,39 @@
-// A paper's claim, and how its verdict follows from evidence. A piece of evidence is one number
-// with its interval, which holds, fails or is unclear by a stated rule. Under one setting, the
-// claim is not reproduced if any piece fails, reproduced if all hold, and otherwise inconclusive.
-// Over several settings, those that are conclusive decide, and if they disagree it depends on the
-// settings.
+// What a paper says, or what we ask, with the evidence under each setting that was tried. A study
+// declares claims, and judge.h says what follows from them.
 #ifndef BOLTZLAB_EXPERIMENTS_CLAIMS_CLAIM_H_
 #define BOLTZLAB_EXPERIMENTS_CLAIMS_CLAIM_H_
 
+#include <array>
 #include <cstdint>
-#include <span>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/base/statistics.h"
-#include "experiments/harness/regression.h"
-#include "experiments/harness/table.h"
-#include "report/document.h"
+#include "experiments/claims/evidence.h"
 
 namespace boltzlab {
 
-enum class Outcome : uint8_t { kFails, kUnclear, kHolds };
+struct Paper {
+  std::string_view key;  // Empty for our own questions.
+  std::string_view authors;
+  std::string_view topic;
 
-// The rules. Each holds or fails only when the whole interval says so.
-Outcome Below(const Interval& interval, double limit);
-Outcome Above(const Interval& interval, double limit);
-Outcome AtMost(const Interval& interval, double limit);
-Outcome Within(const Interval& interval, double centre, double margin);
-
-inline Interval Exactly(double value) { return {value, value, value}; }
-
-struct Evidence {
-  std::string setting;  // Such as the learner; empty if the claim has only one.
-  std::string measure;
-  Interval interval;
-  Outcome outcome = Outcome::kUnclear;
+  bool operator==(const Paper&) const = default;
 };
 
+inline constexpr Paper kZhao{"zhao", "Zhao et al.", "choosing edges by confidence (CIF)"};
+inline constexpr Paper kZhang{"zhang", "Zhang", "the Rademacher complexity of RBMs"};
+inline constexpr std::array kPapers = {kZhao, kZhang};
+
+enum class Role : uint8_t {
+  kCentral,  // The abstract or the conclusion rests on it.
+  kSupporting,
+  kIdentity,
+  kQuestion,  // Ours, and in no tally.
+};
+
+// Of the statement as printed.
 enum class Verdict : uint8_t {
   kReproduced,
   kNotReproduced,
@@ -44,45 +42,60 @@ enum class Verdict : uint8_t {
   kNotTested,
 };
 
+enum class Grade : uint8_t {
+  kHolds,
+  kHoldsWithACorrection,
+  kHoldsInPart,
+  kDependsOnSettings,
+  kDoesNotHold,
+  kUndecided,
+  kNotTested,
+};
+
+std::string_view NameOf(Role role);
 std::string_view NameOf(Verdict verdict);
+std::string_view NameOf(Grade grade);
+
+// One thing that a paper leaves open, and the value taken for it.
+struct Choice {
+  std::string factor;  // As it stands in a sentence: "the learner".
+  std::string level;   // It makes sense alone: "CD-1", "10 hidden units".
+
+  bool operator==(const Choice&) const = default;
+};
+
+// `learner` is "cd", "pcd" or "ml", and `k` its number of Gibbs sweeps.
+Choice LearnerChoice(std::string_view learner, std::string_view k);
+
+// A claim under one setting.
+struct Trial {
+  std::vector<Choice> choices;  // None, if the claim leaves nothing open.
+  std::vector<Evidence> evidence;
+  std::string objection;  // Why its fits did not do their job; empty if it is admissible.
+
+  bool admissible() const { return objection.empty(); }
+  std::string setting() const;
+};
 
 struct Claim {
   std::string id;
-  std::string place;  // In the paper.
+  Paper paper;
+  Role role = Role::kSupporting;
+  std::string place;
   std::string statement;
   std::string paper_value;
   std::string rule;
-  std::vector<Evidence> evidence;  // None: not tested.
-  // Where the docs give the argument, for a claim that rests on one; the evidence illustrates it.
-  std::string proof;
-  std::string remark;
-
-  Verdict verdict() const;
-  Verdict VerdictUnder(const std::string& setting) const;
-  // "CD-1: inconclusive; exact: reproduced", or "" if there is one setting.
-  std::string BySetting() const;
-  // The first piece of the kind that settled the verdict. Null if there is no evidence.
-  const Evidence* Deciding() const;
+  std::vector<Trial> trials;         // The run's own settings first.
+  bool one_piece_is_enough = false;  // For a statement that something exists.
+  // For a central claim: the statement in plain words, as it would follow "we find that".
+  std::string gist;
+  // A small change to the statement, as it would follow "it holds", and the evidence for the
+  // result.
+  std::string mend;
+  std::vector<Evidence> mended;
+  std::map<Grade, std::string> remarks;  // Each is shown only beside its grade.
+  std::string proof;  // Where the docs give the argument, if the evidence only illustrates one.
 };
-
-TableSchema ClaimsSchema();
-Table ClaimsTable(std::span<const Claim> claims);
-
-// "12 reproduced, 9 not reproduced, ...".
-std::string CountVerdicts(std::span<const Claim> claims);
-
-// Adds to `check` each verdict that differs. Borderline verdicts move with the seed, so only a
-// reversal, or a claim that is no longer tested, is a failure; the others are notes. With
-// `few_replicates` chance alone reverses verdicts, so that is a note too if the value moved.
-void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check,
-                         bool few_replicates = false);
-
-// "0.0123 [0.0101, 0.0145]".
-std::string Format(const Interval& interval);
-
-// The ledger, and then the rule and all the evidence of each claim.
-Section VerdictsSection(std::span<const Claim> claims);
-Section EvidenceSection(std::span<const Claim> claims);
 
 }  // namespace boltzlab
 

@@ -79,6 +79,35 @@ std::string Fetch(const DataOptions& options, BitMatrix& matrix) {
   return "";
 }
 
+BitMatrix ReadOwnCorpus(const DataOptions& options) {
+  // The studies fit every edge, and hold rows out.
+  constexpr size_t kMostColumns = 300;
+  constexpr size_t kFewestRows = 20;
+  const std::string name = options.corpus.string();
+  // The remedies are options of the commands for a user's data, which a run does not have.
+  const auto worded = [](Diagnostic diagnostic) {
+    diagnostic.remedies.clear();
+    return ToText(diagnostic);
+  };
+  DataTable table;
+  try {
+    table = ReadData(Input::FromFile(options.corpus), {.limits = {.variables = kMostColumns}});
+  } catch (const DiagnosedError& error) {
+    throw InputError("--corpus: {}", worded(error.diagnostic()));
+  }
+  for (const Diagnostic& diagnostic : table.diagnostics) options.notice(worded(diagnostic));
+  BitMatrix rows = table.cells.CompleteRows().values;
+  if (rows.rows() < table.cells.rows()) {
+    options.notice(fmt::format("{}: left out {} rows that have missing cells", name,
+                               table.cells.rows() - rows.rows()));
+  }
+  if (rows.rows() < kFewestRows || rows.columns() < 2) {
+    throw InputError("{} has {} complete rows of {} columns; a corpus needs at least {} of 2", name,
+                     rows.rows(), rows.columns(), kFewestRows);
+  }
+  return rows;
+}
+
 // Posts of varying length on one of 20 topics. It is the same in every run, whatever the seed.
 BitMatrix SyntheticCorpus() {
   constexpr size_t kTopics = 20;
@@ -118,6 +147,7 @@ DataOptions DataOptionsFromEnvironment(const std::string& folder) {
 }
 
 DataCatalog::Loaded DataCatalog::LoadCorpus() const {
+  if (!options_.corpus.empty()) return {std::string(kOwnCorpus), ReadOwnCorpus(options_)};
   const std::string label(kLabel);
   std::vector<fs::path> folders = options_.folders;
   if (!options_.cache.empty()) folders.push_back(options_.cache);

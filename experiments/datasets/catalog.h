@@ -20,12 +20,16 @@ namespace boltzlab {
 // The label of the generated matrix that stands in when there is no corpus.
 inline constexpr std::string_view kSynthetic = "synthetic";
 
+// And that of a table that the user gives in its place.
+inline constexpr std::string_view kOwnCorpus = "own";
+
 inline constexpr std::string_view kHowToGetTheCorpus =
     "Run without --offline to download it, or give --data a folder that has 20news-bydate.tar.gz.";
 
 struct DataOptions {
   std::vector<std::filesystem::path> folders;  // Searched in order, before `cache`.
   std::filesystem::path cache;                 // Where a download goes; empty to keep none.
+  std::filesystem::path corpus;                // A user's table to use in place of 20 Newsgroups.
   bool offline = false;
   bool require = false;  // Whether having no corpus is an error.
   RemoteFile archive = {
@@ -51,7 +55,7 @@ class DataCatalog {
   DataCatalog(std::map<std::string, DataRecord> earlier, Plan& plan)
       : plan_(plan), earlier_(std::move(earlier)) {}
 
-  // 20 Newsgroups on 100 terms: found, downloaded, or else synthetic.
+  // The user's table, or 20 Newsgroups on 100 terms: found, downloaded, or else synthetic.
   Dataset Corpus();
   // A file of comma-separated 0s and 1s, with or without a header, that a data folder has directly
   // or in `subfolder`. Its label is `label`.

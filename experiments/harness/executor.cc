@@ -106,7 +106,7 @@ class Runner {
     const double cpu_start = ThreadCpuSeconds();
     try {
       outcome.result.bytes =
-          node.run({kernels.Timed(&clock), Rng(graph_.seed).Fork(node.name)}, inputs);
+          node.run({kernels.Timed(&clock), Rng(graph_.seed).Fork(node.stream)}, inputs);
       outcome.state = TaskState::kComputed;
     } catch (const std::exception& error) {
       outcome.state = TaskState::kFailed;

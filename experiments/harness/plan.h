@@ -8,6 +8,8 @@
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_PLAN_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_PLAN_H_
 
+#include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <tuple>
@@ -26,6 +28,11 @@ template <class T>
 struct Task {
   size_t node = 0;
 };
+
+// The study that the tasks and tables of variants are filed under.
+inline constexpr const char* kVariantsStudy = "robustness";
+
+inline std::string VariantTable(const std::string& table) { return kVariantsStudy + ("_" + table); }
 
 class Plan {
  public:
@@ -61,6 +68,12 @@ class Plan {
   void Output(const std::string& study, const std::string& name,
               const std::vector<Task<Table>>& parts);
 
+  // Lets `plan` add a study's tasks once more, under other settings. A task that those leave
+  // unchanged is shared. Its outputs gather in VariantTable(name), under a first column `setting`.
+  void AddVariant(const std::string& name, const std::function<void()>& plan);
+  // Call it after the last variant.
+  void OutputVariants();
+
   const Graph& graph() const { return graph_; }
 
  private:
@@ -91,6 +104,9 @@ class Plan {
   std::string environment_;
   Graph graph_;
   std::set<std::string> names_;
+  std::map<std::string, size_t> nodes_by_key_;
+  std::string variant_;  // That which is being added, if any.
+  std::map<std::string, std::vector<Task<Table>>> variant_parts_;
 };
 
 }  // namespace boltzlab

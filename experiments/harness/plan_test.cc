@@ -80,5 +80,31 @@ TEST(Sha256, MatchesTheStandardsExample) {
   EXPECT_EQ(Sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
+Table OneRow(TaskContext context, const int& value) {
+  Table table({"value", "draw"});
+  table.Add({value, context.rng.Uniform()});
+  return table;
+}
+
+TEST(Plan, AVariantSharesUnchangedTasksAndTheRandomNumbersOfChangedOnes) {
+  Plan plan(1, "test");
+  const auto add = [&](int value) {
+    plan.Output("s", "t", {plan.Add({"s/fixed"}, OneRow, 0), plan.Add({"s/open"}, OneRow, value)});
+  };
+  add(1);
+  const size_t alone = plan.graph().nodes.size();
+  plan.AddVariant("two", [&] { add(2); });
+  plan.OutputVariants();
+  const std::vector<Node>& nodes = plan.graph().nodes;
+  ASSERT_EQ(nodes.size(), alone + 3);
+  EXPECT_EQ(nodes[alone].name, "robustness/two/s/open");
+  EXPECT_EQ(nodes[alone].stream, "s/open");
+  EXPECT_EQ(nodes.back().table, "robustness_t");
+
+  Plan plain(1, "test");
+  plain.Add({"s/open"}, OneRow, 2);
+  EXPECT_EQ(nodes[alone].key, plain.graph().nodes[0].key);
+}
+
 }  // namespace
 }  // namespace boltzlab

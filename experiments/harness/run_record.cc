@@ -5,12 +5,15 @@
 
 #include "core/base/check.h"
 #include "core/base/file.h"
+#include "core/base/text.h"
+#include "experiments/harness/plan.h"
 
 namespace boltzlab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildInfo, version, commit, dirty, code_digest, compiler,
                                    libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataRecord, label, digest, rows, columns)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, name, listed, studies, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskFailure, task, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedSeconds, name, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedUp, cores, graph, levels)
@@ -31,10 +34,17 @@ std::string Describe(const DataRecord& data) {
 
 }  // namespace
 
+std::string Variant::Assignments() const {
+  std::vector<std::string> assignments;
+  for (const auto& [key, value] : settings) assignments.push_back(fmt::format("{}={}", key, value));
+  return Join(assignments, " ");
+}
+
 std::string ToJson(const RunRecord& record) {
   nlohmann::json json = record;
   json["format"] = kFormat;
   json["version"] = kVersion;
+  json["variants"] = record.variants;
   json["settings"] = nlohmann::json::object();
   for (const auto& [key, text] : record.settings) {
     json["settings"][key] =
@@ -56,6 +66,7 @@ RunRecord ReadRunRecord(const std::filesystem::path& folder) {
                        json.at("version").dump(), kVersion);
     }
     auto record = json.get<RunRecord>();
+    record.variants = json.value("variants", std::vector<Variant>());
     for (const auto& [key, value] : json.at("settings").items()) {
       record.settings[key] = value.is_string() ? value.get<std::string>() : value.dump();
     }
@@ -72,6 +83,13 @@ std::vector<std::string> InputDifferences(const RunRecord& a, const RunRecord& b
     const auto found = a.settings.find(key);
     const std::string other = found == a.settings.end() ? "not set" : found->second;
     if (other != value) differences.push_back(fmt::format("{} is {}, not {}", key, other, value));
+  }
+  for (const Variant& variant : b.variants) {
+    if (std::ranges::count(b.experiments, kVariantsStudy) > 0 &&
+        std::ranges::count(a.variants, variant) == 0) {
+      differences.push_back("it lacks the variant " + variant.Assignments());
+      break;
+    }
   }
   for (const auto& [name, data] : b.data) {
     if (const auto found = a.data.find(name); found != a.data.end() && found->second != data) {

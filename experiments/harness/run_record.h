@@ -30,11 +30,24 @@ struct TaskFailure {
   std::string cause;
 };
 
+// Some of the run's studies once more, with a few settings changed.
+struct Variant {
+  std::string name;     // In the column `setting` of its tables.
+  bool listed = false;  // By the robustness study, and not by the user.
+  std::vector<std::string> studies;
+  std::map<std::string, std::string> settings;
+
+  // "vrbm.hidden=2 vrbm.rate=0.1".
+  std::string Assignments() const;
+  bool operator==(const Variant&) const = default;
+};
+
 struct RunRecord {
   std::string profile;
   uint64_t seed = 0;
   std::vector<std::string> experiments;
   std::map<std::string, std::string> settings;
+  std::vector<Variant> variants;
   std::map<std::string, DataRecord> data;
 
   BuildInfo build;

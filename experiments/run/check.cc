@@ -6,6 +6,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "experiments/claims/ledger.h"
 #include "experiments/run/findings.h"
 #include "experiments/run/job.h"
 #include "experiments/run/read_table.h"
@@ -36,10 +37,6 @@ std::vector<std::string> Obstacles(const RunRecord& run, const RunRecord& refere
   return obstacles;
 }
 
-fs::path TableFile(const fs::path& folder, const std::string& name) {
-  return folder / "tables" / (name + ".csv");
-}
-
 // The rows of `claims` that `others` has too.
 Table SharedClaims(const Table& claims, const Table& others) {
   Table shared(claims.columns());
@@ -47,11 +44,34 @@ Table SharedClaims(const Table& claims, const Table& others) {
   return shared;
 }
 
+void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check,
+                         bool few_replicates) {
+  for (size_t r = 0; r < reference.size() && run.Has("id") && run.Has("verdict"); ++r) {
+    const Table found = run.Where({{"id", reference.At(r, "id")}});
+    if (found.empty()) continue;
+    ++check.comparisons;
+    const std::string now = found.Text(0, "verdict");
+    const std::string before = reference.Text(r, "verdict");
+    if (now == before) continue;
+    const auto either = [&](Verdict verdict) {
+      return now == NameOf(verdict) || before == NameOf(verdict);
+    };
+    const bool by_chance =
+        few_replicates && found.At(0, "our_value") != reference.At(r, "our_value");
+    const bool serious =
+        either(Verdict::kNotTested) ||
+        (either(Verdict::kReproduced) && either(Verdict::kNotReproduced) && !by_chance);
+    (serious ? check.failures : check.notes)
+        .push_back(fmt::format("row (id={}): the verdict is '{}', reference '{}'",
+                               reference.Text(r, "id"), now, before));
+  }
+}
+
 TableCheck CheckTable(const TableSchema& schema, const fs::path& run, const Table& theirs,
                       const CheckOptions& options, bool smoke = false) {
   const bool claims = schema.name == ClaimsSchema().name;
   try {
-    Table ours = ReadTable(TableFile(run, schema.name));
+    Table ours = ReadRunTable(run, schema.name);
     if (claims) ours = SharedClaims(ours, theirs);  // The run may have more studies.
     if (!options.statistical) return CheckExactly(schema, ours, theirs);
     TableCheck check = CheckStatistically(schema, ours, theirs, options.false_alarm);
@@ -81,19 +101,17 @@ std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
                      Join(obstacles, "; "));
   }
 
-  std::vector<TableSchema> schemas;
-  for (const Study& study : StudiesNamed(theirs.experiments)) {
-    std::ranges::copy_if(study.tables, std::back_inserter(schemas), [&](const TableSchema& schema) {
-      return std::ranges::count(theirs.tables, schema.name) > 0;
-    });
-  }
+  std::vector<TableSchema> schemas = SchemasOf(theirs);
+  std::erase_if(schemas, [&](const TableSchema& schema) {
+    return std::ranges::count(theirs.tables, schema.name) == 0;
+  });
   CheckOptions each = options;
   each.false_alarm /= static_cast<double>(schemas.size());
   std::vector<TableCheck> checks;
   for (const TableSchema& schema : schemas) {
-    checks.push_back(CheckTable(schema, run, ReadTable(TableFile(reference, schema.name)), each));
+    checks.push_back(CheckTable(schema, run, ReadRunTable(reference, schema.name), each));
   }
-  Table claims = ReadTable(TableFile(reference, ClaimsSchema().name));
+  Table claims = ReadRunTable(reference, ClaimsSchema().name);
   if (!options.only.empty()) {
     claims = SharedClaims(claims, ClaimsTable(ClaimsOf({theirs, ReadRun(reference).results})));
   }

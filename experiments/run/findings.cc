@@ -1,51 +1,54 @@
 #include "experiments/run/findings.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/base/check.h"
-#include "core/base/text.h"
+#include "experiments/claims/ledger.h"
 #include "experiments/run/job.h"
 #include "experiments/run/read_table.h"
-#include "experiments/run/run_sections.h"
+#include "experiments/studies/robustness/robustness.h"
 
 namespace boltzlab {
 namespace {
 
-bool IsComplete(const Study& study, const FinishedRun& run) {
-  return std::ranges::all_of(study.tables, [&](const TableSchema& schema) {
-    return run.results.tables.contains(schema.name);
-  });
-}
-
-Section FailuresSection(const RunRecord& record) {
-  Grid grid{{"Task", "Cause"}, {}, true};
-  for (const auto& [task, cause] : record.failures) grid.rows.push_back({task, cause});
-  return {
-      "failures",
-      "Tasks that failed",
-      {Paragraph{"An experiment with a failed task is left out of this report, claims and all."},
-       grid}};
-}
-
-std::vector<std::string> Lead(const RunRecord& record) {
-  std::vector<std::string> lead = {
-      "This run repeats X. Zhao, Y. Hou, D. Song and W. Li, \"A Confident Information First "
-      "Principle for "
-      "Parametric Reduction and Model Selection of Boltzmann Machines\" (arXiv 1502.01705), and "
-      "tests X. "
-      "Zhang, \"Rademacher Complexity of the Restricted Boltzmann Machine\". Our copy of the first "
-      "lacks "
-      "its figures and part of section V, and both leave settings open, so \"not reproduced\" "
-      "means: not "
-      "under the choices listed below."};
-  if (record.profile == "smoke") {
-    lead.emplace_back(
-        "This is the smoke profile, which only shows that the program works. Its verdicts "
-        "are not findings.");
+// The study's claims as if the run had had the variant's settings.
+std::vector<Claim> ClaimsUnder(const FinishedRun& run, const Variant& variant, const Study& study) {
+  if (!study.claims || std::ranges::count(variant.studies, study.name) == 0) return {};
+  Results results{SettingsOf(run.record, variant)};
+  for (const TableSchema& schema : study.tables) {
+    const auto all = run.results.tables.find(VariantTable(schema.name));
+    if (all == run.results.tables.end()) return {};
+    results.tables[schema.name] = all->second.Where({{"setting", variant.name}});
   }
-  return lead;
+  return study.claims(results);
+}
+
+void AddRow(const Judgement& claim, const Trial* trial, Table::Row start, Table& table) {
+  if (trial != nullptr) {
+    const Evidence& piece = claim.Deciding(*trial);
+    start.insert(start.end(), {trial->admissible(), piece.measure, piece.interval.value,
+                               piece.interval.low, piece.interval.high, trial->objection});
+  }
+  start.resize(table.columns().size());
+  table.Add(std::move(start));
+}
+
+Table RobustnessTable(const FinishedRun& run, std::span<const Judgement> claims) {
+  Table table(RobustnessSchema().columns);
+  for (const Judgement& claim : claims) {
+    for (const Trial& trial : claim.trials) {
+      if (trial.choices.empty()) continue;
+      AddRow(claim, &trial,
+             {claim.id, "listed", trial.setting(), NameOf(claim.VerdictUnder(trial)), ""}, table);
+    }
+  }
+  for (const auto& [setting, varied] : VariedClaimsOf(run)) {
+    for (const Judgement& claim : varied) {
+      AddRow(claim, claim.Quoted(),
+             {claim.id, "vary", setting, NameOf(claim.verdict()), NameOf(claim.grade)}, table);
+    }
+  }
+  return table;
 }
 
 }  // namespace
@@ -57,63 +60,62 @@ FinishedRun ReadRun(const std::filesystem::path& folder) {
                      record.shard_index, record.shard_count);
   }
   FinishedRun run{record, {SettingsOf(record), {}, ReadTable(folder / "timing.csv")}};
-  for (const std::string& name : record.tables) {
-    run.results.tables[name] = ReadTable(folder / "tables" / (name + ".csv"));
-  }
+  for (const std::string& name : record.tables)
+    run.results.tables[name] = ReadRunTable(folder, name);
   return run;
 }
 
-std::vector<Claim> ClaimsOf(const FinishedRun& run) {
-  std::vector<Claim> claims;
+bool IsComplete(const Study& study, const Results& results) {
+  return std::ranges::all_of(study.tables, [&](const TableSchema& schema) {
+    return results.tables.contains(schema.name);
+  });
+}
+
+std::vector<Judgement> ClaimsOf(const FinishedRun& run, const Study& study) {
+  if (!study.claims || !IsComplete(study, run.results)) return {};
+  std::vector<Claim> claims = study.claims(run.results);
+  for (const Variant& variant : run.record.variants) {
+    if (variant.listed) robustness::AddTrials(variant, ClaimsUnder(run, variant, study), claims);
+  }
+  std::vector<Judgement> judged;
+  std::ranges::transform(claims, std::back_inserter(judged), Judge);
+  return judged;
+}
+
+std::vector<Judgement> ClaimsOf(const FinishedRun& run) {
+  std::vector<Judgement> claims;
   for (const Study& study : StudiesNamed(run.record.experiments)) {
-    if (!study.claims || !IsComplete(study, run)) continue;
-    std::ranges::move(study.claims(run.results), std::back_inserter(claims));
+    std::ranges::move(ClaimsOf(run, study), std::back_inserter(claims));
   }
   return claims;
 }
 
-Document ReportOf(const FinishedRun& run) {
-  Document report{"Two papers on Boltzmann machines: which claims hold", Lead(run.record)};
-  std::vector<Section>& sections = report.sections;
-  const std::vector<Claim> claims = ClaimsOf(run);
-  if (!run.record.failures.empty()) sections.push_back(FailuresSection(run.record));
-  if (!claims.empty()) sections.push_back(VerdictsSection(claims));
-  for (const Study& study : StudiesNamed(run.record.experiments)) {
-    if (IsComplete(study, run)) sections.push_back(study.section(run.results));
+std::vector<VariantClaims> VariedClaimsOf(const FinishedRun& run) {
+  std::vector<VariantClaims> all;
+  for (const Variant& variant : run.record.variants) {
+    if (variant.listed) continue;
+    std::vector<Judgement>& judged = all.emplace_back(VariantClaims{variant.Assignments()}).claims;
+    for (const Study& study : StudiesNamed(variant.studies)) {
+      std::ranges::transform(ClaimsUnder(run, variant, study), std::back_inserter(judged), Judge);
+    }
   }
-  if (!claims.empty()) sections.push_back(EvidenceSection(claims));
-  sections.push_back(SettingsSection(run.results.settings, run.record.experiments));
-  sections.push_back(TimingSection(run.record, run.results.timing));
-  sections.push_back(ProvenanceSection(run.record));
-  return report;
+  return all;
 }
 
-std::string SummaryOf(const FinishedRun& run) {
-  const TimingSummary& timing = run.record.timing;
-  std::vector<Block> blocks;
-  for (const Study& study : StudiesNamed(run.record.experiments)) {
-    const auto spent = std::ranges::find(timing.by_experiment, study.name, &NamedSeconds::name);
-    const double seconds = spent == timing.by_experiment.end() ? 0 : spent->seconds;
-    blocks.emplace_back(
-        Heading{fmt::format("{} ({} of work)", study.name, FormatDuration(seconds))});
-    if (IsComplete(study, run)) {
-      std::ranges::move(study.headline(run.results), std::back_inserter(blocks));
-    } else {
-      blocks.emplace_back(Paragraph{"Incomplete, because a task failed."});
-    }
+TableSchema RobustnessSchema() {
+  return {.name = kVariantsStudy,
+          .columns = {"id", "source", "setting", "verdict", "grade", "admissible", "measure",
+                      "our_value", "low", "high", "objection"},
+          .keys = {"id", "source", "setting"}};
+}
+
+Tables DerivedTables(const FinishedRun& run) {
+  const std::vector<Judgement> claims = ClaimsOf(run);
+  Tables tables = {{ClaimsSchema().name, ClaimsTable(claims)}};
+  if (std::ranges::count(run.record.experiments, kVariantsStudy) > 0) {
+    tables[RobustnessSchema().name] = RobustnessTable(run, claims);
   }
-  if (const std::vector<Claim> claims = ClaimsOf(run); !claims.empty()) {
-    Grid ledger;
-    for (const Claim& claim : claims) {
-      ledger.rows.push_back({claim.id, std::string(NameOf(claim.verdict())), claim.statement});
-    }
-    blocks.insert(blocks.end(), {Heading{"Claims: " + CountVerdicts(claims)}, ledger});
-  }
-  blocks.emplace_back(Heading{fmt::format(
-      "Computed {} tasks and took {} from the store, in {} on {} thread{}; peak memory {}.",
-      timing.computed, timing.cached, FormatDuration(timing.wall_s), run.record.threads,
-      run.record.threads == 1 ? "" : "s", FormatBytes(timing.peak_bytes))});
-  return ToPlainText(blocks);
+  return tables;
 }
 
 }  // namespace boltzlab

@@ -5,6 +5,8 @@
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "experiments/harness/machine_info.h"
+#include "experiments/run/vary.h"
+#include "experiments/studies/robustness/robustness.h"
 
 namespace boltzlab {
 namespace {
@@ -17,8 +19,29 @@ Job Planned(RunRecord record, const DataSource& source) {
   for (const Study& study : StudiesNamed(record.experiments)) {
     study.plan(settings, catalog, plan);
   }
+  for (const Variant& variant : record.variants) {
+    plan.AddVariant(variant.name, [&] {
+      const Settings varied = SettingsOf(record, variant);
+      for (const Study& study : StudiesNamed(variant.studies)) study.plan(varied, catalog, plan);
+    });
+  }
+  plan.OutputVariants();
   record.data = catalog.records();
   return {plan.graph(), std::move(record)};
+}
+
+std::vector<std::string> ExperimentsOf(const JobOptions& options) {
+  std::vector<std::string> only = options.only;
+  // Alone, it would have nothing to vary.
+  if (only == std::vector<std::string>{kVariantsStudy}) {
+    std::ranges::copy(robustness::kVaried, std::back_inserter(only));
+  }
+  std::vector<std::string> names;
+  for (const Study& study : only.empty() ? AllStudies() : StudiesNamed(only)) {
+    if (only.empty() && ParseProfile(options.profile) < study.least_profile) continue;
+    names.push_back(study.name);
+  }
+  return names;
 }
 
 }  // namespace
@@ -29,15 +52,20 @@ RunRecord Describe(const JobOptions& options, const Kernels& kernels) {
   for (const std::string& assignment : options.assignments) settings.Assign(assignment);
   RunRecord record{.profile = options.profile,
                    .seed = options.seed,
+                   .experiments = ExperimentsOf(options),
                    .settings = settings.values(),
                    .build = ThisBuild(),
                    .cpu = CpuName(),
                    .kernel_target = kernels.name(),
                    .kernel_family = kernels.family()};
-  for (const Study& study : options.only.empty() ? AllStudies() : StudiesNamed(options.only)) {
-    if (options.only.empty() && ParseProfile(options.profile) < study.least_profile) continue;
-    record.experiments.push_back(study.name);
+  const std::vector<Variant> asked =
+      AskedVariants(options.variations, settings, record.experiments);
+  if (std::ranges::count(record.experiments, kVariantsStudy) > 0) {
+    record.variants = robustness::ListedVariants(settings, record.experiments);
+  } else if (!asked.empty()) {
+    record.experiments.emplace_back(kVariantsStudy);
   }
+  std::ranges::copy(asked, std::back_inserter(record.variants));
   return record;
 }
 
@@ -56,10 +84,32 @@ Settings DefaultSettings(const std::string& profile) {
   return {std::move(declared), ParseProfile(profile)};
 }
 
-Settings SettingsOf(const RunRecord& record) {
+Settings SettingsOf(const RunRecord& record, const Variant& variant) {
   Settings settings = DefaultSettings(record.profile);
   for (const auto& [key, value] : record.settings) settings.Set(key, value);
+  for (const auto& [key, value] : variant.settings) settings.Set(key, value);
   return settings;
+}
+
+std::vector<TableSchema> SchemasOf(const RunRecord& record) {
+  std::vector<TableSchema> schemas;
+  std::vector<std::string> varied;
+  for (const Variant& variant : record.variants) {
+    std::ranges::copy(variant.studies, std::back_inserter(varied));
+  }
+  for (const Study& study : StudiesNamed(record.experiments)) {
+    std::ranges::copy(study.tables, std::back_inserter(schemas));
+  }
+  if (std::ranges::count(record.experiments, kVariantsStudy) == 0) return schemas;
+  for (const Study& study : StudiesNamed(varied)) {
+    for (TableSchema schema : study.tables) {
+      schema.name = VariantTable(schema.name);
+      schema.columns.insert(schema.columns.begin(), "setting");
+      schema.keys.insert(schema.keys.begin(), "setting");
+      schemas.push_back(std::move(schema));
+    }
+  }
+  return schemas;
 }
 
 std::vector<Study> StudiesNamed(const std::vector<std::string>& names) {

@@ -25,6 +25,7 @@ struct JobOptions {
   std::vector<std::string> only;         // Names of studies; empty for all.
   std::string config;                    // A TOML file, or empty.
   std::vector<std::string> assignments;  // "KEY=VALUE", which override the file.
+  std::vector<std::string> variations;   // "KEY=V1,V2".
 };
 
 // Checks the options and writes them down. It reads no data, so it is quick. Throws InputError.
@@ -38,7 +39,10 @@ Job ReplanJob(RunRecord record);
 
 // Of every study.
 Settings DefaultSettings(const std::string& profile);
-Settings SettingsOf(const RunRecord& record);
+Settings SettingsOf(const RunRecord& record, const Variant& variant = {});
+
+// Of the tables that the run's tasks make, its variants' included.
+std::vector<TableSchema> SchemasOf(const RunRecord& record);
 
 // In the order of the report, whatever the order of `names`. An unknown name is an InputError.
 std::vector<Study> StudiesNamed(const std::vector<std::string>& names);

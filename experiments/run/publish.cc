@@ -1,5 +1,6 @@
 #include "experiments/run/publish.h"
 
+#include "experiments/run/article.h"
 #include "report/gnuplot.h"
 
 namespace boltzlab {
@@ -18,7 +19,7 @@ FinishedRun PublishResults(const Job& job, const ExecuteOptions& options, Execut
     if (outcome.state == TaskState::kFailed)
       record.failures.push_back({job.graph.nodes[i].name, outcome.error});
   }
-  if (record.shard_count == 0) run.results.tables["claims"] = ClaimsTable(ClaimsOf(run));
+  if (record.shard_count == 0) run.results.tables.merge(DerivedTables(run));
 
   FileSet files = {{"timing.csv", run.results.timing.ToCsv()},
                    {"trace.json", TraceJson(run.results.timing)}};

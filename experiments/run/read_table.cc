@@ -35,4 +35,13 @@ Table ReadTable(Input input) {
 
 Table ReadTable(const std::filesystem::path& file) { return ReadTable(Input::FromFile(file)); }
 
+Table ReadRunTable(const std::filesystem::path& folder, const std::string& name) {
+  const std::filesystem::path file = folder / "tables" / (name + ".csv");
+  const std::filesystem::path packed = file.string() + ".gz";
+  if (std::error_code ignored; exists(file, ignored) || !exists(packed, ignored)) {
+    return ReadTable(file);
+  }
+  return ReadTable(Decoded(Input::FromFile(packed)));
+}
+
 }  // namespace boltzlab

@@ -3,6 +3,7 @@
 #define BOLTZLAB_EXPERIMENTS_RUN_READ_TABLE_H_
 
 #include <filesystem>
+#include <string>
 
 #include "core/io/input.h"
 #include "experiments/harness/table.h"
@@ -12,6 +13,9 @@ namespace boltzlab {
 // Each throws an InputError that names the file and the row.
 Table ReadTable(Input input);
 Table ReadTable(const std::filesystem::path& file);
+
+// A run's tables/NAME.csv, or the NAME.csv.gz that a reference keeps in its place.
+Table ReadRunTable(const std::filesystem::path& folder, const std::string& name);
 
 }  // namespace boltzlab
 

@@ -8,6 +8,7 @@
   STUDY(newsgroups)             \
   STUDY(rademacher)             \
   STUDY(theory)                 \
+  STUDY(robustness)             \
   STUDY(selection)              \
   STUDY(calibration)
 

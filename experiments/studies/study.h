@@ -39,6 +39,21 @@ struct Study {
   std::function<std::vector<Block>(const Results&)> headline;
   std::function<Section(const Results&)> section;  // Of the report.
   Profile least_profile = Profile::kSmoke;         // A smaller one runs it only if it is named.
+  // One panel, to stand on the first screen for the paper of its claims. May be empty.
+  std::function<Figure(const Results&)> emblem;
+};
+
+// The section of a study that repeats part of a paper. The report lists the study's claims at the
+// end of what was found.
+struct Article {
+  std::string id;
+  std::string title;
+  std::string paper_says;
+  std::string we_did;
+  std::vector<Block> shown;
+  std::vector<Block> we_found;
+
+  Section ToSection() const;
 };
 
 // In the order of the report.

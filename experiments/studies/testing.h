@@ -9,6 +9,7 @@
 
 #include "core/base/file.h"
 #include "core/base/testing.h"
+#include "experiments/claims/judge.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/harness/executor.h"
 #include "experiments/studies/study.h"
@@ -51,9 +52,16 @@ inline Results Edited(Results results, const std::string& name, std::string_view
   return results;
 }
 
+inline Judgement Judged(const std::vector<Claim>& claims, const std::string& id) {
+  return Judge(claims.at(std::ranges::find(claims, id, &Claim::id) - claims.begin()));
+}
+
 inline std::string VerdictOf(const std::vector<Claim>& claims, const std::string& id) {
-  const auto found = std::ranges::find(claims, id, &Claim::id);
-  return found == claims.end() ? "no such claim" : std::string(NameOf(found->verdict()));
+  return std::string(NameOf(Judged(claims, id).verdict()));
+}
+
+inline std::string GradeOf(const std::vector<Claim>& claims, const std::string& id) {
+  return std::string(NameOf(Judged(claims, id).grade));
 }
 
 }  // namespace boltzlab

@@ -64,5 +64,15 @@ TEST(FidClaims, T2FollowsTheChosenSettingAndTheGrid) {
   EXPECT_EQ(verdict(0, 0, 0.1), "inconclusive");
 }
 
+TEST(FidClaims, T3CountsEverySettingOnceAndQuotesTheChosenOne) {
+  const Results run = RunStudy(MakeStudy(), Profile::kSmoke, {"grid_epsilon=1e-8,1e-5"});
+  const Judgement most = Judged(Claims(run), "T3");
+  EXPECT_EQ(most.grade, Grade::kDependsOnSettings);
+  EXPECT_EQ(most.counts.tried, 16);
+  EXPECT_EQ(most.Quoted(), most.trials.data());
+  EXPECT_EQ(GradeOf(Claims(Edited(run, "fid_grid", "mean", [](RowView) { return 2; })), "T3"),
+            "holds");
+}
+
 }  // namespace
 }  // namespace boltzlab::fid

@@ -23,45 +23,39 @@ constexpr std::array<PaperRow, 5> kTableOne = {{{3, 0.857, 0.9972, 0.0055},
                                                 {6, 0.333, 0.9824, 0.0112},
                                                 {7, 0.220, 0.9715, 0.0111}}};
 
-Interval MeanShare(const Table& row) {
+Moments ShareKept(const Table& row) {
   return FromError(row.Number(0, "mean"), row.Number(0, "se"), row.Number(0, "replicates"));
 }
 
-// One choice of the settings that the paper leaves open, held against Table I.
-struct Comparison {
-  std::vector<Evidence> evidence;
-  double furthest = 0;  // In the paper's standard deviations.
-};
+Interval MeanShare(const Table& row) { return MeanInterval(ShareKept(row)); }
 
-Comparison Compare(const std::string& role, const Table& rows) {
-  const std::string setting =
-      fmt::format("{} (epsilon {}, N = {}, {}, {})", role, rows.Text(0, "epsilon"),
-                  rows.Text(0, "samples"), rows.Text(0, "smoothing"), rows.Text(0, "metric_at"));
-  Comparison comparison;
+// The rows of each setting: the chosen one, and then the others of the grid.
+std::vector<Table> SettingsTried(const Results& results) {
+  std::vector<Table> settings = {results.tables.at("fid")};
+  const Table& grid = results.tables.at("fid_grid");
+  const Table first = grid.Where({{"n", grid.At(0, "n")}});
+  for (size_t r = 0; r < first.size(); ++r) {
+    const auto same = [&](const char* key) { return Table::Condition(key, first.At(r, key)); };
+    const auto alike = [&](const Table& rows) {
+      return rows.Where({same("epsilon"), same("samples"), same("smoothing"), same("metric_at")});
+    };
+    if (alike(settings[0]).empty()) settings.push_back(alike(grid));
+  }
+  return settings;
+}
+
+Trial TrialOf(const Table& rows, const std::function<Rule(const PaperRow&)>& rule) {
+  Trial trial{{{"epsilon", "epsilon " + rows.Text(0, "epsilon")},
+               {"the sample size", "N = " + rows.Text(0, "samples")},
+               {"what an unseen state gets", "unseen: " + rows.Text(0, "smoothing")},
+               {"where the metric is taken", "metric at " + rows.Text(0, "metric_at")}}};
   for (const PaperRow& paper : kTableOne) {
     const Table row = rows.Where({{"n", paper.n}});
     if (row.empty()) continue;
-    const Interval ours = MeanShare(row);
-    comparison.evidence.push_back({setting, fmt::format("share kept at n = {}", paper.n), ours,
-                                   Within(ours, paper.mean, paper.sd)});
-    comparison.furthest =
-        std::max(comparison.furthest, std::abs(ours.value - paper.mean) / paper.sd);
+    trial.evidence.push_back(
+        {fmt::format("share kept at n = {}", paper.n), ShareKept(row), rule(paper)});
   }
-  return comparison;
-}
-
-// The rows of each setting of the grid, the nearest to Table I first.
-std::vector<Table> GridSettings(const Table& grid) {
-  const Table first = grid.Where({{"n", grid.At(0, "n")}});
-  std::vector<Table> settings;
-  for (size_t r = 0; r < first.size(); ++r) {
-    const auto same = [&](const char* key) { return Table::Condition(key, first.At(r, key)); };
-    settings.push_back(
-        grid.Where({same("epsilon"), same("samples"), same("smoothing"), same("metric_at")}));
-  }
-  std::ranges::stable_sort(settings, {},
-                           [](const Table& rows) { return Compare("", rows).furthest; });
-  return settings;
+  return trial;
 }
 
 std::string GridSentence(const Table& grid) {
@@ -136,32 +130,42 @@ Figure GridFigure(const Table& grid) {
 }  // namespace
 
 std::vector<Claim> Claims(const Results& results) {
-  const Table& fid = results.tables.at("fid");
-  Claim parameters{
-      "T1", "Zhao et al., Table I", "The shares of parameters kept are those of Table I",
-      "0.857 at n = 3 to 0.220 at n = 7", "Each share rounds to the paper's three decimals."};
+  Claim parameters{"T1",
+                   kZhao,
+                   Role::kIdentity,
+                   "Table I",
+                   "The shares of parameters kept are those of Table I",
+                   "0.857 at n = 3 to 0.220 at n = 7",
+                   "Each share rounds to the paper's three decimals.",
+                   {Trial()}};
   for (const PaperRow& paper : kTableOne) {
-    for (const double ratio : fid.Where({{"n", paper.n}}).Numbers("parameter_ratio")) {
-      parameters.evidence.push_back({"", fmt::format("share at n = {}", paper.n), Exactly(ratio),
-                                     Within(Exactly(ratio), paper.parameter_ratio, 0.0005)});
+    for (const double ratio :
+         results.tables.at("fid").Where({{"n", paper.n}}).Numbers("parameter_ratio")) {
+      parameters.trials[0].evidence.push_back(
+          {fmt::format("share at n = {}", paper.n), ratio, Within(paper.parameter_ratio, 0.0005)});
     }
   }
 
-  Claim distance{
-      "T2", "Zhao et al., Table I", "The shares of distance kept are those of Table I",
-      "0.9972 at n = 3 to 0.9715 at n = 7",
-      "At each n, our mean is within the paper's standard deviation of the paper's mean. "
-      "It is applied to the chosen setting, and to the grid's nearest and furthest."};
-  const std::vector<Table> grid = GridSettings(results.tables.at("fid_grid"));
-  for (const Comparison& comparison : {Compare("chosen", fid), Compare("nearest", grid.front()),
-                                       Compare("furthest", grid.back())}) {
-    std::ranges::copy(comparison.evidence, std::back_inserter(distance.evidence));
+  Claim table{"T2",
+              kZhao,
+              Role::kSupporting,
+              "Table I",
+              "The shares of distance kept are those of Table I",
+              "0.9972 at n = 3 to 0.9715 at n = 7",
+              "At each n, our mean is within the paper's standard deviation of the paper's mean."};
+  Claim most{"T3",
+             kZhao,
+             Role::kSupporting,
+             "section III-A",
+             "The low-order coordinates keep most of the Fisher distance",
+             "0.97 or more",
+             "At each n, the mean share is at least 0.95."};
+  for (const Table& rows : SettingsTried(results)) {
+    table.trials.push_back(
+        TrialOf(rows, [](const PaperRow& paper) { return Within(paper.mean, paper.sd); }));
+    most.trials.push_back(TrialOf(rows, [](const PaperRow&) { return AtLeast(0.95); }));
   }
-  distance.remark = fmt::format("Of the grid's {} settings, {} have every mean within that margin.",
-                                grid.size(), std::ranges::count_if(grid, [](const Table& rows) {
-                                  return Compare("", rows).furthest <= 1;
-                                }));
-  return {parameters, distance};
+  return {parameters, table, most};
 }
 
 std::vector<Block> Headline(const Results& results) {
@@ -172,21 +176,22 @@ std::vector<Block> Headline(const Results& results) {
 Section ReportSection(const Results& results) {
   const Table& fid = results.tables.at("fid");
   const Table& grid = results.tables.at("fid_grid");
-  return {
+  return Article{
       "fid",
       "Distance kept by low-order coordinates (Table I)",
-      {Paragraph{fmt::format(
-           "For each n we drew {} sparse targets and a sample of {} rows from each, and measured "
-           "the share of the Fisher distance between the two that lies in the first- and "
-           "second-order coordinates.",
-           fid.Text(0, "replicates"), fid.Text(0, "samples"))},
-       TableOne(fid), TableOneFigure(fid),
-       Paragraph{"The paper does not give epsilon, the sample size, the treatment of unseen "
-                 "states or the point at which the metric is taken. Our default was picked from "
-                 "the grid below because it lands near the paper, so its agreement is no "
-                 "independent confirmation. " +
-                 GridSentence(grid)},
-       GridFigure(grid)}};
+      "The first- and second-order coordinates are a small share of all, yet keep nearly all of "
+      "the "
+      "Fisher distance between a sparse distribution and a sample from it.",
+      fmt::format(
+          "For each n we drew {} sparse targets and a sample of {} rows from each, and measured "
+          "that share. The paper does not give epsilon, the sample size, the treatment of unseen "
+          "states or the point at which the metric is taken, so we also ran a grid of all four. "
+          "Our default was picked from that grid because it lands near the paper: its agreement is "
+          "no independent confirmation.",
+          fid.Text(0, "replicates"), fid.Text(0, "samples")),
+      {TableOne(fid), TableOneFigure(fid), GridFigure(grid)},
+      {Paragraph{GridSentence(grid)}}}
+      .ToSection();
 }
 
 }  // namespace boltzlab::fid

@@ -35,30 +35,36 @@ TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {
   const Results results = SmallRun();
   for (const auto& [name, table] : results.tables)
     EXPECT_EQ(table.Distinct("corpus"), std::vector<Cell>{"synthetic"});
-  for (const Claim& claim : Claims(results)) EXPECT_EQ(claim.verdict(), Verdict::kNotTested);
+  for (const Claim& claim : Claims(results)) EXPECT_EQ(Judge(claim).verdict(), Verdict::kNotTested);
   const Document document{.sections = {ReportSection(results)}};
   for (const Panel& panel : document.Figures().at(0)->panels) {
     EXPECT_THAT(panel.title, testing::HasSubstr("synthetic"));
   }
 }
 
-TEST(NewsgroupsClaims, FollowBothMeasures) {
-  const Results real = Edited(SmallRun(), "newsgroups", "corpus", [](RowView) { return "20news"; });
+TEST(NewsgroupsClaims, FollowTheirMeasuresUnderAdmissibleSettingsOnly) {
+  Results real = Edited(SmallRun(), "newsgroups", "corpus", [](RowView) { return "20news"; });
+  real = Edited(real, "newsgroups", "converged",
+                [](RowView row) { return row.Is("sampler", "stationary"); });
   // How much better than all the other models CIF is at ratio 0.5.
-  const auto claims = [&](double hamming, double loglik) {
-    const auto gain = [](RowView row, double by) {
-      return row.Is("order", "cif") && row.Is("ratio", 0.5) ? by : 0;
-    };
-    return Claims(Edited(Edited(real, "newsgroups", "hamming_test",
-                                [&](RowView row) { return 9 - gain(row, hamming); }),
-                         "newsgroups", "loglik_test",
-                         [&](RowView row) { return gain(row, loglik) - 33; }));
+  const auto claims = [&](double hamming, double test, double training = 0) {
+    Results results = real;
+    for (const auto& [column, gain] :
+         {std::pair("hamming_test", -hamming), {"loglik_test", test}, {"loglik_train", training}}) {
+      results = Edited(results, "newsgroups", column, [gain = gain](RowView row) {
+        return row.Is("order", "cif") && row.Is("ratio", 0.5) ? gain : 0;
+      });
+    }
+    return Claims(results);
   };
   for (const char* id : {"N1", "N2"}) {
-    EXPECT_EQ(VerdictOf(claims(1, 1), id), "reproduced");
-    EXPECT_EQ(VerdictOf(claims(-1, -1), id), "not reproduced");
-    EXPECT_EQ(VerdictOf(claims(1, -1), id), "depends on settings");
+    EXPECT_EQ(GradeOf(claims(1, -1), id), "holds");
+    EXPECT_EQ(GradeOf(claims(-1, 1), id), "does not hold");
+    EXPECT_EQ(Judged(claims(1, 1), id).counts.tried, 1);
+    EXPECT_EQ(GradeOf(claims(1, 1, 0.5), id), "undecided");
   }
+  EXPECT_EQ(GradeOf(claims(-1, 1), "N3"), "holds");
+  EXPECT_EQ(GradeOf(claims(1, -1), "N3"), "does not hold");
 }
 
 }  // namespace

@@ -1,32 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "experiments/claims/analysis.h"
+#include "experiments/claims/judge.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/newsgroups/newsgroups.h"
 
 namespace boltzlab::newsgroups {
 namespace {
-
-constexpr const char* kPlace = "our question on Fig. 6 of Zhao et al.";
-
-struct Measure {
-  const char* label;
-  const char* sampler;
-  const char* column;
-  bool higher_is_better = false;
-
-  Outcome Better(const Interval& gap) const {
-    return higher_is_better ? Above(gap, 0) : Below(gap, 0);
-  }
-};
-
-// Short chains are not samples of the model, so no verdict rests on them.
-constexpr std::array<Measure, 2> kMeasures = {
-    {{"Hamming distance", "stationary", "hamming_test"},
-     {"log-likelihood", "stationary", "loglik_test", true}}};
 
 Table MainCorpus(const Results& results) {
   const Table& all = results.tables.at("newsgroups");
@@ -39,26 +22,6 @@ Table Rows(const Table& corpus, const char* sampler, std::string_view order) {
 
 Table FullModel(const Table& corpus, const char* sampler) {
   return Rows(corpus, sampler, "cif").Where({{"ratio", 1}});
-}
-
-// One reduced model that is better is enough, and it takes all of them being no better to fail.
-Evidence BestReduced(const Table& corpus, const Measure& measure) {
-  const Draws full = ByReplicate(FullModel(corpus, measure.sampler), measure.column);
-  const Table reduced = InnerRatios(corpus.Where({{"sampler", measure.sampler}}));
-  const size_t models = reduced.size() / full.size();
-  std::vector<Evidence> all;
-  for (const MethodStyle& order : {kCifOrder, kRandOrder}) {
-    for (const double ratio : Levels(reduced, "ratio")) {
-      const Table rows = reduced.Where({{"order", order.key}, {"ratio", ratio}});
-      const Interval gap = MeanInterval(MomentsOf(Minus(ByReplicate(rows, measure.column), full)),
-                                        0.05 / static_cast<double>(models));
-      all.push_back({measure.label, fmt::format("{} at ratio {:.3g} - full", order.label, ratio),
-                     gap, measure.Better(gap)});
-    }
-  }
-  return std::ranges::max(all, {}, [&](const Evidence& piece) {
-    return std::pair(piece.outcome, (measure.higher_is_better ? 1 : -1) * piece.interval.value);
-  });
 }
 
 Panel RatioPanel(const Table& corpus, const char* sampler, const char* column, const char* title,
@@ -136,9 +99,7 @@ std::string SamplerSentences(const Table& corpus, const Table& baselines) {
     return corpus.Where({{"sampler", sampler}, {"converged", 1}}).size();
   };
   return fmt::format(
-      "CD-1 can leave a false mode in which most terms are on, and short Gibbs chains seldom reach "
-      "it. "
-      "Over half of the terms are on in {:.1f}% of real posts, in {:.1f}% of the full model's "
+      "Over half of the terms are on in {:.1f}% of real rows, in {:.1f}% of the full model's "
       "short "
       "chains, and in {:.1f}% of its stationary samples. The sampler converged in {} of {} rows of "
       "the "
@@ -158,27 +119,26 @@ Paragraph StandInNotice() {
                   kHowToGetTheCorpus)};
 }
 
-}  // namespace
-
-std::vector<Claim> Claims(const Results& results) {
-  Claim order{"N1", kPlace, "On newsgroups, CIF beats Rand at equal size", "not in our copy",
-              "On the test rows, the paired difference averaged over the ratios between 0 and 1 "
-              "favours CIF. It is judged by Hamming distance to stationary samples, and by "
-              "log-likelihood."};
-  Claim reduced{
-      "N2", kPlace, "On newsgroups, some reduced VBM beats the full one", "not in our copy",
-      "On the test rows, the paired difference favours at least one reduced model. The best "
-      "is shown, with an interval widened for the number of models (Bonferroni)."};
-  const Table corpus = MainCorpus(results);
-  if (IsSynthetic(corpus)) return {order, reduced};
-  for (const Measure& measure : kMeasures) {
-    const Table inner = InnerRatios(corpus.Where({{"sampler", measure.sampler}}));
-    const Interval gap = MeanInterval(Contrast(inner, measure.column, "order", "cif", "rand"));
-    order.evidence.push_back({measure.label, "CIF - Rand", gap, measure.Better(gap)});
-    reduced.evidence.push_back(BestReduced(corpus, measure));
+// What the run's own setting, alone, says.
+std::string PowerSentence(Claim question) {
+  question.trials.resize(1);
+  const std::string objection = std::exchange(question.trials[0].objection, "");
+  const Judgement alone = Judge(question);
+  const Trial& trial = alone.trials[0];
+  const Evidence& piece = alone.Deciding(trial);
+  std::string outcome = piece.outcome == Outcome::kHolds ? "the answer is yes" : "the answer is no";
+  if (piece.outcome == Outcome::kUnclear) {
+    const std::optional<size_t> splits = ReplicatesToDecide(alone, trial);
+    outcome = splits ? fmt::format("it would take about {} splits to decide", *splits)
+                     : "it is too near its limit for more splits to decide";
   }
-  return {order, reduced};
+  return fmt::format(
+      "{} under this setting alone: {} is {}, so {}.{}", question.id, piece.measure,
+      Format(piece.interval), outcome,
+      objection.empty() ? "" : " No grade rests on that, because " + objection + ".");
 }
+
+}  // namespace
 
 std::vector<Block> Headline(const Results& results) {
   const Table corpus = MainCorpus(results);
@@ -188,24 +148,36 @@ std::vector<Block> Headline(const Results& results) {
 }
 
 Section ReportSection(const Results& results) {
-  Section section{
-      "newsgroups",
-      "20 Newsgroups (Fig. 6)",
-      {Paragraph{"Our copy of the paper lacks Fig. 6 and its discussion, so the questions "
-                 "N1 and N2 are ours. The corpus was collected by Ken Lang and split by "
-                 "Jason Rennie; 20news_w100, if shown, was prepared by Sam Roweis."}}};
-  if (IsSynthetic(MainCorpus(results))) section.blocks.emplace_back(StandInNotice());
+  const Table main = MainCorpus(results);
+  Article article{
+      "newsgroups", "20 Newsgroups (Fig. 6)",
+      "It fits VBMs of several sizes to 100 terms of 20 Newsgroups, and scores each by the Hamming "
+      "distance from the posts to the nearest of its samples. Our copy lacks the figure and its "
+      "discussion, so the questions here are ours.",
+      fmt::format(
+          "We did the same on {} random splits of the corpus {}, with {}. CD can leave a false "
+          "mode in which most terms are on, which short Gibbs chains seldom reach, so we sample by "
+          "annealing and show both. 20 Newsgroups was collected by Ken Lang and split by Jason "
+          "Rennie; 20news_w100, if shown, was prepared by Sam Roweis.",
+          main.Distinct("replicate").size(), main.Text(0, "corpus"),
+          LearnerChoice(results.settings.Text("newsgroups.learner"),
+                        results.settings.Text("newsgroups.cd_k"))
+              .level)};
+  if (IsSynthetic(main)) article.shown.emplace_back(StandInNotice());
   const Table& all = results.tables.at("newsgroups");
   for (const Cell& label : all.Distinct("corpus")) {
     const Table corpus = all.Where({{"corpus", label}});
     const Table baselines = results.tables.at("newsgroups_yardsticks").Where({{"corpus", label}});
-    section.blocks.insert(
-        section.blocks.end(),
-        {Paragraph{FullModelSentence(corpus)},
-         FigureSix(label == all.At(0, "corpus") ? "fig_6" : "fig_6_w100", corpus, baselines),
-         Paragraph{SamplerSentences(corpus, baselines)}});
+    article.shown.emplace_back(
+        FigureSix(label == all.At(0, "corpus") ? "fig_6" : "fig_6_w100", corpus, baselines));
+    article.we_found.emplace_back(
+        Paragraph{FullModelSentence(corpus) + " " + SamplerSentences(corpus, baselines)});
   }
-  return section;
+  for (const Claim& question : Claims(results)) {
+    if (question.trials.empty()) continue;
+    article.we_found.emplace_back(Paragraph{PowerSentence(question)});
+  }
+  return article.ToSection();
 }
 
 }  // namespace boltzlab::newsgroups

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -42,16 +44,24 @@ double EquationEleven(const RbmVector& rbm) {
   return sum;
 }
 
-// At k = m = n = 1 and x = 0, the class T of Lemma 4 is t = w sigmoid(w / 2), for |w| <= 1.
-double ComplexityOfT() {
-  constexpr int kHalfGrid = 1000;
-  std::vector<double> values;
-  for (int i = -kHalfGrid; i <= kHalfGrid; ++i) {
-    const double w = static_cast<double>(i) / kHalfGrid;
-    values.push_back(w * Sigmoid(w / 2));
+// A finite part of the class T of Lemma 4. At k = m = 1 it is t(x) = w sigmoid(w sigmoid(w x)), and
+// these are `size` evenly spaced weights with |w| <= 1.
+double ComplexityOfT(size_t size, const BitMatrix& rows) {
+  const size_t n = rows.rows();
+  double total = 0;
+  for (size_t signs = 0; signs < size_t{1} << n; ++signs) {
+    double best = -HUGE_VAL;
+    for (size_t member = 0; member < size; ++member) {
+      const double w = 2 * static_cast<double>(member) / static_cast<double>(size - 1) - 1;
+      double sum = 0;
+      for (size_t i = 0; i < n; ++i) {
+        sum += ((signs >> i & 1) != 0 ? w : -w) * Sigmoid(w * Sigmoid(rows.Get(i, 0) ? w : 0));
+      }
+      best = std::max(best, sum / static_cast<double>(n));
+    }
+    total += best;
   }
-  const auto [least, most] = std::ranges::minmax(values);
-  return (most - least) / 2;
+  return total / std::exp2(n);
 }
 
 }  // namespace
@@ -108,10 +118,11 @@ Table AuditPaper(TaskContext context, const size_t& starts) {
              free_energy - audit.Value(kLogLikelihood, zero, 1),
              free_energy - audit.Value(kMeanFieldCd, zero, 1)});
 
-  // Read as the k m = 1 index pairs, which is the only finite reading, |T| makes the bound that of
-  // Lemma 1 in one dimension.
-  table.Add({"lemma 4", "R at k = m = n = W = 1, x = 0, with |T| read as k m", ComplexityOfT(),
-             PrintedBound(kLinear, {.B = 1}, 1, 0)});
+  const BitMatrix column = BitMatrix::FromStates(std::vector<uint32_t>{0, 1, 1, 0}, 1);
+  for (const size_t size : {2, 3, 100}) {
+    table.Add({"lemma 4, finite", fmt::format("R of {} members at k = m = W = 1, n = 4", size),
+               ComplexityOfT(size, column), std::sqrt(2 * std::log(size) / 4)});
+  }
 
   bound("corollary 1", "R at k = n = 1, x = 0, m = 3, W = 4, VC = 1", kMeanFieldCd,
         {.m = 3, .W = 4}, 0, 1);
@@ -119,6 +130,20 @@ Table AuditPaper(TaskContext context, const size_t& starts) {
         {.m = 4, .W = 1}, 0, 1);
   bound("corollary 1", "R at k = n = 1, x = 0, m = 6, W = 1, VC = 2", kMeanFieldCd,
         {.m = 6, .W = 1}, 0, 2);
+
+  // The statements once more, with their corrections. These have the fewest rows and variables,
+  // where the bounds are tightest.
+  table.Add({"equation 11, corrected", "the same, with x'b counted once",
+             audit.Value(kFreeEnergy, biased, 1),
+             EquationEleven(biased) - static_cast<double>(biased.m - 1) * biased.b()[0]});
+  bound("lemma 1, corrected", "R at d = 2, n = B = 1, x = (1, 1)", kLinear, {.k = 2, .B = 1}, 3);
+  table.Add({"lemma 1, corrected", "R at d = 2, B = 1, on three rows",
+             audit.Complexity(kLinear, {.k = 2, .B = 1}, three),
+             PrintedBound(kLinear, {.k = 2, .B = 1}, three.rows(), 0)});
+  bound("theorem 1, log-likelihood, corrected", "R at k = 2, m = n = B = 1, x = W = C = 0",
+        kLogLikelihood, {.k = 2, .B = 1}, 0);
+  bound("theorem 1, log-likelihood, corrected", "R at k = 2, m = n = B = W = 1, x = 0, C = 5",
+        kLogLikelihood, {2, 1, 1, 1, 5}, 0);
   return table;
 }
 

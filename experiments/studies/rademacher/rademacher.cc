@@ -218,6 +218,8 @@ void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   std::vector<Task<Table>> paired;
   for (const auto& [source, members] : MeasuredPoints(settings, centre)) {
     const bool real = source.p == 0;
+    // A user's own table may be too small for some points.
+    if (real && (source.n > corpus.rows || source.k > corpus.columns)) continue;
     Group group{real ? corpus.label : fmt::format("bernoulli-{}", source.p),
                 source,
                 {members.begin(), members.end()},
@@ -300,7 +302,8 @@ Study MakeStudy() {
       .plan = PlanTasks,
       .claims = Claims,
       .headline = Headline,
-      .section = ReportSection};
+      .section = ReportSection,
+      .emblem = Emblem};
 }
 
 }  // namespace boltzlab::rademacher

@@ -29,6 +29,7 @@ Table AuditPaper(TaskContext context, const size_t& starts);
 std::vector<Claim> Claims(const Results& results);
 std::vector<Block> Headline(const Results& results);
 Section ReportSection(const Results& results);
+Figure Emblem(const Results& results);
 
 }  // namespace boltzlab::rademacher
 

@@ -61,7 +61,7 @@ TEST(Rademacher, TheAuditGivesTheKnownCounterexamples) {
   expect("theorem 1, free energy", {2.5}, {2.354820});
   expect("theorem 1, log-likelihood", {0.5}, {0});
   expect("lemma 3", {1.386294}, {0.693147});
-  expect("lemma 4", {0.5}, {0});
+  expect("lemma 1, corrected", {1, 0.5}, {1.177410, 0.679778});
   expect("corollary 1", {5.105716, 1.203175, 1.893001}, {4.709640, 1.177410, 1.665109});
 }
 
@@ -72,12 +72,13 @@ TEST(RademacherClaims, EachFollowsItsCasesAndItsMeasuredPoints) {
   sound =
       Edited(sound, "rademacher", "estimate", [](RowView row) { return row["paper_bound"] / 2; });
   const std::vector<Cell> subjects = sound.tables.at("rademacher_audit").Distinct("subject");
-  for (size_t s = 0; s < subjects.size(); ++s) {
+  constexpr size_t kStatements = 10;
+  for (size_t s = 0; s < kStatements; ++s) {
     const std::vector<Claim> claims =
         Claims(Edited(sound, "rademacher_audit", "value", [&](RowView row) {
           return row["value"] + (row.Is("subject", subjects[s]) ? 1e-6 : 0);
         }));
-    for (size_t b = 0; b < subjects.size(); ++b) {
+    for (size_t b = 0; b < kStatements; ++b) {
       EXPECT_EQ(VerdictOf(claims, "B" + std::to_string(b + 1)),
                 b == s ? "not reproduced" : "reproduced");
     }
@@ -90,6 +91,21 @@ TEST(RademacherClaims, EachFollowsItsCasesAndItsMeasuredPoints) {
         });
     EXPECT_EQ(VerdictOf(Claims(above), id), "not reproduced");
   }
+}
+
+TEST(RademacherClaims, SmallCorrectionsAreTestedAndRealErrorsAreNotExcused) {
+  const Results run = SmallRun(20);
+  for (const char* id : {"B1", "B2", "B7"})
+    EXPECT_EQ(GradeOf(Claims(run), id), "holds with a correction");
+  for (const char* id : {"B4", "B5", "B6", "B8"})
+    EXPECT_EQ(GradeOf(Claims(run), id), "does not hold");
+  EXPECT_EQ(GradeOf(Claims(run), "B9"), "holds");
+  EXPECT_EQ(GradeOf(Claims(run), "B10"), "holds in part");
+  Results broken =
+      Edited(run, "rademacher_audit", "value", [](RowView row) { return row["value"] + 2; });
+  broken = Edited(broken, "rademacher", "proved_bound", [](RowView) { return 1000; });
+  for (const char* id : {"B1", "B2", "B7", "B10"})
+    EXPECT_EQ(GradeOf(Claims(broken), id), "does not hold");
 }
 
 TEST(RademacherClaims, B11FollowsThePairedDifferences) {

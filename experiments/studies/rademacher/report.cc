@@ -36,7 +36,8 @@ std::vector<Point> Exact(const Table& rows, std::string_view x, std::string_view
 
 std::vector<Point> Measured(const Table& rows, std::string_view x) {
   return Along(rows, x, [](const Table& row) {
-    return FromError(row.Number(0, "estimate"), row.Number(0, "se"), row.Number(0, "pairs"));
+    return MeanInterval(
+        FromError(row.Number(0, "estimate"), row.Number(0, "se"), row.Number(0, "pairs")));
   });
 }
 
@@ -114,8 +115,8 @@ Figure AgainstSizes(const Results& results) {
 
 Interval PercentAbove(const Table& row) {
   const double scale = 100 / row.Number(0, "ll");
-  return FromError(scale * row.Number(0, "cd_minus_ll"), scale * row.Number(0, "se"),
-                   row.Number(0, "pairs"));
+  return MeanInterval(FromError(scale * row.Number(0, "cd_minus_ll"), scale * row.Number(0, "se"),
+                                row.Number(0, "pairs")));
 }
 
 Figure PairedFigure(const Results& results) {
@@ -148,9 +149,9 @@ std::string Exceedances(const Table& bounds) {
   for (size_t r = 0; r < bounds.size(); ++r) {
     if (bounds.Number(r, "pairs") == 0) continue;
     ++measured;
-    const double low =
-        FromError(bounds.Number(r, "estimate"), bounds.Number(r, "se"), bounds.Number(r, "pairs"))
-            .low;
+    const double low = MeanInterval(FromError(bounds.Number(r, "estimate"), bounds.Number(r, "se"),
+                                              bounds.Number(r, "pairs")))
+                           .low;
     over_printed += low > bounds.Number(r, "paper_bound") ? 1 : 0;
     // For the linear class the proved value is exact, so noise alone puts some means above it.
     over_proved +=
@@ -188,18 +189,29 @@ Section ReportSection(const Results& results) {
                           fmt::format("{:.6f}", audit.Number(r, "value")),
                           fmt::format("{:.6f}", audit.Number(r, "claimed"))});
   }
-  return {
+  return Article{
       "rademacher",
       "Rademacher complexity of the RBM",
-      {Paragraph{
-           "The second paper has no experiments, so we measured the complexity that it "
-           "bounds. A measured value comes from a search, so it is a lower estimate: it can "
-           "refute a bound and cannot prove one. The audit, the corrected bounds and their "
-           "proofs (docs/rademacher.md) are this project's own and have not been peer reviewed."},
-       Headline(results)[0], AgainstRows(results), AgainstSizes(results), PairedFigure(results),
-       Paragraph{"The audit rests on small cases, in which every vector of signs is "
-                 "enumerated:"},
-       cases}};
+      "An RBM's log-likelihood has a Rademacher complexity of at most m (B + W) sqrt(2 ln k / n). "
+      "With CD-1 in place of the partition function the bound gains a term, so CD-1 raises the "
+      "complexity.",
+      "The paper has no experiments. We went through its steps on small cases, with every vector "
+      "of signs enumerated, and measured the complexity that it bounds. A measured value comes "
+      "from "
+      "a search, so it is a lower estimate: it can refute a bound and cannot prove one. The audit, "
+      "the corrected bounds and their proofs (docs/rademacher.md) are this project's own and have "
+      "not been peer reviewed.",
+      {AgainstRows(results), AgainstSizes(results), PairedFigure(results),
+       Details{"The exact cases", "", {cases}}},
+      Headline(results)}
+      .ToSection();
+}
+
+Figure Emblem(const Results& results) {
+  return {"summary_zhang",
+          "Above zero, CD-1 has a higher Rademacher complexity than the log-likelihood (LL).",
+          {PairedFigure(results).panels[0]},
+          1};
 }
 
 }  // namespace boltzlab::rademacher

@@ -20,12 +20,14 @@ struct Arm {
   Table methods;
   Table curves;
   Table targets;
+  std::vector<Choice> choices;
+  std::string objection;  // As a Trial's.
 
   // kl_true of method `a` less that of `b`, at one sample size.
   Draws Gap(const MethodStyle& a, const MethodStyle& b, double samples) const;
 };
 
-// Of the study `name`: CD-1 first, and the longest schedule first.
+// Of the study `name`: the longest schedule first, and exact likelihood last.
 std::vector<Arm> ArmsOf(const Results& results, const std::string& name, size_t variables);
 // At the number of variables that the settings name first.
 std::vector<Arm> MainArms(const Results& results, const std::string& name);

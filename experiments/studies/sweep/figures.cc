@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/text.h"
+
 namespace boltzlab::sweep {
 namespace {
 
@@ -13,6 +15,7 @@ Table RowsOf(const Arm& arm, const MethodStyle& method) {
 }
 
 std::string Title(const Arm& arm) {
+  if (!arm.objection.empty()) return arm.label + " (not admissible)";
   return fmt::format("{}; {} targets", arm.label, arm.targets.size());
 }
 
@@ -24,7 +27,13 @@ Axis SamplesAxis(const Arm& arm) {
   return axis;
 }
 
-// Errors of estimation fall as 1/N, so N times a difference shows every size on one scale.
+// The first admissible arm, if there is one.
+const Arm& SoundArm(const std::vector<Arm>& arms) {
+  return *std::ranges::max_element(arms, {}, [](const Arm& arm) { return arm.objection.empty(); });
+}
+
+}  // namespace
+
 Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const MethodStyle& baseline) {
   Panel panel{Title(arm),
               SamplesAxis(arm),
@@ -40,8 +49,6 @@ Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const Metho
   }
   return panel;
 }
-
-}  // namespace
 
 double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::string_view column) {
   return MeanOf(RowsOf(arm, method).Where({{"samples", samples}}), column).value;
@@ -86,15 +93,15 @@ Figure ResultsFigure(std::string name, const std::string& number, const std::vec
   return figure;
 }
 
-void AddCurves(const std::string& name, const std::string& number, const std::vector<Arm>& arms,
-               Section& section) {
+std::vector<Block> CurveFigures(const std::string& name, const std::string& number,
+                                const std::vector<Arm>& arms) {
   const std::vector<double> sizes = Levels(arms[0].curves, "samples");
-  if (sizes.empty()) return;
+  if (sizes.empty()) return {};
   const size_t columns = std::min<size_t>(4, sizes.size());
   Figure raw{name,
              fmt::format("{}. KL against model size ({}), with 95% bands. At each ratio, Rand "
                          "has as many edges as CIF.",
-                         number, Title(arms[0])),
+                         number, Title(SoundArm(arms))),
              {},
              columns};
   Figure paired{name + "_differences",
@@ -110,18 +117,32 @@ void AddCurves(const std::string& name, const std::string& number, const std::ve
       const std::string title = fmt::format("From the {}, N = {}", from, n);
       Panel& curves = raw.panels.emplace_back(Panel{title, x, {"KL (nats)"}});
       for (const MethodStyle& order : {kCifOrder, kRandOrder}) {
-        const Table rows = arms[0].curves.Where({{"samples", n}, {"order", order.key}});
+        const Table rows = SoundArm(arms).curves.Where({{"samples", n}, {"order", order.key}});
         curves.series.push_back(order.Draw(MeansAlong(rows, "ratio", column)));
       }
       Panel& gaps =
           paired.panels.emplace_back(Panel{title, x, {"KL, CIF - Rand (nats)"}, {}, true});
       for (const Arm& arm : arms) {
-        gaps.series.push_back({arm.label, NthNeutralInk(gaps.series.size()), Mark::kBand,
+        gaps.series.push_back({Title(arm), NthNeutralInk(gaps.series.size()), Mark::kBand,
                                Along(arm.curves.Where({{"samples", n}}), "ratio", gap)});
       }
     }
   }
-  section.blocks.insert(section.blocks.end(), {raw, paired});
+  return {raw, paired};
+}
+
+std::string LearnersSentence(const std::vector<Arm>& arms) {
+  std::vector<std::string> labels;
+  for (const Arm& arm : arms) labels.push_back(arm.label);
+  return fmt::format(
+      "The paper says only \"CD\"; exact likelihood is a control without its noise. The figures "
+      "show: {}.",
+      Join(labels, "; "));
+}
+
+std::string ObjectionSentence(const Arm& arm) {
+  if (arm.objection.empty()) return "";
+  return fmt::format("No verdict rests on this learner, because {}.", arm.objection);
 }
 
 std::string EndsSentence(const Arm& arm) {
@@ -135,7 +156,7 @@ std::string EndsSentence(const Arm& arm) {
 }
 
 std::vector<Block> Headline(const Results& results, const std::string& name) {
-  return {Paragraph{EndsSentence(MainArms(results, name).at(0))}};
+  return {Paragraph{EndsSentence(SoundArm(MainArms(results, name)))}};
 }
 
 }  // namespace boltzlab::sweep

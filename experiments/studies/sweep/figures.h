@@ -2,6 +2,7 @@
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_FIGURES_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_FIGURES_H_
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,14 +18,19 @@ double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::st
 Panel MeansPanel(const Arm& arm, std::string_view column, const Axis& y);
 // Targets differ far more than methods do, so each target's own best VBM is taken off.
 Panel ExcessPanel(const Arm& arm, bool log);
+// Errors of estimation fall as 1/N, so N times a difference shows every size on one scale.
+Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const MethodStyle& baseline);
 
 // `name` is that of the files, and `number` the figure's in the paper.
 Figure ResultsFigure(std::string name, const std::string& number, const std::vector<Arm>& arms,
                      bool log);
-// Adds nothing if the run has no curves.
-void AddCurves(const std::string& name, const std::string& number, const std::vector<Arm>& arms,
-               Section& section);
+// None if the run has no curves.
+std::vector<Block> CurveFigures(const std::string& name, const std::string& number,
+                                const std::vector<Arm>& arms);
 
+std::string LearnersSentence(const std::vector<Arm>& arms);
+// Empty if the arm is admissible.
+std::string ObjectionSentence(const Arm& arm);
 // CIF-CV against all edges, at the smallest and the largest sample size.
 std::string EndsSentence(const Arm& arm);
 std::vector<Block> Headline(const Results& results, const std::string& name);

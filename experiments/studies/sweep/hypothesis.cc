@@ -6,47 +6,58 @@
 
 namespace boltzlab::sweep {
 
-void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, const Rule& rule) {
+void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation) {
   for (const double n : Among(arm_.methods, sizes)) {
-    Add(fmt::format("KL of {} - {} at N = {}", a.label, b.label, n), arm_.Gap(a, b, n), rule);
+    evidence_.push_back({fmt::format("KL of {} - {} at N = {}", a.label, b.label, n),
+                         MomentsOf(arm_.Gap(a, b, n)),
+                         relation(margin_ * std::max(1.0, kLarge.low / n)), sizes.name});
   }
 }
 
-void Comparisons::CurveGap(std::string_view column, Sizes sizes, const Rule& rule) {
+void Comparisons::CurveGap(std::string_view column, Sizes sizes, Relation relation) {
   for (const double n : Among(arm_.curves, sizes)) {
     const Table rows = InnerRatios(arm_.curves.Where({{"samples", n}}));
-    Add(fmt::format("KL from the {}, CIF - Rand at N = {}",
-                    column == "kl_true" ? "target" : "sample", n),
-        Contrast(rows, column, "order", "cif", "rand"), rule);
+    evidence_.push_back({fmt::format("KL from the {}, CIF - Rand at N = {}",
+                                     column == "kl_true" ? "target" : "sample", n),
+                         MomentsOf(Contrast(rows, column, "order", "cif", "rand")),
+                         relation(margin_), sizes.name});
   }
+}
+
+void Comparisons::GainsOverAllSizes(const MethodStyle& method) {
+  evidence_.push_back(
+      {fmt::format("KL of {} - {}, mean over N", method.label, kFull.label),
+       MomentsOf(Contrast(arm_.methods, "kl_true", "method", method.key, kFull.key)),
+       Lower(margin_)});
 }
 
 void Comparisons::GainFades(const MethodStyle& method) {
   const std::vector<double> small = Among(arm_.methods, kSmall);
   const std::vector<double> large = Among(arm_.methods, kLarge);
   if (!complete_) return;
-  Add(fmt::format("gain of {} at N = {} less its gain at N = {}", method.label, large.back(),
-                  small.front()),
-      Minus(arm_.Gap(kFull, method, large.back()), arm_.Gap(kFull, method, small.front())),
-      Negative);
+  evidence_.push_back(
+      {fmt::format("gain of {} at N = {} less that at {}", method.label, large.back(), small[0]),
+       MomentsOf(Minus(arm_.Gap(kFull, method, large.back()), arm_.Gap(kFull, method, small[0]))),
+       Lower(margin_)});
 }
 
 void Comparisons::MostlyPicks(const MethodStyle& method, const MethodStyle& trivial, Sizes sizes) {
   for (const double n : Among(arm_.methods, sizes)) {
-    Draws same =
+    const Draws gaps =
         Contrast(arm_.methods.Where({{"samples", n}}), "edges", "method", method.key, trivial.key);
-    const auto count = static_cast<size_t>(std::ranges::count(same, 0.0));
-    const Interval share = ShareInterval(count, same.size());
-    evidence_.push_back({arm_.label,
-                         fmt::format("share of targets where {} picks {} at N = {}", method.label,
-                                     trivial.label, n),
-                         share, Above(share, 0.5)});
+    evidence_.push_back(
+        {fmt::format("share where {} picks {}, N = {}", method.label, trivial.label, n),
+         Share{static_cast<size_t>(std::ranges::count(gaps, 0.0)), gaps.size()}, Above(0.5),
+         sizes.name});
   }
 }
 
-void Comparisons::GapOverAllSizes(const MethodStyle& a, const MethodStyle& b, const Rule& rule) {
-  Add(fmt::format("KL of {} - {}, mean over N", a.label, b.label),
-      Contrast(arm_.methods, "kl_true", "method", a.key, b.key), rule);
+void Comparisons::FitsFewerModels(const MethodStyle& a, const MethodStyle& b) {
+  complete_ &= arm_.methods.Has("fits");
+  if (!complete_) return;
+  evidence_.push_back({fmt::format("models fitted by {} - by {}", a.label, b.label),
+                       MomentsOf(Contrast(arm_.methods, "fits", "method", a.key, b.key)),
+                       Below(0)});
 }
 
 std::vector<double> Comparisons::Among(const Table& rows, Sizes sizes) {
@@ -56,32 +67,18 @@ std::vector<double> Comparisons::Among(const Table& rows, Sizes sizes) {
   return levels;
 }
 
-void Comparisons::Add(std::string measure, const Draws& draws, const Rule& rule) {
-  const Interval interval = MeanInterval(draws);
-  evidence_.push_back({arm_.label, std::move(measure), interval, rule(interval)});
-}
-
 std::vector<Claim> TestHypotheses(const std::vector<Hypothesis>& hypotheses,
-                                  std::span<const Arm> arms) {
+                                  std::span<const Arm> arms, double margin) {
   std::vector<Claim> claims;
   for (const auto& [blank, test] : hypotheses) {
     Claim& claim = claims.emplace_back(blank);
     for (const Arm& arm : arms) {
-      Comparisons compare(arm);
+      Comparisons compare(arm, margin);
       test(compare);
-      std::ranges::copy(compare.evidence(), std::back_inserter(claim.evidence));
+      claim.trials.push_back({arm.choices, compare.evidence(), arm.objection});
     }
   }
   return claims;
-}
-
-Hypothesis FitsTheSampleBetter(const char* id, const char* place, const std::string& model) {
-  return {
-      {id, place, "At equal size, CIF fits the sample distribution better than Rand" + model,
-       "CIF - Rand < 0",
-       "At each N, the paired difference in KL from the sample, averaged over the ratios 0.1 to "
-       "0.9, is below 0."},
-      [](Comparisons& compare) { compare.CurveGap("kl_sample", {0, HUGE_VAL}, Negative); }};
 }
 
 }  // namespace boltzlab::sweep

@@ -18,37 +18,40 @@ namespace boltzlab::sweep {
 struct Sizes {
   double low;
   double high;
+  const char* name;
 };
-inline constexpr Sizes kSmall{0, 500};
-inline constexpr Sizes kMiddle{700, 1100};
-inline constexpr Sizes kLarge{1500, HUGE_VAL};
+inline constexpr Sizes kSmall{0, 500, "N up to 500"};
+inline constexpr Sizes kMiddle{700, 1100, "N = 700 to 1100"};
+inline constexpr Sizes kLarge{1500, HUGE_VAL, "N from 1500"};
 
-using Rule = std::function<Outcome(const Interval&)>;
+// Makes a rule from the margin within which two methods are similar.
+using Relation = Rule (*)(double margin);
 
-inline Outcome Negative(const Interval& interval) { return Below(interval, 0); }
-inline Outcome Positive(const Interval& interval) { return Above(interval, 0); }
+inline Rule Similar(double margin) { return Within(0, margin); }
 
 // Gathers one arm's evidence for one claim.
 class Comparisons {
  public:
-  explicit Comparisons(const Arm& arm) : arm_(arm) {}
+  Comparisons(const Arm& arm, double margin) : arm_(arm), margin_(margin) {}
 
-  // kl_true of one method less another's.
-  void Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, const Rule& rule);
-  void GapOverAllSizes(const MethodStyle& a, const MethodStyle& b, const Rule& rule);
-  // CIF less Rand with equally many edges, averaged over the ratios.
-  void CurveGap(std::string_view column, Sizes sizes, const Rule& rule);
+  // kl_true of one method less another's. Below the large sizes the margin grows as 1 / N, as the
+  // errors of estimation do.
+  void Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation);
+  // CIF less Rand with equally many edges, averaged over the ratios. The margin does not grow.
+  void CurveGap(std::string_view column, Sizes sizes, Relation relation);
+  void GainsOverAllSizes(const MethodStyle& method);
   void GainFades(const MethodStyle& method);
   void MostlyPicks(const MethodStyle& method, const MethodStyle& trivial, Sizes sizes);
+  void FitsFewerModels(const MethodStyle& a, const MethodStyle& b);
 
-  // None, if the run lacks a group of sizes that the claim speaks of.
+  // None, if the run lacks something that the claim speaks of.
   std::vector<Evidence> evidence() const { return complete_ ? evidence_ : std::vector<Evidence>(); }
 
  private:
   std::vector<double> Among(const Table& rows, Sizes sizes);
-  void Add(std::string measure, const Draws& draws, const Rule& rule);
 
   const Arm& arm_;
+  double margin_;
   std::vector<Evidence> evidence_;
   bool complete_ = true;
 };
@@ -59,10 +62,7 @@ struct Hypothesis {
 };
 
 std::vector<Claim> TestHypotheses(const std::vector<Hypothesis>& hypotheses,
-                                  std::span<const Arm> arms);
-
-// That CIF does, at equal size. `model` ends the statement.
-Hypothesis FitsTheSampleBetter(const char* id, const char* place, const std::string& model);
+                                  std::span<const Arm> arms, double margin);
 
 }  // namespace boltzlab::sweep
 

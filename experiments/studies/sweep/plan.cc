@@ -2,20 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/check.h"
 #include "core/select/cross_validation.h"
 #include "experiments/studies/sweep/figures.h"
+#include "experiments/studies/sweep/held_out.h"
 
 namespace boltzlab::sweep {
 namespace {
 
 double SecondsPerFit(const Learner& learner, size_t variables) {
   const auto n = static_cast<double>(variables);
-  if (learner.steps == 0) return 1e-5 + 1.5e-9 * n * std::exp2(n);
-  const double weights = n * (n / 2 + 2 * static_cast<double>(learner.hidden));
-  return 3.5e-11 * weights * static_cast<double>(learner.steps * learner.batch);
+  const auto hidden = static_cast<double>(learner.hidden);
+  if (learner.cd.steps > 0) {
+    return 3.5e-11 * n * (n / 2 + 2 * hidden) *
+           static_cast<double>(learner.cd.steps * learner.cd.batch * learner.cd.sweeps);
+  }
+  if (learner.hidden == 0) return 1e-5 + 1.5e-9 * n * std::exp2(n);
+  return 1e-9 * (4 + hidden) * std::exp2(n) * static_cast<double>(learner.exact.steps);
 }
 
 }  // namespace
@@ -29,37 +35,54 @@ Planner::Planner(std::string name, const Settings& settings, Plan& plan)
 }
 
 Learner Planner::Cd(size_t hidden, size_t steps) const {
-  return {hidden, steps, settings_.Count(Key("batch")), settings_.Number(Key("rate"))};
+  return {.hidden = hidden,
+          .start_sd = settings_.Number(Key("start_sd")),
+          .cd = {steps, settings_.Count(Key("batch")), settings_.Number(Key("rate")),
+                 settings_.Count(Key("cd_k")), settings_.Text(Key("learner")) == "pcd"}};
+}
+
+void Planner::AddReplicates(const std::vector<Learner>& by_cd, const Learner& control) {
+  const size_t replicates = settings_.Count(Key("replicates"));
+  const size_t with_cd = settings_.Text(Key("learner")) == "ml" ? 0 : replicates;
+  const size_t with_control = replicates * settings_.Count(Key("control_factor"));
+  if (with_cd + with_control == 0) {
+    throw InputError("{} = ml and {} = 0 leave no learner", Key("learner"), Key("control_factor"));
+  }
+  for (size_t r = 0; r < std::max(with_cd, with_control); ++r) {
+    std::vector<Learner> learners = r < with_cd ? by_cd : std::vector<Learner>();
+    if (r < with_control) learners.push_back(control);
+    AddReplicate(settings_.Count(Key("variables")), r, learners);
+  }
 }
 
 void Planner::AddReplicate(size_t variables, size_t replicate,
                            const std::vector<Learner>& learners) {
   const std::string unit = fmt::format("{}/n{}/r{}", name_, variables, replicate);
-  const Design design{variables, replicate, settings_.Counts(Key("samples"))};
+  const Design design{variables, replicate, settings_.Counts(Key("samples")),
+                      settings_.Text(Key("targets")) == "sparse"};
   const auto data = plan_.Add({unit + "/data", unit}, DrawReplicate, design);
   const auto orders = plan_.Add({unit + "/ranking", unit}, RankEdges, folds_, data);
   targets_.push_back(plan_.Add({unit + "/target", unit}, DescribeTarget, design, data));
 
   const std::vector<size_t> sizes =
       CandidateSizes(variables * (variables - 1) / 2, settings_.Count(Key("candidates")));
-  const std::vector<size_t> curve_samples = settings_.Counts(Key("curve_samples"));
+  const Curves curves{settings_.Counts(Key("curve_samples")), settings_.Count(Key("curve_steps"))};
   for (const Learner& learner : learners) {
     const auto task = [&](const std::string& step, size_t fits) {
-      const std::string steps = learner.steps > 0 ? std::to_string(learner.steps) : "";
+      const std::string steps = learner.cd.steps > 0 ? std::to_string(learner.cd.steps) : "";
       return TaskInfo{fmt::format("{}/{}{}/{}", unit, learner.name(), steps, step), unit,
                       1e-5 + SecondsPerFit(learner, variables) * static_cast<double>(fits)};
     };
-    std::vector<Task<FoldScores>> scores;
-    for (size_t fold = 0; fold < folds_; ++fold) {
-      scores.push_back(
-          plan_.Add(task(fmt::format("fold{}", fold), 2 * sizes.size() * design.samples.size()),
-                    ScoreFold, {learner, {fold, sizes}}, data, orders));
+    std::vector<Task<Picked>> picked;
+    for (size_t s = 0; s < design.samples.size(); ++s) {
+      picked.push_back(plan_.Add(
+          task(fmt::format("cv{}", design.samples[s]), 2 * (sizes.size() - 1) * folds_),
+          CrossValidate, {learner, {s, sizes, settings_.Text(Key("cv_score"))}}, data, orders));
     }
-    const auto chosen = plan_.Add(task("choice", 0), ChooseSizes, sizes, scores);
     methods_.push_back(plan_.Add(task("methods", 5 * design.samples.size()), EvaluateMethods,
-                                 {learner, settings_.Number(Key("alpha"))}, data, orders, chosen));
-    curves_.push_back(plan_.Add(task("curves", 2 * kCurveSteps * curve_samples.size()),
-                                EvaluateCurves, {learner, curve_samples}, data, orders));
+                                 {learner, settings_.Number(Key("alpha"))}, data, orders, picked));
+    curves_.push_back(plan_.Add(task("curves", 2 * curves.steps * curves.samples.size()),
+                                EvaluateCurves, {learner, curves}, data, orders));
   }
 }
 
@@ -71,6 +94,7 @@ void Planner::Finish() {
 
 Domain Variables() { return Whole(2, 16, BytesPerState(8 * 16)); }
 Domain Steps() { return Whole(1, 1e7, CpuSecondsEach(0.005)); }
+Domain ControlFactor() { return Whole(0, 100, CpuSecondsEach(30)); }
 
 Study MakeSweep(const std::string& name, Origin origin, const std::vector<Setting>& own) {
   const Domain samples = ListOf(Whole(2, 80'000, CpuSecondsEach(1e-4)));
@@ -81,6 +105,11 @@ Study MakeSweep(const std::string& name, Origin origin, const std::vector<Settin
        Whole(1, 2000, CpuSecondsEach(3)),
        {"20", "3", "200"},
        "random targets"},
+      {"targets",
+       origin,
+       OneOf({"jeffreys", "sparse"}),
+       {"jeffreys"},
+       "targets from the Jeffreys prior, or machines with as many edges as variables"},
       {"samples",
        origin,
        samples,
@@ -92,23 +121,48 @@ Study MakeSweep(const std::string& name, Origin origin, const std::vector<Settin
        samples,
        {"100,700,1100,3000", "100,3000"},
        "those of the sample sizes at which KL is traced against model size"},
+      {"curve_steps",
+       Origin::kOurs,
+       Whole(2, 100, CpuSecondsEach(2)),
+       {"10"},
+       "steps of those curves, from no confidence kept to all of it"},
       {"folds", origin, Whole(2, 20, CpuSecondsEach(20)), {"5", "2"}, "folds of cross-validation"},
       {"candidates",
        Origin::kOurs,
        Whole(2, 121, CpuSecondsEach(10)),
        {"10", "4"},
        "evenly spaced numbers of edges that cross-validation tries"},
+      {"cv_score",
+       Origin::kOurs,
+       OneOf(HeldOutScores()),
+       {"likelihood"},
+       "what cross-validation scores on the held-out rows"},
+      {"learner",
+       Origin::kOurs,
+       OneOf({"cd", "pcd", "ml"}),
+       {"cd"},
+       "contrastive divergence, persistent CD, or the exact-likelihood control alone"},
+      {"cd_k",
+       Origin::kOurs,
+       Whole(1, 1000, CpuSecondsEach(100)),
+       {"1"},
+       "Gibbs sweeps in a step of CD"},
       {"alpha", Origin::kPaper, Real(1e-9, 0.999), {"0.05"}, "alpha of Algorithm 1"},
       {"batch",
        Origin::kOurs,
        Whole(1, 10'000, CpuSecondsEach(2)),
        {"64"},
-       "rows in a step of CD-1, drawn with replacement"},
+       "rows in a step of CD, drawn with replacement"},
       {"margin",
        Origin::kOurs,
        Real(0, 1),
        {"0.002"},
-       "nats of KL within which two methods count as similar; about the noise that CD-1 adds"}};
+       "nats of KL within which two methods count as similar; below N = 1500 it grows as 1 / N"},
+      {"tolerance",
+       Origin::kOurs,
+       Real(0, 10),
+       {"0.005"},
+       "nats by which, on average, a model may fit its sample worse than one that it contains"}};
   settings.insert(settings.end(), own.begin(), own.end());
   for (Setting& setting : settings) setting.key = name + "." + setting.key;
   return {.name = name,

@@ -19,6 +19,9 @@ class Planner {
   Planner(std::string name, const Settings& settings, Plan& plan);
 
   Learner Cd(size_t hidden, size_t steps) const;
+  // At the study's own number of variables: the learners that its settings turn on, with the
+  // control on as many more targets as they say.
+  void AddReplicates(const std::vector<Learner>& by_cd, const Learner& control);
   // The learners share the target, its samples and the orders of the edges.
   void AddReplicate(size_t variables, size_t replicate, const std::vector<Learner>& learners);
   void Finish();
@@ -37,7 +40,10 @@ class Planner {
 
 Domain Variables();
 Domain Steps();
-inline constexpr const char* kRateHelp = "the rate of CD-1, which falls to 0 over the second half";
+Domain ControlFactor();
+inline constexpr const char* kRateHelp = "the rate of CD, which falls to 0 over the second half";
+inline constexpr const char* kControlHelp =
+    "the exact-likelihood control has this many times the targets; 0 turns it off";
 
 // A study that still lacks its plan, claims and section. `origin` is that of the design, which our
 // copy of the paper gives for the VBM only. The keys of `own` are without the study's name.

@@ -2,22 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
-#include "core/base/check.h"
 #include "core/geometry/fisher.h"
 #include "core/infer/exact.h"
 #include "core/learn/exact_likelihood.h"
-#include "core/learn/small_models.h"
 #include "core/select/cross_validation.h"
+#include "experiments/studies/sweep/held_out.h"
 
 namespace boltzlab::sweep {
 namespace {
 
-constexpr double kHiddenWeightSd = 0.1;
-
-StateTable DistributionOf(const BitMatrix& rows) {
-  return EmpiricalDistribution(rows.States(), rows.columns());
+// As many edges as variables, at random, each with a log odds ratio of 1 to 2 and either sign.
+StateTable SparseDistribution(const Kernels& kernels, size_t variables, Rng& rng) {
+  std::vector<Edge> edges = RandomEdgeOrder(variables, rng.Fork("edges"));
+  edges.resize(std::min(edges.size(), variables));
+  BoltzmannMachine centred(variables, 0, edges);
+  for (double& weight : centred.weights()) {
+    weight = (1 + rng.Uniform()) / 4;
+    if (rng.Uniform() < 0.5) weight = -weight;
+  }
+  return Exponentials(LogProbabilities(kernels, Uncentred(centred)));
 }
 
 // The root mean square, over all states, of the part of ln p that no VBM can express.
@@ -25,68 +29,6 @@ double NonPairwise(const Kernels& kernels, const StateTable& p) {
   const StateTable uniform(p.size(), 1 / static_cast<double>(p.size()));
   return std::sqrt(MixedDistance(kernels, p, uniform, uniform, 2).theta);
 }
-
-// Collects the models that a task needs, and fits them together and each only once.
-class Fits {
- public:
-  Fits(const TaskContext& context, const Learner& learner) : context_(context), learner_(learner) {}
-
-  // With the first `count` edges of `order`. Returns a ticket. `rows` must outlive this object.
-  size_t Request(const BitMatrix& rows, std::span<const Edge> order, size_t count) {
-    auto machine = BoltzmannMachine::Layered(rows.columns(), learner_.hidden, order.first(count));
-    const auto [entry, added] = tickets_.try_emplace({&rows, machine.edges()}, models_.size());
-    if (added) {
-      machine.RandomizeHiddenWeights(kHiddenWeightSd, context_.rng.Fork("start"));
-      models_.push_back({&rows, std::move(machine)});
-    }
-    return entry->second;
-  }
-
-  void Run() {
-    converged_.assign(models_.size(), true);
-    if (learner_.steps == 0) return RunExact();
-    FitSmallModels(context_.kernels, {learner_.steps, learner_.batch, learner_.rate}, context_.rng,
-                   models_);
-  }
-
-  StateTable LogP(size_t ticket) const {
-    return LogProbabilities(context_.kernels, models_[ticket].machine);
-  }
-  // False if the likelihood has no finite maximum. CD has no such test, and always finishes.
-  bool Converged(size_t ticket) const { return converged_[ticket]; }
-
- private:
-  void RunExact() {
-    StateTable eta;
-    for (size_t m = 0; m < models_.size(); ++m) {
-      auto& [rows, machine] = models_[m];
-      if (m == 0 || rows != models_[m - 1].data) {
-        eta = EtaFromP(context_.kernels, DistributionOf(*rows));
-      } else if (converged_[m - 1]) {
-        StartFrom(models_[m - 1].machine, machine);
-      }
-      const StopReason reason = FitMoments(context_.kernels, eta, {}, machine).reason;
-      converged_[m] = reason == StopReason::kConverged;
-      Require(converged_[m] || reason == StopReason::kNoFiniteMaximum, "the fit of {} edges {}",
-              machine.edges().size(), Describe(reason));
-    }
-  }
-
-  // A model that only adds edges to the last one is a few Newton steps from it.
-  static void StartFrom(const BoltzmannMachine& last, BoltzmannMachine& machine) {
-    if (!std::ranges::includes(machine.edges(), last.edges())) return;
-    std::ranges::copy(last.biases(), machine.biases().begin());
-    for (size_t e = 0; e < machine.edges().size(); ++e) {
-      machine.weights()[e] = last.Weight(machine.edges()[e].a, machine.edges()[e].b);
-    }
-  }
-
-  TaskContext context_;
-  Learner learner_;
-  std::map<std::pair<const BitMatrix*, std::vector<Edge>>, size_t> tickets_;
-  std::vector<SmallModel> models_;
-  std::vector<bool> converged_;
-};
 
 // KL(q || model) for many models, with the entropy of q taken once.
 class Divergence {
@@ -108,6 +50,7 @@ struct Entry {
   const char* label;
   size_t edges;
   size_t ticket;
+  size_t fits = 1;
   double ratio = 0;
 };
 
@@ -125,7 +68,7 @@ constexpr double kLeastSdOfEdges = 2;
 TableSchema MethodsSchema(const std::string& name) {
   return {.name = name,
           .columns = {"variables", "learner", "steps", "method", "samples", "replicate", "edges",
-                      "kl_true", "kl_sample", "non_pairwise", "converged"},
+                      "kl_true", "kl_sample", "non_pairwise", "converged", "fits"},
           .keys = {"variables", "learner", "steps", "method", "samples", "replicate"},
           .estimates = {{.column = "edges", .least_sd = kLeastSdOfEdges},
                         {"kl_true"},
@@ -150,7 +93,8 @@ TableSchema TargetsSchema(const std::string& name) {
 
 Replicate DrawReplicate(TaskContext context, const Design& design) {
   Rng rng = context.rng.Fork("target");
-  Replicate data{design, JeffreysDistribution(size_t{1} << design.variables, rng)};
+  Replicate data{design, design.sparse ? SparseDistribution(context.kernels, design.variables, rng)
+                                       : JeffreysDistribution(size_t{1} << design.variables, rng)};
   for (const size_t size : design.samples) {
     rng = context.rng.Fork(size);
     data.samples.push_back(
@@ -186,93 +130,87 @@ std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Re
   return all;
 }
 
-FoldScores ScoreFold(TaskContext context, const TaskOptions<FoldOptions>& options,
+Picked CrossValidate(TaskContext context, const TaskOptions<Validation>& options,
                      const Replicate& data, const std::vector<Orders>& orders) {
-  const auto& [fold, sizes] = options.detail;
-  std::vector<Fold> splits;
-  for (const BitMatrix& rows : data.samples) {
-    splits.push_back(MakeFold(rows, fold, orders[0].by_fold.size()));
+  const Validation& validation = options.detail;
+  const Orders& order = orders[validation.sample];
+  std::vector<Fold> folds;
+  for (size_t fold = 0; fold < order.by_fold.size(); ++fold) {
+    folds.push_back(MakeFold(data.samples[validation.sample], fold, order.by_fold.size()));
   }
+  using Tickets = std::vector<std::vector<size_t>>;  // By fold, and then by size.
+  Tickets cif(folds.size());
+  Tickets random(folds.size());
   Fits fits(context, options.learner);
-  std::vector<size_t> tickets;
-  for (size_t s = 0; s < splits.size(); ++s) {
-    for (const auto* order : {&orders[s].by_fold[fold], &orders[s].random}) {
-      for (const size_t size : sizes)
-        tickets.push_back(fits.Request(splits[s].training, *order, size));
-    }
+  for (size_t f = 0; f < folds.size(); ++f) {
+    for (const size_t size : validation.sizes)
+      cif[f].push_back(fits.Request(folds[f].training, order.by_fold[f], size));
+    for (const size_t size : validation.sizes)
+      random[f].push_back(fits.Request(folds[f].training, order.random, size));
   }
   fits.Run();
 
-  FoldScores scores(2 * splits.size());
-  for (size_t list = 0; list < scores.size(); ++list) {
-    const std::vector<uint32_t> held_out = splits[list / 2].held_out.States();
-    for (size_t i = 0; i < sizes.size(); ++i) {
-      const StateTable log_p = fits.LogP(tickets[list * sizes.size() + i]);
-      double total = 0;
-      for (const uint32_t state : held_out) total += log_p[state];
-      scores[list].push_back(total);
+  const auto best = [&](const Tickets& tickets) {
+    std::vector<std::vector<double>> scores(folds.size());
+    for (size_t f = 0; f < folds.size(); ++f) {
+      const std::vector<uint32_t> held_out = folds[f].held_out.States();
+      for (const size_t ticket : tickets[f])
+        scores[f].push_back(HeldOutScore(validation.score, fits.LogP(ticket), held_out));
     }
-  }
-  return scores;
-}
-
-ChosenSizes ChooseSizes(TaskContext /*context*/, const std::vector<size_t>& sizes,
-                        const std::vector<FoldScores>& folds) {
-  ChosenSizes chosen;
-  for (size_t list = 0; list < folds[0].size(); ++list) {
-    std::vector<std::vector<double>> by_fold;
-    for (const FoldScores& scores : folds) by_fold.push_back(scores[list]);
-    chosen.push_back(sizes[BestCandidate(by_fold)]);
-  }
-  return chosen;
+    return validation.sizes[BestCandidate(scores)];
+  };
+  return {best(cif), best(random), cif.size() * cif[0].size()};
 }
 
 Table EvaluateMethods(TaskContext context, const TaskOptions<double>& alpha, const Replicate& data,
-                      const std::vector<Orders>& orders, const ChosenSizes& chosen) {
+                      const std::vector<Orders>& orders, const std::vector<Picked>& picked) {
   const Learner& learner = alpha.learner;
   Fits fits(context, learner);
   std::vector<Entry> entries;
   for (size_t s = 0; s < orders.size(); ++s) {
-    const auto add = [&](const char* method, const std::vector<Edge>& order, size_t count) {
-      entries.push_back({s, method, count, fits.Request(data.samples[s], order, count)});
+    const auto add = [&](const char* method, const std::vector<Edge>& order, size_t count,
+                         size_t fits_before = 0) {
+      entries.push_back(
+          {s, method, count, fits.Request(data.samples[s], order, count), fits_before + 1});
     };
     const Ranking& cif = orders[s].all_rows;
     add("full", cif.edges(), cif.edges().size());
     add("none", cif.edges(), 0);
-    add("rand-cv", orders[s].random, chosen[2 * s + 1]);
-    add("cif-cv", cif.edges(), chosen[2 * s]);
+    add("rand-cv", orders[s].random, picked[s].random, picked[s].fits);
+    add("cif-cv", cif.edges(), picked[s].cif, picked[s].fits);
     add("cif-htest", cif.edges(), cif.CountSignificant(alpha.detail));
   }
   fits.Run();
 
-  const auto& [variables, replicate, samples] = data.design;
+  const auto& [variables, replicate, samples, sparse] = data.design;
   const Divergence truth(data.target);
   const std::vector<Divergence> from_sample = FromSamples(data);
   Table table(MethodsSchema("").columns);
   for (const Entry& entry : entries) {
     const StateTable log_p = fits.LogP(entry.ticket);
-    table.Add({variables, learner.name(), learner.steps, entry.label, samples[entry.sample],
+    table.Add({variables, learner.name(), learner.cd.steps, entry.label, samples[entry.sample],
                replicate, entry.edges, truth.To(log_p), from_sample[entry.sample].To(log_p),
                learner.hidden > 0 ? NonPairwise(context.kernels, Exponentials(log_p)) : 0,
-               fits.Converged(entry.ticket)});
+               fits.Converged(entry.ticket), entry.fits});
   }
   return table;
 }
 
-Table EvaluateCurves(TaskContext context, const TaskOptions<std::vector<size_t>>& samples,
-                     const Replicate& data, const std::vector<Orders>& orders) {
-  const Learner& learner = samples.learner;
+Table EvaluateCurves(TaskContext context, const TaskOptions<Curves>& options, const Replicate& data,
+                     const std::vector<Orders>& orders) {
+  const auto& [learner, curves] = options;
   Fits fits(context, learner);
   std::vector<Entry> entries;
   for (size_t s = 0; s < orders.size(); ++s) {
-    if (std::ranges::count(samples.detail, data.design.samples[s]) == 0) continue;
+    if (std::ranges::count(curves.samples, data.design.samples[s]) == 0) continue;
     const Ranking& cif = orders[s].all_rows;
     for (const auto& [label, order] :
          {std::pair("cif", &cif.edges()), {"rand", &orders[s].random}}) {
-      for (size_t step = 0; step <= kCurveSteps; ++step) {
-        const double ratio = static_cast<double>(step) / kCurveSteps;
+      for (size_t step = 0; step <= curves.steps; ++step) {
+        const double ratio = static_cast<double>(step) / static_cast<double>(curves.steps);
         const size_t count = cif.CountForShare(ratio);
-        entries.push_back({s, label, count, fits.Request(data.samples[s], *order, count), ratio});
+        entries.push_back(
+            {s, label, count, fits.Request(data.samples[s], *order, count), 1, ratio});
       }
     }
   }
@@ -284,7 +222,7 @@ Table EvaluateCurves(TaskContext context, const TaskOptions<std::vector<size_t>>
   Table table(CurvesSchema("").columns);
   for (const Entry& entry : entries) {
     const StateTable log_p = fits.LogP(entry.ticket);
-    table.Add({design.variables, learner.name(), learner.steps, entry.label,
+    table.Add({design.variables, learner.name(), learner.cd.steps, entry.label,
                design.samples[entry.sample], design.replicate, entry.ratio, entry.edges,
                truth.To(log_p), from_sample[entry.sample].To(log_p)});
   }

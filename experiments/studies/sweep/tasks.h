@@ -1,8 +1,7 @@
-// The tasks of one replicate of the sweep. Each covers every sample size, which gives the CD kernel
-// enough fits to fill its lanes:
+// The tasks of one replicate of the sweep. Each has enough fits to fill the CD kernel's lanes:
 //
-//   DrawReplicate -> RankEdges -> ScoreFold (one for each fold) -> ChooseSizes -> EvaluateMethods
-//                          -> EvaluateCurves
+//   DrawReplicate -> RankEdges -> CrossValidate (one for each sample size) -> EvaluateMethods
+//                              -> EvaluateCurves
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_TASKS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_TASKS_H_
 
@@ -15,6 +14,7 @@
 #include "core/select/confidence.h"
 #include "experiments/harness/graph.h"
 #include "experiments/harness/table.h"
+#include "experiments/studies/sweep/fits.h"
 
 namespace boltzlab::sweep {
 
@@ -26,10 +26,11 @@ struct Design {
   size_t variables = 0;
   size_t replicate = 0;
   std::vector<size_t> samples;
+  bool sparse = false;  // Whether the target is a sparse machine, and not from the Jeffreys prior.
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(variables, replicate, samples);
+    archive(variables, replicate, samples, sparse);
   }
 };
 
@@ -56,20 +57,6 @@ struct Orders {
   }
 };
 
-struct Learner {
-  size_t hidden = 0;
-  size_t steps = 0;  // Of CD-1; 0 for exact likelihood.
-  size_t batch = 0;
-  double rate = 0;
-
-  const char* name() const { return steps > 0 ? "cd" : "ml"; }
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(hidden, steps, batch, rate);
-  }
-};
-
 // A learner, and what one task needs besides.
 template <class Detail>
 struct TaskOptions {
@@ -82,34 +69,49 @@ struct TaskOptions {
   }
 };
 
-struct FoldOptions {
-  size_t fold = 0;
+struct Validation {
+  size_t sample = 0;
   std::vector<size_t> sizes;  // The numbers of edges to try.
+  std::string score;          // One of HeldOutScores.
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(fold, sizes);
+    archive(sample, sizes, score);
   }
 };
 
-// These run over the samples, and for each over CIF and then Rand.
-using FoldScores = std::vector<std::vector<double>>;  // Held-out log-likelihood, by size.
-using ChosenSizes = std::vector<size_t>;
+// What cross-validation picked for one sample.
+struct Picked {
+  size_t cif = 0;
+  size_t random = 0;
+  size_t fits = 0;  // That it took for either order.
 
-inline constexpr size_t kCurveSteps = 10;
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(cif, random, fits);
+  }
+};
+
+struct Curves {
+  std::vector<size_t> samples;
+  size_t steps = 0;  // From no confidence kept to all of it.
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(samples, steps);
+  }
+};
 
 Replicate DrawReplicate(TaskContext context, const Design& design);
 // The KL of the best possible VBM and of the uniform distribution.
 Table DescribeTarget(TaskContext context, const Design& design, const Replicate& data);
 std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Replicate& data);
-FoldScores ScoreFold(TaskContext context, const TaskOptions<FoldOptions>& options,
+Picked CrossValidate(TaskContext context, const TaskOptions<Validation>& options,
                      const Replicate& data, const std::vector<Orders>& orders);
-ChosenSizes ChooseSizes(TaskContext context, const std::vector<size_t>& sizes,
-                        const std::vector<FoldScores>& folds);
 Table EvaluateMethods(TaskContext context, const TaskOptions<double>& alpha, const Replicate& data,
-                      const std::vector<Orders>& orders, const ChosenSizes& chosen);
-Table EvaluateCurves(TaskContext context, const TaskOptions<std::vector<size_t>>& samples,
-                     const Replicate& data, const std::vector<Orders>& orders);
+                      const std::vector<Orders>& orders, const std::vector<Picked>& picked);
+Table EvaluateCurves(TaskContext context, const TaskOptions<Curves>& options, const Replicate& data,
+                     const std::vector<Orders>& orders);
 
 }  // namespace boltzlab::sweep
 

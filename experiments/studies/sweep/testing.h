@@ -24,14 +24,16 @@ inline Moments Excess(const Arm& arm, const MethodStyle& method, double samples)
 // Tables of the real shape, in which all that the paper says is so.
 inline Results PaperWorld(const Study& study) {
   const std::string& name = study.name;
-  Results world = RunStudy(study, Profile::kSmoke, {"replicates=6", "steps=2", "variables=4"});
+  Results world = RunStudy(study, Profile::kSmoke, {"replicates=12", "steps=2", "variables=4"});
   world = Edited(world, name, "kl_true", [&](RowView row) {
     const double n = row["samples"];
     const double base = 0.7 + 0.01 * row["replicate"];
     if (row.Is("method", "full") || row.Is("method", "none")) return base + 30 / n;
-    if (row.Is("method", "cif-htest")) return base + (n == 100 ? 25 : 19) / n;
-    return base + (row.Is("method", "cif-cv") && n == 700 ? 15 : 20) / n;
+    if (row.Is("method", "cif-htest")) return base + (n == 100 ? 25 : 10) / n;
+    return base + (row.Is("method", "cif-cv") && n == 700 ? 12 : 20) / n;
   });
+  world = Edited(world, name, "kl_sample", [](RowView) { return 1; });
+  world = Edited(world, name, "converged", [](RowView) { return 1; });
   world = Edited(world, name, "edges", [](RowView row) {
     return row.Is("method", "full") || (!row.Is("method", "none") && row["samples"] > 100) ? 6 : 0;
   });

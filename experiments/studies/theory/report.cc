@@ -9,8 +9,6 @@
 namespace boltzlab::theory {
 namespace {
 
-std::string Place(std::string_view where) { return fmt::format("Zhao et al., {}", where); }
-
 // A NaN counts as the worst of all.
 double WorstError(const Table& rows) {
   return std::ranges::max(rows.Numbers("error"), {},
@@ -19,87 +17,135 @@ double WorstError(const Table& rows) {
 
 Claim IdentityClaim(const Identity& identity, const Table& errors) {
   const Table rows = errors.Where({{"claim", identity.id}});
-  const Interval worst = Exactly(WorstError(rows));
+  const Evidence worst{fmt::format("worst error in {} cases", rows.size()), WorstError(rows),
+                       AtMost(identity.tolerance)};
   return {identity.id,
-          Place(identity.place),
+          kZhao,
+          Role::kIdentity,
+          identity.place,
           identity.statement,
           "0",
           fmt::format("The worst {} is at most {}.", identity.error_means, identity.tolerance),
-          {{"", fmt::format("worst error in {} cases", rows.size()), worst,
-            AtMost(worst, identity.tolerance)}}};
+          {{.evidence = {worst}}}};
 }
 
+constexpr const char* kOptimalityRule =
+    "On every distribution, they keep at least as much of the squared distance as any other choice "
+    "of as many mixed coordinates. Each way of making neighbours uniform is a setting.";
+
 // `distance` is "projected" or "truncated".
-Claim OptimalityClaim(const char* id, const char* place, const char* reading, const char* distance,
-                      const Table& optimality) {
+std::vector<Trial> OptimalityTrials(const Table& optimality, const char* distance) {
   constexpr double kRounding = 1e-9;
-  Claim claim{
-      id, Place(place),
-      fmt::format("The tailored coordinates keep the most expected distance ({})", reading),
-      "margin > 0",
-      "On every distribution, they keep more of the squared distance than any other choice of as "
-      "many mixed coordinates. Each way of making neighbours uniform is a setting."};
-  for (const auto& [neighbours, setting] :
+  std::vector<Trial> trials;
+  for (const auto& [neighbours, level] :
        {std::pair("surface", "uniform on the ellipsoid's surface"),
         {"fisher", "uniform in the Fisher metric"}}) {
+    Trial& trial = trials.emplace_back(Trial{{{"how the neighbours are spread", level}}});
     for (const double n : Levels(optimality, "variables")) {
       const Table rows =
           optimality.Where({{"variables", n}, {"neighbours", neighbours}, {"distance", distance}});
-      double least = std::ranges::min(Minus(rows.Numbers("tailored"), rows.Numbers("best_other")));
-      if (std::abs(least) < kRounding) least = 0;
-      claim.evidence.push_back({setting,
-                                fmt::format("least margin over the best other choice, n = {}", n),
-                                Exactly(least), Above(Exactly(least), 0)});
+      const double least =
+          std::ranges::min(Minus(rows.Numbers("tailored"), rows.Numbers("best_other")));
+      trial.evidence.push_back({fmt::format("least margin over the best other choice, n = {}", n),
+                                std::abs(least) < kRounding ? 0 : least, AtLeast(0)});
     }
   }
+  return trials;
+}
+
+Claim OptimalityClaim(const Table& optimality) {
+  Claim claim{
+      .id = "P10",
+      .paper = kZhao,
+      .role = Role::kCentral,
+      .place = "Proposition 3.1",
+      .statement = "The tailored coordinates keep the most expected Fisher distance",
+      .paper_value = "margin >= 0",
+      .rule = std::string(kOptimalityRule) + " The distance is that between the projections.",
+      .trials = OptimalityTrials(optimality, "projected"),
+      .gist = "the low-order coordinates keep the most expected Fisher distance"};
+  const auto is_tie = [](const Evidence& piece) { return std::get<double>(piece.value) == 0; };
+  if (std::ranges::all_of(claim.trials.back().evidence, is_tie)) {
+    claim.remarks[Grade::kHolds] =
+        "Appendix D spreads the neighbours over the ellipsoid's surface. Spread evenly in the "
+        "Fisher metric, they make every choice tie.";
+  }
+  return claim;
+}
+
+// It is Proposition 3.1 at the order of a VBM, once the VBM is known to have those coordinates.
+Claim CorollaryClaim(const Table& optimality, const Claim& vbm_is_tailored) {
+  Claim claim{"P15",
+              kZhao,
+              Role::kSupporting,
+              "Corollary 4.1",
+              "The VBM is the submanifold of its size that keeps the most expected distance",
+              "margin >= 0",
+              fmt::format("A fitted VBM has the tailored coordinates of order {} ({}). {}", kOrder,
+                          vbm_is_tailored.id, kOptimalityRule),
+              OptimalityTrials(optimality, "projected")};
+  for (Trial& trial : claim.trials) trial.evidence.push_back(vbm_is_tailored.trials[0].evidence[0]);
   return claim;
 }
 
 Claim VanishingClaim(const Table& vanishing) {
   const std::vector<double> epsilons = Levels(vanishing, "epsilon");
-  const Interval slope = MeanInterval(
+  const Draws slopes =
       Scaled(Contrast(vanishing, "log10_theta_share", "epsilon", epsilons.back(), epsilons.front()),
-             1 / std::log10(epsilons.back() / epsilons.front())));
-  const Interval last =
-      MeanOf(vanishing.Where({{"epsilon", epsilons.front()}}), "log10_theta_share");
+             1 / std::log10(epsilons.back() / epsilons.front()));
+  const Draws last =
+      ByReplicate(vanishing.Where({{"epsilon", epsilons.front()}}), "log10_theta_share");
   return {"P12",
-          Place("section III-A"),
+          kZhao,
+          Role::kSupporting,
+          "section III-A",
           "On sparse distributions, the high-order share of the distance vanishes with epsilon",
           "tends to 0",
           "Under the paper's perturbation the share falls with epsilon, and is under 0.1% at the "
           "smallest.",
-          {{"", "slope of log share against log epsilon", slope, Above(slope, 0)},
-           {"", fmt::format("log10 of the share at epsilon = {}", epsilons.front()), last,
-            Below(last, -3)}}};
+          {{.evidence = {{"slope of log share against log epsilon", MomentsOf(slopes), Above(0)},
+                         {fmt::format("log10 of the share at epsilon = {}", epsilons.front()),
+                          MomentsOf(last), Below(-3)}}}}};
 }
 
 std::vector<Claim> TestClaims(const Table& level) {
   constexpr double kRelativeMargin = 0.2;
   const double n = Levels(level, "samples").back();
-  const Table rows = level.Where({{"samples", n}});
-  Claim law{"P13", Place("section V-A"), "For independent variables, N rho tends to chi-square(1)",
+  const auto share = [&](const char* column) {
+    return MomentsOf(ByReplicate(level.Where({{"samples", n}}), column));
+  };
+  Claim law{"P13",
+            kZhao,
+            Role::kSupporting,
+            "section V-A",
+            "For independent variables, N rho tends to chi-square(1)",
             "tails of 0.5, 0.05 and 0.01",
             "At the largest N, the share of pairs beyond each quantile is within a fifth of its "
-            "nominal value."};
+            "nominal value.",
+            {Trial()}};
   for (const auto& [column, tail] :
        {std::pair("tail_05", 0.05), {"tail_50", 0.5}, {"tail_01", 0.01}}) {
-    const Interval share = MeanOf(rows, column);
-    law.evidence.push_back({"", fmt::format("share in the upper {} tail at N = {}", tail, n), share,
-                            Within(share, tail, kRelativeMargin * tail)});
+    law.trials[0].evidence.push_back({fmt::format("share in the upper {} tail at N = {}", tail, n),
+                                      share(column), Within(tail, kRelativeMargin * tail)});
   }
-  const Interval kept = MeanOf(rows, "kept");
-  Claim size{
-      "P14",
-      Place("Algorithm 1"),
-      "Algorithm 1 tests at the level alpha",
-      fmt::format("{}", kPaperAlpha),
-      "At the largest N, the share of independent pairs that it keeps is within a fifth of alpha.",
-      {{"", fmt::format("share kept at N = {}", n), kept,
-        Within(kept, kPaperAlpha, kRelativeMargin * kPaperAlpha)}}};
-  size.remark =
-      "It doubles a p-value that is already two-sided, so its level is alpha / 2: it errs on the "
-      "safe side.";
-  return {law, size};
+  const auto keeps = [&](double nominal) {
+    return std::vector<Evidence>{{fmt::format("share kept at N = {}, against {}", n, nominal),
+                                  share("kept"), Within(nominal, kRelativeMargin * nominal)}};
+  };
+  return {law,
+          {.id = "P14",
+           .paper = kZhao,
+           .place = "Algorithm 1",
+           .statement = "Algorithm 1 tests at the level alpha",
+           .paper_value = fmt::format("{}", kPaperAlpha),
+           .rule = "At the largest N, the share of independent pairs that it keeps is within a "
+                   "fifth of the level.",
+           .trials = {{.evidence = keeps(kPaperAlpha)}},
+           .mend = "with alpha / 2 for the level",
+           .mended = keeps(kPaperAlpha / 2),
+           .remarks = {{Grade::kHoldsWithACorrection,
+                        "It doubles a p-value that is already two-sided, and so errs on the safe "
+                        "side."}}}};
 }
 
 Figure ProjectionFigure(const Table& runs) {
@@ -162,12 +208,14 @@ std::vector<Claim> Claims(const Results& results) {
     claims.push_back(IdentityClaim(identity, results.tables.at("theory")));
   }
   const Table& optimality = results.tables.at("theory_optimality");
-  claims.push_back(OptimalityClaim("P10", "Proposition 3.1", "between the projections", "projected",
-                                   optimality));
+  claims.push_back(OptimalityClaim(optimality));
   claims.push_back(
-      OptimalityClaim("P11", "Appendix D", "with the metric truncated", "truncated", optimality));
+      {"P11", kZhao, Role::kSupporting, "Appendix D",
+       "The tailored coordinates also keep the most when the metric is truncated, as in the proof",
+       "margin >= 0", kOptimalityRule, OptimalityTrials(optimality, "truncated")});
   claims.push_back(VanishingClaim(results.tables.at("theory_vanishing")));
   std::ranges::copy(TestClaims(results.tables.at("theory_level")), std::back_inserter(claims));
+  claims.push_back(CorollaryClaim(optimality, *std::ranges::find(claims, "P6", &Claim::id)));
   return claims;
 }
 
@@ -183,18 +231,25 @@ std::vector<Block> Headline(const Results& results) {
 }
 
 Section ReportSection(const Results& results) {
-  return {
+  return Article{
       "theory",
       "The first paper's theory, by number",
-      {Headline(results)[0], ProjectionFigure(results.tables.at("theory_projection")),
-       ChecksFigure(results.tables.at("theory_vanishing"), results.tables.at("theory_level")),
-       Paragraph{
-           "Proposition 3.1 does not say in which sense its neighbours are uniform, so we try two: "
-           "on the ellipsoid's surface in coordinates, and in the Fisher metric. \"Projected\" is "
-           "the distance between the projections, in their own metric. \"Truncated\" keeps a block "
-           "of the whole metric, as Appendix D does, and can exceed the whole distance. The table "
-           "gives the mean share of the squared distance that is kept."},
-       OptimalityGrid(results.tables.at("theory_optimality"))}};
+      "Of all choices of as many coordinates, the low-order ones keep the most expected Fisher "
+      "distance, and a Boltzmann machine is the model that keeps just those. An edge's confidence "
+      "can be tested against chi-square.",
+      "We checked each identity on random distributions, and held the low-order coordinates "
+      "against "
+      "every other choice. Proposition 3.1 does not say in which sense its neighbours are uniform, "
+      "so we tried two: on the ellipsoid's surface, and in the Fisher metric. \"Projected\" is the "
+      "distance between the projections, in their own metric. \"Truncated\" keeps a block of the "
+      "whole metric, as Appendix D does, and can exceed the whole distance. The table gives the "
+      "mean "
+      "share of the squared distance that is kept.",
+      {OptimalityGrid(results.tables.at("theory_optimality")),
+       ProjectionFigure(results.tables.at("theory_projection")),
+       ChecksFigure(results.tables.at("theory_vanishing"), results.tables.at("theory_level"))},
+      Headline(results)}
+      .ToSection();
 }
 
 }  // namespace boltzlab::theory

@@ -37,7 +37,8 @@ TEST(TheoryClaims, EachIdentityHoldsAndOneBadCaseRefutesIt) {
 
 TEST(TheoryClaims, OptimalityFollowsTheMargins) {
   const Results run = SmallRun();
-  for (const auto& [id, distance] : {std::pair("P10", "projected"), {"P11", "truncated"}}) {
+  for (const auto& [id, distance] :
+       {std::pair("P10", "projected"), {"P11", "truncated"}, {"P15", "projected"}}) {
     const auto verdict = [&, id = id, distance = distance](double surface, double fisher) {
       const auto rival = [&](RowView row) {
         return row["tailored"] - (!row.Is("distance", distance)     ? 0
@@ -47,7 +48,8 @@ TEST(TheoryClaims, OptimalityFollowsTheMargins) {
       return VerdictOf(Claims(Edited(run, "theory_optimality", "best_other", rival)), id);
     };
     EXPECT_EQ(verdict(0.1, 0.1), "reproduced");
-    EXPECT_EQ(verdict(0.1, 1e-12), "depends on settings");
+    EXPECT_EQ(verdict(0.1, -1e-12), "reproduced");  // A tie is still the most.
+    EXPECT_EQ(verdict(0.1, -0.1), "depends on settings");
     EXPECT_EQ(verdict(-0.1, -0.1), "not reproduced");
   }
 }
@@ -76,6 +78,12 @@ TEST(TheoryClaims, P13AndP14FollowTheShares) {
         Edited(nominal, "theory_level", share.first, [&](RowView) { return share.second / 2; });
     EXPECT_EQ(VerdictOf(Claims(halved), id), "not reproduced");
   }
+  const auto grade = [&](double kept) {
+    return GradeOf(Claims(Edited(nominal, "theory_level", "kept", [&](RowView) { return kept; })),
+                   "P14");
+  };
+  EXPECT_EQ(grade(0.025), "holds with a correction");
+  EXPECT_EQ(grade(0.1), "does not hold");
 }
 
 }  // namespace

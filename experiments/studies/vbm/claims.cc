@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "experiments/studies/sweep/hypothesis.h"
@@ -8,110 +6,120 @@
 namespace boltzlab::vbm {
 namespace {
 
-constexpr const char* kPlace = "Zhao et al., section V-B";
+using sweep::Comparisons;
+using sweep::kLarge;
+using sweep::kMiddle;
+using sweep::kSmall;
 
-std::vector<sweep::Hypothesis> Hypotheses(double margin) {
-  const sweep::Rule similar = [=](const Interval& gap) { return Within(gap, 0, margin); };
-  const sweep::Rule no_worse = [=](const Interval& gap) { return AtMost(gap, margin); };
+constexpr const char* kPlace = "section V-B";
+
+std::vector<sweep::Hypothesis> Hypotheses() {
   return {
-      {{"V1", kPlace, "Every selection method beats the full VBM for N = 100 to 1100",
-        "method - full < 0",
-        "For each method and each N up to 1100, the paired difference in KL is below 0."},
-       [](sweep::Comparisons& compare) {
-         for (const auto& method : sweep::kSelectors)
-           compare.Gap(method, kFull, {0, sweep::kMiddle.high}, sweep::Negative);
-       }},
-      {{"V2", kPlace, "The gain from selection fades as N grows", "gain falls",
-        "For each method, the gain over the full VBM is smaller at the largest N than at the "
-        "smallest."},
-       [](sweep::Comparisons& compare) {
-         for (const auto& method : sweep::kSelectors) compare.GainFades(method);
-       }},
-      {{"V3", kPlace, "CIF-CV and Rand-CV are similar at N = 100 to 500, and from 1500",
-        "CIF-CV - Rand-CV near 0",
-        fmt::format("At each such N, the paired difference in KL is within {} nats of 0.", margin)},
-       [=](sweep::Comparisons& compare) {
-         for (const sweep::Sizes sizes : {sweep::kSmall, sweep::kLarge})
-           compare.Gap(kCifCv, kRandCv, sizes, similar);
-       }},
-      {{"V4", kPlace, "CIF-CV beats Rand-CV at N = 700 to 1100", "CIF-CV - Rand-CV < 0",
-        "At each such N, the paired difference in KL is below 0."},
-       [](sweep::Comparisons& compare) {
-         compare.Gap(kCifCv, kRandCv, sweep::kMiddle, sweep::Negative);
-       }},
-      sweep::FitsTheSampleBetter("V5", "Zhao et al., Fig. 5", ""),
-      {{"V6", kPlace, "CIF-Htest is worse than CIF-CV at small N, and as good or better at large N",
-        "Htest - CIF-CV > 0, then at most 0",
-        fmt::format(
-            "The paired difference in KL is above 0 for N up to 500, and at most {} nats from "
-            "N = 1500.",
-            margin)},
-       [=](sweep::Comparisons& compare) {
-         compare.Gap(kCifHtest, kCifCv, sweep::kSmall, sweep::Positive);
-         compare.Gap(kCifHtest, kCifCv, sweep::kLarge, no_worse);
-       }},
-      {{"V8", kPlace, "Cross-validation picks no edges at small N, and all of them at large N",
-        "none, then all",
-        "Both CIF-CV and Rand-CV pick no edges on most targets for N up to 500, and all edges on "
-        "most "
-        "targets from N = 1500."},
-       [](sweep::Comparisons& compare) {
-         for (const auto& method : {kCifCv, kRandCv}) {
-           compare.MostlyPicks(method, kNone, sweep::kSmall);
-           compare.MostlyPicks(method, kFull, sweep::kLarge);
+      {{.id = "V1",
+        .paper = kZhao,
+        .role = Role::kCentral,
+        .place = kPlace,
+        .statement = "Every selection method beats the full VBM for N = 100 to 1100",
+        .paper_value = "method - full < 0",
+        .rule = "For each method and each N up to 1100, the paired difference in KL is below 0, "
+                "and not within the margin.",
+        .gist = "choosing edges estimates the true distribution better than keeping them all"},
+       [](Comparisons& compare) {
+         for (const sweep::Sizes sizes : {kSmall, kMiddle}) {
+           for (const auto& method : sweep::kSelectors) compare.Gap(method, kFull, sizes, Lower);
          }
        }},
-      {{"V9", "Zhao et al., Fig. 5",
-        "At equal size, CIF is further from the target than Rand at small N, and nearer from N = "
-        "700",
+      {{"V2", kZhao, Role::kSupporting, kPlace, "The gain from selection fades as N grows",
+        "gain falls",
+        "For each method, the gain over the full VBM is smaller at the largest N than at the "
+        "smallest."},
+       [](Comparisons& compare) {
+         for (const auto& method : sweep::kSelectors) compare.GainFades(method);
+       }},
+      {{"V3", kZhao, Role::kSupporting, kPlace,
+        "CIF-CV and Rand-CV are similar at N = 100 to 500, and from 1500",
+        "CIF-CV - Rand-CV near 0",
+        "At each such N, the paired difference in KL is within the margin."},
+       [](Comparisons& compare) {
+         for (const sweep::Sizes sizes : {kSmall, kLarge})
+           compare.Gap(kCifCv, kRandCv, sizes, sweep::Similar);
+       }},
+      {{"V4", kZhao, Role::kSupporting, kPlace, "CIF-CV beats Rand-CV at N = 700 to 1100",
+        "CIF-CV - Rand-CV < 0",
+        "At each such N, the paired difference in KL is below 0, and not within the margin."},
+       [](Comparisons& compare) { compare.Gap(kCifCv, kRandCv, kMiddle, Lower); }},
+      {{.id = "V5",
+        .paper = kZhao,
+        .role = Role::kCentral,
+        .place = "Fig. 5",
+        .statement = "At equal size, CIF fits the sample distribution better than Rand",
+        .paper_value = "CIF - Rand < 0",
+        .rule = "At each N, the paired difference in KL from the sample, averaged over the ratios "
+                "between 0 and 1, is below 0, and not within the margin.",
+        .gist = "CIF's edges fit a sample better than as many random ones"},
+       [](Comparisons& compare) {
+         for (const sweep::Sizes sizes : {kSmall, {kMiddle.low, HUGE_VAL, "N from 700"}})
+           compare.CurveGap("kl_sample", sizes, Lower);
+       }},
+      {{"V6", kZhao, Role::kSupporting, kPlace,
+        "CIF-Htest is worse than CIF-CV at small N, and as good or better at large N",
+        "Htest - CIF-CV > 0, then at most 0",
+        "The paired difference in KL is above 0 and not within the margin for N up to 500, and at "
+        "most the margin from N = 1500."},
+       [](Comparisons& compare) {
+         compare.Gap(kCifHtest, kCifCv, kSmall, Higher);
+         compare.Gap(kCifHtest, kCifCv, kLarge, AtMost);
+       }},
+      {{"V8", kZhao, Role::kSupporting, kPlace,
+        "Cross-validation picks no edges at small N, and all of them at large N", "none, then all",
+        "Both CIF-CV and Rand-CV pick no edges on most targets for N up to 500, and all edges on "
+        "most targets from N = 1500."},
+       [](Comparisons& compare) {
+         for (const auto& method : {kCifCv, kRandCv}) {
+           compare.MostlyPicks(method, kNone, kSmall);
+           compare.MostlyPicks(method, kFull, kLarge);
+         }
+       }},
+      {{"V9", kZhao, Role::kSupporting, "Fig. 5",
+        "At equal size, CIF is further from the target than Rand at small N, and nearer from "
+        "N = 700",
         "CIF - Rand > 0, then < 0",
-        "The paired difference in KL from the target, averaged over the ratios 0.1 to 0.9, is "
-        "above 0 "
-        "for N up to 500 and below 0 from N = 700."},
-       [](sweep::Comparisons& compare) {
-         compare.CurveGap("kl_true", sweep::kSmall, sweep::Positive);
-         compare.CurveGap("kl_true", {sweep::kMiddle.low, HUGE_VAL}, sweep::Negative);
-       }}};
+        "The paired difference in KL from the target, averaged over the ratios between 0 and 1, is "
+        "above 0 for N up to 500 and below 0 from N = 700, and nowhere within the margin."},
+       [](Comparisons& compare) {
+         compare.CurveGap("kl_true", kSmall, Higher);
+         for (const sweep::Sizes sizes : {kMiddle, kLarge})
+           compare.CurveGap("kl_true", sizes, Lower);
+       }},
+      {{"V10", kZhao, Role::kSupporting, kPlace, "CIF-Htest costs less than cross-validation",
+        "no cross-validation needed",
+        "Counted in the run, CIF-Htest fits fewer models than CIF-CV does."},
+       [](Comparisons& compare) { compare.FitsFewerModels(kCifHtest, kCifCv); }}};
 }
 
-Claim HoldsAtOtherSizes(const std::vector<sweep::Hypothesis>& hypotheses, const sweep::Arm& control,
-                        const std::vector<sweep::Arm>& others) {
-  Claim claim{"V7", kPlace, "Other numbers of variables give the same picture", "0 reversed",
-              "Under exact likelihood, none of the other V claims is reproduced at one number of "
-              "variables and not reproduced at the other, and at least one is decided at both."};
-  const auto decided = [](const Claim& c) {
-    return c.verdict() == Verdict::kReproduced || c.verdict() == Verdict::kNotReproduced;
-  };
-  const std::vector<Claim> main = sweep::TestHypotheses(hypotheses, {&control, 1});
-  for (const sweep::Arm& other : others) {
-    const std::vector<Claim> theirs = sweep::TestHypotheses(hypotheses, {&other, 1});
-    size_t both = 0;
-    size_t reversed = 0;
-    for (size_t i = 0; i < main.size(); ++i) {
-      if (!decided(main[i]) || !decided(theirs[i])) continue;
-      ++both;
-      if (main[i].verdict() == theirs[i].verdict()) continue;
-      ++reversed;
-      claim.remark +=
-          fmt::format("With {}, {} is {}. ", other.label, main[i].id, NameOf(theirs[i].verdict()));
-    }
-    const Interval count = Exactly(static_cast<double>(reversed));
-    claim.evidence.push_back(
-        {"", fmt::format("verdicts reversed with {}, of {} decided at both", other.label, both),
-         count, both > 0 ? AtMost(count, 0) : Outcome::kUnclear});
-  }
-  return claim;
+// The sample sizes at which methods cross grow with the number of edges, and the paper says no
+// more than that the picture is "qualitatively similar". So only the two ends are compared.
+Claim HoldsAtOtherSizes(const std::vector<sweep::Arm>& others, double margin) {
+  const sweep::Hypothesis picture = {
+      {"V7", kZhao, Role::kSupporting, kPlace, "Other numbers of variables give the same picture",
+       "qualitatively similar",
+       "With each other number of variables, under exact likelihood, the gain of every method "
+       "fades as N grows (V2), and CIF fits the sample better than Rand (V5)."},
+      [](Comparisons& compare) {
+        for (const auto& method : sweep::kSelectors) compare.GainFades(method);
+        compare.CurveGap("kl_sample", {0, HUGE_VAL, ""}, Lower);
+      }};
+  return sweep::TestHypotheses({picture}, others, margin)[0];
 }
 
 }  // namespace
 
 std::vector<Claim> Claims(const Results& results) {
-  const std::vector<sweep::Hypothesis> hypotheses =
-      Hypotheses(results.settings.Number("vbm.margin"));
-  const std::vector<sweep::Arm> arms = sweep::MainArms(results, "vbm");
-  std::vector<Claim> claims = sweep::TestHypotheses(hypotheses, arms);
-  claims.push_back(HoldsAtOtherSizes(hypotheses, arms.back(), OtherSizes(results)));
-  std::ranges::sort(claims, {}, &Claim::id);
+  const double margin = results.settings.Number("vbm.margin");
+  std::vector<Claim> claims =
+      sweep::TestHypotheses(Hypotheses(), sweep::MainArms(results, "vbm"), margin);
+  claims.insert(std::ranges::find(claims, "V8", &Claim::id),
+                HoldsAtOtherSizes(OtherSizes(results), margin));
   return claims;
 }
 

@@ -35,38 +35,46 @@ std::string BaselinesSentence(const sweep::Arm& arm) {
       MeanOf(arm.targets, "kl_best_vbm").value, uniform, arm.label, unbeaten, sizes.size());
 }
 
-std::string Unconverged(const Table& methods) {
-  const size_t count = methods.Where({{"converged", 0}}).size();
-  if (count == 0) return "";
-  return fmt::format(" In {} of the fits the likelihood had no finite maximum.", count);
-}
-
 }  // namespace
 
 Section ReportSection(const Results& results) {
   const std::vector<sweep::Arm> arms = sweep::MainArms(results, "vbm");
-  Section section{
-      "vbm",
-      "Selecting edges of a VBM (Figs. 4 and 5)",
-      {Paragraph{
-           "Each target is a random distribution from the Jeffreys prior. CD-1 is the paper's "
-           "learner, and exact likelihood is a control without its noise. " +
-           sweep::EndsSentence(arms[0]) + " " + BaselinesSentence(arms.back()) +
-           Unconverged(results.tables.at("vbm"))},
-       sweep::ResultsFigure("fig_4", "Fig. 4", arms, true),
-       Paragraph{"Mean KL from the target, in nats:"}}};
-  for (const sweep::Arm& arm : arms) section.blocks.emplace_back(MeansGrid(arm));
-  sweep::AddCurves("fig_5", "Fig. 5", arms, section);
-
+  Article article{
+      "vbm", "Selecting edges of a VBM (Figs. 4 and 5)",
+      "In a fully visible machine (a VBM), leaving out edges improves the estimate of the true "
+      "distribution, most of all for small samples. Edges can be ranked by confidence (CIF) or at "
+      "random (Rand), and cut by cross-validation (CV) or by a test (Htest). CIF does better than "
+      "Rand.",
+      fmt::format("We drew {} targets over {} variables, and samples of N rows from each, fitted "
+                  "every method to them, and took the exact KL divergence from the target. {}",
+                  results.settings.Text("vbm.targets") == "sparse" ? "sparse" : "Jeffreys",
+                  results.settings.Text("vbm.variables"), sweep::LearnersSentence(arms))};
+  article.shown = sweep::CurveFigures("fig_5", "Fig. 5", arms);
+  article.shown.emplace(article.shown.begin(), sweep::ResultsFigure("fig_4", "Fig. 4", arms, true));
   Figure edges{"vbm_edges", "How many edges each method keeps, with 95% bands."};
-  for (const sweep::Arm& arm : arms)
+  Details means{"Mean KL from the target, in nats"};
+  for (const sweep::Arm& arm : arms) {
     edges.panels.push_back(sweep::MeansPanel(arm, "edges", {"edges"}));
-  section.blocks.emplace_back(edges);
+    means.blocks.emplace_back(MeansGrid(arm));
+    article.we_found.emplace_back(
+        Paragraph{sweep::EndsSentence(arm) + " " + sweep::ObjectionSentence(arm)});
+  }
+  article.shown.emplace_back(edges);
   Figure others{"vbm_other_sizes", "Fig. 4 with other numbers of variables, by exact likelihood."};
   for (const sweep::Arm& arm : OtherSizes(results))
     others.panels.push_back(sweep::ExcessPanel(arm, true));
-  if (!others.panels.empty()) section.blocks.emplace_back(others);
-  return section;
+  if (!others.panels.empty()) article.shown.emplace_back(others);
+  article.shown.emplace_back(means);
+  article.we_found.emplace_back(Paragraph{BaselinesSentence(arms.back())});
+  return article.ToSection();
+}
+
+Figure Emblem(const Results& results) {
+  const sweep::Arm arm = sweep::MainArms(results, "vbm").back();
+  return {"summary_zhao",
+          "Below zero, choosing edges gets nearer to the true distribution than keeping them all.",
+          {sweep::GapPanel(arm, sweep::kSelectors, kFull)},
+          1};
 }
 
 }  // namespace boltzlab::vbm

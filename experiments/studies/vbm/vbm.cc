@@ -9,17 +9,13 @@ namespace {
 
 void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
   sweep::Planner planner("vbm", settings, plan);
-  const size_t variables = settings.Count("vbm.variables");
-  const size_t replicates = settings.Count("vbm.replicates");
   const sweep::Learner exact;
-  const sweep::Learner cd = planner.Cd(0, settings.Count("vbm.steps"));
-  for (size_t r = 0; r < replicates * settings.Count("vbm.control_factor"); ++r) {
-    planner.AddReplicate(variables, r,
-                         r < replicates ? std::vector{cd, exact} : std::vector{exact});
-  }
+  planner.AddReplicates({planner.Cd(0, settings.Count("vbm.steps"))}, exact);
   for (const size_t other : settings.Counts("vbm.other_variables")) {
-    if (other == variables) continue;
-    for (size_t r = 0; r < replicates; ++r) planner.AddReplicate(other, r, {exact});
+    if (other == settings.Count("vbm.variables")) continue;
+    for (size_t r = 0; r < settings.Count("vbm.replicates"); ++r) {
+      planner.AddReplicate(other, r, {exact});
+    }
   }
   planner.Finish();
 }
@@ -27,23 +23,21 @@ void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
 }  // namespace
 
 Study MakeStudy() {
-  Study vbm =
-      sweep::MakeSweep("vbm", Origin::kPaper,
-                       {{"steps", Origin::kOurs, sweep::Steps(), {"4000", "400"}, "steps of CD-1"},
-                        {"rate", Origin::kOurs, Real(1e-6, 10), {"0.3"}, sweep::kRateHelp},
-                        {"control_factor",
-                         Origin::kOurs,
-                         Whole(1, 100, CpuSecondsEach(3)),
-                         {"10", "2"},
-                         "the exact-likelihood control has this many times the targets"},
-                        {"other_variables",
-                         Origin::kOurs,
-                         ListOf(sweep::Variables()),
-                         {"8,12", "8", "6,8,12,14"},
-                         "further numbers of variables for the control"}});
+  Study vbm = sweep::MakeSweep(
+      "vbm", Origin::kPaper,
+      {{"steps", Origin::kOurs, sweep::Steps(), {"4000", "400"}, "steps of CD"},
+       {"rate", Origin::kOurs, Real(1e-6, 10), {"0.3"}, sweep::kRateHelp},
+       {"start_sd", Origin::kOurs, Real(0, 2), {"0"}, "the spread of CD's starting weights"},
+       {"control_factor", Origin::kOurs, sweep::ControlFactor(), {"10", "2"}, sweep::kControlHelp},
+       {"other_variables",
+        Origin::kOurs,
+        ListOf(sweep::Variables()),
+        {"8,12", "8", "6,8,12,14"},
+        "further numbers of variables for the control"}});
   vbm.plan = PlanTasks;
   vbm.claims = Claims;
   vbm.section = ReportSection;
+  vbm.emblem = Emblem;
   return vbm;
 }
 
@@ -53,6 +47,7 @@ std::vector<sweep::Arm> OtherSizes(const Results& results) {
     if (variables == results.settings.Count("vbm.variables")) continue;
     for (sweep::Arm& arm : sweep::ArmsOf(results, "vbm", variables)) {
       arm.label = fmt::format("{} variables", variables);
+      arm.choices = {{"the number of variables", arm.label}};
       others.push_back(std::move(arm));
     }
   }

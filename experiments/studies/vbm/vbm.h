@@ -1,4 +1,4 @@
-// Figs. 4 and 5 of Zhao et al.: the sweep for a fully visible machine, by CD-1 and by exact
+// Figs. 4 and 5 of Zhao et al.: the sweep for a fully visible machine, by CD and by exact
 // likelihood.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_VBM_VBM_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_VBM_VBM_H_
@@ -17,6 +17,7 @@ std::vector<sweep::Arm> OtherSizes(const Results& results);
 
 std::vector<Claim> Claims(const Results& results);
 Section ReportSection(const Results& results);
+Figure Emblem(const Results& results);
 
 }  // namespace boltzlab::vbm
 

@@ -67,26 +67,84 @@ TEST(Vbm, RefusesMoreFoldsThanRows) {
 TEST(VbmClaims, EachFollowsItsTable) {
   sweep::ExpectFlips(MakeStudy(), {{"V1", "vbm", "kl_true", "method", "rand-cv", 700, 0.1},
                                    {"V2", "vbm", "kl_true", "method", "full", 3000, 0.5},
-                                   {"V3", "vbm", "kl_true", "method", "cif-cv", 100, -0.01},
+                                   {"V3", "vbm", "kl_true", "method", "cif-cv", 100, -0.04},
                                    {"V3", "vbm", "kl_true", "method", "cif-cv", 3000, 0.003},
                                    {"V4", "vbm", "kl_true", "method", "cif-cv", 700, 0.01},
                                    {"V5", "vbm_curves", "kl_sample", "order", "cif", 3000, 2},
                                    {"V6", "vbm", "kl_true", "method", "cif-htest", 100, -0.06},
-                                   {"V6", "vbm", "kl_true", "method", "cif-htest", 3000, 0.004},
+                                   {"V6", "vbm", "kl_true", "method", "cif-htest", 3000, 0.006},
                                    {"V8", "vbm", "edges", "method", "cif-cv", 100, 2},
                                    {"V8", "vbm", "edges", "method", "rand-cv", 3000, -2},
                                    {"V9", "vbm_curves", "kl_true", "order", "cif", 100, -2},
-                                   {"V9", "vbm_curves", "kl_true", "order", "cif", 3000, 2}});
+                                   {"V9", "vbm_curves", "kl_true", "order", "cif", 3000, 2},
+                                   {"V10", "vbm", "fits", "method", "cif-htest", 100, 1000}});
 }
 
-TEST(VbmClaims, V7FailsWhenAVerdictIsReversedAtAnotherSize) {
+TEST(VbmClaims, V7FailsWhenTheGainDoesNotFadeAtAnotherSize) {
   const Results world = sweep::PaperWorld(MakeStudy());
   EXPECT_EQ(VerdictOf(Claims(world), "V7"), "reproduced");
-  const Results other =
-      sweep::Flipped(world, {"V4", "vbm", "kl_true", "method", "cif-cv", 700, 0.01},
-                     [](RowView row) { return row.Is("variables", 8); });
+  const Results other = sweep::Flipped(world, {"V2", "vbm", "kl_true", "method", "full", 3000, 0.5},
+                                       [](RowView row) { return row.Is("variables", 8); });
   EXPECT_EQ(VerdictOf(Claims(other), "V7"), "not reproduced");
-  EXPECT_EQ(VerdictOf(Claims(other), "V4"), "reproduced");
+  EXPECT_EQ(VerdictOf(Claims(other), "V2"), "reproduced");
+}
+
+TEST(VbmClaims, AGainThatEndsAtSomeSizeHoldsInPartAndOneWithinTheMarginFails) {
+  const Results world = sweep::PaperWorld(MakeStudy());
+  const auto all = [](RowView) { return true; };
+  const Judgement v1 = Judged(
+      Claims(sweep::Flipped(world, {"", "vbm", "kl_true", "method", "full", 700, -0.1}, all)),
+      "V1");
+  EXPECT_EQ(v1.grade, Grade::kHoldsInPart);
+  EXPECT_THAT(v1.parts_that_hold, testing::ElementsAre("N up to 500"));
+  // CIF-CV still leads, by 0.001 nats.
+  const double nearly_all_of_it = 8.0 / 700 - 0.001;
+  EXPECT_EQ(
+      GradeOf(Claims(sweep::Flipped(
+                  world, {"", "vbm", "kl_true", "method", "cif-cv", 700, nearly_all_of_it}, all)),
+              "V4"),
+      "does not hold");
+}
+
+TEST(VbmClaims, NoGradeRestsOnALearnerWhoseFitsFailed) {
+  const auto by_cd = [](RowView row) { return row.Is("learner", "cd"); };
+  const Results split = sweep::Flipped(
+      sweep::PaperWorld(MakeStudy()), {"", "vbm", "kl_true", "method", "cif-cv", 700, 0.01}, by_cd);
+  EXPECT_EQ(GradeOf(Claims(split), "V4"), "depends on settings");
+  for (const sweep::Flip& fault :
+       {sweep::Flip{"", "vbm", "kl_sample", "method", "full", 3000, 0.006},
+        {"", "vbm", "kl_sample", "method", "cif-cv", 100, -0.006},
+        {"", "vbm_curves", "kl_sample", "learner", "cd", 100, NAN},
+        {"", "vbm", "converged", "learner", "cd", 700, -1}}) {
+    const Judgement v4 = Judged(Claims(sweep::Flipped(split, fault, by_cd)), "V4");
+    EXPECT_EQ(v4.grade, Grade::kHolds) << fault.column;
+    EXPECT_EQ(v4.counts.tried, 1);
+  }
+}
+
+TEST(Vbm, ALearnerThatBarelyMovesIsNeitherConvergedNorAdmissible) {
+  const std::vector<sweep::Arm> arms =
+      sweep::MainArms(RunStudy(MakeStudy(), Profile::kSmoke, {"rate=1e-5", "samples=3000"}), "vbm");
+  EXPECT_EQ(MeanOf(arms[0].methods.Where({{"method", "full"}}), "converged").value, 0);
+  EXPECT_NE(arms[0].objection, "");
+  EXPECT_EQ(arms[1].objection, "");
+}
+
+TEST(Vbm, EachOpenSettingChangesTheFitsAndNotTheTargets) {
+  const auto run = [](const std::string& assignment) {
+    return RunStudy(MakeStudy(), Profile::kSmoke, {"variables=6", "control_factor=0", assignment})
+        .tables;
+  };
+  const Tables plain = run("cd_k=1");
+  for (const char* assignment : {"cd_k=3", "learner=pcd", "start_sd=0.5",
+                                 "cv_score=pseudo-likelihood", "cv_score=reconstruction"}) {
+    const Tables varied = run(assignment);
+    EXPECT_NE(varied.at("vbm"), plain.at("vbm")) << assignment;
+    EXPECT_EQ(varied.at("vbm_targets"), plain.at("vbm_targets")) << assignment;
+  }
+  EXPECT_THAT(run("targets=sparse").at("vbm_targets").Numbers("kl_best_vbm"),
+              testing::Each(testing::DoubleNear(0, 1e-9)));
+  EXPECT_THAT(ErrorOf([&] { run("learner=ml"); }), testing::HasSubstr("leave no learner"));
 }
 
 TEST(VbmClaims, NoiseIsInconclusiveAndMissingSizesAreNotTested) {

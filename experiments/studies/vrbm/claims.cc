@@ -1,40 +1,53 @@
-#include <fmt/format.h>
-
 #include "experiments/studies/sweep/hypothesis.h"
 #include "experiments/studies/vrbm/vrbm.h"
 
 namespace boltzlab::vrbm {
-namespace {
-
-constexpr const char* kPlace = "Zhao et al., section V-C";
-
-}  // namespace
 
 std::vector<Claim> Claims(const Results& results) {
-  const double margin = results.settings.Number("vrbm.margin");
-  const sweep::Rule similar = [=](const Interval& gap) { return Within(gap, 0, margin); };
+  using sweep::Comparisons;
+  using sweep::kLarge;
+  using sweep::kSmall;
+  constexpr const char* kPlace = "section V-C";
   const std::vector<sweep::Hypothesis> hypotheses = {
-      {{"R1", kPlace, "CIF-CV and Rand-CV are similar at large N (vRBM)", "CIF-CV - Rand-CV near 0",
-        fmt::format("From N = 1500, the paired difference in KL is within {} nats of 0.", margin)},
-       [=](sweep::Comparisons& compare) { compare.Gap(kCifCv, kRandCv, sweep::kLarge, similar); }},
-      sweep::FitsTheSampleBetter("R2", "Zhao et al., Fig. 7", " (vRBM)"),
-      {{"R3", kPlace,
+      {{"R1", kZhao, Role::kSupporting, kPlace, "CIF-CV and Rand-CV are similar at large N (vRBM)",
+        "CIF-CV - Rand-CV near 0",
+        "From N = 1500, the paired difference in KL is within the margin."},
+       [](Comparisons& compare) { compare.Gap(kCifCv, kRandCv, kLarge, sweep::Similar); }},
+      {{"R2", kZhao, Role::kSupporting, "Fig. 7, fourth column",
+        "At equal size and large N, CIF fits the sample distribution better than Rand (vRBM)",
+        "CIF - Rand < 0",
+        "From N = 1500, the paired difference in KL from the sample, averaged over the ratios "
+        "between 0 and 1, is below 0, and not within the margin."},
+       [](Comparisons& compare) { compare.CurveGap("kl_sample", kLarge, Lower); }},
+      {{"R3", kZhao, Role::kSupporting, kPlace,
         "CIF-Htest is worse than CIF-CV at small N, and overtakes it as N grows (vRBM)",
         "Htest - CIF-CV > 0, then < 0",
-        "The paired difference in KL is above 0 for N up to 500, and below 0 from N = 1500."},
-       [](sweep::Comparisons& compare) {
-         compare.Gap(kCifHtest, kCifCv, sweep::kSmall, sweep::Positive);
-         compare.Gap(kCifHtest, kCifCv, sweep::kLarge, sweep::Negative);
+        "The paired difference in KL is above 0 for N up to 500 and below 0 from N = 1500, and "
+        "nowhere within the margin."},
+       [](Comparisons& compare) {
+         compare.Gap(kCifHtest, kCifCv, kSmall, Higher);
+         compare.Gap(kCifHtest, kCifCv, kLarge, Lower);
        }},
-      {{"R4", kPlace, "CIF selection lowers the KL from the target (vRBM)", "CIF - full < 0",
-        "For CIF-CV and CIF-Htest, the paired difference in KL from the vRBM with all edges, "
-        "averaged "
-        "over the sample sizes, is below 0."},
-       [](sweep::Comparisons& compare) {
-         for (const auto& method : {kCifCv, kCifHtest})
-           compare.GapOverAllSizes(method, kFull, sweep::Negative);
+      {{.id = "R4",
+        .paper = kZhao,
+        .role = Role::kCentral,
+        .place = kPlace,
+        .statement = "CIF selection lowers the KL from the target (vRBM)",
+        .paper_value = "CIF - full < 0",
+        .rule = "For CIF-CV and CIF-Htest, the paired difference in KL from the vRBM with all "
+                "edges, averaged over the sample sizes, is below 0, and not within the margin.",
+        .gist = "CIF helps a machine with hidden units"},
+       [](Comparisons& compare) {
+         for (const auto& method : {kCifCv, kCifHtest}) compare.GainsOverAllSizes(method);
+       }},
+      {{"R5", kZhao, Role::kSupporting, kPlace,
+        "Cross-validation picks all visible edges at large N (vRBM)", "all edges",
+        "From N = 1500, both CIF-CV and Rand-CV pick all edges on most targets."},
+       [](Comparisons& compare) {
+         for (const auto& method : {kCifCv, kRandCv}) compare.MostlyPicks(method, kFull, kLarge);
        }}};
-  return sweep::TestHypotheses(hypotheses, sweep::MainArms(results, "vrbm"));
+  return sweep::TestHypotheses(hypotheses, sweep::MainArms(results, "vrbm"),
+                               results.settings.Number("vrbm.margin"));
 }
 
 }  // namespace boltzlab::vrbm

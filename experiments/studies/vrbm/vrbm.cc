@@ -7,30 +7,44 @@ namespace {
 
 void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
   sweep::Planner planner("vrbm", settings, plan);
-  std::vector<sweep::Learner> learners = {
-      planner.Cd(settings.Count("vrbm.hidden"), settings.Count("vrbm.steps"))};
-  if (const size_t steps = settings.Count("vrbm.short_steps"); steps != learners[0].steps) {
-    learners.push_back(planner.Cd(learners[0].hidden, steps));
+  const size_t hidden = settings.Count("vrbm.hidden");
+  std::vector<sweep::Learner> learners = {planner.Cd(hidden, settings.Count("vrbm.steps"))};
+  if (const size_t steps = settings.Count("vrbm.short_steps"); steps != learners[0].cd.steps) {
+    learners.push_back(planner.Cd(hidden, steps));
   }
-  for (size_t r = 0; r < settings.Count("vrbm.replicates"); ++r) {
-    planner.AddReplicate(settings.Count("vrbm.variables"), r, learners);
-  }
+  planner.AddReplicates(
+      learners, {.hidden = hidden,
+                 .start_sd = settings.Number("vrbm.start_sd"),
+                 .exact = {settings.Number("vrbm.penalty"), settings.Count("vrbm.control_steps")}});
   planner.Finish();
 }
 
 }  // namespace
 
 Study MakeStudy() {
+  constexpr Origin kOurs = Origin::kOurs;
   Study vrbm = sweep::MakeSweep(
-      "vrbm", Origin::kOurs,
-      {{"hidden", Origin::kOurs, Whole(1, 16, CpuSecondsEach(10)), {"10"}, "hidden units"},
-       {"steps", Origin::kOurs, sweep::Steps(), {"10000", "500"}, "steps of CD-1"},
-       {"short_steps",
-        Origin::kOurs,
-        sweep::Steps(),
-        {"1000", "100"},
-        "steps of the second schedule"},
-       {"rate", Origin::kOurs, Real(1e-6, 10), {"0.5"}, sweep::kRateHelp}});
+      "vrbm", kOurs,
+      {{"hidden", kOurs, Whole(1, 20, CpuSecondsEach(10)), {"10"}, "hidden units"},
+       {"steps", kOurs, sweep::Steps(), {"10000", "500"}, "steps of CD"},
+       {"short_steps", kOurs, sweep::Steps(), {"1000", "100"}, "steps of the second schedule"},
+       {"rate", kOurs, Real(1e-6, 10), {"0.5"}, sweep::kRateHelp},
+       {"start_sd",
+        kOurs,
+        Real(1e-4, 2),
+        {"0.1"},
+        "the spread of the hidden units' starting weights"},
+       {"control_factor", kOurs, sweep::ControlFactor(), {"1"}, sweep::kControlHelp},
+       {"control_steps",
+        kOurs,
+        Whole(1, 1e5, CpuSecondsEach(0.25)),
+        {"200", "50"},
+        "the most steps of L-BFGS in a fit of the control"},
+       {"penalty",
+        kOurs,
+        Real(0, 1),
+        {"0.0005"},
+        "the control's penalty on the squared parameters, with units coded -1 and +1"}});
   vrbm.plan = PlanTasks;
   vrbm.claims = Claims;
   vrbm.section = ReportSection;

@@ -1,5 +1,5 @@
 // Figs. 7 to 9 of Zhao et al.: the sweep for an RBM with edges among its visible units, on two
-// schedules of CD-1.
+// schedules of CD and by exact likelihood.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_VRBM_VRBM_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_VRBM_VRBM_H_
 

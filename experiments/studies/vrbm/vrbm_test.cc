@@ -1,15 +1,21 @@
 #include "experiments/studies/vrbm/vrbm.h"
 
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
 #include "experiments/studies/sweep/testing.h"
 
 namespace boltzlab::vrbm {
 namespace {
 
 TEST(Vrbm, ThePlainRbmBeatsTheBestVbmOnlyOnTheLongSchedule) {
-  const std::vector<sweep::Arm> arms = sweep::MainArms(
-      RunStudy(MakeStudy(), Profile::kPaper,
-               {"replicates=5", "samples=3000", "folds=2", "candidates=2", "curve_samples=2"}),
-      "vrbm");
+  const std::vector<sweep::Arm> arms =
+      sweep::MainArms(RunStudy(MakeStudy(), Profile::kPaper,
+                               {"replicates=5", "samples=3000", "folds=2", "candidates=2",
+                                "curve_samples=2", "control_factor=0"}),
+                      "vrbm");
   EXPECT_LT(MeanInterval(sweep::Excess(arms[0], kNone, 3000)).high, 0);
   EXPECT_NEAR(sweep::Excess(arms[0], kNone, 3000).mean, 0.61 - 0.676, 0.04);
   EXPECT_NEAR(sweep::Excess(arms[0], kFull, 3000).mean, 0.63 - 0.676, 0.04);
@@ -18,12 +24,60 @@ TEST(Vrbm, ThePlainRbmBeatsTheBestVbmOnlyOnTheLongSchedule) {
             10 * MomentsOf(sweep::Column(arms[1], kNone, 3000, "non_pairwise")).mean);
 }
 
+// The expected values are from an independent implementation, as means over 16 targets. Targets
+// differ by about 0.03 nats, but what edges gain on each is far steadier.
+TEST(Vrbm, TheControlGivesTheReferenceValues) {
+  struct Expected {
+    int hidden;
+    double samples;
+    std::array<double, 2> from_sample;  // With no visible edges, and with all.
+    std::array<double, 2> from_target;
+  };
+  for (const auto& [hidden, samples, from_sample, from_target] :
+       {Expected{2, 700, {1.200, 1.113}, {0.710, 0.702}},
+        {2, 3000, {0.821, 0.760}, {0.689, 0.645}},
+        {10, 700, {0.928, 0.818}, {0.673, 0.650}},
+        {10, 3000, {0.664, 0.588}, {0.570, 0.521}}}) {
+    const sweep::Arm control =
+        sweep::MainArms(RunStudy(MakeStudy(), Profile::kPaper,
+                                 {"learner=ml", "replicates=16", fmt::format("hidden={}", hidden),
+                                  fmt::format("samples={}", samples), "folds=2", "candidates=2",
+                                  "curve_samples=2"}),
+                        "vrbm")[0];
+    for (const auto& [column, expected] :
+         {std::pair("kl_sample", from_sample), {"kl_true", from_target}}) {
+      const Draws plain = sweep::Column(control, kNone, samples, column);
+      const Draws full = sweep::Column(control, kFull, samples, column);
+      const auto expect = [&, column = column](const Draws& draws, double value) {
+        const Moments ours = MomentsOf(draws);
+        EXPECT_NEAR(ours.mean, value, 3 * std::sqrt(2.0) * ours.se()) << column << " " << ours.se();
+      };
+      expect(plain, expected[0]);
+      expect(full, expected[1]);
+      expect(Minus(plain, full), expected[0] - expected[1]);
+    }
+    EXPECT_THAT(Contrast(control.methods, "kl_sample", "method", "full", "none"),
+                testing::Each(testing::Lt(0)));
+  }
+}
+
+TEST(Vrbm, AFactorOfZeroTurnsTheControlOff) {
+  const auto learners = [](const char* factor) {
+    return RunStudy(MakeStudy(), Profile::kSmoke, {"variables=4", factor})
+        .tables.at("vrbm")
+        .Distinct("learner");
+  };
+  EXPECT_THAT(learners("control_factor=1"), testing::ElementsAre("cd", "ml"));
+  EXPECT_THAT(learners("control_factor=0"), testing::ElementsAre("cd"));
+}
+
 TEST(VrbmClaims, EachFollowsItsTable) {
   sweep::ExpectFlips(MakeStudy(), {{"R1", "vrbm", "kl_true", "method", "rand-cv", 3000, 0.003},
-                                   {"R2", "vrbm_curves", "kl_sample", "order", "cif", 100, 2},
+                                   {"R2", "vrbm_curves", "kl_sample", "order", "cif", 3000, 2},
                                    {"R3", "vrbm", "kl_true", "method", "cif-htest", 100, -0.06},
-                                   {"R3", "vrbm", "kl_true", "method", "cif-htest", 3000, 0.001},
-                                   {"R4", "vrbm", "kl_true", "method", "cif-cv", 100, 0.5}});
+                                   {"R3", "vrbm", "kl_true", "method", "cif-htest", 3000, 0.002},
+                                   {"R4", "vrbm", "kl_true", "method", "cif-cv", 100, 0.5},
+                                   {"R5", "vrbm", "edges", "method", "rand-cv", 3000, -2}});
 }
 
 }  // namespace

@@ -1,0 +1,96 @@
+#include "experiments/claims/curve.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace boltzlab {
+namespace {
+
+std::string MostDisputed(const Judgement& claim) {
+  std::map<std::string, SettingCounts> measures;
+  for (const Trial& trial : claim.trials) {
+    for (const Evidence& piece : trial.evidence) {
+      SettingCounts& counts = measures[piece.measure];
+      if (trial.admissible()) counts.Add(piece.outcome);
+    }
+  }
+  return std::ranges::max_element(measures, {},
+                                  [](const auto& entry) {
+                                    const auto [in_favour, against, tried] = entry.second;
+                                    return std::tuple(tried, std::min(in_favour, against), against);
+                                  })
+      ->first;
+}
+
+struct Dot {
+  const Trial* trial;
+  const Evidence* piece;
+};
+
+// The levels of the factors that vary, with those of one factor together.
+std::vector<Choice> ChartRows(const std::vector<Dot>& dots) {
+  std::vector<Choice> rows;
+  for (const auto& [trial, piece] : dots) {
+    for (const Choice& choice : trial->choices) {
+      const auto shared = [&](const Dot& dot) {
+        return std::ranges::count(dot.trial->choices, choice) > 0;
+      };
+      if (std::ranges::count(rows, choice) > 0 || std::ranges::all_of(dots, shared)) continue;
+      rows.push_back(choice);
+    }
+  }
+  // Length first, so that 2 comes before 10.
+  std::ranges::sort(rows, {}, [](const Choice& choice) {
+    return std::tuple(choice.factor, choice.level.size(), choice.level);
+  });
+  return rows;
+}
+
+}  // namespace
+
+Figure SpecificationCurve(const Judgement& claim) {
+  const std::string measure = MostDisputed(claim);
+  std::vector<Dot> dots;
+  for (const Trial& trial : claim.trials) {
+    const auto piece = std::ranges::find(trial.evidence, measure, &Evidence::measure);
+    if (piece != trial.evidence.end()) dots.push_back({&trial, &*piece});
+  }
+  std::ranges::stable_sort(dots, {}, [](const Dot& dot) { return dot.piece->interval.value; });
+  const std::vector<Choice> rows = ChartRows(dots);
+
+  const Axis x{.label = "settings, in order",
+               .range = {{0.5, static_cast<double>(dots.size()) + 0.5}}};
+  Panel curve{fmt::format("{} under each setting", claim.id), x, {measure}};
+  // In the order of Outcome.
+  curve.series = {{"fails", kVermilion, Mark::kPoints},
+                  {"unclear", kBlack, Mark::kPoints},
+                  {"holds", kBlue, Mark::kPoints},
+                  {"not admissible", kGrey, Mark::kPoints}};
+  Panel chart{"The choices of each", x, {.range = {{-static_cast<double>(rows.size()), 1}}}};
+  for (const Series& series : curve.series) chart.series.push_back({"", series.ink, Mark::kDots});
+  for (size_t r = 0; r < rows.size(); ++r) {
+    chart.y.ticks.push_back(-static_cast<double>(r));
+    chart.y.names.push_back(rows[r].level);
+  }
+  for (size_t d = 0; d < dots.size(); ++d) {
+    const auto [trial, piece] = dots[d];
+    const auto rank = static_cast<double>(d + 1);
+    const size_t kind = trial->admissible() ? static_cast<size_t>(piece->outcome) : 3;
+    curve.series[kind].points.push_back({rank, piece->interval});
+    curve.zero_line |= piece->interval.low < 0;
+    for (size_t r = 0; r < rows.size(); ++r) {
+      if (std::ranges::count(trial->choices, rows[r]) == 0) continue;
+      chart.series[kind].points.push_back(At(rank, chart.y.ticks[r]));
+    }
+  }
+  return {"curve_" + claim.id,
+          fmt::format("Specification curve of {}, with corrected 95% intervals. The colours are "
+                      "for this one measure.",
+                      claim.id),
+          {curve, chart}};
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,62 @@
+#include "experiments/claims/evidence.h"
+
+#include <fmt/format.h>
+
+#include <boost/math/distributions/binomial.hpp>
+
+namespace boltzlab {
+namespace {
+
+Outcome Decide(bool holds, bool fails) {
+  return fails ? Outcome::kFails : holds ? Outcome::kHolds : Outcome::kUnclear;
+}
+
+}  // namespace
+
+Rule Below(double limit) {
+  return [=](const Interval& x) { return Decide(x.high < limit, x.low >= limit); };
+}
+
+Rule Above(double limit) {
+  return [=](const Interval& x) { return Decide(x.low > limit, x.high <= limit); };
+}
+
+Rule AtMost(double limit) {
+  return [=](const Interval& x) { return Decide(x.high <= limit, x.low > limit); };
+}
+
+Rule AtLeast(double limit) {
+  return [=](const Interval& x) { return Decide(x.low >= limit, x.high < limit); };
+}
+
+Rule Within(double centre, double margin) {
+  return [low = centre - margin, high = centre + margin](const Interval& x) {
+    return Decide(x.low >= low && x.high <= high, x.high < low || x.low > high);
+  };
+}
+
+Rule Lower(double margin) {
+  return [=](const Interval& x) { return Decide(x.high < 0, x.low >= -margin); };
+}
+
+Rule Higher(double margin) {
+  return [=](const Interval& x) { return Decide(x.low > 0, x.high <= margin); };
+}
+
+Interval IntervalOf(const Measured& measured, double tail) {
+  if (const auto* moments = std::get_if<Moments>(&measured)) return MeanInterval(*moments, tail);
+  if (const auto* share = std::get_if<Share>(&measured)) {
+    const auto count = static_cast<double>(share->count);
+    const auto total = static_cast<double>(share->total);
+    return {count / total, boost::math::binomial::find_lower_bound_on_p(total, count, tail / 2),
+            boost::math::binomial::find_upper_bound_on_p(total, count, tail / 2)};
+  }
+  return Exactly(std::get<double>(measured));
+}
+
+std::string Format(const Interval& interval) {
+  if (interval.low == interval.high) return fmt::format("{:.4g}", interval.value);
+  return fmt::format("{:.3g} [{:.3g}, {:.3g}]", interval.value, interval.low, interval.high);
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,57 @@
+// A piece of evidence is one number, and the rule by which its interval holds, fails or is unclear.
+// How wide the interval is depends on how many others the claim has, so judge.h fills that in.
+#ifndef BOLTZLAB_EXPERIMENTS_CLAIMS_EVIDENCE_H_
+#define BOLTZLAB_EXPERIMENTS_CLAIMS_EVIDENCE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+
+#include "core/base/statistics.h"
+
+namespace boltzlab {
+
+enum class Outcome : uint8_t { kFails, kUnclear, kHolds };
+
+// Each rule holds or fails only when the whole interval says so.
+using Rule = std::function<Outcome(const Interval&)>;
+Rule Below(double limit);
+Rule Above(double limit);
+Rule AtMost(double limit);
+Rule AtLeast(double limit);
+Rule Within(double centre, double margin);
+// Below 0, or above it. An effect that is shown to be smaller than `margin` fails.
+Rule Lower(double margin);
+Rule Higher(double margin);
+
+struct Share {
+  size_t count = 0;
+  size_t total = 0;
+};
+
+// An exact number, a mean over replicates, or a share of them.
+using Measured = std::variant<double, Moments, Share>;
+
+// Student's for a mean and Clopper and Pearson's for a share. It misses with probability `tail`.
+Interval IntervalOf(const Measured& measured, double tail);
+
+inline Interval Exactly(double value) { return {value, value, value}; }
+
+// "0.0123 [0.0101, 0.0145]".
+std::string Format(const Interval& interval);
+
+struct Evidence {
+  std::string measure;
+  Measured value;
+  Rule rule;
+  std::string part;  // Of the claim's range, such as "N up to 500", if the claim has parts.
+
+  Interval interval;
+  Outcome outcome = Outcome::kUnclear;
+};
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_CLAIMS_EVIDENCE_H_

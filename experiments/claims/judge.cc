@@ -1,0 +1,196 @@
+#include "experiments/claims/judge.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/base/math.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr double kFamilyTail = 0.05;
+
+// The chance with which each interval of the claim may miss.
+double TailOf(const Claim& claim) {
+  const auto is_random = [](const Evidence& piece) {
+    return !std::holds_alternative<double>(piece.value);
+  };
+  auto count = std::ranges::count_if(claim.mended, is_random);
+  for (const Trial& trial : claim.trials) {
+    if (trial.admissible()) count += std::ranges::count_if(trial.evidence, is_random);
+  }
+  return kFamilyTail / std::max(1.0, static_cast<double>(count));
+}
+
+void Weigh(std::vector<Evidence>& evidence, double tail) {
+  for (Evidence& piece : evidence) {
+    piece.interval = IntervalOf(piece.value, tail);
+    piece.outcome = piece.rule(piece.interval);
+  }
+}
+
+// The entry of `key` in a list that keeps the order in which keys first came.
+template <class Value>
+Value& EntryOf(std::vector<std::pair<std::string, Value>>& list, const std::string& key) {
+  const auto found = std::ranges::find(list, key, &std::pair<std::string, Value>::first);
+  return (found != list.end() ? *found : list.emplace_back(key, Value())).second;
+}
+
+void JudgeParts(Judgement& claim) {
+  std::vector<std::pair<std::string, SettingCounts>> parts;
+  for (const Trial& trial : claim.trials) {
+    if (!trial.admissible()) continue;
+    std::map<std::string, Outcome> worst;
+    for (const Evidence& piece : trial.evidence) {
+      if (piece.part.empty()) continue;
+      EntryOf(parts, piece.part);
+      Outcome& outcome = worst.try_emplace(piece.part, piece.outcome).first->second;
+      outcome = std::min(outcome, piece.outcome);
+    }
+    for (const auto& [part, outcome] : worst) EntryOf(parts, part).Add(outcome);
+  }
+  for (const auto& [part, counts] : parts) {
+    if (counts.verdict() == Verdict::kReproduced) claim.parts_that_hold.push_back(part);
+    if (counts.verdict() == Verdict::kNotReproduced) claim.parts_that_fail.push_back(part);
+  }
+}
+
+// From -1 if all are against to 1 if all are in favour.
+double Leaning(const SettingCounts& counts) {
+  return (static_cast<double>(counts.in_favour) - static_cast<double>(counts.against)) /
+         static_cast<double>(counts.tried);
+}
+
+// The variance of the outcomes within the factor's levels. Its degrees of freedom keep a factor
+// from winning just by having many levels.
+double Unexplained(const Decider& decider) {
+  double squares = 0;
+  double freedom = 0;
+  for (const auto& [level, counts] : decider.levels) {
+    const auto tried = static_cast<double>(counts.tried);
+    squares +=
+        static_cast<double>(counts.in_favour + counts.against) - tried * Square(Leaning(counts));
+    freedom += tried - 1;
+  }
+  return decider.levels.size() < 2 ? HUGE_VAL : freedom > 0 ? squares / freedom : 1;
+}
+
+std::optional<Decider> DeciderOf(const Judgement& claim) {
+  std::vector<std::pair<std::string, Decider>> factors;
+  for (const Trial& trial : claim.trials) {
+    if (!trial.admissible()) continue;
+    for (const auto& [factor, level] : trial.choices) {
+      EntryOf(EntryOf(factors, factor).levels, level).Add(claim.Deciding(trial).outcome);
+    }
+  }
+  std::optional<Decider> best;
+  for (auto& [factor, decider] : factors) {
+    // A factor that some settings lack, such as the rate of an exact fit, does not explain those.
+    SettingCounts rest = claim.counts;
+    for (const auto& [level, counts] : decider.levels) {
+      rest = {rest.in_favour - counts.in_favour, rest.against - counts.against,
+              rest.tried - counts.tried};
+    }
+    if (rest.tried > 0) decider.levels.emplace_back("none", rest);
+    decider.factor = factor;
+    if (!best || Unexplained(decider) < Unexplained(*best)) best = decider;
+  }
+  if (best) {
+    std::ranges::stable_sort(best->levels, std::greater(),
+                             [](const auto& level) { return Leaning(level.second); });
+  }
+  return best;
+}
+
+Grade GradeOf(const Judgement& claim) {
+  const Verdict verdict = claim.verdict();
+  if (verdict == Verdict::kNotTested) return Grade::kNotTested;
+  if (verdict == Verdict::kReproduced) return Grade::kHolds;
+  if (verdict == Verdict::kDependsOnSettings) return Grade::kDependsOnSettings;
+  const auto holds = [](const Evidence& piece) { return piece.outcome == Outcome::kHolds; };
+  if (verdict == Verdict::kNotReproduced && !claim.mended.empty() &&
+      std::ranges::all_of(claim.mended, holds)) {
+    return Grade::kHoldsWithACorrection;
+  }
+  if (!claim.parts_that_hold.empty()) return Grade::kHoldsInPart;
+  return verdict == Verdict::kNotReproduced ? Grade::kDoesNotHold : Grade::kUndecided;
+}
+
+// Returns the number of replicates that it now stands for.
+size_t Multiply(Measured& measured, double factor) {
+  const auto grow = [&](size_t& count) {
+    return count = static_cast<size_t>(std::llround(factor * static_cast<double>(count)));
+  };
+  if (auto* moments = std::get_if<Moments>(&measured)) return grow(moments->count);
+  auto* share = std::get_if<Share>(&measured);
+  if (share == nullptr) return 0;
+  grow(share->count);
+  return grow(share->total);
+}
+
+}  // namespace
+
+void SettingCounts::Add(Outcome outcome) {
+  ++tried;
+  in_favour += outcome == Outcome::kHolds ? 1 : 0;
+  against += outcome == Outcome::kFails ? 1 : 0;
+}
+
+Verdict SettingCounts::verdict() const {
+  const auto nearly_all = [&](size_t count) {
+    return count > 0 && static_cast<double>(count) / static_cast<double>(tried) >= kNearlyAll;
+  };
+  if (in_favour > 0 && against > 0) return Verdict::kDependsOnSettings;
+  if (nearly_all(in_favour)) return Verdict::kReproduced;
+  return nearly_all(against) ? Verdict::kNotReproduced : Verdict::kInconclusive;
+}
+
+const Evidence& Judgement::Deciding(const Trial& trial) const {
+  return one_piece_is_enough ? *std::ranges::max_element(trial.evidence, {}, &Evidence::outcome)
+                             : *std::ranges::min_element(trial.evidence, {}, &Evidence::outcome);
+}
+
+Verdict Judgement::VerdictUnder(const Trial& trial) const {
+  SettingCounts alone;
+  alone.Add(Deciding(trial).outcome);
+  return alone.verdict();
+}
+
+const Trial* Judgement::Quoted() const {
+  if (trials.empty()) return nullptr;
+  return &*std::ranges::max_element(trials, {}, [&](const Trial& trial) {
+    return std::pair(trial.admissible(), VerdictUnder(trial) == verdict());
+  });
+}
+
+Judgement Judge(Claim claim) {
+  std::erase_if(claim.trials, [](const Trial& trial) { return trial.evidence.empty(); });
+  Judgement judged{std::move(claim)};
+  const double tail = TailOf(judged);
+  Weigh(judged.mended, tail);
+  for (Trial& trial : judged.trials) {
+    Weigh(trial.evidence, tail);
+    if (trial.admissible()) judged.counts.Add(judged.Deciding(trial).outcome);
+  }
+  JudgeParts(judged);
+  judged.grade = GradeOf(judged);
+  if (judged.grade == Grade::kDependsOnSettings) judged.decider = DeciderOf(judged);
+  return judged;
+}
+
+std::optional<size_t> ReplicatesToDecide(const Judgement& claim, const Trial& trial) {
+  constexpr int kSteps = 40;  // Of a fourth root of 2.
+  for (int step = 0; step <= kSteps; ++step) {
+    Trial larger = trial;
+    size_t replicates = 0;
+    for (Evidence& piece : larger.evidence) {
+      replicates = std::max(replicates, Multiply(piece.value, std::exp2(step / 4.0)));
+    }
+    Weigh(larger.evidence, TailOf(claim));
+    if (claim.Deciding(larger).outcome != Outcome::kUnclear) return replicates;
+  }
+  return std::nullopt;
+}
+
+}  // namespace boltzlab

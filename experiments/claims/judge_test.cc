@@ -1,0 +1,89 @@
+#include "experiments/claims/judge.h"
+
+#include "core/base/random.h"
+#include "core/base/testing.h"
+#include "experiments/claims/testing.h"
+
+namespace boltzlab {
+namespace {
+
+std::string_view GradeWith(std::string_view outcomes) {
+  return NameOf(Judge(ClaimWith(outcomes)).grade);
+}
+
+TEST(Judge, NeedsNearlyAllSettingsAndNoneOnTheOtherSide) {
+  EXPECT_EQ(GradeWith(""), "not tested");
+  EXPECT_EQ(GradeWith("++++?"), "holds");
+  EXPECT_EQ(GradeWith("+++??"), "undecided");
+  EXPECT_EQ(GradeWith("+?"), "undecided");
+  EXPECT_EQ(GradeWith("+++++++++-"), "depends on settings");
+  EXPECT_EQ(GradeWith("----?"), "does not hold");
+}
+
+TEST(Judge, UnderOneSettingTheWorstPieceDecidesUnlessOneIsEnough) {
+  Claim claim{.trials = {{.evidence = {PieceThat('+'), PieceThat('?'), PieceThat('-')}}}};
+  EXPECT_EQ(Judge(claim).verdict(), Verdict::kNotReproduced);
+  claim.one_piece_is_enough = true;
+  EXPECT_EQ(Judge(claim).verdict(), Verdict::kReproduced);
+}
+
+TEST(Judge, RestsOnNoSettingThatIsNotAdmissible) {
+  Claim claim = ClaimWith("-+");
+  claim.trials[0].objection = "its fits failed";
+  const Judgement judged = Judge(claim);
+  EXPECT_EQ(judged.grade, Grade::kHolds);
+  EXPECT_EQ(judged.counts.tried, 1);
+  EXPECT_EQ(judged.Quoted(), &judged.trials[1]);
+  claim.trials[1].objection = "these too";
+  EXPECT_EQ(Judge(claim).grade, Grade::kUndecided);
+}
+
+TEST(Judge, ACorrectionOrAPartChangesTheGradeAndNotTheVerdict) {
+  Claim claim{.trials = {{.evidence = {PieceThat('+', "few"), PieceThat('-', "many")}}}};
+  EXPECT_EQ(Judge(claim).grade, Grade::kHoldsInPart);
+  EXPECT_THAT(Judge(claim).parts_that_fail, testing::ElementsAre("many"));
+  claim.mended = {PieceThat('+')};
+  EXPECT_EQ(Judge(claim).grade, Grade::kHoldsWithACorrection);
+  EXPECT_EQ(Judge(claim).verdict(), Verdict::kNotReproduced);
+  claim.mended.push_back(PieceThat('?'));
+  EXPECT_EQ(Judge(claim).grade, Grade::kHoldsInPart);
+}
+
+TEST(Judge, NamesTheFactorThatDecides) {
+  const auto decider = [](const char* outcomes) {
+    const Decider found = Judge(ClaimWith(outcomes)).decider.value_or(Decider{"", {{}}});
+    return found.factor + ": " + found.levels[0].first;
+  };
+  EXPECT_EQ(decider("-+-+-+-?"), "the learner: exact");
+  EXPECT_EQ(decider("+++?----"), "the size: small");
+}
+
+// Uncorrected, one of 40 intervals would be clear in 87% of the claims.
+TEST(Judge, NoiseGivesAClearSettingInAtMostOneClaimOfTwenty) {
+  Rng rng(3);
+  size_t clear = 0;
+  for (int repeat = 0; repeat < 400; ++repeat) {
+    Claim claim;
+    for (int setting = 0; setting < 40; ++setting) {
+      std::vector<double> draws(8);
+      for (double& draw : draws) draw = rng.Normal();
+      claim.trials.push_back({.evidence = {{"gain", MomentsOf(draws), Above(0)}}});
+    }
+    const SettingCounts counts = Judge(claim).counts;
+    clear += counts.in_favour + counts.against > 0 ? 1 : 0;
+  }
+  EXPECT_THAT(clear, testing::AllOf(testing::Gt(6), testing::Lt(34)));
+}
+
+TEST(ReplicatesToDecide, IsWhereTheIntervalFirstLeavesTheLimit) {
+  const auto needed = [](double mean) {
+    const Judgement claim =
+        Judge({.trials = {{.evidence = {{"", Moments{mean, 1, 10}, Above(0)}}}}});
+    return ReplicatesToDecide(claim, claim.trials[0]).value_or(0);
+  };
+  EXPECT_THAT(needed(0.1), testing::AllOf(testing::Ge(387), testing::Le(460)));
+  EXPECT_EQ(needed(1e-5), 0);
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,127 @@
+#include "experiments/claims/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/base/text.h"
+
+namespace boltzlab {
+namespace {
+
+// "a, b and c".
+std::string Listed(std::span<const std::string> items, std::string_view last = "and") {
+  if (items.size() < 2) return Join(items, "");
+  return fmt::format("{} {} {}", Join(items.first(items.size() - 1), ", "), last, items.back());
+}
+
+std::string Capitalised(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(text[0]));
+  return text;
+}
+
+std::string FactorOf(const Judgement& claim) {
+  return claim.decider ? claim.decider->factor : "the setting";
+}
+
+std::string Dependence(const Judgement& claim) {
+  if (!claim.decider) return "";
+  const auto& [best, with_best] = claim.decider->levels.front();
+  const auto& [worst, with_worst] = claim.decider->levels.back();
+  if (with_best.tried == 1 && with_worst.tried == 1) {
+    return fmt::format("It holds with {}, and fails with {}.", best, worst);
+  }
+  return fmt::format(
+      "{} matters most: it holds in {} of {} settings with {}, and fails in {} of {} with {}.",
+      Capitalised(FactorOf(claim)), with_best.in_favour, with_best.tried, best, with_worst.against,
+      with_worst.tried, worst);
+}
+
+std::string Range(const Judgement& claim) {
+  return fmt::format("It holds for {}, and {}.", Listed(claim.parts_that_hold),
+                     claim.parts_that_fail.empty() ? "is not settled elsewhere"
+                                                   : "fails for " + Listed(claim.parts_that_fail));
+}
+
+std::string WhatWouldDecide(const Judgement& claim) {
+  if (claim.counts.tried == 0) return "No setting that was tried is admissible.";
+  const std::optional<size_t> replicates = ReplicatesToDecide(claim, *claim.Quoted());
+  if (!replicates) return "Its value is too near the limit for more replicates to decide it.";
+  return fmt::format("At these means and spreads, {} would need about {} replicates.",
+                     claim.trials.size() > 1 ? "the setting quoted" : "deciding it", *replicates);
+}
+
+std::string Sentence(const Judgement& claim) {
+  switch (claim.grade) {
+    case Grade::kHolds:
+      return Capitalised(claim.gist) + ".";
+    case Grade::kHoldsWithACorrection:
+      return fmt::format("{}, {}.", Capitalised(claim.gist), claim.mend);
+    case Grade::kHoldsInPart:
+      return fmt::format("{} for {}{}.", Capitalised(claim.gist), Listed(claim.parts_that_hold),
+                         claim.parts_that_fail.empty()
+                             ? ""
+                             : ", but not for " + Listed(claim.parts_that_fail, "or"));
+    case Grade::kDependsOnSettings:
+      return fmt::format("Whether {} depends on {}.", claim.gist, FactorOf(claim));
+    case Grade::kDoesNotHold:
+      return fmt::format("It is not the case that {}.", claim.gist);
+    case Grade::kUndecided:
+      return fmt::format("This run cannot tell whether {}.", claim.gist);
+    case Grade::kNotTested:
+      break;
+  }
+  return fmt::format("This run did not test whether {}.", claim.gist);
+}
+
+std::string CountOfGrades(const std::vector<Grade>& grades) {
+  constexpr std::array kPlurals = {
+      "hold",        "hold with a correction", "hold in part",   "depend on settings",
+      "do not hold", "are undecided",          "were not tested"};
+  std::vector<std::string> parts;
+  for (size_t g = 0; g < kPlurals.size(); ++g) {
+    const auto grade = static_cast<Grade>(g);
+    const auto count = std::ranges::count(grades, grade);
+    if (count > 1) parts.push_back(fmt::format("{} {}", count, kPlurals[g]));
+    if (count == 1) {
+      parts.push_back(
+          fmt::format("1 {}{}", grade >= Grade::kUndecided ? "is " : "", NameOf(grade)));
+    }
+  }
+  return Listed(parts);
+}
+
+}  // namespace
+
+std::string Finding(const Judgement& claim) {
+  std::vector<std::string> sentences;
+  if (claim.grade == Grade::kHoldsWithACorrection) {
+    sentences.push_back(fmt::format("False as printed; it holds {}.", claim.mend));
+  }
+  if (claim.grade == Grade::kHoldsInPart) sentences.push_back(Range(claim));
+  if (claim.grade == Grade::kDependsOnSettings) sentences.push_back(Dependence(claim));
+  if (claim.grade == Grade::kUndecided) sentences.push_back(WhatWouldDecide(claim));
+  if (claim.remarks.contains(claim.grade)) sentences.push_back(claim.remarks.at(claim.grade));
+  return Join(sentences, " ");
+}
+
+std::vector<std::string> Conclusion(const Paper& paper, std::span<const Judgement> claims) {
+  constexpr size_t kMostSentences = 4;
+  std::vector<std::string> sentences;
+  std::vector<Grade> others;
+  for (const Judgement& claim : claims) {
+    if (claim.paper != paper) continue;
+    if (claim.role == Role::kCentral) {
+      sentences.push_back(Sentence(claim));
+    } else {
+      others.push_back(claim.grade);
+    }
+  }
+  if (!others.empty() && sentences.size() < kMostSentences) {
+    sentences.push_back(fmt::format("Of its supporting claims, {}.", CountOfGrades(others)));
+  }
+  return sentences;
+}
+
+}  // namespace boltzlab
