@@ -142,6 +142,11 @@ double PlainWeighLogs(std::span<const double> mass, std::span<const double> weig
   return sum;
 }
 
+// Two operations for each unit in each state.
+size_t WorkOfUnits(size_t factors, size_t states) {
+  return kWorkOfDouble * 2 * states * factors / (std::countr_zero(states) + 1);
+}
+
 // A table smaller than the widest vector goes to the twin, on every target alike.
 Kernels ForTable(const Kernels& kernels, size_t states, size_t factors) {
   Require(std::has_single_bit(states) && factors % (std::countr_zero(states) + 1) == 0,
@@ -153,6 +158,7 @@ Kernels ForTable(const Kernels& kernels, size_t states, size_t factors) {
 
 void SumOutUnits(const Kernels& kernels, std::span<const double> factors,
                  std::span<double> weights) {
+  CountWork(kernels, Kernel::kTransform, WorkOfUnits(factors.size(), weights.size()));
   BOLTZLAB_DISPATCH(ForTable(kernels, weights.size(), factors.size()), kTransform, MultiplyByUnits,
                     factors, weights);
 }
@@ -161,6 +167,7 @@ void OffMoments(const Kernels& kernels, std::span<const double> factors,
                 std::span<const double> mass, std::span<double> moments) {
   Require(moments.size() == factors.size(), "OffMoments: {} moments for {} factors", moments.size(),
           factors.size());
+  CountWork(kernels, Kernel::kTransform, 2 * WorkOfUnits(factors.size(), mass.size()));
   BOLTZLAB_DISPATCH(ForTable(kernels, mass.size(), factors.size()), kTransform, MomentsOfUnits,
                     factors, mass, moments);
 }
@@ -169,6 +176,7 @@ double SumOfLogs(const Kernels& kernels, std::span<const double> mass,
                  std::span<const double> weights) {
   Require(mass.size() == weights.size(), "SumOfLogs: {} masses for {} weights", mass.size(),
           weights.size());
+  CountWork(kernels, Kernel::kTransform, kWorkOfDouble * kWorkOfExponential * mass.size());
   return BOLTZLAB_DISPATCH(ForTable(kernels, mass.size(), 0), kTransform, WeighLogs, mass, weights);
 }
 

@@ -108,10 +108,10 @@ Grade GradeOf(const Judgement& claim) {
   if (verdict == Verdict::kNotTested) return Grade::kNotTested;
   if (verdict == Verdict::kReproduced) return Grade::kHolds;
   if (verdict == Verdict::kDependsOnSettings) return Grade::kDependsOnSettings;
-  const auto holds = [](const Evidence& piece) { return piece.outcome == Outcome::kHolds; };
-  if (verdict == Verdict::kNotReproduced && !claim.mended.empty() &&
-      std::ranges::all_of(claim.mended, holds)) {
-    return Grade::kHoldsWithACorrection;
+  if (verdict == Verdict::kNotReproduced && !claim.mended.empty()) {
+    const Outcome mended = std::ranges::min(claim.mended, {}, &Evidence::outcome).outcome;
+    if (mended == Outcome::kHolds) return Grade::kHoldsWithACorrection;
+    if (mended == Outcome::kUnclear) return Grade::kUndecided;
   }
   if (!claim.parts_that_hold.empty()) return Grade::kHoldsInPart;
   return verdict == Verdict::kNotReproduced ? Grade::kDoesNotHold : Grade::kUndecided;

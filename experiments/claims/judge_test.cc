@@ -46,6 +46,8 @@ TEST(Judge, ACorrectionOrAPartChangesTheGradeAndNotTheVerdict) {
   EXPECT_EQ(Judge(claim).grade, Grade::kHoldsWithACorrection);
   EXPECT_EQ(Judge(claim).verdict(), Verdict::kNotReproduced);
   claim.mended.push_back(PieceThat('?'));
+  EXPECT_EQ(Judge(claim).grade, Grade::kUndecided);
+  claim.mended.push_back(PieceThat('-'));
   EXPECT_EQ(Judge(claim).grade, Grade::kHoldsInPart);
 }
 

@@ -46,6 +46,9 @@ std::string Range(const Judgement& claim) {
 
 std::string WhatWouldDecide(const Judgement& claim) {
   if (claim.counts.tried == 0) return "No setting that was tried is admissible.";
+  if (claim.verdict() == Verdict::kNotReproduced) {
+    return fmt::format("False as printed; this run cannot tell whether it holds {}.", claim.mend);
+  }
   const std::optional<size_t> replicates = ReplicatesToDecide(claim, *claim.Quoted());
   if (!replicates) return "Its value is too near the limit for more replicates to decide it.";
   return fmt::format("At these means and spreads, {} would need about {} replicates.",
