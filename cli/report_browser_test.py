@@ -36,6 +36,8 @@ class ReportInABrowser(unittest.TestCase):
         subprocess.run([PROGRAM, "reproduce", "--profile", "smoke", "--offline", "--out",
                         folder / "run"], check=True, capture_output=True)
         cls.figures = {path.stem for path in (folder / "run/figures").glob("*.pdf")}
+        cls.sources = {f"figures/{path.name}" for path in (folder / "run/figures").iterdir()
+                       if path.suffix in (".dat", ".gp")}
         # Alone in a folder, the page cannot lean on any other file.
         cls.address = pathlib.Path(shutil.copy(folder / "run/report.html", folder)).as_uri()
         cls.browser = start_browser(folder / "profile")
@@ -58,8 +60,17 @@ class ReportInABrowser(unittest.TestCase):
             "[...document.querySelectorAll('figure:has(img)')].map(figure => figure.id)")))
         self.assertEqual([], self.ask(
             "[...document.images].filter(image => !image.naturalWidth).map(image => image.alt)"))
-        self.assertEqual([], self.ask(
-            "[...document.links].map(a => a.hash).filter(hash => !document.querySelector(hash))"))
+        links = set(self.ask("[...document.links].map(a => a.getAttribute('href'))"))
+        anchors = set(self.ask("[...document.querySelectorAll('[id]')].map(e => '#' + e.id)"))
+        self.assertEqual(self.sources, links - anchors)
+
+    def test_the_first_screen_has_both_conclusions(self):
+        for width, parts in ((1400, "p, dl, img"), (360, "p")):
+            self.open(width)
+            bottoms = self.ask(f"[...document.querySelectorAll('.summaries :is({parts})')]"
+                               ".map(part => part.getBoundingClientRect().bottom)")
+            self.assertGreaterEqual(len(bottoms), 2)
+            self.assertLessEqual(max(bottoms), 800)
 
     def test_there_is_no_console_error_and_no_request(self):
         self.open(1400)

@@ -73,7 +73,7 @@ TEST_F(Reproducing, RefusesBadInputInOneLineAndComputesNothing) {
            {"--vary vbm.rate=0.1,0.10", "has 0.1 twice"},
            {"--vary vbm.rate=0.1 --vary vbm.rate=0.2", "names vbm.rate twice"},
            {"--only fid --vary vbm.rate=0.1", "does not have the experiment vbm"},
-           {"--vary vbm.folds=2,20 --set vbm.samples=10", "too few for vbm.folds = 20"},
+           {"--only vbm --vary vbm.folds=2,20 --set vbm.samples=10", "too few for vbm.folds = 20"},
            {"--corpus absent.csv", "absent.csv"},
            {"--data absent", "not a folder"},
            {"--data empty --require-data", "--require-data: there is no"},

@@ -17,13 +17,14 @@ renew() {
     echo "The new $1 run against the old reference:"
     "$build/boltzlab" check "$build/$1" --against "$reference" --statistical || true
   fi
-  rm -rf "$reference"/{tables,figures}
+  rm -rf "$reference"
   mkdir -p "$reference"
   (cd "$build/$1" && cp -r --parents "${@:2}" "$root/$reference")
+  find "$reference" -name '*.csv' -size +100k -exec gzip --best --no-name {} +
 }
 renew smoke run.json timing.csv tables
-# To stay small, it has no trace, and only the SVG of each figure; `boltzlab report` draws the rest.
-mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/*.svg)
-renew paper run.json timing.csv tables report.html report.md "${drawings[@]}"
+# To stay small, it has no trace, no web page and no PDF; `boltzlab report` draws those two again.
+mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/*.{svg,dat,gp})
+renew paper run.json timing.csv tables report.md "${drawings[@]}"
 scripts/lock_versions.sh
 echo "Read the differences above, bring the README's figures up to date, and commit results/reference."

@@ -33,14 +33,14 @@ struct TaskInfo {
 
 struct Node : TaskInfo {
   std::string key;
-  // Names its random stream. It is the name that the study gave, which a variant's task shares with
-  // the run's own so that both see the same targets and samples.
-  std::string stream;
   std::vector<size_t> inputs;  // Earlier nodes.
   // Empty for a constant, whose value is `constant` and is never stored.
   std::function<std::string(TaskContext, std::span<const std::string* const> inputs)> run;
   std::string constant;
   std::string table;  // The name of the table that the result is, if it is one.
+  // Names its random stream. It is the name that the study gave, which a variant's task shares with
+  // the run's own so that both see the same targets and samples.
+  std::string stream;
 
   std::string study() const { return name.substr(0, name.find('/')); }
 };

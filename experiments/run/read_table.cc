@@ -33,15 +33,15 @@ Table ReadTable(Input input) {
   return table;
 }
 
-Table ReadTable(const std::filesystem::path& file) { return ReadTable(Input::FromFile(file)); }
+Table ReadTable(const std::filesystem::path& file) {
+  const std::filesystem::path packed = file.string() + ".gz";
+  std::error_code ignored;
+  const bool is_packed = !exists(file, ignored) && exists(packed, ignored);
+  return ReadTable(is_packed ? Decoded(Input::FromFile(packed)) : Input::FromFile(file));
+}
 
 Table ReadRunTable(const std::filesystem::path& folder, const std::string& name) {
-  const std::filesystem::path file = folder / "tables" / (name + ".csv");
-  const std::filesystem::path packed = file.string() + ".gz";
-  if (std::error_code ignored; exists(file, ignored) || !exists(packed, ignored)) {
-    return ReadTable(file);
-  }
-  return ReadTable(Decoded(Input::FromFile(packed)));
+  return ReadTable(folder / "tables" / (name + ".csv"));
 }
 
 }  // namespace boltzlab

@@ -12,9 +12,9 @@ namespace boltzlab {
 
 // Each throws an InputError that names the file and the row.
 Table ReadTable(Input input);
+// If there is no such file, it takes the FILE.gz that a reference keeps in its place.
 Table ReadTable(const std::filesystem::path& file);
 
-// A run's tables/NAME.csv, or the NAME.csv.gz that a reference keeps in its place.
 Table ReadRunTable(const std::filesystem::path& folder, const std::string& name);
 
 }  // namespace boltzlab

@@ -24,7 +24,9 @@ inline Moments Excess(const Arm& arm, const MethodStyle& method, double samples)
 // Tables of the real shape, in which all that the paper says is so.
 inline Results PaperWorld(const Study& study) {
   const std::string& name = study.name;
-  Results world = RunStudy(study, Profile::kSmoke, {"replicates=12", "steps=2", "variables=4"});
+  Results world =
+      RunStudy(study, Profile::kSmoke,
+               {"replicates=12", "steps=2", "variables=4", "curve_samples=100,700,3000"});
   world = Edited(world, name, "kl_true", [&](RowView row) {
     const double n = row["samples"];
     const double base = 0.7 + 0.01 * row["replicate"];
