@@ -8,6 +8,9 @@
 //
 //   EBIC = -2 ln likelihood + J (ln rows + 2 gamma ln p).
 //
+// The path is first followed roughly, and only the fits that could have the least are taken to
+// convergence.
+//
 // An edge's weight is the mean of its two estimates, and a bias is its own regression's intercept.
 // A column that has one of its values in under 2 rows gets no edges, a finite bias, and does not
 // count in p. incomplete.h says what changes when cells are missing.
@@ -42,7 +45,7 @@ struct L1EbicOptions {
 
 struct L1EbicSummary {
   BoltzmannMachine machine;  // With the selected edges only.
-  // kConverged if every fit on every path did, or else kIterationLimit.
+  // kConverged if every fit that could have been chosen did, or else kIterationLimit.
   StopReason reason = StopReason::kConverged;
   size_t fits = 0;  // The values of lambda visited, over all paths.
 };

@@ -4,7 +4,8 @@
 //
 // with a free intercept, by proximal Newton steps (Lee, Sun and Saunders, 2014). It is built to
 // follow a path of falling lambda: each fit starts from the last one, with its Hessian, which
-// secant updates keep current. A fit then takes about two passes over the rows.
+// secant updates keep current. A step is one pass over the rows, and most passes read only a
+// working set of the inputs.
 #ifndef BOLTZLAB_CORE_SELECT_LASSO_H_
 #define BOLTZLAB_CORE_SELECT_LASSO_H_
 
@@ -38,6 +39,8 @@ class LogisticLasso {
 
   // Returns whether it converged.
   bool Fit(double lambda);
+  // Takes a single step of Fit. Along a path of close lambdas, that keeps near the minimum.
+  void Approach(double lambda);
 
   double loss() const { return now_.loss; }  // Without the penalty.
   double intercept() const { return now_.weights[0]; }
@@ -49,6 +52,7 @@ class LogisticLasso {
     std::vector<double> weights;
     std::vector<double> gradient;
     double loss = 0;
+    size_t age = 0;  // In steps, of the gradient outside the working set.
   };
 
   struct Step {
@@ -58,12 +62,14 @@ class LogisticLasso {
 
   void Start(double intercept);
   void Evaluate(Point& point) const;
+  void EvaluateWorkingSet(Point& point) const;
   double Objective(const Point& point, double lambda) const;
   bool MissesAnInput(double lambda) const;
   void ChooseWorkingSet(double lambda);
+  std::vector<double> WorkingWeights(const Point& point) const;
   void ComputeHessian();
-  Step Plan(double lambda) const;
-  void Advance(const Step& step, double lambda);
+  Step Plan(double lambda, double share) const;
+  void Advance(const Step& step, double lambda, bool every_input);
   void UpdateHessian(const Point& next);
 
   Regression regression_;
@@ -74,6 +80,7 @@ class LogisticLasso {
   Point now_;
   // The entries that may move, from the intercept on, and the Hessian among them.
   std::vector<size_t> working_;
+  std::vector<uint32_t> working_inputs_;
   SquareMatrix hessian_;
 };
 

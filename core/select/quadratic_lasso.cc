@@ -24,9 +24,10 @@ double Sweep(QuadraticLasso& model) {
   double gain = 0;
   for (size_t k = 0; k < model.weights.size(); ++k) {
     const double curvature = model.hessian(k, k);
+    const double inverse = 1 / curvature;  // Which need not wait for the last move.
     const double pull = curvature * model.weights[k] - model.slopes[k];
     const double excess = std::max(std::abs(pull) - model.penalties[k], 0.0);
-    gain += Move(model, k, excess == 0 ? 0 : std::copysign(excess, pull) / curvature);
+    gain += Move(model, k, excess == 0 ? 0 : std::copysign(excess, pull) * inverse);
   }
   return gain;
 }
@@ -58,7 +59,7 @@ double Jump(QuadraticLasso& model) {
 
 }  // namespace
 
-double QuadraticLasso::Descend(double tolerance) {
+double QuadraticLasso::Descend(double tolerance, double share) {
   constexpr size_t kMostSweeps = 1000;
   // Sweeps crawl when inputs are nearly collinear. A jump costs about as much as this many.
   const size_t sweeps_per_jump = 4 + weights.size() / 8;
@@ -66,7 +67,7 @@ double QuadraticLasso::Descend(double tolerance) {
   for (size_t sweep = 1; sweep <= kMostSweeps; ++sweep) {
     const double gain = Sweep(*this);
     total += gain;
-    if (gain < std::max(tolerance, 1e-4 * total)) break;
+    if (gain < std::max(tolerance, share * total)) break;
     if (sweep % sweeps_per_jump == 0) total += Jump(*this);
   }
   return total;

@@ -9,14 +9,17 @@
 namespace boltzlab {
 
 struct QuadraticLasso {
+  explicit QuadraticLasso(size_t size)
+      : hessian(size), slopes(size), penalties(size), weights(size) {}
+
   SquareMatrix hessian;        // Positive definite.
   std::vector<double> slopes;  // The quadratic's gradient at `weights`.
   std::vector<double> penalties;
   std::vector<double> weights;
 
   // Moves the weights towards the minimum, and returns by how much the objective fell. It stops
-  // when a sweep over the weights gains under `tolerance`, or under 1e-4 of the total.
-  double Descend(double tolerance);
+  // when a sweep over the weights gains under `tolerance`, or under `share` of the total.
+  double Descend(double tolerance, double share);
 };
 
 }  // namespace boltzlab
