@@ -1,18 +1,16 @@
 #include "experiments/run/check.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/output_files.h"
 #include "core/base/check.h"
-#include "core/base/file.h"
+#include "experiments/harness/run_folder.h"
 
 namespace boltzlab {
 namespace {
-
-constexpr size_t kFailuresShown = 5;  // For each table. The JUnit file has them all.
 
 struct CheckFlags {
   std::string run;
@@ -21,38 +19,40 @@ struct CheckFlags {
   std::string junit;
 };
 
-void PrintCheck(const TableCheck& check) {
-  const size_t failures = check.failures.size();
-  Print(fmt::format("{} {}: {} comparisons\n", failures == 0 ? "ok  " : "FAIL", check.table,
-                    check.comparisons));
-  for (size_t i = 0; i < std::min(failures, kFailuresShown); ++i) {
-    Print(fmt::format("     {}, {}\n", check.table, check.failures[i]));
+void CheckJunitPath(const CheckFlags& flags) {
+  for (const std::string& folder : {flags.run, flags.against}) {
+    if (!flags.junit.empty() && BelongsToRun(flags.junit, folder)) {
+      throw InputError("--junit {} is among the files of the run {}; choose another name",
+                       flags.junit, folder);
+    }
   }
-  if (failures > kFailuresShown)
-    Print(fmt::format("     and {} more\n", failures - kFailuresShown));
-  for (const std::string& note : check.notes) Print(fmt::format("     note: {}\n", note));
+  CheckOutputs({flags.junit}, "");
+}
+
+void WriteJunit(const std::string& path, const std::vector<TableCheck>& checks) {
+  if (path.empty()) return;
+  OutputFiles files;
+  files.Add(path, ToJunit(checks));
+  files.Commit();
 }
 
 ExitStatus Check(CheckFlags flags) {
   flags.options.only = SplitNames(flags.options.only);
-  const auto write_junit = [&](const std::vector<TableCheck>& checks) {
-    if (!flags.junit.empty()) WriteFile(flags.junit, ToJunit(checks));
-  };
+  if (flags.options.tolerance < 0 || flags.options.tolerance >= 1) {
+    throw InputError("--tolerance is a share of a value, from 0 and below 1, not {}",
+                     flags.options.tolerance);
+  }
+  CheckJunitPath(flags);
   std::vector<TableCheck> checks;
   try {
     checks = CheckRun(flags.run, flags.against, flags.options);
   } catch (const InputError& error) {
-    write_junit({{.table = "run.json", .failures = {error.what()}}});
+    WriteJunit(flags.junit, {{.table = "run.json", .failures = {{error.what()}}}});
     throw;
   }
-  write_junit(checks);
-  size_t failed = 0;
-  for (const TableCheck& check : checks) {
-    PrintCheck(check);
-    failed += check.failures.empty() ? 0 : 1;
-  }
-  Print(fmt::format("tables: {} passed, {} failed\n", checks.size() - failed, failed));
-  return failed == 0 ? ExitStatus::kDone : ExitStatus::kFailed;
+  WriteJunit(flags.junit, checks);
+  if (flags.junit != "-") Print(DescribeChecks(checks));
+  return std::ranges::any_of(checks, &TableCheck::failed) ? ExitStatus::kFailed : ExitStatus::kDone;
 }
 
 }  // namespace
@@ -68,6 +68,10 @@ Command CheckCommand() {
            {"--against", &flags->against, "The reference run's folder", {}, true},
            {"--statistical", &flags->options.statistical,
             "Compare means by their standard errors, for another seed or platform"},
+           {"--tolerance", &flags->options.tolerance,
+            "Let a value, or a mean, move by this share of itself (1e-9)"},
+           {"--strict", &flags->options.strict,
+            "Fail on tables, columns, methods and claims that the reference lacks"},
            {"--only", &flags->options.only, "Compare these experiments alone"},
            {"--junit", &flags->junit, "Write JUnit XML to this file"}},
           [flags] { return Check(*flags); }};

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <functional>
 
 #include "cli/run_testing.h"
@@ -65,14 +67,73 @@ TEST_F(Checking, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
   ExpectFailure("--statistical", "n=7.*the mean of mean is 0.9,");
   Plant("claims.csv", [](Table& table) { table.At(0, "verdict") = "not reproduced"; });
   ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
-  // In the smoke profile, a verdict that moves with its value is flagged and does not fail.
+  // In the smoke profile, a verdict that moves with its value is flagged and does not fail, unless
+  // it is an identity's.
   Plant("claims.csv", [](Table& table) {
     table.At(0, "verdict") = "not reproduced";
     table.At(0, "our_value") = 0.5;
   });
+  ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
+  Shell("sed -i '/^T1,/s/,identity,/,supporting,/' reference/tables/claims.csv");
   const Ran ran = Check("--statistical");
   EXPECT_EQ(ran.status, 0);
   EXPECT_THAT(ran.out, HasSubstr("note: row (id=T1)"));
+}
+
+TEST_F(Checking, TheStatisticalCheckSeesALearnerThatStandsStillAndARaisedKl) {
+  Reproduce("run", std::string(kSmallRun) + "--seed 2 --set vbm.rate=1e-5");
+  Shell("sed -i '/vbm.rate/s/1e-05/0.3/' run/run.json");
+  ExpectFailure("--statistical", "the gap between CD and the exact fit");
+  Plant("vbm.csv", [](Table& table) {
+    for (size_t r = 0; r < table.size(); ++r)
+      table.At(r, "kl_true") = table.Number(r, "kl_true") + 0.05;
+  });
+  ExpectFailure("--statistical", "kl_true less kl_best_vbm");
+  EXPECT_EQ(Check("--statistical --tolerance 0.5").status, 0);
+}
+
+TEST_F(Checking, ADoubledCellComesBeforeHundredsOfRoundingErrors) {
+  Plant("vbm_curves.csv", [](Table& table) {
+    for (size_t r = 0; r < table.size(); ++r) {
+      table.At(r, "kl_true") = table.Number(r, "kl_true") * (r == 100 ? 2 : 1 + 1e-7);
+    }
+  });
+  const Table rows = ReadTable(folder_ / "run/tables/vbm_curves.csv");
+  ExpectFailure("", "FAIL vbm_curves[^\n]*\n[^\n]*kl_true is " + rows.Text(100, "kl_true"));
+  ExpectFailure("", fmt::format("failures by column: kl_true {}\n", rows.size()));
+  EXPECT_THAT(Check("--tolerance 1e-6").out, testing::Not(HasSubstr("failures by column")));
+  ExpectRefusal(Check("--tolerance -1"), "--tolerance is a share of a value");
+}
+
+TEST_F(Checking, WhatTheReferenceLacksIsNamedAndFailsIfStrict) {
+  Reproduce("run", std::string(kSmallRun) + "--only theory");
+  Shell("sed -i '1s/$/,extra/; 2,$s/$/,1/' run/tables/fid.csv");
+  const Ran ran = Check("");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+  for (const char* what :
+       {"lacks the column extra", "weak theory:", "lacks the rows with id=P1,"}) {
+    EXPECT_THAT(ran.out, HasSubstr(what));
+  }
+  ExpectFailure("--strict", "FAIL fid:.*FAIL claims:.*FAIL theory:");
+}
+
+TEST_F(Checking, RewordingAClaimIsNoRegression) {
+  Plant("claims.csv", [](Table& table) {
+    for (const char* column : {"statement", "rule", "measure"}) table.At(0, column) = "Reworded";
+  });
+  EXPECT_EQ(Check("--strict").status, 0);
+  Plant("claims.csv", [](Table& table) { table.At(0, "grade") = "undecided"; });
+  ExpectFailure("", "id=T1.*grade is undecided");
+}
+
+TEST_F(Checking, JunitNeverReplacesAFileOfEitherRun) {
+  Shell("cp -r reference run; ln -s run/run.json link.xml");
+  const std::string record = ReadFile(folder_ / "run/run.json");
+  for (const std::string file : {"run/run.json", "link.xml", "run/../reference/tables/fid.csv"}) {
+    ExpectRefusal(Check("--junit " + file), "is among the files of the run");
+  }
+  EXPECT_EQ(ReadFile(folder_ / "run/run.json"), record);
+  EXPECT_EQ(Check("--junit run/check.xml").status, 0);
 }
 
 TEST_F(Checking, RunsThatCannotBeComparedAreNamedAsSuch) {

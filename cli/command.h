@@ -48,6 +48,8 @@ Command ReproduceCommand();
 Command MergeCommand();
 Command ReportCommand();
 Command CheckCommand();
+Command DiffCommand();
+Command ProfileCommand();
 Command SettingsCommand();
 Command EdgesCommand();
 Command FitCommand();

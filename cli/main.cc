@@ -21,6 +21,8 @@ std::vector<Command> AllCommands() {
       MergeCommand(),
       ReportCommand(),
       CheckCommand(),
+      DiffCommand(),
+      ProfileCommand(),
       SettingsCommand(),
       // Your own data.
       EdgesCommand(),

@@ -1,15 +1,19 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/job_flags.h"
 #include "cli/ranks.h"
 #include "cli/running.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "core/kernels/machine_limits.h"
+#include "experiments/harness/forecast.h"
+#include "experiments/harness/lone_tasks.h"
 #include "experiments/run/merge.h"
 
 namespace boltzlab {
@@ -17,15 +21,9 @@ namespace {
 
 constexpr uint64_t kMaxThreads = 4096;
 
-struct ReproduceFlags {
-  JobOptions job;
+struct ReproduceFlags : JobFlags {
   std::string out = "results/latest";
   uint64_t threads = UsableCores();
-  std::string data;
-  std::string corpus;
-  bool offline = false;
-  bool require_data = false;
-  std::string kernels = "auto";
   std::string scheduler = "tbb";
   bool dry_run = false;
   bool fresh = false;
@@ -36,22 +34,18 @@ ExecuteOptions ExecuteOptionsOf(const ReproduceFlags& flags) {
   if (flags.threads == 0 || flags.threads > kMaxThreads) {
     throw InputError("--threads takes 1 to {}, not {}", kMaxThreads, flags.threads);
   }
-  const std::optional<Kernels> kernels = flags.kernels == "avx2"        ? Kernels::Avx2()
-                                         : flags.kernels == "reference" ? Kernels::Reference()
-                                                                        : Kernels::Best();
-  if (!kernels) throw InputError("--kernels avx2 needs a processor with AVX2 and FMA");
-  return {.kernels = *kernels,
+  return {.kernels = flags.ChosenKernels(),
           .scheduler = flags.scheduler == "tbb" ? Scheduler::kTbb : Scheduler::kOpenMp,
           .threads = flags.threads,
           .fresh = flags.fresh};
 }
 
 DataOptions DataOptionsOf(const ReproduceFlags& flags) {
-  DataOptions options = DataOptionsFromEnvironment(flags.data);
-  options.corpus = flags.corpus;
-  options.offline = flags.offline || flags.dry_run;
-  options.require = flags.require_data && options.offline == flags.offline;
-  options.notice = Notice;
+  DataOptions options = flags.ChosenData();
+  if (flags.dry_run && !flags.offline) {
+    options.offline = true;
+    options.require = false;  // The real run would download it.
+  }
   return options;
 }
 
@@ -67,25 +61,39 @@ void ParseShard(const std::string& text, RunRecord& record) {
   record.shard_count = static_cast<size_t>(numbers[1]);
 }
 
-void PrintDryRun(const Job& job, const Execution& survey) {
+void PrintDryRun(const Job& job, const Store& store, const ExecuteOptions& options) {
+  const Execution survey = Survey(job.graph, store, options);
+  std::vector<bool> pending;
+  for (const TaskOutcome& outcome : survey.outcomes)
+    pending.push_back(outcome.state == TaskState::kPending);
+  LoneTasks tasks(job.graph, store, options.kernels);
+  const Forecast forecast =
+      ForecastRun(job.graph, pending, [&](size_t node) { return tasks.Run(node).cpu_s; });
+
   Grid grid{{"Experiment", "To compute", "Stored", "CPU time, roughly"}};
+  double total_s = 0;
   for (const std::string& experiment : job.record.experiments) {
-    size_t pending = 0;
-    size_t cached = 0;
-    double cost = 0;
+    std::map<TaskState, size_t> counts;
+    double seconds = 0;
     for (size_t i = 0; i < job.graph.nodes.size(); ++i) {
       if (job.graph.nodes[i].study() != experiment) continue;
-      cached += survey.outcomes[i].state == TaskState::kCached ? 1 : 0;
-      if (survey.outcomes[i].state != TaskState::kPending) continue;
-      ++pending;
-      cost += job.graph.nodes[i].cost;
+      ++counts[survey.outcomes[i].state];
+      seconds += forecast.seconds[i];
     }
-    grid.rows.push_back(
-        {experiment, std::to_string(pending), std::to_string(cached), FormatDuration(cost)});
+    total_s += seconds;
+    grid.rows.push_back({experiment, std::to_string(counts[TaskState::kPending]),
+                         std::to_string(counts[TaskState::kCached]), FormatDuration(seconds)});
   }
   Print(ToPlainText({grid, Heading{fmt::format("Would compute {} tasks and take {} from the store.",
                                                survey.Count(TaskState::kPending),
                                                survey.Count(TaskState::kCached))}}));
+  if (forecast.timed == 0 && total_s == 0) return;
+  Print(fmt::format(
+      "That is about {} of CPU time, or {} with --threads {}, going by {} of the tasks, "
+      "which took {} here.\n",
+      FormatDuration(total_s),
+      FormatDuration(SimulateGraph(job.graph, forecast.seconds, options.threads)), options.threads,
+      forecast.timed, FormatDuration(forecast.spent_s)));
 }
 
 ExitStatus Reproduce(ReproduceFlags flags) {
@@ -109,7 +117,7 @@ ExitStatus Reproduce(ReproduceFlags flags) {
                        record.kernel_target, options.threads));
     return Complete(job, options, *folder);
   }
-  PrintDryRun(job, Survey(job.graph, Store(flags.out), options));
+  PrintDryRun(job, Store(flags.out), options);
   return ExitStatus::kDone;
 }
 
@@ -117,45 +125,26 @@ ExitStatus Reproduce(ReproduceFlags flags) {
 
 Command ReproduceCommand() {
   const auto flags = std::make_shared<ReproduceFlags>();
-  std::vector<std::string> names;
-  for (const Study& study : AllStudies()) names.push_back(study.name);
-  return {"reproduce",
-          "Run the experiments of both papers, and say which claims hold",
-          {"boltzlab reproduce --profile smoke --offline",
-           "boltzlab reproduce --only vbm --set vbm.replicates=50",
-           "boltzlab reproduce --only vrbm --vary vrbm.hidden=2,5",
-           "mpirun -n 4 boltzlab reproduce --profile deep"},
-          {{"--profile",
-            &flags->job.profile,
-            "Sizes: paper (the default), smoke (seconds) or deep (ten times the replicates)",
-            {"smoke", "paper", "deep"}},
-           {"--only", &flags->job.only, "Some of " + Join(names, ",")},
-           {"--out", &flags->out, "The folder to write to, and to resume from (results/latest)"},
-           {"--seed", &flags->job.seed, "The seed of every random stream (1)"},
-           {"--threads", &flags->threads, "Threads (all the cores that the process may use)"},
-           {"--config", &flags->job.config, "A TOML file of settings"},
-           {"--set", &flags->job.assignments,
-            "KEY=VALUE, over the file; 'boltzlab settings' lists the keys"},
-           {"--vary", &flags->job.variations,
-            "KEY=V1,V2: also give the verdicts under each combination of these values"},
-           {"--corpus", &flags->corpus, "A binary table of your own, in place of 20 Newsgroups"},
-           {"--data", &flags->data,
-            "A folder with the corpus, searched before $BOLTZLAB_DATA and the cache"},
-           {"--offline", &flags->offline, "Never download the corpus"},
-           {"--require-data", &flags->require_data,
-            "Refuse to run on a synthetic stand-in for the corpus"},
-           {"--kernels",
-            &flags->kernels,
-            "The widest vectors (auto), AVX2, or plain scalar code",
-            {"auto", "avx2", "reference"}},
-           {"--scheduler",
-            &flags->scheduler,
-            "A flow graph (tbb, the default), or fork and join by levels",
-            {"tbb", "openmp"}},
-           {"--dry-run", &flags->dry_run, "Say what would run; write and download nothing"},
-           {"--fresh", &flags->fresh, "Compute again what the store already has"},
-           {"--shard", &flags->shard, "I/N: run share I (from 0) of N, for 'boltzlab merge'"}},
-          [flags] { return Reproduce(*flags); }};
+  Command command{
+      "reproduce",
+      "Run the experiments of both papers, and say which claims hold",
+      {"boltzlab reproduce --profile smoke --offline",
+       "boltzlab reproduce --only vbm --set vbm.replicates=50",
+       "boltzlab reproduce --only vrbm --vary vrbm.hidden=2,5",
+       "mpirun -n 4 boltzlab reproduce --profile deep"},
+      {{"--out", &flags->out, "The folder to write to, and to resume from (results/latest)"},
+       {"--threads", &flags->threads, "Threads (all the cores that the process may use)"},
+       {"--scheduler",
+        &flags->scheduler,
+        "A flow graph (tbb, the default), or fork and join by levels",
+        {"tbb", "openmp"}},
+       {"--dry-run", &flags->dry_run,
+        "Say what would run, and time a few tasks to say how long; write and download nothing"},
+       {"--fresh", &flags->fresh, "Compute again what the store already has"},
+       {"--shard", &flags->shard, "I/N: run share I (from 0) of N, for 'boltzlab merge'"}},
+      [flags] { return Reproduce(*flags); }};
+  flags->AddTo(command);
+  return command;
 }
 
 }  // namespace boltzlab

@@ -96,7 +96,7 @@ TEST_F(Resuming, CtrlCStopsInTheMiddleOfATaskAndASecondRunIsToldToWait) {
 TEST_F(Resuming, AFailingTaskIsNamedAndTheRestGoOn) {
   const Ran ran = Shell(Smoke() + "--out out" + kSmallRun + "--set newsgroups.rate=1e6");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.err, HasSubstr("newsgroups/synthetic/r0/cif1/fit failed: CD-1 diverged"));
+  EXPECT_THAT(ran.err, HasSubstr("newsgroups/synthetic/r0/cif1/fit failed: CD diverged"));
   EXPECT_TRUE(TablesOf("out").contains("vbm.csv"));
   EXPECT_FALSE(TablesOf("out").contains("newsgroups.csv"));
   EXPECT_THAT(ReadFile(folder_ / "out/report.md"), HasSubstr("Tasks that failed"));

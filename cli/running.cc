@@ -52,6 +52,7 @@ ExitStatus Complete(const Job& job, const ExecuteOptions& options, const RunFold
     Print(SummaryOf(run));
     WriteReport(run, options.kernels, folder);
   }
+  if (const std::string warning = record.timing.BusyWarning(); !warning.empty()) Notice(warning);
   for (const auto& [task, cause] : record.failures)
     Notice(fmt::format("the task {} failed: {}", task, cause));
   return record.failures.empty() ? ExitStatus::kDone : ExitStatus::kFailed;

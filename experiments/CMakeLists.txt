@@ -5,7 +5,7 @@ boltzlab_layer(experiments/harness OPTIMISE 1 USES kernels PUBLIC cereal::cereal
 boltzlab_layer(experiments/claims OPTIMISE 1 USES harness report PRIVATE Boost::headers)
 boltzlab_layer(experiments/datasets OPTIMISE 1 USES harness io PRIVATE CURL::libcurl LibArchive::LibArchive)
 boltzlab_layer(experiments/studies OPTIMISE 1 USES claims datasets core bounds)
-boltzlab_layer(experiments/run OPTIMISE 1 USES studies)
+boltzlab_layer(experiments/run OPTIMISE 1 USES studies PRIVATE nlohmann_json::nlohmann_json)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cc)
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)

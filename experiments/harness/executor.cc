@@ -5,7 +5,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <chrono>
 #include <ctime>
 #include <deque>
 #include <exception>
@@ -13,13 +12,14 @@
 #include <numeric>
 
 #include "experiments/harness/codec.h"
+#include "experiments/harness/machine_info.h"
 
 namespace boltzlab {
 namespace {
 
-double ThreadCpuSeconds() {
+double SecondsOn(clockid_t clock) {
   timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime(clock, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
@@ -51,8 +51,10 @@ class Runner {
     TaskOutcome& outcome = execution_.outcomes[index];
     outcome.state = TaskState::kSkipped;
     if (const auto inputs = InputsOf(node); inputs && !stopped_) {
+      const double start = Now();
+      outcome = RunTask(graph_, node, *inputs, kernels);
       outcome.thread = thread;
-      Compute(node, *inputs, kernels, outcome);
+      outcome.result.start_s = start;
       if (outcome.state == TaskState::kComputed) Save(node, outcome);
     }
     const std::scoped_lock lock(mutex_);
@@ -75,13 +77,12 @@ class Runner {
       }
     }
     execution_.wall_s = Now();
+    execution_.cpu_s = SecondsOn(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_;
     return std::move(execution_);
   }
 
  private:
-  double Now() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
+  double Now() const { return SecondsOn(CLOCK_MONOTONIC) - start_; }
 
   bool HasResult(size_t index) const {
     const TaskState state = execution_.outcomes[index].state;
@@ -98,27 +99,6 @@ class Runner {
     return inputs;
   }
 
-  // An exception that left a node would cancel the whole flow graph.
-  void Compute(const Node& node, std::span<const std::string* const> inputs, const Kernels& kernels,
-               TaskOutcome& outcome) const {
-    KernelClock clock{};
-    outcome.start_s = Now();
-    const double cpu_start = ThreadCpuSeconds();
-    try {
-      outcome.result.bytes =
-          node.run({kernels.Timed(&clock), Rng(graph_.seed).Fork(node.stream)}, inputs);
-      outcome.state = TaskState::kComputed;
-    } catch (const std::exception& error) {
-      outcome.state = TaskState::kFailed;
-      outcome.error = error.what();
-    }
-    outcome.cpu_s = ThreadCpuSeconds() - cpu_start;
-    outcome.result.wall_s = Now() - outcome.start_s;
-    for (const KernelMeter& meter : clock) {
-      outcome.result.kernel_s.push_back(1e-9 * static_cast<double>(meter.nanoseconds));
-    }
-  }
-
   void Save(const Node& node, TaskOutcome& outcome) {
     const double start = Now();
     try {
@@ -129,7 +109,8 @@ class Runner {
     outcome.store_s = Now() - start;
   }
 
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double start_ = SecondsOn(CLOCK_MONOTONIC);
+  double cpu_start_ = SecondsOn(CLOCK_PROCESS_CPUTIME_ID);
   const Graph& graph_;
   const Store& store_;
   const ExecuteOptions& options_;
@@ -201,6 +182,31 @@ void RunLevels(const Graph& graph, const ExecuteOptions& options, Runner& runner
 
 size_t Execution::Count(TaskState state) const {
   return std::ranges::count(outcomes, state, &TaskOutcome::state);
+}
+
+TaskOutcome RunTask(const Graph& graph, const Node& node,
+                    std::span<const std::string* const> inputs, const Kernels& kernels) {
+  TaskOutcome outcome{TaskState::kComputed};
+  TaskResult& result = outcome.result;
+  KernelClock clock{};
+  const double peak = PeakMemoryBytes();
+  const double start = SecondsOn(CLOCK_MONOTONIC);
+  const double cpu_start = SecondsOn(CLOCK_THREAD_CPUTIME_ID);
+  // An exception that left a node would cancel the whole flow graph.
+  try {
+    result.bytes = node.run({kernels.Timed(&clock), Rng(graph.seed).Fork(node.stream)}, inputs);
+  } catch (const std::exception& error) {
+    outcome.state = TaskState::kFailed;
+    outcome.error = error.what();
+  }
+  result.cpu_s = SecondsOn(CLOCK_THREAD_CPUTIME_ID) - cpu_start;
+  result.wall_s = SecondsOn(CLOCK_MONOTONIC) - start;
+  result.added_bytes = PeakMemoryBytes() - peak;
+  for (const KernelMeter& meter : clock) {
+    result.kernels.push_back({1e-9 * static_cast<double>(meter.nanoseconds),
+                              static_cast<double>(meter.calls), static_cast<double>(meter.work)});
+  }
+  return outcome;
 }
 
 Execution Survey(const Graph& graph, const Store& store, const ExecuteOptions& options) {

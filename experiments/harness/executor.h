@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,8 +33,6 @@ enum class TaskState : uint8_t {
 struct TaskOutcome {
   TaskState state = TaskState::kLeftOut;
   int thread = 0;
-  double start_s = 0;
-  double cpu_s = 0;
   double store_s = 0;  // Spent saving the result.
   TaskResult result;   // Its bytes are dropped once every task that needs them has run.
   std::string error;
@@ -60,9 +59,14 @@ struct Execution {
   std::vector<TaskOutcome> outcomes;  // By node.
   Tables tables;
   double wall_s = 0;
+  double cpu_s = 0;  // Of all threads.
 
   size_t Count(TaskState state) const;
 };
+
+// Runs one task on this thread, and times it. It is computed or has failed, and nothing is thrown.
+TaskOutcome RunTask(const Graph& graph, const Node& node,
+                    std::span<const std::string* const> inputs, const Kernels& kernels);
 
 // Finds which tasks are cached and which are pending, and runs none.
 Execution Survey(const Graph& graph, const Store& store, const ExecuteOptions& options);

@@ -4,106 +4,159 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <set>
 
-#include "core/base/statistics.h"
+#include "core/base/check.h"
 #include "core/base/text.h"
+#include "experiments/harness/row_match.h"
+#include "experiments/harness/shifts.h"
 
 namespace boltzlab {
 namespace {
 
-constexpr std::string_view kReplicate = "replicate";
-
-struct RowPair {
-  size_t run;
-  size_t reference;
-};
-
-// "n=3, samples=100".
-std::string Label(const Table& table, size_t row, const std::vector<std::string>& keys,
-                  std::string_view without = {}) {
-  std::vector<std::string> parts;
-  for (const std::string& key : keys) {
-    if (key != without) parts.push_back(key + "=" + table.Text(row, key));
-  }
-  return Join(parts, ", ");
-}
-
 bool IsNan(const Cell& cell) { return cell.is_number() && std::isnan(cell.number()); }
 
-double Tolerance(double reference) {
-  return std::isfinite(reference) ? kAbsoluteTolerance + kRelativeTolerance * std::abs(reference)
-                                  : 0;
+// By row; empty where the invariant does not apply, or the table lacks what it reads.
+std::vector<std::optional<double>> MeasuresOf(const Invariant& invariant, const Table& table,
+                                              const Names& keys, const TableRow::Index& index) {
+  std::vector<std::optional<double>> measures(table.size());
+  for (size_t r = 0; r < table.size(); ++r) {
+    try {
+      measures[r] = invariant.measure(TableRow(table, keys, index, r));
+    } catch (const InputError&) {
+      measures[r].reset();
+    }
+  }
+  return measures;
 }
 
 class Comparison {
  public:
-  Comparison(const TableSchema& schema, const Table& run, const Table& reference)
-      : schema_(schema), run_(run), reference_(reference), check_{schema.name} {
-    for (const std::string& column : reference.columns()) {
-      if (!run.Has(column)) check_.failures.push_back("the column " + column + " is missing");
+  Comparison(const TableSchema& schema, const Table& run, const Table& reference, double tolerance)
+      : schema_(schema),
+        run_(run),
+        reference_(reference),
+        keys_(Among(schema.keys, reference.columns())),
+        tolerance_(tolerance),
+        check_{schema.name} {
+    for (const std::string& column : Without(reference.columns(), run.columns())) {
+      check_.failures.push_back({"the column " + column + " is missing", column});
     }
-    if (check_.failures.empty()) MatchRows();
+    for (const std::string& column : Without(run.columns(), reference.columns())) {
+      check_.unguarded.push_back("the column " + column);
+    }
+    if (Without(keys_, run.columns()).empty()) PairRows();
   }
 
-  void CompareCells(const std::vector<std::string>& columns) {
+  void CompareCells(const Names& columns) {
+    const Names shared = Shared(columns);
     for (const RowPair pair : pairs_) {
-      for (const std::string& column : columns) {
-        if (reference_.Has(column)) CompareCell(pair, column);
+      for (const std::string& column : shared) CompareCell(pair, column);
+    }
+  }
+
+  // Returns whether any estimate would have failed, had its values been wholly wrong.
+  bool CompareEstimates(double false_alarm) {
+    TableSchema schema = schema_;
+    schema.keys = keys_;
+    std::erase_if(schema.estimates, [&](const Estimate& estimate) {
+      const Names needed = Without(
+          {estimate.column, estimate.baseline, estimate.se_column, estimate.count_column}, {""});
+      return Shared(needed) != needed;
+    });
+    std::set<std::string> columns;
+    for (const Estimate& estimate : schema.estimates) columns.insert(estimate.column);
+    for (const std::string& column : columns) {
+      for (const RowPair pair : pairs_) {
+        if (!IsFinite(run_.At(pair.run, column)) ||
+            !IsFinite(reference_.At(pair.reference, column))) {
+          CompareCell(pair, column);
+        }
       }
     }
+    return FindShifts({schema, run_, reference_, pairs_, false_alarm, tolerance_}, check_);
   }
 
-  void CompareEstimates(double false_alarm) {
-    std::map<std::string, std::vector<RowPair>> groups;
-    for (const RowPair pair : pairs_) {
-      groups[Label(run_, pair.run, schema_.keys, kReplicate)].push_back(pair);
-    }
-    const double level =
-        false_alarm / static_cast<double>(groups.size() * schema_.estimates.size());
-    for (const auto& [label, rows] : groups) {
-      for (const Estimate& estimate : schema_.estimates) {
-        if (reference_.Has(estimate.column)) CompareEstimate(label, rows, estimate, level);
+  // Returns whether any applied.
+  bool HoldToInvariants() {
+    if (pairs_.empty() || schema_.invariants.empty()) return false;
+    const TableRow::Index ours = IndexRows(run_, keys_);
+    const TableRow::Index theirs = IndexRows(reference_, keys_);
+    const size_t before = check_.comparisons;
+    for (const Invariant& invariant : schema_.invariants) {
+      const double limit = LimitOf(invariant, MeasuresOf(invariant, reference_, keys_, theirs));
+      const auto measures = MeasuresOf(invariant, run_, keys_, ours);
+      for (const RowPair pair : pairs_) {
+        const std::optional<double> measure = measures[pair.run];
+        check_.comparisons += measure ? 1 : 0;
+        if (!measure || !(*measure > limit)) continue;
+        Fail(run_, pair.run,
+             {fmt::format("{} is {:.3g}, and on any seed at most {:.3g}", invariant.what, *measure,
+                          limit),
+              invariant.column, *measure / limit});
       }
     }
-    if (single_draws_ > 0) {
-      check_.notes.push_back(
-          fmt::format("{} values have one replicate, so no error to compare by", single_draws_));
-    }
+    return check_.comparisons > before;
   }
 
-  TableCheck Result() { return std::move(check_); }
+  TableCheck Result() {
+    check_.SortWorstFirst();
+    return std::move(check_);
+  }
 
  private:
-  void Fail(const std::string& row, const std::string& what) {
-    check_.failures.push_back(fmt::format("row ({}): {}", row, what));
+  Names Shared(const Names& columns) const {
+    return Among(Among(columns, reference_.columns()), run_.columns());
   }
 
-  void MatchRows() {
-    std::map<std::string, size_t> unmatched;
-    for (size_t r = 0; r < run_.size(); ++r) {
-      const std::string label = Label(run_, r, schema_.keys);
-      if (!unmatched.emplace(label, r).second) Fail(label, "appears twice");
+  void Fail(const Table& table, size_t row, Failure failure) {
+    failure.text = fmt::format("row ({}): {}", RowLabel(table, row, keys_), failure.text);
+    check_.failures.push_back(std::move(failure));
+  }
+
+  void PairRows() {
+    const RowMatch match = MatchRows(run_, reference_, keys_);
+    for (const size_t row : match.repeated) Fail(run_, row, {"appears twice"});
+    for (const size_t row : match.only_in_reference) Fail(reference_, row, {"is missing"});
+    JudgeExtraRows(match.only_in_run);
+    const Names columns = Shared(reference_.columns());
+    for (const RowPair pair : match.pairs) {
+      if (!FailOnNan(pair, columns)) pairs_.push_back(pair);
     }
+  }
+
+  // Equal settings give equal sizes and replicates, but a later program may have a further method.
+  void JudgeExtraRows(const std::vector<size_t>& rows) {
+    if (rows.empty()) return;
+    std::map<std::string, std::set<std::string>> known;
     for (size_t r = 0; r < reference_.size(); ++r) {
-      const std::string label = Label(reference_, r, schema_.keys);
-      const auto found = unmatched.extract(label);
-      if (found.empty()) {
-        Fail(label, "is missing");
-      } else if (!FailOnNan({found.mapped(), r}, label)) {
-        pairs_.push_back({found.mapped(), r});
+      for (const std::string& key : keys_) known[key].insert(reference_.Text(r, key));
+    }
+    std::set<std::string> additions;
+    for (const size_t row : rows) {
+      const auto added = std::ranges::find_if(keys_, [&](const std::string& key) {
+        return !run_.At(row, key).is_number() && !known[key].contains(run_.Text(row, key));
+      });
+      if (added == keys_.end()) {
+        Fail(run_, row, {"is not in the reference"});
+      } else {
+        additions.insert(RowLabel(run_, row, {*added}));
       }
     }
-    for (const auto& [label, row] : unmatched) Fail(label, "is not in the reference");
+    if (additions.empty()) return;
+    check_.unguarded.push_back("the rows with " +
+                               Join(Names(additions.begin(), additions.end()), ", "));
   }
 
-  bool FailOnNan(RowPair pair, const std::string& label) {
-    for (const std::string& column : reference_.columns()) {
+  bool FailOnNan(RowPair pair, const Names& columns) {
+    for (const std::string& column : columns) {
       const Cell& ours = run_.At(pair.run, column);
       const Cell& theirs = reference_.At(pair.reference, column);
       if (!IsNan(ours) && !IsNan(theirs)) continue;
-      Fail(label, fmt::format("{} is {}, reference {}; a NaN never passes", column, ours.text(),
-                              theirs.text()));
+      Fail(run_, pair.run,
+           {fmt::format("{} is {}, reference {}; a NaN never passes", column, ours.text(),
+                        theirs.text()),
+            column});
       return true;
     }
     return false;
@@ -114,103 +167,69 @@ class Comparison {
     const Cell& theirs = reference_.At(pair.reference, column);
     ++check_.comparisons;
     if (ours == theirs) return;
-    const bool numbers = ours.is_number() && theirs.is_number();
-    const double tolerance = numbers ? Tolerance(theirs.number()) : 0;
-    if (numbers && std::abs(ours.number() - theirs.number()) <= tolerance) return;
-    Fail(Label(run_, pair.run, schema_.keys),
-         fmt::format("{} is {}, reference {}, tolerance {:.3g}", column, ours.text(), theirs.text(),
-                     tolerance));
+    Failure failure{fmt::format("{} is {}, reference {}", column, ours.text(), theirs.text()),
+                    column};
+    if (IsFinite(ours) && IsFinite(theirs)) {
+      const double size = std::abs(theirs.number()) + 0.01;
+      const double gap = std::abs(ours.number() - theirs.number());
+      if (gap <= tolerance_ * size) return;
+      failure.text += fmt::format(", tolerance {:.3g}", tolerance_ * size);
+      failure.excess = gap / (size * (tolerance_ > 0 ? tolerance_ : kRoundingTolerance));
+    }
+    Fail(run_, pair.run, std::move(failure));
   }
 
-  static Moments MomentsIn(const Table& table, const std::vector<RowPair>& rows,
-                           size_t RowPair::* side, const Estimate& estimate) {
-    std::vector<double> values;
-    for (const RowPair pair : rows) values.push_back(table.Number(pair.*side, estimate.column));
-    Moments moments = MomentsOf(values);
-    if (!estimate.se_column.empty()) {
-      const double count = table.Number(rows[0].*side, estimate.count_column);
-      moments.count = static_cast<size_t>(count);
-      moments.sd = table.Number(rows[0].*side, estimate.se_column) * std::sqrt(count);
+  // The limits are meant for the profiles' settings. Under others, such as very few steps, the
+  // reference shows what is normal.
+  double LimitOf(const Invariant& invariant, const std::vector<std::optional<double>>& reference) {
+    constexpr double kRoom = 3;
+    double worst = 0;
+    for (const std::optional<double>& measure : reference) {
+      worst = std::max(worst, measure.value_or(0));
     }
-    moments.sd = std::max(moments.sd, estimate.least_sd);
-    return moments;
-  }
-
-  void CompareEstimate(const std::string& label, const std::vector<RowPair>& rows,
-                       const Estimate& estimate, double level) {
-    const auto both_numbers = [&](RowPair pair) {
-      return run_.At(pair.run, estimate.column).is_number() &&
-             reference_.At(pair.reference, estimate.column).is_number();
-    };
-    if (!std::ranges::all_of(rows, both_numbers)) {
-      for (const RowPair pair : rows) {
-        if (!both_numbers(pair)) CompareCell(pair, estimate.column);
-      }
-      return;
+    if (worst > invariant.limit) {
+      check_.notes.push_back(fmt::format("{} reaches {:.3g} in the reference, beyond the usual {}",
+                                         invariant.what, worst, invariant.limit));
     }
-    const Moments ours = MomentsIn(run_, rows, &RowPair::run, estimate);
-    const Moments theirs = MomentsIn(reference_, rows, &RowPair::reference, estimate);
-    if (std::min(ours.count, theirs.count) < 2) {
-      ++single_draws_;
-      return;
-    }
-    ++check_.comparisons;
-    // The runs have equally many draws of what should be one distribution, so the variances pool.
-    const double critical =
-        StudentCritical(level, static_cast<double>(ours.count + theirs.count - 2));
-    const double tolerance = critical * std::hypot(ours.se(), theirs.se()) + Tolerance(theirs.mean);
-    if (std::isfinite(tolerance) && std::abs(ours.mean - theirs.mean) <= tolerance) return;
-    Fail(label, fmt::format("the mean of {} is {:.6g}, reference {:.6g}, tolerance {:.3g} ({:.1f} "
-                            "standard errors)",
-                            estimate.column, ours.mean, theirs.mean, tolerance, critical));
+    return std::max(invariant.limit * (1 + tolerance_), kRoom * worst);
   }
 
   const TableSchema& schema_;
   const Table& run_;
   const Table& reference_;
+  Names keys_;
+  double tolerance_;
   TableCheck check_;
   std::vector<RowPair> pairs_;
-  size_t single_draws_ = 0;
 };
 
 }  // namespace
 
-TableCheck CheckExactly(const TableSchema& schema, const Table& run, const Table& reference) {
-  Comparison comparison(schema, run, reference);
+TableCheck CheckExactly(const TableSchema& schema, const Table& run, const Table& reference,
+                        double tolerance) {
+  Comparison comparison(schema, run, reference, tolerance);
   comparison.CompareCells(reference.columns());
-  return comparison.Result();
+  TableCheck check = comparison.Result();
+  check.weak = check.comparisons == 0 || tolerance >= 1;
+  if (check.comparisons > 0) check.power = fmt::format("sees {:g} of any value", tolerance);
+  return check;
 }
 
 TableCheck CheckStatistically(const TableSchema& schema, const Table& run, const Table& reference,
-                              double false_alarm) {
-  Comparison comparison(schema, run, reference);
+                              double false_alarm, double tolerance) {
+  Comparison comparison(schema, run, reference, tolerance);
   comparison.CompareCells(schema.constants);
-  comparison.CompareEstimates(false_alarm);
-  return comparison.Result();
-}
-
-std::string ToJunit(const std::vector<TableCheck>& checks) {
-  std::string cases;
-  size_t failed = 0;
-  for (const TableCheck& check : checks) {
-    cases += fmt::format("  <testcase classname=\"boltzlab.check\" name=\"{}\">\n",
-                         EscapeMarkup(check.table));
-    if (!check.failures.empty()) {
-      ++failed;
-      cases +=
-          fmt::format("    <failure message=\"{}\">{}</failure>\n", EscapeMarkup(check.failures[0]),
-                      EscapeMarkup(Join(check.failures, "\n")));
-    }
-    if (!check.notes.empty()) {
-      cases +=
-          fmt::format("    <system-out>{}</system-out>\n", EscapeMarkup(Join(check.notes, "\n")));
-    }
-    cases += "  </testcase>\n";
+  const bool sees_shifts = comparison.CompareEstimates(false_alarm);
+  const bool has_invariants = comparison.HoldToInvariants();
+  TableCheck check = comparison.Result();
+  const bool all_constant = schema.estimates.empty() && check.comparisons > 0 && tolerance < 1;
+  check.weak = !sees_shifts && !has_invariants && !all_constant;
+  if (check.power.empty()) {
+    check.power = has_invariants ? "sees a broken invariant, and no smaller shift"
+                  : all_constant ? fmt::format("sees {:g} of any value", tolerance)
+                                 : "no value could have failed";
   }
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<testsuite name=\"boltzlab check\" tests=\"{}\" failures=\"{}\">\n{}</testsuite>\n",
-      checks.size(), failed, cases);
+  return check;
 }
 
 }  // namespace boltzlab

@@ -14,6 +14,12 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+std::vector<std::string> Texts(const TableCheck& check) {
+  std::vector<std::string> texts;
+  for (const Failure& failure : check.failures) texts.push_back(failure.text);
+  return texts;
+}
+
 TableSchema Schema() {
   return {"t", {"n", "replicate", "bound", "kl"}, {"n", "replicate"}, {{"kl"}}, {"bound"}};
 }
@@ -40,8 +46,7 @@ TEST(CheckExactly, AllowsRoundingAndRowOrderAndNothingMore) {
   EXPECT_THAT(same.failures, IsEmpty());
   EXPECT_EQ(same.comparisons, 8);
   EXPECT_THAT(
-      CheckExactly(Schema(), Rows({{1, 0, HUGE_VAL, 2.0000001}, {2, 0, "", 0}}), reference)
-          .failures,
+      Texts(CheckExactly(Schema(), Rows({{1, 0, HUGE_VAL, 2.0000001}, {2, 0, "", 0}}), reference)),
       ElementsAre("row (n=1, replicate=0): kl is 2.0000001, reference 2, tolerance 2.01e-09"));
   EXPECT_EQ(CheckExactly(Schema(), Rows({{1, 0, 1e300, HUGE_VAL}, {2, 0, 0, 0}}), reference)
                 .failures.size(),
@@ -50,8 +55,8 @@ TEST(CheckExactly, AllowsRoundingAndRowOrderAndNothingMore) {
 
 TEST(Checks, FailOnAnyDifferenceOfShapeAndOnNan) {
   const auto expect = [](const Table& run, const Table& reference, const std::string& words) {
-    EXPECT_THAT(CheckExactly(Schema(), run, reference).failures, ElementsAre(HasSubstr(words)));
-    EXPECT_THAT(CheckStatistically(Schema(), run, reference, 0.01).failures,
+    EXPECT_THAT(Texts(CheckExactly(Schema(), run, reference)), ElementsAre(HasSubstr(words)));
+    EXPECT_THAT(Texts(CheckStatistically(Schema(), run, reference, 0.01)),
                 ElementsAre(HasSubstr(words)));
   };
   const Table one = Rows({{1, 0, 1, 2}});
@@ -72,13 +77,14 @@ TEST(CheckStatistically, RaisesFalseAlarmsAtTheStatedRate) {
     alarms += !CheckStatistically(Schema(), Draws(2 * seed, 3), Draws(2 * seed + 1, 3), 0.1)
                    .failures.empty();
   }
-  // 1 - (1 - 0.1 / 4)^4 of them, within four standard errors.
-  EXPECT_NEAR(alarms, 96, 37);
+  // A little under 0.1 of them, as the tests overlap, within four standard errors.
+  EXPECT_NEAR(alarms, 85, 37);
 }
 
 TEST(CheckStatistically, NamesTheGroupWhoseMeanMoved) {
-  EXPECT_THAT(CheckStatistically(Schema(), Draws(0, 100, 1.2), Draws(1, 100), 0.001).failures,
-              ElementsAre(AllOf(HasSubstr("row (n=4): the mean of kl"), HasSubstr("tolerance"))));
+  EXPECT_THAT(
+      Texts(CheckStatistically(Schema(), Draws(0, 100, 1.2), Draws(1, 100), 0.001)),
+      testing::Contains(AllOf(HasSubstr("row (n=4): the mean of kl"), HasSubstr("tolerance"))));
 }
 
 TEST(CheckStatistically, AnInfiniteValueCannotHideInItsOwnSpread) {
@@ -92,6 +98,8 @@ TEST(CheckStatistically, SaysWhenOneReplicateLeavesNothingToCompare) {
   const TableCheck check = CheckStatistically(Schema(), Draws(0, 1), Draws(1, 1), 0.01);
   EXPECT_THAT(check.failures, IsEmpty());
   EXPECT_THAT(check.notes, ElementsAre(HasSubstr("4 values have one replicate")));
+  EXPECT_TRUE(check.weak);
+  EXPECT_FALSE(CheckStatistically(Schema(), Draws(0, 100), Draws(1, 100), 0.01).weak);
 }
 
 TEST(CheckStatistically, UsesAStatedErrorAndALeastSpread) {
@@ -111,19 +119,38 @@ TEST(CheckStatistically, UsesAStatedErrorAndALeastSpread) {
   EXPECT_FALSE(passes(2.78, 0, 100));
 }
 
-TEST(ToJunit, CountsFailedTablesAndEscapesTheirMessages) {
-  EXPECT_EQ(ToJunit({{"good", 1, {}, {"a & b"}}, {"bad", 1, {"\"x\" < 1", "second"}}}),
-            R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="boltzlab check" tests="2" failures="1">
-  <testcase classname="boltzlab.check" name="good">
-    <system-out>a &amp; b</system-out>
-  </testcase>
-  <testcase classname="boltzlab.check" name="bad">
-    <failure message="&quot;x&quot; &lt; 1">&quot;x&quot; &lt; 1
-second</failure>
-  </testcase>
-</testsuite>
-)");
+TEST(Checks, PutTheWorstFailureFirstAndTakeATolerance) {
+  const Table reference = Rows({{1, 0, 1, 2}, {2, 0, 1, 2}});
+  const Table run = Rows({{1, 0, 1.00001, 2}, {2, 0, 1, 4}});
+  EXPECT_THAT(Texts(CheckExactly(Schema(), run, reference)),
+              ElementsAre(HasSubstr("kl is 4"), HasSubstr("bound is 1.00001")));
+  EXPECT_THAT(Texts(CheckExactly(Schema(), run, reference, 1e-4)),
+              ElementsAre(HasSubstr("kl is 4")));
+}
+
+TEST(Checks, NameANewColumnOrMethodWithoutFailing) {
+  const TableSchema schema{.name = "t", .keys = {"method"}};
+  const TableCheck check =
+      CheckExactly(schema, TableOf({"method", "kl", "time"}, {{"old", 1, 2}, {"new", 1, 2}}),
+                   TableOf({"method", "kl"}, {{"old", 1}}));
+  EXPECT_FALSE(check.failed());
+  EXPECT_THAT(check.unguarded, ElementsAre("the column time", "the rows with method=new"));
+}
+
+TEST(CheckStatistically, HoldsARunToAnInvariantAsFarAsTheReferenceKeepsIt) {
+  TableSchema schema = Schema();
+  schema.invariants = {{"kl", "the rise", 0.1, [](const TableRow& row) -> std::optional<double> {
+                          const std::optional<TableRow> first = row.With({{"n", 1}});
+                          if (!first) return std::nullopt;
+                          return row["kl"] - (*first)["kl"];
+                        }}};
+  const auto rising = [](double rise) { return Rows({{1, 0, 1, 5}, {2, 0, 1, 5 + rise}}); };
+  EXPECT_FALSE(CheckStatistically(schema, rising(0.09), rising(0), 0.01).failed());
+  EXPECT_THAT(Texts(CheckStatistically(schema, rising(0.5), rising(0), 0.01)),
+              ElementsAre("row (n=2, replicate=0): the rise is 0.5, and on any seed at most 0.1"));
+  const TableCheck excused = CheckStatistically(schema, rising(0.5), rising(0.25), 0.01);
+  EXPECT_FALSE(excused.failed());
+  EXPECT_THAT(excused.notes, testing::Contains(HasSubstr("reaches 0.25 in the reference")));
 }
 
 }  // namespace

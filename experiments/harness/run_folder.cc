@@ -4,6 +4,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <list>
 
@@ -18,6 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kLock = "store/lock";
+constexpr std::array kPublished = {"run.json",  "timing.csv", "trace.json", "report.html",
+                                   "report.md", "tables",     "figures"};
 
 void RefuseForeignFiles(const fs::path& folder) {
   std::error_code ignored;
@@ -27,8 +31,7 @@ void RefuseForeignFiles(const fs::path& folder) {
       ReadFile(folder / "run.json").find("\"boltzlab-run\"") != std::string::npos) {
     return;
   }
-  for (const char* name :
-       {"run.json", "timing.csv", "trace.json", "report.html", "report.md", "tables", "figures"}) {
+  for (const char* name : kPublished) {
     if (fs::exists(folder / name, ignored)) {
       throw InputError("{} is not from a run, and a run would overwrite it; choose another --out",
                        (folder / name).string());
@@ -46,6 +49,17 @@ void RemovePartialFiles(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool BelongsToRun(const fs::path& file, const fs::path& folder) {
+  std::error_code ignored;
+  const std::string target =
+      fs::weakly_canonical(fs::absolute(file, ignored), ignored).string() + "/";
+  const auto covers = [&](const char* name) {
+    return target.starts_with(
+        fs::weakly_canonical(fs::absolute(folder / name, ignored), ignored).string() + "/");
+  };
+  return covers("store") || covers("timing.csv.gz") || std::ranges::any_of(kPublished, covers);
+}
 
 RunFolder::RunFolder(fs::path path) : path_(std::move(path)) {
   if (path_.empty()) throw InputError("the output folder has no name");

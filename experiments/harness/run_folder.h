@@ -10,6 +10,9 @@
 
 namespace boltzlab {
 
+// Whether `file` is one that a run in `folder` writes, or lies in a folder that it does.
+bool BelongsToRun(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 class RunFolder {
  public:
   // Creates the folder and locks it until this object or the process ends; the system holds the

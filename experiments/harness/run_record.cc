@@ -16,9 +16,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataRecord, label, digest, rows, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, name, listed, studies, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskFailure, task, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedSeconds, name, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelUse, name, unit, cpu_s, calls, work, peak_rate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedUp, cores, graph, levels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingSummary, wall_s, idle_share, store_s, peak_bytes, computed,
-                                   cached, by_experiment, by_kernel, critical_path, predicted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TimingSummary, wall_s, cpu_s, busy_s, kernels,
+                                                idle_share, store_s, peak_bytes, computed, cached,
+                                                by_experiment, by_kernel, critical_path, predicted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, profile, seed, experiments, data, build, cpu,
                                    kernel_target, kernel_family, scheduler, threads, shard_index,
                                    shard_count, tables, failures, timing)

@@ -12,15 +12,30 @@
 
 namespace boltzlab {
 
-struct TaskResult {
-  std::string bytes;
-  // What it took when it was computed.
-  double wall_s = 0;
-  std::vector<double> kernel_s;  // By Kernel.
+// What one kernel did in one task.
+struct KernelTally {
+  double seconds = 0;
+  double calls = 0;
+  double work = 0;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(bytes, wall_s, kernel_s);
+    archive(seconds, calls, work);
+  }
+};
+
+struct TaskResult {
+  std::string bytes;
+  // The rest is as it was when the task was computed.
+  double start_s = 0;
+  double wall_s = 0;
+  double cpu_s = 0;                  // Of its own thread.
+  double added_bytes = 0;            // By how much the process's peak memory rose meanwhile.
+  std::vector<KernelTally> kernels;  // By Kernel.
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(bytes, start_s, wall_s, cpu_s, added_bytes, kernels);
   }
 };
 

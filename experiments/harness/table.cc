@@ -1,6 +1,7 @@
 #include "experiments/harness/table.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
@@ -21,6 +22,8 @@ double Cell::number() const {
 }
 
 std::string Cell::text() const { return is_number_ ? fmt::format("{}", number_) : text_; }
+
+bool IsFinite(const Cell& cell) { return cell.is_number() && std::isfinite(cell.number()); }
 
 std::string Table::ToCsv() const {
   std::string csv;
@@ -82,6 +85,17 @@ std::vector<Cell> Table::Distinct(std::string_view column) const {
     if (std::ranges::find(distinct, row[index]) == distinct.end()) distinct.push_back(row[index]);
   }
   return distinct;
+}
+
+std::optional<TableRow> TableRow::With(std::initializer_list<Table::Condition> changes) const {
+  std::vector<std::string> wanted;
+  for (const std::string& key : *keys_) {
+    const auto* change = std::ranges::find(changes, key, &Table::Condition::first);
+    wanted.push_back(change == changes.end() ? table_->Text(row_, key) : change->second.text());
+  }
+  const auto found = index_->find(wanted);
+  if (found == index_->end()) return std::nullopt;
+  return TableRow(*table_, *keys_, *index_, found->second);
 }
 
 }  // namespace boltzlab

@@ -4,8 +4,10 @@
 #define BOLTZLAB_EXPERIMENTS_HARNESS_TABLE_H_
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -44,6 +46,8 @@ class Cell {
   double number_ = 0;
   std::string text_;
 };
+
+bool IsFinite(const Cell& cell);
 
 class Table {
  public:
@@ -102,6 +106,40 @@ struct Estimate {
   std::string count_column;
   // The least spread to assume, for values so coarse that a few draws may all agree.
   double least_sd = 0;
+  // A column to subtract first, which takes away the noise that the two share.
+  std::string baseline;
+  // If positive, values above this are compared by their ratios.
+  double relative_above = 0;
+};
+
+// A row, from which an invariant can reach others of its table.
+class TableRow {
+ public:
+  using Index = std::map<std::vector<std::string>, size_t>;  // Rows by the texts of their keys.
+
+  TableRow(const Table& table, const std::vector<std::string>& keys, const Index& index, size_t row)
+      : table_(&table), keys_(&keys), index_(&index), row_(row) {}
+
+  double operator[](std::string_view column) const { return table_->Number(row_, column); }
+  bool Is(std::string_view column, const Cell& value) const {
+    return table_->At(row_, column) == value;
+  }
+  // The row with the same keys but for these, if there is one.
+  std::optional<TableRow> With(std::initializer_list<Table::Condition> changes) const;
+
+ private:
+  const Table* table_;
+  const std::vector<std::string>* keys_;
+  const Index* index_;
+  size_t row_;
+};
+
+// What holds on any seed: `measure` is at most `limit` in each row for which it has a value.
+struct Invariant {
+  std::string column;  // That which a failure is counted under.
+  std::string what;    // Names the measure: "the gap between CD and exact likelihood".
+  double limit = 0;    // Positive.
+  std::function<std::optional<double>(const TableRow&)> measure;
 };
 
 // What a table holds, and so how two runs of it are compared. A column in none of `keys`,
@@ -112,6 +150,14 @@ struct TableSchema {
   std::vector<std::string> keys;  // They identify a row, and do not depend on the seed.
   std::vector<Estimate> estimates;
   std::vector<std::string> constants;  // Values that do not depend on the seed.
+  // Rows of one replicate are taken to share their random draws, unless they differ in these keys.
+  std::vector<std::string> independent;
+  // Each entry lists the keys that name an arm, such as a method. Arms see the same data, so each
+  // is also measured against the others.
+  std::vector<std::vector<std::string>> arms;
+  // A table with fewer keys, whose other columns the estimates and invariants may use as their own.
+  std::string companion;
+  std::vector<Invariant> invariants;
 };
 
 }  // namespace boltzlab

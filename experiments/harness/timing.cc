@@ -7,6 +7,7 @@
 #include <queue>
 
 #include "core/base/text.h"
+#include "core/kernels/peak_rate.h"
 #include "experiments/harness/machine_info.h"
 
 namespace boltzlab {
@@ -39,10 +40,43 @@ std::vector<NamedSeconds> CriticalPath(const Graph& graph, std::span<const doubl
   return path;
 }
 
-double Microseconds(double seconds) { return std::round(seconds * 1e6); }
-double ToMicrosecond(double seconds) { return Microseconds(seconds) / 1e6; }
+double ToMicrosecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
 }  // namespace
+
+std::vector<KernelUse> KernelUses(std::span<const TaskResult* const> results,
+                                  const Kernels& kernels) {
+  std::vector<KernelUse> uses(kKernelNames.size());
+  for (const TaskResult* result : results) {
+    // Kernels are timed by the wall clock, which is far cheaper to read. This takes out the time
+    // that the task spent waiting for a core.
+    const double running = result->cpu_s < result->wall_s ? result->cpu_s / result->wall_s : 1;
+    for (size_t k = 0; k < result->kernels.size(); ++k) {
+      uses.at(k).cpu_s += running * result->kernels[k].seconds;
+      uses.at(k).calls += result->kernels[k].calls;
+      uses.at(k).work += result->kernels[k].work;
+    }
+  }
+  std::map<WorkUnit, double> peak_rates;
+  for (size_t k = 0; k < uses.size(); ++k) {
+    const WorkUnit unit = UnitOf(static_cast<Kernel>(k));
+    if (!peak_rates.contains(unit)) peak_rates[unit] = MeasurePeakRate(kernels, unit);
+    uses[k].name = kKernelNames.at(k);
+    uses[k].unit = NameOf(unit);
+    uses[k].peak_rate = peak_rates[unit];
+  }
+  std::erase_if(uses, [](const KernelUse& use) { return use.cpu_s <= 0; });
+  std::ranges::stable_sort(uses, std::greater(), &KernelUse::cpu_s);
+  return uses;
+}
+
+std::string TimingSummary::BusyWarning() const {
+  if (busy_s < 1 || cpu_s > 0.8 * busy_s) return "";
+  return fmt::format(
+      "the machine was busy: tasks that took {} had a core for {:.0f}% of it, so "
+      "go by CPU time and not by wall time",
+      FormatDuration(busy_s), 100 * cpu_s / busy_s);
+}
 
 double TimingSummary::work_s() const {
   double total = 0;
@@ -93,27 +127,31 @@ double SimulateLevels(const Graph& graph, std::span<const double> seconds, size_
   return total;
 }
 
-TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution, size_t threads) {
+TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution,
+                              const ExecuteOptions& options) {
   TimingSummary summary{.wall_s = execution.wall_s,
+                        .cpu_s = execution.cpu_s,
                         .peak_bytes = PeakMemoryBytes(),
                         .computed = execution.Count(TaskState::kComputed),
                         .cached = execution.Count(TaskState::kCached)};
   std::vector<double> seconds;
-  double busy_s = 0;
+  std::vector<const TaskResult*> results;
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
     const TaskOutcome& outcome = execution.outcomes[i];
     seconds.push_back(outcome.result.wall_s);
     if (outcome.state == TaskState::kLeftOut) continue;
-    if (outcome.state != TaskState::kCached) busy_s += seconds[i];
+    if (outcome.state != TaskState::kCached) summary.busy_s += seconds[i];
+    results.push_back(&outcome.result);
     summary.store_s += outcome.store_s;
     AddSeconds(summary.by_experiment, graph.nodes[i].study(), seconds[i]);
-    for (size_t k = 0; k < outcome.result.kernel_s.size(); ++k) {
-      AddSeconds(summary.by_kernel, kKernelNames.at(k), outcome.result.kernel_s[k]);
+    for (size_t k = 0; k < outcome.result.kernels.size(); ++k) {
+      AddSeconds(summary.by_kernel, kKernelNames.at(k), outcome.result.kernels[k].seconds);
     }
   }
   std::ranges::stable_sort(summary.by_kernel, std::greater(), &NamedSeconds::seconds);
+  summary.kernels = KernelUses(results, options.kernels);
   summary.idle_share =
-      std::max(0.0, 1 - busy_s / (execution.wall_s * static_cast<double>(threads)));
+      std::max(0.0, 1 - summary.busy_s / (execution.wall_s * static_cast<double>(options.threads)));
   summary.critical_path = CriticalPath(graph, seconds);
   for (size_t cores = 2; cores <= 256 && summary.work_s() > 0; cores *= 2) {
     summary.predicted.push_back({cores, summary.work_s() / SimulateGraph(graph, seconds, cores),
@@ -123,31 +161,24 @@ TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution, si
 }
 
 Table TimingTable(const Graph& graph, const Execution& execution) {
-  Table table(
-      {"experiment", "task", "thread", "start_s", "wall_s", "cpu_s", "cached", "first_wall_s"});
+  Table table({"experiment", "task", "thread", "start_s", "wall_s", "cpu_s", "cached",
+               "first_wall_s", "first_cpu_s", "added_bytes"});
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
     const TaskOutcome& outcome = execution.outcomes[i];
     if (outcome.state == TaskState::kLeftOut || outcome.state == TaskState::kSkipped) continue;
     const bool cached = outcome.state == TaskState::kCached;
-    const double wall_s = ToMicrosecond(outcome.result.wall_s);
-    table.Add({graph.nodes[i].study(), graph.nodes[i].name, outcome.thread,
-               ToMicrosecond(outcome.start_s), cached ? 0 : wall_s, ToMicrosecond(outcome.cpu_s),
-               cached, wall_s});
+    const TaskResult& result = outcome.result;
+    const auto now = [&](double seconds) { return cached ? 0 : ToMicrosecond(seconds); };
+    table.Add({graph.nodes[i].study(), graph.nodes[i].name, outcome.thread, now(result.start_s),
+               now(result.wall_s), now(result.cpu_s), cached, ToMicrosecond(result.wall_s),
+               ToMicrosecond(result.cpu_s), result.added_bytes});
   }
   return table;
 }
 
-std::string TraceJson(const Table& timing) {
-  std::vector<std::string> events;
-  for (size_t r = 0; r < timing.size(); ++r) {
-    if (timing.Number(r, "cached") != 0) continue;
-    // Task names are the program's own, and need no escaping.
-    events.push_back(fmt::format(
-        R"({{"name":"{}","cat":"{}","ph":"X","pid":0,"tid":{},"ts":{},"dur":{}}})",
-        timing.Text(r, "task"), timing.Text(r, "experiment"), timing.Text(r, "thread"),
-        Microseconds(timing.Number(r, "start_s")), Microseconds(timing.Number(r, "wall_s"))));
-  }
-  return "{\"traceEvents\":[\n" + Join(events, ",\n") + "\n]}\n";
+double TaskCpuSeconds(const Table& timing, size_t row) {
+  if (timing.Has("first_cpu_s")) return timing.Number(row, "first_cpu_s");
+  return timing.Number(row, timing.Number(row, "cached") != 0 ? "first_wall_s" : "cpu_s");
 }
 
 }  // namespace boltzlab

@@ -1,4 +1,4 @@
-// Where a run's time went: timing.csv, trace.json, and the figures derived from the graph.
+// Where a run's time went: timing.csv, and the figures derived from the graph.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_TIMING_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_TIMING_H_
 
@@ -19,15 +19,32 @@ struct NamedSeconds {
   double seconds = 0;
 };
 
+struct KernelUse {
+  std::string name;
+  std::string unit;  // Of its work.
+  double cpu_s = 0;
+  double calls = 0;
+  double work = 0;
+  double peak_rate = 0;  // The most units a second that one core of this machine does.
+
+  double rate() const { return work / cpu_s; }
+};
+
+// Of the kernels that `results` used, the costliest first. It measures the peak rates.
+std::vector<KernelUse> KernelUses(std::span<const TaskResult* const> results,
+                                  const Kernels& kernels);
+
 struct SpeedUp {
   size_t cores = 0;
   double graph = 0;   // When a task starts as soon as its inputs and a core are ready.
   double levels = 0;  // When each level of the graph waits for the one before.
 };
 
-// A cached task counts with the time it took when it was computed, except in the first three.
+// A cached task counts with the time it took when it was computed, except in the first five.
 struct TimingSummary {
   double wall_s = 0;
+  double cpu_s = 0;       // This, `busy_s` and `kernels` are missing from the runs of release 0.2.
+  double busy_s = 0;      // The wall time of all tasks.
   double idle_share = 0;  // Of the threads' time, outside any task.
   double store_s = 0;
   double peak_bytes = 0;
@@ -35,20 +52,25 @@ struct TimingSummary {
   size_t cached = 0;
   std::vector<NamedSeconds> by_experiment;
   std::vector<NamedSeconds> by_kernel;
+  std::vector<KernelUse> kernels;
   std::vector<NamedSeconds> critical_path;
   // Simulated from the tasks' times, so blind to memory bandwidth, clocks and loops inside tasks.
   std::vector<SpeedUp> predicted;
 
   double work_s() const;
+  // A sentence if the tasks often waited for a core, and otherwise empty.
+  std::string BusyWarning() const;
 };
 
-TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution, size_t threads);
+TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution,
+                              const ExecuteOptions& options);
 
-// experiment,task,thread,start_s,wall_s,cpu_s,cached, and first_wall_s: the time when computed.
+// experiment,task,thread,start_s,wall_s,cpu_s,cached, and then what the task took when it was
+// computed: first_wall_s,first_cpu_s,added_bytes. Release 0.2 wrote neither of the last two.
 Table TimingTable(const Graph& graph, const Execution& execution);
 
-// A TimingTable as Chrome trace events, which Perfetto opens.
-std::string TraceJson(const Table& timing);
+// Of a row of that table, when the task was computed. Where that is not known, its wall time.
+double TaskCpuSeconds(const Table& timing, size_t row);
 
 // How long the graph takes on `cores`, if each free core takes the ready task with the longest
 // chain.

@@ -1,10 +1,15 @@
 #include "experiments/harness/timing.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/base/testing.h"
+#include "experiments/harness/forecast.h"
+#include "experiments/harness/trace.h"
 
 namespace boltzlab {
 namespace {
@@ -31,13 +36,15 @@ constexpr std::array<double, 5> kSeconds = {4, 1, 1, 3, 1};
 
 // The first task is cached, and the others run back to back.
 Execution Finished() {
-  Execution execution{.wall_s = 6};
+  Execution execution{.wall_s = 6, .cpu_s = 3};
   double now = 0;
   for (const double seconds : kSeconds) {
     const bool cached = execution.outcomes.empty();
     execution.outcomes.push_back({.state = cached ? TaskState::kCached : TaskState::kComputed,
-                                  .start_s = now,
-                                  .result = {.wall_s = seconds, .kernel_s = {0.25, 0.5}}});
+                                  .result = {.start_s = now,
+                                             .wall_s = seconds,
+                                             .cpu_s = seconds / 2,
+                                             .kernels = {{0.25, 1, 10}, {0.5, 2, 100}}}});
     if (!cached) now += seconds;
   }
   return execution;
@@ -71,7 +78,7 @@ TEST(Simulate, RandomGraphsKeepToGrahamsBounds) {
 }
 
 TEST(SummarizeTiming, CountsACachedTaskAsWorkButNotAsBusyTime) {
-  const TimingSummary summary = SummarizeTiming(TwoChains(), Finished(), 2);
+  const TimingSummary summary = SummarizeTiming(TwoChains(), Finished(), {.threads = 2});
   EXPECT_EQ(summary.computed, 4);
   EXPECT_EQ(summary.cached, 1);
   EXPECT_EQ(summary.idle_share, 0.5);
@@ -82,16 +89,58 @@ TEST(SummarizeTiming, CountsACachedTaskAsWorkButNotAsBusyTime) {
   EXPECT_THAT(summary.predicted.at(0), FieldsAre(2, 10.0 / 6, 10.0 / 8));
 }
 
-TEST(TimingTable, GivesACachedTaskNoTimeAndNoTraceEvent) {
+TEST(SummarizeTiming, TakesWaitingOutOfAKernelsRateAndWarnsOfIt) {
+  TimingSummary summary = SummarizeTiming(TwoChains(), Finished(), {});
+  ASSERT_EQ(summary.kernels.size(), 2);
+  EXPECT_THAT(summary.kernels[0], FieldsAre(std::string(kKernelNames[1]), "multiply-adds", 1.25, 10,
+                                            500, testing::Gt(0)));
+  EXPECT_EQ(summary.kernels[0].rate(), 400);
+  EXPECT_THAT(summary.BusyWarning(), testing::HasSubstr("had a core for 50%"));
+  summary.cpu_s = 5.9;
+  EXPECT_EQ(summary.BusyWarning(), "");
+}
+
+TEST(TimingTable, GivesACachedTaskNoTimeButThatOfItsFirstRun) {
   const Table table = TimingTable(TwoChains(), Finished());
   EXPECT_THAT(table.ToCsv(),
               testing::StartsWith("experiment,task,thread,start_s,wall_s,cpu_s,cached"));
   EXPECT_THAT(table.Numbers("wall_s"), ElementsAre(0, 1, 1, 3, 1));
   EXPECT_THAT(table.Numbers("cached"), ElementsAre(1, 0, 0, 0, 0));
-  EXPECT_EQ(TraceJson(table.Where({{"experiment", "a"}})), R"({"traceEvents":[
-{"name":"a/second","cat":"a","ph":"X","pid":0,"tid":0,"ts":0,"dur":1000000}
-]}
-)");
+  EXPECT_EQ(TaskCpuSeconds(table, 0), 2);
+}
+
+TEST(TraceJson, HasStoredTasksFirstWithKernelsInsideAndArrowsBetween) {
+  const nlohmann::json trace = nlohmann::json::parse(TraceJson(TwoChains(), Finished()));
+  std::map<std::string, std::vector<std::array<int, 3>>> spans;
+  std::map<std::string, std::vector<int>> arrows;
+  for (const nlohmann::json& event : trace["traceEvents"]) {
+    if (event["ph"] == "X")
+      spans[event["name"]].push_back({event["pid"], event["ts"], event["dur"]});
+    if (event["name"] == "input") arrows[event["ph"]].push_back(event["ts"]);
+  }
+  EXPECT_THAT(spans["a/first"], ElementsAre(ElementsAre(1, 0, 4'000'000)));
+  EXPECT_THAT(spans["a/second"], ElementsAre(ElementsAre(0, 4'000'000, 1'000'000)));
+  EXPECT_THAT(spans[std::string(kKernelNames[1])].at(1), ElementsAre(0, 4'250'000, 500'000));
+  EXPECT_THAT(arrows["s"], ElementsAre(3'999'999, 5'999'999, 4'999'999, 8'999'999));
+  EXPECT_THAT(arrows["f"], ElementsAre(4'000'000, 6'000'000, 9'000'000, 9'000'000));
+}
+
+TEST(ForecastRun, ScalesEachKindOfTaskByAFewThatItTimesAfterTheirInputs) {
+  Graph graph;
+  for (size_t r = 0; r < 2000; ++r) {
+    AddTask(graph, fmt::format("a/r{}/data", r), {});
+    AddTask(graph, fmt::format("a/r{}/fit", r), {2 * r});
+  }
+  std::vector<bool> pending(graph.nodes.size(), true);
+  pending[0] = pending[1] = false;
+  std::vector<bool> done(graph.nodes.size());
+  const Forecast forecast = ForecastRun(graph, pending, [&](size_t node) {
+    EXPECT_TRUE(pending[node] && !done[node] && (node % 2 == 0 || done[node - 1])) << node;
+    done[node] = true;
+    return node % 2 == 0 ? 1e-4 : 0.1;  // Both declare 0.001.
+  });
+  EXPECT_NEAR(std::reduce(forecast.seconds.begin(), forecast.seconds.end()), 1999 * 0.1001, 1e-6);
+  EXPECT_LE(forecast.spent_s, 4.1);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "experiments/run/job.h"
 #include "experiments/run/robustness_section.h"
 #include "experiments/run/run_sections.h"
+#include "experiments/run/timing_section.h"
 
 namespace boltzlab {
 namespace {

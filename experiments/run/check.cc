@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "experiments/claims/ledger.h"
+#include "experiments/harness/row_match.h"
 #include "experiments/run/findings.h"
 #include "experiments/run/job.h"
 #include "experiments/run/read_table.h"
+#include "experiments/run/verdict_check.h"
 
 namespace boltzlab {
 namespace {
@@ -37,6 +40,25 @@ std::vector<std::string> Obstacles(const RunRecord& run, const RunRecord& refere
   return obstacles;
 }
 
+struct CheckedRun {
+  fs::path folder;
+  RunRecord record;
+
+  bool Has(const std::string& table) const { return std::ranges::count(record.tables, table) > 0; }
+  Table Read(const std::string& table) const { return ReadRunTable(folder, table); }
+};
+
+// The claims of `experiments` as this program judges them, without the run's variants.
+Table OwnSettingsClaims(const CheckedRun& run, const Names& experiments) {
+  FinishedRun finished{run.record, {SettingsOf(run.record)}};
+  finished.record.experiments = experiments;
+  finished.record.variants.clear();
+  for (const TableSchema& schema : SchemasOf(finished.record)) {
+    if (run.Has(schema.name)) finished.results.tables[schema.name] = run.Read(schema.name);
+  }
+  return ClaimsTable(ClaimsOf(finished));
+}
+
 // The rows of `claims` that `others` has too.
 Table SharedClaims(const Table& claims, const Table& others) {
   Table shared(claims.columns());
@@ -44,42 +66,73 @@ Table SharedClaims(const Table& claims, const Table& others) {
   return shared;
 }
 
-void FlagChangedVerdicts(const Table& run, const Table& reference, TableCheck& check,
-                         bool few_replicates) {
-  for (size_t r = 0; r < reference.size() && run.Has("id") && run.Has("verdict"); ++r) {
-    const Table found = run.Where({{"id", reference.At(r, "id")}});
-    if (found.empty()) continue;
-    ++check.comparisons;
-    const std::string now = found.Text(0, "verdict");
-    const std::string before = reference.Text(r, "verdict");
-    if (now == before) continue;
-    const auto either = [&](Verdict verdict) {
-      return now == NameOf(verdict) || before == NameOf(verdict);
-    };
-    const bool by_chance =
-        few_replicates && found.At(0, "our_value") != reference.At(r, "our_value");
-    const bool serious =
-        either(Verdict::kNotTested) ||
-        (either(Verdict::kReproduced) && either(Verdict::kNotReproduced) && !by_chance);
-    (serious ? check.failures : check.notes)
-        .push_back(fmt::format("row (id={}): the verdict is '{}', reference '{}'",
-                               reference.Text(r, "id"), now, before));
+// A damaged table fails if it is the run's. If it is the reference's, nothing can be said.
+template <class Compare>
+TableCheck Guarded(const std::string& table, const Compare& compare) {
+  try {
+    return compare();
+  } catch (const InputError& error) {
+    return {.table = table,
+            .failures = {{fmt::format("the table is missing or damaged: {}", error.what())}}};
   }
 }
 
-TableCheck CheckTable(const TableSchema& schema, const fs::path& run, const Table& theirs,
-                      const CheckOptions& options, bool smoke = false) {
-  const bool claims = schema.name == ClaimsSchema().name;
-  try {
-    Table ours = ReadRunTable(run, schema.name);
-    if (claims) ours = SharedClaims(ours, theirs);  // The run may have more studies.
-    if (!options.statistical) return CheckExactly(schema, ours, theirs);
-    TableCheck check = CheckStatistically(schema, ours, theirs, options.false_alarm);
-    if (claims) FlagChangedVerdicts(ours, theirs, check, smoke);
-    return check;
-  } catch (const InputError& error) {
-    return {.table = schema.name,
-            .failures = {fmt::format("the table is missing or damaged: {}", error.what())}};
+TableCheck CheckTable(const TableSchema& schema, const CheckedRun& run, const CheckedRun& reference,
+                      const CheckOptions& options) {
+  const bool joined = options.statistical && reference.Has(schema.companion);
+  const auto read = [&](const CheckedRun& side) {
+    const Table table = side.Read(schema.name);
+    return joined ? WithCompanion(table, side.Read(schema.companion), schema.keys) : table;
+  };
+  const Table theirs = read(reference);
+  // The level is the same with and without --only, and so is the outcome.
+  const double false_alarm =
+      options.false_alarm / static_cast<double>(reference.record.tables.size());
+  return Guarded(schema.name, [&] {
+    return options.statistical
+               ? CheckStatistically(schema, read(run), theirs, false_alarm, options.tolerance)
+               : CheckExactly(schema, read(run), theirs, options.tolerance);
+  });
+}
+
+TableCheck CheckClaims(const CheckedRun& run, const CheckedRun& reference,
+                       const CheckOptions& options) {
+  const TableSchema schema = ClaimsSchema();
+  const Names& experiments = reference.record.experiments;
+  const auto varied = [](const CheckedRun& side) {
+    return std::ranges::any_of(side.record.variants, &Variant::listed);
+  };
+  const auto read = [&](const CheckedRun& side) {
+    // Verdicts over many settings are not those over few.
+    if (varied(side) && !(varied(run) && varied(reference))) {
+      return OwnSettingsClaims(side, options.only.empty() ? side.record.experiments : experiments);
+    }
+    const Table stored = side.Read(schema.name);
+    return options.only.empty() ? stored
+                                : SharedClaims(stored, OwnSettingsClaims(side, experiments));
+  };
+  const Table theirs = read(reference);
+  return Guarded(schema.name, [&] {
+    return options.statistical ? CheckVerdictsStatistically(schema, read(run), theirs,
+                                                            reference.record.profile == "smoke")
+                               : CheckVerdictsExactly(schema, read(run), theirs, options.tolerance);
+  });
+}
+
+TableCheck CheckRobustness(const CheckedRun& run, const CheckedRun& reference,
+                           const CheckOptions& options) {
+  const TableSchema schema = RobustnessSchema();
+  const Table theirs = reference.Read(schema.name);
+  return Guarded(schema.name, [&] {
+    const Table ours = run.Read(schema.name);
+    return options.statistical ? CheckShareReversed(schema, ours, theirs)
+                               : CheckVerdictsExactly(schema, ours, theirs, options.tolerance);
+  });
+}
+
+void FailOnUnguarded(TableCheck& check) {
+  for (const std::string& what : std::exchange(check.unguarded, {})) {
+    check.failures.push_back({"the reference lacks " + what, "", 0});
   }
 }
 
@@ -87,35 +140,37 @@ TableCheck CheckTable(const TableSchema& schema, const fs::path& run, const Tabl
 
 std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
                                  const CheckOptions& options) {
-  const RunRecord ours = ReadRunRecord(run);
-  RunRecord theirs = ReadRunRecord(reference);
-  for (const std::string& name : options.only) {
-    if (std::ranges::count(theirs.experiments, name) == 0) {
-      throw InputError("--only names '{}', and the reference has {}", name,
-                       Join(theirs.experiments, ", "));
-    }
+  const CheckedRun ours{run, ReadRunRecord(run)};
+  CheckedRun theirs{reference, ReadRunRecord(reference)};
+  if (const Names unknown = Without(options.only, theirs.record.experiments); !unknown.empty()) {
+    throw InputError("--only names '{}', and the reference has {}", unknown[0],
+                     Join(theirs.record.experiments, ", "));
   }
-  if (!options.only.empty()) theirs.experiments = options.only;
-  if (const auto obstacles = Obstacles(ours, theirs, options.statistical); !obstacles.empty()) {
+  if (!options.only.empty()) theirs.record.experiments = options.only;
+  if (const Names obstacles = Obstacles(ours.record, theirs.record, options.statistical);
+      !obstacles.empty()) {
     throw InputError("{} cannot be compared with {}: {}", run.string(), reference.string(),
                      Join(obstacles, "; "));
   }
 
-  std::vector<TableSchema> schemas = SchemasOf(theirs);
-  std::erase_if(schemas, [&](const TableSchema& schema) {
-    return std::ranges::count(theirs.tables, schema.name) == 0;
-  });
-  CheckOptions each = options;
-  each.false_alarm /= static_cast<double>(schemas.size());
   std::vector<TableCheck> checks;
-  for (const TableSchema& schema : schemas) {
-    checks.push_back(CheckTable(schema, run, ReadRunTable(reference, schema.name), each));
+  Names lacking =
+      options.only.empty() ? Without(ours.record.tables, theirs.record.tables) : Names();
+  for (const TableSchema& schema : SchemasOf(theirs.record)) {
+    if (theirs.Has(schema.name)) {
+      checks.push_back(CheckTable(schema, ours, theirs, options));
+    } else if (!options.only.empty() && ours.Has(schema.name)) {
+      lacking.push_back(schema.name);
+    }
   }
-  Table claims = ReadRunTable(reference, ClaimsSchema().name);
-  if (!options.only.empty()) {
-    claims = SharedClaims(claims, ClaimsTable(ClaimsOf({theirs, ReadRun(reference).results})));
+  if (options.only.empty() && theirs.Has(RobustnessSchema().name)) {
+    checks.push_back(CheckRobustness(ours, theirs, options));
   }
-  checks.push_back(CheckTable(ClaimsSchema(), run, claims, each, theirs.profile == "smoke"));
+  checks.push_back(CheckClaims(ours, theirs, options));
+  for (const std::string& table : lacking) {
+    checks.push_back({.table = table, .unguarded = {"the whole table"}, .weak = true});
+  }
+  if (options.strict) std::ranges::for_each(checks, FailOnUnguarded);
   return checks;
 }
 

@@ -104,6 +104,7 @@ std::vector<TableSchema> SchemasOf(const RunRecord& record) {
   for (const Study& study : StudiesNamed(varied)) {
     for (TableSchema schema : study.tables) {
       schema.name = VariantTable(schema.name);
+      if (!schema.companion.empty()) schema.companion = VariantTable(schema.companion);
       schema.columns.insert(schema.columns.begin(), "setting");
       schema.keys.insert(schema.keys.begin(), "setting");
       schemas.push_back(std::move(schema));

@@ -1,5 +1,6 @@
 #include "experiments/run/publish.h"
 
+#include "experiments/harness/trace.h"
 #include "experiments/run/article.h"
 #include "report/gnuplot.h"
 
@@ -13,7 +14,7 @@ FinishedRun PublishResults(const Job& job, const ExecuteOptions& options, Execut
   RunRecord& record = run.record;
   record.threads = options.threads;
   record.scheduler = options.scheduler == Scheduler::kTbb ? "tbb" : "openmp";
-  record.timing = SummarizeTiming(job.graph, execution, options.threads);
+  record.timing = SummarizeTiming(job.graph, execution, options);
   for (size_t i = 0; i < execution.outcomes.size(); ++i) {
     const TaskOutcome& outcome = execution.outcomes[i];
     if (outcome.state == TaskState::kFailed)
@@ -22,7 +23,7 @@ FinishedRun PublishResults(const Job& job, const ExecuteOptions& options, Execut
   if (record.shard_count == 0) run.results.tables.merge(DerivedTables(run));
 
   FileSet files = {{"timing.csv", run.results.timing.ToCsv()},
-                   {"trace.json", TraceJson(run.results.timing)}};
+                   {"trace.json", TraceJson(job.graph, execution)}};
   for (const auto& [name, table] : run.results.tables) {
     record.tables.push_back(name);
     files["tables/" + name + ".csv"] = table.ToCsv();

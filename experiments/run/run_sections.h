@@ -7,15 +7,12 @@
 
 #include "experiments/harness/run_record.h"
 #include "experiments/harness/settings.h"
-#include "experiments/harness/table.h"
 #include "report/document.h"
 
 namespace boltzlab {
 
 // Every setting of `studies`, with those that the papers leave open marked as our choice.
 Section SettingsSection(const Settings& settings, std::span<const std::string> studies);
-
-Section TimingSection(const RunRecord& record, const Table& timing);
 
 Section ProvenanceSection(const RunRecord& record);
 

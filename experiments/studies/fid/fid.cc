@@ -43,7 +43,8 @@ TableSchema Schema(std::string name) {
                       "mean", "sd", "replicates", "se"},
           .keys = {"n", "epsilon", "samples", "smoothing", "metric_at"},
           .estimates = {{"mean", "se", "replicates"}},
-          .constants = {"parameter_ratio", "replicates"}};
+          .constants = {"parameter_ratio", "replicates"},
+          .independent = {"n", "epsilon", "samples", "smoothing", "metric_at"}};
 }
 
 void Normalize(StateTable& p) {

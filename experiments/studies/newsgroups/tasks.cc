@@ -46,14 +46,18 @@ TableSchema ModelsSchema() {
                         {"hamming_train"},
                         {"hamming_test"},
                         {"loglik_test"},
-                        {"loglik_train"}}};
+                        {"loglik_train"}},
+          .independent = {"corpus"},
+          .arms = {{"order", "ratio"}, {"sampler"}}};
 }
 
 TableSchema BaselinesSchema() {
   return {.name = "newsgroups_yardsticks",
           .columns = {"corpus", "samples", "replicate", "hamming_test", "crowded_share"},
           .keys = {"corpus", "samples", "replicate"},
-          .estimates = {{"hamming_test"}}};
+          .estimates = {{"hamming_test"}},
+          .independent = {"corpus"},
+          .arms = {{"samples"}}};
 }
 
 Posts SplitPosts(TaskContext context, const SplitOptions& options, const BitMatrix& corpus) {

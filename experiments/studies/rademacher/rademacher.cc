@@ -24,7 +24,8 @@ TableSchema BoundsSchema() {
                       "paper_bound", "proved_bound", "pairs"},
           .keys = {"class", "data", "k", "m", "n", "B", "W", "C", "vc"},
           .estimates = {{"estimate", "se", "pairs"}},
-          .constants = {"paper_bound", "proved_bound", "pairs"}};
+          .constants = {"paper_bound", "proved_bound", "pairs"},
+          .independent = {"data", "k", "n"}};
 }
 
 TableSchema PairedSchema() {
@@ -32,7 +33,8 @@ TableSchema PairedSchema() {
           .columns = {"data", "k", "m", "n", "W", "ll", "cd_minus_ll", "se", "pairs"},
           .keys = {"data", "k", "m", "n", "W"},
           .estimates = {{"cd_minus_ll", "se", "pairs"}},
-          .constants = {"pairs"}};
+          .constants = {"pairs"},
+          .independent = {"data", "k", "n"}};
 }
 
 struct Member {

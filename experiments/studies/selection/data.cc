@@ -167,6 +167,12 @@ void PlanBenchmark(const Settings& settings, DataCatalog& catalog, const std::st
   }
 }
 
+std::optional<double> LossToNoEdges(const TableRow& row) {
+  const std::optional<TableRow> none = row.With({{"method", "none"}});
+  if (!none || row.Is("method", "none")) return std::nullopt;
+  return (*none)["loglik_test"] - row["loglik_test"];
+}
+
 }  // namespace
 
 TableSchema RealDataSchema() {
@@ -174,7 +180,10 @@ TableSchema RealDataSchema() {
           .columns = {"data", "method", "polished", "replicate", "setting", "edges", "loglik_test",
                       "loglik_validation", "loglik_se", "loglik_basis", "converged"},
           .keys = {"data", "method", "polished", "replicate"},
-          .estimates = {{.column = "loglik_test", .least_sd = 0.1}}};
+          .estimates = {{.column = "loglik_test", .least_sd = 0.1}},
+          .independent = {"data"},
+          .arms = {{"method"}},
+          .invariants = {{"loglik_test", "the loss to a model without edges", 0.2, LossToNoEdges}}};
 }
 
 void PlanRealData(const Settings& settings, DataCatalog& catalog, Plan& plan) {

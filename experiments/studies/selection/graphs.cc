@@ -126,8 +126,11 @@ TableSchema KnownGraphsSchema() {
           .keys = {"graph", "variables", "samples", "method", "replicate"},
           .estimates = {{.column = "recall", .least_sd = 0.05},
                         {.column = "false_share", .least_sd = 0.05},
-                        {"kl"}},
-          .constants = {"true_edges"}};
+                        {.column = "kl", .least_sd = 1e-3},
+                        {.column = "kl", .least_sd = 0.02, .relative_above = 1e-3}},
+          .constants = {"true_edges"},
+          .independent = {"graph", "variables"},
+          .arms = {{"method"}}};
 }
 
 void PlanKnownGraphs(const Settings& settings, Plan& plan) {
@@ -151,7 +154,8 @@ TableSchema IndependenceSchema() {
                       "trials"},
           .keys = {"variables", "samples", "column_mean", "method"},
           .estimates = {{"false_discovery_rate", "se", "trials", 0.2}},
-          .constants = {"trials"}};
+          .constants = {"trials"},
+          .independent = {"variables", "samples", "column_mean"}};
 }
 
 void PlanIndependence(const Settings& settings, Plan& plan) {

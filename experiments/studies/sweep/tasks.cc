@@ -64,6 +64,8 @@ std::vector<Divergence> FromSamples(const Replicate& data) {
 
 // Cross-validation moves in steps of several edges, so a few replicates may agree by chance.
 constexpr double kLeastSdOfEdges = 2;
+// Where methods choose the same edges, their KLs agree too.
+constexpr double kLeastSdOfKl = 2e-4;
 
 TableSchema MethodsSchema(const std::string& name) {
   return {.name = name,
@@ -71,9 +73,13 @@ TableSchema MethodsSchema(const std::string& name) {
                       "kl_true", "kl_sample", "non_pairwise", "converged", "fits"},
           .keys = {"variables", "learner", "steps", "method", "samples", "replicate"},
           .estimates = {{.column = "edges", .least_sd = kLeastSdOfEdges},
-                        {"kl_true"},
-                        {"kl_sample"},
-                        {"non_pairwise"}}};
+                        {.column = "kl_true", .least_sd = kLeastSdOfKl},
+                        {.column = "kl_true", .least_sd = kLeastSdOfKl, .baseline = "kl_best_vbm"},
+                        {.column = "kl_sample", .least_sd = kLeastSdOfKl},
+                        {"non_pairwise"}},
+          .independent = {"variables"},
+          .arms = {{"method"}, {"learner", "steps"}},
+          .companion = name + "_targets"};
 }
 
 TableSchema CurvesSchema(const std::string& name) {
@@ -81,14 +87,23 @@ TableSchema CurvesSchema(const std::string& name) {
           .columns = {"variables", "learner", "steps", "order", "samples", "replicate", "ratio",
                       "edges", "kl_true", "kl_sample"},
           .keys = {"variables", "learner", "steps", "order", "samples", "replicate", "ratio"},
-          .estimates = {{.column = "edges", .least_sd = 0.5}, {"kl_true"}, {"kl_sample"}}};
+          .estimates = {{.column = "edges", .least_sd = 0.5},
+                        {.column = "kl_true", .least_sd = kLeastSdOfKl},
+                        {.column = "kl_true", .least_sd = kLeastSdOfKl, .baseline = "kl_best_vbm"},
+                        {.column = "kl_sample", .least_sd = kLeastSdOfKl}},
+          .independent = {"variables"},
+          .arms = {{"order"}, {"learner", "steps"}},
+          .companion = name + "_targets"};
 }
 
 TableSchema TargetsSchema(const std::string& name) {
   return {.name = name + "_targets",
           .columns = {"variables", "replicate", "kl_best_vbm", "kl_uniform"},
           .keys = {"variables", "replicate"},
-          .estimates = {{"kl_best_vbm"}, {"kl_uniform"}}};
+          .estimates = {{.column = "kl_best_vbm", .least_sd = kLeastSdOfKl},
+                        {"kl_uniform"},
+                        {.column = "kl_best_vbm", .baseline = "kl_uniform"}},
+          .independent = {"variables"}};
 }
 
 Replicate DrawReplicate(TaskContext context, const Design& design) {

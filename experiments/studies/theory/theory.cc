@@ -16,10 +16,19 @@
 namespace boltzlab::theory {
 namespace {
 
+std::optional<double> ErrorInTolerances(const TableRow& row) {
+  for (const Identity& identity : Identities()) {
+    if (row.Is("claim", identity.id)) return row["error"] / identity.tolerance;
+  }
+  return std::nullopt;
+}
+
 TableSchema IdentitySchema() {
-  return {.name = "theory",
-          .columns = {"claim", "variables", "replicate", "error"},
-          .keys = {"claim", "variables", "replicate"}};
+  return {
+      .name = "theory",
+      .columns = {"claim", "variables", "replicate", "error"},
+      .keys = {"claim", "variables", "replicate"},
+      .invariants = {{"error", "the error over the identity's tolerance", 1, ErrorInTolerances}}};
 }
 
 TableSchema OptimalitySchema() {
@@ -43,14 +52,17 @@ TableSchema LevelSchema() {
       .name = "theory_level",
       .columns = {"samples", "replicate", "kept", "tail_50", "tail_05", "tail_01"},
       .keys = {"samples", "replicate"},
-      .estimates = {{"kept"}, {"tail_50"}, {"tail_05"}, {.column = "tail_01", .least_sd = 1e-3}}};
+      .estimates = {{"kept"}, {"tail_50"}, {"tail_05"}, {.column = "tail_01", .least_sd = 1e-3}},
+      .independent = {"samples"}};
 }
 
 TableSchema ProjectionSchema() {
   return {.name = "theory_projection",
           .columns = {"iteration", "replicate", "before", "after"},
           .keys = {"iteration", "replicate"},
-          .estimates = {{"after"}}};
+          .estimates = {{"after"}},
+          .invariants = {{"after", "the rise in a projection", 1e-9,
+                          [](const TableRow& row) { return row["after"] - row["before"]; }}}};
 }
 
 struct Trial {
@@ -193,7 +205,7 @@ Study MakeStudy() {
               {{"theory.replicates",
                 kOurs,
                 Whole(1, 10'000, CpuSecondsEach(0.05)),
-                {"20", "4", "200"},
+                {"20", "8", "200"},
                 "random distributions for each check and size"},
                {"theory.variables",
                 kOurs,

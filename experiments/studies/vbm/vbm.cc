@@ -35,6 +35,7 @@ Study MakeStudy() {
         {"8,12", "8", "6,8,12,14"},
         "further numbers of variables for the control"}});
   vbm.plan = PlanTasks;
+  AddInvariants(vbm.tables[0], vbm.tables[1]);
   vbm.claims = Claims;
   vbm.section = ReportSection;
   vbm.emblem = Emblem;

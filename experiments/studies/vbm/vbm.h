@@ -12,6 +12,8 @@ namespace boltzlab::vbm {
 
 Study MakeStudy();
 
+void AddInvariants(TableSchema& methods, TableSchema& curves);
+
 // The exact learner at the other numbers of variables.
 std::vector<sweep::Arm> OtherSizes(const Results& results);
 

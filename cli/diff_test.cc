@@ -1,0 +1,59 @@
+#include "cli/run_testing.h"
+
+namespace boltzlab {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class Diffing : public RunTest {
+ protected:
+  void SetUp() override { Reproduce("a"); }
+
+  std::string Diff(const std::string& arguments) const {
+    const Ran ran = Shell(Program() + "diff " + arguments);
+    EXPECT_EQ(ran.status, 0) << ran.err;
+    return ran.out;
+  }
+};
+
+TEST_F(Diffing, ARunHasNoDifferenceFromItself) {
+  const std::string out = Diff("a a");
+  for (const char* line : {"Settings: no difference", "Claims: 0 of", "Tables: 0 of"}) {
+    EXPECT_THAT(out, HasSubstr(line));
+  }
+  EXPECT_THAT(out, ContainsRegex("CPU time of all tasks.* 1.00\n"));
+}
+
+TEST_F(Diffing, NamesTheSettingTheTableAndTheGradeThatMoved) {
+  Reproduce("b", std::string(kSmallRun) + "--set vbm.rate=0.01");
+  Table claims = ReadTable(folder_ / "b/tables/claims.csv");
+  claims.At(0, "grade") = "holds in part";
+  WriteFile(folder_ / "b/tables/claims.csv", claims.ToCsv());
+  const std::string out = Diff("a b");
+  EXPECT_THAT(out, HasSubstr("vbm.rate  0.3 -> 0.01"));
+  EXPECT_THAT(out, HasSubstr("verdict: reproduced; grade: holds -> holds in part"));
+  EXPECT_THAT(out, ContainsRegex("Tables: 2 of.*kl_sample[^\n]*learner=cd"));
+  EXPECT_THAT(ReplaceAll(ReplaceAll(Diff("a b --json"), " ", ""), "\n", ""),
+              HasSubstr(R"("settings":[{"after":"0.01","before":"0.3","name":"vbm.rate"}])"));
+}
+
+TEST_F(Diffing, OpensAnEarlierReleaseAndALaterOnesExperiment) {
+  const std::string old = ShellWord(BOLTZLAB_SOURCE "/cli/testdata/run-v1");
+  EXPECT_THAT(Diff(old + " a"),
+              ContainsRegex("fid.variables.*Only in a: [^\n]*V1.*experiment fid"));
+  Shell(
+      "cp -r a b; sed -i 's/\"fid\"/\"later\"/' b/run.json; mv b/tables/fid.csv "
+      "b/tables/later.csv");
+  EXPECT_THAT(Diff("b b"), HasSubstr("Tables: 0 of"));
+  EXPECT_THAT(Diff("a b"), HasSubstr("Only in b: later"));
+}
+
+TEST_F(Diffing, RefusesAFolderThatIsNoWholeRun) {
+  ExpectRefusal(Shell(Program() + "diff a nowhere"), "nowhere is not a finished run");
+  Shell("cp -r a b; echo 1,2 >>b/tables/fid.csv");
+  ExpectRefusal(Shell(Program() + "diff a b"), "b/tables/fid.csv, row 6");
+}
+
+}  // namespace
+}  // namespace boltzlab

@@ -1,0 +1,29 @@
+// How long a run would take on this machine, from timing a few of its own tasks.
+//
+// A task's declared cost is only a guess from its size. Tasks whose names differ in their numbers
+// alone are of one kind, and those that are timed set the scale for the rest of their kind.
+#ifndef BOLTZLAB_EXPERIMENTS_HARNESS_FORECAST_H_
+#define BOLTZLAB_EXPERIMENTS_HARNESS_FORECAST_H_
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "experiments/harness/graph.h"
+
+namespace boltzlab {
+
+struct Forecast {
+  std::vector<double> seconds;  // By node; 0 for one that is not pending.
+  size_t timed = 0;
+  double spent_s = 0;
+};
+
+// `time` runs a task and returns its seconds. It is called after those for the task's pending
+// inputs, and for about a fiftieth of the run in all: at least a second, and at most twenty.
+Forecast ForecastRun(const Graph& graph, const std::vector<bool>& pending,
+                     const std::function<double(size_t node)>& time);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_EXPERIMENTS_HARNESS_FORECAST_H_
