@@ -31,7 +31,8 @@ HWY_INLINE I32 LookUp(const int32_t* table, I32 states) {
 
 // Returns its argument. Applied to an integer sum after its loop, it stops GCC from keeping that
 // sum in two vector types and copying one to the other in every turn.
-HWY_INLINE I32 Settled(I32 sum) {
+template <class Vector>
+HWY_INLINE Vector Settled(Vector sum) {
 #if HWY_COMPILER_GCC_ACTUAL && HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
   auto raw = sum.raw;
   asm("" : "+v"(raw));

@@ -43,6 +43,42 @@ void AddUnit(Links links, Grouping grouping, InputTables& tables) {
   add_table(InputTables::kEnd);
 }
 
+// The largest size that the sum of an entry from each of these tables can have.
+double Reach(std::span<const int32_t> sums) {
+  constexpr size_t kStates = RoughTables::kGrouping.states();
+  double lowest = 0;
+  double highest = 0;
+  for (size_t first = 0; first < sums.size(); first += kStates) {
+    lowest += std::ranges::min(sums.subspan(first, kStates));
+    highest += std::ranges::max(sums.subspan(first, kStates));
+  }
+  return std::max(highest, -lowest);
+}
+
+void AddRoughUnit(const InputTables::Unit& unit, RoughTables& rough) {
+  constexpr size_t kStates = RoughTables::kGrouping.states();
+  constexpr double kLargest = 30'000;
+  // Finer steps than these would be lost in the roundings of floats.
+  constexpr double kLargestScale = 0x1p14;
+  constexpr double kMostFineness = 16;
+  size_t tables = 0;
+  while (rough.exact->groups[unit.first_table + tables] != InputTables::kEnd) ++tables;
+  const auto sums =
+      std::span(rough.exact->sums).subspan(unit.first_table * kStates, tables * kStates);
+  const double reach = std::max(Reach(sums), kLargest / kLargestScale / unit.step);
+  double run_reach = reach / kMostFineness;
+  for (size_t first = 0; first < sums.size(); first += RoughTables::kRun * kStates) {
+    const size_t count = std::min(RoughTables::kRun * kStates, sums.size() - first);
+    run_reach = std::max(run_reach, Reach(sums.subspan(first, count)));
+  }
+  rough.units.push_back({tables, static_cast<float>(kLargest / reach / unit.step),
+                         static_cast<float>(reach / run_reach)});
+  const double factor = kLargest / run_reach;
+  std::ranges::transform(sums, &rough.sums[unit.first_table * kStates], [&](double sum) {
+    return static_cast<int16_t>(sum * factor + std::copysign(0.5, sum));
+  });
+}
+
 }  // namespace
 
 Couplings::Couplings(std::span<const double> weights, size_t units) : links_(units) {
@@ -79,7 +115,7 @@ size_t Couplings::CountLinks() const {
 
 const InputTables& Couplings::Tables(Grouping grouping) const {
   Require(fits_tables_, "Couplings: a unit's absolute weights sum to over {}", kLargestTotal);
-  Lazy& lazy = by_bits_.at(grouping.bits - 1);
+  Lazy<InputTables>& lazy = by_bits_.at(grouping.bits - 1);
   std::call_once(lazy.built, [&] {
     size_t most = 0;
     for (const Links links : links_)
@@ -88,6 +124,16 @@ const InputTables& Couplings::Tables(Grouping grouping) const {
     for (const Links links : links_) AddUnit(links, grouping, lazy.tables);
   });
   return lazy.tables;
+}
+
+const RoughTables& Couplings::Rough() const {
+  std::call_once(rough_.built, [&] {
+    RoughTables& rough = rough_.tables;
+    rough.exact = &Tables(RoughTables::kGrouping);
+    rough.sums.resize(rough.exact->sums.size());
+    for (const InputTables::Unit& unit : rough.exact->units) AddRoughUnit(unit, rough);
+  });
+  return rough_.tables;
 }
 
 }  // namespace boltzlab

@@ -47,6 +47,25 @@ struct InputTables {
   AlignedVector<int32_t> sums;  // [table * states + state].
 };
 
+// The tables of groups of three units again, rounded to 16 bits: good enough to decide nearly every
+// update of a Gibbs sweep, and to tell which ones they cannot.
+struct RoughTables {
+  static constexpr Grouping kGrouping{3};
+  // Tables are added up this many at a time. The sum of a run is smaller than the whole input, so
+  // it can be in finer steps.
+  static constexpr size_t kRun = 40;
+
+  struct Unit {
+    size_t tables = 0;
+    float scale = 0;     // What stands for an input of 1, such that no input exceeds 30,000.
+    float fineness = 1;  // The tables' own scale over that one.
+  };
+
+  const InputTables* exact = nullptr;  // It also says whose each table is.
+  std::vector<Unit> units;
+  AlignedVector<int16_t> sums;
+};
+
 class Couplings {
  public:
   struct Pair {
@@ -75,16 +94,19 @@ class Couplings {
   bool fits_tables() const { return fits_tables_; }
   // Built on first use, for groups of up to 4 units. A dense model's take 16 bytes a weight.
   const InputTables& Tables(Grouping grouping) const;
+  const RoughTables& Rough() const;
 
  private:
+  template <class Built>
   struct Lazy {
     std::once_flag built;
-    InputTables tables;
+    Built tables;
   };
 
   std::vector<std::vector<Link>> links_;
   bool fits_tables_ = true;
-  mutable std::array<Lazy, 4> by_bits_;
+  mutable std::array<Lazy<InputTables>, 4> by_bits_;
+  mutable Lazy<RoughTables> rough_;
 };
 
 }  // namespace boltzlab

@@ -10,71 +10,58 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/gibbs.cc"
 #include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-#include "core/kernels/block-inl.h"
-#include "core/kernels/streams-inl.h"
+#if HWY_TARGET != HWY_SCALAR
+#include "core/kernels/chains-inl.h"
+#endif
+
+namespace boltzlab {
+namespace {
+// NOLINTNEXTLINE(readability-redundant-declaration): this file includes itself for each target.
+void PlainSweep(const Couplings& couplings, std::span<const float> bias,
+                const SweepOptions& options, const StreamKey& key, size_t first_chain,
+                MutableBitRows chains);
+}  // namespace
+}  // namespace boltzlab
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-// A block of chains with their generators.
-class Chains {
- public:
-  Chains(BitRows rows, const StreamKey& key, size_t first_chain) : block_(rows) {
-    for (size_t v = 0; v < Block::kVectors; ++v) {
-      streams_[v] = Streams(key, first_chain + v * kLanes32);
-    }
-  }
+#if HWY_TARGET == HWY_SCALAR
 
-  // Updates the units first, ..., end - 1.
-  void Update(const InputTables& tables, const float* bias, float strength, size_t first,
-              size_t end) {
-    std::array streams = streams_;  // A local copy stays in registers.
-    for (size_t i = first; i < end; ++i) {
-      I32 input[Block::kVectors];
-      block_.Input(tables, i, InputTables::kEnd, input);
-      const float offset = bias[i];
-      const float step = strength * tables.units[i].step;
-      int32_t* states = block_.States(kGrouping.GroupOf(i));
-      const I32 bit = hn::Set(kI32, 1 << kGrouping.BitOf(i));
-      HWY_UNROLL(8)
-      for (size_t v = 0; v < Block::kVectors; ++v) {
-        const auto on = hn::Gt(Field(offset, step, input[v]), streams[v].Logistic());
-        const I32 off = hn::AndNot(bit, hn::Load(kI32, states + v * kLanes32));
-        hn::Store(hn::IfThenElse(hn::RebindMask(kI32, on), hn::Or(off, bit), off), kI32,
-                  states + v * kLanes32);
-      }
-    }
-    streams_ = streams;
-  }
+// Without vectors there are no lanes to fill.
+void Sweep(const Couplings& couplings, std::span<const float> bias, const SweepOptions& options,
+           const StreamKey& key, size_t first_chain, MutableBitRows rows) {
+  PlainSweep(couplings, bias, options, key, first_chain, rows);
+}
 
-  const Block& block() const { return block_; }
-
- private:
-  std::array<Streams, Block::kVectors> streams_;
-  Block block_;
-};
+#else
 
 void Sweep(const Couplings& couplings, std::span<const float> bias, const SweepOptions& options,
            const StreamKey& key, size_t first_chain, MutableBitRows rows) {
-  const InputTables& tables = couplings.Tables(kGrouping);
+  const RoughTables& tables = couplings.Rough();
+  std::vector<UnitRule> rules;
+  for (size_t i = 0; i < rows.columns; ++i)
+    rules.emplace_back(tables, i, bias[i], options.strength);
   AlignedVector<Chains> blocks;
-  blocks.reserve(DivideUp(rows.rows, Block::kRows));
-  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
-    blocks.emplace_back(rows.Slice(first, Block::kRows), key, first_chain + first);
+  blocks.reserve(DivideUp(rows.rows, Chains::kRows));
+  for (size_t first = 0; first < rows.rows; first += Chains::kRows) {
+    blocks.emplace_back(rows.Slice(first, Chains::kRows), key, first_chain + first);
   }
   for (size_t sweep = 0; sweep < options.sweeps; ++sweep) {
     for (size_t first = 0; first < rows.columns; first += kUnitsPerTile) {
-      const size_t end = std::min(first + kUnitsPerTile, rows.columns);
-      for (Chains& chains : blocks)
-        chains.Update(tables, bias.data(), options.strength, first, end);
+      const std::span tile(&rules[first], std::min(kUnitsPerTile, rows.columns - first));
+      for (Chains& chains : blocks) chains.Update(tables, tile, first);
     }
   }
   for (size_t b = 0; b < blocks.size(); ++b) {
-    blocks[b].block().Pack(rows.Slice(b * Block::kRows, Block::kRows));
+    blocks[b].Pack(rows.Slice(b * Chains::kRows, Chains::kRows));
   }
 }
+
+#endif
 
 }  // namespace
 }  // namespace boltzlab::HWY_NAMESPACE

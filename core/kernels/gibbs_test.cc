@@ -35,6 +35,25 @@ TEST(GibbsSweeps, FollowsTheTwinOnRaggedSizes) {
   }
 }
 
+// The rough tables alone would get dozens of these updates wrong.
+TEST(GibbsSweeps, DecidesCloseCallsInFull) {
+  constexpr size_t kUnits = 150;
+  const Couplings couplings(RandomWeights(kUnits, 0, 0.2, Rng(1)), kUnits);
+  const std::vector<float> bias = RandomNormals<float>(kUnits, 1, Rng(2));
+  for (const float strength : {1.0F, 0.0F, -2.5F}) {
+    CompareWithTwin(
+        [&](const Kernels& kernels) {
+          TestBits chains(3000, kUnits, 0.5);
+          GibbsSweeps(kernels, couplings, bias, {.sweeps = 1, .strength = strength}, Rng(3),
+                      chains.mutable_view());
+          return chains;
+        },
+        [](const TestBits& chains, const TestBits& twin) {
+          EXPECT_LE(CountDifferingRows(chains, twin), 2);
+        });
+  }
+}
+
 TEST(GibbsSweeps, FollowsTheTwinOnASparseModel) {
   constexpr size_t kUnits = 90;
   const Couplings couplings(SparseWeights(kUnits, Rng(1)), kUnits);

@@ -36,13 +36,19 @@ HWY_INLINE Floats ToFloats(I16 v) {
           hn::ConvertTo(kF32, hn::ShiftRight<16>(pairs))};
 }
 
+// The low halves of the 32-bit lanes of `even` and of `odd`, in turn.
+HWY_INLINE I16 Interleaved(U32 even, U32 odd) {
+  return hn::BitCast(kI16, hn::Or(hn::And(even, hn::Set(kU32, 0xffff)), hn::ShiftLeft<16>(odd)));
+}
+
+// Adding this to a small float rounds it to a whole number, and leaves that in the low bits.
+inline constexpr float kRounder = 0x1.8p23F;
+
 // The whole numbers nearest to a * b, which must fit.
 HWY_INLINE I16 RoundedProduct(const Floats& a, const Floats& b) {
-  // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.
-  const F32 magic = hn::Set(kF32, 0x1.8p23F);
-  const U32 even = hn::BitCast(kU32, hn::MulAdd(a[0], b[0], magic));
-  const U32 odd = hn::BitCast(kU32, hn::MulAdd(a[1], b[1], magic));
-  return hn::BitCast(kI16, hn::Or(hn::And(even, hn::Set(kU32, 0xffff)), hn::ShiftLeft<16>(odd)));
+  const F32 rounder = hn::Set(kF32, kRounder);
+  return Interleaved(hn::BitCast(kU32, hn::MulAdd(a[0], b[0], rounder)),
+                     hn::BitCast(kU32, hn::MulAdd(a[1], b[1], rounder)));
 }
 
 HWY_INLINE I16 Rounded(const Floats& a) {

@@ -14,6 +14,47 @@
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 
+// ln(u / (1 - u)), for u = a / 2^24.
+HWY_INLINE F32 LogitOf(F32 a) {
+  const F32 b = hn::Sub(hn::Set(kF32, 0x1p24F), a);
+  // The difference of two floats' bits is nearly 2^23 log2 of their ratio. Take its whole part k
+  // out of a's exponent: what is left of a / b is so near 1 that a short series gives its log.
+  const I32 gap = hn::Sub(hn::BitCast(kI32, a), hn::BitCast(kI32, b));
+  const I32 k = hn::And(hn::Add(gap, hn::Set(kI32, 1 << 22)), hn::Set(kI32, -(1 << 23)));
+  const F32 scaled = hn::BitCast(kF32, hn::Sub(hn::BitCast(kI32, a), k));
+  const F32 s = hn::Div(hn::Sub(scaled, b), hn::Add(scaled, b));
+  const F32 s2 = hn::Mul(s, s);
+  F32 series = hn::MulAdd(s2, hn::Set(kF32, 2.0F / 7), hn::Set(kF32, 2.0F / 5));
+  series = hn::MulAdd(series, s2, hn::Set(kF32, 2.0F / 3));
+  series = hn::MulAdd(series, s2, hn::Set(kF32, 2.0F));
+  const F32 ln2 = hn::Set(kF32, std::numbers::ln2_v<float> * 0x1p-23F);
+  return hn::MulAdd(series, s, hn::Mul(hn::ConvertTo(kF32, k), ln2));
+}
+
+// The same in half of the steps, in units of ln 2, and to within kRoughLogitError units of 1. Each
+// step is taken for all of the vectors in turn.
+inline constexpr float kRoughLogitError = 5e-4F;
+template <size_t kCount>
+HWY_INLINE void ToRoughLogits(F32 (&a)[kCount]) {
+  for (F32& odds : a) odds = hn::Div(odds, hn::Sub(hn::Set(kF32, 0x1p24F), odds));
+  // A float's bits are nearly its logarithm, and a cubic in its mantissa gives the rest.
+  const F32 low_bits = hn::BitCast(kF32, hn::Set(kI32, (1 << 23) - 1));
+  F32 mantissas[kCount];
+  F32 rest[kCount];
+  for (size_t i = 0; i < kCount; ++i)
+    mantissas[i] = hn::Or(hn::And(a[i], low_bits), hn::Set(kF32, 1.0F));
+  for (F32& sum : rest) sum = hn::Set(kF32, 0.15824871F);
+  HWY_UNROLL(3)
+  for (const float term : {-1.05187502F, 2.04788415F, -128.15362071F}) {
+    for (size_t i = 0; i < kCount; ++i)
+      rest[i] = hn::MulAdd(rest[i], mantissas[i], hn::Set(kF32, term));
+  }
+  for (size_t i = 0; i < kCount; ++i) {
+    a[i] =
+        hn::MulAdd(hn::ConvertTo(kF32, hn::BitCast(kI32, a[i])), hn::Set(kF32, 0x1p-23F), rest[i]);
+  }
+}
+
 class Streams {
  public:
   Streams() = default;
@@ -30,26 +71,10 @@ class Streams {
 
   HWY_INLINE F32 Uniform() { return hn::Mul(OddNumber(), hn::Set(kF32, 0x1p-24F)); }
 
-  // ln(u / (1 - u)) for the u that Uniform would give. A unit turns on when its field exceeds this,
+  // The logit of the u that Uniform would give. A unit turns on when its field exceeds this,
   // which is u < sigmoid(field) without an exponential between one update and the next.
-  HWY_INLINE F32 Logistic() {
-    const F32 a = OddNumber();
-    const F32 b = hn::Sub(hn::Set(kF32, 0x1p24F), a);
-    // The difference of two floats' bits is nearly 2^23 log2 of their ratio. Take its whole part k
-    // out of a's exponent: what is left of a / b is so near 1 that a short series gives its log.
-    const I32 gap = hn::Sub(hn::BitCast(kI32, a), hn::BitCast(kI32, b));
-    const I32 k = hn::And(hn::Add(gap, hn::Set(kI32, 1 << 22)), hn::Set(kI32, -(1 << 23)));
-    const F32 scaled = hn::BitCast(kF32, hn::Sub(hn::BitCast(kI32, a), k));
-    const F32 s = hn::Div(hn::Sub(scaled, b), hn::Add(scaled, b));
-    const F32 s2 = hn::Mul(s, s);
-    F32 series = hn::MulAdd(s2, hn::Set(kF32, 2.0F / 7), hn::Set(kF32, 2.0F / 5));
-    series = hn::MulAdd(series, s2, hn::Set(kF32, 2.0F / 3));
-    series = hn::MulAdd(series, s2, hn::Set(kF32, 2.0F));
-    const F32 ln2 = hn::Set(kF32, std::numbers::ln2_v<float> * 0x1p-23F);
-    return hn::MulAdd(series, s, hn::Mul(hn::ConvertTo(kF32, k), ln2));
-  }
+  HWY_INLINE F32 Logistic() { return LogitOf(OddNumber()); }
 
- private:
   // Uniform on the odd numbers below 2^24.
   HWY_INLINE F32 OddNumber() {
     const U32 bits = hn::Add(s_[0], s_[3]);
@@ -64,6 +89,7 @@ class Streams {
     return hn::ConvertTo(kF32, hn::BitCast(kI32, odd));
   }
 
+ private:
   U32 s_[4];
 };
 
