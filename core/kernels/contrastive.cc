@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "core/kernels/contrastive.cc"
 #include <hwy/foreach_target.h>
 
+#include "core/kernels/popcount-inl.h"
 #include "core/kernels/streams-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -105,7 +106,7 @@ void Counts(BitRows data, BitRows model, float rate, const LayerParameters& laye
   const size_t stride = layer.bias->stride();
   const U32 model_half = hn::Set(kU32, 0xffff0000);
   const auto step = [&](U32 left, U32 right, U32 model_count) HWY_ATTR {
-    const U32 difference = hn::Sub(hn::PopulationCount(hn::And(left, right)), model_count);
+    const U32 difference = hn::Sub(CountOnes(hn::And(left, right)), model_count);
     return hn::ConvertTo(kF32, hn::BitCast(kI32, difference));
   };
   const auto add = [&](F32 change, float* parameters) HWY_ATTR {
@@ -121,8 +122,9 @@ void Counts(BitRows data, BitRows model, float rate, const LayerParameters& laye
       add(step(bits, bits, hn::Set(kU32, 16)), (*layer.bias)[0] + j);
     }
     for (size_t i = 0; layer.lateral != nullptr && i < data.columns; ++i) {
+      if (complemented[i] == 0xffff0000) continue;  // The unit is off in every row.
       const U32 own = hn::Xor(hn::Set(kU32, complemented[i]), model_half);
-      const U32 model_count = hn::PopulationCount(hn::And(own, model_half));
+      const U32 model_count = CountOnes(hn::And(own, model_half));
       const float* mask = (*layer.mask)[i];
       float* weights = (*layer.lateral)[i];
       for (size_t j = 0; j < stride; j += kLanes32) {
@@ -135,7 +137,19 @@ void Counts(BitRows data, BitRows model, float rate, const LayerParameters& laye
 
 void Probabilities(size_t rows, Padded<float>& fields) {
   float* values = fields[0];
-  for (size_t i = 0; i < rows * fields.stride(); i += kLanes32) {
+  const size_t count = rows * fields.stride();
+  const F32 one = hn::Set(kF32, 1.0F);
+  constexpr size_t kTogether = 4;
+  size_t i = 0;
+  for (; i + kTogether * kLanes32 <= count; i += kTogether * kLanes32) {
+    F32 odds[kTogether];
+    for (size_t v = 0; v < kTogether; ++v) odds[v] = hn::Load(kF32, values + i + v * kLanes32);
+    ToExpOfMinus(odds);
+    for (size_t v = 0; v < kTogether; ++v) {
+      hn::Store(hn::Div(one, hn::Add(one, odds[v])), kF32, values + i + v * kLanes32);
+    }
+  }
+  for (; i < count; i += kLanes32) {
     hn::Store(Sigmoids(hn::Load(kF32, values + i)), kF32, values + i);
   }
 }

@@ -54,12 +54,16 @@ class Sums {
     for (size_t h = first; h < end; ++h) {
       I32 input[Block::kVectors];
       block_.Input(tables, h, kGrouping.GroupsFor(given_), input);
+      F32 odds[Block::kVectors];
       HWY_UNROLL(8)
       for (size_t v = 0; v < Block::kVectors; ++v) {
         const F32 field = Field(bias[h], tables.units[h].step, input[v]);
         totals[v] = hn::Add(totals[v], hn::Max(field, hn::Zero(kF32)));
-        products[v] = hn::MulAdd(products[v], ExpOfMinus(hn::Abs(field)), products[v]);
+        odds[v] = hn::Abs(field);
       }
+      ToExpOfMinus(odds);
+      for (size_t v = 0; v < Block::kVectors; ++v)
+        products[v] = hn::MulAdd(products[v], odds[v], products[v]);
     }
     HWY_UNROLL(8)
     for (size_t v = 0; v < Block::kVectors; ++v) {

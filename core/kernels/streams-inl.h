@@ -111,9 +111,13 @@ class DealtStreams {
     for (size_t part = 0; part < kParts; ++part) {
       Streams streams = parts_[part];  // A local copy stays in registers.
       for (size_t i = part * kLanes32; i < draws.size(); i += kLogicalLanes) {
-        hn::Store(kLogistic ? streams.Logistic() : streams.Uniform(), kF32, &draws[i]);
+        hn::Store(kLogistic ? streams.OddNumber() : streams.Uniform(), kF32, &draws[i]);
       }
       parts_[part] = streams;
+    }
+    // In a loop of their own, several logits are in flight at once.
+    for (size_t i = 0; kLogistic && i < draws.size(); i += kLanes32) {
+      hn::Store(LogitOf(hn::Load(kF32, &draws[i])), kF32, &draws[i]);
     }
   }
 
