@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
+
+#include "core/base/text.h"
 
 namespace boltzlab {
 namespace {
@@ -42,9 +43,11 @@ std::vector<Choice> ChartRows(const std::vector<Dot>& dots) {
       rows.push_back(choice);
     }
   }
-  // Length first, so that 2 comes before 10.
   std::ranges::sort(rows, {}, [](const Choice& choice) {
-    return std::tuple(choice.factor, choice.level.size(), choice.level);
+    double number = 0;
+    for (const std::string& word : Split(choice.level, ' '))
+      number += ParseNumber(word).value_or(0);
+    return std::tuple(choice.factor, number, choice.level);
   });
   return rows;
 }

@@ -1,5 +1,5 @@
 // A specification curve (Simonsohn, Simmons and Nelson, 2020): one measure of a claim under every
-// setting, in rising order, above a chart of the choices that make each setting.
+// setting, in rising order, beside a chart of the choices that make each setting.
 #ifndef BOLTZLAB_EXPERIMENTS_CLAIMS_CURVE_H_
 #define BOLTZLAB_EXPERIMENTS_CLAIMS_CURVE_H_
 

@@ -46,7 +46,7 @@ struct Evidence {
   std::string measure;
   Measured value;
   Rule rule;
-  std::string part;  // Of the claim's range, such as "N up to 500", if the claim has parts.
+  std::string part;  // Of the claim's range, such as "N = 100", if the claim has parts.
 
   Interval interval;
   Outcome outcome = Outcome::kUnclear;

@@ -9,24 +9,32 @@
 namespace boltzlab {
 namespace {
 
-constexpr double kFamilyTail = 0.05;
-
-// The chance with which each interval of the claim may miss.
-double TailOf(const Claim& claim) {
-  const auto is_random = [](const Evidence& piece) {
-    return !std::holds_alternative<double>(piece.value);
-  };
-  auto count = std::ranges::count_if(claim.mended, is_random);
-  for (const Trial& trial : claim.trials) {
-    if (trial.admissible()) count += std::ranges::count_if(trial.evidence, is_random);
-  }
-  return kFamilyTail / std::max(1.0, static_cast<double>(count));
-}
-
 void Weigh(std::vector<Evidence>& evidence, double tail) {
   for (Evidence& piece : evidence) {
     piece.interval = IntervalOf(piece.value, tail);
     piece.outcome = piece.rule(piece.interval);
+  }
+}
+
+// Of m intervals, the R that decide something may each miss with probability 0.05 R / m, for the
+// largest R that bears itself out (Benjamini and Yekutieli, 2005). So at most 5% of the decisive
+// ones are expected to miss, and a lone one among many is held to Bonferroni's standard.
+double CorrectedTail(const Claim& claim) {
+  constexpr double kRate = 0.05;
+  std::vector<Evidence> pieces = claim.mended;
+  for (const Trial& trial : claim.trials) {
+    if (trial.admissible()) std::ranges::copy(trial.evidence, std::back_inserter(pieces));
+  }
+  std::erase_if(pieces,
+                [](const Evidence& piece) { return std::holds_alternative<double>(piece.value); });
+  if (pieces.empty()) return kRate;
+  for (size_t assumed = pieces.size();;) {
+    const double tail = kRate * static_cast<double>(assumed) / static_cast<double>(pieces.size());
+    Weigh(pieces, tail);
+    const size_t unclear = std::ranges::count(pieces, Outcome::kUnclear, &Evidence::outcome);
+    const size_t decisive = std::max<size_t>(1, pieces.size() - unclear);
+    if (decisive >= assumed) return tail;
+    assumed = decisive;
   }
 }
 
@@ -50,10 +58,15 @@ void JudgeParts(Judgement& claim) {
     }
     for (const auto& [part, outcome] : worst) EntryOf(parts, part).Add(outcome);
   }
+  // A part that only a few settings reach can widen the range, but cannot be all of it.
+  bool well_tried = false;
   for (const auto& [part, counts] : parts) {
-    if (counts.verdict() == Verdict::kReproduced) claim.parts_that_hold.push_back(part);
     if (counts.verdict() == Verdict::kNotReproduced) claim.parts_that_fail.push_back(part);
+    if (counts.verdict() != Verdict::kReproduced) continue;
+    claim.parts_that_hold.push_back(part);
+    well_tried |= counts.tried == claim.counts.tried;
   }
+  if (!well_tried) claim.parts_that_hold.clear();
 }
 
 // From -1 if all are against to 1 if all are in favour.
@@ -167,10 +180,10 @@ const Trial* Judgement::Quoted() const {
 Judgement Judge(Claim claim) {
   std::erase_if(claim.trials, [](const Trial& trial) { return trial.evidence.empty(); });
   Judgement judged{std::move(claim)};
-  const double tail = TailOf(judged);
-  Weigh(judged.mended, tail);
+  judged.tail = CorrectedTail(judged);
+  Weigh(judged.mended, judged.tail);
   for (Trial& trial : judged.trials) {
-    Weigh(trial.evidence, tail);
+    Weigh(trial.evidence, judged.tail);
     if (trial.admissible()) judged.counts.Add(judged.Deciding(trial).outcome);
   }
   JudgeParts(judged);
@@ -187,7 +200,7 @@ std::optional<size_t> ReplicatesToDecide(const Judgement& claim, const Trial& tr
     for (Evidence& piece : larger.evidence) {
       replicates = std::max(replicates, Multiply(piece.value, std::exp2(step / 4.0)));
     }
-    Weigh(larger.evidence, TailOf(claim));
+    Weigh(larger.evidence, claim.tail);
     if (claim.Deciding(larger).outcome != Outcome::kUnclear) return replicates;
   }
   return std::nullopt;

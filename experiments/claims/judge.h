@@ -1,6 +1,6 @@
-// From evidence to a verdict and a grade; docs/verdicts.md gives the rules in words. All of a
-// claim's intervals hold together with probability 0.95 (Bonferroni). A setting is for the claim if
-// every piece holds and against it if one fails, and only admissible settings count.
+// From evidence to a verdict and a grade; docs/verdicts.md gives the rules in words. A setting is
+// for the claim if every piece holds and against it if one fails, and only admissible settings
+// count.
 #ifndef BOLTZLAB_EXPERIMENTS_CLAIMS_JUDGE_H_
 #define BOLTZLAB_EXPERIMENTS_CLAIMS_JUDGE_H_
 
@@ -14,7 +14,7 @@
 namespace boltzlab {
 
 // "Nearly all" of the admissible settings is at least this share of them.
-inline constexpr double kNearlyAll = 0.8;
+inline constexpr double kNearlyAll = 0.9;
 
 // Of admissible settings.
 struct SettingCounts {
@@ -34,6 +34,7 @@ struct Decider {
 
 // A claim with every interval and outcome filled in.
 struct Judgement : Claim {
+  double tail = 0;  // The chance with which each of its intervals may miss.
   SettingCounts counts;
   Grade grade = Grade::kNotTested;
   std::vector<std::string> parts_that_hold;

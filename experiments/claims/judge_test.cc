@@ -13,11 +13,11 @@ std::string_view GradeWith(std::string_view outcomes) {
 
 TEST(Judge, NeedsNearlyAllSettingsAndNoneOnTheOtherSide) {
   EXPECT_EQ(GradeWith(""), "not tested");
-  EXPECT_EQ(GradeWith("++++?"), "holds");
-  EXPECT_EQ(GradeWith("+++??"), "undecided");
+  EXPECT_EQ(GradeWith("+++++++++?"), "holds");
+  EXPECT_EQ(GradeWith("++++?"), "undecided");
   EXPECT_EQ(GradeWith("+?"), "undecided");
   EXPECT_EQ(GradeWith("+++++++++-"), "depends on settings");
-  EXPECT_EQ(GradeWith("----?"), "does not hold");
+  EXPECT_EQ(GradeWith("---------?"), "does not hold");
 }
 
 TEST(Judge, UnderOneSettingTheWorstPieceDecidesUnlessOneIsEnough) {
@@ -49,6 +49,12 @@ TEST(Judge, ACorrectionOrAPartChangesTheGradeAndNotTheVerdict) {
   EXPECT_EQ(Judge(claim).grade, Grade::kUndecided);
   claim.mended.push_back(PieceThat('-'));
   EXPECT_EQ(Judge(claim).grade, Grade::kHoldsInPart);
+}
+
+TEST(Judge, APartThatFewSettingsReachIsNotEnough) {
+  Claim claim = ClaimWith("---");
+  claim.trials[0].evidence.push_back(PieceThat('+', "few"));
+  EXPECT_EQ(Judge(claim).grade, Grade::kDoesNotHold);
 }
 
 TEST(Judge, NamesTheFactorThatDecides) {

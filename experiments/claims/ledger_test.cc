@@ -13,13 +13,14 @@ namespace {
 using testing::HasSubstr;
 
 TEST(ClaimsTable, GivesTheCountsAndQuotesASettingThatAgreesWithTheVerdict) {
-  const Table table = ClaimsTable(std::vector{Judge(ClaimWith("?----")), Judge(ClaimWith(""))});
+  const Table table =
+      ClaimsTable(std::vector{Judge(ClaimWith("?---------")), Judge(ClaimWith(""))});
   EXPECT_EQ(table.Text(0, "verdict"), "not reproduced");
   EXPECT_EQ(table.Text(0, "paper"), "zhao");
   EXPECT_EQ(table.Text(0, "role"), "central");
   EXPECT_EQ(table.Number(0, "our_value"), -10);
-  EXPECT_EQ(table.Number(0, "settings_against"), 4);
-  EXPECT_EQ(table.Number(0, "settings_tried"), 5);
+  EXPECT_EQ(table.Number(0, "settings_against"), 9);
+  EXPECT_EQ(table.Number(0, "settings_tried"), 10);
   EXPECT_EQ(table.Text(1, "our_value"), "");
 }
 
@@ -30,7 +31,8 @@ TEST(Wording, FollowsTheGrade) {
   EXPECT_EQ(sentence("+"), "It gains.");
   EXPECT_EQ(sentence("-"), "It is not the case that it gains.");
   EXPECT_EQ(sentence("?"), "This run cannot tell whether it gains.");
-  EXPECT_EQ(sentence("+-+-"), "Whether it gains depends on the learner.");
+  EXPECT_EQ(sentence("+-+-"),
+            "Whether it gains depends on the learner: it does under 2 of 4 settings.");
   EXPECT_THAT(Conclusion(kZhang, std::vector{Judge(ClaimWith("+"))}), testing::IsEmpty());
 }
 
@@ -38,7 +40,7 @@ TEST(Wording, ARemarkStandsOnlyBesideItsGrade) {
   for (const std::string outcomes : {"+", "-"}) {
     Claim claim = ClaimWith(outcomes);
     claim.remarks[Grade::kDoesNotHold] = "That is why.";
-    EXPECT_EQ(Finding(Judge(claim)), outcomes == "-" ? "That is why." : "");
+    EXPECT_EQ(Finding(Judge(claim)), outcomes == "-" ? "That is why." : "For example, gain: 10.");
   }
 }
 

@@ -10,10 +10,17 @@
 namespace boltzlab {
 namespace {
 
-// "a, b and c".
-std::string Listed(std::span<const std::string> items, std::string_view last = "and") {
+// "a, b and c", or "N = 1, 2 and 3".
+std::string Listed(std::vector<std::string> items, std::string_view last = "and") {
   if (items.size() < 2) return Join(items, "");
-  return fmt::format("{} {} {}", Join(items.first(items.size() - 1), ", "), last, items.back());
+  if (const size_t equals = items[0].find("= "); equals != std::string::npos) {
+    const std::string name = items[0].substr(0, equals + 2);
+    for (std::string& item : std::span(items).subspan(1)) {
+      if (item.starts_with(name)) item.erase(0, name.size());
+    }
+  }
+  return fmt::format("{} {} {}", Join(std::span(items).first(items.size() - 1), ", "), last,
+                     items.back());
 }
 
 std::string Capitalised(std::string text) {
@@ -27,15 +34,28 @@ std::string FactorOf(const Judgement& claim) {
 
 std::string Dependence(const Judgement& claim) {
   if (!claim.decider) return "";
-  const auto& [best, with_best] = claim.decider->levels.front();
-  const auto& [worst, with_worst] = claim.decider->levels.back();
-  if (with_best.tried == 1 && with_worst.tried == 1) {
-    return fmt::format("It holds with {}, and fails with {}.", best, worst);
+  const auto& levels = claim.decider->levels;
+  if (levels.size() == claim.counts.tried) {
+    std::vector<std::string> in_favour;
+    std::vector<std::string> against;
+    for (const auto& [level, counts] : levels) {
+      if (counts.in_favour > 0) in_favour.push_back(level);
+      if (counts.against > 0) against.push_back(level);
+    }
+    return fmt::format("It holds with {}, and fails with {}.", Listed(in_favour), Listed(against));
   }
+  const auto& [best, with_best] = levels.front();
+  const auto& [worst, with_worst] = levels.back();
   return fmt::format(
-      "{} matters most: it holds in {} of {} settings with {}, and fails in {} of {} with {}.",
+      "{} matters most: it holds in {} of {} settings with \"{}\", and fails in {} of {} with "
+      "\"{}\".",
       Capitalised(FactorOf(claim)), with_best.in_favour, with_best.tried, best, with_worst.against,
       with_worst.tried, worst);
+}
+
+std::string Example(const Judgement& claim) {
+  const Evidence& piece = claim.Deciding(*claim.Quoted());
+  return fmt::format("For example, {}: {:.4g}.", piece.measure, piece.interval.value);
 }
 
 std::string Range(const Judgement& claim) {
@@ -67,7 +87,8 @@ std::string Sentence(const Judgement& claim) {
                              ? ""
                              : ", but not for " + Listed(claim.parts_that_fail, "or"));
     case Grade::kDependsOnSettings:
-      return fmt::format("Whether {} depends on {}.", claim.gist, FactorOf(claim));
+      return fmt::format("Whether {} depends on {}: it does under {} of {} settings.", claim.gist,
+                         FactorOf(claim), claim.counts.in_favour, claim.counts.tried);
     case Grade::kDoesNotHold:
       return fmt::format("It is not the case that {}.", claim.gist);
     case Grade::kUndecided:
@@ -106,6 +127,7 @@ std::string Finding(const Judgement& claim) {
   if (claim.grade == Grade::kDependsOnSettings) sentences.push_back(Dependence(claim));
   if (claim.grade == Grade::kUndecided) sentences.push_back(WhatWouldDecide(claim));
   if (claim.remarks.contains(claim.grade)) sentences.push_back(claim.remarks.at(claim.grade));
+  if (sentences.empty() && !claim.trials.empty()) return Example(claim);
   return Join(sentences, " ");
 }
 

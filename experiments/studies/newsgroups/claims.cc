@@ -61,8 +61,6 @@ std::vector<Claim> Claims(const Results& results) {
                            "On the test rows, at least one reduced model's paired difference in "
                            "Hamming distance is below 0, and not within the margin.");
   reduced.one_piece_is_enough = true;
-  Claim likelihood = question("N3", "CIF also beats Rand in log-likelihood",
-                              "As N1, with the log-likelihood of the test rows.");
 
   const auto text = [&](const std::string& key) {
     return results.settings.Text("newsgroups." + key);
@@ -82,16 +80,12 @@ std::vector<Claim> Claims(const Results& results) {
              std::move(evidence),
              ObjectionTo(rows, results.settings.Number("newsgroups.tolerance"))});
       };
-      const auto gap = [&](const char* column) {
-        return MomentsOf(Contrast(InnerRatios(rows), column, "order", "cif", "rand"));
-      };
-      add(order, {{"the distance of CIF - Rand", gap("hamming_test"), Lower(margin)}});
+      const Draws gaps = Contrast(InnerRatios(rows), "hamming_test", "order", "cif", "rand");
+      add(order, {{"the distance of CIF - Rand", MomentsOf(gaps), Lower(margin)}});
       add(reduced, ReducedAgainstFull(rows, margin));
-      if (sampler == "short") continue;  // The likelihood needs no samples.
-      add(likelihood, {{"the log-likelihood of CIF - Rand", gap("loglik_test"), Higher(margin)}});
     }
   }
-  return {order, reduced, likelihood};
+  return {order, reduced};
 }
 
 }  // namespace boltzlab::newsgroups

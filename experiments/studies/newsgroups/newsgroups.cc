@@ -138,7 +138,7 @@ Study MakeStudy() {
        kOurs,
        Real(0, 100),
        {"0.05"},
-       "the Hamming distance, or the nats a row, within which two models count as similar"},
+       "the Hamming distance within which two models count as similar"},
       {"tolerance",
        kOurs,
        Real(0, 100),

@@ -42,7 +42,7 @@ TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {
   }
 }
 
-TEST(NewsgroupsClaims, FollowTheirMeasuresUnderAdmissibleSettingsOnly) {
+TEST(NewsgroupsClaims, FollowTheHammingDistanceUnderAdmissibleSettingsOnly) {
   Results real = Edited(SmallRun(), "newsgroups", "corpus", [](RowView) { return "20news"; });
   real = Edited(real, "newsgroups", "converged",
                 [](RowView row) { return row.Is("sampler", "stationary"); });
@@ -63,8 +63,6 @@ TEST(NewsgroupsClaims, FollowTheirMeasuresUnderAdmissibleSettingsOnly) {
     EXPECT_EQ(Judged(claims(1, 1), id).counts.tried, 1);
     EXPECT_EQ(GradeOf(claims(1, 1, 0.5), id), "undecided");
   }
-  EXPECT_EQ(GradeOf(claims(-1, 1), "N3"), "holds");
-  EXPECT_EQ(GradeOf(claims(1, -1), "N3"), "does not hold");
 }
 
 }  // namespace

@@ -173,6 +173,10 @@ Section ReportSection(const Results& results) {
     article.we_found.emplace_back(
         Paragraph{FullModelSentence(corpus) + " " + SamplerSentences(corpus, baselines)});
   }
+  article.we_found.emplace_back(Paragraph{fmt::format(
+      "In test log-likelihood, CIF less Rand is {} nats a row, averaged over the ratios between 0 "
+      "and 1.",
+      Format(MeanInterval(Contrast(InnerRatios(main), "loglik_test", "order", "cif", "rand"))))});
   for (const Claim& question : Claims(results)) {
     if (question.trials.empty()) continue;
     article.we_found.emplace_back(Paragraph{PowerSentence(question)});

@@ -171,7 +171,7 @@ void AddProvedRange(const Results& results, Claim& corollary) {
   evidence.push_back(
       {"largest proved bound / printed bound, over n and VC", worst,
        [](const Interval& ratio) { return std::max(AtMost(1)(ratio), Outcome::kUnclear); },
-       fmt::format("a machine of {} x {} units with W = 1", k, m)});
+       fmt::format("an ordinary machine ({} x {} units, W = 1)", k, m)});
 }
 
 Claim CdRaisesComplexity(const Table& paired) {

@@ -209,7 +209,7 @@ Section ReportSection(const Results& results) {
 
 Figure Emblem(const Results& results) {
   return {"summary_zhang",
-          "Above zero, CD-1 has a higher Rademacher complexity than the log-likelihood (LL).",
+          "Above zero, CD-1 has a higher Rademacher complexity R than the log-likelihood (LL).",
           {PairedFigure(results).panels[0]},
           1};
 }

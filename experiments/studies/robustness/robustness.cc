@@ -58,14 +58,16 @@ Changes Sizes(const std::string& study, const Settings& settings, const Changes&
   const bool exact = chosen.at("learner") == "ml";
   sizes["samples"] = sizes["curve_samples"] = "[100,900,3000]";
   sizes["curve_steps"] = "5";
+  sizes["candidates"] = "4";
+  sizes["control_factor"] = exact ? "2" : "0";
   if (study == "vbm") {
-    sizes["candidates"] = "7";
-    sizes["control_factor"] = exact ? "4" : "0";
     sizes["other_variables"] = "[" + settings.Text("vbm.variables") + "]";
+    if (chosen.contains("targets"))
+      sizes["replicates"] = settings.Text("robustness.sparse_replicates");
   } else {
-    sizes["candidates"] = "4";
-    sizes["control_factor"] = exact ? "2" : "0";
     sizes["short_steps"] = chosen.at("steps");
+    // Local maxima make these curves noisy, and R2 turns on whether they lie within the margin.
+    sizes["curve_factor"] = "4";
   }
   return sizes;
 }
@@ -79,16 +81,25 @@ Variant MakeVariant(std::string name, const std::string& study, const Settings& 
   return variant;
 }
 
-// What `claim` says of the paper's targets, asked of sparse ones. Nothing for most claims.
+// What `claim` says of CIF-CV on the paper's targets, asked of sparse ones. Nothing for most
+// claims.
 std::optional<Claim> AsQuestion(const Claim& claim) {
-  static const std::map<std::string, std::pair<const char*, const char*>> kQuestions = {
-      {"V1", {"S1", "On sparse targets, every selection method beats the full VBM up to N = 1100"}},
-      {"V4", {"S2", "On sparse targets, CIF-CV beats Rand-CV at N = 700 to 1100"}}};
-  const auto found = kQuestions.find(claim.id);
-  if (found == kQuestions.end()) return std::nullopt;
-  const auto [id, statement] = found->second;
-  return Claim{id,        {},          Role::kQuestion, "section V-B of Zhao et al.",
-               statement, "not asked", claim.rule};
+  if (claim.id != "V1" && claim.id != "V4") return std::nullopt;
+  Claim question{claim.id == "V1" ? "S1" : "S2",
+                 {},
+                 Role::kQuestion,
+                 "section V-B of Zhao et al.",
+                 claim.id == "V1"
+                     ? "On sparse targets, CIF-CV beats the full VBM for N = 100 to 1100"
+                     : "On sparse targets, CIF-CV beats Rand-CV at N = 700 to 1100",
+                 "not asked",
+                 fmt::format("That of {}, for CIF-CV.", claim.id),
+                 claim.trials};
+  for (Trial& trial : question.trials) {
+    std::erase_if(trial.evidence,
+                  [](const Evidence& piece) { return !piece.measure.starts_with("KL of CIF-CV"); });
+  }
+  return question;
 }
 
 }  // namespace
@@ -124,7 +135,7 @@ void AddTrials(const Variant& variant, const std::vector<Claim>& varied,
     if (!subject) continue;
     auto claim = std::ranges::find(claims, subject->id, &Claim::id);
     if (claim == claims.end()) claim = claims.insert(claim, *subject);
-    for (const Trial& trial : theirs.trials) {
+    for (const Trial& trial : subject->trials) {
       if (std::ranges::count(claim->trials, trial.choices, &Trial::choices) == 0) {
         claim->trials.push_back(trial);
       }
@@ -144,7 +155,7 @@ Study MakeStudy() {
       {"vbm_replicates",
        kOurs,
        replicates(1),
-       {"40", "3", "200"},
+       {"80", "3", "400"},
        "targets at each point, for vbm"},
       {"vrbm_replicates",
        kOurs,
@@ -152,6 +163,11 @@ Study MakeStudy() {
        {"16", "3", "64"},
        "targets at each point, for vrbm"},
       {"newsgroups_replicates", kOurs, replicates(10), {"5", "3", "25"}, "splits at each point"},
+      {"sparse_replicates",
+       kOurs,
+       replicates(1),
+       {"20", "3", "100"},
+       "sparse targets at each point"},
       {"steps", kOurs, ListOf(Whole(1, 1e6)), {"1000,4000", "100,200"}, "steps of CD in the grid"},
       {"epochs", kOurs, ListOf(Whole(1, 1000)), {"4,12", "1,2"}, "epochs of CD in the grid"}};
   for (Setting& setting : settings) setting.key = "robustness." + setting.key;

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "experiments/claims/judge.h"
-
 namespace boltzlab::sweep {
 namespace {
+
+constexpr double kMostFits = 0.8;
 
 std::vector<Choice> ChoicesOf(const Settings& settings, const std::string& name, double steps) {
   const auto text = [&](const char* key) { return settings.Text(name + "." + key); };
@@ -52,7 +52,7 @@ std::string ObjectionTo(const Arm& arm, double tolerance) {
   }
   for (const double n : Levels(arm.methods, "samples")) {
     const double share = MeanOf(arm.methods.Where({{"samples", n}}), "converged").value;
-    if (share < kNearlyAll) {
+    if (share < kMostFits) {
       return fmt::format("at N = {}, only {:.0f}% of the fits match their sample's moments", n,
                          100 * share);
     }

@@ -5,12 +5,17 @@
 #include <algorithm>
 
 namespace boltzlab::sweep {
+namespace {
+
+std::string PartAt(double samples) { return fmt::format("N = {}", samples); }
+
+}  // namespace
 
 void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation) {
   for (const double n : Among(arm_.methods, sizes)) {
     evidence_.push_back({fmt::format("KL of {} - {} at N = {}", a.label, b.label, n),
                          MomentsOf(arm_.Gap(a, b, n)),
-                         relation(margin_ * std::max(1.0, kLarge.low / n)), sizes.name});
+                         relation(margin_ * std::max(1.0, kLarge.low / n)), PartAt(n)});
   }
 }
 
@@ -20,7 +25,7 @@ void Comparisons::CurveGap(std::string_view column, Sizes sizes, Relation relati
     evidence_.push_back({fmt::format("KL from the {}, CIF - Rand at N = {}",
                                      column == "kl_true" ? "target" : "sample", n),
                          MomentsOf(Contrast(rows, column, "order", "cif", "rand")),
-                         relation(margin_), sizes.name});
+                         relation(margin_), PartAt(n)});
   }
 }
 
@@ -48,7 +53,7 @@ void Comparisons::MostlyPicks(const MethodStyle& method, const MethodStyle& triv
     evidence_.push_back(
         {fmt::format("share where {} picks {}, N = {}", method.label, trivial.label, n),
          Share{static_cast<size_t>(std::ranges::count(gaps, 0.0)), gaps.size()}, Above(0.5),
-         sizes.name});
+         PartAt(n)});
   }
 }
 

@@ -18,11 +18,10 @@ namespace boltzlab::sweep {
 struct Sizes {
   double low;
   double high;
-  const char* name;
 };
-inline constexpr Sizes kSmall{0, 500, "N up to 500"};
-inline constexpr Sizes kMiddle{700, 1100, "N = 700 to 1100"};
-inline constexpr Sizes kLarge{1500, HUGE_VAL, "N from 1500"};
+inline constexpr Sizes kSmall{0, 500};
+inline constexpr Sizes kMiddle{700, 1100};
+inline constexpr Sizes kLarge{1500, HUGE_VAL};
 
 // Makes a rule from the margin within which two methods are similar.
 using Relation = Rule (*)(double margin);

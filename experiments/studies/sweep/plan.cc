@@ -24,6 +24,13 @@ double SecondsPerFit(const Learner& learner, size_t variables) {
   return 1e-9 * (4 + hidden) * std::exp2(n) * static_cast<double>(learner.exact.steps);
 }
 
+TaskInfo Fitting(const std::string& unit, size_t variables, const Learner& learner,
+                 const std::string& step, size_t fits) {
+  const std::string steps = learner.cd.steps > 0 ? std::to_string(learner.cd.steps) : "";
+  return {fmt::format("{}/{}{}/{}", unit, learner.name(), steps, step), unit,
+          1e-5 + SecondsPerFit(learner, variables) * static_cast<double>(fits)};
+}
+
 }  // namespace
 
 Planner::Planner(std::string name, const Settings& settings, Plan& plan)
@@ -53,37 +60,50 @@ void Planner::AddReplicates(const std::vector<Learner>& by_cd, const Learner& co
     if (r < with_control) learners.push_back(control);
     AddReplicate(settings_.Count(Key("variables")), r, learners);
   }
+  for (size_t r = with_control; r < with_control * settings_.Count(Key("curve_factor")); ++r) {
+    AddCurves(Draw(settings_.Count(Key("variables")), r), control,
+              {settings_.Counts(Key("curve_samples")).back()});
+  }
+}
+
+Planner::Drawn Planner::Draw(size_t variables, size_t replicate) {
+  Drawn drawn{fmt::format("{}/n{}/r{}", name_, variables, replicate),
+              {variables, replicate, settings_.Counts(Key("samples")),
+               settings_.Text(Key("targets")) == "sparse"}};
+  auto& [unit, design, data, orders] = drawn;
+  data = plan_.Add({unit + "/data", unit}, DrawReplicate, design);
+  orders = plan_.Add({unit + "/ranking", unit}, RankEdges, folds_, data);
+  return drawn;
 }
 
 void Planner::AddReplicate(size_t variables, size_t replicate,
                            const std::vector<Learner>& learners) {
-  const std::string unit = fmt::format("{}/n{}/r{}", name_, variables, replicate);
-  const Design design{variables, replicate, settings_.Counts(Key("samples")),
-                      settings_.Text(Key("targets")) == "sparse"};
-  const auto data = plan_.Add({unit + "/data", unit}, DrawReplicate, design);
-  const auto orders = plan_.Add({unit + "/ranking", unit}, RankEdges, folds_, data);
+  const Drawn drawn = Draw(variables, replicate);
+  const auto& [unit, design, data, orders] = drawn;
   targets_.push_back(plan_.Add({unit + "/target", unit}, DescribeTarget, design, data));
-
   const std::vector<size_t> sizes =
       CandidateSizes(variables * (variables - 1) / 2, settings_.Count(Key("candidates")));
-  const Curves curves{settings_.Counts(Key("curve_samples")), settings_.Count(Key("curve_steps"))};
   for (const Learner& learner : learners) {
-    const auto task = [&](const std::string& step, size_t fits) {
-      const std::string steps = learner.cd.steps > 0 ? std::to_string(learner.cd.steps) : "";
-      return TaskInfo{fmt::format("{}/{}{}/{}", unit, learner.name(), steps, step), unit,
-                      1e-5 + SecondsPerFit(learner, variables) * static_cast<double>(fits)};
-    };
     std::vector<Task<Picked>> picked;
     for (size_t s = 0; s < design.samples.size(); ++s) {
       picked.push_back(plan_.Add(
-          task(fmt::format("cv{}", design.samples[s]), 2 * (sizes.size() - 1) * folds_),
+          Fitting(unit, variables, learner, fmt::format("cv{}", design.samples[s]),
+                  2 * (sizes.size() - 1) * folds_),
           CrossValidate, {learner, {s, sizes, settings_.Text(Key("cv_score"))}}, data, orders));
     }
-    methods_.push_back(plan_.Add(task("methods", 5 * design.samples.size()), EvaluateMethods,
-                                 {learner, settings_.Number(Key("alpha"))}, data, orders, picked));
-    curves_.push_back(plan_.Add(task("curves", 2 * curves.steps * curves.samples.size()),
-                                EvaluateCurves, {learner, curves}, data, orders));
+    methods_.push_back(plan_.Add(
+        Fitting(unit, variables, learner, "methods", 5 * design.samples.size()), EvaluateMethods,
+        {learner, settings_.Number(Key("alpha"))}, data, orders, picked));
+    AddCurves(drawn, learner, settings_.Counts(Key("curve_samples")));
   }
+}
+
+void Planner::AddCurves(const Drawn& drawn, const Learner& learner,
+                        const std::vector<size_t>& samples) {
+  const Curves curves{samples, settings_.Count(Key("curve_steps"))};
+  curves_.push_back(plan_.Add(Fitting(drawn.unit, drawn.design.variables, learner, "curves",
+                                      2 * curves.steps * samples.size()),
+                              EvaluateCurves, {learner, curves}, drawn.data, drawn.orders));
 }
 
 void Planner::Finish() {
@@ -126,6 +146,11 @@ Study MakeSweep(const std::string& name, Origin origin, const std::vector<Settin
        Whole(2, 100, CpuSecondsEach(2)),
        {"10"},
        "steps of those curves, from no confidence kept to all of it"},
+      {"curve_factor",
+       Origin::kOurs,
+       Whole(1, 100, CpuSecondsEach(3)),
+       {"1"},
+       "the control's curve at the largest of those sizes has this many times its targets"},
       {"folds", origin, Whole(2, 20, CpuSecondsEach(20)), {"5", "2"}, "folds of cross-validation"},
       {"candidates",
        Origin::kOurs,

@@ -27,6 +27,15 @@ class Planner {
   void Finish();
 
  private:
+  struct Drawn {
+    std::string unit;
+    Design design;
+    Task<Replicate> data;
+    Task<std::vector<Orders>> orders;
+  };
+
+  Drawn Draw(size_t variables, size_t replicate);
+  void AddCurves(const Drawn& drawn, const Learner& learner, const std::vector<size_t>& samples);
   std::string Key(const char* key) const { return name_ + "." + key; }
 
   std::string name_;

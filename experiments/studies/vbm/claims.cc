@@ -23,11 +23,10 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .paper_value = "method - full < 0",
         .rule = "For each method and each N up to 1100, the paired difference in KL is below 0, "
                 "and not within the margin.",
-        .gist = "choosing edges estimates the true distribution better than keeping them all"},
+        .gist = "choosing edges, rather than keeping all, improves the estimate from N rows"},
        [](Comparisons& compare) {
-         for (const sweep::Sizes sizes : {kSmall, kMiddle}) {
-           for (const auto& method : sweep::kSelectors) compare.Gap(method, kFull, sizes, Lower);
-         }
+         for (const auto& method : sweep::kSelectors)
+           compare.Gap(method, kFull, {0, kMiddle.high}, Lower);
        }},
       {{"V2", kZhao, Role::kSupporting, kPlace, "The gain from selection fades as N grows",
         "gain falls",
@@ -57,10 +56,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .rule = "At each N, the paired difference in KL from the sample, averaged over the ratios "
                 "between 0 and 1, is below 0, and not within the margin.",
         .gist = "CIF's edges fit a sample better than as many random ones"},
-       [](Comparisons& compare) {
-         for (const sweep::Sizes sizes : {kSmall, {kMiddle.low, HUGE_VAL, "N from 700"}})
-           compare.CurveGap("kl_sample", sizes, Lower);
-       }},
+       [](Comparisons& compare) { compare.CurveGap("kl_sample", {0, HUGE_VAL}, Lower); }},
       {{"V6", kZhao, Role::kSupporting, kPlace,
         "CIF-Htest is worse than CIF-CV at small N, and as good or better at large N",
         "Htest - CIF-CV > 0, then at most 0",
@@ -88,8 +84,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         "above 0 for N up to 500 and below 0 from N = 700, and nowhere within the margin."},
        [](Comparisons& compare) {
          compare.CurveGap("kl_true", kSmall, Higher);
-         for (const sweep::Sizes sizes : {kMiddle, kLarge})
-           compare.CurveGap("kl_true", sizes, Lower);
+         compare.CurveGap("kl_true", {kMiddle.low, HUGE_VAL}, Lower);
        }},
       {{"V10", kZhao, Role::kSupporting, kPlace, "CIF-Htest costs less than cross-validation",
         "no cross-validation needed",
@@ -107,7 +102,7 @@ Claim HoldsAtOtherSizes(const std::vector<sweep::Arm>& others, double margin) {
        "fades as N grows (V2), and CIF fits the sample better than Rand (V5)."},
       [](Comparisons& compare) {
         for (const auto& method : sweep::kSelectors) compare.GainFades(method);
-        compare.CurveGap("kl_sample", {0, HUGE_VAL, ""}, Lower);
+        compare.CurveGap("kl_sample", {0, HUGE_VAL}, Lower);
       }};
   return sweep::TestHypotheses({picture}, others, margin)[0];
 }

@@ -72,7 +72,9 @@ Section ReportSection(const Results& results) {
 Figure Emblem(const Results& results) {
   const sweep::Arm arm = sweep::MainArms(results, "vbm").back();
   return {"summary_zhao",
-          "Below zero, choosing edges gets nearer to the true distribution than keeping them all.",
+          "Below zero, choosing edges gets nearer to the true distribution than keeping them all. "
+          "A VBM is a fully visible machine, and a vRBM has hidden units too. Rand picks edges at "
+          "random.",
           {sweep::GapPanel(arm, sweep::kSelectors, kFull)},
           1};
 }

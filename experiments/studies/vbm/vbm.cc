@@ -11,9 +11,10 @@ void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
   sweep::Planner planner("vbm", settings, plan);
   const sweep::Learner exact;
   planner.AddReplicates({planner.Cd(0, settings.Count("vbm.steps"))}, exact);
+  const size_t targets = settings.Count("vbm.replicates") * settings.Count("vbm.control_factor");
   for (const size_t other : settings.Counts("vbm.other_variables")) {
     if (other == settings.Count("vbm.variables")) continue;
-    for (size_t r = 0; r < settings.Count("vbm.replicates"); ++r) {
+    for (size_t r = 0; r < targets; ++r) {
       planner.AddReplicate(other, r, {exact});
     }
   }

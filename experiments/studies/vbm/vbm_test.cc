@@ -96,7 +96,7 @@ TEST(VbmClaims, AGainThatEndsAtSomeSizeHoldsInPartAndOneWithinTheMarginFails) {
       Claims(sweep::Flipped(world, {"", "vbm", "kl_true", "method", "full", 700, -0.1}, all)),
       "V1");
   EXPECT_EQ(v1.grade, Grade::kHoldsInPart);
-  EXPECT_THAT(v1.parts_that_hold, testing::ElementsAre("N up to 500"));
+  EXPECT_THAT(v1.parts_that_hold, testing::ElementsAre("N = 100"));
   // CIF-CV still leads, by 0.001 nats.
   const double nearly_all_of_it = 8.0 / 700 - 0.001;
   EXPECT_EQ(
