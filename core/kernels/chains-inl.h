@@ -119,7 +119,7 @@ class Chains {
       streams_[s] = even;
       streams_[s + 1] = odd;
     }
-    Vectors thresholds[kUnitsPerTile];
+    I16 thresholds[kUnitsPerTile][kVectors];
     for (size_t k = 0; k < rules.size(); ++k) FindThresholds(rules[k], draws[k], thresholds[k]);
     for (size_t k = 0; k < rules.size(); ++k)
       UpdateUnit(tables, rules[k], first + k, draws[k], thresholds[k]);
@@ -133,8 +133,7 @@ class Chains {
   static constexpr int kFirstEntry = 0x0100;
   static constexpr int kNextEntry = 0x0202;
 
-  static HWY_INLINE void FindThresholds(const UnitRule& rule, const float* draws,
-                                        Vectors& thresholds) {
+  static HWY_INLINE void FindThresholds(const UnitRule& rule, const float* draws, I16* thresholds) {
     HWY_UNROLL(2)
     for (size_t v = 0; v < kVectors; v += 2) {
       F32 t[4];
@@ -150,11 +149,11 @@ class Chains {
 
   HWY_INLINE Vectors RoughInputs(const RoughTables& tables, const UnitRule& rule,
                                  size_t unit) const {
-    Vectors inputs;
+    Vectors inputs{};
     inputs.fill(hn::Zero(kI16));
     size_t t = tables.exact->units[unit].first_table;
     for (const size_t end = t + tables.units[unit].tables; t < end;) {
-      Vectors run;
+      Vectors run{};
       run.fill(hn::Zero(kI16));
       for (const size_t run_end = std::min(t + RoughTables::kRun, end); t < run_end; ++t) {
         const I16 table = hn::LoadDup128(kI16, &tables.sums[t * kGroups.states()]);
@@ -173,11 +172,11 @@ class Chains {
   }
 
   HWY_INLINE void UpdateUnit(const RoughTables& tables, const UnitRule& rule, size_t unit,
-                             const float* draws, const Vectors& thresholds) {
+                             const float* draws, const I16* thresholds) {
     const Vectors inputs = RoughInputs(tables, rule, unit);
     int16_t* own = &states_[rule.group * kRows];
     const I16 bits = Shorts(kNextEntry << rule.bit);
-    Vectors gaps;
+    I16 gaps[kVectors];
     I16 closest = Shorts(32767);
     for (size_t v = 0; v < kVectors; ++v) {
       const I16 lead = hn::SaturatedSub(inputs[v], thresholds[v]);

@@ -67,8 +67,8 @@ class LaneFits {
         schedule_(schedule),
         fits_(fits),
         sums_(layout.size(), hn::Zero(kI16)),
-        x_(2 * n_ + m_),
-        given_x_(m_),
+        x_(2 * n_ + m_, ChunkOf(hn::Zero(kI16))),
+        given_x_(m_, x_[0]),
         chains_(schedule.persistent ? DivideUp(schedule.batch, kChunk) : 1, x_) {
     for (const SmallFit& fit : fits) {
       const auto shares_rows = [&](const auto& other) {
@@ -114,8 +114,7 @@ class LaneFits {
   };
 
   void LoadRows(const StepDraws& draws, size_t first, size_t count) {
-    Chunk rows;
-    rows.fill(hn::Zero(kI16));
+    Chunk rows = ChunkOf(hn::Zero(kI16));
     for (const Source& source : sources_) {
       for (size_t r = 0; r < kChunk; ++r) {
         const uint32_t row = source.rows[draws.Pick(first + r, source.rows.size())];
@@ -195,8 +194,8 @@ class LaneFits {
     const size_t n = n_;
     const size_t m = m_;
     // The bytes x and -y, first of a unit that is always on, which stands for the hidden biases.
-    Chunk signs[kMaxSmallVisible + 1];
-    signs[0].fill(Shorts(0xff01));
+    I16 signs[kMaxSmallVisible + 1][kChunk];
+    for (I16& always : signs[0]) always = Shorts(0xff01);
     for (size_t i = 0; i < n; ++i) {
       for (size_t r = 0; r < kChunk; ++r) {
         signs[i + 1][r] = hn::Sub(hn::ShiftLeft<8>(y[i][r]), x_[i][r]);

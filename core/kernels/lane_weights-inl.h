@@ -28,10 +28,19 @@ inline constexpr float kDrawScale = 1024;
 // One unit's field or state in each row of a chunk. A state is all ones or all zeros.
 using Chunk = std::array<I16, kChunk>;
 
+HWY_INLINE Chunk ChunkOf(I16 each) {
+  Chunk chunk{};  // For the braces, see Numbers in hamming.cc.
+  chunk.fill(each);
+  return chunk;
+}
+
 class LaneWeights {
  public:
   LaneWeights(SmallLayout layout, std::span<const SmallFit> fits)
-      : n_(layout.visible), m_(layout.hidden), places_(layout.size()), terms_(BiasTerm(n_ + m_)) {
+      : n_(layout.visible),
+        m_(layout.hidden),
+        places_(layout.size()),
+        terms_(BiasTerm(n_ + m_), hn::Zero(kI16)) {
     for (size_t p = 0; p < layout.size(); ++p) {
       std::array<float, kLanes16> lanes{};
       for (size_t f = 0; f < fits.size(); ++f) lanes[FloatOf(f)] = fits[f].parameters[p];
@@ -128,8 +137,7 @@ class LaneWeights {
 
   HWY_INLINE Chunk Fields(size_t unit, const Chunk* states, size_t count) const {
     const I16* terms = &terms_[BiasTerm(unit)];
-    Chunk fields;
-    fields.fill(terms[0]);
+    Chunk fields = ChunkOf(terms[0]);
     for (size_t k = 0; k < count; ++k) {
       for (size_t r = 0; r < kChunk; ++r) {
         fields[r] = hn::Add(fields[r], hn::And(states[k][r], terms[k + 1]));
@@ -148,10 +156,10 @@ class LaneWeights {
     }
     const F32 needed = hn::Set(kF32, static_cast<float>(n_ + m_) * kTailScale / kLargestField);
     const F32 last = hn::Set(kF32, 32767);
-    Floats scale;
-    Floats draw_factor;
-    Floats tail_factor;
-    Floats tail_end;
+    Floats scale{};
+    Floats draw_factor{};
+    Floats tail_factor{};
+    Floats tail_end{};
     for (const size_t half : {0, 1}) {
       // A step of the lane is a whole number of the steps of ToSigmoidTails.
       const F32 steps =
