@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures boltzlab and prints the tables of docs/performance.md."""
+"""Measures boltzlab and prints the tables of results/performance."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import programs
+import release
 import suites
 import targets
 
@@ -20,6 +21,7 @@ PARTS = {
     "threads": "Threads and schedulers",
     "growth": "Ten times the job",
     "baseline": "Against another build",
+    "release": "Against release 261e410",
 }
 
 
@@ -43,6 +45,8 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--profile", default="paper", help="for `threads` and `baseline` (paper)")
     parser.add_argument("--baseline", type=Path, metavar="PROGRAM",
                         help="the other boltzlab, which the part `baseline` needs")
+    parser.add_argument("--release", type=Path, metavar="FOLDER",
+                        help="a build folder of the release, which the part `release` needs")
     parser.add_argument("--only", default="fid,vbm,vrbm,newsgroups,rademacher,theory",
                         help="the experiments that `baseline` runs (those of the two papers)")
     parser.add_argument("--whole-replicate", action="store_true",
@@ -53,10 +57,12 @@ def main(arguments: Sequence[str]) -> int:
     if flags.rounds < 1:
         parser.error(f"--rounds is {flags.rounds}, and must be at least 1")
     parts = flags.parts or ["targets"]
+    lacking = {part for part in ("baseline", "release") if not getattr(flags, part)}
     if "all" in parts:
-        parts = [part for part in PARTS if part != "baseline" or flags.baseline]
-    if "baseline" in parts and not flags.baseline:
-        parser.error("the part baseline needs --baseline PROGRAM")
+        parts = [part for part in PARTS if part not in lacking]
+    for part in sorted(lacking & set(parts)):
+        parser.error(f"the part {part} needs --{part}")
+    data = Path(os.environ["BOLTZLAB_DATA"]) if "BOLTZLAB_DATA" in os.environ else None
 
     bench, program = flags.build / "bench" / "boltzlab_bench", flags.build / "boltzlab"
     measure: dict[str, Callable[[], str]] = {
@@ -67,6 +73,7 @@ def main(arguments: Sequence[str]) -> int:
         "growth": lambda: programs.growth(program),
         "baseline": lambda: programs.against_build(program, flags.baseline.absolute(),
                                                    flags.profile, flags.only),
+        "release": lambda: release.report(flags.release, flags.build, data, flags.rounds),
     }
     print(f"{processor()}, {os.cpu_count()} CPUs, load {os.getloadavg()[0]:.1f} at the start.")
     status = 0

@@ -4,6 +4,7 @@ import subprocess
 import unittest
 
 import markdown
+import release
 import suites
 import targets
 from google_benchmark import Results
@@ -39,6 +40,10 @@ class TargetRow(unittest.TestCase):
         self.assertEqual(self.row("faiss", 10, peers)[2:],
                          ["faiss 1: 1,000", "10 x", "5 x", "2.5 x", "**missed**"])
 
+    def test_avx2_meets_the_peer_held_to_avx2(self):
+        peers = [PeerTiming("work", "NumPy", 10e3, True, "", avx2_time=16e3)]
+        self.assertEqual(self.row("NumPy", 3, peers)[4:6], ["5 x", "4 x"])
+
     def test_no_target_is_met_without_a_peer_that_agrees(self):
         self.assertEqual(self.row("faiss", 1)[-1], "not installed")
         self.assertEqual(self.row("faiss", 1, [PeerTiming("work", "faiss", 1e9, False, "")])[-1],
@@ -51,6 +56,11 @@ class Tables(unittest.TestCase):
         results = results_of(*limits, ("work/reference", 30.0, {}),
                              ("work/WIDE", 2.0, {"rows": 3e6, "fma32": 2e9}))
         self.assertIn("| work | 3 rows/us | 15 x | 25% float FMA |", suites.report(results))
+
+    def test_a_speed_up_over_the_release_is_the_median_of_its_rounds(self):
+        self.assertEqual(release.row("work", [(4, 1), (3, 2), (9, 5)], 2),
+                         ["work", "4,000 ms", "2,000 ms", "3", "1.80 x (1.50 to 4.00)",
+                          "2 x, **missed**"])
 
     def test_numbers_have_three_digits(self):
         self.assertEqual([markdown.number(x) for x in (0.014549, 10.0, 99.96, 12345)],
@@ -65,6 +75,8 @@ class Program(unittest.TestCase):
         for target in targets.TARGETS:
             variant = target.against if target.against in targets.VARIANTS else "reference"
             self.assertIn(f"{target.work}/{variant}", names)
+        for work in [*targets.SCHEDULES, *release.KERNELS]:
+            self.assertIn(f"{work}/reference", names)
 
 
 if __name__ == "__main__":

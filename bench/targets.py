@@ -1,6 +1,7 @@
 """The kernels and learners against their targets: beside the scalar twins and the peers."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -35,12 +36,17 @@ TARGETS = [
     Target("Nearest Hamming, coin flips", "hamming/18846x100", "pairs/ns", "faiss", 10),
     Target("Nearest Hamming, coin flips", "hamming/18846x100", "pairs/ns", "popcnt", 15),
     Target("Edge confidences, 100,000 x 1,000", "confidences/100000x1000", "rows/ms", "NumPy", 5),
-    Target("RBM 100 x 100, CD-1", "rbm_cd/100x100", "rows/ms", "PyTorch", 3),
+    Target("RBM 100 x 100, CD-1", "rbm_cd/100x100", "rows/ms", "PyTorch", 5),
     Target("RBM 100 x 100, persistent", "rbm_pcd/100x100", "rows/ms", "scikit-learn", 3),
-    Target("RBM 784 x 500, CD-1", "rbm_cd/784x500", "rows/ms", "PyTorch", 3),
+    Target("RBM 784 x 500, CD-1", "rbm_cd/784x500", "rows/ms", "PyTorch", 5),
     Target("RBM 784 x 500, persistent", "rbm_pcd/784x500", "rows/ms", "scikit-learn", 3),
     Target("Exact VBM fit, 10 variables", "exact_vbm/10", "fits/ms", "NumPy", 20),
 ]
+# With the 3 epochs of the target, these give quality against time.
+SCHEDULES = ["rbm_cd/100x100_epochs1", "rbm_cd/100x100_epochs10"]
+# What keeps OpenBLAS, MKL, PyTorch and faiss from AVX-512.
+HELD_TO_AVX2 = {"OPENBLAS_CORETYPE": "Haswell", "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+                "ATEN_CPU_CAPABILITY": "avx2", "FAISS_OPT_LEVEL": "AVX2"}
 VARIANTS = {"reference": "scalar twin", "popcnt": "scalar popcnt loop"}
 IN_A_SECOND = {"ns": 1e9, "us": 1e6, "ms": 1e3}
 
@@ -52,13 +58,15 @@ class PeerTiming:
     time: float  # Nanoseconds a call.
     agrees: bool
     detail: str
+    avx2_time: float = math.inf  # If the CPU has wider vectors, and the peer is kept from them.
 
 
-def run_peers(python: str, folder: str, check: bool) -> list[PeerTiming]:
+def run_peers(python: str, folder: str, check: bool, avx2: bool = False) -> list[PeerTiming]:
     # Without these two variables OpenBLAS picks the best kernel for this CPU.
     environment = {key: value for key, value in os.environ.items()
                    if key not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
     environment |= {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
+    environment |= HELD_TO_AVX2 if avx2 else {}
     command = [python, "-B", str(RUN_PEERS), folder, str(SECONDS), *(["--check"] * check)]
     output = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True)
     return [PeerTiming(**json.loads(line)) for line in output.stdout.splitlines()]
@@ -67,7 +75,8 @@ def run_peers(python: str, folder: str, check: bool) -> list[PeerTiming]:
 def measure(program: Path, pythons: Sequence[str], rounds: int) -> tuple[Results, list[PeerTiming]]:
     """Ours and the peers' take turns. Each keeps its best round: noise only ever adds time."""
     wanted = {f"{t.work}/{t.against}" for t in TARGETS if t.against in VARIANTS}
-    pattern = "|".join(sorted(wanted | {f"{t.work}/[A-Z].*" for t in TARGETS}))
+    works = [*(t.work for t in TARGETS), *SCHEDULES]
+    pattern = "|".join(sorted(wanted | {f"{work}/[A-Z].*" for work in works}))
     results = Results()
     peers: dict[tuple[str, str], PeerTiming] = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -78,6 +87,13 @@ def measure(program: Path, pythons: Sequence[str], rounds: int) -> tuple[Results
                 for timing in run_peers(python, folder, turn == 0):
                     best = peers.setdefault((timing.work, timing.peer), timing)
                     best.time = min(best.time, timing.time)
+                if results.context["best"].startswith("AVX3"):
+                    for timing in run_peers(python, folder, False, avx2=True):
+                        # Its name may now have other kernels in the brackets.
+                        name = timing.peer.split(" (")[0]
+                        for peer in peers.values():
+                            if peer.work == timing.work and peer.peer.startswith(name):
+                                peer.avx2_time = min(peer.avx2_time, timing.time)
     return results, list(peers.values())
 
 
@@ -97,9 +113,12 @@ def row(target: Target, results: Results, peers: Sequence[PeerTiming]) -> list[s
     rival = min(rivals, key=lambda timing: timing.time)
     ratio = rival.time / min(results.times(best))
     avx2 = results.times(f"{target.work}/AVX2")
+    held = min(timing.avx2_time for timing in rivals)
+    if math.isinf(held):
+        held = rival.time
     return [*cells, f"{rival.peer.split(' (')[0]}: {markdown.number(rate / ratio)}",
             f"{target.factor} x", f"{markdown.number(ratio)} x",
-            f"{markdown.number(rival.time / min(avx2))} x" if avx2 else "",
+            f"{markdown.number(held / min(avx2))} x" if avx2 else "",
             markdown.verdict(ratio, target.factor) if rival.agrees else DISAGREEMENT]
 
 
@@ -110,8 +129,9 @@ def report(results: Results, peers: Sequence[PeerTiming]) -> str:
         [row(target, results, peers) for target in TARGETS])
     if peers:
         text += "\n" + markdown.table(
-            ["Work", "Peer", "ms a call", "Answers"],
-            [[p.work, p.peer, markdown.number(p.time / 1e6),
+            ["Work", "Our ms a call", "Peer", "Its ms a call", "Answers"],
+            [[p.work, markdown.number(min(results.times(f"{p.work}/{best}")) / 1e6), p.peer,
+              markdown.number(p.time / 1e6),
               p.detail if p.agrees else f"{DISAGREEMENT}: {p.detail}"]
              for p in sorted(peers, key=lambda timing: (timing.work, timing.time))])
     return text
