@@ -9,6 +9,7 @@
 #include "core/base/math.h"
 #include "core/kernels/cooccurrence.h"
 #include "core/kernels/dispatch.h"
+#include "core/kernels/logistic_sums.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/logistic.cc"
@@ -237,47 +238,21 @@ void PlainSumHessian(const BitColumns& data, LinearField field, size_t rows, dou
   });
 }
 
-void Check(const BitColumns& data, LinearField field) {
-  Require(data.rows() > 0, "a logistic regression needs rows, and there are none");
-  Require(!field.inputs.empty() && field.inputs.size() == field.weights.size(),
-          "a field has {} inputs and {} weights", field.inputs.size(), field.weights.size());
-  const uint32_t last = std::ranges::max(field.inputs);
-  Require(last <= data.ones(), "a field reads column {} of {}", last, data.columns());
-}
-
 }  // namespace
 
 double LogisticLoss(const Kernels& kernels, const BitColumns& data, uint32_t target,
                     LinearField field, std::span<double> gradient) {
-  Check(data, field);
-  Require(target < data.columns() && gradient.size() == field.inputs.size(),
-          "LogisticLoss: column {} of {}, with room for {} derivatives of {}", target,
-          data.columns(), gradient.size(), field.inputs.size());
-  CountWork(kernels, Kernel::kLogistic,
-            data.rows() * 2 * (field.inputs.size() + kWorkOfExponential));
-  std::ranges::fill(gradient, 0);
-  const double loss =
-      BOLTZLAB_DISPATCH(kernels, kLogistic, SumLoss, data, target, field, gradient.data());
-  const double share = 1 / static_cast<double>(data.rows());
-  for (double& value : gradient) value *= share;
-  return loss * share;
+  Require(target < data.columns(), "LogisticLoss: column {} of {}", target, data.columns());
+  return MeanLoss(kernels, data, field, gradient, [&] {
+    return BOLTZLAB_DISPATCH(kernels, kLogistic, SumLoss, data, target, field, gradient.data());
+  });
 }
 
 void LogisticHessian(const Kernels& kernels, const BitColumns& data, LinearField field,
                      std::span<double> hessian) {
-  Check(data, field);
-  const size_t size = field.inputs.size();
-  const size_t rows = hessian.size() / size;
-  Require(rows * size == hessian.size() && rows <= size,
-          "LogisticHessian: room for {} entries, with {} inputs", hessian.size(), size);
-  CountWork(kernels, Kernel::kLogistic, data.rows() * (size + rows * size - rows * rows / 2));
-  std::ranges::fill(hessian, 0);
-  BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, field, rows, hessian.data());
-  const double share = 1 / static_cast<double>(data.rows());
-  for (size_t i = 0; i < rows; ++i) {
-    for (size_t j = 0; j < i; ++j) hessian[i * size + j] = hessian[j * size + i];
-    for (size_t j = i; j < size; ++j) hessian[i * size + j] *= share;
-  }
+  MeanHessian(kernels, data, field, hessian, [&](size_t rows) {
+    BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, field, rows, hessian.data());
+  });
 }
 
 }  // namespace boltzlab
