@@ -101,9 +101,24 @@ bool JoinDependent(const BoltzmannMachine& machine, const Shifts& shifts, Labels
   return joined;
 }
 
+// The weights within a one-hot group are the same in every mode, and so hold no block together.
+BoltzmannMachine WithoutExclusions(const Target& target) {
+  BoltzmannMachine machine = target.machine;
+  Labels groups(machine.units());
+  std::iota(groups.begin(), groups.end(), 0);
+  for (const Levels& group : target.groups) {
+    for (const Level level : group) groups[level.unit] = group[0].unit;
+  }
+  for (size_t e = 0; e < machine.edges().size(); ++e) {
+    if (groups[machine.edges()[e].a] == groups[machine.edges()[e].b]) machine.weights()[e] = 0;
+  }
+  return machine;
+}
+
 }  // namespace
 
-std::vector<Units> FindBlocks(const BoltzmannMachine& machine, std::span<const Mode> modes) {
+std::vector<Units> FindBlocks(const Target& target, std::span<const Mode> modes) {
+  const BoltzmannMachine& machine = target.machine;
   Labels labels(machine.units());
   if (modes.size() > 1) {
     const std::vector<double> centre = CentreOf(modes);
@@ -112,7 +127,8 @@ std::vector<Units> FindBlocks(const BoltzmannMachine& machine, std::span<const M
       for (const Mode& mode : modes) shifts[i].push_back(mode.means[i] - centre[i]);
     }
     labels = Communities(machine, shifts);
-    while (JoinDependent(machine, shifts, labels)) {
+    const BoltzmannMachine between = WithoutExclusions(target);
+    while (JoinDependent(between, shifts, labels)) {
     }
   }
   std::vector<Units> blocks(labels.size());

@@ -9,12 +9,12 @@
 
 #include "core/infer/modes.h"
 #include "core/infer/network.h"
-#include "core/model/machine.h"
+#include "core/infer/target.h"
 
 namespace boltzlab {
 
 // Every unit is in one.
-std::vector<Units> FindBlocks(const BoltzmannMachine& machine, std::span<const Mode> modes);
+std::vector<Units> FindBlocks(const Target& target, std::span<const Mode> modes);
 
 }  // namespace boltzlab
 

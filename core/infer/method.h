@@ -30,8 +30,9 @@ struct InferOptions {
   bool force_approximate = false;  // Anneals every connected part, however cheap it is exactly.
   // The cap on annealing one part, in sweeps of one chain. 0 leaves it to the part's size.
   size_t most_sweeps = 0;
-  double effort = 1;  // Multiplies the cap that the size gives.
-  double passes = 1;  // How many such answers share the budget for exact work.
+  double effort = 1;      // Multiplies the cap that the size gives.
+  double passes = 1;      // How many such answers share the budget for exact work.
+  bool weighted = false;  // Whether samples may come with unequal weights.
 };
 
 struct LogZEstimate {

@@ -6,6 +6,7 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/infer/fringe.h"
 #include "core/infer/target.h"
 #include "core/infer/thinning.h"
 #include "core/infer/two_sided.h"
@@ -33,20 +34,49 @@ void Scatter(const BitMatrix& part, const Units& units, BitMatrix& rows) {
   }
 }
 
-LogZEstimate AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
-                        InferOptions options, Rng rng, DrawnRows* draws) {
-  const BitMatrix known_rows = KnownRowsOf(options.known_rows, units);
+struct AnnealedPart {
+  LogZEstimate log_z;
+  Thinned draws;
+};
+
+// `units` are the part's among the known rows. It makes `count` draws.
+AnnealedPart AnnealWhole(const Context& context, const BoltzmannMachine& part, const Units& units,
+                         const InferOptions& asked, size_t count, Rng rng) {
+  const BitMatrix known_rows = KnownRowsOf(asked.known_rows, units);
+  InferOptions options = asked;
   options.known_rows = &known_rows;
   const Target target(part);
   Annealed annealed = AnnealBothWays(context, target, options, rng);
   const LogZEstimate log_z = annealed.log_z;
+  if (count == 0) return {log_z};
+  return {log_z, Thin(context, target, std::move(annealed), count, options, rng.Fork("thin"))};
+}
+
+// The same, with the part's fringe summed out exactly.
+AnnealedPart AnnealCore(const Context& context, const BoltzmannMachine& part, const Units& units,
+                        const InferOptions& options, size_t count, Rng rng) {
+  const Fringe fringe(part);
+  Units core;
+  for (const uint32_t k : fringe.core_units()) core.push_back(units[k]);
+  AnnealedPart result = AnnealWhole(context, fringe.core(), core, options, count, rng);
+  result.log_z.Add(LogZEstimate::Exact(fringe.log_factor(), InferMethod::kElimination));
+  result.draws.rows = fringe.Complete(context, result.draws.rows, rng.Fork("fringe"));
+  return result;
+}
+
+LogZEstimate AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
+                        const InferOptions& options, Rng rng, DrawnRows* draws) {
+  const auto anneal = options.force_approximate || part.hidden() > 0 ? AnnealWhole : AnnealCore;
+  const AnnealedPart result =
+      anneal(context, part, units, options, draws != nullptr ? draws->rows.rows() : 0, rng);
   if (draws != nullptr) {
-    const Thinned thinned = Thin(context, target, std::move(annealed), draws->rows.rows(),
-                                 MostSweeps(target, options) / 4, rng.Fork("thin"));
-    Scatter(thinned.rows, units, draws->rows);
-    draws->effective = std::min(draws->effective, thinned.effective);
+    Scatter(result.draws.rows, units, draws->rows);
+    draws->effective = std::min(draws->effective, result.draws.effective);
+    const std::vector<double>& weights = result.draws.weights;
+    if (!weights.empty()) draws->weights.resize(weights.size(), 1);
+    for (size_t r = 0; r < weights.size(); ++r) draws->weights[r] *= weights[r];
   }
-  return log_z;
+  return result.log_z;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #define BOLTZLAB_CORE_INFER_PARTITION_H_
 
 #include <span>
+#include <vector>
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
@@ -20,6 +21,7 @@ LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
 struct DrawnRows {
   BitMatrix rows;        // Of all visible units. They start as zeros.
   double effective = 0;  // The independent rows that they are worth. It starts as their number.
+  std::vector<double> weights;  // Of the rows. It stays empty while they are equal.
 };
 
 // ln of the sum, over the states of `units`, of exp(their fields and the edges among them). It

@@ -10,6 +10,7 @@
 #include "core/infer/network.h"
 #include "core/infer/partition.h"
 #include "core/infer/target.h"
+#include "core/kernels/gibbs.h"
 
 namespace boltzlab {
 namespace {
@@ -100,8 +101,8 @@ Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t c
   DrawnRows draws{BitMatrix(count, machine.visible()), static_cast<double>(count)};
   const LogZEstimate log_z =
       SumOut(context, network, network.AllUnits(), network.biases(), options, rng, &draws);
-  return {std::move(draws.rows), log_z.method,    log_z.exact(),
-          log_z.converged,       draws.effective, log_z};
+  return {std::move(draws.rows), log_z.method, log_z.exact(),           log_z.converged,
+          draws.effective,       log_z,        std::move(draws.weights)};
 }
 
 BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,
@@ -112,7 +113,8 @@ BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,
   for (size_t r = 0; r < start.rows(); ++r) {
     std::ranges::copy(start.view().row(r), chains.mutable_view().row(r).begin());
   }
-  Target(machine).Sweep(kernels, sweeps, rng, chains);
+  const Target target(machine);
+  GibbsSweeps(kernels, target.couplings, target.bias, {sweeps}, rng, chains.mutable_view());
   return chains.FirstColumns(machine.visible());
 }
 

@@ -3,6 +3,7 @@
 #define BOLTZLAB_CORE_INFER_SAMPLING_H_
 
 #include <cstddef>
+#include <vector>
 
 #include "core/base/random.h"
 #include "core/data/data_table.h"
@@ -19,6 +20,8 @@ struct Samples {
   bool converged = true;  // Whether the annealing that gave the modes their shares has.
   double effective = 0;   // The independent rows that they are worth, for the slowest variable.
   LogZEstimate log_z;     // Found on the way.
+  // Of the rows, about 1 on average. Empty if they are equal, as they are unless the options allow.
+  std::vector<double> weights;
 };
 
 // From the stationary distribution of the visible units.

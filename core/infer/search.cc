@@ -145,14 +145,23 @@ void Grow(const Network& network, uint32_t seed, size_t r, BitMatrix& rows) {
 
 // Where units exclude each other, as in a one-hot group, cooling freezes each group's choice long
 // before weaker weights can align the groups. So a state is grown from each such unit in turn, from
-// all zeros and from all ones. Returns those that are about as heavy as the heaviest.
+// all zeros, all ones and the state in which no group has a level. Returns those that are about as
+// heavy as the heaviest.
 BitMatrix GrownStates(const Context& context, const Target& target, Rng rng) {
-  constexpr double kExclusion = -8;
   constexpr double kLighter = 10;
+  constexpr double kExclusion = -8;
+  BitMatrix vacant(1, target.units());
+  std::vector<bool> grouped(target.units());
+  for (const Levels& group : target.groups) {
+    for (const auto [unit, value] : group) {
+      vacant.Set(0, unit, !value);
+      grouped[unit] = true;
+    }
+  }
   Units seeds;
   for (uint32_t i = 0; i < target.units(); ++i) {
     const auto excludes = [](const Network::Link& link) { return link.weight <= kExclusion; };
-    if (std::ranges::any_of(target.network.links(i), excludes)) seeds.push_back(i);
+    if (grouped[i] || std::ranges::any_of(target.network.links(i), excludes)) seeds.push_back(i);
   }
   Shuffle(seeds, rng);
   seeds.resize(std::min(seeds.size(), (size_t{1} << 29) / target.units() / target.units()));
@@ -160,6 +169,7 @@ BitMatrix GrownStates(const Context& context, const Target& target, Rng rng) {
   if (seeds.empty()) return states;
   Invert(states);
   states.Append(BitMatrix(seeds.size(), target.units()).view());
+  states.Append(vacant.Rows(std::vector<size_t>(seeds.size(), 0)).view());
   context.ForEach(states.rows(),
                   [&](size_t r) { Grow(target.network, seeds[r % seeds.size()], r, states); });
   const std::vector<double> log_weights = target.LogWeights(context, states);

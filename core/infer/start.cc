@@ -42,7 +42,8 @@ Start::Component* Start::Block::Find(const std::vector<double>& means) {
 }
 
 Start::Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
-             std::span<const double> row_means) {
+             std::span<const double> row_means, size_t most_levels) {
+  const size_t most_components = std::max(kMostComponents, most_levels);
   const double heaviest = std::ranges::max(modes, {}, &Mode::lower).lower;
   const std::vector<double> centre = CentreOf(modes);
   Block rest;  // The units that have one mode.
@@ -64,14 +65,14 @@ Start::Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
       continue;
     }
     double share = 0.25;
-    if (block.components.size() > kMostComponents) {
+    if (block.components.size() > most_components) {
       // The landscape is rugged. A component that fits badly would only trap chains.
       std::vector<Component> kept;
-      for (size_t c = 0; c < sharp.size() && kept.size() < kMostComponents; ++c) {
+      for (size_t c = 0; c < sharp.size() && kept.size() < most_components; ++c) {
         if (sharp[c]) kept.push_back(std::move(block.components[c]));
       }
       block.components = std::move(kept);
-      share = kMostComponents;
+      share = static_cast<double>(most_components);
     }
     block.components.push_back({block.Own(centre), share, Kind::kBroad});
     if (!row_means.empty()) block.components.push_back({block.Own(row_means), share, Kind::kFixed});

@@ -17,9 +17,10 @@ namespace boltzlab {
 class Start {
  public:
   Start() = default;
-  // `row_means` are the units' means near the known rows, or empty.
+  // `row_means` are the units' means near the known rows, or empty. Aligned one-hot groups have a
+  // mode for each level, so a block may have `most_levels` components, if that is more than usual.
   Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
-        std::span<const double> row_means);
+        std::span<const double> row_means, size_t most_levels = 0);
 
   std::vector<BlockMixture> Mixtures() const;
   // One step of EM towards the states, weighted by the exponentials of `work`.

@@ -1,5 +1,6 @@
 #include "core/infer/target.h"
 
+#include "core/infer/exclusion.h"
 #include "core/kernels/energy.h"
 #include "core/kernels/gibbs.h"
 
@@ -8,11 +9,20 @@ namespace boltzlab {
 Target::Target(const BoltzmannMachine& model)
     : machine(model),
       network(model),
+      groups(ExclusiveGroups(network)),
       couplings(CouplingsOf(model)),
       bias(model.biases().begin(), model.biases().end()) {}
 
 void Target::Sweep(const Kernels& kernels, size_t sweeps, Rng rng, BitMatrix& chains) const {
-  GibbsSweeps(kernels, couplings, bias, {sweeps}, rng, chains.mutable_view());
+  if (groups.empty()) {
+    GibbsSweeps(kernels, couplings, bias, {sweeps}, rng, chains.mutable_view());
+    return;
+  }
+  // At the end of any path, annealing sweeps the model itself.
+  const BlockMixture all{network.AllUnits(), {1}, std::vector<float>(units()), {0}, groups};
+  const std::vector<float> betas(sweeps + 1, 1);
+  std::vector<double> work(chains.rows());
+  AnnealChains(kernels, couplings, bias, {{&all, 1}, betas}, rng, chains.mutable_view(), work);
 }
 
 std::vector<double> Target::LogWeights(const Kernels& kernels, const BitMatrix& rows) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "core/base/statistics.h"
@@ -9,6 +10,8 @@
 
 namespace boltzlab {
 namespace {
+
+constexpr size_t kSeparatingSweeps = 16;  // Copies of one chain drift apart.
 
 // The largest correlation between `before` and `after`, of a column or of the row sums, less what
 // chance could give.
@@ -41,18 +44,44 @@ double Persistence(const BitMatrix& before, const BitMatrix& after) {
   return std::max(largest, 0.0);
 }
 
+// If the rows may have weights, the rare distances get far more of them than their share.
+Thinned DrawFrom(const Context& context, const Target& target, const Umbrella& umbrella,
+                 size_t count, bool weighted, Rng rng) {
+  const auto [states, shares] = umbrella.Read();
+  const double evenness = weighted ? 0.3 : 0;
+  std::vector<double> chances = shares;
+  for (double& chance : chances) {
+    chance = std::lerp(chance, 1 / static_cast<double>(chances.size()), evenness);
+  }
+  const std::vector<size_t> picks = Resample(chances, count, rng.Fork("picks"));
+  Thinned drawn{states.Rows(picks),
+                std::min(static_cast<double>(count), umbrella.findings().effective)};
+  if (weighted) {
+    for (const size_t r : picks) drawn.weights.push_back(shares[r] / chances[r]);
+  } else {
+    target.Sweep(context, kSeparatingSweeps, rng.Fork("apart"), drawn.rows);
+  }
+  return drawn;
+}
+
 }  // namespace
 
 Thinned Thin(const Context& context, const Target& target, Annealed annealed, size_t count,
-             size_t most_sweeps, Rng rng) {
+             const InferOptions& options, Rng rng) {
   constexpr double kForgotten = 0.1;
-  constexpr size_t kSeparatingSweeps = 16;  // Copies of one chain drift apart.
   constexpr size_t kLeastChains = 1024;
   const Ladder& ladder = annealed.ladder;
   Runs& runs = annealed.forward;
   const size_t visible = target.machine.visible();
   const auto wanted = static_cast<double>(count);
+  const size_t most_sweeps = MostSweeps(target, options) / 4;
   Stage stage(context, "sampling", static_cast<double>(most_sweeps));
+  std::optional<Umbrella>& umbrella = annealed.umbrella;
+  const auto from_umbrella = [&] {
+    umbrella->Gather(context, wanted / 4, static_cast<double>(most_sweeps), stage);
+    return DrawFrom(context, target, *umbrella, count, options.weighted, rng.Fork("readings"));
+  };
+  if (umbrella) return from_umbrella();
   const auto draw = [&](size_t size, Rng draws) {
     BitMatrix drawn = Resample(runs.states, SharesOf(runs.work), size, draws);
     Settle(context, target, ladder, kSeparatingSweeps, draws.Fork("apart"), stage, drawn);
@@ -72,6 +101,13 @@ Thinned Thin(const Context& context, const Target& target, Annealed annealed, si
     Settle(context, target, ladder, more, rng.Fork("gap").Fork(gap), stage, chains);
     gap += more;
     persistence = Persistence(before, chains.FirstColumns(visible));
+  }
+  if (persistence > 2 * kForgotten) {
+    umbrella = Umbrella::Over(target, runs, annealed.outliers, rng.Fork("umbrella"));
+    if (umbrella &&
+        umbrella->Converge(context, options.precision, static_cast<double>(most_sweeps), stage)) {
+      return from_umbrella();
+    }
   }
   Thinned thinned{BitMatrix(0, visible), wanted * (1 - persistence) / (1 + persistence)};
   if (persistence > 0.5) {

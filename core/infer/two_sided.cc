@@ -3,47 +3,22 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <numbers>
 #include <optional>
 #include <utility>
 
 #include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/infer/blocks.h"
+#include "core/infer/exclusion.h"
 #include "core/infer/modes.h"
 #include "core/infer/search.h"
 #include "core/infer/start.h"
 #include "core/infer/weights.h"
-#include "core/kernels/gibbs.h"
 
 namespace boltzlab {
 namespace {
 
-constexpr size_t kStepsPerCall = 64;  // Between reports of progress.
-constexpr size_t kChainStep = 128;    // Numbers of chains are multiples of this.
-
-void Walk(const Context& context, const Target& target, const Ladder& ladder, bool backward,
-          Rng rng, Stage& stage, Runs& runs) {
-  // The steps are finest at the ends, where strong weights and the mixture change fastest.
-  std::vector<float> betas(ladder.steps + 1);
-  for (size_t t = 0; t < betas.size(); ++t) {
-    const double share = static_cast<double>(t) / static_cast<double>(ladder.steps);
-    betas[t] = static_cast<float>(Square(std::sin(share * std::numbers::pi / 2)));
-  }
-  runs.work.assign(runs.states.rows(), 0);
-  const size_t calls = DivideUp(ladder.steps, kStepsPerCall);
-  for (size_t call = 0; call < calls; ++call) {
-    const size_t first = (backward ? calls - 1 - call : call) * kStepsPerCall;
-    const size_t steps = std::min(kStepsPerCall, ladder.steps - first);
-    const AnnealPath path{.blocks = ladder.start,
-                          .betas = std::span(betas).subspan(first, steps + 1),
-                          .jump_every = ladder.jump_every,
-                          .backward = backward};
-    AnnealChains(context, target.couplings, target.bias, path, rng.Fork(call),
-                 runs.states.mutable_view(), runs.work);
-    stage.Advance(static_cast<double>(steps * runs.states.rows()));
-  }
-}
+constexpr size_t kChainStep = 128;  // Numbers of chains are multiples of this.
 
 // The mean of exp(logs) as a logarithm, with its standard error.
 struct LogMean {
@@ -93,22 +68,19 @@ class Annealer {
     bound_ = std::max(found.log_weight, std::ranges::max(modes_, {}, &Mode::lower).lower);
     if (found.from_rows > 1) row_means_ = SmoothedMeans(found.states.Rows(0, found.from_rows));
     probes_ = SpacedRows(found.states.Rows(0, found.from_rows), breadth_);
+    if (target.machine.hidden() == 0) {
+      outliers_ = row_means_.empty() ? Outliers{modes_[0].means, BitMatrix(0, target.units())}
+                                     : OutliersAmong(*options.known_rows);
+    }
     const size_t each = std::clamp<size_t>(breadth_ / modes_.size(), 1, 8);
     for (const Mode& mode : modes_) probes_.Append(mode.states.Rows(0, each).view());
-    const std::vector<Units> blocks = FindBlocks(target.machine, modes_);
-    start_ = Start(blocks, modes_, row_means_);
-    // Where no component fits well, jumps only herd the hot chains into the narrowest.
-    const double largest = static_cast<double>(std::ranges::max(blocks, {}, &Units::size).size()) /
-                           static_cast<double>(target.units());
-    const auto sharp = [](const Mode& mode) { return mode.Sharp(); };
-    several_blocks_ = largest <= 0.9;
-    if (!several_blocks_ && std::ranges::none_of(modes_, sharp)) jump_every_ = SIZE_MAX;
+    BuildStart();
   }
 
   Annealed Run() {
     const size_t chains = breadth_ == 32 ? 256 : (cap_ < 1 << 23 ? 512 : 1024);
     Size size{32, chains};
-    Annealed result{.ladder = {start_.Mixtures(), size.steps, jump_every_}};
+    Annealed result{.ladder = LadderOf(size.steps)};
     result.forward =
         RunForward(context_, target_, result.ladder, chains, rng_.Fork("pilot"), stage_);
     size.steps *= 2;
@@ -117,13 +89,15 @@ class Annealer {
       CoverUnreached();
       result = Round(size, rng_.Fork(round));
       spent_ += Cost(size);
-      const LogMean forward(result.forward.work);
+      const bool in_doubt = misses_ > 0 || outliers_.states.rows() > 0;
+      if (in_doubt && OpenUmbrella(result.forward)) continue;
+      const LogMean forward(WorkOf(result.forward));
       const double variance = static_cast<double>(size.chains) / forward.effective - 1;
       const bool even = variance <= kEvenWeights;
       const bool precise = result.log_z.converged && even && forward.error <= precision_;
-      if (precise && unreached_.empty()) return result;
+      if (precise && unreached_.empty()) return Finished(std::move(result));
       const std::optional<Size> next = Next(size, variance, result.log_z.converged);
-      if (!next) return result;
+      if (!next) return Finished(std::move(result));
       size = *next;
     }
   }
@@ -134,6 +108,77 @@ class Annealer {
   // With fewer effective chains, nothing has converged.
   static constexpr double kLeastEffective = 25;
   static constexpr size_t kLocalSteps = 256;  // Of annealing within one mode.
+
+  Start StartOn(const std::vector<Units>& blocks) const {
+    size_t levels = 0;
+    for (const Levels& group : target_.groups) levels = std::max(levels, group.size());
+    return {blocks, modes_, row_means_, levels};
+  }
+
+  void BuildStart() {
+    const std::vector<Units> blocks = FindBlocks(target_, modes_);
+    start_ = StartOn(blocks);
+    // Where no component fits well, jumps only herd the hot chains into the narrowest.
+    const double largest = static_cast<double>(std::ranges::max(blocks, {}, &Units::size).size()) /
+                           static_cast<double>(target_.units());
+    const auto sharp = [](const Mode& mode) { return mode.Sharp(); };
+    several_blocks_ = largest <= 0.9;
+    jump_every_ = several_blocks_ || std::ranges::any_of(modes_, sharp) ? 4 : SIZE_MAX;
+  }
+
+  Ladder LadderOf(size_t steps) const {
+    return {WithGroups(start_.Mixtures(), target_.groups), steps, jump_every_};
+  }
+
+  // The work of runs that estimate Z. Under an umbrella, those that end near stand for the rest.
+  std::vector<double> WorkOf(const Runs& forward) const {
+    std::vector<double> work = forward.work;
+    for (size_t r = 0; umbrella_ && r < work.size(); ++r) {
+      constexpr double kNothing = 1000;
+      work[r] -=
+          umbrella_->radius().Near(forward.states, r) ? umbrella_->findings().log_near : kNothing;
+    }
+    return work;
+  }
+
+  BitMatrix WithoutFar(const BitMatrix& states) const {
+    return RowsWhere(states,
+                     [&](size_t r) { return !umbrella_ || umbrella_->radius().Near(states, r); });
+  }
+
+  // True if an umbrella has taken over the far states. It gets one chance.
+  bool OpenUmbrella(const Runs& forward) {
+    if (outliers_.means.empty()) return false;
+    Outliers outliers = outliers_;
+    outliers.states.Append(probes_.view());
+    umbrella_ = Umbrella::Over(target_, forward, outliers, rng_.Fork("umbrella"));
+    if (!umbrella_) return false;
+    outliers_ = {};
+    const bool usable = umbrella_->Converge(context_, precision_ / 2, cap_ * 0.75, stage_);
+    spent_ += std::min(umbrella_->spent(), cap_ / 2);
+    if (!usable) {
+      umbrella_.reset();
+      return false;
+    }
+    const auto far = [&](const Mode& mode) { return umbrella_->radius().Far(mode.states, 0); };
+    std::erase_if(unreached_, far);
+    if (std::ranges::all_of(modes_, far)) return true;
+    std::erase_if(modes_, far);
+    misses_ = 0;
+    BuildStart();
+    return true;
+  }
+
+  Annealed Finished(Annealed result) {
+    if (umbrella_) {
+      result.log_z.error = std::hypot(result.log_z.error, umbrella_->findings().error);
+      result.log_z.converged = result.log_z.converged && umbrella_->findings().converged();
+    }
+    result.umbrella = std::move(umbrella_);
+    result.outliers = std::move(outliers_);
+    if (!result.outliers.means.empty()) result.outliers.states.Append(probes_.view());
+    return result;
+  }
 
   double Cost(Size size) const {
     const size_t reverse = (size.chains / 2 + probes_.rows()) * 5 / 4;  // They settle first.
@@ -165,25 +210,31 @@ class Annealer {
   }
 
   Annealed Round(Size size, Rng rng) {
-    Annealed result{.ladder = {start_.Mixtures(), size.steps, jump_every_}};
+    Annealed result{.ladder = LadderOf(size.steps)};
     result.forward =
         RunForward(context_, target_, result.ladder, size.chains, rng.Fork("forward"), stage_);
-    const LogMean forward(result.forward.work);
+    const std::vector<double> work = WorkOf(result.forward);
+    const LogMean forward(work);
 
-    const size_t typical = size.chains / 2;
-    Runs reverse{
-        Resample(result.forward.states, SharesOf(result.forward.work), typical, rng.Fork("picks"))};
+    const size_t picks = size.chains / 2;
+    BitMatrix settled = Resample(result.forward.states, SharesOf(work), picks, rng.Fork("picks"));
     // A probe may leave a light mode for good. Were the mode heavy, typical chains would enter it.
-    reverse.states.Append(probes_.view());
-    Settle(context_, target_, result.ladder, size.steps / 4, rng.Fork("settle"), stage_,
-           reverse.states);
-    probes_ = reverse.states.Rows(typical, reverse.states.rows());
-    Walk(context_, target_, result.ladder, true, rng.Fork("reverse"), stage_, reverse);
+    settled.Append(probes_.view());
+    Settle(context_, target_, result.ladder, size.steps / 4, rng.Fork("settle"), stage_, settled);
+    probes_ = WithoutFar(settled.Rows(picks, settled.rows()));
+    settled = settled.Rows(0, picks);
+    if (BitMatrix near = WithoutFar(settled); near.rows() > 1) settled = std::move(near);
+    const size_t typical = settled.rows();
+    settled.Append(probes_.view());
+    Runs reverse = RunBackward(context_, target_, result.ladder, std::move(settled),
+                               rng.Fork("reverse"), stage_);
+    if (umbrella_) {
+      for (double& value : reverse.work) value -= umbrella_->findings().log_near;
+    }
     const std::vector<double> probed(reverse.work.begin() + static_cast<ptrdiff_t>(typical),
                                      reverse.work.end());
     reverse.work.resize(typical);
-    const auto [from_reverse, reverse_error] =
-        FromReverse(result.forward.work, reverse.work, forward.value - 2);
+    const auto [from_reverse, reverse_error] = FromReverse(work, reverse.work, forward.value - 2);
     const std::optional<double> beyond =
         FindUnreached(probed, reverse.work, forward.value, size.steps, rng.Fork("probes"));
 
@@ -270,7 +321,7 @@ class Annealer {
     // A product over blocks can hide a mode that takes all of them at once.
     constexpr size_t kMissesWithBlocks = 3;
     if (misses_ >= kMissesWithBlocks && std::exchange(several_blocks_, false)) {
-      start_ = Start(std::vector<Units>(1, target_.network.AllUnits()), modes_, row_means_);
+      start_ = StartOn({target_.network.AllUnits()});
     }
     for (const Mode& mode : unreached_) start_.Cover(mode);
     unreached_.clear();
@@ -288,6 +339,8 @@ class Annealer {
   std::vector<double> row_means_;
   Start start_;
   BitMatrix probes_;
+  Outliers outliers_;
+  std::optional<Umbrella> umbrella_;
   double bound_ = 0;  // ln Z is at least this.
   double spent_ = 0;
   size_t misses_ = 0;
@@ -298,32 +351,6 @@ class Annealer {
 };
 
 }  // namespace
-
-Runs RunForward(const Context& context, const Target& target, const Ladder& ladder, size_t chains,
-                Rng rng, Stage& stage) {
-  Runs runs{BitMatrix(chains, target.units())};
-  Walk(context, target, ladder, false, rng, stage, runs);
-  return runs;
-}
-
-void Settle(const Context& context, const Target& target, const Ladder& ladder, size_t sweeps,
-            Rng rng, Stage& stage, BitMatrix& chains) {
-  const bool plain = ladder.jump_every == SIZE_MAX ||
-                     (ladder.start.size() == 1 && ladder.start[0].components() == 1);
-  std::vector<double> work(chains.rows());
-  for (size_t done = 0; done < sweeps; done += kStepsPerCall) {
-    const size_t steps = std::min(kStepsPerCall, sweeps - done);
-    if (plain) {
-      target.Sweep(context, steps, rng.Fork(done), chains);
-    } else {
-      const std::vector<float> betas(steps + 1, 1);
-      AnnealChains(context, target.couplings, target.bias,
-                   {ladder.start, betas, ladder.jump_every / 2}, rng.Fork(done),
-                   chains.mutable_view(), work);
-    }
-    stage.Advance(static_cast<double>(steps * chains.rows()));
-  }
-}
 
 size_t MostSweeps(const Target& target, const InferOptions& options) {
   if (options.most_sweeps > 0) return options.most_sweeps;

@@ -142,6 +142,39 @@ TEST(TwoSidedTest, FindsEveryLevelOfCoupledOneHotGroups) {
   }
 }
 
+// At the weaker coupling, some group often differs from the others.
+TEST(TwoSidedTest, IsRightOnOneHotGroupsWhoseValuesAreSwapped) {
+  constexpr size_t kLevels = 30;
+  for (const double coupling : {1.2, 2.0}) {
+    SCOPED_TRACE(coupling);
+    Sketch potts;
+    for (size_t group = 0; group < 8; ++group) {
+      for (const uint32_t unit : potts.Add(kLevels, 12, -45)) {
+        for (size_t k = 1; k <= group; ++k)
+          potts.Join({unit - static_cast<uint32_t>(k * kLevels)}, {unit}, coupling);
+      }
+    }
+    // The sum over how many groups take each level, by the exponential generating function.
+    std::vector<double> series(9);
+    series[0] = 1;
+    for (size_t level = 0; level < kLevels; ++level) {
+      for (int total = 8; total > 0; --total) {
+        for (int k = 1; k <= total; ++k) {
+          series[total] +=
+              series[total - k] * std::exp(coupling * k * (k - 1) / 2) / std::tgamma(k + 1);
+        }
+      }
+    }
+    // The swap divides every weight by that of the state with the first of each three units on.
+    const double swapped = 80 * 12 - 8 * 45 * 45 + 10 * 28 * coupling;
+    const LogZEstimate log_z = FindLogZ(Kernels::Best(), potts.Machine(), {}, Rng(0));
+    EXPECT_TRUE(log_z.converged);
+    EXPECT_LT(log_z.error, 0.03);
+    EXPECT_NEAR(log_z.value, 8 * 12 + std::log(std::tgamma(9) * series[8]) - swapped,
+                3 * log_z.error);
+  }
+}
+
 TEST(TwoSidedTest, AdmitsThatAHopelessCapHasNotConverged) {
   // A cold spin glass, with no field to order it.
   BoltzmannMachine glass = Randomized({300, 0, AllEdges(300)}, 1, Rng(0));

@@ -26,7 +26,7 @@ double EffectiveSize(std::span<const double> shares) {
   return 1 / std::inner_product(shares.begin(), shares.end(), shares.begin(), 0.0);
 }
 
-BitMatrix Resample(const BitMatrix& rows, std::span<const double> shares, size_t count, Rng rng) {
+std::vector<size_t> Resample(std::span<const double> shares, size_t count, Rng rng) {
   std::vector<size_t> picks(count);
   const double offset = rng.Uniform();
   size_t index = 0;
@@ -37,7 +37,11 @@ BitMatrix Resample(const BitMatrix& rows, std::span<const double> shares, size_t
     picks[pick] = index;
   }
   Shuffle(picks, rng);
-  return rows.Rows(picks);
+  return picks;
+}
+
+BitMatrix Resample(const BitMatrix& rows, std::span<const double> shares, size_t count, Rng rng) {
+  return rows.Rows(Resample(shares, count, rng));
 }
 
 std::vector<size_t> Descending(std::span<const double> values) {

@@ -19,8 +19,9 @@ std::vector<double> SharesOf(std::span<const double> logs, double power = 1);
 // How many equal shares these are worth.
 double EffectiveSize(std::span<const double> shares);
 
-// Systematic resampling: row r comes up count * shares[r] times, rounded up or down. The result is
-// in random order.
+// Systematic resampling: index r comes up count * shares[r] times, rounded up or down. The result
+// is in random order.
+std::vector<size_t> Resample(std::span<const double> shares, size_t count, Rng rng);
 BitMatrix Resample(const BitMatrix& rows, std::span<const double> shares, size_t count, Rng rng);
 
 // The indices of `values`, from the largest value down.
@@ -31,6 +32,16 @@ std::vector<size_t> DistinctRows(const BitMatrix& rows);
 
 // At most `count` of the rows, evenly spaced.
 BitMatrix SpacedRows(const BitMatrix& rows, size_t count);
+
+// The rows r for which keep(r) holds.
+template <class Keep>
+BitMatrix RowsWhere(const BitMatrix& rows, Keep keep) {
+  std::vector<size_t> kept;
+  for (size_t r = 0; r < rows.rows(); ++r) {
+    if (keep(r)) kept.push_back(r);
+  }
+  return rows.Rows(kept);
+}
 
 // Independent units.
 class Product {

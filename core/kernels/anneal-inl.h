@@ -25,14 +25,18 @@ class AnnealedLanes {
     for (size_t v = 0; v < kVectors; ++v) streams_[v] = Streams(key, first_chain + v * kLanes32);
     size_t most_units = 0;
     size_t most_components = 0;
+    size_t most_levels = 0;
     for (size_t b = 0; b < blocks.size(); ++b) {
       scores_[b].resize(blocks[b].components() * kRows);
       Score(b, scores_[b].data());
       most_units = std::max(most_units, blocks[b].units.size());
       most_components = std::max(most_components, blocks[b].components());
+      for (const Levels& group : blocks[b].groups)
+        most_levels = std::max(most_levels, group.size());
     }
     flips_.resize(most_units * kRows);
-    scratch_.resize(most_components * kRows);
+    scratch_.resize(std::max(most_components, most_levels) * kRows);
+    levels_.resize(2 * most_levels * kRows);
     for (size_t i = 0; i < rows.columns; ++i) {
       I32 input[kVectors];
       states_.Input(tables, i, InputTables::kEnd, input);
@@ -66,18 +70,12 @@ class AnnealedLanes {
     }
   }
 
-  // A sweep of a block is BeginSweep, Redraw for each of its tiles, and EndSweep.
+  // A sweep of a block is BeginSweep, Redraw for each of its tiles, RedrawLevel for each of its
+  // groups, and EndSweep.
   void BeginSweep(size_t b, float beta) {
     const size_t count = blocks_[b].components();
     for (size_t v = 0; v < kVectors; ++v) {
-      const float* scores = &scores_[b][v * kLanes32];
-      const F32 peak = Peak(scores, count);
-      F32 total = hn::Zero(kF32);
-      for (size_t c = 0; c < count; ++c) {
-        total = hn::Add(total, Below(peak, scores + c * kRows, 1 - beta));
-        hn::Store(total, kF32, &scratch_[c * kLanes32]);
-      }
-      Choose(v, count, total);
+      chosen_[v] = ChooseByScore(v, &scores_[b][v * kLanes32], count, 1 - beta);
     }
   }
 
@@ -119,6 +117,44 @@ class AnnealedLanes {
     AddTo(gains, 1, exponents_);
   }
 
+  // Draws the level of each chain that has exactly one of the group's, as Redraw draws a unit.
+  void RedrawLevel(size_t b, const Levels& group, float beta) {
+    I32 held[kVectors];
+    for (size_t v = 0; v < kVectors; ++v) held[v] = Vacate(group, v);
+    float* gains = levels_.data();  // Of the exponent, from taking each level.
+    float* scores = gains + group.size() * kRows;
+    for (size_t k = 0; k < group.size(); ++k) {
+      const auto [unit, value] = group[k];
+      I32 input[kVectors];
+      states_.Input(*tables_, unit, InputTables::kEnd, input);
+      const float* logits = blocks_[b].LogitsOf(unit);
+      const float sign = value ? 1 : -1;
+      for (size_t v = 0; v < kVectors; ++v) {
+        const F32 gain = Field(sign * bias_[unit], sign * tables_->units[unit].step, input[v]);
+        const F32 rest =
+            hn::Mul(hn::Set(kF32, sign * (1 - beta)), hn::GatherIndex(kF32, logits, chosen_[v]));
+        const size_t at = k * kRows + v * kLanes32;
+        hn::Store(gain, kF32, gains + at);
+        hn::Store(hn::MulAdd(hn::Set(kF32, beta), gain, rest), kF32, scores + at);
+      }
+    }
+    F32 changes[kVectors];
+    for (size_t v = 0; v < kVectors; ++v) {
+      const I32 drawn = hn::IfThenElse(hn::Lt(held[v], hn::Zero(kI32)), held[v],
+                                       ChooseByScore(v, scores + v * kLanes32, group.size(), 1));
+      changes[v] = hn::Zero(kF32);
+      for (size_t k = 0; k < group.size(); ++k) {
+        const I32 index = hn::Set(kI32, static_cast<int32_t>(k));
+        const F32 gain = hn::Load(kF32, gains + k * kRows + v * kLanes32);
+        const F32 taken = hn::IfThenElseZero(hn::RebindMask(kF32, hn::Eq(drawn, index)), gain);
+        const F32 left = hn::IfThenElseZero(hn::RebindMask(kF32, hn::Eq(held[v], index)), gain);
+        changes[v] = hn::Add(changes[v], hn::Sub(taken, left));
+        FlipWhere(hn::Eq(drawn, index), group[k].unit, v);
+      }
+    }
+    AddTo(changes, 1, exponents_);
+  }
+
   void EndSweep(size_t b) { Score(b, scores_[b].data()); }
 
   // A jump is BeginJump, Redraw at beta 0, and EndJump.
@@ -130,7 +166,8 @@ class AnnealedLanes {
       total += block.shares[c];
       hn::Store(hn::Set(kF32, total), kF32, &scratch_[c * kLanes32]);
     }
-    for (size_t v = 0; v < kVectors; ++v) Choose(v, block.components(), hn::Set(kF32, total));
+    for (size_t v = 0; v < kVectors; ++v)
+      chosen_[v] = Choose(v, block.components(), hn::Set(kF32, total));
   }
 
   // Keeps the proposal by the rule of Metropolis and Hastings.
@@ -212,14 +249,47 @@ class AnnealedLanes {
                        kGrouping.BitOf(unit));
   }
 
-  // Draws a component from the running totals in scratch_.
-  HWY_INLINE void Choose(size_t v, size_t count, F32 total) {
+  // Draws an index from the running totals in scratch_.
+  HWY_INLINE I32 Choose(size_t v, size_t count, F32 total) {
     const F32 point = hn::Mul(total, streams_[v].Uniform());
     F32 passed = hn::Zero(kF32);
     for (size_t c = 0; c + 1 < count; ++c) {
       passed = hn::Add(passed, OneWhere(hn::Lt(hn::Load(kF32, &scratch_[c * kLanes32]), point)));
     }
-    chosen_[v] = hn::ConvertTo(kI32, passed);
+    return hn::ConvertTo(kI32, passed);
+  }
+
+  // Draws an index in proportion to exp(power score).
+  HWY_INLINE I32 ChooseByScore(size_t v, const float* scores, size_t count, float power) {
+    const F32 peak = Peak(scores, count);
+    F32 total = hn::Zero(kF32);
+    for (size_t c = 0; c < count; ++c) {
+      total = hn::Add(total, Below(peak, scores + c * kRows, power));
+      hn::Store(total, kF32, &scratch_[c * kLanes32]);
+    }
+    return Choose(v, count, total);
+  }
+
+  HWY_INLINE void FlipWhere(hn::Mask<decltype(kI32)> where, size_t unit, size_t v) {
+    int32_t* states = states_.States(kGrouping.GroupOf(unit)) + v * kLanes32;
+    const I32 bit = hn::IfThenElseZero(where, hn::Set(kI32, 1 << kGrouping.BitOf(unit)));
+    hn::Store(hn::Xor(hn::Load(kI32, states), bit), kI32, states);
+  }
+
+  // Takes the level from each chain that has exactly one. Returns its index there, and else -1.
+  I32 Vacate(const Levels& group, size_t v) {
+    I32 count = hn::Zero(kI32);
+    I32 held = hn::Zero(kI32);
+    for (int32_t k = 0; const auto [unit, value] : group) {
+      const auto has = hn::RebindMask(kI32, hn::Eq(On(unit, v), hn::Set(kF32, value ? 1 : 0)));
+      count = hn::Add(count, hn::IfThenElseZero(has, hn::Set(kI32, 1)));
+      held = hn::IfThenElse(has, hn::Set(kI32, k++), held);
+    }
+    held = hn::IfThenElse(hn::Eq(count, hn::Set(kI32, 1)), held, hn::Set(kI32, -1));
+    for (int32_t k = 0; const Level level : group) {
+      FlipWhere(hn::Eq(held, hn::Set(kI32, k++)), level.unit, v);
+    }
+    return held;
   }
 
   void Score(size_t b, float* scores) const {
@@ -258,6 +328,7 @@ class AnnealedLanes {
   Block states_;
   std::vector<AlignedVector<float>> scores_;  // [block][component * kRows + chain].
   AlignedVector<float> scratch_;
+  AlignedVector<float> levels_;   // For RedrawLevel.
   AlignedVector<int32_t> flips_;  // What the last Redraw of each of a block's units changed.
 };
 

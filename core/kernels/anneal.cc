@@ -38,6 +38,15 @@ void Follow(const AnnealPath& path, Weigh weigh, Jump jump, Sweep sweep) {
   }
 }
 
+// The order within a sweep.
+template <class Units, class Group>
+void FollowSweep(const BlockMixture& block, bool backward, Units redraw_units, Group redraw_level) {
+  const size_t groups = block.groups.size();
+  if (!backward) redraw_units();
+  for (size_t g = 0; g < groups; ++g) redraw_level(block.groups[backward ? groups - 1 - g : g]);
+  if (backward) redraw_units();
+}
+
 }  // namespace
 }  // namespace boltzlab
 #endif
@@ -80,7 +89,11 @@ void Walk(const Couplings& couplings, std::span<const float> bias, const AnnealP
       },
       [&](size_t b, float beta) {
         for (AnnealedLanes& lanes : all) lanes.BeginSweep(b, beta);
-        redraw(b, beta);
+        FollowSweep(
+            path.blocks[b], path.backward, [&] { redraw(b, beta); },
+            [&](const Levels& group) {
+              for (AnnealedLanes& lanes : all) lanes.RedrawLevel(b, group, beta);
+            });
         for (AnnealedLanes& lanes : all) lanes.EndSweep(b);
       });
   for (size_t first = 0; first < rows.rows; first += kRows) {
@@ -153,6 +166,27 @@ void PlainWalk(const Couplings& couplings, std::span<const float> bias, const An
         x[i] = on;
       }
     };
+    const auto redraw_level = [&](const BlockMixture& block, size_t c, const Levels& group,
+                                  double beta) {
+      const auto has = [&](Level level) { return (x[level.unit] != 0) == level.value; };
+      const auto gain = [&](Level level) {
+        return (1 - 2 * x[level.unit]) * (bias[level.unit] + input(level.unit));
+      };
+      const auto flip = [&](Level level) {
+        exponent += gain(level);
+        x[level.unit] = 1 - x[level.unit];
+      };
+      const bool one_hot = std::ranges::count_if(group, has) == 1;
+      if (one_hot) flip(*std::ranges::find_if(group, has));
+      std::vector<double> weights;
+      for (const Level level : group) {
+        const double logit = block.LogitsOf(level.unit)[c];
+        weights.push_back(beta * gain(level) + (1 - beta) * (level.value ? logit : -logit));
+      }
+      Temper(weights, 1);
+      const Level drawn = group[Choose(weights, stream)];
+      if (one_hot) flip(drawn);
+    };
     const auto weigh = [&](double from, double to) {
       work[chain] += (to - from) * exponent;
       for (const BlockMixture& block : path.blocks) {
@@ -172,7 +206,11 @@ void PlainWalk(const Couplings& couplings, std::span<const float> bias, const An
     const auto sweep = [&](size_t b, double beta) {
       std::vector<double> weights = Scores(path.blocks[b], x);
       Temper(weights, 1 - beta);
-      redraw(path.blocks[b], Choose(weights, stream), beta);
+      const BlockMixture& block = path.blocks[b];
+      const size_t c = Choose(weights, stream);
+      FollowSweep(
+          block, path.backward, [&] { redraw(block, c, beta); },
+          [&](const Levels& group) { redraw_level(block, c, group, beta); });
     };
     Follow(path, weigh, jump, sweep);
     for (size_t i = 0; i < x.size(); ++i) chains.Set(chain, i, x[i] != 0);

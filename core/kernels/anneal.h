@@ -6,10 +6,12 @@
 //
 // so f_0 = q and f_1 is the model. A mode that has a component stays a mode all along the path, and
 // is counted once however many components lie on it. A sweep draws each block's component and then
-// its units. A jump proposes a whole block afresh from q, and so crosses between modes.
+// its units. A jump proposes a whole block afresh from q, and so crosses between modes. In a
+// group of levels of which a chain has exactly one, the sweep also draws which one that is.
 #ifndef BOLTZLAB_CORE_KERNELS_ANNEAL_H_
 #define BOLTZLAB_CORE_KERNELS_ANNEAL_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,13 +24,25 @@
 
 namespace boltzlab {
 
+// A chain has a level if that unit has that value.
+struct Level {
+  uint32_t unit = 0;
+  bool value = true;
+};
+using Levels = std::vector<Level>;
+
 struct BlockMixture {
-  std::vector<uint32_t> units;
-  std::vector<float> shares;   // Of the components. They sum to 1.
-  std::vector<float> logits;   // [place in `units` * components + component].
-  std::vector<float> offsets;  // ln(share_c q_c(all units off)).
+  std::vector<uint32_t> units;  // Rising.
+  std::vector<float> shares;    // Of the components. They sum to 1.
+  std::vector<float> logits;    // [place in `units` * components + component].
+  std::vector<float> offsets;   // ln(share_c q_c(all units off)).
+  std::vector<Levels> groups;   // Of its own units. Any are valid, and one-hot ones are of use.
 
   size_t components() const { return shares.size(); }
+  // Those of one of its units, by component.
+  const float* LogitsOf(uint32_t unit) const {
+    return &logits[(std::ranges::lower_bound(units, unit) - units.begin()) * components()];
+  }
 };
 
 struct AnnealPath {

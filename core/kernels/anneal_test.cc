@@ -31,6 +31,11 @@ struct Walked {
 
 class AnnealTest : public testing::Test {
  protected:
+  AnnealTest() {
+    blocks_[0].groups = {{{3, true}, {0, false}, {4, true}}};
+    blocks_[2].groups = {{{2, true}, {5, true}}, {{5, false}, {6, true}}};
+  }
+
   Walked Walk(const Kernels& kernels, TestBits chains, bool backward) const {
     std::vector<double> work(chains.rows);
     AnnealChains(kernels, Couplings(weights_, kAnnealedUnits), bias_,

@@ -24,7 +24,8 @@ void RequireField(const Columns& data, LinearField field) {
 
 // sum() adds every row's derivatives to `gradient`, and returns the total of their losses.
 template <class Columns, class Sum>
-double MeanLoss(const Kernels& kernels, const Columns& data, LinearField field, std::span<double> gradient, Sum sum) {
+double MeanLoss(const Kernels& kernels, const Columns& data, LinearField field,
+                std::span<double> gradient, Sum sum) {
   RequireField(data, field);
   Require(gradient.size() == field.inputs.size(), "LogisticLoss: room for {} derivatives of {}",
           gradient.size(), field.inputs.size());
@@ -39,7 +40,8 @@ double MeanLoss(const Kernels& kernels, const Columns& data, LinearField field, 
 
 // sum(rows) adds to the entries on and above the diagonal, in so many rows of `hessian`.
 template <class Columns, class Sum>
-void MeanHessian(const Kernels& kernels, const Columns& data, LinearField field, std::span<double> hessian, Sum sum) {
+void MeanHessian(const Kernels& kernels, const Columns& data, LinearField field,
+                 std::span<double> hessian, Sum sum) {
   RequireField(data, field);
   const size_t size = field.inputs.size();
   const size_t rows = hessian.size() / size;

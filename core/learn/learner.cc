@@ -7,6 +7,7 @@
 #include "core/infer/budget.h"
 #include "core/kernels/memory.h"
 #include "core/learn/exact_fit.h"
+#include "core/learn/one_hot.h"
 
 namespace boltzlab {
 
@@ -25,12 +26,29 @@ std::span<const Learner> Learners() {
 namespace {
 
 // The default prior narrows as the units get more neighbours.
-double DefaultPenalty(const BoltzmannMachine& machine, size_t rows) {
+double UsualPenalty(const BoltzmannMachine& machine, size_t rows) {
   // The prior variance of a unit's field, were all of its neighbours on.
   constexpr double kFieldVariance = 32;
   const double degree =
       2 * static_cast<double>(machine.edges().size()) / static_cast<double>(machine.units());
   return std::max(1 / Square(kWeightPriorSd), degree / kFieldVariance) / static_cast<double>(rows);
+}
+
+// Each pair of a one-hot group pulls on its own, and the hundreds in a large one would together
+// undo it. So they share about one weight's prior, unless many other edges need theirs.
+double DefaultPenalty(const BoltzmannMachine& machine, const Observations& data) {
+  constexpr double kGroupPrecision = 0.5;
+  constexpr size_t kSparseEdges = 4;  // For each unit.
+  const double penalty = UsualPenalty(machine, data.rows());
+  size_t others = machine.edges().size();
+  size_t most_within = 0;
+  for (const std::vector<uint32_t>& group : OneHotGroups(data)) {
+    const size_t within = EdgesWithin(group, machine.edges()).size();
+    others -= within;
+    most_within = std::max(most_within, within);
+  }
+  if (most_within == 0 || others > kSparseEdges * machine.units()) return penalty;
+  return std::min(penalty, kGroupPrecision / static_cast<double>(most_within * data.rows()));
 }
 
 }  // namespace
@@ -75,7 +93,7 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
   Learned fit{BoltzmannMachine::Layered(data.columns(), options.hidden, edges)};
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);
-  fit.l2 = options.l2.value_or(DefaultPenalty(fit.machine, data.rows()));
+  fit.l2 = options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data);
   std::ranges::transform(CountColumns(data), fit.machine.biases().begin(), &ColumnCounts::log_odds);
   fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
   fit.summary = fit.learner->fit(context, {data, options, fit.l2, rng}, fit.machine);

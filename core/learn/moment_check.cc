@@ -20,7 +20,7 @@ size_t CheckSamplesFor(size_t rows) {
   return std::max({kFewestCheckSamples, std::min<size_t>(8 * rows, 1 << 17), 4 * rows});
 }
 
-double ShareBeyond(const BitMatrix& rows, const BitMatrix& samples) {
+double ShareBeyond(const BitMatrix& rows, const Samples& samples) {
   size_t least = rows.columns();
   size_t most = 0;
   for (size_t r = 0; r < rows.rows(); ++r) {
@@ -28,11 +28,11 @@ double ShareBeyond(const BitMatrix& rows, const BitMatrix& samples) {
     most = std::max(most, rows.RowSum(r));
   }
   double beyond = 0;
-  for (size_t r = 0; r < samples.rows(); ++r) {
-    const size_t sum = samples.RowSum(r);
-    beyond += sum < least || sum > most ? 1 : 0;
+  for (size_t r = 0; r < samples.rows.rows(); ++r) {
+    const size_t sum = samples.rows.RowSum(r);
+    if (sum < least || sum > most) beyond += samples.weights.empty() ? 1 : samples.weights[r];
   }
-  return beyond / static_cast<double>(samples.rows());
+  return beyond / static_cast<double>(samples.rows.rows());
 }
 
 }  // namespace
@@ -71,20 +71,20 @@ MomentCheck CheckMoments(const Context& context, const Observations& data,
   if (clamped) clamped->Evaluate(context, machine.parameters(), of_data);
 
   const std::optional<JunctionTree> tree = JunctionTree::Plan(machine);
-  Samples samples =
-      Sample(context, machine, tree && drawn == nullptr ? kFewestCheckSamples : count,
-             {.known_rows = &completions.rows(), .effort = effort}, rng.Fork("model"));
+  Samples samples = Sample(context, machine, tree && drawn == nullptr ? kFewestCheckSamples : count,
+                           {.known_rows = &completions.rows(), .effort = effort, .weighted = true},
+                           rng.Fork("model"));
   std::vector<double> of_model(of_data.size());
   if (tree) {
     tree->LogPartition(context, machine.parameters(), of_model);
   } else {
     of_model = StateSample(WithHiddenStates(context, machine, samples.rows, rng.Fork("hidden")),
                            machine.edges())
-                   .Means(context);
+                   .Means(context, samples.weights);
   }
   const MomentCheck check{
       CompareMoments(machine, l2, static_cast<double>(data.rows()), of_data, of_model),
-      tree.has_value(), tree || samples.converged, ShareBeyond(completions.rows(), samples.rows)};
+      tree.has_value(), tree || samples.converged, ShareBeyond(completions.rows(), samples)};
   if (drawn != nullptr) *drawn = std::move(samples);
   return check;
 }

@@ -16,10 +16,15 @@ namespace boltzlab {
 namespace {
 
 constexpr size_t kMostMachinesTried = 60;
-constexpr size_t kUsualMachinesTried = 10;
+constexpr size_t kUsualMachinesTried = 18;
 constexpr size_t kMostChecks = 8;
-constexpr size_t kMostUnreliableChecks = 3;  // Each has taken its sampler to the cap.
+constexpr size_t kMostUnreliableChecks = 2;  // Each has taken its sampler to the cap.
 constexpr double kMostEffort = 4;
+// A trial whose samples are worth so few rows cannot steer. After so many, a short check decides
+// whether there is any use in going on.
+constexpr double kBlindBelow = 64;
+constexpr size_t kMostBlindTrials = 6;
+constexpr double kShortCheck = 0.25;
 constexpr size_t kMostShortenings = 4;
 // A trial only steers, so it is annealed briefly. The check is not.
 constexpr double kTrialPrecision = 0.1;
@@ -43,8 +48,10 @@ class TrustRegion {
     const Samples samples = Sample(context_, trial, count,
                                    {.precision = kTrialPrecision,
                                     .known_rows = &completions_.rows(),
-                                    .most_sweeps = std::max(kTrialSweeps, 64 * count)},
+                                    .most_sweeps = std::max(kTrialSweeps, 64 * count),
+                                    .weighted = true},
                                    rng.Fork("draw"));
+    blind_trials_ += samples.effective < kBlindBelow ? 1 : 0;
     return Consider(trial, samples, 0, rng);
   }
 
@@ -73,6 +80,7 @@ class TrustRegion {
     return PlanReweightedStep(context_, machine_, pool_, target, l2_, reach);
   }
 
+  size_t blind_trials() const { return blind_trials_; }
   size_t unreliable_checks() const { return unreliable_checks_; }
 
  private:
@@ -101,7 +109,8 @@ class TrustRegion {
         std::min(samples.rows.rows(), std::max<size_t>(1024, std::lround(4 * samples.effective)));
     const BitMatrix states =
         WithHiddenStates(context_, trial, samples.rows.Rows(0, kept), rng.Fork("hidden"));
-    pool_.Add(context_, states, trial.parameters(), log_z.value);
+    const auto weights = std::span(samples.weights).first(samples.weights.empty() ? 0 : kept);
+    pool_.Add(context_, states, trial.parameters(), log_z.value, weights);
     // The trial may have shown a mode that the present machine has too, and that its own run
     // missed.
     if (!target_.empty())
@@ -116,7 +125,8 @@ class TrustRegion {
       // Steps fit the pool's own quirks, above all in rare modes. Fresh samples show by how much.
       const std::vector<double> pooled = pool_.states().WeightedSums(
           context_, SharesOf(pool_.LogWeights(context_, machine_.parameters())));
-      const std::vector<double> fresh = StateSample(states, machine_.edges()).Means(context_);
+      const std::vector<double> fresh =
+          StateSample(states, machine_.edges()).Means(context_, weights);
       for (size_t k = 0; k < fresh.size(); ++k)
         pool_excess_[k] = std::lerp(pool_excess_[k], pooled[k] - fresh[k], trust);
     }
@@ -137,6 +147,7 @@ class TrustRegion {
   std::vector<double> pool_excess_;  // Of its moments over those of the checks.
   LogZEstimate log_z_;
   double effort_ = 1;
+  size_t blind_trials_ = 0;
   size_t unreliable_checks_ = 0;
 };
 
@@ -147,14 +158,22 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
                                   BoltzmannMachine& machine) {
   const size_t fewest = std::clamp<size_t>(2 * machine.parameters().size(), 4096, 16384);
   const size_t enough = std::max(2 * fewest, 3 * data.rows());
+  // Hidden units go on gaining for ever, by fitting the rows' noise. All of that noise is worth
+  // half a nat for each parameter, so a step that gains a tenth of it is no reason to put off the
+  // check.
+  const auto parameters = static_cast<double>(machine.parameters().size());
+  const double noise = parameters / 2 / static_cast<double>(data.rows());
+  const double least_gain = 0.02 + (machine.hidden() > 0 ? noise / 10 : 0);
   TrustRegion region(context, data, l2, machine);
   MonteCarloSummary summary;
   std::optional<Stage> stage;
   size_t in_stage = 0;
   const auto next_trial = [&] {
     if (!stage) stage.emplace(context, "learning by likelihood", 1);
-    stage->Expect(static_cast<double>(std::max(kUsualMachinesTried, in_stage + 3)));
-    stage->Advance(in_stage++ > 0 ? 1 : 0);
+    // Each trial takes longer than the last, as the pool grows and the machine gains modes.
+    const auto done = static_cast<double>(in_stage++);
+    stage->Expect(Square(std::max<double>(kUsualMachinesTried, done + 5)));
+    stage->Advance(std::max(0.0, 2 * done - 1));
     return rng.Fork(summary.iterations++);
   };
   // A check can take as long as all the trials, so its sampler reports its own progress.
@@ -177,12 +196,12 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   std::optional<MomentCheck> check;  // Of the machine as it is.
   double reach = 1;
   bool was_near = false;
+  bool doubted = false;
   for (size_t checks = 0; checks < kMostChecks &&
                           region.unreliable_checks() < kMostUnreliableChecks &&
                           summary.iterations < kMostMachinesTried;) {
     const ReweightedStep step = region.Plan(reach);
-    const bool near = !step.cut_short &&
-                      step.gain < 0.02 + static_cast<double>(move.size()) / (2 * step.effective);
+    const bool near = !step.cut_short && step.gain < least_gain + parameters / (2 * step.effective);
     bool moved = false;
     const bool settled = std::exchange(was_near, near) && near;  // A check costs many trials.
     if (settled && step.effective >= static_cast<double>(enough)) {
@@ -196,6 +215,10 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
           near ? std::clamp(static_cast<size_t>(4 * step.effective), fewest, enough) : fewest;
       moved = region.Try(step.move, count, next_trial());
       if (moved) check.reset();
+    }
+    if (region.blind_trials() == kMostBlindTrials && !std::exchange(doubted, true)) {
+      check = CheckMoments(context, data, machine, l2, next_check(), kShortCheck);
+      if (!check->reliable) break;
     }
     reach = moved ? std::min(1.0, 2 * reach) : reach / 2;
   }

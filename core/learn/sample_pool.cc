@@ -8,7 +8,8 @@
 namespace boltzlab {
 
 void SamplePool::Add(const Context& context, const BitMatrix& states,
-                     std::span<const double> parameters, double log_z) {
+                     std::span<const double> parameters, double log_z,
+                     std::span<const double> weights) {
   const auto include = [&](const Source& source, const StateSample& sample,
                            std::vector<double>& densities) {
     context.CheckInterrupt();
@@ -25,12 +26,16 @@ void SamplePool::Add(const Context& context, const BitMatrix& states,
   for (const Source& source : sources_) include(source, added, densities);
   states_.Append(added);
   log_densities_.insert(log_densities_.end(), densities.begin(), densities.end());
+  for (size_t i = 0; i < added.size(); ++i) {
+    log_weights_.push_back(weights.empty() ? 0 : std::log(weights[i]));
+  }
 }
 
 std::vector<double> SamplePool::LogWeights(const Context& context,
                                            std::span<const double> parameters) const {
   std::vector<double> log_weights = states_.Exponents(context, parameters);
   AddScaled(-1, log_densities_, log_weights);
+  AddScaled(1, log_weights_, log_weights);
   return log_weights;
 }
 

@@ -20,9 +20,10 @@ class SamplePool {
   explicit SamplePool(const BoltzmannMachine& machine)
       : edges_(machine.edges()), states_(BitMatrix(0, machine.units()), edges_) {}
 
-  // `states` are draws of all units from the machine with these parameters and this ln Z.
+  // `states` are draws of all units from the machine with these parameters and this ln Z. They
+  // may have `weights`, of about 1 on average.
   void Add(const Context& context, const BitMatrix& states, std::span<const double> parameters,
-           double log_z);
+           double log_z, std::span<const double> weights = {});
 
   const StateSample& states() const { return states_; }
   // Of each state, for the machine with these parameters. Their exponentials sum to about its Z.
@@ -38,6 +39,7 @@ class SamplePool {
   StateSample states_;
   std::vector<Source> sources_;
   std::vector<double> log_densities_;  // ln of how often each state was to be expected.
+  std::vector<double> log_weights_;    // Those that the states came with.
 };
 
 }  // namespace boltzlab

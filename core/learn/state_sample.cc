@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
@@ -118,6 +119,15 @@ std::vector<double> StateSample::Means(const Kernels& kernels) const {
                      [&](size_t k, uint64_t word) { sums[k] += static_cast<int>(OnesIn(word)); });
   });
   for (double& mean : means) mean /= static_cast<double>(size_);
+  return means;
+}
+
+std::vector<double> StateSample::Means(const Kernels& kernels,
+                                       std::span<const double> weights) const {
+  if (weights.empty()) return Means(kernels);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::vector<double> means = WeightedSums(kernels, weights);
+  for (double& mean : means) mean /= total;
   return means;
 }
 

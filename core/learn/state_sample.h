@@ -29,6 +29,8 @@ class StateSample {
   std::vector<double> WeightedSums(const Kernels& kernels, std::span<const double> weights) const;
   // The mean of s(x).
   std::vector<double> Means(const Kernels& kernels) const;
+  // The same with a weight for each state, to any scale. If there are none, they are equal.
+  std::vector<double> Means(const Kernels& kernels, std::span<const double> weights) const;
 
  private:
   // Calls visit(k, word) for each parameter k, where bit r of the word is s_k of the tile's state

@@ -75,6 +75,21 @@ INSTANTIATE_TEST_SUITE_P(Kinds, AwkwardColumnsTest,
                          testing::Values("Copies", "SkipPattern", "OneHot", "Dense", "SharedDrive"),
                          [](const auto& kind) { return kind.param; });
 
+TEST(FitCheckTest, TheDefaultFitOfALargeOneHotGroupDrawsOneLevelARow) {
+  const DataTable data = Made(800, 43, [](Rng& rng) {
+    return [&rng, level = rng.Below(40)](size_t c) {
+      return c < 40 ? c == level : rng.Uniform() < 0.5;
+    };
+  });
+  const FitResult fit = Fit(Kernels::Best(), data, {});
+  EXPECT_TRUE(fit.converged);
+  EXPECT_NEAR(TrainingScore(fit, data), -std::log(40) - 3 * std::log(2), 0.08);
+  const BitMatrix drawn = Drawn(fit.model.machine, 4000).FirstColumns(40);
+  size_t one_hot = 0;
+  for (size_t r = 0; r < drawn.rows(); ++r) one_hot += drawn.RowSum(r) == 1 ? 1 : 0;
+  EXPECT_GT(one_hot, 3880);
+}
+
 TEST(FitCheckTest, ALearnerThatMissesSaysSoAndWhatToDo) {
   const FitResult fit =
       Fit(Kernels::Best(), OfKind("SharedDrive"), {.select = "full", .learner = "pl"});

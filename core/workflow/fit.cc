@@ -7,6 +7,7 @@
 #include "core/workflow/cautions.h"
 #include "core/workflow/fit_options.h"
 #include "core/workflow/fit_outcome.h"
+#include "core/workflow/rescue.h"
 
 namespace boltzlab {
 namespace {
@@ -25,6 +26,9 @@ Learned FitVarying(const Context& context, const Observations& data, const FitOp
         {.code = "diverged",
          .message = "the fit diverged",
          .remedies = {{"rate", "", "for smaller steps"}, {"l2", "", "for a penalty"}}});
+  }
+  if (fit.summary.check && !fit.summary.check->passed()) {
+    return Rescue(context, data, options, std::move(fit), rng.Fork("rescue"));
   }
   if (check == Checking::kAlways && !fit.summary.check) {
     fit.summary.check = CheckMoments(context, data, fit.machine, fit.l2, rng.Fork("check"));

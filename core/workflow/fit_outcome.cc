@@ -111,6 +111,19 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
   Diagnostics lines = {DescribeSelection(fit.machine, options)};
   const std::optional<MomentCheck>& check = fit.summary.check;
   if (!check) return lines;
+  if (fit.edges_dropped > 0) {
+    lines.push_back(Warning(
+        "edges-dropped",
+        fmt::format("the fit by Monte Carlo failed its check, so {} of the {} selected edges were "
+                    "left out to allow an exact one",
+                    fit.edges_dropped, fit.edges_dropped + fit.machine.edges().size()),
+        {{"learner", "mcml", "to keep them all, without converging"}}));
+  }
+  if (fit.weights_dropped) {
+    lines.push_back(Warning("weights-dropped",
+                            "the fit failed its check and was not clearly better than independent "
+                            "columns, so its weights were set to 0"));
+  }
   lines.push_back(DescribeLearning(fit));
   lines.push_back(DescribeCheck(*check, fit, options, data));
   if (HasFalseTail(*check, data.cells.rows())) {
@@ -138,6 +151,7 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
     outcome["learner"] = std::string(fit.learner->name);
     outcome["l2"] = fit.l2;
   }
+  if (fit.edges_dropped > 0) outcome["edges_dropped"] = uint64_t{fit.edges_dropped};
   if (const std::optional<MomentCheck>& check = fit.summary.check) {
     outcome["moments_exact"] = check->exact;
     outcome["moments_rms"] = check->errors.rms;

@@ -1,6 +1,7 @@
 #include "core/base/registry.h"
 #include "core/learn/learner.h"
 #include "core/learn/monte_carlo_likelihood.h"
+#include "core/learn/one_hot.h"
 
 namespace boltzlab {
 namespace {
@@ -13,6 +14,8 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
   LearnSummary first =
       RowNamed(Learners(), machine.hidden() > 0 ? "pcd" : "pl").fit(context, task, guess);
   if (first.reason == StopReason::kDiverged) return first;
+  // The check would pass long before the many weights of a large group had each grown enough.
+  SharpenOneHotGroups(task.data, task.l2, guess);
   if (machine.hidden() > 0) machine = guess;
   const MonteCarloSummary summary =
       FitByMonteCarlo(context, task.data, task.l2,

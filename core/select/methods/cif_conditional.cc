@@ -1,3 +1,4 @@
+#include "core/learn/one_hot.h"
 #include "core/select/conditional.h"
 #include "core/select/selector.h"
 #include "core/select/twins.h"
@@ -16,7 +17,8 @@ Selection KeepConditionallySignificant(const Context& context, const Observation
     if (summary.reason != StopReason::kConverged) reason = summary.reason;
     return BoltzmannMachine(part.columns(), 0, summary.edges);
   };
-  const std::vector<Edge> edges = SelectAmongTwins(context, data, kDetermined, test);
+  const std::vector<Edge> edges =
+      WithOneHotEdges(data, SelectAmongTwins(context, data, kDetermined, test));
   return {{data.columns(), 0, edges}, reason};
 }
 

@@ -1,5 +1,6 @@
 #include "core/select/l1_ebic.h"
 
+#include "core/learn/one_hot.h"
 #include "core/select/selector.h"
 #include "core/select/twins.h"
 
@@ -21,10 +22,11 @@ Selection KeepLassoEdges(const Context& context, const Observations& data,
     if (summary.reason != StopReason::kConverged) selection.reason = summary.reason;
     return std::move(summary.machine);
   };
-  selection.machine = refitted
-                          ? BoltzmannMachine(data.columns(), 0,
-                                             SelectAmongTwins(context, data, kPredictable, choose))
-                          : SelectOncePerTwin(context, data, choose);
+  selection.machine =
+      refitted ? BoltzmannMachine(
+                     data.columns(), 0,
+                     WithOneHotEdges(data, SelectAmongTwins(context, data, kPredictable, choose)))
+               : SelectOncePerTwin(context, data, choose);
   return selection;
 }
 

@@ -19,9 +19,9 @@ TEST(Calibration, EachFamilyKnowsTheLogZThatEnumerationGives) {
 TEST(Calibration, ASmallRunConvergesAndIsRight) {
   const Results results = RunStudy(MakeStudy(), Profile::kSmoke);
   const Tally tally = TallyOf(results.tables.at("calibration"));
-  EXPECT_EQ(tally.models, 20);
-  EXPECT_GE(tally.converged, 19);
-  EXPECT_GE(tally.covered, 16);
+  EXPECT_EQ(tally.models, 22);
+  EXPECT_GE(tally.converged, 21);
+  EXPECT_GE(tally.covered, 18);
   EXPECT_EQ(tally.wrong, 0);
 
   const Results shifted = Edited(results, "calibration", "off", [](RowView) { return -0.5; });

@@ -251,6 +251,39 @@ KnownModel Blocks(const Kernels& /*kernels*/, size_t variables, Rng rng) {
                 rng);
 }
 
+// One-hot groups that tend to take the same level, from independent to aligned: a Potts model.
+KnownModel OneHot(const Kernels& /*kernels*/, size_t variables, Rng rng) {
+  // States that are not one-hot then have under exp(-20) of the mass.
+  constexpr double kBias = 25;
+  constexpr double kExclusion = -75;
+  const size_t groups = 3 + rng.Below(std::clamp<size_t>(variables / 5, 3, 8) - 2);
+  const size_t levels = variables / groups;
+  const double coupling = Between(0.6, 5, rng) * std::log(levels) / static_cast<double>(groups);
+  const double sd = Between(0, 0.3, rng);
+  std::vector<Group> by_level;
+  for (size_t level = 0; level < levels; ++level) {
+    by_level.push_back({groups, kBias + sd * rng.Normal(), coupling});
+  }
+  // ln of the weight with which the levels so far take each number of the groups.
+  std::vector<double> logs(groups + 1, -HUGE_VAL);
+  logs[0] = 0;
+  for (const Group& level : by_level) {
+    for (size_t taken = groups; taken > 0; --taken) {
+      const std::vector<double> ways = LogBinomials(taken);
+      for (size_t k = 1; k <= taken; ++k) {
+        logs[taken] = LogAdd(logs[taken], logs[taken - k] + ways[k] + level.Exponent(k));
+      }
+    }
+  }
+  KnownModel model{{groups * levels, 0, AllEdges(groups * levels)}, logs[groups]};
+  for (size_t i = 0; double& bias : model.machine.biases()) bias = by_level[i++ % levels].bias;
+  for (size_t e = 0; const auto [a, b] : model.machine.edges()) {
+    const double across = a % levels == b % levels ? coupling : 0;
+    model.machine.weights()[e++] = a / levels == b / levels ? kExclusion : across;
+  }
+  return Relabelled(std::move(model), rng);
+}
+
 }  // namespace
 
 double ExactLogZ(const Kernels& kernels, const BoltzmannMachine& machine) {
@@ -260,14 +293,15 @@ double ExactLogZ(const Kernels& kernels, const BoltzmannMachine& machine) {
 }
 
 std::span<const Family> Families() {
-  static constexpr std::array<Family, 8> kFamilies = {{{"tree", Tree},
+  static constexpr std::array<Family, 9> kFamilies = {{{"tree", Tree},
                                                        {"grid", Lattice},
                                                        {"curie-weiss", CurieWeiss},
                                                        {"two-modes", TwoModes},
                                                        {"several-modes", SeveralModes},
                                                        {"gate", Gate},
                                                        {"blocks", Blocks},
-                                                       {"rbm", Rbm}}};
+                                                       {"rbm", Rbm},
+                                                       {"one-hot", OneHot}}};
   return kFamilies;
 }
 
