@@ -2,70 +2,33 @@
 """Says of each benchmark whether a candidate is faster, slower, the same or inconclusive.
 
 Give it two builds of boltzlab_bench, which it runs in turn so that both meet the same load, or two
-JSON files written with --benchmark_repetitions. It exits with 1 if any benchmark is slower.
+JSON files written with --benchmark_repetitions. It exits with 1 if any benchmark is slower, or
+is missing from the candidate, and with 2 if the timings could not have shown a slowdown.
 """
 
 import argparse
-import math
-import statistics
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+import intervals
 import markdown
 from google_benchmark import Results
 
 ALPHA = 0.05
 MARGIN = 0.05
+BLIND_ABOVE = 2
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """The candidate's time over the baseline's, with its confidence interval."""
-
-    ratio: float
-    low: float
-    high: float
-
-    def verdict(self, margin: float = MARGIN) -> str:
-        if self.low > 1 and self.ratio > 1 + margin:
-            return "slower"
-        if self.high < 1 and self.ratio < 1 / (1 + margin):
-            return "faster"
-        if self.low >= 1 / (1 + margin) and self.high <= 1 + margin:
-            return "same"
-        return "inconclusive"
-
-
-def rank_sum_counts(m: int, n: int) -> list[int]:
-    """How many orderings of m and n values give each value of the Mann-Whitney statistic U.
-
-    They are the coefficients of the product over i of (1 - q^(n + i)) / (1 - q^i).
-    """
-    counts = [1] + [0] * (m * n)
-    for i in range(1, m + 1):
-        for u in range(m * n, n + i - 1, -1):
-            counts[u] -= counts[u - n - i]
-        for u in range(i, m * n + 1):
-            counts[u] += counts[u - i]
-    return counts
-
-
-def compare(baseline: Sequence[float], candidate: Sequence[float],
-            alpha: float = ALPHA) -> Comparison:
-    """The Hodges-Lehmann ratio, and every ratio that the exact rank test would not reject."""
-    ratios = sorted(after / before for after in candidate for before in baseline)
-    counts = rank_sum_counts(len(baseline), len(candidate))
-    allowed = alpha / 2 * sum(counts)
-    rejected, tail = 0, counts[0]
-    while tail <= allowed:
-        rejected += 1
-        tail += counts[rejected]
-    if rejected == 0:  # Too few repetitions for any ordering to be surprising.
-        return Comparison(statistics.median(ratios), 0, math.inf)
-    return Comparison(statistics.median(ratios), ratios[rejected - 1], ratios[-rejected])
+def verdict(found: intervals.Ratio, margin: float = MARGIN) -> str:
+    if found.low > 1 and found.ratio > 1 + margin:
+        return "slower"
+    if found.high < 1 and found.ratio < 1 / (1 + margin):
+        return "faster"
+    if found.low >= 1 / (1 + margin) and found.high <= 1 + margin:
+        return "same"
+    return "inconclusive"
 
 
 def measure(paths: Sequence[Path], pattern: str, repetitions: int) -> list[Results]:
@@ -81,6 +44,13 @@ def measure(paths: Sequence[Path], pattern: str, repetitions: int) -> list[Resul
     return results
 
 
+def usable_times(results: Results) -> dict[str, list[float]]:
+    """By benchmark. One that ended in an error has no time, and so is missing."""
+    times = {name: results.times(name) for name, entries in results.repetitions.items()
+             if not any(entry.get("error_occurred") for entry in entries)}
+    return {name: values for name, values in times.items() if values and min(values) > 0}
+
+
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path)
@@ -91,22 +61,35 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--margin", type=float, default=MARGIN,
                         help=f"the relative change that counts as none ({MARGIN})")
     flags = parser.parse_args(arguments)
+    if not 0 <= flags.margin < 1 or flags.repetitions < 2:
+        parser.error("--margin is from 0 and below 1, and --repetitions at least 2")
     try:
         before, after = measure([flags.baseline, flags.candidate], flags.filter, flags.repetitions)
-    except (OSError, ValueError, KeyError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError,
+            subprocess.CalledProcessError) as error:
         parser.error(f"cannot get the timings: {error}")
-    names = [name for name in before.repetitions if name in after.repetitions]
+    old, new = usable_times(before), usable_times(after)
+    names = [name for name in old if name in new]
     if not names:
         parser.error("the two runs have no benchmark in common")
 
-    rows = []
+    rows = [[name, "", "", "missing"] for name in old if name not in new]
+    blind = []
     for name in names:
         # The level is shared out, so that a long list raises no more false alarms than a short one.
-        found = compare(before.times(name), after.times(name), ALPHA / len(names))
+        found = intervals.unpaired(old[name], new[name], ALPHA / len(names))
         rows.append([name, f"{found.ratio:.3f}", f"{found.low:.3f} to {found.high:.3f}",
-                     found.verdict(flags.margin)])
+                     verdict(found, flags.margin)])
+        if rows[-1][-1] == "inconclusive" and found.high > BLIND_ABOVE:
+            blind.append(name)
+    rows += [[name, "", "", "new"] for name in new if name not in old]
     print(markdown.table(["Benchmark", "Time, new over old", "Interval", "Verdict"], rows), end="")
-    return 1 if any(row[-1] == "slower" for row in rows) else 0
+    if any(row[-1] in ("slower", "missing") for row in rows):
+        return 1
+    if blind:
+        print(f"Too few repetitions, or too much noise, to rule out {BLIND_ABOVE} times the time: "
+              + ", ".join(blind), file=sys.stderr)
+    return 2 if blind else 0
 
 
 if __name__ == "__main__":

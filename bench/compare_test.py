@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 import compare
+import intervals
 
 JITTER = [1.004, 0.991, 1.012, 0.998, 1.001, 0.987, 1.009, 0.995, 1.016, 1.0]
 
@@ -17,16 +18,21 @@ def around(time):
 
 
 def verdict(baseline, candidate):
-    return compare.compare(baseline, candidate).verdict()
+    return compare.verdict(intervals.unpaired(baseline, candidate, compare.ALPHA))
 
 
-def command(baseline, candidate):
-    """Compares two files, each given as (times, unit). Returns the status and the output."""
+def command(baseline, candidate, others=((), ())):
+    """Compares two files, each given as (times, unit) and with other benchmarks that are steady.
+
+    Returns the status and the output.
+    """
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, "old.json"), Path(folder, "new.json")]
-        for path, (times, unit) in zip(paths, (baseline, candidate)):
+        for path, (times, unit), names in zip(paths, (baseline, candidate), others):
             entries = [{"name": "gibbs", "run_type": "iteration", "cpu_time": time,
                         "time_unit": unit} for time in times]
+            entries += [{"name": name, "cpu_time": time, "time_unit": "ns"}
+                        for name in names for time in around(1)[:5]]
             entries.append({"name": "gibbs_mean", "run_type": "aggregate"})
             path.write_text(json.dumps({"benchmarks": entries}))
         output = io.StringIO()
@@ -42,15 +48,28 @@ class RankTest(unittest.TestCase):
         expected = [0] * (4 * 6 + 1)
         for ranks in itertools.combinations(range(10), 4):
             expected[sum(ranks) - 6] += 1
-        self.assertEqual(compare.rank_sum_counts(4, 6), expected)
-        self.assertEqual(compare.rank_sum_counts(6, 4), expected)
+        self.assertEqual(intervals.rank_sum_counts(4, 6), expected)
+        self.assertEqual(intervals.rank_sum_counts(6, 4), expected)
 
     def test_interval_uses_the_tabulated_critical_value(self):
         # For two samples of 10, U <= 23 is significant at 5%.
         baseline, candidate = range(11, 21), range(101, 131, 3)
         ratios = sorted(b / a for a in baseline for b in candidate)
-        found = compare.compare(baseline, candidate)
+        found = intervals.unpaired(baseline, candidate, 0.05)
         self.assertEqual((found.low, found.high), (ratios[23], ratios[-24]))
+
+    def test_paired_interval_uses_the_tabulated_critical_value(self):
+        # For 10 pairs, W <= 8 is significant at 5%.
+        ratios = [2 ** (1.3 ** i) for i in range(10)]
+        means = sorted((a * b) ** 0.5 for i, a in enumerate(ratios) for b in ratios[i:])
+        found = intervals.paired([1] * 10, ratios, 0.05)
+        self.assertAlmostEqual(found.low, means[8])
+        self.assertAlmostEqual(found.high, means[-9])
+        self.assertFalse(intervals.paired([1] * 5, [2] * 5, 0.05).bounded)
+
+    def test_student_matches_the_tables(self):
+        self.assertAlmostEqual(intervals.student_critical(0.05, 1), 4.303, 3)
+        self.assertAlmostEqual(intervals.student_critical(0.001, 4), 5.041, 3)
 
 
 class Verdicts(unittest.TestCase):
@@ -82,8 +101,25 @@ class Verdicts(unittest.TestCase):
     def test_a_change_within_the_margin_is_the_same(self):
         self.assertEqual(verdict(around(2), around(2.05)), "same")
 
-    def test_three_repetitions_prove_nothing(self):
-        self.assertEqual(verdict([1, 1.01, 1.02], [2, 2.01, 2.02]), "inconclusive")
+    def test_five_repetitions_of_many_benchmarks_show_a_tenfold_slowdown(self):
+        names = [f"steady/{i}" for i in range(100)]
+        status, output = command((around(1)[:5], "ns"), (around(10)[:5], "ns"), (names, names))
+        self.assertEqual(status, 1)
+        self.assertEqual(output.count("slower"), 1)
+
+    def test_a_benchmark_that_the_candidate_lacks_fails_and_a_new_one_is_named(self):
+        same = (around(1), "ns")
+        status, output = command(same, same, (["gone"], []))
+        self.assertEqual(status, 1)
+        self.assertIn("| gone |  |  | missing |", output)
+        status, output = command(same, same, ([], ["added"]))
+        self.assertEqual(status, 0)
+        self.assertIn("| added |  |  | new |", output)
+
+    def test_one_repetition_could_show_nothing_and_does_not_pass(self):
+        status, output = command(([1], "ns"), ([10], "ns"))
+        self.assertEqual(status, 2)
+        self.assertIn("Too few repetitions", output)
 
     def test_runs_with_nothing_in_common_are_an_error(self):
         status, output = command((around(1), "ns"), ([], "ns"))

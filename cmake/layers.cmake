@@ -2,7 +2,8 @@
 #
 # With BOLTZLAB_BATCHES, compiles the target's sources of one folder as one translation unit, which
 # parses their headers once. So no two files of a folder may give one name to different things, even
-# in unnamed namespaces. A kernel includes itself once for each instruction set, and stays apart.
+# in unnamed namespaces. A kernel includes itself once for each instruction set, and stays apart. So do
+# the sources in BOLTZLAB_APART, which are then quick to edit.
 function(boltzlab_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BOLTZLAB_BATCHES} UNITY_BUILD_MODE GROUP)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # It takes a source in a batch for a header.
@@ -15,7 +16,7 @@ function(boltzlab_batch target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
     file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
-    if(NOT is_kernel)
+    if(NOT is_kernel AND NOT source IN_LIST BOLTZLAB_APART)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()

@@ -17,6 +17,7 @@
     ca-certificates gnuplot-nox)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)
   test_packages=(chromium chromium-driver python3-selenium)
+  gate_packages=(ccache git python3)
   packaging_packages=(dpkg-dev file git qemu-user)
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
   fuzz_packages=(clang-19 libclang-rt-19-dev)

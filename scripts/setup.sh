@@ -24,6 +24,13 @@ build() {
   cmake --build "$build" --parallel "$cores" "${@:2}" >&2
 }
 
+# use_tree SOURCE BUILD: what configure and build work on from now on. ccache takes a file that two
+# trees have in common for the same work.
+use_tree() {
+  root=$1 build=$2
+  export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+}
+
 # smoke_run FOLDER: the smoke profile on the synthetic stand-in, whatever data the machine has.
 smoke_run() {
   BOLTZLAB_DATA='' XDG_CACHE_HOME=$1/no-cache \

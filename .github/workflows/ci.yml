@@ -8,12 +8,52 @@ on:
 permissions:
   contents: read
 
+env:
+  CCACHE_MAXSIZE: 500M
+
 jobs:
+  gate:
+    name: scripts/gate.sh
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    env:
+      XDG_CACHE_HOME: /root/.cache
+    steps:
+      - name: Install git, so that the checkout is a repository
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends git ca-certificates
+          git config --global --add safe.directory '*'
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/cache@v4
+        with:
+          path: |
+            /root/.cache/ccache
+            /root/.cache/boltzlab/history
+          key: gate-${{ github.sha }}
+          restore-keys: gate-
+      # A pull request is checked out merged into its target, which is then its first parent.
+      - run: scripts/gate.sh "$BASE"
+        env:
+          BASE: ${{ github.event_name == 'push' && !github.event.created && !github.event.forced && github.event.before || 'HEAD^' }}
+      - if: ${{ !cancelled() && hashFiles('build-gate/report/summary.md') != '' }}
+        run: cat build-gate/report/summary.md >>"$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: gate-report
+          path: build-gate/report
+
   debian:
     name: ${{ matrix.script }}
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 60
+    env:
+      XDG_CACHE_HOME: /root/.cache
     strategy:
       fail-fast: false
       matrix:
@@ -28,10 +68,29 @@ jobs:
       - name: Install git, so that the checkout is a repository
         run: |
           apt-get update -qq
-          apt-get install -y -qq --no-install-recommends git ca-certificates
+          apt-get install -y -qq --no-install-recommends git ca-certificates ccache
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: /root/.cache/ccache
+          key: ccache-${{ strategy.job-index }}-${{ github.sha }}
+          restore-keys: ccache-${{ strategy.job-index }}-
+      - if: endsWith(matrix.script, 'paper')
+        uses: actions/cache@v4
+        with:
+          path: /root/.cache/boltzlab
+          key: corpus-${{ hashFiles('experiments/datasets/**') }}
+          restore-keys: corpus-
       - run: ${{ matrix.script }}
+      - if: ${{ !cancelled() && endsWith(matrix.script, 'paper') }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: paper-report
+          path: |
+            build/paper-check.xml
+            build/paper
+            !build/paper/store
 
   conda-forge:
     name: scripts/check_release.sh ${{ matrix.guard }}

@@ -18,7 +18,8 @@ std::string ShareText(double part, double whole) {
 std::string MetricText(double value) {
   constexpr std::string_view kPrefixes = "kMGTPE";
   std::string prefix;
-  for (size_t p = 0; value >= 999.5 && p < kPrefixes.size(); ++p, value /= 1000) {
+  for (size_t p = 0; value >= 999.5 && p < kPrefixes.size(); ++p) {
+    value /= 1000;
     prefix = {' ', kPrefixes[p]};
   }
   return fmt::format("{:.3g}{}", value, prefix);

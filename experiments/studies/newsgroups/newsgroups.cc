@@ -85,7 +85,7 @@ Study MakeStudy() {
       {"replicates",
        kOurs,
        Whole(1, 1000, CpuSecondsEach(15)),
-       {"5", "", "50"},
+       {"5", "8", "50"},
        "random splits into training and test rows"},
       {"rows", kOurs, Whole(10, 18'846), {"18846", "2000"}, "the most posts to use"},
       {"test_share", Origin::kPaper, Real(0.01, 0.5), {"0.2"}, "the share of posts held out"},

@@ -117,6 +117,14 @@ Table CountFalseAlarms(TaskContext context, const Independence& shape) {
   return table;
 }
 
+// A model with d parameters that contains the truth is about d / 2N from it (Wilks). Below 20
+// variables, chance moves that too much.
+std::optional<double> ExcessOfFullModel(const TableRow& row) {
+  const double variables = row["variables"];
+  if (!row.Is("method", "full") || variables < 20) return std::nullopt;
+  return row["kl"] * 4 * row["samples"] / (variables * (variables + 1)) - 1;
+}
+
 }  // namespace
 
 TableSchema KnownGraphsSchema() {
@@ -130,7 +138,9 @@ TableSchema KnownGraphsSchema() {
                         {.column = "kl", .least_sd = 0.02, .relative_above = 1e-3}},
           .constants = {"true_edges"},
           .independent = {"graph", "variables"},
-          .arms = {{"method"}}};
+          .arms = {{"method"}},
+          .invariants = {{"kl", "the share by which the full model's KL exceeds d / 2N", 0.7,
+                          ExcessOfFullModel}}};
 }
 
 void PlanKnownGraphs(const Settings& settings, Plan& plan) {

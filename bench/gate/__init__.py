@@ -1,0 +1,1 @@
+"""Holds the numbers, CPU time and memory of one build against those of another."""

@@ -1,0 +1,112 @@
+import random
+import shutil
+import tempfile
+import unittest
+import xml.etree.ElementTree as xml
+from pathlib import Path
+
+from gate import history, rounds, tables
+from gate.build import Failed, Usage
+from gate.outcome import Outcome, Status, to_junit, to_markdown
+
+
+class Machine:
+    """Its load comes and goes, every run has noise, and some runs are hit by a spike."""
+
+    def __init__(self, seed):
+        self.rng, self.load, self.order = random.Random(seed), 1, ""
+
+    def runner(self, side, cpu_s=1, peak_bytes=100 << 20):
+        def run(names):
+            self.order += side
+            if self.rng.random() < 0.1:
+                self.load = self.rng.uniform(1, 1.6)
+            return {name: Usage(cpu_s * self.load * self.noise(), peak_bytes) for name in names}
+        return run
+
+    def noise(self):
+        return self.rng.lognormvariate(0, 0.04) * (2 if self.rng.random() < 0.03 else 1)
+
+    def time(self, **head):
+        return rounds.alternate(self.runner("a"), self.runner("b", **head), [["work"]], 1e9)[0]
+
+
+class Rounds(unittest.TestCase):
+    def test_equal_builds_pass_and_take_turns(self):
+        machines = [Machine(seed) for seed in range(100)]
+        self.assertEqual({machine.time().status() for machine in machines}, {Status.PASSED})
+        self.assertEqual(machines[0].order[:8], "abbaabba")
+
+    def test_a_slowdown_of_fifteen_percent_fails(self):
+        found = [Machine(seed).time(cpu_s=1.15).status() for seed in range(50)]
+        self.assertGreaterEqual(found.count(Status.FAILED), 49)
+
+    def test_too_few_rounds_are_no_pass(self):
+        timings = rounds.Timings("work", [Usage(1)] * 3, [Usage(1)] * 3)
+        self.assertEqual(timings.status(), Status.UNDECIDED)
+
+    def test_memory_may_grow_by_a_tenth(self):
+        self.assertEqual(Machine(0).time(peak_bytes=109 << 20).memory().status, Status.PASSED)
+        self.assertEqual(Machine(0).time(peak_bytes=111 << 20).memory().status, Status.FAILED)
+
+
+class Reports(unittest.TestCase):
+    OUTCOMES = [Outcome("time", "gibbs", Status.PASSED, "1.00 times"),
+                Outcome("numbers", "quiet", Status.PASSED, ""),
+                Outcome("numbers", "new", Status.UNDECIDED, "unguarded"),
+                Outcome("numbers", "<b>", Status.FAILED, "a | [b](c) & \x01\nsecond line")]
+
+    def test_junit_counts_and_keeps_text_as_text(self):
+        suite = xml.fromstring(to_junit(self.OUTCOMES).encode())
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")],
+                         ["4", "1", "1"])
+        self.assertEqual(suite[3].get("name"), "<b>")
+        self.assertEqual(suite[3].findtext("failure"), "a | [b](c) &  \nsecond line")
+
+    def test_the_summary_has_failures_first_and_no_markup_of_theirs(self):
+        summary = to_markdown("a against b", self.OUTCOMES)
+        self.assertTrue(summary.startswith("## FAILED"))
+        self.assertIn("---|\n| FAIL | numbers | \\<b\\> | a \\| \\[b\\](c) \\&", summary)
+        self.assertNotIn("quiet", summary)
+        self.assertNotIn("second line", summary)
+
+    def test_a_weak_or_unguarded_table_is_no_pass(self):
+        for body, status in [("", Status.PASSED), ("<skipped/>", Status.UNDECIDED),
+                             ("<system-out>unguarded: x</system-out>", Status.UNDECIDED),
+                             ("<failure>x</failure>", Status.FAILED)]:
+            case = xml.fromstring(f'<testcase name="t">{body}</testcase>')
+            self.assertEqual(tables.outcome_of(case).status, status)
+
+
+class History(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.file = self.folder / "new" / "history.csv"
+
+    def add(self, commit, name, cpu_s):
+        timings = rounds.Timings(name, [Usage(1)], [Usage(cpu_s)])
+        history.append(self.file, commit, "base", [timings])
+
+    def test_each_commit_has_its_latest_time_over_the_first(self):
+        for commit, cpu_s in [("one", 2), ("two", 5), ("two", 3)]:
+            self.add(commit, "fit", cpu_s)
+        self.assertEqual(history.relative_times(history.read(self.file), ["fit"]),
+                         "commit\tfit\none\t1.0000\ntwo\t1.5000\n")
+
+    def test_another_file_is_refused(self):
+        self.file.parent.mkdir()
+        self.file.write_text("my,own\n1,2\n")
+        self.assertRaisesRegex(Failed, "is not a history", history.read, self.file)
+
+    @unittest.skipUnless(shutil.which("gnuplot"), "gnuplot is not installed")
+    def test_the_plot_takes_names_for_text(self):
+        self.add("12345678", "gibbs/100", 1)
+        self.add("a_<b>", "`echo x`", 1)
+        texts = list(xml.fromstring(history.plot(history.read(self.file))).itertext())
+        for name in ("12345678", "gibbs/100", "a_<b>", "`echo x`"):
+            self.assertIn(name, texts)
+
+
+if __name__ == "__main__":
+    unittest.main()

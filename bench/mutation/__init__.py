@@ -1,0 +1,1 @@
+"""Plants bugs, to find out which guards would catch them."""
