@@ -6,6 +6,7 @@
 #include <numeric>
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "core/base/math.h"
 
@@ -79,8 +80,9 @@ class Forecaster {
       with_inputs[i] = forecast_.seconds[i];
       for (const size_t input : graph_.nodes[i].inputs) with_inputs[i] += with_inputs[input];
     }
+    // The key breaks ties as if by lot, since the first of a kind is often its simplest.
     const auto rank = [&](size_t i) {
-      return std::pair(doubts.at(kinds_of_[i][0]), graph_.nodes[i].cost);
+      return std::tie(doubts.at(kinds_of_[i][0]), graph_.nodes[i].cost, graph_.nodes[i].key);
     };
     std::optional<size_t> best;
     for (size_t i = 0; i < graph_.nodes.size(); ++i) {
