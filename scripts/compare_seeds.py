@@ -16,10 +16,10 @@ def main(runs: list[str]) -> int:
     central: set[str] = set()
     for run in runs:
         with open(pathlib.Path(run, "tables/claims.csv"), encoding="utf-8", newline="") as file:
-            for claim in csv.DictReader(file):
-                grades.setdefault(claim["id"], []).append(claim["grade"])
-                if claim["role"] == "central":
-                    central.add(claim["id"])
+            for row in csv.DictReader(file):
+                grades.setdefault(row["id"], []).append(row["grade"])
+                if row["role"] == "central":
+                    central.add(row["id"])
     changed = {claim: seen for claim, seen in grades.items()
                if len(set(seen)) > 1 or len(seen) < len(runs)}
     flipped = [claim for claim, seen in changed.items() if {"holds", "does not hold"} <= set(seen)]

@@ -58,7 +58,7 @@ def pytorch(folder: Path) -> Peer:
         weights = 0.01 * torch.randn(data.shape[1], hidden)
         visible_bias, hidden_bias = torch.zeros(data.shape[1]), torch.zeros(hidden)
         for _ in range(epochs):
-            for rows in torch.randperm(len(data)).split(batch):
+            for rows in torch.split(torch.randperm(len(data)), batch):
                 x = data.index_select(0, rows)
                 given_x = torch.addmm(hidden_bias, x, weights).sigmoid_()
                 y = draw(torch.addmm(visible_bias, draw(given_x), weights.T).sigmoid_())

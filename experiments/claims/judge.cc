@@ -92,20 +92,17 @@ double Unexplained(const Decider& decider) {
 std::optional<Decider> DeciderOf(const Judgement& claim) {
   std::vector<std::pair<std::string, Decider>> factors;
   for (const Trial& trial : claim.trials) {
-    if (!trial.admissible()) continue;
-    for (const auto& [factor, level] : trial.choices) {
-      EntryOf(EntryOf(factors, factor).levels, level).Add(claim.Deciding(trial).outcome);
-    }
+    for (const Choice& choice : trial.choices) EntryOf(factors, choice.factor);
   }
   std::optional<Decider> best;
   for (auto& [factor, decider] : factors) {
-    // A factor that some settings lack, such as the rate of an exact fit, does not explain those.
-    SettingCounts rest = claim.counts;
-    for (const auto& [level, counts] : decider.levels) {
-      rest = {rest.in_favour - counts.in_favour, rest.against - counts.against,
-              rest.tried - counts.tried};
+    for (const Trial& trial : claim.trials) {
+      if (!trial.admissible() || trial.choices.empty()) continue;
+      // A setting may lack the factor, as an exact fit lacks a rate. Its first choice is the cause.
+      const auto choice = std::ranges::find(trial.choices, factor, &Choice::factor);
+      EntryOf(decider.levels, (choice == trial.choices.end() ? trial.choices[0] : *choice).level)
+          .Add(claim.Deciding(trial).outcome);
     }
-    if (rest.tried > 0) decider.levels.emplace_back("none", rest);
     decider.factor = factor;
     if (!best || Unexplained(decider) < Unexplained(*best)) best = decider;
   }
@@ -121,6 +118,9 @@ Grade GradeOf(const Judgement& claim) {
   if (verdict == Verdict::kNotTested) return Grade::kNotTested;
   if (verdict == Verdict::kReproduced) return Grade::kHolds;
   if (verdict == Verdict::kDependsOnSettings) return Grade::kDependsOnSettings;
+  // A run of an earlier release may not have tested the correction.
+  if (verdict == Verdict::kNotReproduced && !claim.mend.empty() && claim.mended.empty())
+    return Grade::kUndecided;
   if (verdict == Verdict::kNotReproduced && !claim.mended.empty()) {
     const Outcome mended = std::ranges::min(claim.mended, {}, &Evidence::outcome).outcome;
     if (mended == Outcome::kHolds) return Grade::kHoldsWithACorrection;

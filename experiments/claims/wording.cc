@@ -44,6 +44,15 @@ std::string Dependence(const Judgement& claim) {
     }
     return fmt::format("It holds with {}, and fails with {}.", Listed(in_favour), Listed(against));
   }
+  for (const Trial& trial : claim.trials) {
+    const Outcome outcome = trial.admissible() ? claim.Deciding(trial).outcome : Outcome::kUnclear;
+    if (outcome == Outcome::kUnclear) continue;
+    const bool holds = outcome == Outcome::kHolds;
+    if ((holds ? claim.counts.in_favour : claim.counts.against) > 1) continue;
+    return fmt::format(
+        "It {} under one setting only ({}), which is too few to be sure that {} is the cause.",
+        holds ? "holds" : "fails", trial.setting(), FactorOf(claim));
+  }
   const auto& [best, with_best] = levels.front();
   const auto& [worst, with_worst] = levels.back();
   return fmt::format(

@@ -36,6 +36,16 @@ Section SourcesSection() {
                "X. Zhang, \"Rademacher Complexity of the Restricted Boltzmann Machine\", 2018."}}};
 }
 
+// Without those that are younger than the run.
+Settings RecordedSettings(const RunRecord& record) {
+  std::vector<Setting> declared = DefaultSettings(record.profile).declared();
+  std::erase_if(declared,
+                [&](const Setting& setting) { return !record.settings.contains(setting.key); });
+  Settings settings(std::move(declared), ParseProfile(record.profile));
+  for (const auto& [key, value] : record.settings) settings.Set(key, value);
+  return settings;
+}
+
 // Why the conclusions of this run are less than they could be.
 std::vector<std::string> Caveats(const RunRecord& record) {
   std::vector<std::string> caveats;
@@ -46,6 +56,20 @@ std::vector<std::string> Caveats(const RunRecord& record) {
   } else if (std::ranges::none_of(record.variants, &Variant::listed)) {
     caveats.emplace_back(
         "This run lacks the robustness study, so its grades rest on few settings.");
+  }
+  const Settings defaults = DefaultSettings(record.profile);
+  const Settings recorded = RecordedSettings(record);
+  std::vector<std::string> departures;
+  for (const auto& [key, value] : recorded.values()) {
+    const bool is_run = std::ranges::count(record.experiments, key.substr(0, key.find('.'))) > 0;
+    const Origin origin = std::ranges::find(defaults.declared(), key, &Setting::key)->origin;
+    if (is_run && origin == Origin::kPaper && value != defaults.Text(key)) {
+      departures.push_back(fmt::format("{} = {}", key, value));
+    }
+  }
+  if (!departures.empty()) {
+    caveats.push_back(
+        fmt::format("This run departs from the paper's own settings: {}.", Join(departures, ", ")));
   }
   if (!record.failures.empty()) caveats.emplace_back("Some tasks failed, so evidence is missing.");
   return caveats;
@@ -85,7 +109,7 @@ Document ReportOf(const FinishedRun& run) {
                     {RobustnessSection(claims), LedgerSection(claims), EvidenceSection(claims)});
   }
   std::ranges::move(without_claims, std::back_inserter(sections));
-  sections.push_back(SettingsSection(run.results.settings, run.record.experiments));
+  sections.push_back(SettingsSection(RecordedSettings(run.record), run.record.experiments));
   sections.push_back(TimingSection(run.record, run.results.timing));
   sections.push_back(ProvenanceSection(run.record));
   sections.push_back(SourcesSection());

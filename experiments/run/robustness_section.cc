@@ -76,7 +76,7 @@ std::vector<Block> VariationBlocks(const FinishedRun& run) {
     }
   }
   std::vector<Block> blocks = {Paragraph{fmt::format(
-      "Each of your {} combinations is graded alone, and changes no other "
+      "Each of your {} combinations is graded without the listed settings, and changes no other "
       "grade. {} tables/robustness.csv has the values.",
       variants.size(),
       moved.rows.empty() ? "No grade moves between them." : "These grades move between them.")}};

@@ -25,7 +25,8 @@ std::string ObjectionTo(Table rows, double tolerance) {
     worst = std::max(worst, WorstRise(rows.Where({{"order", order.key}}), "ratio", fit));
   }
   if (worst <= tolerance) return "";
-  return fmt::format("a model fits its rows {:.2f} nats worse than one that it contains", worst);
+  return fmt::format("a model fits {} rows {:.2f} nats worse than one that it contains",
+                     rows.Has("loglik_train") ? "its own" : "the test", worst);
 }
 
 std::vector<Evidence> ReducedAgainstFull(const Table& rows, double margin) {

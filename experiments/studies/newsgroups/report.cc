@@ -163,6 +163,11 @@ Section ReportSection(const Results& results) {
           LearnerChoice(results.settings.Text("newsgroups.learner"),
                         results.settings.Text("newsgroups.cd_k"))
               .level)};
+  if (main.Text(0, "corpus") == kOwnCorpus) {
+    article.shown.emplace_back(
+        Paragraph{"This run used your own table, called \"own\", in place of 20 Newsgroups. The "
+                  "intervals are over splits of that one table, and say nothing of other data."});
+  }
   if (IsSynthetic(main)) article.shown.emplace_back(StandInNotice());
   const Table& all = results.tables.at("newsgroups");
   for (const Cell& label : all.Distinct("corpus")) {

@@ -22,6 +22,7 @@ std::vector<Choice> ChoicesOf(const Settings& settings, const std::string& name,
   }
   if (has_hidden) choices.push_back({"the number of hidden units", text("hidden") + " hidden"});
   choices.push_back({"what cross-validation scores", text("cv_score")});
+  choices.push_back({"how many sizes cross-validation tries", text("candidates") + " sizes"});
   return choices;
 }
 

@@ -134,10 +134,9 @@ std::vector<Block> CurveFigures(const std::string& name, const std::string& numb
 std::string LearnersSentence(const std::vector<Arm>& arms) {
   std::vector<std::string> labels;
   for (const Arm& arm : arms) labels.push_back(arm.label);
-  return fmt::format(
-      "The paper says only \"CD\"; exact likelihood is a control without its noise. The figures "
-      "show: {}.",
-      Join(labels, "; "));
+  const bool has_control = arms.back().methods.Number(0, "steps") == 0;
+  return fmt::format("The paper says only \"CD\". The figures show {}{}.", Join(labels, "; "),
+                     has_control ? ", a control without CD's noise" : "");
 }
 
 std::string ObjectionSentence(const Arm& arm) {

@@ -23,10 +23,12 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .paper_value = "method - full < 0",
         .rule = "For each method and each N up to 1100, the paired difference in KL is below 0, "
                 "and not within the margin.",
-        .gist = "choosing edges, rather than keeping all, improves the estimate from N rows"},
+        .gist = "each way of choosing edges estimates a distribution from N rows better than "
+                "keeping all"},
        [](Comparisons& compare) {
-         for (const auto& method : sweep::kSelectors)
-           compare.Gap(method, kFull, {0, kMiddle.high}, Lower);
+         for (const sweep::Sizes sizes : {kSmall, kMiddle}) {
+           for (const auto& method : sweep::kSelectors) compare.Gap(method, kFull, sizes, Lower);
+         }
        }},
       {{"V2", kZhao, Role::kSupporting, kPlace, "The gain from selection fades as N grows",
         "gain falls",

@@ -153,7 +153,7 @@ TEST(VbmClaims, NoiseIsInconclusiveAndMissingSizesAreNotTested) {
   });
   EXPECT_EQ(VerdictOf(Claims(noisy), "V4"), "inconclusive");
   const Results small = RunStudy(MakeStudy(), Profile::kSmoke, {"samples=100", "steps=2"});
-  for (const char* id : {"V2", "V3", "V4", "V6", "V8", "V9"}) {
+  for (const char* id : {"V1", "V2", "V3", "V4", "V6", "V8", "V9"}) {
     EXPECT_EQ(VerdictOf(Claims(small), id), "not tested") << id;
   }
 }

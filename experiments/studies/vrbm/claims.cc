@@ -32,11 +32,11 @@ std::vector<Claim> Claims(const Results& results) {
         .paper = kZhao,
         .role = Role::kCentral,
         .place = kPlace,
-        .statement = "CIF selection lowers the KL from the target (vRBM)",
+        .statement = "CIF selection lowers the KL from the target, on average over N (vRBM)",
         .paper_value = "CIF - full < 0",
         .rule = "For CIF-CV and CIF-Htest, the paired difference in KL from the vRBM with all "
                 "edges, averaged over the sample sizes, is below 0, and not within the margin.",
-        .gist = "CIF helps a machine with hidden units"},
+        .gist = "CIF on average helps a machine with hidden units"},
        [](Comparisons& compare) {
          for (const auto& method : {kCifCv, kCifHtest}) compare.GainsOverAllSizes(method);
        }},

@@ -1,10 +1,22 @@
 #include <fmt/format.h>
 
+#include "core/base/text.h"
 #include "experiments/studies/sweep/figures.h"
 #include "experiments/studies/vrbm/vrbm.h"
 
 namespace boltzlab::vrbm {
 namespace {
+
+// R4 is a mean over the sample sizes, which one of them can carry.
+std::string WhereItGains(const sweep::Arm& arm) {
+  std::vector<std::string> sizes;
+  for (const double n : Levels(arm.methods, "samples")) {
+    if (MeanInterval(arm.Gap(kCifCv, kFull, n)).high < 0) sizes.push_back(fmt::format("{}", n));
+  }
+  if (sizes.empty()) return "CIF-CV is clearly better than all edges at no N.";
+  return fmt::format("CIF-CV is clearly better than all edges at N = {}, and at no other.",
+                     Join(sizes, ", "));
+}
 
 Figure InsideFigure(const std::vector<sweep::Arm>& arms) {
   Figure figure{"fig_9",
@@ -41,7 +53,8 @@ Section ReportSection(const Results& results) {
     article.we_found.emplace_back(Paragraph{
         fmt::format("{} At N = {} the plain RBM has {:.3f}, and the best possible VBM {:.3f}. {}",
                     sweep::EndsSentence(arm), n, sweep::MeanAt(arm, kNone, n, "kl_true"),
-                    MeanOf(arm.targets, "kl_best_vbm").value, sweep::ObjectionSentence(arm))});
+                    MeanOf(arm.targets, "kl_best_vbm").value,
+                    arm.objection.empty() ? WhereItGains(arm) : sweep::ObjectionSentence(arm))});
   }
   return article.ToSection();
 }
