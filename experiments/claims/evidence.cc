@@ -36,12 +36,11 @@ Rule Within(double centre, double margin) {
 }
 
 Rule Lower(double margin) {
-  return
-      [=](const Interval& x) { return Decide(x.high < 0 && x.value < -margin, x.low >= -margin); };
+  return [=](const Interval& x) { return Decide(x.high < 0, x.low >= -margin); };
 }
 
 Rule Higher(double margin) {
-  return [=](const Interval& x) { return Decide(x.low > 0 && x.value > margin, x.high <= margin); };
+  return [=](const Interval& x) { return Decide(x.low > 0, x.high <= margin); };
 }
 
 Interval IntervalOf(const Measured& measured, double tail) {

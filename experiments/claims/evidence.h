@@ -22,8 +22,7 @@ Rule Above(double limit);
 Rule AtMost(double limit);
 Rule AtLeast(double limit);
 Rule Within(double centre, double margin);
-// Clearly below 0, or above it, with an estimate beyond `margin`. An effect that is shown to be
-// smaller than `margin` fails.
+// Below 0, or above it. An effect that is shown to be smaller than `margin` fails.
 Rule Lower(double margin);
 Rule Higher(double margin);
 

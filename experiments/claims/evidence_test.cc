@@ -21,7 +21,7 @@ TEST(Rules, DecideOnlyWhenTheWholeIntervalDoes) {
   EXPECT_THAT(at_limits(Above), ElementsAre(kHolds, kUnclear, kUnclear, kFails, kFails));
   EXPECT_THAT(at_limits(AtMost), ElementsAre(kFails, kUnclear, kUnclear, kHolds, kHolds));
   EXPECT_THAT(at_limits(AtLeast), ElementsAre(kHolds, kHolds, kUnclear, kUnclear, kFails));
-  EXPECT_THAT(at_limits(Higher), ElementsAre(kHolds, kHolds, kUnclear, kFails, kFails));
+  EXPECT_THAT(at_limits(Higher), ElementsAre(kHolds, kHolds, kHolds, kFails, kFails));
   EXPECT_EQ(Lower(1)({-2, -3, -0.5}), kHolds);
   EXPECT_EQ(Lower(1)({0, -2, 2}), kUnclear);
   EXPECT_EQ(Lower(1)({-0.5, -0.9, -0.1}), kFails);

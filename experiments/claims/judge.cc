@@ -96,13 +96,16 @@ std::optional<Decider> DeciderOf(const Judgement& claim) {
   }
   std::optional<Decider> best;
   for (auto& [factor, decider] : factors) {
+    SettingCounts with_factor;
     for (const Trial& trial : claim.trials) {
       if (!trial.admissible() || trial.choices.empty()) continue;
       // A setting may lack the factor, as an exact fit lacks a rate. Its first choice is the cause.
       const auto choice = std::ranges::find(trial.choices, factor, &Choice::factor);
       EntryOf(decider.levels, (choice == trial.choices.end() ? trial.choices[0] : *choice).level)
           .Add(claim.Deciding(trial).outcome);
+      if (choice != trial.choices.end()) with_factor.Add(claim.Deciding(trial).outcome);
     }
+    if (with_factor.verdict() != Verdict::kDependsOnSettings) continue;
     decider.factor = factor;
     if (!best || Unexplained(decider) < Unexplained(*best)) best = decider;
   }

@@ -55,12 +55,13 @@ std::vector<Claim> Claims(const Results& results) {
   const auto question = [&](const char* id, const char* statement, const char* rule) {
     return Claim{id, {}, Role::kQuestion, kPlace, where + statement, "not in our copy", rule};
   };
-  Claim order = question("N1", "CIF beats Rand at equal size",
-                         "On the test rows, the paired difference in Hamming distance, averaged "
-                         "over the ratios between 0 and 1, is below 0, and not within the margin.");
+  Claim order =
+      question("N1", "CIF beats Rand at equal size",
+               "On the test rows, the paired difference in Hamming distance, averaged over the "
+               "ratios between 0 and 1, is below 0, and not shown to be within the margin.");
   Claim reduced = question("N2", "some reduced VBM beats the full one",
                            "On the test rows, at least one reduced model's paired difference in "
-                           "Hamming distance is below 0, and not within the margin.");
+                           "Hamming distance is below 0, and not shown to be within the margin.");
   reduced.one_piece_is_enough = true;
 
   const auto text = [&](const std::string& key) {

@@ -22,7 +22,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .statement = "Every selection method beats the full VBM for N = 100 to 1100",
         .paper_value = "method - full < 0",
         .rule = "For each method and each N up to 1100, the paired difference in KL is below 0, "
-                "and not within the margin.",
+                "and not shown to be within the margin.",
         .gist = "each way of choosing edges estimates a distribution from N rows better than "
                 "keeping all"},
        [](Comparisons& compare) {
@@ -47,7 +47,8 @@ std::vector<sweep::Hypothesis> Hypotheses() {
        }},
       {{"V4", kZhao, Role::kSupporting, kPlace, "CIF-CV beats Rand-CV at N = 700 to 1100",
         "CIF-CV - Rand-CV < 0",
-        "At each such N, the paired difference in KL is below 0, and not within the margin."},
+        "At each such N, the paired difference in KL is below 0, and not shown to be within the "
+        "margin."},
        [](Comparisons& compare) { compare.Gap(kCifCv, kRandCv, kMiddle, Lower); }},
       {{.id = "V5",
         .paper = kZhao,
@@ -56,14 +57,14 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .statement = "At equal size, CIF fits the sample distribution better than Rand",
         .paper_value = "CIF - Rand < 0",
         .rule = "At each N, the paired difference in KL from the sample, averaged over the ratios "
-                "between 0 and 1, is below 0, and not within the margin.",
+                "between 0 and 1, is below 0, and not shown to be within the margin.",
         .gist = "CIF's edges fit a sample better than as many random ones"},
        [](Comparisons& compare) { compare.CurveGap("kl_sample", {0, HUGE_VAL}, Lower); }},
       {{"V6", kZhao, Role::kSupporting, kPlace,
         "CIF-Htest is worse than CIF-CV at small N, and as good or better at large N",
         "Htest - CIF-CV > 0, then at most 0",
-        "The paired difference in KL is above 0 and not within the margin for N up to 500, and at "
-        "most the margin from N = 1500."},
+        "The paired difference in KL is above 0 and not shown to be within the margin for N up to "
+        "500, and at most the margin from N = 1500."},
        [](Comparisons& compare) {
          compare.Gap(kCifHtest, kCifCv, kSmall, Higher);
          compare.Gap(kCifHtest, kCifCv, kLarge, AtMost);
@@ -79,11 +80,12 @@ std::vector<sweep::Hypothesis> Hypotheses() {
          }
        }},
       {{"V9", kZhao, Role::kSupporting, "Fig. 5",
-        "At equal size, CIF is further from the target than Rand at small N, and nearer from "
-        "N = 700",
+        "At equal size, CIF is further from the target than Rand at small N, and nearer from N = "
+        "700",
         "CIF - Rand > 0, then < 0",
         "The paired difference in KL from the target, averaged over the ratios between 0 and 1, is "
-        "above 0 for N up to 500 and below 0 from N = 700, and nowhere within the margin."},
+        "above 0 for N up to 500 and below 0 from N = 700, and nowhere shown to be within the "
+        "margin."},
        [](Comparisons& compare) {
          compare.CurveGap("kl_true", kSmall, Higher);
          compare.CurveGap("kl_true", {kMiddle.low, HUGE_VAL}, Lower);

@@ -17,13 +17,13 @@ std::vector<Claim> Claims(const Results& results) {
         "At equal size and large N, CIF fits the sample distribution better than Rand (vRBM)",
         "CIF - Rand < 0",
         "From N = 1500, the paired difference in KL from the sample, averaged over the ratios "
-        "between 0 and 1, is below 0, and not within the margin."},
+        "between 0 and 1, is below 0, and not shown to be within the margin."},
        [](Comparisons& compare) { compare.CurveGap("kl_sample", kLarge, Lower); }},
       {{"R3", kZhao, Role::kSupporting, kPlace,
         "CIF-Htest is worse than CIF-CV at small N, and overtakes it as N grows (vRBM)",
         "Htest - CIF-CV > 0, then < 0",
         "The paired difference in KL is above 0 for N up to 500 and below 0 from N = 1500, and "
-        "nowhere within the margin."},
+        "nowhere shown to be within the margin."},
        [](Comparisons& compare) {
          compare.Gap(kCifHtest, kCifCv, kSmall, Higher);
          compare.Gap(kCifHtest, kCifCv, kLarge, Lower);
@@ -34,8 +34,9 @@ std::vector<Claim> Claims(const Results& results) {
         .place = kPlace,
         .statement = "CIF selection lowers the KL from the target, on average over N (vRBM)",
         .paper_value = "CIF - full < 0",
-        .rule = "For CIF-CV and CIF-Htest, the paired difference in KL from the vRBM with all "
-                "edges, averaged over the sample sizes, is below 0, and not within the margin.",
+        .rule =
+            "For CIF-CV and CIF-Htest, the paired difference in KL from the vRBM with all edges, "
+            "averaged over the sample sizes, is below 0, and not shown to be within the margin.",
         .gist = "CIF on average helps a machine with hidden units"},
        [](Comparisons& compare) {
          for (const auto& method : {kCifCv, kCifHtest}) compare.GainsOverAllSizes(method);
