@@ -95,6 +95,8 @@ struct Claim {
   std::vector<Evidence> mended;
   std::map<Grade, std::string> remarks;  // Each is shown only beside its grade.
   std::string proof;  // Where the docs give the argument, if the evidence only illustrates one.
+  // Factors that do not enter its evidence, and so cannot decide it.
+  std::vector<std::string> beside_the_point;
 };
 
 }  // namespace boltzlab

@@ -92,7 +92,10 @@ double Unexplained(const Decider& decider) {
 std::optional<Decider> DeciderOf(const Judgement& claim) {
   std::vector<std::pair<std::string, Decider>> factors;
   for (const Trial& trial : claim.trials) {
-    for (const Choice& choice : trial.choices) EntryOf(factors, choice.factor);
+    for (const Choice& choice : trial.choices) {
+      if (std::ranges::count(claim.beside_the_point, choice.factor) == 0)
+        EntryOf(factors, choice.factor);
+    }
   }
   std::optional<Decider> best;
   for (auto& [factor, decider] : factors) {

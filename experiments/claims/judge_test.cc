@@ -64,6 +64,9 @@ TEST(Judge, NamesTheFactorThatDecides) {
   };
   EXPECT_EQ(decider("-+-+-+-?"), "the learner: exact");
   EXPECT_EQ(decider("+++?----"), "the size: small");
+  Claim claim = ClaimWith("+++?----");
+  claim.beside_the_point = {"the size"};
+  EXPECT_EQ(Judge(claim).decider.value_or(Decider()).factor, "the learner");
 }
 
 // Uncorrected, one of 40 intervals would be clear in 87% of the claims.

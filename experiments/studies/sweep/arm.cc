@@ -21,8 +21,8 @@ std::vector<Choice> ChoicesOf(const Settings& settings, const std::string& name,
     choices.push_back({"the starting weights", "start sd " + text("start_sd")});
   }
   if (has_hidden) choices.push_back({"the number of hidden units", text("hidden") + " hidden"});
-  choices.push_back({"what cross-validation scores", text("cv_score")});
-  choices.push_back({"how many sizes cross-validation tries", text("candidates") + " sizes"});
+  choices.push_back({kScoreFactor, text("cv_score")});
+  choices.push_back({kSizesFactor, text("candidates") + " sizes"});
   return choices;
 }
 

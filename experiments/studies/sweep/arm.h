@@ -14,6 +14,9 @@ namespace boltzlab::sweep {
 inline constexpr std::array kMethods = {kFull, kNone, kRandCv, kCifCv, kCifHtest};
 inline constexpr std::array kSelectors = {kRandCv, kCifCv, kCifHtest};
 
+inline constexpr const char* kScoreFactor = "what cross-validation scores";
+inline constexpr const char* kSizesFactor = "how many sizes cross-validation tries";
+
 // The rows of one learner at one number of variables.
 struct Arm {
   std::string label;

@@ -21,6 +21,7 @@ void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, R
 
 void Comparisons::CurveGap(std::string_view column, Sizes sizes, Relation relation) {
   for (const double n : Among(arm_.curves, sizes)) {
+    ++curve_pieces_;
     const Table rows = InnerRatios(arm_.curves.Where({{"samples", n}}));
     evidence_.push_back({fmt::format("KL from the {}, CIF - Rand at N = {}",
                                      column == "kl_true" ? "target" : "sample", n),
@@ -80,6 +81,7 @@ std::vector<Claim> TestHypotheses(const std::vector<Hypothesis>& hypotheses,
     for (const Arm& arm : arms) {
       Comparisons compare(arm, margin);
       test(compare);
+      if (compare.rests_on_curves_alone()) claim.beside_the_point = {kScoreFactor, kSizesFactor};
       claim.trials.push_back({arm.choices, compare.evidence(), arm.objection});
     }
   }

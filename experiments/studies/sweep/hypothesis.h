@@ -46,12 +46,15 @@ class Comparisons {
   // None, if the run lacks something that the claim speaks of.
   std::vector<Evidence> evidence() const { return complete_ ? evidence_ : std::vector<Evidence>(); }
 
+  bool rests_on_curves_alone() const { return curve_pieces_ == evidence_.size(); }
+
  private:
   std::vector<double> Among(const Table& rows, Sizes sizes);
 
   const Arm& arm_;
   double margin_;
   std::vector<Evidence> evidence_;
+  size_t curve_pieces_ = 0;
   bool complete_ = true;
 };
 
