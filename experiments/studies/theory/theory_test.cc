@@ -14,8 +14,8 @@ TEST(Theory, EveryChoiceKeepsTheSameShareInTheFisherMetric) {
   const Table rows = SmallRun()
                          .tables.at("theory_optimality")
                          .Where({{"neighbours", "fisher"}, {"distance", "projected"}});
-  EXPECT_THAT(rows.Numbers("tailored"), AllNear(std::vector(4, 6.0 / 7), 1e-9));
-  EXPECT_THAT(rows.Numbers("best_other"), AllNear(std::vector(4, 6.0 / 7), 1e-9));
+  EXPECT_THAT(rows.Numbers("tailored"), AllNear(std::vector(8, 6.0 / 7), 1e-9));
+  EXPECT_THAT(rows.Numbers("best_other"), AllNear(std::vector(8, 6.0 / 7), 1e-9));
   EXPECT_EQ(rows.Number(0, "choices"), 7);
 }
 
