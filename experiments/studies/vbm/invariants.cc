@@ -26,7 +26,11 @@ Measure LossToSmallerModel(const TableRow& row) {
 
 Measure GainOverBestModel(const TableRow& row) { return row["kl_best_vbm"] - row["kl_true"]; }
 
+// This one is a regularity and no theorem. Confidence judges a pair alone, which among a few
+// variables can be far from what its edge adds.
 Measure LossToRandomEdges(const TableRow& row) {
+  constexpr double kFewestVariables = 8;
+  if (row["variables"] < kFewestVariables) return std::nullopt;
   const std::optional<TableRow> random = row.With({{"order", "rand"}});
   if (!row.Is("learner", "ml") || !row.Is("order", "cif") || !random) return std::nullopt;
   return row["kl_sample"] - (*random)["kl_sample"];
