@@ -47,6 +47,7 @@ figcaption{font-size:.9rem;color:#444}
   .summaries h2{font-size:1rem}
   .summaries p{font-size:.88rem;margin:0 0 .3rem}
   .summaries dl{order:1}
+  .summaries dl::before{content:attr(data-section);display:block;font-weight:600;margin:.4rem 0}
   .summaries figure{order:2;display:block}
   .checklist{display:block}
   .checklist dd{margin-bottom:.4rem}
@@ -99,16 +100,20 @@ std::string IdAttribute(const std::string& id) {
 struct HtmlRenderer {
   const PanelImages& images;
   bool has_figure_files;
+  std::string section_title;
 
   std::string operator()(const Section& section) const {
     std::string html = fmt::format("<section id=\"{}\"><h2>{}</h2>\n", EscapeMarkup(section.id),
                                    EscapeMarkup(section.title));
-    for (const Block& block : section.blocks) html += std::visit(*this, block);
+    const HtmlRenderer inside{images, has_figure_files, section.title};
+    for (const Block& block : section.blocks) html += std::visit(inside, block);
     return html + "</section>\n";
   }
 
   std::string operator()(const Checklist& list) const {
-    std::string html = "<dl class=\"checklist\">\n";
+    // On a phone, a summary's list stands apart from its heading, and repeats it.
+    std::string html =
+        fmt::format("<dl class=\"checklist\" data-section=\"{}\">\n", EscapeMarkup(section_title));
     for (const auto& [label, text] : list.items) {
       html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", AsHtml(label), AsHtml(text));
     }

@@ -1,0 +1,31 @@
+#include <regex>
+
+#include "cli/run_testing.h"
+#include "experiments/run/article.h"
+
+namespace boltzlab {
+namespace {
+
+// The README wraps its lines, and Markdown does not.
+std::string InOneLine(const std::string& text) {
+  return std::regex_replace(text, std::regex("\\s+"), " ");
+}
+
+TEST(Readme, WhatHoldsIsTheFirstScreenOfTheReferenceReport) {
+  const std::filesystem::path root = BOLTZLAB_SOURCE;
+  const std::string readme = InOneLine(ReadFile(root / "README.md"));
+  const std::string committed = ReadFile(root / "results/reference/paper/report.md");
+  const Document report = ReportOf(ReadRun(root / "results/reference/paper"));
+  ASSERT_EQ(report.summaries.size(), kPapers.size());
+  for (const Section& summary : report.summaries) {
+    const std::string conclusion = std::get<Paragraph>(summary.blocks.at(0)).text;
+    EXPECT_THAT(committed, testing::HasSubstr(conclusion));
+    EXPECT_THAT(readme, testing::HasSubstr(fmt::format("**{}.** {}", summary.title, conclusion)));
+    for (const auto& [grade, claim] : std::get<Checklist>(summary.blocks.at(1)).items) {
+      EXPECT_THAT(readme, testing::HasSubstr(fmt::format("| {} | {} |", claim.text, grade.text)));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace boltzlab
