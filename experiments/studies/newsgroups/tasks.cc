@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/check.h"
+#include "core/base/statistics.h"
 #include "core/infer/sampling.h"
 #include "core/infer/score.h"
 #include "core/select/cross_validation.h"
