@@ -43,21 +43,6 @@ void AddFlags(Command& command, const std::vector<Option>& options);
 // The names that a repeatable option was given, each value being a comma-separated list.
 std::vector<std::string> SplitNames(const std::vector<std::string>& lists);
 
-// One file each.
-Command ReproduceCommand();
-Command MergeCommand();
-Command ReportCommand();
-Command CheckCommand();
-Command DiffCommand();
-Command ProfileCommand();
-Command SettingsCommand();
-Command EdgesCommand();
-Command FitCommand();
-Command ScoreCommand();
-Command SampleCommand();
-Command HammingCommand();
-Command BoundCommand();
-
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CLI_COMMAND_H_

@@ -9,30 +9,33 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "core/base/check.h"
+#include "core/base/registry.h"
 #include "core/base/text.h"
 
 namespace boltzlab {
-namespace {
 
+// Each has a file of its own.
 std::vector<Command> AllCommands() {
   return {
       // The papers.
-      ReproduceCommand(),
-      MergeCommand(),
-      ReportCommand(),
-      CheckCommand(),
-      DiffCommand(),
-      ProfileCommand(),
-      SettingsCommand(),
+      BOLTZLAB_ROW(Command, ReproduceCommand),
+      BOLTZLAB_ROW(Command, MergeCommand),
+      BOLTZLAB_ROW(Command, ReportCommand),
+      BOLTZLAB_ROW(Command, CheckCommand),
+      BOLTZLAB_ROW(Command, DiffCommand),
+      BOLTZLAB_ROW(Command, ProfileCommand),
+      BOLTZLAB_ROW(Command, SettingsCommand),
       // Your own data.
-      EdgesCommand(),
-      FitCommand(),
-      ScoreCommand(),
-      SampleCommand(),
-      HammingCommand(),
-      BoundCommand(),
+      BOLTZLAB_ROW(Command, EdgesCommand),
+      BOLTZLAB_ROW(Command, FitCommand),
+      BOLTZLAB_ROW(Command, ScoreCommand),
+      BOLTZLAB_ROW(Command, SampleCommand),
+      BOLTZLAB_ROW(Command, HammingCommand),
+      BOLTZLAB_ROW(Command, BoundCommand),
   };
 }
+
+namespace {
 
 // CLI11 would take -1 for a huge number, 010 for eight, and nan for a number.
 void Assign(const Flag& flag, const std::string& text, uint64_t* target) {
