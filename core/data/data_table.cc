@@ -1,6 +1,5 @@
 #include "core/data/data_table.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace boltzlab {
@@ -24,6 +23,8 @@ std::vector<std::string> NamesOf(std::span<const Variable> variables) {
 Observations Observations::Rows(std::span<const size_t> indices) const {
   Observations picked{values.Rows(indices), complete() ? BitMatrix() : missing.Rows(indices)};
   ForgetIfEmpty(picked.missing);
+  if (!weighted()) return picked;
+  for (const size_t row : indices) picked.weights.push_back(weights[row]);
   return picked;
 }
 
@@ -38,7 +39,7 @@ Observations Observations::CompleteRows() const {
   for (size_t r = 0; r < rows(); ++r) {
     if (MissingIn(r) == 0) kept.push_back(r);
   }
-  return {values.Rows(kept)};
+  return Rows(kept);
 }
 
 Observations Observations::WithoutBlankRows() const {
@@ -46,8 +47,7 @@ Observations Observations::WithoutBlankRows() const {
   for (size_t r = 0; r < rows(); ++r) {
     if (MissingIn(r) < columns()) kept.push_back(r);
   }
-  const bool whole = std::ranges::all_of(kept, [&](size_t r) { return MissingIn(r) == 0; });
-  return whole ? Observations{values.Rows(kept)} : Rows(kept);
+  return Rows(kept);
 }
 
 double ColumnCounts::log_odds() const {

@@ -34,12 +34,14 @@ std::vector<std::string> NamesOf(std::span<const Variable> variables);
 
 // Rows in which some cells may be unknown.
 struct Observations {
-  BitMatrix values;   // 0 where a cell is missing.
-  BitMatrix missing;  // The same shape, or no rows at all if every cell is known.
+  BitMatrix values;             // 0 where a cell is missing.
+  BitMatrix missing;            // The same shape, or no rows at all if every cell is known.
+  std::vector<double> weights;  // Positive, and one for each row; empty if all rows count alike.
 
   size_t rows() const { return values.rows(); }
   size_t columns() const { return values.columns(); }
   bool complete() const { return missing.rows() == 0; }
+  bool weighted() const { return !weights.empty(); }
   bool IsMissing(size_t row, size_t column) const {
     return !complete() && missing.Get(row, column);
   }

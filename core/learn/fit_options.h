@@ -6,6 +6,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include "core/data/edge.h"
 
 namespace boltzlab {
 
@@ -26,11 +29,13 @@ struct FitOptions {
   uint64_t batch = 64;
   uint64_t bootstrap = 0;
   uint64_t seed = 0;
+  // Edges among the variables, in order, to be fitted instead of chosen ones.
+  std::optional<std::vector<Edge>> graph;
 
   template <class Archive>
   void Serialize(Archive& archive) {
     archive(select, hidden, learner, l2, alpha, gamma, rule, refit, folds, candidates, rate, epochs,
-            batch, bootstrap, seed);
+            batch, bootstrap, seed, graph);
   }
 };
 
