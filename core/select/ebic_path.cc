@@ -4,30 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "core/select/path_walk.h"
+
 namespace boltzlab {
 namespace {
-
-// glmnet's defaults.
-constexpr size_t kLambdas = 100;
-constexpr size_t kFewestLambdas = 5;
-constexpr double kMostExplained = 0.999;
-constexpr double kLeastRise = 1e-5;
-
-constexpr double kBeyondChance = 30;  // A fall of the EBIC.
-// How far the EBIC after a single step may be from that of the converged fit, in prices of a
-// weight.
-constexpr double kRoughness = 1.5;
 
 size_t CountWeights(const LogisticLasso& lasso) {
   return lasso.weights().size() - std::ranges::count(lasso.weights(), 0.0);
 }
-
-double EbicOf(const LogisticLasso& lasso, double price) {
-  return 2 * static_cast<double>(lasso.rows()) * lasso.loss() +
-         price * static_cast<double>(CountWeights(lasso));
-}
-
-double Explained(const LogisticLasso& lasso) { return 1 - lasso.loss() / lasso.null_loss(); }
 
 bool HasWeightOver(const LogisticLasso& lasso, double most) {
   return std::ranges::any_of(lasso.weights(), [&](double w) { return std::abs(w) > most; });
@@ -50,45 +34,23 @@ struct Contender {
   LogisticLasso fit;
 };
 
-struct Survey {
+// Follows the path with one step for each lambda, where that is enough.
+std::vector<Contender> Scout(LogisticLasso lasso, PathWalk& walk, double most_weight) {
   std::vector<Contender> contenders;
-  size_t fits = 1;
-};
-
-// Follows the path with one step for each lambda, and strides over its end, where most inputs have
-// a weight, the loss hardly falls, and the EBIC is well beaten.
-Survey Scout(LogisticLasso lasso, double price, double patience, double most_weight) {
-  const double last_share = lasso.rows() < lasso.inputs().size() ? 1e-2 : 1e-4;
-  const auto rows = static_cast<double>(lasso.rows());
-  Survey survey;
-  bool delicate = false;
-  double least = EbicOf(lasso, price);
-  const auto is_beaten = [&](double ebic) { return ebic > least + kRoughness * price; };
-  for (size_t step = 1, stride = 1; step < kLambdas; step += stride) {
-    const double lambda =
-        lasso.largest_lambda() * std::pow(last_share, static_cast<double>(step) / (kLambdas - 1));
-    const double before = Explained(lasso);
-    if (delicate) {
+  while (!walk.done()) {
+    const double lambda = walk.lambda();
+    if (walk.delicate()) {
       lasso.Fit(lambda);
     } else {
       lasso.Approach(lambda);
     }
-    ++survey.fits;
     if (HasWeightOver(lasso, most_weight)) break;
-    const double ebic = EbicOf(lasso, price);
-    least = std::min(least, ebic);
-    std::erase_if(survey.contenders, [&](const Contender& old) { return is_beaten(old.ebic); });
-    if (!is_beaten(ebic)) survey.contenders.push_back({ebic, lambda, lasso});
-    const double rise = Explained(lasso) - before;
-    const bool flat = Explained(lasso) > kMostExplained || rise < kLeastRise;
-    if ((flat && survey.fits >= kFewestLambdas) || ebic > least + patience * price) break;
-    // One step is too few where the rows are all but separated, or a contender's path may end.
-    delicate = Explained(lasso) > kSaturated || (!is_beaten(ebic) && rise < 3 * kLeastRise);
-    const double fall = 2 * rows * rise * lasso.null_loss();
-    const bool spent = 2 * CountWeights(lasso) > lasso.inputs().size() && fall < price / 2;
-    stride = spent && !delicate && is_beaten(ebic - price) ? 2 * stride : 1;
+    const double ebic = walk.Ebic(lasso.loss(), CountWeights(lasso));
+    walk.Visit(lasso.loss(), CountWeights(lasso));
+    std::erase_if(contenders, [&](const Contender& old) { return walk.IsBeaten(old.ebic); });
+    if (!walk.IsBeaten(ebic)) contenders.push_back({ebic, lambda, lasso});
   }
-  return survey;
+  return contenders;
 }
 
 }  // namespace
@@ -103,22 +65,23 @@ double PriceOfWeight(size_t rows, size_t inputs, double gamma) {
 }
 
 NodeFit FollowPath(LogisticLasso lasso, double price, double patience, double most_weight) {
-  const double null_ebic = EbicOf(lasso, price);
+  PathWalk walk({static_cast<double>(lasso.rows()), lasso.inputs().size(), lasso.null_loss(),
+                 lasso.largest_lambda(), price, patience});
   NodeFit best{.intercept = lasso.intercept(), .lambda = lasso.largest_lambda()};
-  Survey survey = Scout(std::move(lasso), price, patience, most_weight);
-  double best_ebic = null_ebic;
+  double best_ebic = walk.Ebic(lasso.null_loss(), 0);
+  std::vector<Contender> contenders = Scout(std::move(lasso), walk, most_weight);
   bool converged = true;
-  std::ranges::stable_sort(survey.contenders, {}, &Contender::ebic);
-  for (auto& [rough_ebic, lambda, fit] : survey.contenders) {
-    if (rough_ebic > best_ebic + kRoughness * price) break;
+  std::ranges::stable_sort(contenders, {}, &Contender::ebic);
+  for (auto& [rough_ebic, lambda, fit] : contenders) {
+    if (rough_ebic > best_ebic + PathWalk::kRoughness * price) break;
     converged = fit.Fit(lambda) && converged;
-    const double ebic = EbicOf(fit, price);
+    const double ebic = walk.Ebic(fit.loss(), CountWeights(fit));
     if (ebic >= best_ebic || HasWeightOver(fit, most_weight)) continue;
     best_ebic = ebic;
     best = NodeOf(fit, lambda);
-    if (null_ebic - ebic > kBeyondChance) best.explained = Explained(fit);
+    best.explained = walk.SurelyExplained(fit.loss(), CountWeights(fit));
   }
-  best.fits = survey.fits;
+  best.fits = walk.fits();
   best.converged = converged;
   return best;
 }

@@ -7,6 +7,7 @@
 #include "core/learn/contrastive_divergence.h"
 #include "core/select/ebic_path.h"
 #include "core/select/incomplete.h"
+#include "core/select/lane_paths.h"
 #include "core/select/lasso.h"
 
 namespace boltzlab {
@@ -20,6 +21,26 @@ void CheckLassoTask(const BitMatrix& data, const L1EbicOptions& options) {
   Require(options.patience > 0, "patience is {}, and must be positive", options.patience);
 }
 
+// Returns those of the `varying` columns that are left to be fitted one at a time.
+std::vector<uint32_t> FitInLanes(const Context& context, const BitMatrix& data,
+                                 const std::vector<uint32_t>& varying, double price,
+                                 const L1EbicOptions& options, std::span<NodeFit> nodes) {
+  if (context.is_reference() || !SuitsLanes(data.rows(), varying.size())) return varying;
+  BitMatrix part = data;
+  part.KeepColumns(std::vector<size_t>(varying.begin(), varying.end()));
+  std::vector<uint32_t> left;
+  for (size_t i = 0; auto& fit : FollowPathsInLanes(context, part, price, options.patience)) {
+    const uint32_t column = varying[i++];
+    if (fit) {
+      for (uint32_t& input : fit->inputs) input = varying[input];
+      nodes[column] = std::move(*fit);
+    } else {
+      left.push_back(column);
+    }
+  }
+  return left;
+}
+
 std::vector<NodeFit> FollowPaths(const Context& context, const BitMatrix& data,
                                  const L1EbicOptions& options) {
   std::vector<NodeFit> nodes;
@@ -27,15 +48,18 @@ std::vector<NodeFit> FollowPaths(const Context& context, const BitMatrix& data,
   const std::vector<uint32_t> varying =
       VaryingColumns(CountColumns({data}), options.fewest_of_a_value);
   if (varying.size() < 2) return nodes;
-  const BitColumns columns(data.view());
-  const std::vector<double> means = data.ColumnMeans();
   const double price = PriceOfWeight(data.rows(), varying.size() - 1, options.gamma);
   Stage stage(context, kChoosingEdges, static_cast<double>(varying.size()));
-  context.ForEach(varying.size(), [&](size_t i) {
+  const std::vector<uint32_t> left = FitInLanes(context, data, varying, price, options, nodes);
+  stage.Advance(static_cast<double>(varying.size() - left.size()));
+  if (left.empty()) return nodes;
+  const BitColumns columns(data.view());
+  const std::vector<double> means = data.ColumnMeans();
+  context.ForEach(left.size(), [&](size_t i) {
     std::vector<uint32_t> others = varying;
-    std::erase(others, varying[i]);
-    nodes[varying[i]] =
-        FollowPath({context, columns, means, varying[i], others}, price, options.patience);
+    std::erase(others, left[i]);
+    nodes[left[i]] =
+        FollowPath({context, columns, means, left[i], others}, price, options.patience);
     stage.Advance();
   });
   return nodes;
