@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "core/kernels/cooccurrence.h"
+#include "core/kernels/total_weight.h"
 
 namespace boltzlab {
 
 static_assert(std::endian::native == std::endian::little, "bits() reads words as bytes");
 
-BitColumns::BitColumns(BitRows rows) : rows_(rows.rows), columns_(rows.columns) {
+BitColumns::BitColumns(BitRows rows, std::span<const double> weights)
+    : rows_(rows.rows), effective_rows_(TotalWeight(rows.rows, weights)), columns_(rows.columns) {
   std::vector<size_t> order(rows.rows);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, [&](size_t a, size_t b) {
@@ -19,15 +21,19 @@ BitColumns::BitColumns(BitRows rows) : rows_(rows.rows), columns_(rows.columns) 
   });
 
   constexpr float kLargestExactCount = 0x1p24F;
+  const double scale = static_cast<double>(rows_) / effective_rows_;
   std::vector<uint64_t> distinct;
+  double count = 0;
   for (size_t i = 0; i < order.size(); ++i) {
     const std::span<const uint64_t> row = rows.row(order[i]);
     if (i == 0 || !std::ranges::equal(row, rows.row(order[i - 1])) ||
         counts_.back() == kLargestExactCount) {
       distinct.insert(distinct.end(), row.begin(), row.end());
       counts_.push_back(0);
+      count = 0;
     }
-    ++counts_.back();
+    count += weights.empty() ? 1 : scale * weights[order[i]];
+    counts_.back() = static_cast<float>(count);
   }
 
   const BitRows merged{distinct.data(), counts_.size(), columns_};

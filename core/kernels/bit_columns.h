@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/kernels/layout.h"
 
@@ -15,10 +16,13 @@ class BitColumns {
  public:
   static constexpr size_t kTileRows = 256;
 
-  explicit BitColumns(BitRows rows);
+  // `weights`, if any, has one for each row, and they sum to the number of rows that they are
+  // worth.
+  explicit BitColumns(BitRows rows, std::span<const double> weights = {});
 
   // Of the data, repeats included.
   size_t rows() const { return rows_; }
+  double effective_rows() const { return effective_rows_; }
   size_t columns() const { return columns_; }
   // One more column, after the last, that is all ones. Its weight is the intercept.
   uint32_t ones() const { return static_cast<uint32_t>(columns_); }
@@ -28,7 +32,8 @@ class BitColumns {
   const uint8_t* bits(size_t tile, size_t column) const {
     return reinterpret_cast<const uint8_t*>(&words_[Offset(tile, column)]);
   }
-  // How often each row of the tile occurs: 0 for the rows that fill up the last tile.
+  // How often each row of the tile occurs: 0 for the rows that fill up the last tile. With weights
+  // these are not whole, but still sum to rows().
   const float* counts(size_t tile) const { return &counts_[tile * kTileRows]; }
 
  private:
@@ -39,6 +44,7 @@ class BitColumns {
   }
 
   size_t rows_;
+  double effective_rows_;
   size_t columns_;
   AlignedVector<uint64_t> words_;
   AlignedVector<float> counts_;

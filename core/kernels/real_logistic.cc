@@ -5,6 +5,7 @@
 #include "core/base/math.h"
 #include "core/kernels/dispatch.h"
 #include "core/kernels/logistic_sums.h"
+#include "core/kernels/total_weight.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/real_logistic.cc"
@@ -61,8 +62,9 @@ double SumRealLoss(const RealColumns& data, LinearField field, double* gradient)
       F32 loss;
       F32 error;
       LossAndError(hn::Mul(sign, hn::Load(kF32, values + row)), loss, error);
-      hn::Store(hn::Mul(sign, loss), kF32, losses + row);
-      hn::Store(hn::Mul(sign, error), kF32, values + row);
+      const F32 signed_count = hn::Mul(sign, hn::Load(kF32, data.counts(tile) + row));
+      hn::Store(hn::Mul(signed_count, loss), kF32, losses + row);
+      hn::Store(hn::Mul(signed_count, error), kF32, values + row);
     }
     AddProducts(losses, signs, loss_sum.lanes(0));
     for (size_t i = 0; i < field.inputs.size(); ++i) {
@@ -81,8 +83,8 @@ void SumRealHessian(const RealColumns& data, LinearField field, size_t rows, dou
     HWY_ALIGN float variances[kTileRows];
     WriteFields(data, tile, field, variances);
     for (size_t row = 0; row < kTileRows; row += kLanes32) {
-      hn::Store(Variances(hn::Load(kF32, variances + row), hn::Set(kF32, 1.0F)), kF32,
-                variances + row);
+      const F32 count = hn::Load(kF32, data.counts(tile) + row);
+      hn::Store(Variances(hn::Load(kF32, variances + row), count), kF32, variances + row);
     }
     for (size_t i = 0; i < rows; ++i) {
       HWY_ALIGN float weighted[kTileRows];
@@ -110,6 +112,10 @@ namespace {
 HWY_EXPORT(SumRealLoss);
 HWY_EXPORT(SumRealHessian);
 
+double CountOf(const RealColumns& data, size_t row) {
+  return data.counts(row / RealColumns::kTileRows)[row % RealColumns::kTileRows];
+}
+
 double FieldOf(const RealColumns& data, size_t row, LinearField field) {
   double t = data(row, data.offsets());
   for (size_t i = 0; i < field.inputs.size(); ++i) {
@@ -123,8 +129,8 @@ double PlainSumRealLoss(const RealColumns& data, LinearField field, double* grad
   for (size_t row = 0; row < data.rows(); ++row) {
     const double sign = data(row, data.signs());
     const double wrong = sign * FieldOf(data, row, field);
-    loss += Softplus(wrong);
-    const double residual = sign * Sigmoid(wrong);
+    loss += CountOf(data, row) * Softplus(wrong);
+    const double residual = CountOf(data, row) * sign * Sigmoid(wrong);
     for (size_t i = 0; i < field.inputs.size(); ++i) {
       gradient[i] += residual * data(row, field.inputs[i]);
     }
@@ -137,7 +143,7 @@ void PlainSumRealHessian(const RealColumns& data, LinearField field, size_t rows
   const size_t size = field.inputs.size();
   for (size_t row = 0; row < data.rows(); ++row) {
     const double t = FieldOf(data, row, field);
-    const double variance = Sigmoid(t) * Sigmoid(-t);
+    const double variance = CountOf(data, row) * Sigmoid(t) * Sigmoid(-t);
     for (size_t i = 0; i < rows; ++i) {
       for (size_t j = i; j < size; ++j) {
         hessian[i * size + j] += variance * data(row, field.inputs[i]) * data(row, field.inputs[j]);
@@ -147,6 +153,16 @@ void PlainSumRealHessian(const RealColumns& data, LinearField field, size_t rows
 }
 
 }  // namespace
+
+RealColumns::RealColumns(size_t rows, size_t columns, std::span<const double> weights)
+    : rows_(rows),
+      effective_rows_(TotalWeight(rows, weights)),
+      columns_(columns),
+      values_(Offset(tiles(), 0)),
+      counts_(tiles() * kTileRows, 1) {
+  const double scale = static_cast<double>(rows) / effective_rows_;
+  for (size_t r = 0; r < weights.size(); ++r) counts_[r] = static_cast<float>(scale * weights[r]);
+}
 
 double LogisticLoss(const Kernels& kernels, const RealColumns& data, LinearField field,
                     std::span<double> gradient) {

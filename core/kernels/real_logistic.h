@@ -18,10 +18,11 @@ class RealColumns {
  public:
   static constexpr size_t kTileRows = 256;
 
-  RealColumns(size_t rows, size_t columns)
-      : rows_(rows), columns_(columns), values_(Offset(tiles(), 0)) {}
+  // `weights` are as in BitColumns.
+  RealColumns(size_t rows, size_t columns, std::span<const double> weights = {});
 
   size_t rows() const { return rows_; }
+  double effective_rows() const { return effective_rows_; }
   size_t columns() const { return columns_; }
   // Three more columns follow: the one that the intercept multiplies, the offsets, and the signs,
   // which are 1 where the target is 0 and -1 where it is 1.
@@ -38,6 +39,8 @@ class RealColumns {
 
   size_t tiles() const { return DivideUp(rows_, kTileRows); }
   const float* values(size_t tile, size_t column) const { return &values_[Offset(tile, column)]; }
+  // The weight of each row of the tile, over the mean weight.
+  const float* counts(size_t tile) const { return &counts_[tile * kTileRows]; }
 
  private:
   // The spare cache line keeps the entries of a row out of one set of the cache.
@@ -46,8 +49,10 @@ class RealColumns {
   }
 
   size_t rows_;
+  double effective_rows_;
   size_t columns_;
   AlignedVector<float> values_;
+  AlignedVector<float> counts_;
 };
 
 double LogisticLoss(const Kernels& kernels, const RealColumns& data, LinearField field,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/math.h"
+#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/learn/state_sample.h"
 #include "core/learn/vectors.h"
@@ -83,11 +84,12 @@ std::optional<ClampedSums> ClampedSums::Plan(const BoltzmannMachine& machine,
   ClampedSums sums;
   BitMatrix known(data.rows(), machine.units());
   std::map<Words, std::map<Words, double>> rows_by_mask;
+  const std::vector<double> shares =
+      machine.hidden() > 0 || !data.complete() ? RowShares(data) : std::vector<double>();
   for (size_t r = 0; r < data.rows(); ++r) {
     std::ranges::copy(data.values.view().row(r), known.mutable_view().row(r).begin());
     if (machine.hidden() + data.MissingIn(r) == 0) continue;
-    rows_by_mask[WordsOf(data.missing, r)][WordsOf(data.values, r)] +=
-        1 / static_cast<double>(data.rows());
+    rows_by_mask[WordsOf(data.missing, r)][WordsOf(data.values, r)] += shares[r];
   }
   Planner planner(machine, passes);
   for (const auto& [mask, rows] : rows_by_mask) {
@@ -95,7 +97,8 @@ std::optional<ClampedSums> ClampedSums::Plan(const BoltzmannMachine& machine,
     if (!pattern) return std::nullopt;
     sums.patterns_.push_back(std::move(*pattern));
   }
-  sums.known_ = StateSample(known, machine.edges()).Means(Kernels::Best());
+  sums.known_ =
+      StateSample(known, machine.edges()).Means(Kernels::Best(), EffectiveWeights(data.weights));
   return sums;
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/data/row_weights.h"
 #include "core/infer/sampling.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/products.h"
@@ -90,7 +91,10 @@ void Completion::BorrowFromDonors(const Context& context, Rng rng) {
 }
 
 DataMoments::DataMoments(const Observations& data) : data_(data), completion_(data) {
-  if (!data.complete()) most_missing_ = std::ranges::max(data.missing.ColumnMeans());
+  if (data.complete()) return;
+  const double rows = EffectiveRows(data);
+  for (const auto [zeros, ones] : WeighColumns(data))
+    most_missing_ = std::max(most_missing_, (rows - zeros - ones) / rows);
 }
 
 std::vector<double> DataMoments::Estimate(const Context& context, const BoltzmannMachine& machine,
@@ -98,14 +102,16 @@ std::vector<double> DataMoments::Estimate(const Context& context, const Boltzman
   // Only the share of an edge's rows that is drawn adds noise.
   const double drawn = machine.hidden() > 0 ? 1 : std::min(1.0, 2 * most_missing_);
   const size_t copies =
-      std::max<size_t>(1, DivideUp(std::lround(drawn * static_cast<double>(states)), data_.rows()));
+      std::max<size_t>(1, DivideUp(std::lround(drawn * static_cast<double>(states)),
+                                   std::lround(EffectiveRows(data_))));
+  const std::vector<double> weights = EffectiveWeights(data_.weights);
   completion_.Redraw(context, machine, rng.Fork("settle"));
   std::vector<double> means(machine.parameters().size());
   for (size_t copy = 0; copy < copies; ++copy) {
     completion_.Redraw(context, machine, rng.Fork(copy));
     const StateSample sample(
         WithHiddenStates(context, machine, rows(), rng.Fork("hidden").Fork(copy)), machine.edges());
-    AddScaled(1 / static_cast<double>(copies), sample.Means(context), means);
+    AddScaled(1 / static_cast<double>(copies), sample.Means(context, weights), means);
   }
   return means;
 }

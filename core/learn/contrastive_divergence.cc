@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "core/base/check.h"
+#include "core/infer/weights.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/cooccurrence.h"
 #include "core/kernels/products.h"
+#include "core/kernels/total_weight.h"
 
 namespace boltzlab {
 namespace {
@@ -249,7 +251,7 @@ class Trainer {
 }  // namespace
 
 FitSummary FitByCd(const Context& context, const BitMatrix& data, const CdOptions& options, Rng rng,
-                   BoltzmannMachine& machine) {
+                   BoltzmannMachine& machine, std::span<const double> row_weights) {
   Require(data.rows() > 0 && data.columns() == machine.visible(),
           "FitByCd: {} x {} data for {} visible units", data.rows(), data.columns(),
           machine.visible());
@@ -260,9 +262,14 @@ FitSummary FitByCd(const Context& context, const BitMatrix& data, const CdOption
   const size_t steps = options.epochs * DivideUp(data.rows(), batch);
   Trainer trainer(context, machine, batch, options, rng.Fork("chains"));
   Stage stage(context, "learning", static_cast<double>(steps));
+  const double total = TotalWeight(data.rows(), row_weights);
+  std::vector<double> shares;
+  for (const double weight : row_weights) shares.push_back(weight / total);
   size_t step = 0;
   for (size_t epoch = 0; epoch < options.epochs; ++epoch) {
-    const std::vector<size_t> order = Permutation(data.rows(), rng);
+    const std::vector<size_t> order = shares.empty()
+                                          ? Permutation(data.rows(), rng)
+                                          : Resample(shares, data.rows(), rng.Fork(epoch));
     for (size_t first = 0; first < order.size(); first += batch, ++step) {
       trainer.Step(data, std::span(order).subspan(first, std::min(batch, order.size() - first)),
                    options.decay ? DecayedRate(options.rate, step, steps) : options.rate);

@@ -7,6 +7,7 @@
 #define BOLTZLAB_CORE_LEARN_CONTRASTIVE_DIVERGENCE_H_
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "core/base/fit_summary.h"
@@ -28,9 +29,10 @@ struct CdOptions {
   double l2 = 0;  // Weight decay, with the meaning that it has in ExactOptions.
 };
 
-// Starts from the parameters that `machine` has, and leaves them alone if the fit diverges.
+// Starts from the parameters that `machine` has, and leaves them alone if the fit diverges. With
+// `row_weights`, each epoch draws its rows afresh, in proportion to them.
 FitSummary FitByCd(const Context& context, const BitMatrix& data, const CdOptions& options, Rng rng,
-                   BoltzmannMachine& machine);
+                   BoltzmannMachine& machine, std::span<const double> row_weights = {});
 
 // The rate at `step` of `steps`, when it holds for half of them and then falls linearly to 0.
 double DecayedRate(double rate, size_t step, size_t steps);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/data/row_weights.h"
 #include "core/learn/convex_descent.h"
 #include "core/learn/tree_fisher.h"
 
@@ -39,7 +40,7 @@ std::optional<EliminationLikelihood> EliminationLikelihood::Plan(const Boltzmann
   if (!tree) return std::nullopt;
   std::optional<ClampedSums> clamped = ClampedSums::Plan(machine, data, passes);
   if (!clamped) return std::nullopt;
-  return EliminationLikelihood(std::move(*tree), std::move(*clamped), data.rows());
+  return EliminationLikelihood(std::move(*tree), std::move(*clamped), EffectiveRows(data));
 }
 
 FitSummary EliminationLikelihood::Maximise(const Context& context, double l2,

@@ -24,8 +24,8 @@ class EliminationLikelihood {
   FitSummary Maximise(const Context& context, double l2, BoltzmannMachine& machine) const;
 
  private:
-  EliminationLikelihood(JunctionTree tree, ClampedSums clamped, size_t rows)
-      : tree_(std::move(tree)), clamped_(std::move(clamped)), rows_(static_cast<double>(rows)) {}
+  EliminationLikelihood(JunctionTree tree, ClampedSums clamped, double rows)
+      : tree_(std::move(tree)), clamped_(std::move(clamped)), rows_(rows) {}
 
   JunctionTree tree_;
   ClampedSums clamped_;

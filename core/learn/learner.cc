@@ -4,6 +4,7 @@
 
 #include "core/base/math.h"
 #include "core/base/registry.h"
+#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/kernels/memory.h"
 #include "core/learn/exact_fit.h"
@@ -26,12 +27,12 @@ std::span<const Learner> Learners() {
 namespace {
 
 // The default prior narrows as the units get more neighbours.
-double UsualPenalty(const BoltzmannMachine& machine, size_t rows) {
+double UsualPenalty(const BoltzmannMachine& machine, double rows) {
   // The prior variance of a unit's field, were all of its neighbours on.
   constexpr double kFieldVariance = 32;
   const double degree =
       2 * static_cast<double>(machine.edges().size()) / static_cast<double>(machine.units());
-  return std::max(1 / Square(kWeightPriorSd), degree / kFieldVariance) / static_cast<double>(rows);
+  return std::max(1 / Square(kWeightPriorSd), degree / kFieldVariance) / rows;
 }
 
 // Each pair of a one-hot group pulls on its own, and the hundreds in a large one would together
@@ -39,7 +40,8 @@ double UsualPenalty(const BoltzmannMachine& machine, size_t rows) {
 double DefaultPenalty(const BoltzmannMachine& machine, const Observations& data) {
   constexpr double kGroupPrecision = 0.5;
   constexpr size_t kSparseEdges = 4;  // For each unit.
-  const double penalty = UsualPenalty(machine, data.rows());
+  const double rows = EffectiveRows(data);
+  const double penalty = UsualPenalty(machine, rows);
   size_t others = machine.edges().size();
   size_t most_within = 0;
   for (const std::vector<uint32_t>& group : OneHotGroups(data)) {
@@ -48,7 +50,7 @@ double DefaultPenalty(const BoltzmannMachine& machine, const Observations& data)
     most_within = std::max(most_within, within);
   }
   if (most_within == 0 || others > kSparseEdges * machine.units()) return penalty;
-  return std::min(penalty, kGroupPrecision / static_cast<double>(most_within * data.rows()));
+  return std::min(penalty, kGroupPrecision / (static_cast<double>(most_within) * rows));
 }
 
 }  // namespace
@@ -94,7 +96,8 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);
   fit.l2 = options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data);
-  std::ranges::transform(CountColumns(data), fit.machine.biases().begin(), &ColumnCounts::log_odds);
+  std::ranges::transform(WeighColumns(data), fit.machine.biases().begin(),
+                         &ColumnWeights::log_odds);
   fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
   fit.summary = fit.learner->fit(context, {data, options, fit.l2, rng}, fit.machine);
   return fit;

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "core/data/row_weights.h"
 #include "core/infer/exact.h"
 #include "core/learn/completion.h"
 
@@ -36,12 +37,18 @@ double Expect(const Patterns& patterns, const StateTable& p, StateTable& table) 
 
 }  // namespace
 
+StateTable DistributionOfRows(const Observations& data) {
+  const std::vector<uint32_t> states = data.values.States();
+  if (!data.weighted()) return EmpiricalDistribution(states, data.columns());
+  StateTable table = MakeStateTable(data.columns());
+  for (size_t r = 0; const double share : RowShares(data)) table[states[r++]] += share;
+  return table;
+}
+
 FitSummary FitByEm(const Context& context, const LearningTask& task,
                    const BoltzmannMachine& machine, const TableFit& fit) {
   const Observations& data = task.data;
-  if (data.complete()) {
-    return fit(EmpiricalDistribution(data.values.States(), data.columns()), Effort::kFull);
-  }
+  if (data.complete()) return fit(DistributionOfRows(data), Effort::kFull);
   const bool hidden = machine.hidden() > 0;
   const size_t most_rounds = hidden ? 100 : 2000;
   // Gains fall slowly where the likelihood has hidden units, or no finite maximum.
@@ -49,9 +56,8 @@ FitSummary FitByEm(const Context& context, const LearningTask& task,
   const std::vector<uint32_t> states = data.values.States();
   const std::vector<uint32_t> masks = data.missing.States();
   Patterns patterns;
-  for (size_t r = 0; r < data.rows(); ++r) {
-    patterns[{masks[r], states[r]}] += 1 / static_cast<double>(data.rows());
-  }
+  const std::vector<double> shares = RowShares(data);
+  for (size_t r = 0; r < data.rows(); ++r) patterns[{masks[r], states[r]}] += shares[r];
   StateTable table = MakeStateTable(data.columns());
   double last = -HUGE_VAL;
   for (size_t round = 1; round <= most_rounds; ++round) {
@@ -75,21 +81,27 @@ std::string TooManyToEnumerate(size_t units) {
 FitSummary FitByImputation(const Context& context, const LearningTask& task,
                            const BoltzmannMachine& machine, const RowsFit& fit) {
   const Observations& data = task.data;
-  if (data.complete()) return fit(data.values, 1, Effort::kFull, task.rng.Fork("learn"));
+  const std::vector<double> weights = EffectiveWeights(data.weights);
+  if (data.complete()) return fit(data.values, weights, 1, Effort::kFull, task.rng.Fork("learn"));
   constexpr size_t kRounds = 20;
   constexpr size_t kPooled = 5;
   Completion completion(data);
   BitMatrix pooled(0, data.columns());
+  std::vector<double> pooled_weights;
   {
     Stage stage(context, "drawing missing cells", kRounds);
     for (size_t round = 0; round < kRounds; ++round, stage.Advance()) {
       completion.Redraw(context, machine, task.rng.Fork("impute").Fork(round));
-      if (round + kPooled >= kRounds) pooled.Append(completion.rows().view());
-      const FitSummary step = fit(completion.rows(), 1, Effort::kBrief, task.rng.Fork(round));
+      if (round + kPooled >= kRounds) {
+        pooled.Append(completion.rows().view());
+        pooled_weights.insert(pooled_weights.end(), weights.begin(), weights.end());
+      }
+      const FitSummary step =
+          fit(completion.rows(), weights, 1, Effort::kBrief, task.rng.Fork(round));
       if (step.reason == StopReason::kDiverged) return step;
     }
   }
-  return fit(pooled, kPooled, Effort::kFull, task.rng.Fork("pooled"));
+  return fit(pooled, pooled_weights, kPooled, Effort::kFull, task.rng.Fork("pooled"));
 }
 
 }  // namespace boltzlab

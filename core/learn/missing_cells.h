@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 
 #include "core/geometry/coordinates.h"
@@ -15,6 +16,9 @@ namespace boltzlab {
 // A step on the way to a fit with missing cells need not be finished.
 enum class Effort : uint8_t { kBrief, kFull };
 
+// The share of each state in complete rows, by their weights.
+StateTable DistributionOfRows(const Observations& data);
+
 // Fits `machine` to a distribution over all of its visible states.
 using TableFit = std::function<FitSummary(const StateTable& table, Effort effort)>;
 // Expectation-maximisation over all states. With every cell known it is one call of `fit`.
@@ -23,9 +27,10 @@ FitSummary FitByEm(const Context& context, const LearningTask& task,
 // The obstacle to a learner that visits every state of so many units.
 std::string TooManyToEnumerate(size_t units);
 
-// Fits `machine` to `rows`, which is `copies` completions of the data.
-using RowsFit =
-    std::function<FitSummary(const BitMatrix& rows, size_t copies, Effort effort, Rng rng)>;
+// Fits `machine` to `rows`, which is `copies` completions of the data. `weights` are the
+// EffectiveWeights of those rows, and empty if the data has none.
+using RowsFit = std::function<FitSummary(const BitMatrix& rows, std::span<const double> weights,
+                                         size_t copies, Effort effort, Rng rng)>;
 // Alternates between drawing the missing cells and refitting, and ends on several draws at once.
 // With every cell known it is one call of `fit`.
 FitSummary FitByImputation(const Context& context, const LearningTask& task,

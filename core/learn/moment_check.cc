@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/math.h"
+#include "core/data/row_weights.h"
 #include "core/infer/elimination.h"
 #include "core/learn/clamped_sums.h"
 #include "core/learn/completion.h"
@@ -63,7 +64,8 @@ MomentErrors CompareMoments(const BoltzmannMachine& machine, double l2, double r
 MomentCheck CheckMoments(const Context& context, const Observations& data,
                          const BoltzmannMachine& machine, double l2, Rng rng, double effort,
                          Samples* drawn) {
-  const size_t count = CheckSamplesFor(data.rows());
+  const double rows = EffectiveRows(data);
+  const size_t count = CheckSamplesFor(std::lround(rows));
   const std::optional<ClampedSums> clamped = ClampedSums::Plan(machine, data, 1);
   DataMoments completions(data);
   std::vector<double> of_data =
@@ -82,9 +84,8 @@ MomentCheck CheckMoments(const Context& context, const Observations& data,
                            machine.edges())
                    .Means(context, samples.weights);
   }
-  const MomentCheck check{
-      CompareMoments(machine, l2, static_cast<double>(data.rows()), of_data, of_model),
-      tree.has_value(), tree || samples.converged, ShareBeyond(completions.rows(), samples)};
+  const MomentCheck check{CompareMoments(machine, l2, rows, of_data, of_model), tree.has_value(),
+                          tree || samples.converged, ShareBeyond(completions.rows(), samples)};
   if (drawn != nullptr) *drawn = std::move(samples);
   return check;
 }

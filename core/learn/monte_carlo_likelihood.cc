@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/math.h"
+#include "core/data/row_weights.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
 #include "core/learn/reweighted_step.h"
@@ -63,7 +64,7 @@ class TrustRegion {
         CheckMoments(context_, data_, trial, l2_, rng.Fork("check"), effort_, &samples);
     unreliable_checks_ += check.reliable ? 0 : 1;
     // A slow sampler's noise can fail a check by itself.
-    const auto rows = static_cast<double>(data_.rows());
+    const double rows = EffectiveRows(data_);
     if (samples.effective < 2 * rows) effort_ = std::min(2 * effort_, kMostEffort);
     const double trust = std::min(1.0, samples.effective / (2 * rows));
     if (check.passed()) {
@@ -157,12 +158,13 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
                                   std::span<const double> guess, Rng rng,
                                   BoltzmannMachine& machine) {
   const size_t fewest = std::clamp<size_t>(2 * machine.parameters().size(), 4096, 16384);
-  const size_t enough = std::max(2 * fewest, 3 * data.rows());
+  const double rows = EffectiveRows(data);
+  const size_t enough = std::max<size_t>(2 * fewest, std::lround(3 * rows));
   // Hidden units go on gaining for ever, by fitting the rows' noise. All of that noise is worth
   // half a nat for each parameter, so a step that gains a tenth of it is no reason to put off the
   // check.
   const auto parameters = static_cast<double>(machine.parameters().size());
-  const double noise = parameters / 2 / static_cast<double>(data.rows());
+  const double noise = parameters / 2 / rows;
   const double least_gain = 0.02 + (machine.hidden() > 0 ? noise / 10 : 0);
   TrustRegion region(context, data, l2, machine);
   MonteCarloSummary summary;

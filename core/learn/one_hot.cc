@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/data/row_weights.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
@@ -128,7 +129,8 @@ void SharpenOneHotGroups(const Observations& data, double l2, BoltzmannMachine& 
   for (const std::vector<uint32_t>& group : OneHotGroups(data)) {
     const std::vector<size_t> within = EdgesWithin(group, machine.edges());
     const size_t pairs = group.size() * (group.size() - 1) / 2;
-    if (within.size() < pairs || l2 * static_cast<double>(pairs * data.rows()) > 1) continue;
+    if (within.size() < pairs || l2 * (static_cast<double>(pairs) * EffectiveRows(data)) > 1)
+      continue;
     for (const uint32_t column : group) machine.biases()[column] += kStrength;
     for (const size_t e : within) machine.weights()[e] -= 2 * kStrength;
   }

@@ -32,8 +32,12 @@ struct Conditional {
 
 class Problem {
  public:
-  Problem(const Kernels& kernels, const BitMatrix& data, const BoltzmannMachine& machine, double l2)
-      : kernels_(kernels), data_(data.view()), l2_(l2), units_(machine.units()) {
+  Problem(const Kernels& kernels, const BitMatrix& data, const BoltzmannMachine& machine,
+          const PseudoLikelihoodOptions& options)
+      : kernels_(kernels),
+        data_(data.view(), options.row_weights),
+        l2_(options.l2),
+        units_(machine.units()) {
     for (size_t i = 0; i < units_.size(); ++i) Connect(i, data_.ones(), i);
     size_t parameter = units_.size();
     for (const auto [a, b] : machine.edges()) {
@@ -152,7 +156,7 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
       HasEmptyCell(context, data, penalised ? std::span<const Edge>() : machine.edges());
 
   std::vector<double> point(machine.parameters().begin(), machine.parameters().end());
-  Problem problem(context, data, machine, options.l2);
+  Problem problem(context, data, machine, options);
   ConvexDescent descent(std::bind_front(&Problem::Evaluate, &problem),
                         std::bind_front(&Problem::Precondition, &problem), point);
   const auto rows = static_cast<double>(data.rows());

@@ -10,6 +10,7 @@
 #define BOLTZLAB_CORE_LEARN_PSEUDO_LIKELIHOOD_H_
 
 #include <cstddef>
+#include <span>
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
@@ -22,6 +23,7 @@ struct PseudoLikelihoodOptions {
   // Maximises the mean log pseudo-likelihood less l2 / 2 times the sum of the squared weights.
   double l2 = 0;
   size_t max_iterations = 1000;
+  std::span<const double> row_weights;  // EffectiveWeights, or none.
 };
 
 // Starts from the parameters that `machine` has, and always leaves finite ones. It reports

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/base/math.h"
+#include "core/data/row_weights.h"
 #include "core/kernels/memory.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/learn/learner.h"
@@ -21,7 +22,7 @@ size_t EpochsFor(const FitOptions& options, size_t rows) {
 // take longer ones. About half of the hidden units are on.
 double RateFor(const Observations& data, const BoltzmannMachine& machine) {
   double on = static_cast<double>(machine.hidden()) / 2;
-  for (const ColumnCounts& counts : CountColumns(data)) on += Sigmoid(counts.log_odds());
+  for (const ColumnWeights& counts : WeighColumns(data)) on += Sigmoid(counts.log_odds());
   return std::min(0.2, 2.5 / on);
 }
 
@@ -35,7 +36,9 @@ LearnSummary DescendContrastively(const Context& context, const LearningTask& ta
   const auto epochs = static_cast<double>(EpochsFor(task.options, task.data.rows()));
   const double rate = task.options.rate.value_or(RateFor(task.data, machine));
   return {FitByImputation(
-      context, task, machine, [&](const BitMatrix& rows, size_t copies, Effort effort, Rng rng) {
+      context, task, machine,
+      [&](const BitMatrix& rows, std::span<const double> weights, size_t copies, Effort effort,
+          Rng rng) {
         const double share = (effort == Effort::kBrief ? 0.1 : 1) / static_cast<double>(copies);
         const CdOptions options{.epochs = static_cast<size_t>(std::ceil(share * epochs)),
                                 .batch = task.options.batch,
@@ -43,7 +46,7 @@ LearnSummary DescendContrastively(const Context& context, const LearningTask& ta
                                 .decay = true,
                                 .persistent = kPersistent,
                                 .l2 = task.l2};
-        return FitByCd(context, rows, options, rng, machine);
+        return FitByCd(context, rows, options, rng, machine, weights);
       })};
 }
 

@@ -7,15 +7,16 @@ namespace {
 
 LearnSummary MaximisePseudoLikelihood(const Context& context, const LearningTask& task,
                                       BoltzmannMachine& machine) {
-  return {
-      FitByImputation(context, task, machine,
-                      [&](const BitMatrix& rows, size_t /*copies*/, Effort effort, Rng /*rng*/) {
-                        // It meets each edge at both ends, and so must meet the penalty twice
-                        // too.
-                        PseudoLikelihoodOptions options{.l2 = 2 * task.l2};
-                        if (effort == Effort::kBrief) options.max_iterations = 8;
-                        return FitByPseudoLikelihood(context, rows, options, machine);
-                      })};
+  return {FitByImputation(context, task, machine,
+                          [&](const BitMatrix& rows, std::span<const double> weights,
+                              size_t /*copies*/, Effort effort, Rng /*rng*/) {
+                            // It meets each edge at both ends, and so must meet the penalty twice
+                            // too.
+                            PseudoLikelihoodOptions options{.l2 = 2 * task.l2,
+                                                            .row_weights = weights};
+                            if (effort == Effort::kBrief) options.max_iterations = 8;
+                            return FitByPseudoLikelihood(context, rows, options, machine);
+                          })};
 }
 
 }  // namespace
