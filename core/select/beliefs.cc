@@ -5,6 +5,7 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/data/row_weights.h"
 
 namespace boltzlab {
 namespace {
@@ -178,10 +179,11 @@ Beliefs::Beliefs(const Context& context, const BoltzmannMachine& machine, const 
           data.columns(), machine.visible());
   std::vector<ColumnCounts> counts = CountColumns(data);
   counts.resize(units_.size());
+  std::vector<ColumnWeights> weights = WeighColumns(data);
+  weights.resize(units_.size());
   for (size_t i = 0; i < units_.size(); ++i) {
     const size_t known = counts[i].zeros + counts[i].ones;
-    const double mean =
-        (static_cast<double>(counts[i].ones) + 0.5) / static_cast<double>(known + 1);
+    const double mean = (weights[i].ones + 0.5) / (weights[i].zeros + weights[i].ones + 1);
     units_[i] = {machine.biases()[i], Bounded(std::exp(machine.biases()[i]), kMostOdds), mean,
                  known};
   }
@@ -208,7 +210,11 @@ RealColumns Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, R
   const Unit& unit = units_[target];
   std::vector<uint32_t> slots(units_.size(), kNowhere);
   for (uint32_t i = 0; i < inputs.size(); ++i) slots[inputs[i]] = i;
-  RealColumns design(unit.known, inputs.size());
+  std::vector<double> weights;
+  for (size_t r = 0; r < data_.weights.size(); ++r) {
+    if (!data_.IsMissing(r, target)) weights.push_back(data_.weights[r]);
+  }
+  RealColumns design(unit.known, inputs.size(), EffectiveWeights(weights));
   Row row(*this);
   if (reach == Reach::kNeighbours) row.Confine(target);
   std::vector<float> tilted(unit.links.size());

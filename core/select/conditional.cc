@@ -6,10 +6,11 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/infer/exact.h"
 #include "core/kernels/transform.h"
-#include "core/learn/contrastive_divergence.h"
+#include "core/learn/missing_cells.h"
 #include "core/select/evidence.h"
 #include "core/select/incomplete.h"
 #include "core/select/l1_ebic.h"
@@ -19,11 +20,11 @@ namespace boltzlab {
 namespace {
 
 // Of the whole machine with the given edges, by enumeration.
-FitEvidence JointEvidence(const Context& context, const BitMatrix& data,
+FitEvidence JointEvidence(const Context& context, const Observations& data,
                           std::span<const Edge> edges, double alpha) {
   const size_t n = data.columns();
   const std::vector<uint32_t> sets = ParameterSets(BoltzmannMachine(n, 0, edges));
-  const StateTable observed = EtaFromP(context, EmpiricalDistribution(data.States(), n));
+  const StateTable observed = EtaFromP(context, DistributionOfRows(data));
   // Returns ln Z, and leaves the model's moments in `eta`, which starts as zeros.
   const auto moments = [&](std::span<const double> point, StateTable& eta) {
     for (size_t i = 0; i < sets.size(); ++i) eta[sets[i]] = point[i];
@@ -33,7 +34,7 @@ FitEvidence JointEvidence(const Context& context, const BitMatrix& data,
     return log_z;
   };
 
-  LogLinearModel model{.rows = data.rows(), .biases = n, .start = LogOdds(data)};
+  LogLinearModel model{.rows = EffectiveRows(data), .biases = n, .start = LogOddsOfRows(data)};
   model.start.resize(sets.size());
   model.loss = [&](std::span<const double> point, std::span<double> gradient) {
     context.CheckInterrupt();
@@ -60,11 +61,11 @@ FitEvidence JointEvidence(const Context& context, const BitMatrix& data,
 }
 
 // For each column, of its regression on `inputs`.
-std::vector<FitEvidence> NodewiseEvidence(const Context& context, const BitMatrix& data,
+std::vector<FitEvidence> NodewiseEvidence(const Context& context, const Observations& data,
                                           std::span<const std::vector<uint32_t>> inputs,
                                           double alpha) {
-  const BitColumns columns(data.view());
-  const std::vector<double> log_odds = LogOdds(data);
+  const BitColumns columns(data.values.view(), EffectiveWeights(data.weights));
+  const std::vector<double> log_odds = LogOddsOfRows(data);
   std::vector<FitEvidence> nodes(data.columns());
   Stage stage(context, kTestingEdges, static_cast<double>(nodes.size()));
   context.ForEach(nodes.size(), [&](size_t i) {
@@ -102,7 +103,7 @@ double RowsOfAPair(const KnownCells& cells, std::span<const uint32_t> columns) {
   double missing = 0;
   for (const uint32_t c : columns)
     missing += cells.MissingShare(c) / static_cast<double>(columns.size());
-  return static_cast<double>(cells.rows()) * Square(1 - missing);
+  return cells.effective_rows() * Square(1 - missing);
 }
 
 std::vector<ConditionalScore> Score(const KnownCells& data, std::span<const Edge> pairs,
@@ -146,7 +147,7 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
   Require(options.alpha > 0 && options.alpha < 1, "alpha is {}, and must be between 0 and 1",
           options.alpha);
   const KnownCells cells(data);
-  const std::vector<uint32_t> varying = VaryingColumns(cells.counts(), 1);
+  const std::vector<uint32_t> varying = RegressedColumns(cells.counts(), cells.weights(), 1);
   ConditionalSummary summary;
   summary.exact = data.complete() && Affordable(StatesOf(data.columns()), options.passes);
   summary.screened =
@@ -160,15 +161,15 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
   FitEvidence evidence;
   if (data.complete()) {
     if (summary.screened) {
-      const L1EbicSummary lasso = SelectByL1Ebic(context, data.values, screen);
+      const L1EbicSummary lasso = SelectByL1Ebic(context, data, screen);
       pairs = lasso.machine.edges();
       converged = lasso.reason == StopReason::kConverged;
     }
     evidence =
         summary.exact
-            ? JointEvidence(context, data.values, pairs, options.alpha)
-            : MeanOfEnds(NodewiseEvidence(context, data.values,
-                                          NeighbourLists(data.columns(), pairs), options.alpha),
+            ? JointEvidence(context, data, pairs, options.alpha)
+            : MeanOfEnds(NodewiseEvidence(context, data, NeighbourLists(data.columns(), pairs),
+                                          options.alpha),
                          pairs);
   } else {
     IncompleteRegressions regressions(context, data);

@@ -60,13 +60,13 @@ double NodeFit::WeightOf(uint32_t input) const {
   return found != inputs.end() && *found == input ? weights[found - inputs.begin()] : 0;
 }
 
-double PriceOfWeight(size_t rows, size_t inputs, double gamma) {
+double PriceOfWeight(double rows, size_t inputs, double gamma) {
   return std::log(rows) + 2 * gamma * std::log(inputs);
 }
 
 NodeFit FollowPath(LogisticLasso lasso, double price, double patience, double most_weight) {
-  PathWalk walk({static_cast<double>(lasso.rows()), lasso.inputs().size(), lasso.null_loss(),
-                 lasso.largest_lambda(), price, patience});
+  PathWalk walk({lasso.rows(), lasso.inputs().size(), lasso.null_loss(), lasso.largest_lambda(),
+                 price, patience});
   NodeFit best{.intercept = lasso.intercept(), .lambda = lasso.largest_lambda()};
   double best_ebic = walk.Ebic(lasso.null_loss(), 0);
   std::vector<Contender> contenders = Scout(std::move(lasso), walk, most_weight);

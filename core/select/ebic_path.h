@@ -37,7 +37,7 @@ struct NodeFit {
 };
 
 // What the EBIC charges for one weight.
-double PriceOfWeight(size_t rows, size_t inputs, double gamma);
+double PriceOfWeight(double rows, size_t inputs, double gamma);
 
 // The inputs of `lasso` must rise. The path ends before a weight is larger than `most_weight`.
 NodeFit FollowPath(LogisticLasso lasso, double price, double patience,

@@ -26,7 +26,7 @@ constexpr double kRatioTolerance = 1e-3;
 class Mode {
  public:
   explicit Mode(const LogLinearModel& model)
-      : model_(model), rows_(static_cast<double>(model.rows)), point_(model.start) {
+      : model_(model), rows_(model.rows), point_(model.start) {
     ConvexDescent descent(std::bind_front(&Mode::Loss, this), std::bind_front(&Mode::Solve, this),
                           point_);
     for (size_t step = 0; step < kMostSteps && !converged_; ++step) {

@@ -17,7 +17,7 @@ namespace boltzlab {
 
 // Its functions may be called from several threads at once.
 struct LogLinearModel {
-  size_t rows = 0;
+  double rows = 0;            // Their effective number, if they have weights.
   size_t biases = 0;          // The first parameters; the rest are weights.
   std::vector<double> start;  // Of the fit.
   Objective loss;             // The mean of -ln likelihood.

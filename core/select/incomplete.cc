@@ -33,13 +33,12 @@ std::vector<double> Centres(const Regression& regression, const FitEvidence& fit
   return centres;
 }
 
-double Mean(const ColumnCounts& counts) {
-  return static_cast<double>(counts.ones) / static_cast<double>(counts.zeros + counts.ones);
-}
-
 // The edges that no path of stronger ones could explain: a maximum spanning forest.
 std::vector<Edge> Backbone(const BoltzmannMachine& model, const KnownCells& cells) {
-  const auto variance = [&](uint32_t c) { return Mean(cells[c]) * (1 - Mean(cells[c])); };
+  const auto variance = [&](uint32_t c) {
+    const double mean = cells.weights()[c].mean();
+    return mean * (1 - mean);
+  };
   std::vector<Edge> edges = model.edges();
   std::ranges::stable_sort(edges, std::greater(), [&](Edge edge) {
     return Square(model.Weight(edge.a, edge.b)) * variance(edge.a) * variance(edge.b);
@@ -65,7 +64,7 @@ void Retain(const NodeFit& before, std::span<const uint32_t> inputs, const Known
     const auto place = std::ranges::lower_bound(node.inputs, input) - node.inputs.begin();
     node.inputs.insert(node.inputs.begin() + place, input);
     node.weights.insert(node.weights.begin() + place, weight);
-    node.intercept -= weight * Mean(cells[input]);
+    node.intercept -= weight * cells.weights()[input].mean();
   }
 }
 
@@ -79,11 +78,12 @@ IncompleteRegressions::IncompleteRegressions(const Context& context, const Obser
       neighbours_(data.columns()) {}
 
 std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options) {
-  const std::vector<uint32_t> columns = VaryingColumns(cells_.counts(), options.fewest_of_a_value);
+  const std::vector<uint32_t> columns =
+      RegressedColumns(cells_.counts(), cells_.weights(), options.fewest_of_a_value);
   std::vector<NodeFit> nodes;
   for (const double bias : model_.biases()) nodes.push_back({bias});
   if (columns.size() < 2) return nodes;
-  const double price = PriceOfWeight(data_.rows(), columns.size() - 1, options.gamma);
+  const double price = PriceOfWeight(cells_.effective_rows(), columns.size() - 1, options.gamma);
   const bool few =
       std::ranges::all_of(columns, [&](uint32_t c) { return cells_.MissingShare(c) < 0.1; });
   const size_t rounds = few ? 2 : 4;
@@ -185,7 +185,7 @@ std::vector<FitEvidence> IncompleteRegressions::Weigh(std::span<const std::vecto
 
 IncompleteRegressions::Doubt IncompleteRegressions::DoubtOf(uint32_t target, uint32_t input) const {
   const PairCounts pair = cells_.Pair(target, input);
-  Doubt doubt{1 - pair.rows() / static_cast<double>(data_.rows())};
+  Doubt doubt{std::max(0.0, 1 - pair.rows() / cells_.effective_rows())};
   // A regression holds the other variables' weights as if they were known. Where the path through a
   // common neighbour is mostly unseen, the error of its far edge is as large as that of its near
   // one.
@@ -199,9 +199,8 @@ IncompleteRegressions::Doubt IncompleteRegressions::DoubtOf(uint32_t target, uin
   }
   // If the input tends to be known when the target has its rarer value, the rows that count vary
   // more than the regression expects.
-  const double spread =
-      Variance(pair.n00 + pair.n01, pair.n10 + pair.n11) /
-      Variance(static_cast<double>(cells_[target].zeros), static_cast<double>(cells_[target].ones));
+  const double spread = Variance(pair.n00 + pair.n01, pair.n10 + pair.n11) /
+                        Variance(cells_.weights()[target].zeros, cells_.weights()[target].ones);
   doubt.inflation = std::max(1.0, spread) * (1 + unseen / (1 + unseen));
   return doubt;
 }
@@ -264,7 +263,7 @@ FitEvidence IncompleteRegressions::Weigh(const RealColumns& design, uint32_t tar
 
 BoltzmannMachine IndependentModel(const KnownCells& cells) {
   BoltzmannMachine model(cells.columns(), 0, {});
-  std::ranges::transform(cells.counts(), model.biases().begin(), &ColumnCounts::log_odds);
+  std::ranges::transform(cells.weights(), model.biases().begin(), &ColumnWeights::log_odds);
   return model;
 }
 

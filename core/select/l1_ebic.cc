@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/learn/contrastive_divergence.h"
+#include "core/data/row_weights.h"
 #include "core/select/ebic_path.h"
 #include "core/select/incomplete.h"
 #include "core/select/lane_paths.h"
@@ -22,11 +22,12 @@ void CheckLassoTask(const BitMatrix& data, const L1EbicOptions& options) {
 }
 
 // Returns those of the `varying` columns that are left to be fitted one at a time.
-std::vector<uint32_t> FitInLanes(const Context& context, const BitMatrix& data,
+std::vector<uint32_t> FitInLanes(const Context& context, const Observations& data,
                                  const std::vector<uint32_t>& varying, double price,
                                  const L1EbicOptions& options, std::span<NodeFit> nodes) {
-  if (context.is_reference() || !SuitsLanes(data.rows(), varying.size())) return varying;
-  BitMatrix part = data;
+  if (context.is_reference() || data.weighted() || !SuitsLanes(data.rows(), varying.size()))
+    return varying;
+  BitMatrix part = data.values;
   part.KeepColumns(std::vector<size_t>(varying.begin(), varying.end()));
   std::vector<uint32_t> left;
   for (size_t i = 0; auto& fit : FollowPathsInLanes(context, part, price, options.patience)) {
@@ -41,20 +42,22 @@ std::vector<uint32_t> FitInLanes(const Context& context, const BitMatrix& data,
   return left;
 }
 
-std::vector<NodeFit> FollowPaths(const Context& context, const BitMatrix& data,
+std::vector<NodeFit> FollowPaths(const Context& context, const Observations& data,
                                  const L1EbicOptions& options) {
+  const std::vector<ColumnWeights> weights = WeighColumns(data);
   std::vector<NodeFit> nodes;
-  for (const double log_odds : LogOdds(data)) nodes.push_back({log_odds});
+  for (const double log_odds : LogOddsOfRows(data)) nodes.push_back({log_odds});
   const std::vector<uint32_t> varying =
-      VaryingColumns(CountColumns({data}), options.fewest_of_a_value);
+      RegressedColumns(CountColumns(data), weights, options.fewest_of_a_value);
   if (varying.size() < 2) return nodes;
-  const double price = PriceOfWeight(data.rows(), varying.size() - 1, options.gamma);
+  const double price = PriceOfWeight(EffectiveRows(data), varying.size() - 1, options.gamma);
   Stage stage(context, kChoosingEdges, static_cast<double>(varying.size()));
   const std::vector<uint32_t> left = FitInLanes(context, data, varying, price, options, nodes);
   stage.Advance(static_cast<double>(varying.size() - left.size()));
+  context.CheckInterrupt();
   if (left.empty()) return nodes;
-  const BitColumns columns(data.view());
-  const std::vector<double> means = data.ColumnMeans();
+  const BitColumns columns(data.values.view(), EffectiveWeights(data.weights));
+  const std::vector<double> means = MeansOf(weights);
   context.ForEach(left.size(), [&](size_t i) {
     std::vector<uint32_t> others = varying;
     std::erase(others, left[i]);
@@ -78,14 +81,13 @@ L1EbicSummary Summarize(std::span<const NodeFit> nodes, const L1EbicOptions& opt
 
 L1EbicSummary SelectByL1Ebic(const Context& context, const BitMatrix& data,
                              const L1EbicOptions& options) {
-  CheckLassoTask(data, options);
-  return Summarize(FollowPaths(context, data, options), options);
+  return SelectByL1Ebic(context, Observations{data}, options);
 }
 
 L1EbicSummary SelectByL1Ebic(const Context& context, const Observations& data,
                              const L1EbicOptions& options) {
-  if (data.complete()) return SelectByL1Ebic(context, data.values, options);
   CheckLassoTask(data.values, options);
+  if (data.complete()) return Summarize(FollowPaths(context, data, options), options);
   return Summarize(IncompleteRegressions(context, data).Select(options), options);
 }
 

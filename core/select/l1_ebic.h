@@ -13,7 +13,8 @@
 //
 // An edge's weight is the mean of its two estimates, and a bias is its own regression's intercept.
 // A column that has one of its values in under 2 rows gets no edges, a finite bias, and does not
-// count in p. incomplete.h says what changes when cells are missing.
+// count in p. incomplete.h says what changes when cells are missing. With survey weights, the
+// likelihood and the standardisation are weighted, and `rows` is the effective number.
 #ifndef BOLTZLAB_CORE_SELECT_L1_EBIC_H_
 #define BOLTZLAB_CORE_SELECT_L1_EBIC_H_
 

@@ -28,22 +28,24 @@ constexpr double kRoughShare = 1e-2;
 
 std::span<double> Row(SquareMatrix& matrix, size_t i) { return {&matrix(i, 0), matrix.size()}; }
 
-// The root mean square of what the intercept leaves of a column.
-double DeviationOf(const RealColumns& data, uint32_t column) {
-  const auto product = [&](uint32_t a, uint32_t b) {
-    double sums[4] = {};
-    for (size_t tile = 0; tile < data.tiles(); ++tile) {
-      const float* left = data.values(tile, a);
-      const float* right = data.values(tile, b);
-      for (size_t row = 0; row < RealColumns::kTileRows; row += 4) {
-        for (size_t l = 0; l < 4; ++l)
-          sums[l] += static_cast<double>(left[row + l]) * right[row + l];
-      }
+double MeanProduct(const RealColumns& data, uint32_t a, uint32_t b) {
+  double sums[4] = {};
+  for (size_t tile = 0; tile < data.tiles(); ++tile) {
+    const float* left = data.values(tile, a);
+    const float* right = data.values(tile, b);
+    const float* counts = data.counts(tile);
+    for (size_t row = 0; row < RealColumns::kTileRows; row += 4) {
+      for (size_t l = 0; l < 4; ++l)
+        sums[l] += static_cast<double>(counts[row + l] * left[row + l]) * right[row + l];
     }
-    return ((sums[0] + sums[2]) + (sums[1] + sums[3])) / static_cast<double>(data.rows());
-  };
-  const double square = product(column, column);
-  const double explained = Square(product(column, data.ones())) / product(data.ones(), data.ones());
+  }
+  return ((sums[0] + sums[2]) + (sums[1] + sums[3])) / static_cast<double>(data.rows());
+}
+
+// The root mean square of what the intercept, whose own mean square is given, leaves of a column.
+double DeviationOf(const RealColumns& data, uint32_t column, double of_intercept) {
+  const double square = MeanProduct(data, column, column);
+  const double explained = Square(MeanProduct(data, column, data.ones())) / of_intercept;
   return std::sqrt(std::max(square - explained, kRounding * square));
 }
 
@@ -69,9 +71,10 @@ LogisticLasso::LogisticLasso(const Kernels& kernels, const BitColumns& data,
 LogisticLasso::LogisticLasso(const Kernels& kernels, const RealColumns& data,
                              std::span<const uint32_t> inputs)
     : regression_(RegressionOf(kernels, data)), inputs_{data.ones()}, scales_{0} {
+  const double of_intercept = MeanProduct(data, data.ones(), data.ones());
   for (const uint32_t input : inputs) {
     inputs_.push_back(input);
-    scales_.push_back(DeviationOf(data, input));
+    scales_.push_back(DeviationOf(data, input, of_intercept));
   }
   Start(WeighInputs(kernels, regression_, {}, {0}, 0).biases[0].weight);
 }

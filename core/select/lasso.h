@@ -30,7 +30,7 @@ class LogisticLasso {
   // The same for real inputs, which must not be multiples of the column of ones.
   LogisticLasso(const Kernels& kernels, const RealColumns& data, std::span<const uint32_t> inputs);
 
-  size_t rows() const { return regression_.rows; }
+  double rows() const { return regression_.rows; }
   std::span<const uint32_t> inputs() const { return std::span(inputs_).subspan(1); }
 
   // The least lambda at which every weight is zero.

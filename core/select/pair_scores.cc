@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/pairs.h"
+#include "core/data/row_weights.h"
 #include "core/select/known_cells.h"
 #include "core/select/strong_pairs.h"
 
@@ -20,18 +20,25 @@ double WilliamsFactor(const PairCounts& counts) {
 
 }  // namespace
 
+std::vector<EdgeScore> ScorePairs(const WeightedPairs& tables) {
+  std::vector<EdgeScore> scores;
+  for (const Edge pair : AllEdges(tables.columns()))
+    scores.push_back(ScoreEdge(pair, tables[pair]));
+  return scores;
+}
+
 std::vector<EdgeScore> ScoreKnownPairs(const Kernels& kernels, const Observations& data) {
-  const PairTables tables(kernels, data);
-  std::vector<EdgeScore> scores = ScoreEdges(tables);
+  const WeightedPairs tables(kernels, data);
+  std::vector<EdgeScore> scores = ScorePairs(tables);
   if (data.complete()) return scores;
   std::erase_if(scores, [&](const EdgeScore& score) { return !BothVary(tables[score.edge]); });
-  const auto rows = static_cast<double>(data.rows());
+  const double rows = EffectiveRows(data);
   for (EdgeScore& score : scores) {
     const PairCounts counts = tables[score.edge];
     const double lesser =
         std::clamp(Dependence(counts) / WilliamsFactor(counts), 0.0, score.statistic);
     score.statistic =
-        std::lerp(score.statistic, lesser, std::min(1.0, 2 * (1 - counts.rows() / rows)));
+        std::lerp(score.statistic, lesser, std::clamp(2 * (1 - counts.rows() / rows), 0.0, 1.0));
     score.confidence = score.statistic / rows;
   }
   return scores;

@@ -3,10 +3,13 @@
 #include <numeric>
 #include <utility>
 
+#include "core/data/row_weights.h"
+#include "core/learn/contrastive_divergence.h"
+
 namespace boltzlab {
 
 Regression RegressionOf(const Kernels& kernels, const BitColumns& data, uint32_t target) {
-  return {data.rows(), data.ones(),
+  return {data.effective_rows(), data.ones(),
           [kernels, &data, target](LinearField field, std::span<double> gradient) {
             return LogisticLoss(kernels, data, target, field, gradient);
           },
@@ -16,13 +19,20 @@ Regression RegressionOf(const Kernels& kernels, const BitColumns& data, uint32_t
 }
 
 Regression RegressionOf(const Kernels& kernels, const RealColumns& data) {
-  return {data.rows(), data.ones(),
+  return {data.effective_rows(), data.ones(),
           [kernels, &data](LinearField field, std::span<double> gradient) {
             return LogisticLoss(kernels, data, field, gradient);
           },
           [kernels, &data](LinearField field, std::span<double> hessian) {
             LogisticHessian(kernels, data, field, hessian);
           }};
+}
+
+std::vector<double> LogOddsOfRows(const Observations& data) {
+  if (!data.weighted()) return LogOdds(data.values);
+  std::vector<double> odds;
+  for (const ColumnWeights& column : WeighColumns(data)) odds.push_back(column.log_odds());
+  return odds;
 }
 
 std::vector<uint32_t> FirstSlots(size_t count) {

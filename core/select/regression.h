@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "core/data/data_table.h"
 #include "core/kernels/bit_columns.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/logistic.h"
@@ -18,7 +19,7 @@ namespace boltzlab {
 
 // The two functions of logistic.h, bound to data that must outlive them.
 struct Regression {
-  size_t rows = 0;
+  double rows = 0;    // Their effective number, if they have weights.
   uint32_t ones = 0;  // The intercept's column.
   std::function<double(LinearField field, std::span<double> gradient)> loss;
   std::function<void(LinearField field, std::span<double> hessian)> hessian;
@@ -26,6 +27,9 @@ struct Regression {
 
 Regression RegressionOf(const Kernels& kernels, const BitColumns& data, uint32_t target);
 Regression RegressionOf(const Kernels& kernels, const RealColumns& data);
+
+// The intercept at which each column of complete rows starts: its log odds, kept finite.
+std::vector<double> LogOddsOfRows(const Observations& data);
 
 // 0, ..., count - 1: every input of some RealColumns.
 std::vector<uint32_t> FirstSlots(size_t count);

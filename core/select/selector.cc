@@ -14,7 +14,18 @@ std::span<const Selector> Selectors() {
   return table;
 }
 
+namespace {
+
+Selection KeepGivenEdges(const Context& /*context*/, const Observations& data,
+                         const FitOptions& options, Rng /*rng*/) {
+  return {{data.columns(), 0, options.graph.value_or(std::vector<Edge>())}};
+}
+
+}  // namespace
+
 const Selector& SelectorFor(const FitOptions& options) {
+  static const Selector given{.name = "given", .select = KeepGivenEdges};
+  if (options.graph) return given;
   if (!options.select.empty()) return RowNamed(Selectors(), options.select);
   return RowNamed(Selectors(), options.hidden > 0 ? "none" : "l1-ebic");
 }

@@ -25,14 +25,15 @@ struct Selector {
   std::string_view name;
   std::vector<std::string_view> options;  // Those that it reads.
   bool estimates = false;                 // Whether its machine has parameters worth keeping.
-  // No column of the data is constant, and cells may be missing.
+  // No column of the data is constant, cells may be missing, and rows may have weights.
   Selection (*select)(const Context& context, const Observations& data, const FitOptions& options,
                       Rng rng) = nullptr;
 };
 
 std::span<const Selector> Selectors();
 
-// The one that the options name. By default l1-ebic, or none if there are hidden units.
+// The one that the options name. By default l1-ebic, or none if there are hidden units. If they
+// have a graph it is "given", which keeps that graph and is in no table.
 const Selector& SelectorFor(const FitOptions& options);
 
 // Whether the selector's own estimates are the model, so that no learner runs.

@@ -42,7 +42,7 @@ std::vector<Edge> StrongForest(const Context& context, const KnownCells& cells) 
   };
   const double least = LeastStrongDependence(cells.columns());
   std::vector<Join> waiting;
-  for (const uint32_t c : VaryingColumns(cells.counts(), 1)) waiting.push_back({c, c, least});
+  for (const uint32_t c : VaryingColumns(cells.counts(), 2)) waiting.push_back({c, c, least});
   std::vector<Join> joined;
   Stage stage(context, "comparing columns", Square(static_cast<double>(waiting.size())) / 2);
   for (size_t next = 0; !waiting.empty();) {
@@ -52,9 +52,12 @@ std::vector<Edge> StrongForest(const Context& context, const KnownCells& cells) 
     next = 0;
     for (size_t i = 0; i < waiting.size(); ++i) {
       Join& join = waiting[i];
-      const PairCounts counts = cells.Pair(last.column, join.column);
+      const PairCounts counts = cells.PairRows(last.column, join.column);
       if (DependenceBound(counts) > join.dependence) {
-        const double dependence = Dependence(counts);
+        // A few heavy rows can make a pair look strong, and so can a pattern in the light ones.
+        double dependence = Dependence(counts);
+        if (cells.weighted())
+          dependence = std::min(dependence, Dependence(cells.Pair(last.column, join.column)));
         if (Exceeds(dependence, join.dependence)) join = {join.column, last.column, dependence};
       }
       if (Exceeds(join.dependence, waiting[next].dependence)) next = i;

@@ -24,7 +24,8 @@ bool Exceeds(double statistic, double other);
 double LeastStrongDependence(size_t columns);
 
 // The forest of Chow and Liu, less the pairs that chance would give to one table in 100,000, with
-// the strongest edge first. Columns that tie are joined to the first of them, as a star.
+// the strongest edge first. Columns that tie are joined to the first of them, as a star. A column
+// that has one of its values in a single row is left out.
 std::vector<Edge> StrongForest(const Context& context, const KnownCells& cells);
 
 }  // namespace boltzlab

@@ -185,14 +185,15 @@ class Predictability {
  private:
   double Find(uint32_t target) {
     context_.CheckInterrupt();
-    std::vector<uint32_t> others = VaryingColumns(cells_.counts(), 1);
+    std::vector<uint32_t> others = RegressedColumns(cells_.counts(), cells_.weights(), 1);
+    if (!std::ranges::binary_search(others, target)) return 0;
     std::erase_if(others,
                   [&](uint32_t c) { return c == target || !BothVary(cells_.Pair(target, c)); });
     const L1EbicOptions defaults;
-    const double price = PriceOfWeight(cells_.rows(), others.size(), defaults.gamma);
+    const double price = PriceOfWeight(cells_.effective_rows(), others.size(), defaults.gamma);
     if (data_.complete()) {
-      if (!columns_) columns_.emplace(data_.values.view());
-      if (means_.empty()) means_ = data_.values.ColumnMeans();
+      if (!columns_) columns_.emplace(data_.values.view(), EffectiveWeights(data_.weights));
+      if (means_.empty()) means_ = MeansOf(cells_.weights());
       return FollowPath({context_, *columns_, means_, target, others}, price, defaults.patience)
           .explained;
     }
@@ -273,7 +274,7 @@ std::vector<uint32_t> GrowTwinSet(const Observations& data, const KnownCells& ce
   };
   std::vector<Candidate> candidates;
   for (uint32_t c = seed + 1; c < data.columns(); ++c) {
-    const PairCounts counts = cells.Pair(seed, c);
+    const PairCounts counts = cells.PairRows(seed, c);
     if (AreTwins(counts)) candidates.push_back({c, counts});
   }
   std::vector<uint32_t> set = {seed};

@@ -155,6 +155,34 @@ TEST(FitCheckTest, ASkippedBlockOfNearCopiesKeepsTheSharesOfItsModes) {
               2 * data.cells.values.ColumnMeans()[9], 0.05);
 }
 
+TEST(FitCheckTest, TwoColumnsThatAreOneInTheSameSingleRowGetNoEdge) {
+  for (const size_t rows : {60, 400'000}) {
+    DataTable data = Made(rows, 3, [](Rng& rng) {
+      return [&rng](size_t c) { return c == 2 && rng.Uniform() < 0.5; };
+    });
+    for (const size_t c : {0, 1}) data.cells.values.Set(7, c, true);
+    for (const char* select : {"l1-ebic", ""}) {
+      const Learned fit = FitMachine(Kernels::Best(), data.cells, {.select = select}, Rng(0));
+      EXPECT_THAT(fit.machine.edges(), testing::IsEmpty()) << rows;
+    }
+  }
+}
+
+TEST(FitCheckTest, ColumnsAreCalledEqualOnlyIfTheyShareEnoughRows) {
+  for (const size_t sparse : {0, 1}) {
+    for (const size_t shared : {4, 30}) {
+      DataTable data{{{"a"}, {"b"}}, {BitMatrix(58, 2), BitMatrix(58, 2)}};
+      for (size_t r = 0; r < 58; ++r) {
+        data.cells.missing.Set(r, sparse, r >= shared);
+        for (const size_t c : {0, 1})
+          data.cells.values.Set(r, c, r % 2 == 0 && !data.cells.IsMissing(r, c));
+      }
+      EXPECT_THAT(Fit(Kernels::Best(), data, {.select = "none"}).diagnostics,
+                  testing::Contains(Says("in every row that has both")).Times(shared == 4 ? 0 : 1));
+    }
+  }
+}
+
 TEST(FitCheckTest, APairNeverSeenTogetherIsNamed) {
   DataTable data = OfKind("Copies");
   data.cells.missing = BitMatrix(600, 28);

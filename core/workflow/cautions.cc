@@ -10,12 +10,13 @@
 namespace boltzlab {
 namespace {
 
-// The first earlier column that `b` equals, or is the opposite of, in words; empty if none.
+// The first earlier column that `b` equals, or is the opposite of, in words; empty if none. The
+// table has so many `rows` that are not blank.
 std::string TwinOf(uint32_t b, std::span<const uint32_t> earlier, const DataTable& data,
-                   const PairTables& tables) {
-  // A few shared rows agree by chance, unless they are all the rows that the columns have.
+                   const PairTables& tables, size_t rows) {
+  // A few shared rows agree by chance, unless they are all the rows that there are.
   const PairCounts alone = tables[{b, b}];
-  const double enough = std::min(20.0, alone.rows());
+  const double enough = std::min(20.0, static_cast<double>(rows));
   const double enough_rare = std::min({5.0, alone.n00, alone.n11});
   for (const uint32_t a : earlier) {
     const PairCounts counts = tables[{a, b}];
@@ -50,6 +51,8 @@ std::vector<std::string> Strangers(const DataTable& data, const PairTables& tabl
 
 Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
   const std::vector<ColumnCounts> counts = CountColumns(data.cells);
+  const size_t rows =
+      data.cells.complete() ? data.cells.rows() : data.cells.WithoutBlankRows().rows();
   std::vector<std::string> constant;
   std::vector<std::string> fragile;
   std::vector<std::string> twins;
@@ -60,7 +63,7 @@ Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
     if (rarer <= 1) (rarer == 0 ? constant : fragile).push_back(data.variables[b].name);
     if (rarer == 0) continue;
     std::vector<uint32_t>& earlier = alike[data.cells.complete() ? rarer : 0];
-    if (std::string twin = TwinOf(b, earlier, data, tables); !twin.empty())
+    if (std::string twin = TwinOf(b, earlier, data, tables, rows); !twin.empty())
       twins.push_back(std::move(twin));
     earlier.push_back(b);
   }
@@ -73,8 +76,10 @@ Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
   warn("constant-column", constant, "constant, so without edges");
   warn("nearly-constant-column", fragile,
        "constant but for a single row, and so constant in some folds and resamples");
-  warn("equal-columns", twins,
-       "equal or opposite in every row, so the likelihood alone has no finite maximum");
+  warn(
+      "equal-columns", twins,
+      fmt::format("equal or opposite in every row{}, so the likelihood alone has no finite maximum",
+                  data.cells.complete() ? "" : " that has both"));
   warn("never-seen-together", Strangers(data, tables, counts),
        "never known in the same row, so the data says nothing of an edge between them");
   return warnings;

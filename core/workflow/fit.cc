@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "core/base/check.h"
+#include "core/data/row_weights.h"
 #include "core/select/selector.h"
 #include "core/workflow/cautions.h"
 #include "core/workflow/fit_options.h"
@@ -39,15 +42,16 @@ Learned FitVarying(const Context& context, const Observations& data, const FitOp
 // The rows in which a constant column is given its unseen value. That is half a row, unless there
 // are so many such columns that together they would add more than half a sampling error to the
 // count of rare values.
-double UnseenRows(std::span<const ColumnCounts> counts) {
+double UnseenRows(std::span<const ColumnWeights> counts) {
   double rare = 0;
-  for (const auto [zeros, ones] : counts) rare += static_cast<double>(std::min(zeros, ones));
-  const auto constant = static_cast<double>(std::ranges::count_if(counts, &ColumnCounts::constant));
+  for (const auto [zeros, ones] : counts) rare += std::min(zeros, ones);
+  const auto constant =
+      static_cast<double>(std::ranges::count_if(counts, &ColumnWeights::constant));
   return std::min(1.0, std::sqrt(rare + 1) / constant) / 2;
 }
 
 // `fit` is of the columns `varying` and the hidden units, and becomes one of all columns.
-void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnCounts> counts,
+void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnWeights> counts,
                         size_t hidden, Learned& fit) {
   std::vector<size_t> unit = std::move(varying);
   for (size_t j = 0; j < hidden; ++j) unit.push_back(counts.size() + j);
@@ -59,9 +63,8 @@ void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnCount
   std::ranges::transform(part.edges(), edges.begin(), renumbered);
   BoltzmannMachine machine(counts.size(), hidden, edges);
   const double unseen = UnseenRows(counts);
-  std::ranges::transform(counts, machine.biases().begin(), [&](ColumnCounts column) {
-    return std::log((static_cast<double>(column.ones) + unseen) /
-                    (static_cast<double>(column.zeros) + unseen));
+  std::ranges::transform(counts, machine.biases().begin(), [&](ColumnWeights column) {
+    return std::log((column.ones + unseen) / (column.zeros + unseen));
   });
   for (size_t i = 0; i < part.units(); ++i) machine.biases()[unit[i]] = part.biases()[i];
   std::ranges::copy(part.weights(), machine.weights().begin());
@@ -70,21 +73,45 @@ void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnCount
     check->errors.place = renumbered(check->errors.place);
 }
 
+// Those of a given graph that join two of the columns `varying`, by their places among these.
+std::vector<Edge> EdgesAmong(std::span<const size_t> varying, std::span<const Edge> graph,
+                             size_t columns) {
+  constexpr uint32_t kLeftOut = UINT32_MAX;
+  std::vector<uint32_t> place(columns, kLeftOut);
+  for (uint32_t i = 0; i < varying.size(); ++i) place[varying[i]] = i;
+  std::vector<Edge> edges;
+  for (const auto [a, b] : graph) {
+    Require(a < b && b < columns, "the graph's edge ({}, {}) needs a < b < {}", a, b, columns);
+    if (place[a] != kLeftOut && place[b] != kLeftOut) edges.push_back({place[a], place[b]});
+  }
+  return edges;
+}
+
+// Equal weights become none. Others get a scale at which their sums cannot overflow.
+void NormaliseWeights(Observations& data) {
+  const bool equal =
+      std::ranges::adjacent_find(data.weights, std::not_equal_to()) == data.weights.end();
+  data.weights = equal ? std::vector<double>() : EffectiveWeights(data.weights);
+}
+
 }  // namespace
 
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
                    Rng rng, Checking check) {
-  const std::vector<ColumnCounts> counts = CountColumns(data);
+  Observations part = data.complete() ? data : data.WithoutBlankRows();
+  const std::vector<ColumnWeights> counts = WeighColumns(part);
   std::vector<size_t> varying;
   for (size_t c = 0; c < counts.size(); ++c) {
     if (!counts[c].constant()) varying.push_back(c);
   }
   Learned fit;
   if (!varying.empty()) {
-    Observations part = data;
     part.KeepColumns(varying);
     if (!part.complete()) part = part.WithoutBlankRows();
-    fit = FitVarying(context, part, options, check, rng);
+    NormaliseWeights(part);
+    FitOptions renumbered = options;
+    if (options.graph) renumbered.graph = EdgesAmong(varying, *options.graph, data.columns());
+    fit = FitVarying(context, part, renumbered, check, rng);
   }
   AddConstantColumns(varying, counts, options.hidden, fit);
   return fit;

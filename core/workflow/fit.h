@@ -20,8 +20,10 @@ struct FitResult {
   Diagnostics diagnostics;  // What was chosen, why the fit stopped, and what to beware of.
 };
 
-// A constant column gets no edges and a finite bias. Throws InputError for unusable options, and
-// DiagnosedError if the fit diverges. The option `bootstrap` is for analyze/bootstrap.h.
+// A constant column gets no edges, not even given ones, and a finite bias. Any weights are survey
+// weights: ApplyWeights in data/weight_kinds.h turns counts into rows. Throws InputError for
+// unusable options, and DiagnosedError if the fit diverges. The option `bootstrap` is for
+// analyze/bootstrap.h.
 FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options);
 
 enum class Checking : uint8_t { kIfTheLearnerDoes, kAlways };

@@ -73,6 +73,14 @@ std::vector<Option> Declare(FitOptions& options) {
 
 void Validate(FitOptions options) {
   CheckValues(Declare(options));
+  if (options.graph && !options.select.empty()) {
+    throw InputError(Diagnostic{
+        .code = "bad-option",
+        .option = "graph",
+        .message = fmt::format(
+            "fixes the edges, so the selector {} has none to choose; give only one of the two",
+            options.select)});
+  }
   const BoltzmannMachine smallest(1, options.hidden, {});
   const Observations one_cell{BitMatrix(1, 1)};
   const Learner& learner = LearnerFor(options, smallest, one_cell);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/data/row_weights.h"
 #include "core/io/value.h"
 #include "core/select/selector.h"
 #include "core/workflow/fit_options.h"
@@ -21,11 +22,22 @@ Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& 
                                     Count(n * (n - 1) / 2, "edge")));
   if (options.hidden > 0) {
     note.message += ", and " + Count(options.hidden, "hidden unit");
-  } else if (options.select.empty()) {
+  } else if (options.select.empty() && !options.graph) {
     note.message += ", refitted";
     note.remedies = {{"select", "cif-conditional", "to bound the share of false ones"}};
   }
   return note;
+}
+
+std::vector<std::string> GivenEdgesLeftOut(const BoltzmannMachine& machine,
+                                           const FitOptions& options, const DataTable& data) {
+  std::vector<std::string> names;
+  if (!options.graph) return names;
+  for (const Edge edge : *options.graph) {
+    if (std::ranges::binary_search(machine.edges(), edge)) continue;
+    names.push_back(data.variables[edge.a].name + " and " + data.variables[edge.b].name);
+  }
+  return names;
 }
 
 Diagnostic DescribeLearning(const Learned& fit) {
@@ -51,7 +63,7 @@ std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
     return {{"learner", "auto", fmt::format("{}to finish by likelihood", scheduled)}};
   }
   return {{"l2", "", fmt::format("above {:.3g} for weaker weights", fit.l2)},
-          {"select", "", "for fewer edges"}};
+          {options.graph ? "graph" : "select", "", "for fewer edges"}};
 }
 
 std::string NameOf(size_t unit, const DataTable& data) {
@@ -88,8 +100,8 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
 
 // Of N + 1 rows from one source, a given one is the largest or the smallest 2 / (N + 1) of the
 // time.
-bool HasFalseTail(const MomentCheck& check, size_t rows) {
-  return check.beyond_row_sums > std::max(1e-3, 20 / static_cast<double>(rows));
+bool HasFalseTail(const MomentCheck& check, double rows) {
+  return check.beyond_row_sums > std::max(1e-3, 20 / rows);
 }
 
 template <class Value>
@@ -109,6 +121,12 @@ bool Converged(const Learned& fit) { return !fit.summary.check || fit.summary.ch
 
 Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const DataTable& data) {
   Diagnostics lines = {DescribeSelection(fit.machine, options)};
+  if (const std::vector<std::string> lost = GivenEdgesLeftOut(fit.machine, options, data);
+      !lost.empty()) {
+    lines.push_back(Warning("given-edge-left-out",
+                            fmt::format("left out {} of the graph, since an end is constant: {}",
+                                        Count(lost.size(), "edge"), QuoteSome(lost))));
+  }
   const std::optional<MomentCheck>& check = fit.summary.check;
   if (!check) return lines;
   if (fit.edges_dropped > 0) {
@@ -126,14 +144,14 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
   }
   lines.push_back(DescribeLearning(fit));
   lines.push_back(DescribeCheck(*check, fit, options, data));
-  if (HasFalseTail(*check, data.cells.rows())) {
+  if (HasFalseTail(*check, EffectiveRows(data.cells))) {
     lines.push_back(Warning(
         "false-tail",
         fmt::format(
             "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
             100 * check->beyond_row_sums),
         {{"select", "full", "if the columns constrain each other, as one-hot ones do"}}));
-    if (SelectorFor(options).name == "full") lines.back().remedies.clear();
+    if (options.graph || SelectorFor(options).name == "full") lines.back().remedies.clear();
   }
   return lines;
 }
@@ -145,7 +163,12 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
         std::visit([](const auto* value) { return Recorded(*value); }, option.target);
   }
   RecordedValues& outcome = record.outcome;
-  outcome["rows"] = uint64_t{data.WithoutBlankRows().rows()};
+  const Observations known = data.WithoutBlankRows();
+  outcome["rows"] = uint64_t{known.rows()};
+  if (known.weighted()) {
+    outcome["weights"] = std::string("survey");
+    outcome["effective_rows"] = EffectiveRows(known);
+  }
   outcome["selector"] = std::string(SelectorFor(options).name);
   if (fit.learner != nullptr) {
     outcome["learner"] = std::string(fit.learner->name);

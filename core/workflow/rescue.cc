@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/data/row_weights.h"
 #include "core/infer/likelihood.h"
 #include "core/select/tractable.h"
 
@@ -13,7 +14,7 @@ namespace {
 std::optional<Learned> WithFewerEdges(const Context& context, const Observations& data,
                                       const FitOptions& options, const std::vector<Edge>& edges,
                                       Rng rng) {
-  if (!options.select.empty() || options.learner != "auto" || options.hidden > 0) {
+  if (options.graph || !options.select.empty() || options.learner != "auto" || options.hidden > 0) {
     return std::nullopt;
   }
   const auto fewer = TractableEdges(context, data, edges, edges.size() / 10);
@@ -35,10 +36,13 @@ Learned Rescue(const Context& context, const Observations& data, const FitOption
   }
   BoltzmannMachine independent = failed.machine;
   std::ranges::fill(independent.parameters(), 0);
-  std::ranges::transform(CountColumns(data), independent.biases().begin(), &ColumnCounts::log_odds);
+  std::ranges::transform(WeighColumns(data), independent.biases().begin(),
+                         &ColumnWeights::log_odds);
   const auto score = [&](const BoltzmannMachine& machine) {
-    return LogLikelihood(context, machine, data, {.precision = 0.05, .effort = 0.25},
-                         rng.Fork("score"));
+    Likelihood likelihood = LogLikelihood(context, machine, data,
+                                          {.precision = 0.05, .effort = 0.25}, rng.Fork("score"));
+    if (data.weighted()) likelihood.mean = WeightedMean(data, likelihood.rows);
+    return likelihood;
   };
   const Likelihood fitted = score(failed.machine);
   if (fitted.mean - 2 * fitted.error >= score(independent).mean) return failed;

@@ -7,6 +7,7 @@
 #include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/data/folds.h"
+#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/infer/likelihood.h"
 #include "core/learn/learner.h"
@@ -55,8 +56,12 @@ double HeldOutTotal(const Context& context, const BoltzmannMachine& machine,
                     const Observations& rows, Rng rng) {
   constexpr double kModelsScored = 32;
   if (Affordable(StatesOf(machine.visible()), kModelsScored)) {
-    return LogLikelihood(context, machine, rows, {}, rng).mean * static_cast<double>(rows.rows());
+    const Likelihood likelihood = LogLikelihood(context, machine, rows, {}, rng);
+    return rows.weighted() ? Dot(rows.weights, likelihood.rows)
+                           : likelihood.mean * static_cast<double>(rows.rows());
   }
+  if (rows.weighted())
+    return Dot(rows.weights, Beliefs(context, machine, rows).LogPseudoLikelihoods(context));
   return LogPseudoLikelihood(machine, rows, rows.values);
 }
 
@@ -82,7 +87,7 @@ size_t BestOnKnownCells(const Context& context, std::span<const FoldFits> folds,
                         Rng rng, Stage& stage) {
   // These fits are slow, so the search ends after two large models in a row that are no better.
   constexpr size_t kManyEdges = 100;
-  std::vector<std::vector<double>> scores;  // By size, for each row.
+  std::vector<std::vector<double>> scores;  // By size, for each row, times its weight.
   std::vector<double> means;
   size_t best = 0;
   for (size_t i = 0; i < sizes.size() && (i <= best + 2 || sizes[i] <= kManyEdges); ++i) {
@@ -90,6 +95,7 @@ size_t BestOnKnownCells(const Context& context, std::span<const FoldFits> folds,
     context.ForEach(folds.size(), [&](size_t f) {
       const BoltzmannMachine machine = folds[f].Fit(context, sizes[i], options, rng.Fork(f));
       parts[f] = Beliefs(context, machine, folds[f].held_out()).LogPseudoLikelihoods(context);
+      for (size_t r = 0; const double weight : folds[f].held_out().weights) parts[f][r++] *= weight;
       stage.Advance();
     });
     std::vector<double>& rows = scores.emplace_back();
@@ -107,8 +113,9 @@ size_t BestOnKnownCells(const Context& context, std::span<const FoldFits> folds,
 // Twice the root of the share of pairs that lack a cell: 0 on complete data, and at most 2.
 double ErrorsOfDoubt(const Observations& data) {
   double known = 0;
-  for (const auto [zeros, ones] : CountColumns(data)) known += static_cast<double>(zeros + ones);
-  return 2 * std::sqrt(1 - Square(known / static_cast<double>(data.rows() * data.columns())));
+  for (const auto [zeros, ones] : WeighColumns(data)) known += zeros + ones;
+  const double cells = EffectiveRows(data) * static_cast<double>(data.columns());
+  return 2 * std::sqrt(std::max(0.0, 1 - Square(known / cells)));
 }
 
 template <EdgeOrder kOrder>
