@@ -4,153 +4,292 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "core/base/text.h"
 #include "core/io/value.h"
-#include "report/document.h"
-#include "report/gnuplot.h"
+#include "report/agreement.h"
+#include "report/methods.h"
+#include "report/model_figures.h"
 #include "report/network_picture.h"
+#include "report/page.h"
+#include "report/phrases.h"
+#include "report/result_plots.h"
 
 namespace boltzlab {
 namespace {
 
-std::string Fixed(double value) { return fmt::format("{:.3f}", value); }
+bool HasIntervals(const FitFindings& fit) { return fit.evidence.uncertainty.resamples > 0; }
 
-// The strongest first.
-std::vector<NetworkLink> LinksOf(const BoltzmannMachine& machine) {
-  std::vector<NetworkLink> links;
-  for (size_t e = 0; const auto [a, b] : machine.edges())
-    links.push_back({a, b, machine.weights()[e++]});
-  std::ranges::stable_sort(links, std::greater(),
-                           [](const NetworkLink& link) { return std::abs(link.weight); });
-  return links;
+// Those with an interval, or without a bootstrap the edges between variables; the strongest first.
+std::vector<PairInterval> PairsOf(const FitFindings& fit) {
+  std::vector<PairInterval> pairs = fit.evidence.uncertainty.pairs;
+  if (!HasIntervals(fit)) {
+    for (const auto& [a, b, weight] : LinksOf(fit.model.machine)) {
+      if (b < fit.model.variables.size()) pairs.push_back({{a, b}, {weight, weight, weight}});
+    }
+  }
+  std::ranges::stable_sort(pairs, std::greater(),
+                           [](const PairInterval& pair) { return std::abs(pair.weight.value); });
+  return pairs;
 }
 
-Section NetworkSection(const NamedModel& model) {
-  std::vector<NetworkNode> nodes;
-  for (const Variable& variable : model.variables) nodes.push_back({variable.name});
-  for (size_t j = 1; j <= model.machine.hidden(); ++j)
-    nodes.push_back({fmt::format("hidden{}", j), true});
-  return {"network", "Network", {DrawNetwork(nodes, LinksOf(model.machine))}};
+std::vector<CentralityIntervals> IndicesOf(const FitFindings& fit) {
+  const std::vector<CentralityIntervals>& intervals = fit.evidence.uncertainty.centralities;
+  return intervals.empty() ? WithoutErrors(fit.evidence.centralities) : intervals;
 }
 
-Section EdgeSection(const NamedModel& model, size_t resamples) {
-  constexpr size_t kMostRows = 2000;
-  std::vector<NetworkLink> links = LinksOf(model.machine);
-  std::erase_if(links, [&](const NetworkLink& link) { return link.b >= model.variables.size(); });
-  if (links.empty())
-    return {"edges", "Edges", {Paragraph{"The model has no edges between variables."}}};
-
-  std::string lead =
-      "A weight is the log odds ratio of two variables with all other units held fixed.";
-  Grid grid{{"Variable", "Variable", "Weight"}};
-  if (!model.intervals.empty()) {
-    grid.header.insert(grid.header.end(), {"95% interval", "Kept"});
-    lead += fmt::format(
-        " The intervals are percentiles over {} of the rows, in each of which the edges were "
-        "chosen "
-        "afresh; Kept is the share that had the edge. They show how stable a weight is, and are no "
-        "test of whether it is zero.",
-        Count(resamples, "resample"));
-  }
-  if (links.size() > kMostRows) {
-    lead += fmt::format(" These are the strongest {} of {}; the model file has all.", kMostRows,
-                        links.size());
-    links.resize(kMostRows);
-  }
-  for (const auto& [a, b, weight] : links) {
-    grid.rows.push_back({model.variables[a].name, model.variables[b].name, Fixed(weight)});
-    if (model.intervals.empty()) continue;
-    const auto [low, high, kept] = model.intervals.at({a, b});
-    grid.rows.back().emplace_back(Fixed(low) + " to " + Fixed(high));
-    grid.rows.back().emplace_back(fmt::format("{:.0f}%", 100 * kept));
-  }
-  return {"edges", "Edges", {Paragraph{lead}, grid}};
+// Null if they were not made.
+const DifferenceTests* TestsOf(const FitFindings& fit, std::string_view of) {
+  const auto found = std::ranges::find(fit.evidence.differences, of, &DifferenceTests::of);
+  return found == fit.evidence.differences.end() || found->tests.empty() ? nullptr : &*found;
 }
 
-Panel Agreement(std::string title, std::span<const Shares> shares) {
-  Series points{.ink = kBlue, .mark = Mark::kPoints};
-  double top = 0.01;
-  for (const auto [data, model] : shares) {
-    if (std::isnan(data)) continue;
-    points.points.push_back(At(data, model));
-    top = std::max({top, data, model});
-  }
-  return {std::move(title),
-          {"in the data"},
-          {"in the model"},
-          {{"", kGrey, Mark::kDashed, {At(0, 0), At(top, top)}}, points}};
-}
-
-Panel RowSumPanel(std::span<const Shares> sums) {
-  Series of_data{"data", kBlack, Mark::kPoints};
-  Series of_model{"model", kBlue, Mark::kLine};
-  for (double sum = 0; const auto [data, model] : sums) {
-    of_data.points.push_back(At(sum, data));
-    of_model.points.push_back(At(sum++, model));
-  }
-  return {"Row sums", {"ones in a row"}, {"share of rows"}, {of_model, of_data}};
-}
-
-Section ComparisonSection(const NamedModel& model, const Assessment& assessment) {
-  Grid means{
-      {"Variable", "1 stands for", "Known cells", "Bias", "Mean in the data", "Mean in the model"}};
-  for (size_t i = 0; i < model.variables.size(); ++i) {
-    const Coding coding = model.variables[i].coding.value_or(Coding());
-    const size_t known = assessment.known_cells[i];
-    means.rows.push_back(
-        {model.variables[i].name,
-         coding.threshold ? fmt::format("{} or more", *coding.threshold) : coding.one,
-         std::to_string(known), Fixed(model.machine.biases()[i]),
-         known > 0 ? Fixed(assessment.means[i].data) : "", Fixed(assessment.means[i].model)});
-  }
-  const char* annealed = assessment.converged ? " by annealing" : " by annealed runs that disagree";
-  const Figure figure{
-      "comparison",
+Picture EdgeFigure(const FitFindings& fit) {
+  const Symbol absent{.outline = "#777777"};
+  std::vector<PairDots> pairs;
+  for (const PairInterval& pair : PairsOf(fit))
+    pairs.push_back({pair.pair, {{pair.weight, pair.weight.value == 0 ? absent : NthSymbol(0)}}});
+  if (!HasIntervals(fit)) return PlotPairs(fit.model.variables, pairs, {}, "The edges' weights.");
+  const size_t n = fit.model.variables.size();
+  const std::array key = {KeyEntry{"edge, with 95% interval", NthSymbol(0), Pen{kBlue.colour, 1.3}},
+                          KeyEntry{"not selected", absent, Pen{absent.outline, 1.3}}};
+  return PlotPairs(
+      fit.model.variables, pairs, key,
       fmt::format(
-          "The data against {} rows drawn from the model{}. Points on the dashed line agree. "
-          "Row sums are not fitted, so they are the hardest test.",
-          assessment.samples, assessment.exact ? "" : annealed),
-      {Agreement("Means", assessment.means), Agreement("Pairs: both are 1", assessment.pairs),
-       RowSumPanel(assessment.row_sums)},
-      3};
-  return {"agreement", "Model against data", {figure, means}};
+          "The weight of {}, with its 95% bootstrap interval{}.",
+          pairs.size() == n * (n - 1) / 2 ? "every pair" : "each pair that some resample selected",
+          fit.evidence.uncertainty.shrunken ? " of the shrunken estimate" : ""));
 }
 
-Section HeldOutSection(const Assessment& assessment) {
-  Section section{"held-out", "Held-out log-likelihood"};
-  if (!assessment.held_out) {
-    section.blocks = {Paragraph{"There are too few rows to hold any out."}};
-    return section;
+Picture CentralityFigure(const FitFindings& fit) {
+  const std::vector<CentralityIntervals>& intervals = fit.evidence.uncertainty.centralities;
+  if (intervals.empty())
+    return DrawFigure(CentralityFindings{fit.model, {}, fit.evidence.centralities}, "centrality");
+  return PlotCentralities(
+      fit.model.variables, std::array{intervals},
+      std::array{KeyEntry{"estimate, with the middle 95% of the resamples", NthSymbol(0),
+                          Pen{kBlue.colour, 1.3}}},
+      "The centrality of each variable, in order of strength. A bar spans the middle 95% of the "
+      "resamples. It shows how much the estimate varies, and is no confidence interval: resamples "
+      "select more edges than the data does, so it may even miss the estimate.");
+}
+
+Picture DifferenceFigure(const FitFindings& fit, bool of_edges) {
+  const DifferenceTests* tests = TestsOf(fit, of_edges ? "weight" : "strength");
+  if (tests == nullptr) return NoticePicture("There are no differences to test.");
+  const std::string caption = fmt::format(
+      "Which {} differ, from the greatest down: a square is dark if the 95% bootstrap interval of "
+      "the difference excludes 0. The tests are not adjusted for their number.",
+      of_edges ? "edges' weights" : "variables' strengths");
+  const BoltzmannMachine& machine = fit.model.machine;
+  if (!of_edges) {
+    return PlotDifferences(VariableLabels(fit.model.variables),
+                           fit.evidence.centralities.at(0).values, tests->tests, caption);
   }
-  const HeldOut& held_out = *assessment.held_out;
-  const auto row = [](const char* name, const HeldOutMean& score) -> std::vector<Text> {
-    return {name, Fixed(score.mean), Fixed(score.rows_se),
-            score.exact ? "exact"
-                        : fmt::format("annealed estimate, ± {}{}", Fixed(score.error),
-                                      score.converged ? "" : " or worse")};
-  };
-  section.blocks = {
-      Paragraph{fmt::format("The whole fit was repeated without a fifth of the rows, and scored on "
-                            "those: {} in all, in {}. Higher is better.",
-                            Count(held_out.rows, "row"), Count(held_out.folds, "fold"))},
-      Grid{
-          {"Model", "Nats a row", "Standard error over rows", "Method"},
-          {row("This model", held_out.model), row("Independent variables", held_out.independent)}}};
+  return PlotDifferences(PairLabels(fit.model.variables, machine.edges()), machine.weights(),
+                         tests->tests, caption);
+}
+
+std::string NetworkFinding(const FitFindings& fit) {
+  const std::vector<Variable>& variables = fit.model.variables;
+  std::vector<PairInterval> edges = PairsOf(fit);
+  std::erase_if(edges, [](const PairInterval& pair) { return pair.weight.value == 0; });
+  const size_t hidden = fit.model.machine.hidden();
+  std::string finding = fmt::format("Of the {} of variables, {} linked by an edge",
+                                    Count(variables.size() * (variables.size() - 1) / 2, "pair"),
+                                    edges.empty()       ? "none is"
+                                    : edges.size() == 1 ? "1 is"
+                                                        : fmt::format("{} are", edges.size()));
+  if (edges.empty()) {
+    return finding + (hidden > 0 ? "; the variables depend on each other through the hidden units."
+                                 : ". That does not show them to be independent: weak links are "
+                                   "missed when rows are few.");
+  }
+  const auto negative =
+      std::ranges::count_if(edges, [](const PairInterval& edge) { return edge.weight.value < 0; });
+  finding += fmt::format(": {} positive and {} negative.", std::ssize(edges) - negative, negative);
+  std::vector<std::string> strongest;
+  for (const PairInterval& edge : std::span(edges).first(std::min<size_t>(3, edges.size()))) {
+    const bool first = strongest.empty();
+    const std::string interval =
+        HasIntervals(fit) ? (first ? ", 95% interval " : ", ") + EndsOf(edge.weight) : "";
+    strongest.push_back(fmt::format("{} ({}{}{})", PairName(variables, edge.pair),
+                                    first ? "weight " : "", Decimal(edge.weight.value), interval));
+  }
+  finding +=
+      fmt::format(" The strongest {} {}.", edges.size() == 1 ? "is" : "are", InWords(strongest));
+  if (HasIntervals(fit)) {
+    const auto is_clear = [](const PairInterval& edge) {
+      return edge.weight.low > 0 || edge.weight.high < 0;
+    };
+    finding += fmt::format(" The interval excludes 0 for {} of the {}.",
+                           std::ranges::count_if(edges, is_clear), Count(edges.size(), "edge"));
+  }
+  std::vector<std::string> loose = NamesOf(variables);
+  for (const PairInterval& edge : edges) loose[edge.pair.a] = loose[edge.pair.b] = "";
+  std::erase(loose, "");
+  if (!loose.empty() && hidden == 0) finding += " Without any edge: " + InWords(loose) + ".";
+  return finding;
+}
+
+std::string CentralityFinding(const FitFindings& fit) {
+  std::vector<std::string> sentences;
+  for (const Centrality& centrality : fit.evidence.centralities) {
+    if (centrality.index != "strength" && centrality.index != "bridge_strength") continue;
+    const std::vector<double>& values = centrality.values;
+    std::vector<size_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](size_t i) { return std::isnan(values[i]) || values[i] == 0; });
+    if (order.empty()) continue;
+    std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return values[i]; });
+    std::vector<std::string> leaders;
+    for (const size_t i : std::span(order).first(std::min<size_t>(3, order.size())))
+      leaders.push_back(fmt::format("{} ({})", fit.model.variables[i].name, Decimal(values[i])));
+    sentences.push_back(fmt::format("{} is greatest for {}.",
+                                    Capitalised(IndexName(centrality.index)), InWords(leaders)));
+    const DifferenceTests* tests = TestsOf(fit, centrality.index);
+    if (tests == nullptr) continue;
+    const auto is_lower = [&](const DifferenceTest& test) {
+      return (test.first == order[0] && test.difference.low > 0) ||
+             (test.second == order[0] && test.difference.high < 0);
+    };
+    const auto lower = std::ranges::count_if(tests->tests, is_lower);
+    sentences.push_back(fmt::format(
+        "The bootstrap sets {} above {} of the other {}.", fit.model.variables[order[0]].name,
+        lower == 0 ? "none" : std::to_string(lower), Count(values.size() - 1, "variable")));
+  }
+  return Join(sentences, " ");
+}
+
+Section EdgeSection(const FitFindings& fit) {
+  constexpr size_t kMostRows = 2000;
+  std::vector<PairInterval> pairs = PairsOf(fit);
+  std::string lead = "A weight is the log odds ratio of two variables with all others held fixed.";
+  Grid grid{{"Variable", "Variable", "Weight"}};
+  if (HasIntervals(fit)) {
+    grid.header.insert(grid.header.end(), {"95% interval", "Kept"});
+    lead += " Kept, in the table, is the share of resamples that selected the edge.";
+  }
+  const std::string title =
+      pairs.size() > kMostRows
+          ? fmt::format("Table of the strongest {} of {} pairs", kMostRows, pairs.size())
+          : "Table of " + Count(pairs.size(), "pair");
+  pairs.resize(std::min(pairs.size(), kMostRows));
+  for (const auto& [pair, weight, kept] : pairs) {
+    grid.rows.push_back({fit.model.variables[pair.a].name, fit.model.variables[pair.b].name,
+                         weight.value == 0 ? "not selected" : Decimal(weight.value)});
+    if (HasIntervals(fit))
+      grid.rows.back().insert(grid.rows.back().end(), {EndsOf(weight), Percent(kept)});
+  }
+  Section section{"edges", "Edges", {Paragraph{lead}, EdgeFigure(fit), Details{title, "", {grid}}}};
+  if (TestsOf(fit, "weight") != nullptr) section.blocks.emplace_back(DifferenceFigure(fit, true));
   return section;
+}
+
+Section CentralitySection(const FitFindings& fit) {
+  Grid grid{{"Variable"}};
+  for (const Variable& variable : fit.model.variables) grid.rows.push_back({variable.name});
+  for (const auto& [index, values] : IndicesOf(fit)) {
+    grid.header.push_back(Capitalised(IndexName(index)));
+    for (size_t i = 0; i < values.size(); ++i) {
+      const int places = index == "closeness" ? 4 : index == "betweenness" ? 1 : 2;
+      grid.rows[i].emplace_back(Decimal(values[i].value, places));
+    }
+  }
+  Section section{
+      "centrality",
+      "Centrality",
+      {Paragraph{
+           "Strength sums the sizes of a variable's weights, and expected influence the weights "
+           "with their signs. Closeness and betweenness are measured along shortest paths. "
+           "Read an order only if a stability analysis supports its index."},
+       CentralityFigure(fit), Details{"Table of centralities", "", {grid}}}};
+  if (TestsOf(fit, "strength") != nullptr)
+    section.blocks.emplace_back(DifferenceFigure(fit, false));
+  return section;
+}
+
+MethodsParagraph MethodsOf(const FitFindings& fit) {
+  MethodsParagraph methods(fit.data, std::array{&fit.model});
+  const FitEvidence& evidence = fit.evidence;
+  if (!evidence.centralities.empty()) methods.AddCentralities(!evidence.communities.empty());
+  if (HasIntervals(fit)) {
+    methods.Add(fmt::format(
+        "Intervals are 95% percentile intervals over {}, in each of which the whole fit was "
+        "repeated, with an edge that was not selected counting as 0 {}.",
+        Count(evidence.uncertainty.resamples, "bootstrap resample"),
+        methods.Cite(Paper::kBootnet)));
+    if (evidence.uncertainty.shrunken) {
+      methods.Add(
+          "They are intervals of the lasso's shrunken estimate, and not of the true weight.");
+    } else {
+      methods.Add("They are intervals of the weight, a conditional log odds ratio.");
+      const auto is_absent = [](const PairInterval& pair) { return pair.weight.value == 0; };
+      if (fit.model.machine.hidden() == 0 &&
+          std::ranges::any_of(evidence.uncertainty.pairs, is_absent)) {
+        methods.Add(
+            "That of a pair without an edge was widened to hold the interval of the weight that it "
+            "would get if it were added.");
+      }
+    }
+  }
+  if (TestsOf(fit, "weight") != nullptr || TestsOf(fit, "strength") != nullptr) {
+    methods.Add(
+        "Two weights or centralities were taken to differ if the interval of their difference "
+        "excluded 0, with no adjustment for the number of tests.");
+  }
+  return methods;
 }
 
 }  // namespace
 
-std::string FitPage(const Kernels& kernels, const FinishedFit& fit, Diagnostics& diagnostics) {
-  const Document document{
-      "A Boltzmann machine for " + Count(fit.model.variables.size(), "variable"),
-      fit.notes,
-      {NetworkSection(fit.model), HeldOutSection(fit.assessment),
-       ComparisonSection(fit.model, fit.assessment), EdgeSection(fit.model, fit.resamples)}};
-  const Drawings drawings = Draw(kernels, document.Figures());
-  for (const std::string& problem : drawings.problems)
-    diagnostics.push_back(Warning("no-figure", problem));
-  return ToHtml(document, drawings.panels);
+Picture DrawFigure(const FitFindings& findings, std::string_view kind) {
+  kind = FigureKind(kind, FitFindings::kFigures);
+  const FitEvidence& evidence = findings.evidence;
+  if (kind == "network")
+    return DrawFigure(CentralityFindings{findings.model, evidence.communities}, kind);
+  if (kind == "edges") return EdgeFigure(findings);
+  if (kind == "centrality") return CentralityFigure(findings);
+  if (kind != "agreement") return DifferenceFigure(findings, kind == "edge-differences");
+  if (!evidence.assessment) return NoticePicture("The model was not set against its data.");
+  return PlotAgreement(*evidence.assessment);
+}
+
+std::string ReportPage(const FitFindings& findings) {
+  const NamedModel& model = findings.model;
+  const size_t hidden = model.machine.hidden();
+  PageContent page{fmt::format("A network of {}{}", Count(model.variables.size(), "variable"),
+                               hidden > 0 ? " and " + Count(hidden, "hidden unit") : ""),
+                   {NetworkFinding(findings)}};
+  page.results.push_back({"network", "Network", {DrawFigure(findings, "network")}});
+  if (!PairsOf(findings).empty()) page.results.push_back(EdgeSection(findings));
+  if (const std::string central = CentralityFinding(findings); !central.empty()) {
+    page.findings.push_back(central);
+    page.results.push_back(CentralitySection(findings));
+  }
+  if (const std::optional<Assessment>& assessment = findings.evidence.assessment) {
+    page.findings.push_back(AgreementFinding(*assessment));
+    page.results.push_back(AgreementSection(model, *assessment));
+  }
+  return ComposePage(std::move(page), MethodsOf(findings), findings.data, model,
+                     findings.diagnostics);
+}
+
+std::string MethodsText(const FitFindings& findings) { return MethodsOf(findings).AsText(); }
+
+std::string FitPage(const Kernels& /*kernels*/, const FinishedFit& fit,
+                    Diagnostics& /*diagnostics*/) {
+  FitEvidence evidence{.uncertainty = {fit.resamples, IsShrunken(fit.model)},
+                       .assessment = fit.assessment};
+  for (const auto& [edge, interval] : fit.model.intervals) {
+    const double weight = fit.model.machine.Weight(edge.a, edge.b);
+    evidence.uncertainty.pairs.push_back(
+        {edge, {weight, interval.low, interval.high}, interval.kept});
+  }
+  Diagnostics notes;
+  for (const std::string& note : fit.notes) notes.push_back(Note("note", note));
+  return ReportPage({{fit.model.variables}, fit.model, notes, evidence});
 }
 
 }  // namespace boltzlab

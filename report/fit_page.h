@@ -1,26 +1,47 @@
-// The page about a fit: the network, its edges, and how well it accounts for the data.
+// What is shown of a fit: its network, its edges and centralities with their intervals, and how
+// well it accounts for the data.
 #ifndef BOLTZLAB_REPORT_FIT_PAGE_H_
 #define BOLTZLAB_REPORT_FIT_PAGE_H_
 
+#include <array>
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/diagnostic.h"
+#include "core/data/data_table.h"
 #include "core/io/model_file.h"
 #include "core/kernels/kernels.h"
 #include "core/model/assessment.h"
+#include "report/document.h"
 
 namespace boltzlab {
 
+struct FitFindings {
+  static constexpr std::array<std::string_view, 6> kFigures = {
+      "network", "edges", "centrality", "edge-differences", "strength-differences", "agreement"};
+
+  const DataTable& data;
+  const NamedModel& model;  // With its FitRecord.
+  const Diagnostics& diagnostics;
+  FitEvidence evidence;
+};
+
+// An empty `kind` is the first of kFigures. Throws InputError for one that is not among them.
+Picture DrawFigure(const FitFindings& findings, std::string_view kind);
+// As HTML.
+std::string ReportPage(const FitFindings& findings);
+// The page's paragraph on methods, and its references.
+std::string MethodsText(const FitFindings& findings);
+
+// The page of a fit whose table is not at hand.
 struct FinishedFit {
   const NamedModel& model;
   const Assessment& assessment;
   size_t resamples = 0;
-  std::vector<std::string> notes;  // Of the reading and the fitting.
+  std::vector<std::string> notes;
 };
-
-// As HTML. A figure that cannot be drawn is left out, with a warning.
 std::string FitPage(const Kernels& kernels, const FinishedFit& fit, Diagnostics& diagnostics);
 
 }  // namespace boltzlab

@@ -154,7 +154,7 @@ struct HtmlRenderer {
 
   std::string operator()(const Picture& picture) const {
     return fmt::format(
-        "<figure><img style=\"max-width:100%\" alt=\"{0}\" src=\"{1}\">"
+        "<figure><img style=\"width:56rem;max-width:100%\" alt=\"{0}\" src=\"{1}\">"
         "<figcaption>{0}</figcaption></figure>\n",
         EscapeMarkup(picture.caption), DataUrl(picture.svg));
   }

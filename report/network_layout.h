@@ -7,17 +7,14 @@
 #include <span>
 #include <vector>
 
+#include "report/canvas.h"
+
 namespace boltzlab {
 
 struct NetworkLink {
   uint32_t a = 0;
   uint32_t b = 0;
   double weight = 0;
-};
-
-struct Position {
-  double x = 0;
-  double y = 0;
 };
 
 // In the unit square. A link pulls by the size of its weight, which must not be zero. The same

@@ -58,6 +58,12 @@ void CompareWithSamples(const Context& context, const Observations& data, const 
     b = b - n + a + 2;  // What is left of the stride carries into the next variable's pairs.
   }
   assessment.row_sums = RowSums(data, samples);
+  const auto rows = static_cast<double>(data.rows());
+  for (const Shares& sum : assessment.row_sums) {
+    const Interval near = ShareInterval(std::lround(sum.data * rows), std::lround(rows));
+    assessment.row_sum_intervals.push_back(
+        {sum.data, std::min(near.low, sum.data), std::max(near.high, sum.data)});
+  }
 }
 
 }  // namespace

@@ -7,9 +7,13 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/statistics.h"
+#include "core/model/centralities.h"
+#include "core/model/uncertainty.h"
+
 namespace boltzlab {
 
-// The share of rows in which something holds.
+// The share of rows in which something holds. Rows count by their weights.
 struct Shares {
   double data = 0;  // NaN if no row has the cells.
   double model = 0;
@@ -40,6 +44,17 @@ struct Assessment {
   std::vector<Shares> means;
   std::vector<Shares> pairs;     // Both are 1; of at most a few thousand pairs, evenly spread.
   std::vector<Shares> row_sums;  // By the number of ones in a row.
+  std::vector<Interval> row_sum_intervals;  // Of the data's shares, at 95%.
+};
+
+// All that is reported of a fit beside its model. What was not asked for, or does not apply, is
+// empty.
+struct FitEvidence {
+  Communities communities;
+  Centralities centralities;
+  Uncertainty uncertainty;
+  std::vector<DifferenceTests> differences;
+  std::optional<Assessment> assessment;
 };
 
 }  // namespace boltzlab

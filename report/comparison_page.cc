@@ -1,0 +1,287 @@
+#include "report/comparison_page.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/io/value.h"
+#include "report/chart.h"
+#include "report/lettering.h"
+#include "report/methods.h"
+#include "report/network_picture.h"
+#include "report/page.h"
+#include "report/phrases.h"
+#include "report/result_plots.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr double kTestLevel = 0.05;
+
+bool Differs(const FamilyTest& test) { return test.p_adjusted <= kTestLevel; }
+
+// Such as "sex = female".
+std::vector<std::string> GroupNames(const ComparisonFindings& findings) {
+  std::vector<std::string> names;
+  for (const ComparedGroup& group : findings.comparison.groups)
+    names.push_back(findings.by + " = " + group.label);
+  return names;
+}
+
+std::vector<KeyEntry> GroupKey(const ComparisonFindings& findings) {
+  std::vector<KeyEntry> key;
+  for (const std::string& name : ShortNames(GroupNames(findings), kTextSize, 260))
+    key.push_back({name, NthSymbol(key.size())});
+  return key;
+}
+
+Picture GroupNetworks(const ComparisonFindings& findings) {
+  const std::vector<std::string> names = ShortNames(GroupNames(findings), kTextSize, 190);
+  std::vector<Network> networks;
+  for (size_t g = 0; g < names.size(); ++g) {
+    networks.push_back({fmt::format("{} (n = {})", names[g], findings.comparison.groups[g].rows),
+                        LinksOf(findings.models[g]->machine)});
+  }
+  return DrawNetworks({NamesOf(findings.data.variables), findings.communities}, networks);
+}
+
+Picture GroupEdges(const ComparisonFindings& findings) {
+  std::vector<PairDots> pairs;
+  for (const auto& [pair, test] : findings.comparison.edges) {
+    std::vector<Dot> dots;
+    for (const double weight : test.values)
+      dots.push_back({{weight, weight, weight}, NthSymbol(dots.size())});
+    pairs.push_back({pair, dots, Differs(test)});
+  }
+  std::vector<KeyEntry> key = GroupKey(findings);
+  if (std::ranges::any_of(pairs, &PairDots::starred))
+    key.push_back({fmt::format("* adjusted p ≤ {}", kTestLevel)});
+  return PlotPairs(findings.data.variables, pairs, key,
+                   "The weight in each group of every pair that is an edge in some group. An edge "
+                   "that was not selected is at 0.");
+}
+
+Picture GroupCentralities(const ComparisonFindings& findings) {
+  std::vector<std::vector<CentralityIntervals>> groups;
+  for (size_t g = 0; g < findings.models.size(); ++g) {
+    Centralities indices;
+    for (const auto& [index, tests] : findings.comparison.centralities) {
+      indices.push_back({index});
+      for (const FamilyTest& test : tests) indices.back().values.push_back(test.values[g]);
+    }
+    groups.push_back(WithoutErrors(indices));
+  }
+  return PlotCentralities(
+      findings.data.variables, groups, GroupKey(findings),
+      "The centrality of each variable in each group, in order of mean strength.");
+}
+
+Chart PermutationChart(const char* name, const char* statistic, const OverallTest& test) {
+  constexpr size_t kBins = 30;
+  double top = test.statistic;
+  for (const double value : test.permuted) top = std::max(top, value);
+  const double step = (top > 0 ? top : 1) / kBins;
+  std::array<double, kBins> counts = {};
+  for (const double value : test.permuted)
+    ++counts.at(std::min(kBins - 1, static_cast<size_t>(value / step)));
+  Trace columns{"permutations", TraceStyle::kColumns, {Shape::kSquare, kSky.colour, kSky.colour}};
+  for (size_t bin = 0; bin < kBins; ++bin)
+    columns.points.push_back(At((static_cast<double>(bin) + 0.5) * step, counts.at(bin)));
+  const Trace observed{
+      "observed",
+      TraceStyle::kGuide,
+      {.outline = kBlack.colour},
+      {At(test.statistic, 0), At(test.statistic, 1.05 * std::ranges::max(counts))}};
+  return {.title = fmt::format("{}: p = {}", name, PValueText(test.p_value)),
+          .x_label = statistic,
+          .y_label = "permutations",
+          .traces = {columns, observed},
+          .y_kind = Ruler::Kind::kWhole};
+}
+
+Picture PermutationFigure(const GroupComparison& comparison) {
+  const std::array charts = {
+      PermutationChart("Structure", "largest difference in a weight", comparison.structure),
+      PermutationChart("Global strength", "difference in the sum of |weights|",
+                       comparison.strength)};
+  return {DrawCharts(charts, 2),
+          fmt::format("Each statistic in {} of the groups' labels, and its observed value.",
+                      Count(comparison.permutations, "permutation"))};
+}
+
+std::string OverallFinding(const ComparisonFindings& findings) {
+  const GroupComparison& comparison = findings.comparison;
+  const auto verdict = [](const OverallTest& test) {
+    return test.p_value <= kTestLevel ? "The networks differ"
+                                      : "The networks are not shown to differ";
+  };
+  std::string largest = "no group has an edge";
+  if (!comparison.edges.empty()) {
+    const auto edge = std::ranges::max_element(
+        comparison.edges, {}, [](const EdgeTest& pair) { return pair.test.statistic; });
+    largest = fmt::format("the largest difference in a weight is {}, for {}",
+                          Decimal(comparison.structure.statistic),
+                          PairName(findings.data.variables, edge->pair));
+  }
+  std::vector<std::string> strengths = GroupNames(findings);
+  for (size_t g = 0; g < strengths.size(); ++g)
+    strengths[g] = Decimal(comparison.groups[g].strength) + " for " + strengths[g];
+  return fmt::format("{} in structure (p = {}): {}. {} in global strength (p = {}), which is {}.",
+                     verdict(comparison.structure), PValueText(comparison.structure.p_value),
+                     largest, verdict(comparison.strength), PValueText(comparison.strength.p_value),
+                     InWords(strengths));
+}
+
+std::string DetailFinding(const ComparisonFindings& findings) {
+  const std::vector<Variable>& variables = findings.data.variables;
+  const auto with_p = [](const std::string& name, const FamilyTest& test) {
+    return fmt::format("{} (p = {})", name, PValueText(test.p_adjusted));
+  };
+  std::vector<std::string> edges;
+  for (const auto& [pair, test] : findings.comparison.edges) {
+    if (Differs(test)) edges.push_back(with_p(PairName(variables, pair), test));
+  }
+  std::string finding = "After adjusting for the number of tests, ";
+  finding += edges.empty() ? "no single edge is shown to differ."
+                           : fmt::format("the groups differ in {}: {}.",
+                                         Count(edges.size(), "edge"), InWords(edges));
+  bool any = false;
+  for (const auto& [index, tests] : findings.comparison.centralities) {
+    std::vector<std::string> names;
+    for (size_t i = 0; i < tests.size(); ++i) {
+      if (Differs(tests[i])) names.push_back(with_p(variables[i].name, tests[i]));
+    }
+    if (names.empty()) continue;
+    any = true;
+    finding += fmt::format(" {} differs for {}.", Capitalised(IndexName(index)), InWords(names));
+  }
+  return any ? finding : finding + " No variable's centrality is shown to differ.";
+}
+
+std::vector<std::string> ComparisonCautions(const GroupComparison& comparison) {
+  std::vector<std::string> cautions;
+  if (1 / static_cast<double>(comparison.permutations + 1) > kTestLevel) {
+    cautions.push_back(fmt::format("With {}, no p-value can reach {}.",
+                                   Count(comparison.permutations, "permutation"), kTestLevel));
+  }
+  if (std::max(comparison.structure.p_value, comparison.strength.p_value) > kTestLevel) {
+    cautions.emplace_back(
+        "A test that finds no difference does not show that the networks are equal: small groups "
+        "give it little power.");
+  }
+  const auto [least, most] = std::ranges::minmax(comparison.groups, {}, &ComparedGroup::rows);
+  if (4 * most.rows > 5 * least.rows) {
+    cautions.push_back(fmt::format(
+        "The groups have from {} to {} rows. Fewer rows tend to give fewer selected edges, so the "
+        "pictures may differ for that reason alone. The tests allow for it.",
+        least.rows, most.rows));
+  }
+  return cautions;
+}
+
+// Of the tests with the least p-values, if there are very many.
+Details TestTable(const ComparisonFindings& findings, const std::string& subject,
+                  std::vector<std::pair<std::string, const FamilyTest*>> tests) {
+  constexpr size_t kMostRows = 500;
+  std::ranges::stable_sort(tests, {}, [](const auto& named) {
+    return std::pair(named.second->p_adjusted, named.second->p_value);
+  });
+  std::string title = "Table of tests: " + subject;
+  if (tests.size() > kMostRows) {
+    title += fmt::format(" (the {} of {} with the least p)", kMostRows, tests.size());
+    tests.resize(kMostRows);
+  }
+  Grid grid{GroupNames(findings)};
+  grid.header.insert(grid.header.begin(), "");
+  grid.header.insert(grid.header.end(), {"Difference", "p", "Adjusted p"});
+  const int places = subject == "closeness" ? 4 : 2;
+  for (const auto& [name, test] : tests) {
+    std::vector<Text> row = {name};
+    for (const double value : test->values) row.emplace_back(Decimal(value, places));
+    row.insert(row.end(), {Decimal(test->statistic, places), PValueText(test->p_value),
+                           PValueText(test->p_adjusted)});
+    grid.rows.push_back(row);
+  }
+  return {title, "", {grid}};
+}
+
+std::vector<Section> ComparisonSections(const ComparisonFindings& findings) {
+  const GroupComparison& comparison = findings.comparison;
+  const std::vector<Variable>& variables = findings.data.variables;
+  Grid groups{{Capitalised(findings.by), "Rows", "Edges", "Global strength"}};
+  for (size_t g = 0; g < comparison.groups.size(); ++g) {
+    const ComparedGroup& group = comparison.groups[g];
+    groups.rows.push_back({group.label, std::to_string(group.rows),
+                           std::to_string(LinksOf(findings.models[g]->machine).size()),
+                           Decimal(group.strength)});
+  }
+  std::vector<Section> sections = {{"networks", "Networks", {GroupNetworks(findings), groups}},
+                                   {"tests", "Overall tests", {PermutationFigure(comparison)}}};
+  if (comparison.edges.empty()) return sections;
+
+  std::vector<std::pair<std::string, const FamilyTest*>> named;
+  for (const auto& [pair, test] : comparison.edges)
+    named.emplace_back(PairName(variables, pair), &test);
+  sections.push_back(
+      {"edges", "Edges", {GroupEdges(findings), TestTable(findings, "edges", named)}});
+  sections.push_back({"centrality", "Centrality", {GroupCentralities(findings)}});
+  for (const auto& [index, tests] : comparison.centralities) {
+    named.clear();
+    for (size_t i = 0; i < tests.size(); ++i) named.emplace_back(variables[i].name, &tests[i]);
+    sections.back().blocks.emplace_back(TestTable(findings, IndexName(index), named));
+  }
+  return sections;
+}
+
+MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
+  const GroupComparison& comparison = findings.comparison;
+  MethodsParagraph methods(findings.data, findings.models);
+  methods.AddCentralities(!findings.communities.empty());
+  methods.Add(fmt::format(
+      "The groups ({}) were compared by the network comparison test {}, with {} of their labels{}, "
+      "in each of which the whole fit was repeated.",
+      InWords(GroupNames(findings)), methods.Cite(Paper::kNetworkComparison),
+      Count(comparison.permutations, "permutation"),
+      comparison.paired ? " within each set of paired observations" : ""));
+  if (comparison.gaps_fixed) {
+    methods.Add(
+        "As the groups lacked cells at different rates, the patterns of missing cells stayed with "
+        "their groups.");
+  }
+  methods.Add(fmt::format(
+      "The statistics were the largest difference in any weight (structure), and the difference in "
+      "the sum of the absolute weights (global strength){}.",
+      comparison.groups.size() > 2 ? ", a difference being the range over the groups" : ""));
+  methods.Add(fmt::format(
+      "The p-values of single edges, and of the variables under each index, were adjusted by the "
+      "step-down maximum statistic {}. The level was {}.",
+      methods.Cite(Paper::kStepDown), kTestLevel));
+  return methods;
+}
+
+}  // namespace
+
+Picture DrawFigure(const ComparisonFindings& findings, std::string_view kind) {
+  kind = FigureKind(kind, ComparisonFindings::kFigures);
+  if (kind == "network") return GroupNetworks(findings);
+  if (kind == "edges") return GroupEdges(findings);
+  if (kind == "centrality") return GroupCentralities(findings);
+  return PermutationFigure(findings.comparison);
+}
+
+std::string ReportPage(const ComparisonFindings& findings) {
+  const PageContent page{
+      fmt::format("Networks of {}, compared by {}",
+                  Count(findings.data.variables.size(), "variable"), findings.by),
+      {OverallFinding(findings), DetailFinding(findings)},
+      ComparisonCautions(findings.comparison),
+      ComparisonSections(findings)};
+  return ComposePage(page, MethodsOf(findings), findings.data, *findings.models.at(0),
+                     findings.diagnostics);
+}
+
+std::string MethodsText(const ComparisonFindings& findings) { return MethodsOf(findings).AsText(); }
+
+}  // namespace boltzlab

@@ -1,0 +1,260 @@
+#include "report/methods.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+#include "core/io/value.h"
+#include "report/phrases.h"
+
+namespace boltzlab {
+namespace {
+
+struct Citation {
+  std::string_view in_text;
+  std::string_view in_full;
+};
+
+// By Paper.
+constexpr std::array<Citation, 9> kCitations = {{
+    {"Benjamini & Hochberg, 1995",
+     "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
+     "powerful approach to multiple testing. Journal of the Royal Statistical Society, Series B, "
+     "57(1), 289–300."},
+    {"Epskamp et al., 2018",
+     "Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating psychological networks and "
+     "their accuracy: A tutorial paper. Behavior Research Methods, 50(1), 195–212."},
+    {"Epskamp et al., 2012",
+     "Epskamp, S., Cramer, A. O. J., Waldorp, L. J., Schmittmann, V. D., & Borsboom, D. (2012). "
+     "qgraph: Network visualizations of relationships in psychometric data. Journal of Statistical "
+     "Software, 48(4), 1–18."},
+    {"Jones et al., 2021",
+     "Jones, P. J., Ma, R., & McNally, R. J. (2021). Bridge centrality: A network approach to "
+     "understanding comorbidity. Multivariate Behavioral Research, 56(2), 353–367."},
+    {"Robinaugh et al., 2016",
+     "Robinaugh, D. J., Millner, A. J., & McNally, R. J. (2016). Identifying highly influential "
+     "nodes in the complicated grief network. Journal of Abnormal Psychology, 125(6), 747–757."},
+    {"van Borkulo et al., 2014",
+     "van Borkulo, C. D., Borsboom, D., Epskamp, S., Blanken, T. F., Boschloo, L., Schoevers, R. "
+     "A., & Waldorp, L. J. (2014). A new method for constructing networks from binary data. "
+     "Scientific Reports, 4, 5918."},
+    {"van Borkulo et al., 2023",
+     "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, J. J., Tio, P., Schoevers, R. "
+     "A., Borsboom, D., & Waldorp, L. J. (2023). Comparing network structures on three aspects: A "
+     "permutation test. Psychological Methods, 28(6), 1273–1285."},
+    {"Westfall & Young, 1993",
+     "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing: Examples and "
+     "methods for p-value adjustment. Wiley."},
+    {"Zhao et al., 2015",
+     "Zhao, X., Hou, Y., Song, D., & Li, W. (2015). A confident information first principle for "
+     "parametric reduction and model selection of Boltzmann machines. arXiv:1502.01705."},
+}};
+
+const FitRecord& RecordIn(const NamedModel& model) {
+  if (!model.fit) throw std::invalid_argument("MethodsParagraph: a model has no record of its fit");
+  return *model.fit;
+}
+
+// Empty if there is none.
+std::string Entry(const RecordedValues& values, const std::string& key, int digits = 6) {
+  const auto found = values.find(key);
+  if (found == values.end()) return "";
+  const RecordedValue* value = &found->second;
+  if (const auto* text = std::get_if<std::string>(value)) return *text;
+  if (const auto* count = std::get_if<uint64_t>(value)) return std::to_string(*count);
+  if (const auto* number = std::get_if<double>(value))
+    return fmt::format("{:.{}g}", *number, digits);
+  return "";
+}
+
+// That of each model, or one if all have the same.
+std::vector<std::string> Outcomes(std::span<const NamedModel* const> models,
+                                  const std::string& key) {
+  std::vector<std::string> values;
+  for (const NamedModel* model : models) values.push_back(Entry(RecordIn(*model).outcome, key, 3));
+  if (std::ranges::count(values, values[0]) == std::ssize(values)) values.resize(1);
+  return values;
+}
+
+std::vector<std::string> DataSentences(const DataTable& data) {
+  std::vector<std::string> sentences;
+  std::map<double, size_t> thresholds;
+  for (const Variable& variable : data.variables) {
+    const Coding coding = variable.coding.value_or(Coding());
+    if (coding.threshold) ++thresholds[*coding.threshold];
+  }
+  for (const auto& [threshold, count] : thresholds) {
+    sentences.push_back(fmt::format("In {}, a value of {} or more was coded as 1.",
+                                    Count(count, "variable"), threshold));
+  }
+  const auto blank_is_zero = [](const Variable& variable) {
+    return variable.coding && variable.coding->zero.empty();
+  };
+  if (std::ranges::any_of(data.variables, blank_is_zero))
+    sentences.emplace_back("Blank cells were coded as 0.");
+  size_t missing = 0;
+  for (size_t r = 0; r < data.cells.rows(); ++r) missing += data.cells.MissingIn(r);
+  if (missing > 0) {
+    const auto cells = static_cast<double>(data.cells.rows() * data.cells.columns());
+    sentences.push_back(fmt::format(
+        "Missing cells ({}, or {:.2g}%) were taken to be missing at random, and all known cells "
+        "were used.",
+        missing, 100 * static_cast<double>(missing) / cells));
+  } else if (std::ranges::count(data.diagnostics, "missing-cells", &Diagnostic::code) > 0) {
+    sentences.emplace_back("Rows with a missing cell had been left out.");
+  }
+  return sentences;
+}
+
+std::string LearnerInWords(const std::string& learner, const RecordedValues& options) {
+  const std::map<std::string, std::string> titles = {{"", "their means alone"},
+                                                     {"ml", "exact maximum likelihood"},
+                                                     {"mcml", "Monte Carlo maximum likelihood"},
+                                                     {"ip", "iterative projection"},
+                                                     {"pl", "maximum pseudo-likelihood"},
+                                                     {"cd", "contrastive divergence"},
+                                                     {"pcd", "persistent contrastive divergence"}};
+  const std::string title = titles.contains(learner) ? titles.at(learner) : learner;
+  if (learner != "cd" && learner != "pcd") return title;
+  std::vector<std::string> settings;
+  for (const char* option : {"rate", "epochs", "batch"}) {
+    const std::string value = Entry(options, option);
+    settings.push_back(fmt::format("{} {}", option, value.empty() ? "by default" : value));
+  }
+  return fmt::format("{} ({})", title, Join(settings, ", "));
+}
+
+std::string LearningSentence(std::span<const NamedModel* const> models) {
+  const FitRecord& record = RecordIn(*models[0]);
+  if (std::ranges::all_of(models, [](const NamedModel* model) { return IsShrunken(*model); })) {
+    return "A weight is the mean of its two lasso estimates; the weights were not refitted, and so "
+           "are shrunken towards zero.";
+  }
+  std::vector<std::string> learners;
+  for (const std::string& learner : Outcomes(models, "learner"))
+    learners.push_back(LearnerInWords(learner, record.options));
+  const std::vector<std::string> penalties = Outcomes(models, "l2");
+  std::string penalty = ", with no penalty";
+  if (penalties[0] != "0" || penalties.size() > 1) {
+    penalty = fmt::format(
+        ", with a ridge penalty (λ/2 times the sum of the squared weights, taken "
+        "from the mean over rows; λ = {})",
+        InWords(penalties, models.size()));
+  }
+  const bool converged = std::ranges::all_of(
+      models, [](const NamedModel* model) { return RecordIn(*model).converged; });
+  return fmt::format(
+      "The parameters were {} by {}{}. The fitted moments {} the data's within sampling error.",
+      Entry(record.outcome, "selector") == "l1-ebic"
+          ? "then refitted without the lasso's shrinkage,"
+          : "estimated",
+      InWords(learners, models.size()), penalties[0].empty() ? "" : penalty,
+      converged ? "matched" : "could not be shown to match");
+}
+
+}  // namespace
+
+bool IsShrunken(const NamedModel& model) {
+  return model.fit && Entry(model.fit->outcome, "selector") == "l1-ebic" &&
+         !model.fit->outcome.contains("learner");
+}
+
+MethodsParagraph::MethodsParagraph(const DataTable& data,
+                                   std::span<const NamedModel* const> models) {
+  Require(!models.empty(), "MethodsParagraph: there is no model");
+  const FitRecord& record = RecordIn(*models[0]);
+  const size_t hidden = models[0]->machine.hidden();
+  std::vector<std::string> rows;
+  for (const NamedModel* model : models) rows.push_back(Entry(RecordIn(*model).outcome, "rows"));
+  Add(fmt::format("{} of {} in 0/1 coding was fitted to {}{} observations with boltzlab {}.",
+                  hidden > 0 ? "A Boltzmann machine, with " + Count(hidden, "hidden unit") + ","
+                             : "An Ising model",
+                  Count(data.variables.size(), "binary variable"),
+                  models.size() > 1 ? fmt::format("each of {} groups, of ", models.size()) : "",
+                  InWords(rows, rows.size()), record.version));
+  for (std::string& sentence : DataSentences(data)) Add(std::move(sentence));
+  if (data.cells.weighted()) {
+    std::vector<std::string> sizes;
+    for (const NamedModel* model : models)
+      sizes.push_back(Entry(RecordIn(*model).outcome, "effective_rows", 5));
+    Add(fmt::format("Observations had survey weights, with an effective sample size (Kish) of {}.",
+                    InWords(sizes, sizes.size())));
+  }
+  AddSelection(record);
+  if (const std::vector<std::string> dropped = Outcomes(models, "edges_dropped");
+      dropped.size() > 1 || !dropped[0].empty())
+    Add("Some of the selected edges were left out to allow an exact fit.");
+  Add(LearningSentence(models));
+  last_sentence_ = fmt::format("The random seed was {}.", Entry(record.options, "seed"));
+}
+
+void MethodsParagraph::AddSelection(const FitRecord& record) {
+  const std::string selector = Entry(record.outcome, "selector");
+  const auto option = [&](const char* name) { return Entry(record.options, name); };
+  if (selector == "l1-ebic") {
+    Add(fmt::format(
+        "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "
+        "information criterion, with γ = {} and the {} rule {}.",
+        option("gamma"), option("rule") == "or" ? "OR" : "AND", Cite(Paper::kIsingFit)));
+  } else if (selector == "cif-conditional") {
+    const std::string principle = Cite(Paper::kConfidence);
+    Add(fmt::format(
+        "Edges were selected by testing their confidence {} given all other variables, at a false "
+        "discovery rate of {} {}.",
+        principle, option("alpha"), Cite(Paper::kFalseDiscoveries)));
+  } else if (selector == "cif-htest") {
+    Add(fmt::format("Edges were selected by a test of each pair alone, at the level {} {}.",
+                    option("alpha"), Cite(Paper::kConfidence)));
+  } else if (selector == "cif-cv" || selector == "rand-cv") {
+    Add(fmt::format(
+        "Edges were taken in {}, and their number was chosen among {} by {}-fold cross-validation "
+        "{}.",
+        selector == "cif-cv" ? "order of confidence" : "random order", option("candidates"),
+        option("folds"), Cite(Paper::kConfidence)));
+  } else if (selector == "full" || selector == "none") {
+    Add(fmt::format("{} pair of variables had an edge.", selector == "full" ? "Every" : "No"));
+  } else if (selector == "given") {
+    Add("The edges were specified in advance.");
+  } else {
+    Add(fmt::format("Edges were selected by the method {}.", selector));
+  }
+}
+
+std::string MethodsParagraph::Cite(Paper paper) {
+  cited_.insert(paper);
+  return fmt::format("({})", kCitations.at(static_cast<size_t>(paper)).in_text);
+}
+
+void MethodsParagraph::AddCentralities(bool bridges) {
+  std::vector<std::string> indices = {
+      "strength, closeness and betweenness as in qgraph " + Cite(Paper::kQgraph),
+      "expected influence " + Cite(Paper::kExpectedInfluence)};
+  if (bridges) indices.push_back("bridge indices over given communities " + Cite(Paper::kBridges));
+  Add(fmt::format("Centrality was measured by {}.", Join(indices, ", and by ")));
+}
+
+std::string MethodsParagraph::Body() const { return Join(sentences_, " ") + " " + last_sentence_; }
+
+std::string MethodsParagraph::AsText() const {
+  std::string text = Body() + "\n";
+  for (const Paper paper : cited_)
+    text += fmt::format("\n{}\n", kCitations.at(static_cast<size_t>(paper)).in_full);
+  return text;
+}
+
+Section MethodsParagraph::AsSection() const {
+  Section section{"methods", "Methods", {Paragraph{Body()}}};
+  if (!cited_.empty()) section.blocks.emplace_back(Heading{"References"});
+  for (const Paper paper : cited_) {
+    section.blocks.emplace_back(
+        Paragraph{std::string(kCitations.at(static_cast<size_t>(paper)).in_full)});
+  }
+  return section;
+}
+
+}  // namespace boltzlab

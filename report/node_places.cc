@@ -1,0 +1,197 @@
+#include "report/node_places.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/base/math.h"
+#include "report/ruler.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr double kNodeSide = 2.6 * kNodeRadius;
+constexpr double kLabelHeight = 1.25 * kNodeTextSize;
+constexpr double kNodeGap = 8;  // Between one node with its label and the next.
+
+// `side` is -1, 0 or 1 each way.
+Box LabelBeside(Position node, double width, Position side) {
+  const double out = kNodeSide / 2 + 0.01;
+  // At a corner it is pulled in over the node, so that it is seen to belong to it.
+  const double across = side.y == 0 ? out + width / 2 : std::max(0.0, width / 2 - kNodeRadius / 2);
+  return Box::Around({node.x + side.x * across, node.y + side.y * (out + kLabelHeight / 2)}, width,
+                     kLabelHeight);
+}
+
+NodePlace WithLabelBelow(Position node, double label_width) {
+  return {Box::Around(node, kNodeSide, kNodeSide), LabelBeside(node, label_width, {0, 1})};
+}
+
+Box Whole(const NodePlace& place) { return place.node.With(place.label); }
+
+// Turned so that they are widest from left to right, and stretched to fill `size` around (0, 0).
+std::vector<Position> Spread(std::vector<Position> points, Position size) {
+  Position mean;
+  for (const auto [x, y] : points) {
+    mean.x += x / static_cast<double>(points.size());
+    mean.y += y / static_cast<double>(points.size());
+  }
+  double skew = 0;
+  double excess = 0;
+  for (const auto [x, y] : points) {
+    skew += 2 * (x - mean.x) * (y - mean.y);
+    excess += Square(x - mean.x) - Square(y - mean.y);
+  }
+  const double angle = std::atan2(skew, excess) / 2;
+  Extent across;
+  Extent down;
+  for (Position& point : points) {
+    point = {point.x * std::cos(angle) + point.y * std::sin(angle),
+             point.y * std::cos(angle) - point.x * std::sin(angle)};
+    across.Include(point.x);
+    down.Include(point.y);
+  }
+  const double x_scale = size.x / (across.high - across.low);
+  const double y_scale = std::min(size.y / (down.high - down.low + 1e-9), 1.5 * x_scale);
+  for (Position& point : points) {
+    point = {(point.x - std::midpoint(across.low, across.high)) * x_scale,
+             (point.y - std::midpoint(down.low, down.high)) * y_scale};
+  }
+  return points;
+}
+
+// The first place on a spiral out from `wish` that is clear of those taken.
+NodePlace NearestFree(Position wish, double label_width, std::span<const Box> taken) {
+  for (int step = 0;; ++step) {
+    const double radius = 2.5 * std::sqrt(step);
+    const double angle = 2 * std::numbers::pi * std::numbers::phi * step;
+    const NodePlace place = WithLabelBelow(
+        {wish.x + radius * std::cos(angle), wish.y + radius * std::sin(angle)}, label_width);
+    const Box whole = Whole(place);
+    if (std::ranges::none_of(taken, [&](const Box& box) { return whole.Overlaps(box, kNodeGap); }))
+      return place;
+  }
+}
+
+// The length of the part of a line that lies in a box (Liang and Barsky).
+double LengthWithin(Position from, Position to, const Box& box) {
+  double enter = 0;
+  double leave = 1;
+  const auto clip = [&](double start, double end, double low, double high) {
+    const double run = end == start ? 1e-9 : end - start;
+    enter = std::max(enter, std::min((low - start) / run, (high - start) / run));
+    leave = std::min(leave, std::max((low - start) / run, (high - start) / run));
+  };
+  clip(from.x, to.x, box.left, box.right);
+  clip(from.y, to.y, box.top, box.bottom);
+  return leave > enter ? (leave - enter) * std::hypot(to.x - from.x, to.y - from.y) : 0;
+}
+
+// Moves the label of a node to the free side on which it hides least of the links.
+void TurnLabel(size_t node, std::span<const NetworkLink> links, std::span<NodePlace> places) {
+  const auto hidden = [&](const Box& label) {
+    double sum = 0;
+    for (const auto& [a, b, weight] : links)
+      sum +=
+          std::abs(weight) * LengthWithin(places[a].node.centre(), places[b].node.centre(), label);
+    return sum;
+  };
+  const auto is_free = [&](const Box& label) {
+    return std::ranges::all_of(places, [&](const NodePlace& other) {
+      return &other == &places[node] ||
+             (!label.Overlaps(other.node, kNodeGap) && !label.Overlaps(other.label, kNodeGap / 2));
+    });
+  };
+  NodePlace& place = places[node];
+  for (const Position side :
+       {Position{0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}) {
+    const Box label = LabelBeside(place.node.centre(), place.label.width(), side);
+    if (is_free(label) && hidden(label) < 0.8 * hidden(place.label)) place.label = label;
+  }
+}
+
+// Every node has a link.
+std::vector<NodePlace> PlaceLinked(std::span<const double> label_widths,
+                                   std::span<const NetworkLink> links, double width) {
+  const size_t nodes = label_widths.size();
+  if (nodes == 0) return {};
+  double area = 0;
+  for (const double label : label_widths)
+    area += (std::max(label, kNodeSide) + kNodeGap) * (kNodeSide + kLabelHeight + kNodeGap);
+  const double needed = std::sqrt(2.6 * area);
+  const double across =
+      std::max(needed, std::min(width - 70, 150 * std::sqrt(static_cast<double>(nodes))));
+  const std::vector<Position> wishes =
+      Spread(ForceLayout(nodes, links), {across, std::max(0.68 * across, 0.9 * needed)});
+
+  // From the middle outwards, so that those who must give way have room to.
+  std::vector<size_t> order(nodes);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](size_t i) { return std::hypot(wishes[i].x, wishes[i].y); });
+  std::vector<NodePlace> places(nodes);
+  std::vector<Box> taken;
+  for (const size_t i : order) {
+    places[i] = NearestFree(wishes[i], label_widths[i], taken);
+    taken.push_back(Whole(places[i]));
+  }
+  for (const size_t i : order) TurnLabel(i, links, places);
+  return places;
+}
+
+// In centred rows below `above`.
+std::vector<NodePlace> PlaceLoose(std::span<const double> label_widths, const Box& above,
+                                  double width) {
+  double pitch = 2 * kNodeSide;
+  for (const double label : label_widths) pitch = std::max(pitch, label + kNodeGap);
+  const auto count = static_cast<double>(label_widths.size());
+  const double row_height = kNodeSide + kLabelHeight + kNodeGap;
+  width = std::max({width, above.width(), pitch, std::sqrt(count * pitch * row_height)});
+  const size_t rows = DivideUp(label_widths.size(), static_cast<size_t>(width / pitch));
+  std::vector<NodePlace> places;
+  for (size_t row = 0; row < rows; ++row) {
+    const size_t length = DivideUp(label_widths.size() - places.size(), rows - row);
+    Position at{above.centre().x - pitch * (static_cast<double>(length) - 1) / 2,
+                above.bottom + 1.5 * kNodeSide + row_height * static_cast<double>(row)};
+    for (size_t i = 0; i < length; ++i, at.x += pitch)
+      places.push_back(WithLabelBelow(at, label_widths[places.size()]));
+  }
+  return places;
+}
+
+}  // namespace
+
+Box BoundsOf(std::span<const NodePlace> places) {
+  Box bounds = places.empty() ? Box() : places[0].node;
+  for (const NodePlace& place : places) bounds = bounds.With(Whole(place));
+  return bounds;
+}
+
+std::vector<NodePlace> PlaceNodes(std::span<const double> label_widths,
+                                  std::span<const NetworkLink> links, double width) {
+  std::vector<bool> is_linked(label_widths.size());
+  for (const NetworkLink& link : links) is_linked[link.a] = is_linked[link.b] = true;
+  std::vector<double> linked_widths;
+  std::vector<double> loose_widths;
+  std::vector<uint32_t> number;  // Among its kind.
+  for (size_t i = 0; i < label_widths.size(); ++i) {
+    std::vector<double>& kind = is_linked[i] ? linked_widths : loose_widths;
+    number.push_back(kind.size());
+    kind.push_back(label_widths[i]);
+  }
+  std::vector<NetworkLink> renumbered;
+  for (const auto& [a, b, weight] : links) renumbered.push_back({number[a], number[b], weight});
+  const std::vector<NodePlace> linked = PlaceLinked(linked_widths, renumbered, width);
+  const std::vector<NodePlace> loose = PlaceLoose(loose_widths, BoundsOf(linked), width);
+
+  std::vector<NodePlace> places;
+  for (size_t i = 0; i < number.size(); ++i)
+    places.push_back((is_linked[i] ? linked : loose)[number[i]]);
+  const Box bounds = BoundsOf(places);
+  const Position shift{-bounds.left, -bounds.top};
+  for (NodePlace& place : places) place = {place.node.Moved(shift), place.label.Moved(shift)};
+  return places;
+}
+
+}  // namespace boltzlab

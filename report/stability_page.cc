@@ -1,0 +1,123 @@
+#include "report/stability_page.h"
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/io/value.h"
+#include "report/chart.h"
+#include "report/methods.h"
+#include "report/model_figures.h"
+#include "report/page.h"
+#include "report/phrases.h"
+#include "report/result_plots.h"
+
+namespace boltzlab {
+namespace {
+
+Picture StabilityFigure(const Stability& stability) {
+  Extent shared{0, 1};
+  std::vector<Chart> charts;
+  for (const IndexStability& index : stability.indices) {
+    if (!IsPlotted(index.index)) continue;
+    Trace band{"mean, with the middle 95% of the subsamples", TraceStyle::kBand, NthSymbol(0)};
+    Trace bar{fmt::format("correlation of {}", kStableCorrelation), TraceStyle::kGuide};
+    for (const StabilityLevel& level : index.levels) {
+      band.points.push_back({100 * level.dropped, level.correlation});
+      bar.points.push_back(At(100 * level.dropped, kStableCorrelation));
+      shared.Include(level.correlation.low);
+    }
+    charts.push_back(
+        {fmt::format("{}: CS {}", Capitalised(IndexName(index.index)), Decimal(index.cs)),
+         "rows dropped (%)",
+         "correlation with all rows",
+         {band, bar}});
+  }
+  for (Chart& chart : charts) chart.y = shared;
+  return {
+      DrawCharts(charts, charts.size() > 4 ? 3 : 2),
+      fmt::format("How each index in a subsample correlates with that of all rows. The CS "
+                  "coefficient is the largest share of rows that can be dropped while more than "
+                  "{} of the correlations stay above {}.",
+                  Percent(kStableShare), kStableCorrelation)};
+}
+
+// 0 for an index that is stable, 1 for one to read with care, and 2 for one not to read.
+size_t GradeOfCs(double cs) { return cs > kGoodCs ? 0 : cs >= kLeastCs ? 1 : 2; }
+
+std::vector<std::string> StabilitySentences(const Stability& stability) {
+  std::array<std::vector<std::string>, 3> graded;
+  for (const IndexStability& index : stability.indices) {
+    graded.at(GradeOfCs(index.cs))
+        .push_back(fmt::format("{} (CS {})", IndexName(index.index), Decimal(index.cs)));
+  }
+  const std::array<std::string, 3> verdicts = {
+      fmt::format("is stable, with a CS coefficient above {}", kGoodCs),
+      fmt::format("may be read with care, with a CS coefficient of {} to {}", kLeastCs, kGoodCs),
+      fmt::format("should not be read, with a CS coefficient below {}", kLeastCs)};
+  std::vector<std::string> sentences;
+  for (size_t grade = 0; grade < graded.size(); ++grade) {
+    if (graded.at(grade).empty()) continue;
+    sentences.push_back(fmt::format("The order of the variables {}, by {}.", verdicts.at(grade),
+                                    InWords(graded.at(grade), stability.indices.size())));
+  }
+  return sentences;
+}
+
+Section StabilitySection(const Stability& stability) {
+  const std::array<Text, 3> badges = {Text("stable", "", "yes"), Text("with care", "", "mixed"),
+                                      Text("not to be read", "", "no")};
+  Grid coefficients{{"Index", "CS coefficient", "Order"}};
+  Grid levels{{"Index", "Dropped", "Rows left", "Mean correlation", "Middle 95%",
+               fmt::format("Above {}", kStableCorrelation)}};
+  for (const IndexStability& index : stability.indices) {
+    const std::string name = Capitalised(IndexName(index.index));
+    coefficients.rows.push_back({name, Decimal(index.cs), badges.at(GradeOfCs(index.cs))});
+    for (const StabilityLevel& level : index.levels) {
+      levels.rows.push_back({name, Percent(level.dropped), std::to_string(level.rows),
+                             Decimal(level.correlation.value), EndsOf(level.correlation),
+                             Percent(level.agreeing)});
+    }
+  }
+  return {
+      "stability",
+      "Stability",
+      {StabilityFigure(stability), coefficients, Details{"Table of correlations", "", {levels}}}};
+}
+
+MethodsParagraph MethodsOf(const StabilityFindings& findings) {
+  MethodsParagraph methods(findings.data, std::array{&findings.model});
+  methods.AddCentralities(!findings.communities.empty());
+  const std::vector<StabilityLevel>& levels = findings.stability.indices.at(0).levels;
+  methods.Add(fmt::format(
+      "Its stability was assessed by a case-dropping bootstrap {}: the whole fit was repeated on "
+      "{} "
+      "drawn without replacement, at {} of dropped observations from {} to {}. The correlation "
+      "stability (CS) coefficient is the largest of those shares at which more than {} of the "
+      "subsamples had a Pearson correlation above {} with the index of the full sample.",
+      methods.Cite(Paper::kBootnet), Count(findings.stability.subsamples, "subsample"),
+      Count(levels.size(), "share"), Percent(levels.front().dropped),
+      Percent(levels.back().dropped), Percent(kStableShare), kStableCorrelation));
+  return methods;
+}
+
+}  // namespace
+
+Picture DrawFigure(const StabilityFindings& findings, std::string_view kind) {
+  if (FigureKind(kind, StabilityFindings::kFigures) == "network")
+    return DrawFigure(CentralityFindings{findings.model, findings.communities}, kind);
+  return StabilityFigure(findings.stability);
+}
+
+std::string ReportPage(const StabilityFindings& findings) {
+  PageContent page{"Stability of centrality in a network of " +
+                       Count(findings.model.variables.size(), "variable"),
+                   StabilitySentences(findings.stability)};
+  page.results = {StabilitySection(findings.stability),
+                  {"network", "Network of all rows", {DrawFigure(findings, "network")}}};
+  return ComposePage(std::move(page), MethodsOf(findings), findings.data, findings.model,
+                     findings.diagnostics);
+}
+
+std::string MethodsText(const StabilityFindings& findings) { return MethodsOf(findings).AsText(); }
+
+}  // namespace boltzlab
