@@ -180,6 +180,28 @@ TEST(SurveyWeightsTest, ThePenaltyTheCheckAndTheRecordCountEffectiveRows) {
               1e-9);
 }
 
+TEST(SurveyWeightsTest, AColumnWhoseRareValueIsHeavyIsNamed) {
+  Rng rng(13);
+  DataTable data{{{"heavy"}, {"light"}, {"coin"}},
+                 {BitMatrix::Random(1000, std::vector{0.02, 0.2, 0.5}, rng)}};
+  const BitMatrix& values = data.cells.values;
+  for (size_t r = 0; r < 1000; ++r)
+    data.cells.weights.push_back((values.Get(r, 0) ? 3.0 : 1.0) / (values.Get(r, 1) ? 3 : 1));
+  EXPECT_THAT(Fit(Kernels::Best(), data, {}).diagnostics,
+              testing::Contains(testing::Field(&Diagnostic::message,
+                                               testing::EndsWith("for their edges: 'heavy'"))));
+}
+
+TEST(SurveyWeightsTest, MonteCarloLikelihoodMatchesTheWeightedMomentsOfADenseGraph) {
+  Observations data{ChainRows(800, 26, 1, Rng(14))};
+  for (size_t r = 0; r < data.rows(); ++r)
+    data.weights.push_back(data.values.Get(r, 0) == data.values.Get(r, 25) ? 2.5 : 0.5);
+  const Learned fit = FitMachine(Kernels::Best(), data, {.select = "full"}, Rng(0));
+  EXPECT_EQ(fit.learner->name, "mcml");
+  EXPECT_EQ(fit.summary.reason, StopReason::kConverged);
+  EXPECT_NEAR(fit.machine.Weight(0, 25), 2 * std::log(5), 0.6);
+}
+
 TEST(SurveyWeightsTest, WeightsFarApartGiveFiniteModels) {
   for (const double holes : {0.0, 0.2}) {
     const Observations plain =
