@@ -7,6 +7,7 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/infer/network.h"
 #include "core/infer/weights.h"
@@ -69,12 +70,13 @@ std::vector<std::vector<size_t>> EqualRows(const Observations& data, std::vector
   return groups;
 }
 
-// Sums out the unknown units of the given rows, and sets their `weights`. Returns the mean of those
-// sums over all rows of `data`, for its error and its verdict.
+// Sums out the unknown units of the given rows, and sets their `weights` and `errors`. Returns the
+// mean of those sums over all rows of `data`, for its error and its verdict.
 LogZEstimate SumOutRows(const Context& context, const Network& network, const Observations& data,
                         const std::vector<size_t>& rows, const InferOptions& options, Rng rng,
-                        std::vector<double>& weights) {
+                        std::vector<double>& weights, std::vector<double>& errors) {
   const std::vector<std::vector<size_t>> groups = EqualRows(data, rows);
+  const std::vector<double> shares = data.weighted() ? RowShares(data) : std::vector<double>();
   // However many rows there are, a sum is exact if annealing it would take longer.
   const double passes = std::min(static_cast<double>(groups.size()), 16.0);
   const BitMatrix known_rows = SpacedRows(*options.known_rows, 256);
@@ -82,7 +84,11 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
   Stage stage(context, "summing out unknown cells", static_cast<double>(groups.size()));
   context.ForEach(groups.size(), [&](size_t g) {
     const size_t r = groups[g][0];
-    const double share = static_cast<double>(groups[g].size()) / static_cast<double>(data.rows());
+    double share = static_cast<double>(groups[g].size()) / static_cast<double>(data.rows());
+    if (data.weighted()) {
+      share = 0;
+      for (const size_t equal : groups[g]) share += shares[equal];
+    }
     InferOptions each = options;
     each.known_rows = &known_rows;
     each.passes *= passes;
@@ -94,7 +100,10 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
     // The logarithm of an unbiased estimate is low by half its variance, which no mean removes.
     const double weight =
         network.Exponent(ones, fields) + sums[g].value + Square(sums[g].error) / 2;
-    for (const size_t equal : groups[g]) weights[equal] = weight;
+    for (const size_t equal : groups[g]) {
+      weights[equal] = weight;
+      errors[equal] = sums[g].error;
+    }
     sums[g].error *= share;
     stage.Advance();
   });
@@ -103,13 +112,27 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
   return all;
 }
 
+void RequireRowsOf(const BoltzmannMachine& machine, const Observations& data) {
+  Require(data.rows() > 0 && data.columns() == machine.visible(),
+          "LogLikelihood: {} x {} data for {} visible units", data.rows(), data.columns(),
+          machine.visible());
+}
+
 }  // namespace
 
 Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
                          const Observations& data, const InferOptions& options, Rng rng) {
-  Require(data.rows() > 0 && data.columns() == machine.visible(),
-          "LogLikelihood: {} x {} data for {} visible units", data.rows(), data.columns(),
-          machine.visible());
+  RequireRowsOf(machine, data);
+  InferOptions shared = options;
+  if (shared.known_rows == nullptr) shared.known_rows = &data.values;
+  const LogZEstimate z = FindLogZ(context, machine, shared, rng.Fork("z"));
+  return LogLikelihood(context, machine, data, z, options, rng);
+}
+
+Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
+                         const Observations& data, const LogZEstimate& z,
+                         const InferOptions& options, Rng rng) {
+  RequireRowsOf(machine, data);
   RequireUsable(options, machine);
   const Network network(machine);
   std::vector<size_t> plain;
@@ -122,20 +145,27 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
   }
   InferOptions shared = options;
   if (shared.known_rows == nullptr) shared.known_rows = &data.values;
-  const LogZEstimate z =
-      SumOut(context, network, network.AllUnits(), network.biases(), shared, rng.Fork("z"));
 
   std::vector<double> values(data.rows());
   const std::vector<double> weights =
       CompleteRowWeights(context, machine, network, data.values.Rows(plain));
   for (size_t k = 0; k < plain.size(); ++k) values[plain[k]] = weights[k];
-  LogZEstimate all = SumOutRows(context, network, data, summed, shared, rng.Fork("rows"), values);
+  std::vector<double> errors(data.rows());
+  LogZEstimate all =
+      SumOutRows(context, network, data, summed, shared, rng.Fork("rows"), values, errors);
   all.Add(z);
   for (double& value : values) value -= z.value;
-  for (const size_t r : blank) values[r] = 0;
+  if (all.exact()) errors = std::vector<double>();
+  for (double& error : errors) error = std::hypot(error, z.error);
+  for (const size_t r : blank) {
+    values[r] = 0;
+    if (!all.exact()) errors[r] = 0;
+  }
   const Moments moments = MomentsOf(values);
-  return {moments.mean, all.error,  moments.se(), z.value,       z.forward,
-          z.reverse,    all.method, all.exact(),  all.converged, std::move(values)};
+  const double mean = data.weighted() ? WeightedMean(data, values) : moments.mean;
+  const double rows_se = data.weighted() ? WeightedMeanError(data, values) : moments.se();
+  return {mean,       all.error,   rows_se,       z.value,           z.forward,        z.reverse,
+          all.method, all.exact(), all.converged, std::move(values), std::move(errors)};
 }
 
 double LogPseudoLikelihood(const BoltzmannMachine& machine, const Observations& data,

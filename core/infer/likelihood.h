@@ -25,11 +25,17 @@ struct Likelihood {
   bool exact = true;
   bool converged = true;     // Of ln Z and of every row's sum. If false, `error` is doubtful too.
   std::vector<double> rows;  // ln p of each.
+  std::vector<double> row_errors;  // Their standard errors. Empty if all are exact.
 };
 
-// Unless `options` has other known rows, those of `data` serve.
+// Unless `options` has other known rows, those of `data` serve. The mean follows their weights.
 Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
                          const Observations& data, const InferOptions& options, Rng rng);
+
+// The same, with an ln Z that is known. It is FindLogZ's from rng.Fork("z") that the above takes.
+Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
+                         const Observations& data, const LogZEstimate& z,
+                         const InferOptions& options, Rng rng);
 
 // The sum over the known cells of ln p(cell | the rest of its row), where `filled` is `data` with
 // its missing cells drawn. It needs no ln Z. There must be no edges among hidden units.

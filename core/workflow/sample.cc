@@ -4,28 +4,31 @@
 #include <optional>
 
 #include "core/base/check.h"
+#include "core/infer/imputation.h"
 #include "core/infer/sampling.h"
 #include "core/io/read.h"
 
 namespace boltzlab {
+namespace {
 
-SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
-                        InferenceOptions options,
-                        const std::function<void(const BitMatrix&)>& take) {
+SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count,
+                            InferenceOptions options,
+                            const std::function<Samples(size_t, const InferOptions&, Rng)>& draw,
+                            const std::function<void(const BitMatrix&)>& take) {
   CheckValues(Declare(options));
   if (count > Limits().rows) {
     throw InputError("{} rows are asked for, and the limit is {}", count, Limits().rows);
   }
   constexpr size_t kCellsAtOnce = size_t{1} << 26;
-  const size_t block = kCellsAtOnce / machine.visible();
+  const size_t block = kCellsAtOnce / columns;
   std::optional<Stage> stage;  // A single block reports its own stages.
   if (count > block)
     stage.emplace(context, "sampling", static_cast<double>(DivideUp(count, block)));
   SampleResult result;
   double effective = 0;
   for (size_t done = 0; done < count; done += block) {
-    const Samples samples = Sample(context, machine, std::min(block, count - done),
-                                   {.precision = options.precision}, Rng(options.seed).Fork(done));
+    const Samples samples = draw(std::min(block, count - done), {.precision = options.precision},
+                                 Rng(options.seed).Fork(done));
     result.exact = result.exact && samples.exact;
     result.converged = result.converged && samples.converged;
     result.method = samples.method;
@@ -44,6 +47,31 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
                                      effective))};
   }
   return result;
+}
+
+}  // namespace
+
+SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
+                        InferenceOptions options,
+                        const std::function<void(const BitMatrix&)>& take) {
+  const auto draw = [&](size_t rows, const InferOptions& infer, Rng rng) {
+    return Sample(context, machine, rows, infer, rng);
+  };
+  return SampleInBlocks(context, machine.visible(), count, options, draw, take);
+}
+
+SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
+                             const Observations& evidence, size_t count, InferenceOptions options,
+                             const std::function<void(const BitMatrix&)>& take) {
+  Require(evidence.rows() == 1, "SampleRowsGiven: {} rows of evidence", evidence.rows());
+  if (evidence.MissingIn(0) == machine.visible()) {
+    return SampleRows(context, machine, count, options, take);
+  }
+  const Network network(machine);
+  const auto draw = [&](size_t rows, const InferOptions& infer, Rng rng) {
+    return SampleGiven(context, network, evidence, 0, rows, infer, rng);
+  };
+  return SampleInBlocks(context, machine.visible(), count, options, draw, take);
 }
 
 }  // namespace boltzlab

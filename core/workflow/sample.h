@@ -7,6 +7,7 @@
 
 #include "core/base/diagnostic.h"
 #include "core/data/bit_matrix.h"
+#include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 #include "core/workflow/inference_options.h"
@@ -24,6 +25,11 @@ struct SampleResult {
 SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
                         InferenceOptions options,
                         const std::function<void(const BitMatrix&)>& take);
+
+// As SampleRows, given the known cells of the one row of `evidence`. If it has none, they agree.
+SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
+                             const Observations& evidence, size_t count, InferenceOptions options,
+                             const std::function<void(const BitMatrix&)>& take);
 
 }  // namespace boltzlab
 

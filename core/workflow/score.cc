@@ -2,9 +2,57 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <utility>
 
+#include "core/base/check.h"
+#include "core/infer/equal_rows.h"
+#include "core/infer/weights.h"
+#include "core/workflow/log_z_token.h"
+
 namespace boltzlab {
+namespace {
+
+// The rows of every table may show it modes.
+LogZEstimate LogZFor(const Context& context, const BoltzmannMachine& machine,
+                     std::span<const Observations* const> tables, double precision, Rng rng) {
+  constexpr size_t kRowsOfEach = 1 << 12;
+  BitMatrix pooled(0, machine.visible());
+  if (tables.size() > 1) {
+    for (const Observations* rows : tables)
+      pooled.Append(SpacedRows(rows->values, kRowsOfEach).view());
+  }
+  const BitMatrix* known_rows = tables.size() > 1 ? &pooled : &tables[0]->values;
+  return FindLogZ(context, machine, {.precision = precision, .known_rows = known_rows}, rng);
+}
+
+// Whether a row, or the distinct complete rows together, got a probability above 1.
+bool OutweighZ(const Observations& rows, const Likelihood& score) {
+  const RowGroups groups(rows);
+  double total = 0;
+  for (size_t g = 0; g < groups.size(); ++g) {
+    const size_t r = groups[g][0];
+    const double least = std::exp(score.rows[r] - 4 * score.row_errors[r]);
+    if (rows.MissingIn(r) == 0) total += least;
+    if (least > 1 || total > 1) return true;
+  }
+  return false;
+}
+
+Diagnostics VerdictOn(const Likelihood& score, double precision) {
+  if (!score.converged) {
+    return {Warning("not-converged",
+                    fmt::format("not converged: annealing reached its cap before its checks "
+                                "passed, with ln Z at {:.2f} forward and {:.2f} in reverse. "
+                                "The score may be too high, by more than its error",
+                                score.log_z_forward, score.log_z_reverse))};
+  }
+  if (score.error <= 1.5 * precision) return {};
+  return {Note("precision-not-reached",
+               fmt::format("annealing reached its cap at an error of {:.2g} nats", score.error))};
+}
+
+}  // namespace
 
 DataTable ReadFor(const NamedModel& model, Input input, ReadOptions options, bool coded) {
   options.expected = coded ? AsBits(model.variables) : model.variables;
@@ -26,22 +74,35 @@ std::vector<Variable> AsBits(std::vector<Variable> variables) {
 
 ScoreResult ScoreRows(const Context& context, const BoltzmannMachine& machine,
                       const Observations& rows, InferenceOptions options) {
+  const Observations* const table = &rows;
+  return std::move(ScoreTables(context, machine, {&table, 1}, options).tables[0]);
+}
+
+Scores ScoreTables(const Context& context, const BoltzmannMachine& machine,
+                   std::span<const Observations* const> tables, InferenceOptions options,
+                   const std::string& log_z_token) {
   CheckValues(Declare(options));
-  ScoreResult result{
-      LogLikelihood(context, machine, rows, {.precision = options.precision}, Rng(options.seed))};
-  const Likelihood& score = result.likelihood;
-  if (!score.converged) {
-    result.diagnostics = {Warning(
-        "not-converged", fmt::format("not converged: annealing reached its cap before its checks "
-                                     "passed, with ln Z at {:.2f} forward and {:.2f} in reverse. "
-                                     "The score may be too high, by more than its error",
-                                     score.log_z_forward, score.log_z_reverse))};
-  } else if (score.error > 1.5 * options.precision) {
-    result.diagnostics = {
-        Note("precision-not-reached",
-             fmt::format("annealing reached its cap at an error of {:.2g} nats", score.error))};
+  Require(!tables.empty(), "ScoreTables: there is no table");
+  const Rng rng(options.seed);
+  const LogZEstimate z = log_z_token.empty()
+                             ? LogZFor(context, machine, tables, options.precision, rng.Fork("z"))
+                             : ReadLogZToken(machine, log_z_token);
+  Scores scores{.log_z_token = LogZToken(machine, z)};
+  for (const Observations* rows : tables) {
+    ScoreResult& result = scores.tables.emplace_back(ScoreResult{
+        LogLikelihood(context, machine, *rows, z, {.precision = options.precision}, rng)});
+    if (!log_z_token.empty() && !z.exact() && OutweighZ(*rows, result.likelihood)) {
+      result.likelihood.converged = false;
+      result.diagnostics = {
+          Warning("not-converged",
+                  "is too low: these rows alone weigh more than its Z, so its "
+                  "annealing missed a mode. The score is not converged; leave it out")};
+      result.diagnostics[0].option = "log-z";
+    } else {
+      result.diagnostics = VerdictOn(result.likelihood, options.precision);
+    }
   }
-  return result;
+  return scores;
 }
 
 }  // namespace boltzlab

@@ -2,6 +2,8 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_SCORE_H_
 #define BOLTZLAB_CORE_WORKFLOW_SCORE_H_
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "core/base/diagnostic.h"
@@ -26,6 +28,18 @@ struct ScoreResult {
 // The columns of `rows` are the model's variables.
 ScoreResult ScoreRows(const Context& context, const BoltzmannMachine& machine,
                       const Observations& rows, InferenceOptions options);
+
+struct Scores {
+  std::vector<ScoreResult> tables;
+  // ln Z as one word of text, sealed with a digest of the machine's edges and parameters.
+  std::string log_z_token;
+};
+
+// The same for several tables, with one ln Z: that of an earlier `log_z_token`, or if that is empty
+// a new one. Throws InputError if the token is of another machine, or has been changed.
+Scores ScoreTables(const Context& context, const BoltzmannMachine& machine,
+                   std::span<const Observations* const> tables, InferenceOptions options,
+                   const std::string& log_z_token = {});
 
 }  // namespace boltzlab
 
