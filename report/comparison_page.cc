@@ -39,7 +39,7 @@ std::vector<KeyEntry> GroupKey(const ComparisonFindings& findings) {
 
 Picture GroupNetworks(const ComparisonFindings& findings) {
   const std::vector<std::string> names = ShortNames(GroupNames(findings), kTextSize, 190);
-  std::vector<Network> networks;
+  std::vector<NetworkPanel> networks;
   for (size_t g = 0; g < names.size(); ++g) {
     networks.push_back({fmt::format("{} (n = {})", names[g], findings.comparison.groups[g].rows),
                         LinksOf(findings.models[g]->machine)});
@@ -242,7 +242,7 @@ MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
   methods.Add(fmt::format(
       "The groups ({}) were compared by the network comparison test {}, with {} of their labels{}, "
       "in each of which the whole fit was repeated.",
-      InWords(GroupNames(findings)), methods.Cite(Paper::kNetworkComparison),
+      InWords(GroupNames(findings)), methods.Cite(CitedPaper::kNetworkComparison),
       Count(comparison.permutations, "permutation"),
       comparison.paired ? " within each set of paired observations" : ""));
   if (comparison.gaps_fixed) {
@@ -257,7 +257,7 @@ MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
   methods.Add(fmt::format(
       "The p-values of single edges, and of the variables under each index, were adjusted by the "
       "step-down maximum statistic {}. The level was {}.",
-      methods.Cite(Paper::kStepDown), kTestLevel));
+      methods.Cite(CitedPaper::kStepDown), kTestLevel));
   return methods;
 }
 

@@ -19,11 +19,11 @@
 namespace boltzlab {
 namespace {
 
-bool HasIntervals(const FitFindings& fit) { return fit.evidence.uncertainty.resamples > 0; }
+bool HasIntervals(const FitFindings& fit) { return fit.appraisal.uncertainty.resamples > 0; }
 
 // Those with an interval, or without a bootstrap the edges between variables; the strongest first.
 std::vector<PairInterval> PairsOf(const FitFindings& fit) {
-  std::vector<PairInterval> pairs = fit.evidence.uncertainty.pairs;
+  std::vector<PairInterval> pairs = fit.appraisal.uncertainty.pairs;
   if (!HasIntervals(fit)) {
     for (const auto& [a, b, weight] : LinksOf(fit.model.machine)) {
       if (b < fit.model.variables.size()) pairs.push_back({{a, b}, {weight, weight, weight}});
@@ -35,14 +35,14 @@ std::vector<PairInterval> PairsOf(const FitFindings& fit) {
 }
 
 std::vector<CentralityIntervals> IndicesOf(const FitFindings& fit) {
-  const std::vector<CentralityIntervals>& intervals = fit.evidence.uncertainty.centralities;
-  return intervals.empty() ? WithoutErrors(fit.evidence.centralities) : intervals;
+  const std::vector<CentralityIntervals>& intervals = fit.appraisal.uncertainty.centralities;
+  return intervals.empty() ? WithoutErrors(fit.appraisal.centralities) : intervals;
 }
 
 // Null if they were not made.
 const DifferenceTests* TestsOf(const FitFindings& fit, std::string_view of) {
-  const auto found = std::ranges::find(fit.evidence.differences, of, &DifferenceTests::of);
-  return found == fit.evidence.differences.end() || found->tests.empty() ? nullptr : &*found;
+  const auto found = std::ranges::find(fit.appraisal.differences, of, &DifferenceTests::of);
+  return found == fit.appraisal.differences.end() || found->tests.empty() ? nullptr : &*found;
 }
 
 Picture EdgeFigure(const FitFindings& fit) {
@@ -52,20 +52,24 @@ Picture EdgeFigure(const FitFindings& fit) {
     pairs.push_back({pair.pair, {{pair.weight, pair.weight.value == 0 ? absent : NthSymbol(0)}}});
   if (!HasIntervals(fit)) return PlotPairs(fit.model.variables, pairs, {}, "The edges' weights.");
   const size_t n = fit.model.variables.size();
-  const std::array key = {KeyEntry{"edge, with 95% interval", NthSymbol(0), Pen{kBlue.colour, 1.3}},
-                          KeyEntry{"not selected", absent, Pen{absent.outline, 1.3}}};
+  const bool shrunken = fit.appraisal.uncertainty.shrunken;
+  std::vector key = {KeyEntry{
+      shrunken ? "edge, with 95% interval of the shrunken estimate" : "edge, with 95% interval",
+      NthSymbol(0), Pen{kBlue.colour, 1.3}}};
+  if (!pairs.empty() && pairs.back().dots[0].at.value == 0)
+    key.push_back({"not selected", absent, Pen{absent.outline, 1.3}});
   return PlotPairs(
       fit.model.variables, pairs, key,
       fmt::format(
           "The weight of {}, with its 95% bootstrap interval{}.",
           pairs.size() == n * (n - 1) / 2 ? "every pair" : "each pair that some resample selected",
-          fit.evidence.uncertainty.shrunken ? " of the shrunken estimate" : ""));
+          shrunken ? " of the shrunken estimate" : ""));
 }
 
 Picture CentralityFigure(const FitFindings& fit) {
-  const std::vector<CentralityIntervals>& intervals = fit.evidence.uncertainty.centralities;
+  const std::vector<CentralityIntervals>& intervals = fit.appraisal.uncertainty.centralities;
   if (intervals.empty())
-    return DrawFigure(CentralityFindings{fit.model, {}, fit.evidence.centralities}, "centrality");
+    return DrawFigure(CentralityFindings{fit.model, {}, fit.appraisal.centralities}, "centrality");
   return PlotCentralities(
       fit.model.variables, std::array{intervals},
       std::array{KeyEntry{"estimate, with the middle 95% of the resamples", NthSymbol(0),
@@ -85,7 +89,7 @@ Picture DifferenceFigure(const FitFindings& fit, bool of_edges) {
   const BoltzmannMachine& machine = fit.model.machine;
   if (!of_edges) {
     return PlotDifferences(VariableLabels(fit.model.variables),
-                           fit.evidence.centralities.at(0).values, tests->tests, caption);
+                           fit.appraisal.centralities.at(0).values, tests->tests, caption);
   }
   return PlotDifferences(PairLabels(fit.model.variables, machine.edges()), machine.weights(),
                          tests->tests, caption);
@@ -135,7 +139,7 @@ std::string NetworkFinding(const FitFindings& fit) {
 
 std::string CentralityFinding(const FitFindings& fit) {
   std::vector<std::string> sentences;
-  for (const Centrality& centrality : fit.evidence.centralities) {
+  for (const Centrality& centrality : fit.appraisal.centralities) {
     if (centrality.index != "strength" && centrality.index != "bridge_strength") continue;
     const std::vector<double>& values = centrality.values;
     std::vector<size_t> order(values.size());
@@ -212,22 +216,22 @@ Section CentralitySection(const FitFindings& fit) {
 
 MethodsParagraph MethodsOf(const FitFindings& fit) {
   MethodsParagraph methods(fit.data, std::array{&fit.model});
-  const FitEvidence& evidence = fit.evidence;
-  if (!evidence.centralities.empty()) methods.AddCentralities(!evidence.communities.empty());
+  const FitAppraisal& appraisal = fit.appraisal;
+  if (!appraisal.centralities.empty()) methods.AddCentralities(!appraisal.communities.empty());
   if (HasIntervals(fit)) {
     methods.Add(fmt::format(
         "Intervals are 95% percentile intervals over {}, in each of which the whole fit was "
         "repeated, with an edge that was not selected counting as 0 {}.",
-        Count(evidence.uncertainty.resamples, "bootstrap resample"),
-        methods.Cite(Paper::kBootnet)));
-    if (evidence.uncertainty.shrunken) {
+        Count(appraisal.uncertainty.resamples, "bootstrap resample"),
+        methods.Cite(CitedPaper::kBootnet)));
+    if (appraisal.uncertainty.shrunken) {
       methods.Add(
           "They are intervals of the lasso's shrunken estimate, and not of the true weight.");
     } else {
       methods.Add("They are intervals of the weight, a conditional log odds ratio.");
       const auto is_absent = [](const PairInterval& pair) { return pair.weight.value == 0; };
       if (fit.model.machine.hidden() == 0 &&
-          std::ranges::any_of(evidence.uncertainty.pairs, is_absent)) {
+          std::ranges::any_of(appraisal.uncertainty.pairs, is_absent)) {
         methods.Add(
             "That of a pair without an edge was widened to hold the interval of the weight that it "
             "would get if it were added.");
@@ -246,14 +250,14 @@ MethodsParagraph MethodsOf(const FitFindings& fit) {
 
 Picture DrawFigure(const FitFindings& findings, std::string_view kind) {
   kind = FigureKind(kind, FitFindings::kFigures);
-  const FitEvidence& evidence = findings.evidence;
+  const FitAppraisal& appraisal = findings.appraisal;
   if (kind == "network")
-    return DrawFigure(CentralityFindings{findings.model, evidence.communities}, kind);
+    return DrawFigure(CentralityFindings{findings.model, appraisal.communities}, kind);
   if (kind == "edges") return EdgeFigure(findings);
   if (kind == "centrality") return CentralityFigure(findings);
   if (kind != "agreement") return DifferenceFigure(findings, kind == "edge-differences");
-  if (!evidence.assessment) return NoticePicture("The model was not set against its data.");
-  return PlotAgreement(*evidence.assessment);
+  if (!appraisal.assessment) return NoticePicture("The model was not set against its data.");
+  return PlotAgreement(*appraisal.assessment);
 }
 
 std::string ReportPage(const FitFindings& findings) {
@@ -268,7 +272,7 @@ std::string ReportPage(const FitFindings& findings) {
     page.findings.push_back(central);
     page.results.push_back(CentralitySection(findings));
   }
-  if (const std::optional<Assessment>& assessment = findings.evidence.assessment) {
+  if (const std::optional<Assessment>& assessment = findings.appraisal.assessment) {
     page.findings.push_back(AgreementFinding(*assessment));
     page.results.push_back(AgreementSection(model, *assessment));
   }
@@ -280,16 +284,16 @@ std::string MethodsText(const FitFindings& findings) { return MethodsOf(findings
 
 std::string FitPage(const Kernels& /*kernels*/, const FinishedFit& fit,
                     Diagnostics& /*diagnostics*/) {
-  FitEvidence evidence{.uncertainty = {fit.resamples, IsShrunken(fit.model)},
-                       .assessment = fit.assessment};
+  FitAppraisal appraisal{.uncertainty = {fit.resamples, IsShrunken(fit.model)},
+                         .assessment = fit.assessment};
   for (const auto& [edge, interval] : fit.model.intervals) {
     const double weight = fit.model.machine.Weight(edge.a, edge.b);
-    evidence.uncertainty.pairs.push_back(
+    appraisal.uncertainty.pairs.push_back(
         {edge, {weight, interval.low, interval.high}, interval.kept});
   }
   Diagnostics notes;
   for (const std::string& note : fit.notes) notes.push_back(Note("note", note));
-  return ReportPage({{fit.model.variables}, fit.model, notes, evidence});
+  return ReportPage({{fit.model.variables}, fit.model, notes, appraisal});
 }
 
 }  // namespace boltzlab

@@ -25,7 +25,7 @@ struct FitFindings {
   const DataTable& data;
   const NamedModel& model;  // With its FitRecord.
   const Diagnostics& diagnostics;
-  FitEvidence evidence;
+  FitAppraisal appraisal;
 };
 
 // An empty `kind` is the first of kFigures. Throws InputError for one that is not among them.

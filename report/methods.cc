@@ -20,7 +20,7 @@ struct Citation {
   std::string_view in_full;
 };
 
-// By Paper.
+// By CitedPaper.
 constexpr std::array<Citation, 9> kCitations = {{
     {"Benjamini & Hochberg, 1995",
      "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
@@ -200,22 +200,22 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
     Add(fmt::format(
         "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "
         "information criterion, with γ = {} and the {} rule {}.",
-        option("gamma"), option("rule") == "or" ? "OR" : "AND", Cite(Paper::kIsingFit)));
+        option("gamma"), option("rule") == "or" ? "OR" : "AND", Cite(CitedPaper::kIsingFit)));
   } else if (selector == "cif-conditional") {
-    const std::string principle = Cite(Paper::kConfidence);
+    const std::string principle = Cite(CitedPaper::kConfidence);
     Add(fmt::format(
         "Edges were selected by testing their confidence {} given all other variables, at a false "
         "discovery rate of {} {}.",
-        principle, option("alpha"), Cite(Paper::kFalseDiscoveries)));
+        principle, option("alpha"), Cite(CitedPaper::kFalseDiscoveries)));
   } else if (selector == "cif-htest") {
     Add(fmt::format("Edges were selected by a test of each pair alone, at the level {} {}.",
-                    option("alpha"), Cite(Paper::kConfidence)));
+                    option("alpha"), Cite(CitedPaper::kConfidence)));
   } else if (selector == "cif-cv" || selector == "rand-cv") {
     Add(fmt::format(
         "Edges were taken in {}, and their number was chosen among {} by {}-fold cross-validation "
         "{}.",
         selector == "cif-cv" ? "order of confidence" : "random order", option("candidates"),
-        option("folds"), Cite(Paper::kConfidence)));
+        option("folds"), Cite(CitedPaper::kConfidence)));
   } else if (selector == "full" || selector == "none") {
     Add(fmt::format("{} pair of variables had an edge.", selector == "full" ? "Every" : "No"));
   } else if (selector == "given") {
@@ -225,16 +225,17 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
   }
 }
 
-std::string MethodsParagraph::Cite(Paper paper) {
+std::string MethodsParagraph::Cite(CitedPaper paper) {
   cited_.insert(paper);
   return fmt::format("({})", kCitations.at(static_cast<size_t>(paper)).in_text);
 }
 
 void MethodsParagraph::AddCentralities(bool bridges) {
   std::vector<std::string> indices = {
-      "strength, closeness and betweenness as in qgraph " + Cite(Paper::kQgraph),
-      "expected influence " + Cite(Paper::kExpectedInfluence)};
-  if (bridges) indices.push_back("bridge indices over given communities " + Cite(Paper::kBridges));
+      "strength, closeness and betweenness as in qgraph " + Cite(CitedPaper::kQgraph),
+      "expected influence " + Cite(CitedPaper::kExpectedInfluence)};
+  if (bridges)
+    indices.push_back("bridge indices over given communities " + Cite(CitedPaper::kBridges));
   Add(fmt::format("Centrality was measured by {}.", Join(indices, ", and by ")));
 }
 
@@ -242,7 +243,7 @@ std::string MethodsParagraph::Body() const { return Join(sentences_, " ") + " " 
 
 std::string MethodsParagraph::AsText() const {
   std::string text = Body() + "\n";
-  for (const Paper paper : cited_)
+  for (const CitedPaper paper : cited_)
     text += fmt::format("\n{}\n", kCitations.at(static_cast<size_t>(paper)).in_full);
   return text;
 }
@@ -250,7 +251,7 @@ std::string MethodsParagraph::AsText() const {
 Section MethodsParagraph::AsSection() const {
   Section section{"methods", "Methods", {Paragraph{Body()}}};
   if (!cited_.empty()) section.blocks.emplace_back(Heading{"References"});
-  for (const Paper paper : cited_) {
+  for (const CitedPaper paper : cited_) {
     section.blocks.emplace_back(
         Paragraph{std::string(kCitations.at(static_cast<size_t>(paper)).in_full)});
   }

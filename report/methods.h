@@ -16,7 +16,7 @@
 namespace boltzlab {
 
 // In the order of a list of references.
-enum class Paper : uint8_t {
+enum class CitedPaper : uint8_t {
   kFalseDiscoveries,
   kBootnet,
   kQgraph,
@@ -35,7 +35,7 @@ class MethodsParagraph {
   MethodsParagraph(const DataTable& data, std::span<const NamedModel* const> models);
 
   // "(Author, year)". The paper joins the references.
-  std::string Cite(Paper paper);
+  std::string Cite(CitedPaper paper);
   void Add(std::string sentence) { sentences_.push_back(std::move(sentence)); }
   void AddCentralities(bool bridges);
 
@@ -48,7 +48,7 @@ class MethodsParagraph {
 
   std::vector<std::string> sentences_;
   std::string last_sentence_;
-  std::set<Paper> cited_;
+  std::set<CitedPaper> cited_;
 };
 
 // Whether its weights are the lasso's own estimates.

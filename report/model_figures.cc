@@ -10,7 +10,7 @@ Picture DrawFigure(const CentralityFindings& findings, std::string_view kind) {
   const NamedModel& model = findings.model;
   if (FigureKind(kind, CentralityFindings::kFigures) == "network") {
     return DrawNetworks({NamesOf(model.variables), findings.communities, model.machine.hidden()},
-                        std::array{Network{"", LinksOf(model.machine)}});
+                        std::array{NetworkPanel{"", LinksOf(model.machine)}});
   }
   if (findings.centralities.empty())
     return NoticePicture("Centrality is not measured in a model with hidden units.");

@@ -16,7 +16,7 @@ namespace boltzlab {
 namespace {
 
 constexpr size_t kMostNodes = 200;
-constexpr size_t kMostLinks = 500;
+constexpr size_t kMostLinks = 1000;
 constexpr Symbol kHiddenUnit{Shape::kSquare, "#dcdcdc"};
 
 void SortByStrength(std::vector<NetworkLink>& links) {
@@ -25,9 +25,9 @@ void SortByStrength(std::vector<NetworkLink>& links) {
 }
 
 // Each pair that some network links, with the greatest size that it has; the strongest first.
-std::vector<NetworkLink> UnionOf(std::span<const Network> networks) {
+std::vector<NetworkLink> UnionOf(std::span<const NetworkPanel> networks) {
   std::map<Edge, double> sizes;
-  for (const Network& network : networks) {
+  for (const NetworkPanel& network : networks) {
     for (const auto& [a, b, weight] : network.links)
       sizes[{a, b}] = std::max(sizes[{a, b}], std::abs(weight));
   }
@@ -60,7 +60,7 @@ Subgraph StrongestPart(size_t nodes, std::span<const NetworkLink> links) {
 Pen LinkPen(double weight, double strongest) {
   const double share = std::abs(weight) / strongest;
   return {(weight > 0 ? kBlue : kVermilion).colour, 0.6 + 5 * share, weight < 0,
-          0.35 + 0.6 * share};
+          std::lerp(weight < 0 ? 0.6 : 0.3, 0.95, share)};
 }
 
 // Okabe and Ito's colours, those that edges have coming last. With the shapes they make 24 symbols.
@@ -108,14 +108,14 @@ std::vector<std::string> LabelsOf(const NetworkNodes& nodes, const Subgraph& par
 }
 
 // Three round weights, and a negative one if there are any.
-std::vector<KeyEntry> WeightKey(std::span<const Network> networks, double strongest) {
+std::vector<KeyEntry> WeightKey(std::span<const NetworkPanel> networks, double strongest) {
   if (strongest == 0) return {{"No edges"}};
   const double decade = std::pow(10, std::floor(std::log10(strongest)));
   const double top = std::floor(strongest / decade) * decade;
   std::vector<KeyEntry> key = {{"Weight"}};
   for (const double weight : {top / 5, top / 2, top})
     key.push_back({fmt::format("{:g}", weight), {}, LinkPen(weight, strongest)});
-  const auto has_negative = [](const Network& network) {
+  const auto has_negative = [](const NetworkPanel& network) {
     return std::ranges::any_of(network.links, [](NetworkLink link) { return link.weight < 0; });
   };
   if (std::ranges::any_of(networks, has_negative))
@@ -131,7 +131,7 @@ struct Scene {
   std::vector<NodePlace> places;
 };
 
-void DrawScene(Canvas& canvas, const Scene& scene, const Network& network, Position corner) {
+void DrawScene(Canvas& canvas, const Scene& scene, const NetworkPanel& network, Position corner) {
   std::map<Edge, double> weights;
   const std::map<uint32_t, uint32_t>& number = scene.part.number;
   for (const auto& [a, b, weight] : network.links) {
@@ -168,7 +168,7 @@ std::vector<NetworkLink> LinksOf(const BoltzmannMachine& machine) {
   return links;
 }
 
-Picture DrawNetworks(const NetworkNodes& nodes, std::span<const Network> networks) {
+Picture DrawNetworks(const NetworkNodes& nodes, std::span<const NetworkPanel> networks) {
   constexpr double kMargin = 12;
   const std::vector<NetworkLink> links = UnionOf(networks);
   const size_t all_nodes = nodes.names.size() + nodes.hidden;
@@ -208,7 +208,7 @@ Picture DrawNetworks(const NetworkNodes& nodes, std::span<const Network> network
 
   std::string caption = links.empty()
                             ? "There are no edges."
-                            : "Solid blue edges are positive and dashed red ones negative; "
+                            : "Solid blue edges are positive and dashed orange ones negative; "
                               "a wider one is stronger. Distances have no exact meaning.";
   if (networks.size() > 1) caption += " The panels share their layout and their scale of widths.";
   if (symbols.key.size() > 24) caption += " Beyond 24 communities the symbols repeat.";

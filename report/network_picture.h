@@ -12,7 +12,7 @@
 
 namespace boltzlab {
 
-struct Network {
+struct NetworkPanel {
   std::string title;  // Empty for one that stands alone.
   std::vector<NetworkLink> links;
 };
@@ -28,7 +28,7 @@ std::vector<NetworkLink> LinksOf(const BoltzmannMachine& machine);
 
 // A panel for each network, with one layout and one scale of widths. Of networks too large to read
 // it draws the strongest part, and says so.
-Picture DrawNetworks(const NetworkNodes& nodes, std::span<const Network> networks);
+Picture DrawNetworks(const NetworkNodes& nodes, std::span<const NetworkPanel> networks);
 
 }  // namespace boltzlab
 

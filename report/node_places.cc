@@ -61,13 +61,18 @@ std::vector<Position> Spread(std::vector<Position> points, Position size) {
   return points;
 }
 
+// Points that cover the plane evenly, from (0, 0) outwards.
+Position OnSpiral(int step, double spacing) {
+  const double radius = spacing * std::sqrt(step);
+  const double angle = 2 * std::numbers::pi * std::numbers::phi * step;
+  return {radius * std::cos(angle), radius * std::sin(angle)};
+}
+
 // The first place on a spiral out from `wish` that is clear of those taken.
 NodePlace NearestFree(Position wish, double label_width, std::span<const Box> taken) {
   for (int step = 0;; ++step) {
-    const double radius = 2.5 * std::sqrt(step);
-    const double angle = 2 * std::numbers::pi * std::numbers::phi * step;
-    const NodePlace place = WithLabelBelow(
-        {wish.x + radius * std::cos(angle), wish.y + radius * std::sin(angle)}, label_width);
+    const Position by = OnSpiral(step, 2.5);
+    const NodePlace place = WithLabelBelow({wish.x + by.x, wish.y + by.y}, label_width);
     const Box whole = Whole(place);
     if (std::ranges::none_of(taken, [&](const Box& box) { return whole.Overlaps(box, kNodeGap); }))
       return place;
@@ -86,6 +91,43 @@ double LengthWithin(Position from, Position to, const Box& box) {
   clip(from.x, to.x, box.left, box.right);
   clip(from.y, to.y, box.top, box.bottom);
   return leave > enter ? (leave - enter) * std::hypot(to.x - from.x, to.y - from.y) : 0;
+}
+
+// How much of the links runs under nodes that are not their ends, as far as `node` has a part in
+// it.
+double FalseContacts(size_t node, std::span<const NetworkLink> links,
+                     std::span<const NodePlace> places) {
+  double sum = 0;
+  for (const NetworkLink& link : links) {
+    const Position from = places[link.a].node.centre();
+    const Position to = places[link.b].node.centre();
+    const bool is_own = link.a == node || link.b == node;
+    for (size_t i = is_own ? 0 : node; i < (is_own ? places.size() : node + 1); ++i) {
+      if (i == link.a || i == link.b) continue;
+      sum += std::abs(link.weight) * LengthWithin(from, to, places[i].node);
+    }
+  }
+  return sum;
+}
+
+// A link that runs under a node seems to end there. This moves a node a little, if that helps.
+void StepAside(size_t node, std::span<const NetworkLink> links, std::span<NodePlace> places) {
+  const NodePlace start = places[node];
+  NodePlace best = start;
+  double least = FalseContacts(node, links, places);
+  for (int step = 1; step <= 24 && least > 0; ++step) {
+    const Position by = OnSpiral(step, 5);
+    places[node] = {start.node.Moved(by), start.label.Moved(by)};
+    const auto crowds = [&](const NodePlace& other) {
+      return &other != &places[node] && Whole(other).Overlaps(Whole(places[node]), kNodeGap);
+    };
+    if (std::ranges::any_of(places, crowds)) continue;
+    if (const double contacts = FalseContacts(node, links, places); contacts < 0.9 * least) {
+      least = contacts;
+      best = places[node];
+    }
+  }
+  places[node] = best;
 }
 
 // Moves the label of a node to the free side on which it hides least of the links.
@@ -135,6 +177,9 @@ std::vector<NodePlace> PlaceLinked(std::span<const double> label_widths,
   for (const size_t i : order) {
     places[i] = NearestFree(wishes[i], label_widths[i], taken);
     taken.push_back(Whole(places[i]));
+  }
+  for (int round = 0; round < (nodes > 60 ? 1 : 3); ++round) {
+    for (const size_t i : order) StepAside(i, links, places);
   }
   for (const size_t i : order) TurnLabel(i, links, places);
   return places;

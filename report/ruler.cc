@@ -36,8 +36,9 @@ Ruler::Ruler(Extent values, double from, double to, Kind kind)
   if (low_ > high_) {
     low_ = high_ = 0;
   } else if (kind == Kind::kLogarithmic) {
-    low_ = std::floor(std::log10(low_));
+    // At least two powers of ten are marked.
     high_ = std::ceil(std::log10(high_));
+    low_ = std::min(std::log10(low_), high_ - 1);
   }
   if (high_ - low_ < 1e-12) high_ = low_ + 1;
   const double margin = 0.04 * (high_ - low_);

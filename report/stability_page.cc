@@ -94,7 +94,7 @@ MethodsParagraph MethodsOf(const StabilityFindings& findings) {
       "drawn without replacement, at {} of dropped observations from {} to {}. The correlation "
       "stability (CS) coefficient is the largest of those shares at which more than {} of the "
       "subsamples had a Pearson correlation above {} with the index of the full sample.",
-      methods.Cite(Paper::kBootnet), Count(findings.stability.subsamples, "subsample"),
+      methods.Cite(CitedPaper::kBootnet), Count(findings.stability.subsamples, "subsample"),
       Count(levels.size(), "share"), Percent(levels.front().dropped),
       Percent(levels.back().dropped), Percent(kStableShare), kStableCorrelation));
   return methods;

@@ -49,7 +49,7 @@ struct Assessment {
 
 // All that is reported of a fit beside its model. What was not asked for, or does not apply, is
 // empty.
-struct FitEvidence {
+struct FitAppraisal {
   Communities communities;
   Centralities centralities;
   Uncertainty uncertainty;
