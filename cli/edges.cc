@@ -1,12 +1,15 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <optional>
 
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/own_data.h"
 #include "core/base/check.h"
 #include "core/data/pairs.h"
+#include "core/data/weight_kinds.h"
+#include "core/data/weighted_pairs.h"
 #include "core/io/records.h"
 #include "core/select/confidence.h"
 #include "core/workflow/cautions.h"
@@ -18,15 +21,21 @@ struct EdgesFlags {
   std::string path;
   double alpha = 0.05;
   TableOptions data;
+  WeightOptions weights;
 };
 
 void PrintEdges(const EdgesFlags& flags, const Context& context) {
   if (flags.alpha <= 0 || flags.alpha >= 1) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
-  const DataTable data = LoadData(flags.path, Parsed(flags.data));
-  const PairTables tables(context, data.cells);
-  NoticeAll(Cautions(data, tables));
+  DataTable data = LoadData(flags.path, Parsed(flags.data));
+  data.diagnostics.clear();
+  ApplyWeights(data, flags.weights);
+  NoticeAll(data.diagnostics);
+  const PairTables counts(context, data.cells);
+  NoticeAll(Cautions(data, counts));
+  std::optional<WeightedPairs> weighted;
+  if (data.cells.weighted()) weighted.emplace(context, data.cells);
   std::vector<std::string> names;
   for (const Variable& variable : data.variables) names.push_back(CsvCell(variable.name));
 
@@ -34,7 +43,7 @@ void PrintEdges(const EdgesFlags& flags, const Context& context) {
   for (uint32_t a = 0; a < names.size(); ++a) {
     std::string lines;
     for (uint32_t b = a + 1; b < names.size(); ++b) {
-      const EdgeScore score = ScoreEdge({a, b}, tables[{a, b}]);
+      const EdgeScore score = ScoreEdge({a, b}, weighted ? (*weighted)[{a, b}] : counts[{a, b}]);
       lines += fmt::format("{},{},{},{},{},{:d}\n", names[a], names[b], score.theta,
                            score.confidence, score.p_value(), IsSignificant(score, flags.alpha));
     }
@@ -54,6 +63,8 @@ Command EdgesCommand() {
                    {"--alpha", &flags->alpha,
                     "A pair is selected if 2 p_value is below this (default: 0.05)"}}};
   AddFlags(command, Declare(flags->data));
+  AddFlags(command, DeclareWeights(flags->data));
+  AddFlags(command, Declare(flags->weights));
   RunInContext(command, [flags](const Context& context) { PrintEdges(*flags, context); });
   return command;
 }

@@ -1,5 +1,8 @@
 #include "cli/output_files.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -25,16 +28,23 @@ fs::path Target(const std::string& path) {
   return error ? fs::path(path) : target;
 }
 
+bool IsStandardInput(const std::string& path) {
+  struct stat input{};
+  struct stat file{};
+  return fstat(STDIN_FILENO, &input) == 0 && stat(path.c_str(), &file) == 0 &&
+         input.st_dev == file.st_dev && input.st_ino == file.st_ino;
+}
+
 }  // namespace
 
 void CheckOutputs(const std::vector<std::string>& paths, const std::string& input) {
   std::set<fs::path> taken;
-  if (!input.empty()) taken.insert(Target(input));
+  if (!input.empty() && input != "-") taken.insert(Target(input));
   for (const std::string& path : paths) {
     if (path.empty() || IsStream(path)) continue;
     std::error_code unknown;
     if (fs::is_directory(path, unknown)) throw InputError("cannot write {}: it is a folder", path);
-    if (!taken.insert(Target(path)).second) {
+    if (!taken.insert(Target(path)).second || (input == "-" && IsStandardInput(path))) {
       throw InputError("{} is the data or another output, and would be overwritten", path);
     }
     const StagedFile trial(Target(path), "");

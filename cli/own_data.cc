@@ -4,9 +4,11 @@
 
 #include <cstdio>
 #include <memory>
+#include <utility>
 
 #include "cli/console.h"
 #include "cli/progress.h"
+#include "core/workflow/score.h"
 
 namespace boltzlab {
 
@@ -25,7 +27,18 @@ void RunInContext(Command& command, std::function<void(const Context&)> body) {
 }
 
 DataTable LoadData(const std::string& path, const ReadOptions& options) {
-  DataTable data = ReadData(Input::FromFile(path), options);
+  return LoadLabelled(path, options).data;
+}
+
+LabelledTable LoadLabelled(const std::string& path, ReadOptions options) {
+  LabelledTable table = ReadLabelled(Input::FromFile(path), options);
+  NoticeAll(table.data.diagnostics);
+  return table;
+}
+
+DataTable LoadDataFor(const NamedModel& model, const std::string& path, ReadOptions options,
+                      bool coded) {
+  DataTable data = ReadFor(model, Input::FromFile(path), std::move(options), coded);
   NoticeAll(data.diagnostics);
   return data;
 }

@@ -17,6 +17,10 @@ void RunInContext(Command& command, std::function<void(const Context&)> body);
 
 // Each prints the diagnostics of what it read.
 DataTable LoadData(const std::string& path, const ReadOptions& options);
+LabelledTable LoadLabelled(const std::string& path, ReadOptions options);
+// As ReadFor.
+DataTable LoadDataFor(const NamedModel& model, const std::string& path, ReadOptions options,
+                      bool coded);
 NamedModel LoadModel(const std::string& path);
 
 }  // namespace boltzlab

@@ -1,6 +1,7 @@
 #include "core/base/file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -60,6 +61,10 @@ StagedFile::StagedFile(std::filesystem::path path, std::string_view content)
     file = open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0 && errno != EEXIST) Fail("write", path_, errno);
   }
+  // What replaces a private file is private before it holds anything. Where the file system has no
+  // modes, there is none to keep.
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0)
+    fchmod(file, (old.st_mode & 0777) | S_IWUSR);
   int error = WriteAll(file, content);
   if (close(file) != 0 && error == 0) error = errno;
   if (error != 0) {
@@ -73,6 +78,8 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::Commit() {
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0)
+    chmod(partial_.c_str(), old.st_mode & 0777);
   if (rename(partial_.c_str(), path_.c_str()) != 0) Fail("write", path_, errno);
   partial_.clear();
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/locale/utf.hpp>
 #include <charconv>
 #include <numeric>
 
@@ -71,7 +72,11 @@ std::string Nearest(std::string_view word, std::span<const std::string> candidat
 
 std::string EscapeMarkup(std::string_view text) {
   std::string escaped;
-  for (const char letter : text) {
+  namespace utf = boost::locale::utf;
+  for (auto at = text.begin(); at != text.end();) {
+    const auto start = at;
+    const utf::code_point letter = utf::utf_traits<char>::decode(at, text.end());
+    if (letter == utf::illegal || letter == utf::incomplete) at = start + 1;
     if (letter == '&') {
       escaped += "&amp;";
     } else if (letter == '<') {
@@ -80,10 +85,12 @@ std::string EscapeMarkup(std::string_view text) {
       escaped += "&gt;";
     } else if (letter == '"') {
       escaped += "&quot;";
-    } else if (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t') {
+    } else if (letter < ' ' && letter != '\n' && letter != '\t') {
       escaped += ' ';  // XML has no way to write a control character.
+    } else if (letter == 0xFFFE || letter == 0xFFFF || letter > 0x10FFFF) {
+      escaped += "\uFFFD";  // Nor these, nor bytes that are not UTF-8.
     } else {
-      escaped += letter;
+      escaped.append(start, at);
     }
   }
   return escaped;

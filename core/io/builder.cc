@@ -2,22 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/io/column_choice.h"
+#include "core/base/text.h"
 #include "core/io/value.h"
-#include "core/kernels/cooccurrence.h"
 
 namespace boltzlab {
 namespace {
-
-BitMatrix Transposed(const BitMatrix& matrix) {
-  BitMatrix transposed(matrix.columns(), matrix.rows());
-  TransposeBits(matrix.view(), transposed.mutable_view().data, transposed.view().words());
-  return transposed;
-}
 
 // Packs cell_at(0), cell_at(1), ... into the single row of `record`.
 template <class CellAt>
@@ -35,31 +27,13 @@ void Pack(Observations& record, CellAt cell_at) {
   }
 }
 
-void Flip(const BitMatrix& mask, Observations& cells) {
-  for (size_t r = 0; r < cells.rows(); ++r) {
-    const std::span<uint64_t> row = cells.values.mutable_view().row(r);
-    for (size_t w = 0; w < row.size(); ++w) {
-      row[w] ^= mask.view().data[w] & ~(cells.complete() ? 0 : cells.missing.view().row(r)[w]);
-    }
-  }
+CellName WithColumnName(const PlaceName& place_name) {
+  return [place_name](Place place, const std::string& column) {
+    return fmt::format("{} ({})", place_name(place), Quote(column));
+  };
 }
 
 }  // namespace
-
-void CheckSize(const std::string& source, size_t rows, size_t columns, const Limits& limits) {
-  if (rows > limits.rows) {
-    throw InputError("{} has more rows than the limit of {}", source, limits.rows);
-  }
-  if (columns > limits.columns) {
-    throw InputError(Diagnostic{
-        .code = "too-wide",
-        .message = fmt::format("{} has more columns than the limit of {}", source, limits.columns),
-        .remedies = {{"transpose", "", "if they are rows"}}});
-  }
-  if (rows * columns > limits.cells) {
-    throw InputError("{} has more cells than the limit of {}", source, limits.cells);
-  }
-}
 
 void NumberCells::Clear() {
   std::ranges::fill(cells_, "0");
@@ -75,16 +49,14 @@ void NumberCells::Set(size_t column, double number) {
 }
 
 TableBuilder::TableBuilder(TableShape shape, const ReadOptions& options)
-    : shape_(std::move(shape)), options_(options) {
-  for (const std::string& label : options.missing_labels)
-    missing_keys_.push_back(ValueOf(label).key);
+    : shape_(std::move(shape)),
+      options_(options),
+      draft_(shape_.source, WithColumnName(shape_.place_name), options) {
   if (!shape_.by_variable) {
     CheckSize(shape_.source, 0, shape_.width, options.limits);
     shape_.names.resize(shape_.width);
-    const auto chosen = ChooseColumns(shape_.source, shape_.names, options, diagnostics_);
-    CheckVariables(chosen.size());
-    for (const auto& [position, variable, wanted] : chosen) {
-      columns_.push_back(MakeColumn(variable, position, wanted));
+    for (const ChosenColumn& chosen : draft_.Choose(shape_.names).variables) {
+      columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), draft_.missing_keys())});
     }
   }
   const size_t width = shape_.by_variable ? shape_.width : columns_.size();
@@ -92,51 +64,12 @@ TableBuilder::TableBuilder(TableShape shape, const ReadOptions& options)
   record_ = {BitMatrix(1, width), BitMatrix(1, width)};
 }
 
-Column TableBuilder::MakeColumn(Variable variable, size_t position, bool wanted) const {
-  const Tally tally(variable.coding ? variable.coding->threshold : options_.threshold,
-                    missing_keys_);
-  return {std::move(variable), position, shape_.names[position].empty(), wanted, tally};
-}
-
-// The names are not all known yet, but a variable's threshold must be before its cells are read.
-Column TableBuilder::ColumnForRecord(std::string_view name) {
-  const size_t position = columns_.size();
-  CheckVariables(position + 1);
-  shape_.names.push_back(CleanText(name));
-  Variable variable{name.empty() ? DefaultName(position) : shape_.names.back()};
-  const std::string key = Folded(variable.name);
-  for (const auto& [other, threshold] : options_.thresholds) {
-    if (Folded(other) == key) variable.coding = Coding{.threshold = threshold};
-  }
-  const auto expected = std::ranges::find(options_.expected, variable.name, &Variable::name);
-  if (expected != options_.expected.end() && expected->coding) variable.coding = expected->coding;
-  return MakeColumn(variable, position, false);
-}
-
-void TableBuilder::CheckVariables(size_t count) const {
-  if (count == 0) throw InputError("{}: no column is left", shape_.source);
-  if (count > options_.limits.variables) {
-    throw InputError(
-        Diagnostic{.code = "too-wide",
-                   .message = fmt::format("{} has more variables than the limit of {}",
-                                          shape_.source, options_.limits.variables),
-                   .remedies = {{"columns", "", "to choose some"},
-                                {"transpose", "", "if, and only if, each row is a variable"}}});
-  }
-}
-
 void TableBuilder::Add(std::span<const std::string_view> cells, Place first,
                        std::string_view name) {
   if (shape_.by_variable) {
-    CheckSize(shape_.source, shape_.width, columns_.size() + 1, options_.limits);
-    Tally& tally = columns_.emplace_back(ColumnForRecord(name)).tally;
-    Pack(record_, [&](size_t r) { return tally.Add(cells[r], {first.line, first.column + r}); });
+    AddVariable(cells, first, name);
   } else {
-    CheckSize(shape_.source, cells_.rows() + 1, columns_.size(), options_.limits);
-    Pack(record_, [&](size_t c) {
-      Column& column = columns_[c];
-      return column.tally.Add(cells[column.position], {first.line, first.column + column.position});
-    });
+    AddObservation(cells, first);
   }
   if (!cells_.complete() || record_.MissingIn(0) > 0) {
     if (cells_.complete()) cells_.missing = BitMatrix(cells_.rows(), cells_.columns());
@@ -145,70 +78,95 @@ void TableBuilder::Add(std::span<const std::string_view> cells, Place first,
   cells_.values.Append(record_.values.view());
 }
 
-void TableBuilder::ChooseAndTranspose() {
-  std::vector<Column> chosen;
-  std::vector<size_t> positions;
-  for (const auto& [position, variable, wanted] :
-       ChooseColumns(shape_.source, shape_.names, options_, diagnostics_)) {
-    Column& column = chosen.emplace_back(std::move(columns_[position]));
-    if (variable.coding && variable.coding->threshold != column.tally.threshold()) {
-      throw InputError("{}: to get its threshold, the variable {} must have exactly that name",
-                       shape_.source, Quote(variable.name));
-    }
-    column.variable = variable;
-    column.wanted = wanted;
-    positions.push_back(position);
+void TableBuilder::AddObservation(std::span<const std::string_view> cells, Place first) {
+  CheckSize(shape_.source, cells_.rows() + 1, columns_.size(), options_.limits);
+  Pack(record_, [&](size_t c) {
+    const size_t position = columns_[c].chosen.position;
+    return columns_[c].tally.Add(cells[position], {first.line, first.column + position});
+  });
+  const ColumnChoice& choice = draft_.choice();
+  if (choice.weights) {
+    const size_t position = choice.weights->position;
+    draft_.AddWeight(cells[position], {first.line, first.column + position});
   }
-  CheckVariables(chosen.size());
-  columns_ = std::move(chosen);
-  cells_ = cells_.Rows(positions);
-  cells_.values = Transposed(cells_.values);
-  cells_.missing = Transposed(cells_.missing);
+  for (size_t i = 0; i < choice.labels.size(); ++i)
+    draft_.AddLabel(i, cells[choice.labels[i].position]);
+  draft_.AddRowNumber(first.line);
 }
 
-DataTable TableBuilder::Finish(std::string_view format) && {
+// The names are not all known yet, but a variable's threshold must be before its cells are read.
+void TableBuilder::AddVariable(std::span<const std::string_view> cells, Place first,
+                               std::string_view name) {
+  const size_t position = columns_.size();
+  CheckSize(shape_.source, shape_.width, position + 1, options_.limits);
+  draft_.CheckVariables(position + 1);
+  shape_.names.push_back(CleanText(name));
+  ChosenColumn chosen{position, {name.empty() ? DefaultName(position) : shape_.names.back()}};
+  Variable& variable = chosen.variable;
+  const std::string key = Folded(variable.name);
+  for (const auto& [other, threshold] : options_.thresholds) {
+    if (Folded(other) == key) variable.coding = Coding{.threshold = threshold};
+  }
+  const auto expected = std::ranges::find(options_.expected, variable.name, &Variable::name);
+  if (expected != options_.expected.end() && expected->coding) variable.coding = expected->coding;
+
+  columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), draft_.missing_keys())});
+  Tally& tally = columns_.back().tally;
+  Pack(record_, [&](size_t r) { return tally.Add(cells[r], {first.line, first.column + r}); });
+
+  const auto means_it = [&](const std::string& item) {
+    return Folded(std::string(Trim(item))) == key ||
+           ParseNumber(Trim(item)) == static_cast<double>(position + 1);
+  };
+  if (means_it(options_.weights) || std::ranges::any_of(options_.label_columns, means_it)) {
+    texts_[position] = {first, {cells.begin(), cells.end()}};
+  }
+  if (position > 0) return;
+  for (size_t r = 0; r < cells.size(); ++r) draft_.AddRowNumber(first.column + r);
+}
+
+const TableBuilder::RecordText& TableBuilder::TextOf(const ChosenColumn& column) const {
+  const auto found = texts_.find(column.position);
+  if (found != texts_.end()) return found->second;
+  throw InputError("{}: give the position of {}, as its name is repeated", shape_.source,
+                   Quote(column.variable.name));
+}
+
+void TableBuilder::ChooseAndTranspose() {
+  const ColumnChoice& choice = draft_.Choose(shape_.names);
+  std::vector<Column> columns;
+  std::vector<size_t> positions;
+  for (const ChosenColumn& chosen : choice.variables) {
+    Column& column = columns.emplace_back(std::move(columns_[chosen.position]));
+    if (chosen.variable.coding && chosen.variable.coding->threshold != column.tally.threshold()) {
+      throw InputError("{}: to get its threshold, the variable {} must have exactly that name",
+                       shape_.source, Quote(chosen.variable.name));
+    }
+    column.chosen = chosen;
+    positions.push_back(chosen.position);
+  }
+  columns_ = std::move(columns);
+  cells_ = cells_.Rows(positions);
+  cells_.values = TransposedBits(cells_.values);
+  cells_.missing = TransposedBits(cells_.missing);
+
+  if (choice.weights) {
+    const auto& [first, cells] = TextOf(*choice.weights);
+    for (size_t r = 0; r < cells.size(); ++r)
+      draft_.AddWeight(cells[r], {first.line, first.column + r});
+  }
+  for (size_t i = 0; i < choice.labels.size(); ++i) {
+    for (const std::string& cell : TextOf(choice.labels[i]).cells) draft_.AddLabel(i, cell);
+  }
+}
+
+LabelledTable TableBuilder::Finish(Provenance provenance) && {
   if (cells_.rows() == 0 || shape_.width == 0) {
     throw InputError("{} has no rows of data", shape_.source);
   }
   if (shape_.by_variable) ChooseAndTranspose();
-  const std::vector<ColumnVerdict> verdicts = JudgeColumns(columns_, shape_.place_name);
-  DataTable data;
-  BitMatrix flips(1, columns_.size());
-  std::vector<size_t> kept;
-  // Columns with the same remark share one diagnostic.
-  std::map<std::string, std::pair<Diagnostic, std::vector<std::string>>> remarks;
-  for (size_t c = 0; c < columns_.size(); ++c) {
-    const auto& [coding, flip, remark] = verdicts[c];
-    const std::string& name = columns_[c].variable.name;
-    const bool is_padding = columns_[c].unnamed && columns_[c].tally.labels().empty() &&
-                            columns_[c].position + 1 == shape_.names.size();
-    if (remark && !is_padding) {
-      auto& [diagnostic, names] = remarks[ToText(*remark)];
-      diagnostic = *remark;
-      names.push_back(name);
-    }
-    if (!coding) continue;
-    data.variables.push_back({name, coding});
-    flips.Set(0, c, flip);
-    kept.push_back(c);
-  }
-  for (const auto& [text, remark] : remarks) {
-    diagnostics_.push_back(remark.first);
-    diagnostics_.back().place = "column " + QuoteSome(remark.second);
-  }
-  if (kept.empty()) {
-    throw InputError("{} has no binary column{}", shape_.source,
-                     remarks.empty() ? "" : "; " + ToText(diagnostics_.back()));
-  }
-  Flip(flips, cells_);
-  cells_.KeepColumns(kept);
-  data.cells = std::move(cells_);
-  data.diagnostics = std::move(diagnostics_);
-  data.diagnostics.insert(data.diagnostics.begin(),
-                          Note("table-read", fmt::format("{}: {} of {} ({})", shape_.source,
-                                                         Count(data.cells.rows(), "row"),
-                                                         Count(kept.size(), "variable"), format)));
-  return data;
+  if (options_.transpose) provenance.row_word = "column";
+  return std::move(draft_).Finish(columns_, std::move(cells_), provenance);
 }
 
 }  // namespace boltzlab

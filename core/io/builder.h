@@ -1,17 +1,17 @@
-// Turns the cells of any format into a DataTable, one record at a time, so that every format has
-// the same codings, choice of columns, limits and messages.
+// Turns the cells of a file into a table, one record at a time.
 #ifndef BOLTZLAB_CORE_IO_BUILDER_H_
 #define BOLTZLAB_CORE_IO_BUILDER_H_
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/data/data_table.h"
-#include "core/io/coding.h"
+#include "core/io/draft.h"
 #include "core/io/read.h"
 
 namespace boltzlab {
@@ -25,9 +25,6 @@ struct TableShape {
   std::vector<std::string> names;
   PlaceName place_name;
 };
-
-// Refuses a table of this many rows and columns if it is past the limits.
-void CheckSize(const std::string& source, size_t rows, size_t columns, const Limits& limits);
 
 // A record of numbers as the text that TableBuilder takes.
 class NumberCells {
@@ -54,22 +51,27 @@ class TableBuilder {
   // `first` is the place of cells[0]. A record that is a variable may have a `name`.
   void Add(std::span<const std::string_view> cells, Place first, std::string_view name = {});
 
-  // `format` says what kind of file it was, for the first notice.
-  DataTable Finish(std::string_view format) &&;
+  LabelledTable Finish(Provenance provenance) &&;
 
  private:
-  Column MakeColumn(Variable variable, size_t position, bool wanted) const;
-  Column ColumnForRecord(std::string_view name);
-  void CheckVariables(size_t count) const;
+  struct RecordText {
+    Place first;
+    std::vector<std::string> cells;
+  };
+
+  void AddObservation(std::span<const std::string_view> cells, Place first);
+  void AddVariable(std::span<const std::string_view> cells, Place first, std::string_view name);
+  const RecordText& TextOf(const ChosenColumn& column) const;
   void ChooseAndTranspose();
 
   TableShape shape_;
   const ReadOptions& options_;
-  std::vector<std::string> missing_keys_;
+  TableDraft draft_;
   std::vector<Column> columns_;
   Observations cells_;  // A row for each record.
   Observations record_;
-  Diagnostics diagnostics_;
+  // Of the records that are variables, those that may prove to be weights or labels.
+  std::map<size_t, RecordText> texts_;
 };
 
 }  // namespace boltzlab

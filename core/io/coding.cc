@@ -2,111 +2,94 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/io/polarity.h"
 
 namespace boltzlab {
 namespace {
-
-using LabelPair = std::array<const Label*, 2>;
 
 bool IsNumber(const Label& label) { return label.value.number.has_value(); }
 
 std::string Shown(const Label& label) { return IsNumber(label) ? label.value.key : label.text; }
 
-// The label for 0 first: the smaller number, the word for no, or the earlier in the alphabet.
-LabelPair InOrder(const Label& a, const Label& b) {
-  const auto rank = [](const Value& value) {
-    const int side = value.number || !value.truth() ? 0 : (value.truth() == true ? 1 : -1);
-    return std::tuple(side, !value.number, value.number, value.key);
-  };
-  return rank(a.value) < rank(b.value) ? LabelPair{&a, &b} : LabelPair{&b, &a};
-}
-
-// Each pair of labels that some column has, with its number of columns, the commonest first.
-std::vector<std::pair<LabelPair, size_t>> PairsInUse(std::span<const Column> columns) {
-  std::vector<std::pair<LabelPair, size_t>> pairs;
-  std::map<std::pair<std::string, std::string>, size_t> index;
-  for (const Column& column : columns) {
-    const std::vector<Label>& labels = column.tally.labels();
-    if (labels.size() != 2) continue;
-    const LabelPair pair = InOrder(labels[0], labels[1]);
-    const auto [entry, is_new] =
-        index.try_emplace({pair[0]->value.key, pair[1]->value.key}, pairs.size());
-    if (is_new) pairs.emplace_back(pair, 0);
-    ++pairs[entry->second].second;
-  }
-  std::ranges::stable_sort(pairs, std::greater(), &std::pair<LabelPair, size_t>::second);
-  return pairs;
-}
-
 bool Holds(LabelPair pair, const Label& label) {
   return pair[0]->value.key == label.value.key || pair[1]->value.key == label.value.key;
 }
 
-bool NamedLikeAnIdentifier(const Column& column) {
-  constexpr auto kLeadingNames = std::to_array<std::string_view>(
-      {"#", "index", "row", "name", "case", "subject", "participant", "respondent", "unnamed: 0"});
-  const std::string name = Folded(column.variable.name);
-  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id") ||
-         (column.position == 0 && std::ranges::count(kLeadingNames, name) > 0);
+// One label among empty cells, as a tick list has it.
+bool IsTicked(const Tally& tally) {
+  return tally.labels().size() == 1 && tally.blanks() > 0 && !MeansNo(tally.labels()[0].value);
 }
 
-bool IdentifiesRows(const Column& column) {
-  const std::vector<Label>& labels = column.tally.labels();
-  const bool different = column.tally.all_different();
-  if (NamedLikeAnIdentifier(column) && (labels.size() > 2 || different)) return true;
-  if (labels.size() <= 2 || !different) return false;
-  const auto is_free_text = [](const Label& label) {
-    return !IsNumber(label) && !label.value.truth();
-  };
-  if (std::ranges::all_of(labels, is_free_text)) return true;
-  bool rising = true;
-  for (size_t i = 0; i < labels.size(); ++i) {
-    const double number = labels[i].value.number.value_or(0.5);
-    if (number != std::floor(number)) return false;
-    rising = rising && (i == 0 || labels[i - 1].value.number < number);
+// What the columns of a table have in common, by which a doubtful one is judged.
+struct Customs {
+  // Each pair of labels that some column has, with its number of columns, the commonest first.
+  std::vector<std::pair<LabelPair, size_t>> pairs;
+  const Label* tick = nullptr;  // The commonest.
+};
+
+Customs CustomsOf(std::span<const Column> columns, const Sides& sides) {
+  Customs customs;
+  std::map<std::pair<std::string, std::string>, size_t> index;
+  std::map<std::string, size_t> ticks;
+  for (const Column& column : columns) {
+    const std::vector<Label>& labels = column.tally.labels();
+    if (IsTicked(column.tally)) {
+      const size_t most = customs.tick != nullptr ? ticks[customs.tick->value.key] : 0;
+      if (++ticks[labels[0].value.key] > most) customs.tick = &labels[0];
+    }
+    if (labels.size() != 2) continue;
+    const bool apart = !column.chosen.sides.empty() || column.chosen.variable.coding;
+    const LabelPair pair = OrderOf(column, labels[0], labels[1], apart ? Sides() : sides).pair;
+    const auto [entry, is_new] =
+        index.try_emplace({pair[0]->value.key, pair[1]->value.key}, customs.pairs.size());
+    if (is_new) customs.pairs.emplace_back(pair, 0);
+    ++customs.pairs[entry->second].second;
   }
-  return column.position == 0 && (rising || labels.size() == Tally::kMostLabels);
+  std::ranges::stable_sort(customs.pairs, std::greater(), &std::pair<LabelPair, size_t>::second);
+  return customs;
 }
 
-Diagnostic SetAside(const std::string& why) {
-  return Note("column-set-aside", "set aside, as " + why);
+ColumnVerdict SetAside(const std::string& why) {
+  return {.remarks = {Note("column-set-aside", "set aside, as " + why)}};
 }
 
 class Judge {
  public:
-  Judge(const Column& column, std::span<const std::pair<LabelPair, size_t>> pairs,
-        const PlaceName& place_name)
-      : column_(column), labels_(column.tally.labels()), pairs_(pairs), place_name_(place_name) {}
+  Judge(const Column& column, const Customs& customs, const Judging& judging)
+      : column_(column),
+        name_(column.chosen.variable.name),
+        fixed_(column.chosen.variable.coding),
+        labels_(column.tally.labels()),
+        sides_(column.chosen.sides.empty() ? judging.sides : column.chosen.sides),
+        customs_(customs),
+        judging_(judging) {}
 
   ColumnVerdict Decide() const {
-    const std::optional<Coding>& fixed = column_.variable.coding;
-    if (labels_.empty()) {
-      return column_.wanted ? ColumnVerdict{fixed.value_or(Coding())}
-                            : ColumnVerdict{.remark = SetAside("it is empty")};
+    if (!labels_.empty() && !column_.chosen.wanted && column_.IdentifiesRows()) {
+      return SetAside("it names the rows, or differs in every one");
     }
-    if (!column_.wanted && IdentifiesRows(column_)) {
-      return {.remark = SetAside("it names the rows, or differs in every one")};
-    }
-    const std::optional<double> threshold = column_.tally.threshold();
-    if (threshold && (fixed || std::ranges::any_of(labels_, IsNumber))) {
-      return ByThreshold(*threshold);
-    }
-    if (fixed) return ByFixedLabels(*fixed);
-    if (labels_.size() > 2) RefuseManyLabels();
-    return labels_.size() == 2 ? ByTwoLabels() : ByOneLabel();
+    ColumnVerdict verdict = ByLabels();
+    DecideBlanks(verdict);
+    return verdict;
   }
 
  private:
   static Remedy AsMissing() { return {"na", "", "if it means missing"}; }
+  static Remedy AsTicks() { return {"blank", "0", "if an empty cell means no"}; }
+  static Remedy WhichIsOne() { return {"one", "LABEL", "to say which label is 1"}; }
 
-  std::string PlaceOf(const Label& label) const {
-    return fmt::format("{} ({})", place_name_(label.first), Quote(column_.variable.name));
+  std::string PlaceOf(const Label& label) const { return judging_.cell_name(label.first, name_); }
+
+  // A word that only the first row has may belong to the header.
+  std::vector<Remedy> OrAsHeader(const Label& label, std::vector<Remedy> remedies) const {
+    if (label.count == 1 && !IsNumber(label) && label.first.line == judging_.line_below_header) {
+      remedies.push_back({"header-rows", "N", "if the header has several rows"});
+    }
+    return remedies;
   }
 
   [[noreturn]] void Refuse(const Label& label, const std::string& problem,
@@ -114,7 +97,7 @@ class Judge {
     throw InputError(Diagnostic{.code = "stray-value",
                                 .place = PlaceOf(label),
                                 .message = Quote(label.text) + " " + problem,
-                                .remedies = std::move(remedies)});
+                                .remedies = OrAsHeader(label, std::move(remedies))});
   }
 
   [[noreturn]] void RefuseStray(const Label& label, LabelPair usual) const {
@@ -135,7 +118,8 @@ class Judge {
     const Label& stray = **std::ranges::min_element(
         ranked.begin() + 2, ranked.end(), {}, [](const Label* label) { return label->first; });
     const bool rare = ranked[2]->count <= std::max<size_t>(1, ranked[0]->count / 50);
-    if (ranked.size() <= 4 && rare) RefuseStray(stray, InOrder(*ranked[0], *ranked[1]));
+    if (ranked.size() <= 4 && rare)
+      RefuseStray(stray, OrderOf(column_, *ranked[0], *ranked[1], {}).pair);
 
     const bool numbers = std::ranges::all_of(ranked.begin(), ranked.begin() + 3,
                                              [](const Label* label) { return IsNumber(*label); });
@@ -144,13 +128,37 @@ class Judge {
     });
     std::vector<std::string> shown;
     for (const Label* label : ranked) shown.push_back(Shown(*label));
-    throw InputError(
-        Diagnostic{.code = "many-values",
-                   .place = PlaceOf(stray),
-                   .message = "this column has more than two values: " + QuoteSome(shown),
-                   .remedies = {numbers ? Remedy{"threshold", "T", "to count T or more as 1"}
-                                        : Remedy{"na", "", "for a value that means missing"},
-                                {"drop", "", "to leave the column out"}}});
+    throw InputError(Diagnostic{
+        .code = "many-values",
+        .place = PlaceOf(stray),
+        .message = "this column has more than two values: " + QuoteSome(shown),
+        .remedies = OrAsHeader(stray, {numbers ? Remedy{"threshold", "T", "to count T or more as 1"}
+                                               : Remedy{"na", "", "for a value that means missing"},
+                                       {"drop", "", "to leave the column out"}})});
+  }
+
+  ColumnVerdict ByLabels() const {
+    if (labels_.empty()) return WithoutLabels();
+    const std::optional<double> threshold = column_.tally.threshold();
+    if (threshold && (fixed_ || std::ranges::any_of(labels_, IsNumber))) {
+      return ByThreshold(*threshold);
+    }
+    if (fixed_) return BlankIsZero(*fixed_) ? ByFixedTick(*fixed_) : ByFixedLabels(*fixed_);
+    if (labels_.size() > 2) RefuseManyLabels();
+    return labels_.size() == 2 ? ByTwoLabels() : ByOneLabel();
+  }
+
+  ColumnVerdict WithoutLabels() const {
+    const bool never_ticked =
+        judging_.blank_is_zero && column_.tally.blanks() > 0 && !column_.chosen.padding;
+    if (fixed_) return {fixed_};
+    if (never_ticked) {
+      if (customs_.tick != nullptr && !IsNumber(*customs_.tick))
+        return {Coding{"", Shown(*customs_.tick)}};
+      return {Coding{.threshold = column_.tally.threshold()}};
+    }
+    if (column_.chosen.wanted) return {Coding()};
+    return column_.chosen.padding ? ColumnVerdict() : SetAside("it is empty");
   }
 
   ColumnVerdict ByThreshold(double threshold) const {
@@ -159,13 +167,25 @@ class Judge {
     if (other.count > 0) {
       Refuse(other, "is not a number, so the threshold cannot apply", {AsMissing()});
     }
-    ColumnVerdict verdict{Coding{.threshold = threshold}};
+    if (!column_.chosen.sides.empty() && !judging_.for_model) {
+      throw InputError("column {} has a threshold, so no label of it can be named as 0 or 1",
+                       Quote(name_));
+    }
+    ColumnVerdict verdict{fixed_.value_or(Coding{.threshold = threshold})};
     const auto is_bit = [](const Label& label) { return label.value.truth().has_value(); };
-    if (threshold > 1 && labels_.size() == 2 && std::ranges::all_of(labels_, is_bit)) {
-      Remedy remedy{"threshold", column_.variable.name + "=1", "to keep it"};
-      if (column_.variable.coding) remedy = {"coded", "", "to keep it"};
-      verdict.remark =
-          Warning("below-threshold", "it is binary already, and all below the threshold", {remedy});
+    if (threshold > 1 && (labels_.size() == 2 || IsTicked(column_.tally)) &&
+        std::ranges::all_of(labels_, is_bit)) {
+      Remedy remedy{"threshold", name_ + "=1", "to keep it"};
+      if (fixed_) remedy = {"coded", "", "to keep it"};
+      verdict.remarks.push_back(Warning(
+          "below-threshold", "it is binary already, and all below the threshold", {remedy}));
+    }
+    for (const double code : column_.tally.missing_codes().Suspects()) {
+      verdict.remarks.push_back(
+          Warning("missing-code",
+                  fmt::format("{} stands apart from the other numbers, and is counted as {:d}",
+                              code, code >= threshold),
+                  {{"na", fmt::format("{}", code), "if it means missing"}}));
     }
     return verdict;
   }
@@ -196,57 +216,174 @@ class Judge {
     return {coding, bit_of(labels_[0])};
   }
 
+  // Beside the tick and the empty cells, there may be one word for no.
+  ColumnVerdict ByFixedTick(const Coding& coding) const {
+    const Value tick = ValueOf(coding.one);
+    const auto bit_of = [&](const Label& label) {
+      return label.value.key == tick.key || (tick.truth() == true && label.value.truth() == true);
+    };
+    std::array<bool, 2> seen{};
+    for (const Label& label : labels_) {
+      const bool bit = bit_of(label);
+      if (std::exchange(seen[bit ? 1 : 0], true) || (!bit && !MeansNo(label.value, tick))) {
+        std::vector<Remedy> remedies = {AsMissing()};
+        if (label.value.key == "1")
+          remedies = {{"coded", "", "if the file holds 0 and 1, as samples do"}};
+        Refuse(label, "is neither an empty cell nor " + Quote(coding.one), remedies);
+      }
+    }
+    return {coding, bit_of(labels_[0])};
+  }
+
   ColumnVerdict ByTwoLabels() const {
-    const LabelPair pair = InOrder(labels_[0], labels_[1]);
-    // A column that is constant but for one slip has two labels too.
+    const auto [pair, sure, told] = OrderOf(column_, labels_[0], labels_[1], sides_);
+    ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
+    if (told) return verdict;
+    if (column_.codes.empty()) RefuseLoneSlip(pair);
+    const bool first_is_plain = pair[0]->value.truth().has_value();
+    const Label& odd = *pair[first_is_plain ? 1 : 0];
+    const bool numbers = IsNumber(*pair[0]) && IsNumber(*pair[1]);
+    // 1 and 2, or F and M, are a pair, though one of them has a meaning by itself.
+    const bool partners = numbers ? !sure : sure || odd.text.size() == 1;
+    if (first_is_plain != pair[1]->value.truth().has_value() && !partners) {
+      verdict.remarks.push_back(Warning("odd-label", Quote(odd.text) + " is taken for a label",
+                                        OrAsHeader(odd, {AsMissing(), WhichIsOne()})));
+    } else if (!sure) {
+      verdict.remarks.push_back(Warning("guessed-coding",
+                                        fmt::format("it is a guess that {} is 0 and {} is 1",
+                                                    Quote(Shown(*pair[0])), Quote(Shown(*pair[1]))),
+                                        {WhichIsOne()}));
+    }
+    return verdict;
+  }
+
+  // A column that is constant but for one slip has two labels too.
+  void RefuseLoneSlip(LabelPair pair) const {
     for (size_t i = 0; i < 2; ++i) {
       const Label& lone = *pair[i];
       const Label& other = *pair[1 - i];
       if (lone.count > 1 || lone.value.truth()) continue;
-      const auto& [usual, columns] = pairs_.front();
+      const auto& [usual, columns] = customs_.pairs.front();
       if (columns > 1 && Holds(usual, other) && !Holds(usual, lone)) RefuseStray(lone, usual);
       if (!IsNumber(lone) && IsNumber(other)) {
         Refuse(lone, "stands alone in a column of numbers", {AsMissing()});
       }
     }
-    ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
-    const bool first_is_plain = pair[0]->value.truth().has_value();
-    const bool one_and_two = pair[0]->value.number == 1 && pair[1]->value.number == 2;
-    if (first_is_plain != pair[1]->value.truth().has_value() && !one_and_two) {
-      verdict.remark =
-          Warning("odd-label", Quote(pair[first_is_plain ? 1 : 0]->text) + " is taken for a label",
-                  {AsMissing()});
-    }
-    return verdict;
   }
 
   // Whether a lone 1 is the high of 0/1 or the low of 1/2, only the other columns can say.
   ColumnVerdict ByOneLabel() const {
     const Label& only = labels_[0];
-    for (const auto& [pair, columns] : pairs_) {
-      if (!Holds(pair, only)) continue;
-      return {Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[1]->value.key == only.value.key};
+    const auto beside = [&](const std::string& partner, bool side) {
+      return ColumnVerdict{side ? Coding{partner, Shown(only)} : Coding{Shown(only), partner},
+                           side};
+    };
+    std::optional<bool> side = column_.SideOf(only, sides_);
+    if (const Sides& own = column_.chosen.sides; !own.empty()) {
+      side = side.value_or(own.one.empty());
+      const std::vector<std::string>& partners = *side ? own.zero : own.one;
+      if (!partners.empty()) return beside(CleanText(partners[0]), *side);
     }
-    if (only.value.truth() == true) return {Coding{only.value.opposite(), Shown(only)}, true};
-    if (only.value.truth() == false) return {Coding{Shown(only), only.value.opposite()}, false};
-    if (column_.wanted) Refuse(only, "is the column's only value, and could be either 0 or 1");
-    return {.remark = SetAside("its only value is " + Quote(only.text))};
+    const bool as_the_ticks =
+        customs_.tick != nullptr && customs_.tick->value.key == only.value.key;
+    if (judging_.blank_is_zero && side != false && (IsTicked(column_.tally) || as_the_ticks)) {
+      return beside("", true);
+    }
+    for (const auto& [pair, columns] : customs_.pairs) {
+      if (!Holds(pair, only)) continue;
+      const bool second = pair[1]->value.key == only.value.key;
+      return beside(Shown(*pair[second ? 0 : 1]), side.value_or(second));
+    }
+    if (const std::optional<bool> truth = only.value.truth()) {
+      return beside(only.value.opposite(), side.value_or(*truth));
+    }
+    if (side) {
+      const std::vector<std::string>& partners = *side ? sides_.zero : sides_.one;
+      return beside(partners.size() == 1 ? CleanText(partners[0]) : "not " + Shown(only), *side);
+    }
+    if (column_.chosen.wanted) {
+      Refuse(only, "is the column's only value, and could be either 0 or 1",
+             {IsTicked(column_.tally) ? AsTicks() : WhichIsOne()});
+    }
+    return IsTicked(column_.tally) ? ColumnVerdict()
+                                   : SetAside("its only value is " + Quote(only.text));
+  }
+
+  void DecideBlanks(ColumnVerdict& verdict) const {
+    std::optional<Coding>& coding = verdict.coding;
+    const size_t blanks = column_.tally.blanks();
+    if (coding && BlankIsZero(*coding)) {
+      verdict.blank_is_zero = true;
+    } else if (coding && judging_.blank_is_zero) {
+      verdict.blank_is_zero =
+          coding->threshold || MeansNo(ValueOf(coding->zero), ValueOf(coding->one));
+      // A model's own coding stays as it is.
+      if (verdict.blank_is_zero && (!fixed_ || !judging_.for_model)) coding->zero.clear();
+      if (!verdict.blank_is_zero && blanks > 0) {
+        verdict.remarks.push_back(
+            Warning("blank-stays-missing",
+                    "its label for 0 does not mean no, so its empty cells stay missing"));
+      }
+    } else if (!judging_.for_model && blanks > 0 && !labels_.empty() &&
+               labels_.size() < Tally::kMostLabels) {
+      const bool all_ones =
+          coding && coding->threshold && std::ranges::all_of(labels_, &Label::bit);
+      if (!all_ones && !IsTicked(column_.tally)) return;
+      verdict.remarks.push_back(Warning(
+          "tick-list",
+          fmt::format("{}every cell {} or is empty, and empty cells are taken to be missing",
+                      coding ? "" : "set aside, as ",
+                      all_ones ? "counts as 1" : "holds " + Quote(Shown(labels_[0]))),
+          {AsTicks()}));
+    }
   }
 
   const Column& column_;
+  const std::string& name_;
+  const std::optional<Coding>& fixed_;
   const std::vector<Label>& labels_;
-  std::span<const std::pair<LabelPair, size_t>> pairs_;
-  const PlaceName& place_name_;
+  const Sides& sides_;
+  const Customs& customs_;
+  const Judging& judging_;
 };
+
+// A label that is nowhere is a slip of the person's, and would leave a guess in force.
+void CheckSides(std::span<const Column> columns, const Sides& sides, bool of_one_column) {
+  for (const bool one : {false, true}) {
+    for (const std::string& text : one ? sides.one : sides.zero) {
+      const auto has_it = [&](const Column& column) {
+        const std::vector<Label>& labels = column.tally.labels();
+        // The label of a constant column may be the other one.
+        return (of_one_column && labels.size() < 2 && !ValueOf(text).missing()) ||
+               std::ranges::any_of(
+                   labels, [&](const Label& label) { return column.IsCalled(label, text); });
+      };
+      if (std::ranges::any_of(columns, has_it)) continue;
+      std::vector<std::string> labels;
+      for (const Label& label : columns[0].tally.labels()) labels.push_back(Shown(label));
+      throw InputError(Diagnostic{
+          .code = "bad-option",
+          .option = one ? "one" : "zero",
+          .message =
+              of_one_column
+                  ? fmt::format("names {}, but column {} has {}", Quote(text),
+                                Quote(columns[0].chosen.variable.name), QuoteSome(labels))
+                  : fmt::format("names {}, which is neither a label of any column nor NAME=LABEL",
+                                Quote(text))});
+    }
+  }
+}
 
 }  // namespace
 
-std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns,
-                                        const PlaceName& place_name) {
-  const auto pairs = PairsInUse(columns);
+std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns, const Judging& judging) {
+  if (!judging.for_model) CheckSides(columns, judging.sides, false);
+  const Customs customs = CustomsOf(columns, judging.sides);
   std::vector<ColumnVerdict> verdicts;
-  for (const Column& column : columns)
-    verdicts.push_back(Judge(column, pairs, place_name).Decide());
+  for (const Column& column : columns) {
+    CheckSides({&column, 1}, column.chosen.sides, true);
+    verdicts.push_back(Judge(column, customs, judging).Decide());
+  }
   return verdicts;
 }
 

@@ -11,29 +11,30 @@
 #include <vector>
 
 #include "core/data/data_table.h"
-#include "core/io/tally.h"
+#include "core/io/column.h"
 
 namespace boltzlab {
 
-struct Column {
-  Variable variable;    // With a coding if that was fixed beforehand.
-  size_t position = 0;  // Among the file's columns, from 0.
-  bool unnamed = false;
-  bool wanted = false;  // Asked for by name, so never set aside.
-  Tally tally;
+// "data.csv, line 3, column 2 ('age')".
+using CellName = std::function<std::string(Place, const std::string& column)>;
+
+// What holds for the whole table.
+struct Judging {
+  CellName cell_name;
+  Sides sides;
+  bool blank_is_zero = false;
+  bool for_model = false;        // Whether the variables are those that a model expects.
+  size_t line_below_header = 0;  // 0 if there is none.
 };
 
 struct ColumnVerdict {
-  std::optional<Coding> coding;      // None if the column is set aside.
-  bool flip = false;                 // Whether its provisional bits are the wrong way round.
-  std::optional<Diagnostic> remark;  // Why it is set aside, or what is odd about it.
+  std::optional<Coding> coding;  // None if the column is set aside.
+  bool flip = false;             // Whether its provisional bits are the wrong way round.
+  bool blank_is_zero = false;
+  Diagnostics remarks;  // Why it is set aside, or what is odd about it.
 };
 
-// "data.csv, line 3, column 2".
-using PlaceName = std::function<std::string(Place)>;
-
-std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns,
-                                        const PlaceName& place_name);
+std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns, const Judging& judging);
 
 }  // namespace boltzlab
 

@@ -74,6 +74,21 @@ class Directory {
     return positions;
   }
 
+  size_t ResolveOne(const std::string& item) const {
+    const auto [first, last] = RangeOf(std::string(Trim(item)));
+    if (first != last) throw InputError("{}: {} is more than one column", source_, Quote(item));
+    return first;
+  }
+
+  // NAME=LABEL, where both may hold '=' themselves; or just a label, if no column is named.
+  std::pair<std::optional<size_t>, std::string> SplitAssignment(const std::string& text) const {
+    for (size_t at = text.find('='); at != std::string::npos; at = text.find('=', at + 1)) {
+      if (const std::optional<size_t> named = Find(text.substr(0, at)))
+        return {named, text.substr(at + 1)};
+    }
+    return {std::nullopt, text};
+  }
+
  private:
   std::pair<size_t, size_t> RangeOf(const std::string& item) const {
     if (const std::optional<size_t> named = Find(item)) return {*named, *named};
@@ -99,16 +114,23 @@ bool HasDefaultName(const Variable& variable) {
 // By name; or by position, if one side has no names of its own and the counts agree.
 std::vector<ChosenColumn> Match(const std::string& source, const Directory& directory,
                                 std::span<const ChosenColumn> offered, bool file_has_names,
-                                std::span<const Variable> expected, Diagnostics& diagnostics) {
+                                const ReadOptions& options, Diagnostics& diagnostics) {
+  const auto may_lack = [&](const Variable& variable) {
+    return std::ranges::count(options.may_lack, variable.name) > 0;
+  };
   std::map<size_t, std::string> unused;
   for (const ChosenColumn& column : offered) unused[column.position] = column.variable.name;
   std::vector<ChosenColumn> matched;
-  for (const Variable& variable : expected) {
+  const Variable* unmatched = nullptr;
+  for (const Variable& variable : options.expected) {
     const std::optional<size_t> position = directory.Find(variable.name);
-    if (!position || unused.erase(*position) == 0) break;
-    matched.push_back({*position, variable, true});
+    if (position && unused.erase(*position) > 0) {
+      matched.push_back({*position, variable, true});
+    } else if (unmatched == nullptr && !may_lack(variable)) {
+      unmatched = &variable;
+    }
   }
-  if (matched.size() == expected.size()) {
+  if (unmatched == nullptr) {
     std::vector<std::string> names;
     for (const auto& [position, name] : unused) names.push_back(name);
     if (!names.empty())
@@ -116,11 +138,13 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
           Note("unneeded-column", "columns that are not needed: " + QuoteSome(names)));
     return matched;
   }
-  if (file_has_names && !std::ranges::all_of(expected, HasDefaultName)) {
-    const std::string& name = expected[matched.size()].name;
-    if (!directory.Find(name)) directory.RefuseUnknown(name);
-    throw InputError("{}: the column {} is needed, but is left out", source, Quote(name));
+  if (file_has_names && !std::ranges::all_of(options.expected, HasDefaultName)) {
+    if (!directory.Find(unmatched->name)) directory.RefuseUnknown(unmatched->name);
+    throw InputError("{}: the column {} is needed, but is left out", source,
+                     Quote(unmatched->name));
   }
+  std::vector<Variable> expected = options.expected;
+  if (offered.size() < expected.size()) std::erase_if(expected, may_lack);
   if (offered.size() != expected.size()) {
     throw InputError("{} has {} where {} are needed, and no names to match them by", source,
                      Count(offered.size(), "column"), expected.size());
@@ -134,43 +158,74 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
   return matched;
 }
 
+// What the options say of single columns, by position.
+struct ColumnRules {
+  std::map<size_t, Coding> codings;
+  std::map<size_t, Sides> sides;
+};
+
+ColumnRules RulesOf(const Directory& directory, const ReadOptions& options, Sides& for_any) {
+  ColumnRules rules;
+  for (const auto& [name, threshold] : options.thresholds) {
+    const std::optional<size_t> position = directory.Find(name);
+    if (!position) directory.RefuseUnknown(name);
+    rules.codings[*position].threshold = threshold;
+  }
+  for (const bool one : {false, true}) {
+    for (const std::string& text : one ? options.one : options.zero) {
+      const auto [position, label] = directory.SplitAssignment(text);
+      Sides& sides = position ? rules.sides[*position] : for_any;
+      (one ? sides.one : sides.zero).push_back(label);
+    }
+  }
+  return rules;
+}
+
 }  // namespace
 
 std::string DefaultName(size_t position) { return fmt::format("V{}", position + 1); }
 
-std::vector<ChosenColumn> ChooseColumns(const std::string& source, std::vector<std::string> names,
-                                        const ReadOptions& options, Diagnostics& diagnostics) {
+ColumnChoice ChooseColumns(const std::string& source, std::vector<std::string> names,
+                           const ReadOptions& options, Diagnostics& diagnostics) {
+  const std::vector<std::string> given = names;
   const bool file_has_names = !std::ranges::all_of(names, &std::string::empty);
   MakeDistinct(names, diagnostics);
   const Directory directory(source, names);
+
+  ColumnChoice choice;
+  std::vector<bool> done(names.size());
+  const auto set_apart = [&](const std::string& item) {
+    const size_t c = directory.ResolveOne(item);
+    done[c] = true;
+    return ChosenColumn{c, {names[c]}};
+  };
+  if (!options.weights.empty()) choice.weights = set_apart(options.weights);
+  for (const std::string& item : options.label_columns) choice.labels.push_back(set_apart(item));
+  for (const size_t c : directory.Resolve(options.drop)) done[c] = true;
 
   std::vector<size_t> positions = directory.Resolve(options.columns);
   if (positions.empty()) {
     positions.resize(names.size());
     std::iota(positions.begin(), positions.end(), 0);
   }
-  std::vector<bool> done(names.size());
-  for (const size_t c : directory.Resolve(options.drop)) done[c] = true;
-  std::map<size_t, Coding> codings;
-  for (const auto& [name, threshold] : options.thresholds) {
-    const std::optional<size_t> position = directory.Find(name);
-    if (!position) directory.RefuseUnknown(name);
-    codings[*position].threshold = threshold;
-  }
-  std::vector<ChosenColumn> chosen;
   for (const size_t c : positions) {
-    if (done[c]) continue;
+    if (!done[c]) choice.variables.push_back({c, {names[c]}, !options.columns.empty()});
     done[c] = true;
-    chosen.push_back({c, {names[c]}, !options.columns.empty() || codings.contains(c)});
-    if (codings.contains(c)) chosen.back().variable.coding = codings[c];
   }
-  if (options.expected.empty()) return chosen;
-
-  chosen = Match(source, directory, chosen, file_has_names, options.expected, diagnostics);
-  for (auto& [position, variable, wanted] : chosen) {
-    if (!variable.coding && codings.contains(position)) variable.coding = codings[position];
+  ColumnRules rules = RulesOf(directory, options, choice.sides);
+  if (!options.expected.empty()) {
+    choice.variables =
+        Match(source, directory, choice.variables, file_has_names, options, diagnostics);
   }
-  return chosen;
+  for (ChosenColumn& column : choice.variables) {
+    const size_t c = column.position;
+    column.wanted = column.wanted || rules.codings.contains(c) || rules.sides.contains(c);
+    column.padding = given[c].empty() && (file_has_names || c + 1 == names.size());
+    if (rules.sides.contains(c)) column.sides = rules.sides[c];
+    if (!column.variable.coding && rules.codings.contains(c))
+      column.variable.coding = rules.codings[c];
+  }
+  return choice;
 }
 
 }  // namespace boltzlab

@@ -3,6 +3,7 @@
 #define BOLTZLAB_CORE_IO_COLUMN_CHOICE_H_
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,15 +15,32 @@ namespace boltzlab {
 // "V1" for position 0: the name of a column that has none.
 std::string DefaultName(size_t position);
 
+// The labels that a person has put on either side.
+struct Sides {
+  std::vector<std::string> zero;
+  std::vector<std::string> one;
+
+  bool empty() const { return zero.empty() && one.empty(); }
+};
+
 struct ChosenColumn {
   size_t position = 0;
   Variable variable;
-  bool wanted = false;
+  bool wanted = false;   // Asked for by name, so never set aside.
+  bool padding = false;  // Whether, if it is empty, it is only a stray separator.
+  Sides sides;
 };
 
-// In the order of the result. `names` has an empty string for a column without one.
-std::vector<ChosenColumn> ChooseColumns(const std::string& source, std::vector<std::string> names,
-                                        const ReadOptions& options, Diagnostics& diagnostics);
+struct ColumnChoice {
+  std::vector<ChosenColumn> variables;  // In the order of the result.
+  std::optional<ChosenColumn> weights;
+  std::vector<ChosenColumn> labels;
+  Sides sides;  // For any column.
+};
+
+// `names` has an empty string for a column without one.
+ColumnChoice ChooseColumns(const std::string& source, std::vector<std::string> names,
+                           const ReadOptions& options, Diagnostics& diagnostics);
 
 }  // namespace boltzlab
 

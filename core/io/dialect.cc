@@ -2,69 +2,44 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/header_search.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
 namespace {
 
-// The columns whose cells are weighed. More would only take longer.
-constexpr size_t kWeighedColumns = 200;
+bool IsLoose(Separator separator) {
+  return separator == Separator::kSpaces || separator == Separator::kNone;
+}
 
-struct Row {
-  Row(size_t sample_index, std::string text, Separator separator) : index(sample_index) {
-    std::vector<std::string_view> cells;
-    SplitCells(text, separator, cells);
-    width = cells.size();
-    for (size_t c = 0; c < width; ++c) {
-      if (!cells[c].empty()) used = c + 1;
-      if (c < kWeighedColumns) values.push_back(ValueOf(cells[c]));
-    }
-  }
-
-  size_t Filled() const { return values.size() - std::ranges::count_if(values, &Value::missing); }
-
-  size_t Distinct() const {
-    std::set<std::string_view> keys;
-    for (const Value& value : values) {
-      if (!value.missing()) keys.insert(value.key);
-    }
-    return keys.size();
-  }
-
-  size_t index;
-  size_t width = 0;
-  size_t used = 0;  // Up to the last cell that is not empty.
-  std::vector<Value> values;
-};
-
-std::vector<Row> RowsOf(std::span<const Record> sample, Separator separator) {
-  std::vector<Row> rows;
-  for (size_t i = 0; i < sample.size(); ++i) {
-    if (IsRemark(sample[i].text)) continue;
-    if (Row row(i, sample[i].text, separator); row.used > 0) rows.push_back(std::move(row));
+// Those that are no remarks; or with `hashed`, the last of the remarks that could be rows.
+std::vector<SampleRow> RowsOf(std::span<const Record> sample, Separator separator, bool hashed) {
+  constexpr size_t kMostHashed = 200;
+  std::vector<SampleRow> rows;
+  for (size_t i = hashed ? sample.size() - std::min(sample.size(), kMostHashed) : 0;
+       i < sample.size(); ++i) {
+    if (hashed ? !MayBeRow(sample[i].text) : IsRemark(sample[i].text)) continue;
+    if (SampleRow row(i, sample[i].text, separator); row.used > 0) rows.push_back(std::move(row));
   }
   return rows;
 }
 
-// Titles come first, so the later rows are those to go by.
-std::span<const Row> LaterHalf(std::span<const Row> rows) { return rows.subspan(rows.size() / 2); }
-
-size_t CommonestWidth(std::span<const Row> rows) {
+size_t CommonestWidth(std::span<const SampleRow> rows) {
   std::map<size_t, size_t> votes;
-  for (const Row& row : rows) ++votes[row.width];
+  for (const SampleRow& row : rows) ++votes[row.width];
   // Short lines above a short table are no rival to it.
   size_t best = 0;
-  for (const Row& row : LaterHalf(rows)) {
+  for (const SampleRow& row : LaterHalf(rows)) {
     if (std::pair(votes[row.width], row.width) > std::pair(votes[best], best)) best = row.width;
   }
   return best;
 }
 
 // The separator that leaves the most cells free of the other separators.
-Separator SniffSeparator(std::span<const Record> sample) {
+Separator SniffSeparator(std::span<const Record> sample, bool hashed) {
   Separator best = Separator::kSpaces;
   size_t most = 0;
   for (const Separator separator :
@@ -73,10 +48,10 @@ Separator SniffSeparator(std::span<const Record> sample) {
       return record.text.find(static_cast<char>(separator)) != std::string::npos;
     };
     if (std::ranges::none_of(sample, has_it)) continue;
-    const std::vector<Row> rows = RowsOf(sample, separator);
+    const std::vector<SampleRow> rows = RowsOf(sample, separator, hashed);
     if (CommonestWidth(rows) < 2) continue;
     size_t clean = 0;
-    for (const Row& row : LaterHalf(rows)) {
+    for (const SampleRow& row : LaterHalf(rows)) {
       clean += std::ranges::count_if(row.values, [](const Value& value) {
         return !value.missing() && value.key.find_first_of("\t;,|") == std::string::npos;
       });
@@ -93,153 +68,20 @@ Separator SniffSeparator(std::span<const Record> sample) {
   return runs > 0 && 2 * runs >= later.size() ? Separator::kNone : Separator::kSpaces;
 }
 
-// What the columns of the sample usually hold, by which a row of names stands out.
-class Profile {
- public:
-  struct Votes {
-    size_t data = 0;
-    size_t names = 0;
-  };
-
-  Profile(std::span<const Row> rows, size_t width) : columns_(std::min(width, kWeighedColumns)) {
-    for (const Row& row : rows) {
-      if (row.width != width) continue;
-      for (size_t c = 0; c < columns_.size(); ++c) {
-        const Value& value = row.values[c];
-        if (value.missing()) continue;
-        columns_[c].keys.insert(value.key);
-        ++(value.number ? columns_[c].numbers : columns_[c].words);
-        ++uses_[value.key];
-        if (!value.number && value.truth()) ++truth_words_;
-      }
-    }
+// Sets the profile by which remarks are judged. If the other rows are too few to go by, those that
+// start with '#' join them.
+void AdmitHashedRows(std::span<const Record> sample, Dialect& dialect,
+                     std::vector<SampleRow>& rows) {
+  constexpr size_t kEnough = 8;
+  if (rows.size() < kEnough) {
+    for (SampleRow& row : RowsOf(sample, dialect.separator, true)) rows.push_back(std::move(row));
+    std::ranges::sort(rows, {}, &SampleRow::index);
   }
-
-  // `shift` is the column under the row's first cell.
-  Votes Weigh(const Row& row, size_t shift = 0) const {
-    Votes votes;
-    for (size_t c = 0; c < row.values.size() && c + shift < columns_.size(); ++c) {
-      const Value& value = row.values[c];
-      if (value.missing()) continue;
-      const Seen& column = columns_[c + shift];
-      const auto found = uses_.find(value.key);
-      const bool recurs = found != uses_.end() && found->second > 1;
-      if (column.numbers > 0 && column.numbers >= column.words) {
-        const bool binary = column.keys.size() <= 3 && column.numbers > 3;
-        ++(value.number && (recurs || value.truth() || !binary) ? votes.data : votes.names);
-      } else if (recurs || (value.truth() && truth_words_ > 1)) {
-        ++votes.data;
-      } else if (!AllDifferent(c + shift)) {
-        ++votes.names;
-      }
-    }
-    return votes;
-  }
-
-  bool AllDifferent(size_t c) const {
-    return columns_[c].keys.size() > 2 &&
-           columns_[c].keys.size() == columns_[c].numbers + columns_[c].words;
-  }
-
-  // Whether the first column holds words that are found nowhere else.
-  bool StartsWithNames(std::span<const Row> rows) const {
-    return std::ranges::all_of(rows, [&](const Row& row) {
-      const Value& first = row.values[0];
-      const auto found = uses_.find(first.key);
-      const bool is_label = first.number || (first.truth() && truth_words_ > 1);
-      return found != uses_.end() && found->second == 1 && !is_label;
-    });
-  }
-
- private:
-  struct Seen {
-    std::set<std::string> keys;
-    size_t numbers = 0;
-    size_t words = 0;
-  };
-
-  std::vector<Seen> columns_;
-  std::map<std::string, size_t> uses_;
-  size_t truth_words_ = 0;
-};
-
-class HeaderSearch {
- public:
-  HeaderSearch(std::span<const Row> rows, size_t width, const ReadOptions& options)
-      : rows_(rows), width_(width), options_(options), profile_(rows, width) {
-    for (const Row& row : LaterHalf(rows)) used_ = std::max(used_, std::min(row.used, width));
-    for (const Variable& variable : options.expected) expected_.insert(ValueOf(variable.name).key);
-  }
-
-  const Profile& profile() const { return profile_; }
-
-  // The column under the first name: 1 where R has left the column of row names without one.
-  std::optional<size_t> ShiftOf(const Row& row) const {
-    if (row.used <= width_ && row.width >= used_) return 0;
-    const bool row_names = profile_.AllDifferent(0) || profile_.StartsWithNames(LaterHalf(rows_));
-    return row.width + 1 == width_ && row_names ? std::optional<size_t>(1) : std::nullopt;
-  }
-
-  bool IsTitle(const Row& row) const {
-    return row.used == 1 && used_ > 1 && !row.values[0].missing() && ShiftOf(row) != 1 &&
-           profile_.Weigh(row).data == 0;
-  }
-
-  bool IsNames(const Row& row) const {
-    const std::optional<size_t> shift = ShiftOf(row);
-    if (!shift || IsTitle(row) || 2 * row.Filled() < std::min(used_, kWeighedColumns)) {
-      return false;
-    }
-    // Each row of a transposed table has labels of its own, but only a header never repeats one.
-    if (options_.transpose && row.Distinct() < row.Filled()) return false;
-    const auto [data, names] = profile_.Weigh(row, *shift);
-    return names > data || HasExpectedNames(row) ||
-           (CountsUp(row) && (names > 0 || row.values[0].missing()));
-  }
-
-  // Of the rows of names above the data, the one with the most names. Of equals it is the first,
-  // unless that could be a title: above a blank line, or words that only spaces make into cells.
-  const Row* Find(std::span<const Record> sample, bool by_spaces) const {
-    const Row* best = nullptr;
-    for (const Row& row : rows_) {
-      if (IsNames(row)) {
-        const bool under_title =
-            best != nullptr && row.Distinct() == best->Distinct() &&
-            ((by_spaces && width_ > 1) || sample[row.index].line > sample[best->index].line + 1);
-        if (best == nullptr || row.Distinct() > best->Distinct() || under_title) best = &row;
-        if (HasExpectedNames(row)) break;
-      } else if (row.width == width_ && profile_.Weigh(row).data > 0) {
-        break;
-      }
-    }
-    return best;
-  }
-
- private:
-  bool HasExpectedNames(const Row& row) const {
-    return !expected_.empty() && !options_.transpose && row.Distinct() == expected_.size() &&
-           std::ranges::all_of(row.values,
-                               [&](const Value& value) { return expected_.contains(value.key); });
-  }
-
-  // 0, 1, 2, ... or 1, 2, 3, ..., as data frames name their columns; perhaps after a corner cell.
-  static bool CountsUp(const Row& row) {
-    const std::span<const Value> values =
-        std::span(row.values).subspan(row.values[0].number ? 0 : 1);
-    if (values.size() < 3 || (values[0].number != 0 && values[0].number != 1)) return false;
-    for (size_t c = 1; c < values.size(); ++c) {
-      if (values[c].number != values[c - 1].number.value_or(0) + 1) return false;
-    }
-    return true;
-  }
-
-  std::span<const Row> rows_;
-  size_t width_;
-  size_t used_ = 0;  // The width without the empty columns that trailing separators make.
-  const ReadOptions& options_;
-  Profile profile_;
-  std::set<std::string> expected_;
-};
+  dialect.profile = SampleProfile(rows, dialect.width);
+  std::erase_if(rows, [&](const SampleRow& row) {
+    return dialect.KindOf(sample[row.index].text) != LineKind::kRow;
+  });
+}
 
 std::vector<std::string> NamesIn(std::string text, const Dialect& dialect, size_t shift) {
   std::vector<std::string_view> cells;
@@ -250,6 +92,112 @@ std::vector<std::string> NamesIn(std::string text, const Dialect& dialect, size_
   return names;
 }
 
+// The first row gives the names. Where one heading spans several columns, the second row does.
+void TakeHeader(std::span<const Record> sample, std::span<const SampleRow> header, size_t shift,
+                Dialect& dialect) {
+  dialect.header = header.front().index;
+  dialect.header_rows = header.size();
+  dialect.first_row = header.back().index + 1;
+  dialect.names = NamesIn(sample[header.front().index].text, dialect, shift);
+  if (header.size() == 1) return;
+  const std::vector<std::string> lower = NamesIn(sample[header[1].index].text, dialect, 0);
+  std::vector<std::string>& names = dialect.names;
+  for (size_t c = 0; c < names.size(); ++c) {
+    const bool spans = c + 1 < names.size() && names[c + 1].empty() && !lower[c + 1].empty();
+    if ((names[c].empty() || spans) && !lower[c].empty()) names[c] = lower[c];
+  }
+}
+
+// NumPy writes its header as a comment.
+void TakeCommentAsHeader(const Record& record, size_t index, const HeaderSearch& search,
+                         Dialect& dialect) {
+  if (!record.text.starts_with("# ")) return;
+  const SampleRow row(0, record.text.substr(2), dialect.separator);
+  if (row.used != dialect.width || !search.IsNames(row)) return;
+  // But in "# children,# pets" the sign belongs to the name.
+  const bool in_names = std::ranges::any_of(
+      row.values, [](const Value& value) { return value.key.starts_with("# "); });
+  dialect.header = index;
+  dialect.header_rows = 1;
+  dialect.names = NamesIn(record.text.substr(in_names ? 0 : 2), dialect, 0);
+}
+
+// Without a header, only lines that cannot be rows of the table are passed over.
+size_t FirstBelowTitles(std::span<const SampleRow> rows, const HeaderSearch& search,
+                        const Dialect& dialect) {
+  return std::ranges::find_if_not(rows.begin(), rows.end() - 1,
+                                  [&](const SampleRow& row) {
+                                    const bool prose = IsLoose(dialect.separator) &&
+                                                       row.width != dialect.width &&
+                                                       !row.values[0].number &&
+                                                       search.profile().Weigh(row).data == 0;
+                                    return prose || search.IsTitle(row);
+                                  }) -
+         rows.begin();
+}
+
+// Where a header of several rows starts. Its first may be a single heading, which looks like a
+// title.
+size_t StartOfGivenHeader(std::span<const SampleRow> rows, const HeaderSearch& search,
+                          const Dialect& dialect, size_t first) {
+  const bool heading_above =
+      first > 0 && rows[first - 1].width == dialect.width && search.FollowsAtOnce(first);
+  return heading_above ? first - 1 : first;
+}
+
+// Takes in what lies above the first row without being a title: rows that look like remarks or
+// are empty, and in a tick list those that have nothing but an ID.
+void ExtendUpwards(std::span<const Record> sample, bool blank_rows, Dialect& dialect) {
+  for (size_t i = dialect.first_row; i-- > 0;) {
+    const std::string& text = sample[i].text;
+    if (!IsRemark(text) &&
+        !(blank_rows && SampleRow(i, text, dialect.separator).width == dialect.width))
+      return;
+    if (dialect.KindOf(text) != LineKind::kRemark) dialect.first_row = i;
+  }
+}
+
+void FindHeader(std::span<const Record> sample, std::span<const SampleRow> rows,
+                const HeaderSearch& search, const ReadOptions& options, const std::string& source,
+                Dialect& dialect) {
+  const bool allowed = options.header != false && options.header_rows != 0;
+  const size_t given = options.header_rows.value_or(0);
+  const size_t first = FirstBelowTitles(rows, search, dialect);
+  std::optional<size_t> header;
+  if (given > 0) {
+    header = given > 1 ? StartOfGivenHeader(rows, search, dialect, first) : first;
+  } else if (allowed) {
+    header = search.Find(IsLoose(dialect.separator));
+  }
+  if (!header && options.header == true && search.ShiftOf(rows[first])) header = first;
+  if (!header) {
+    dialect.first_row = rows[first].index;
+    if (allowed && dialect.first_row > 0) {
+      TakeCommentAsHeader(sample[dialect.first_row - 1], dialect.first_row - 1, search, dialect);
+    }
+    if (!dialect.header) ExtendUpwards(sample, KeepsBlankRows(options), dialect);
+    return;
+  }
+  const std::optional<size_t> shift = search.ShiftOf(rows[*header]);
+  if (!shift) {
+    throw InputError(
+        Diagnostic{.code = "ragged-row",
+                   .place = fmt::format("{}, line {}", source, sample[rows[*header].index].line),
+                   .message = fmt::format("the header has {}, and the rows have {}",
+                                          Count(rows[*header].width, "cell"), dialect.width),
+                   .remedies = {{"skip", "", "if it is a title"}}});
+  }
+  if (given > rows.size() - *header) {
+    throw InputError(
+        Diagnostic{.code = "bad-option",
+                   .option = "header-rows",
+                   .message = fmt::format("is {}, but the start of {} has only {}", given, source,
+                                          Count(rows.size() - *header, "row"))});
+  }
+  TakeHeader(sample, rows.subspan(*header, given > 0 ? given : search.RowsInHeader(*header)),
+             *shift, dialect);
+}
+
 }  // namespace
 
 bool IsRemark(std::string_view line) {
@@ -257,47 +205,52 @@ bool IsRemark(std::string_view line) {
     return line.find_first_not_of("|-: ") == std::string::npos;
   }
   if (line.starts_with("```")) return line.find_first_of("`,;|\t ", 3) == std::string::npos;
+  if (line.starts_with("# of ") && line.find_first_of(",;|\t") != std::string::npos) return false;
   return line.starts_with("# ") || line.starts_with("##") || line == "#" ||
          (line.starts_with("sep=") && line.size() == 5);
 }
 
-Dialect SniffDialect(std::span<const Record> sample, const ReadOptions& options) {
-  Dialect dialect{.separator = SniffSeparator(sample)};
-  const std::vector<Row> rows = RowsOf(sample, dialect.separator);
-  if (rows.empty()) return dialect;
+bool MayBeRow(std::string_view line) {
+  return line.starts_with('#') && IsRemark(line) &&
+         line.find_first_of(",;|\t") != std::string::npos;
+}
+
+bool KeepsBlankRows(const ReadOptions& options) {
+  return options.keep_blank_rows || options.blank_is_zero ||
+         std::ranges::any_of(options.expected, [](const Variable& variable) {
+           return variable.coding && BlankIsZero(*variable.coding);
+         });
+}
+
+LineKind Dialect::KindOf(const std::string& line) const {
+  if (!IsRemark(line)) return LineKind::kRow;
+  if (!MayBeRow(line) || IsLoose(separator) || width < 2) return LineKind::kRemark;
+  SampleRow row(0, line, separator);
+  if (row.width < width || row.used > width) return LineKind::kRemark;
+  const Value bare = ValueOf(std::exchange(row.values[0], {}).key.substr(1));
+  const auto [data, words] = profile.Weigh(row);
+  if (data <= words && (row.Filled() > 0 || !bare.number)) return LineKind::kRemark;
+  const bool was_cell = bare.missing() || (profile.Has(0, bare) && !profile.AllDifferent(0));
+  return was_cell ? LineKind::kCommentedOut : LineKind::kRow;
+}
+
+Dialect SniffDialect(const std::string& source, std::span<const Record> sample,
+                     std::optional<Separator> separator, const ReadOptions& options) {
+  const bool hashed = std::ranges::all_of(sample, IsRemark, &Record::text);
+  Dialect dialect{.separator = separator ? *separator : SniffSeparator(sample, hashed)};
+  std::vector<SampleRow> rows = RowsOf(sample, dialect.separator, hashed);
   dialect.width = CommonestWidth(rows);
-  const HeaderSearch search(rows, dialect.width, options);
+  if (hashed) rows.clear();
+  AdmitHashedRows(sample, dialect, rows);
+  if (rows.empty()) throw InputError("{} has no rows of data", source);
 
-  const bool loose =
-      dialect.separator == Separator::kSpaces || dialect.separator == Separator::kNone;
-  const Row* header = options.header == false ? nullptr : search.Find(sample, loose);
-  // Without a header, only lines that cannot be rows of the table are passed over.
-  const auto first = std::ranges::find_if_not(rows.begin(), rows.end() - 1, [&](const Row& row) {
-    const bool prose = loose && row.width != dialect.width && !row.values[0].number &&
-                       search.profile().Weigh(row).data == 0;
-    return prose || search.IsTitle(row);
-  });
-  if (header == nullptr && options.header == true && search.ShiftOf(*first)) header = &*first;
-  dialect.first_row = header != nullptr ? header->index + 1 : first->index;
-
-  if (header != nullptr) {
-    dialect.header = header->index;
-    dialect.names =
-        NamesIn(sample[header->index].text, dialect, search.ShiftOf(*header).value_or(0));
-  } else if (options.header != false && first->index > 0) {
-    // NumPy writes its header as a comment.
-    const std::string& above = sample[first->index - 1].text;
-    const std::string names = above.starts_with("# ") ? above.substr(2) : "";
-    const Row row(0, names, dialect.separator);
-    if (row.used == dialect.width && search.IsNames(row)) {
-      dialect.header = first->index - 1;
-      dialect.names = NamesIn(names, dialect, 0);
-    }
-  }
-  const auto body = std::ranges::lower_bound(rows, dialect.first_row, {}, &Row::index);
+  const HeaderSearch search(sample, rows, dialect.width, options);
+  FindHeader(sample, rows, search, options, source, dialect);
+  const auto body = std::ranges::lower_bound(rows, dialect.first_row, {}, &SampleRow::index);
+  const bool plain_header = dialect.header && !IsRemark(sample[*dialect.header].text);
   dialect.row_names =
       search.profile().StartsWithNames({body, rows.end()}) ||
-      (header != nullptr && (dialect.names[0].empty() || search.profile().AllDifferent(0)));
+      (plain_header && (dialect.names[0].empty() || search.profile().AllDifferent(0)));
   return dialect;
 }
 

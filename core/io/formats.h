@@ -2,15 +2,18 @@
 #ifndef BOLTZLAB_CORE_IO_FORMATS_H_
 #define BOLTZLAB_CORE_IO_FORMATS_H_
 
-#include "core/data/data_table.h"
 #include "core/io/input.h"
 #include "core/io/read.h"
+#include "core/io/tally.h"
 
 namespace boltzlab {
 
-DataTable ReadTextTable(Input& input, const ReadOptions& options);
-DataTable ReadNpy(Input& input, const ReadOptions& options);
-DataTable ReadMatrixMarket(Input& input, const ReadOptions& options);
+LabelledTable ReadTextTable(Input& input, const ReadOptions& options);
+LabelledTable ReadNpy(Input& input, const ReadOptions& options);
+LabelledTable ReadMatrixMarket(Input& input, const ReadOptions& options);
+
+// A sheet of a workbook has titles and headers as text does. `rows` is CSV, a line for each row.
+LabelledTable ReadSheet(Input& rows, const PlaceName& place_name, const ReadOptions& options);
 
 }  // namespace boltzlab
 

@@ -55,6 +55,15 @@ TEST(GzipTest, ReadsEveryMemberAndNoticesDamage) {
   EXPECT_EQ(Read(packed), "a,b: 10 01");
   EXPECT_THAT(ReadError(packed.substr(0, packed.size() - 3)), HasSubstr("cut short"));
   EXPECT_THAT(ReadError(packed + "junk"), HasSubstr("damaged"));
+  EXPECT_EQ(Read(packed + std::string(100'000, '\0')), "a,b: 10 01");
+}
+
+TEST(ForeignFormatTest, IsNamedWithWhatToDo) {
+  for (const std::string& start :
+       {"PK\3\4"s, "$FL2@(#)"s, "$FL3@(#)"s, "<stata_dta>"s, "r\2\1\0"s}) {
+    EXPECT_THAT(ReadError(start), HasSubstr("the boltzlab program reads"));
+  }
+  EXPECT_THAT(ReadError("\xD0\xCF\x11\xE0"), HasSubstr("save it as .xlsx"));
 }
 
 TEST(NpyTest, EveryTypeAndOrderGivesTheSameTable) {
@@ -97,7 +106,10 @@ TEST(MatrixMarketTest, ReadsCoordinatesAndArrays) {
   const std::string pattern = banner + "coordinate pattern general\n";
   EXPECT_THAT(ReadError(pattern + "2 2 1\n3 1\n"), HasSubstr("line 3: 3 is not"));
   EXPECT_THAT(ReadError(pattern + "2 2 2\n1 1\n"), HasSubstr("cut short"));
-  EXPECT_THAT(ReadError(pattern + "2 2 2\n1 2\n1 2\n"), HasSubstr("row 1, column 2"));
+  const std::string repeats =
+      banner + "coordinate unsigned-integer general\n1 2 3\n1 2 1\n1 1 1\n1 2 1\n";
+  EXPECT_EQ(Read(repeats), "V1,V2: 11");
+  EXPECT_EQ(Read(repeats, {.threshold = 2}), "V1,V2: 01");
   EXPECT_THAT(ReadError(pattern + "900000000 9000 0\n"), HasSubstr("limit"));
 }
 

@@ -69,6 +69,10 @@ class Gunzip {
     while (stream_.avail_out == out.size()) {
       const std::string_view bytes = packed_.Peek(1);
       if (between_members_ && bytes.empty()) break;
+      if (between_members_ && bytes[0] == '\0') {  // Tapes and some archivers pad the end.
+        packed_.Skip(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+        continue;
+      }
       if (between_members_) inflateReset(&stream_);  // Gzip files may be concatenated.
       stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
       stream_.avail_in = bytes.size();
@@ -166,17 +170,29 @@ const char* WideEncoding(std::string_view head) {
 void RefuseForeignFormats(Input& input) {
   constexpr std::string_view kExport = "save the table as CSV";
   constexpr std::string_view kUnpack = "unpack it, or use gzip";
+  constexpr std::string_view kProgram =
+      "the boltzlab program reads those, and the library does not; save the table as CSV";
   constexpr auto kFormats = std::to_array<std::array<std::string_view, 3>>({
-      {"PK\3\4", "an Excel workbook or a zip archive", "save the table as CSV, or unpack it"},
-      {"\xD0\xCF\x11\xE0", "an Excel workbook", kExport},
+      {"PK\3\4", "an Excel workbook or a zip archive",
+       "the boltzlab program reads .xlsx, and the library does not; save the table as CSV, or "
+       "unpack it"},
+      {"\xD0\xCF\x11\xE0", "an Excel workbook in the old .xls format, or one with a password",
+       "save it as .xlsx without a password, or as CSV"},
       {"\x89HDF", "an HDF5 file", kExport},
       {"MATLAB 5.0", "a MATLAB file", kExport},
       {"PAR1\x15", "a Parquet file", kExport},
-      {"$FL2@", "an SPSS file", kExport},
+      {"$FL2@", "an SPSS file", kProgram},
+      {"$FL3@", "an SPSS file", kProgram},
+      {"RDX3\n", "an R workspace", kExport},
+      {"X\n\0\0\0"sv, "an R object", kExport},
+      {"ARROW1\0"sv, "a Feather file", kExport},
+      {"HEADER RECORD*******LIB", "a SAS transport file", kExport},
+      {"\0\0\0\0\0\0\0\0\0\0\0\0\xC2\xEA\x81\x60"sv, "a SAS file", kExport},
       {"BZh91AY", "packed with bzip2", kUnpack},
       {"\3757zXZ", "packed with xz", kUnpack},
       {"\x28\xB5\x2F\xFD", "packed with zstd", kUnpack},
   });
+  if (IsStata(input)) throw InputError("{} is a Stata file: {}", input.name(), kProgram);
   for (const auto& [magic, what, advice] : kFormats) {
     if (input.Peek(magic.size()).starts_with(magic)) {
       throw InputError("{} is {}: {}", input.name(), what, advice);
@@ -207,8 +223,21 @@ std::string_view Input::Peek(size_t count) {
   return std::string_view(buffer_).substr(start_);
 }
 
+bool IsStata(Input& input) {
+  const std::string_view head = input.Peek(11);
+  // Before Stata 13: the release of the format, the byte order, and a 1.
+  const bool old = head.size() > 3 && head[0] >= 104 && head[0] <= 115 &&
+                   (head[1] == 1 || head[1] == 2) && head[2] == 1;
+  return old || head.starts_with("<stata_dta>");
+}
+
+Input Unpacked(Input raw) {
+  if (raw.Peek(2).starts_with("\x1F\x8B")) return Through<Gunzip>(std::move(raw));
+  return raw;
+}
+
 Input Decoded(Input raw) {
-  if (raw.Peek(2).starts_with("\x1F\x8B")) raw = Through<Gunzip>(std::move(raw));
+  raw = Unpacked(std::move(raw));
   RefuseForeignFormats(raw);
   if (const char* encoding = WideEncoding(raw.Peek(4))) {
     raw = Through<WideText>(std::move(raw), encoding);

@@ -40,6 +40,12 @@ class Input {
   bool ended_ = false;
 };
 
+// Only peeks.
+bool IsStata(Input& input);
+
+// Undoes gzip.
+Input Unpacked(Input raw);
+
 // Undoes gzip, turns UTF-16 and UTF-32 into UTF-8, and drops a byte-order mark. Refuses the formats
 // that people mistake for text, such as a workbook, by name.
 Input Decoded(Input raw);

@@ -31,7 +31,8 @@ class Parser {
     pattern_ = cells_[3] == "pattern";
     symmetric_ = cells_[4] == "symmetric";
     if (cells_[1] != "matrix" || !(sparse_ || cells_[2] == "array") ||
-        !((pattern_ && sparse_) || cells_[3] == "integer" || cells_[3] == "real") ||
+        !((pattern_ && sparse_) || cells_[3] == "integer" || cells_[3] == "unsigned-integer" ||
+          cells_[3] == "real") ||
         !(symmetric_ || cells_[4] == "general")) {
       Refuse("only general and symmetric matrices of integer, real or pattern entries are read");
     }
@@ -43,7 +44,7 @@ class Parser {
               options.limits);
     if (symmetric_ && rows_ != columns_) Refuse("a symmetric matrix must be square");
     count_ = symmetric_ ? rows_ * (rows_ + 1) / 2 : rows_ * columns_;
-    if (sparse_) count_ = Whole(2, 0, count_);
+    if (sparse_) count_ = Whole(2, 0, kLargest);
   }
 
   size_t rows() const { return rows_; }
@@ -118,9 +119,29 @@ class Parser {
   size_t count_ = 0;
 };
 
+// Entries of one place, which must be neighbours, add up. Returns how many fewer that leaves.
+size_t MergeRepeats(std::vector<SparseEntry>& entries, bool has_threshold) {
+  // A list of ones says only where they are, unless a threshold asks how many there are.
+  const bool adds = has_threshold || std::ranges::any_of(entries, [](const SparseEntry& entry) {
+                      return entry.value != 1;
+                    });
+  size_t kept = 0;
+  for (const SparseEntry entry : entries) {
+    if (kept == 0 || entries[kept - 1].row != entry.row ||
+        entries[kept - 1].column != entry.column) {
+      entries[kept++] = entry;
+    } else if (adds) {
+      entries[kept - 1].value += entry.value;
+    }
+  }
+  const size_t repeats = entries.size() - kept;
+  entries.resize(kept);
+  return repeats;
+}
+
 }  // namespace
 
-DataTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
+LabelledTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
   Parser parser(input, options);
   std::vector<SparseEntry> entries = parser.Entries();
   size_t rows = parser.rows();
@@ -137,10 +158,7 @@ DataTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
     return Place{entry.row + size_t{1}, entry.column + size_t{1}};
   };
   std::ranges::sort(entries, {}, place_of);
-  if (const auto twice = std::ranges::adjacent_find(entries, {}, place_of);
-      twice != entries.end()) {
-    throw InputError("{}: this entry is given twice", place_name(place_of(*twice)));
-  }
+  const size_t repeats = MergeRepeats(entries, options.threshold || !options.thresholds.empty());
 
   TableBuilder builder({input.name(), columns, false, {}, place_name}, options);
   NumberCells cells(columns);
@@ -152,7 +170,9 @@ DataTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
     }
     builder.Add(cells.view(), {row + 1, 1});
   }
-  return std::move(builder).Finish("Matrix Market");
+  return std::move(builder).Finish(
+      {repeats == 0 ? "Matrix Market"
+                    : fmt::format("Matrix Market; repeated entries merged: {}", repeats)});
 }
 
 }  // namespace boltzlab

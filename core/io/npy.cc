@@ -104,7 +104,7 @@ double NumberIn(std::string_view bytes, const Header& header) {
 
 }  // namespace
 
-DataTable ReadNpy(Input& input, const ReadOptions& options) {
+LabelledTable ReadNpy(Input& input, const ReadOptions& options) {
   const Header header = ReadHeader(input);
   const std::string& source = input.name();
   if (header.rows == 0 || header.columns == 0) throw InputError("{} has no rows of data", source);
@@ -130,7 +130,7 @@ DataTable ReadNpy(Input& input, const ReadOptions& options) {
     builder.Add(cells.view(), {record, 1});
   }
   if (!input.Peek(1).empty()) throw InputError("{}: more follows the .npy array", source);
-  return std::move(builder).Finish("a NumPy array");
+  return std::move(builder).Finish({"a NumPy array"});
 }
 
 }  // namespace boltzlab

@@ -24,6 +24,31 @@ struct Limits {
   size_t line_bytes = size_t{64} << 20;
 };
 
+// A column that is no variable, such as a group or an ID.
+struct LabelColumn {
+  std::string name;
+  std::vector<std::string> cells;  // One for each row; empty where it is missing.
+};
+
+// Where the rows of a table are in its file.
+struct RowPlaces {
+  std::string prefix;           // "data.csv, line ".
+  std::vector<size_t> numbers;  // One for each row, from 1.
+
+  std::string Of(size_t row) const { return prefix + std::to_string(numbers[row]); }
+};
+
+struct LabelledTable {
+  DataTable data;
+  std::vector<LabelColumn> labels;  // In the order of ReadOptions::label_columns.
+  RowPlaces places;                 // Only with label columns, or if `row_places` asks.
+};
+
+struct ReadOptions;
+
+// Reads a format that the library does not. If the input is of another, it only peeks.
+using FormatReader = std::optional<LabelledTable> (*)(Input& input, const ReadOptions& options);
+
 struct ReadOptions {
   // Each is a name, a position from 1, a range such as 2-5, or a list of those with commas.
   std::vector<std::string> columns;  // Empty for all.
@@ -35,12 +60,30 @@ struct ReadOptions {
   bool drop_incomplete = false;
   std::optional<double> threshold;           // For every column of numbers.
   std::map<std::string, double> thresholds;  // For single columns, by name.
+  // Labels that stand for 1, and for 0. Each is LABEL, or NAME=LABEL for a single column.
+  std::vector<std::string> one;
+  std::vector<std::string> zero;
+  bool blank_is_zero = false;         // Whether an empty cell is 0 rather than missing.
+  std::optional<size_t> header_rows;  // Guessed if unset.
+  std::string sheet;                  // Of a workbook: a name, or a position from 1.
+  // Columns that are no variables, each by its name or position. Rows of weight 0 are dropped.
+  std::string weights;
+  std::vector<std::string> label_columns;
+  bool row_places = false;
+  bool keep_blank_rows = false;  // Whether a row of empty cells is a row, so that results line up.
   // If not empty, the result has exactly these, in this order and with the codings that they have.
   std::vector<Variable> expected;
+  std::vector<std::string> may_lack;  // Of those. One that is absent is missing in every row.
   Limits limits;
+  FormatReader more_formats = nullptr;
 };
 
+LabelledTable ReadLabelled(Input input, const ReadOptions& options);
 DataTable ReadData(Input input, const ReadOptions& options);
+
+// Whether an empty cell is 0 under this coding, which then has no other label for 0. Any word for
+// "no" is 0 as well.
+inline bool BlankIsZero(const Coding& coding) { return coding.zero.empty(); }
 
 }  // namespace boltzlab
 

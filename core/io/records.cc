@@ -19,20 +19,48 @@ size_t ClosingQuote(std::string_view text, size_t from) {
   return at;
 }
 
+// R writes a quote inside quotes as \". This is the closing quote of such a cell, and kNowhere if
+// the cell reads well without escapes, as "C:\" does.
+size_t ClosingQuoteAfterEscapes(std::string_view text, size_t from) {
+  size_t at = text.find('"', from);
+  if (at == kNowhere || at == from || text[at - 1] != '\\') return kNowhere;
+  const auto ends_cell = [&](size_t quote) {
+    const std::string_view rest = text.substr(quote + 1);
+    const size_t next = rest.find_first_not_of(' ');
+    return next == kNowhere || rest.substr(next, 1).find_first_of(",;|\t") == 0 ||
+           (next > 0 && rest.substr(next, 1).find_first_of("\"0123456789") == 0);
+  };
+  const size_t plain = ClosingQuote(text, from);
+  if (plain != kNowhere && ends_cell(plain)) return kNowhere;
+  while (at != kNowhere && text[at - 1] == '\\') at = text.find('"', at + 1);
+  return at != kNowhere && ends_cell(at) ? at : kNowhere;
+}
+
+struct Closing {
+  size_t at = kNowhere;
+  char escape = '"';  // What stands before a quote inside the cell.
+};
+
+Closing ClosingOf(std::string_view text, size_t from, Whitespace whitespace) {
+  const size_t at =
+      whitespace == Whitespace::kTidy ? ClosingQuoteAfterEscapes(text, from) : kNowhere;
+  return at != kNowhere ? Closing{at, '\\'} : Closing{ClosingQuote(text, from)};
+}
+
 // Whether a quoted cell is open at the end of `line`, given whether one was at its start.
-bool EndsInQuotes(std::string_view line, bool open) {
+bool EndsInQuotes(std::string_view line, bool open, Whitespace whitespace) {
   for (size_t at = 0;; ++at) {
-    at = open ? ClosingQuote(line, at) : line.find('"', at);
+    at = open ? ClosingOf(line, at, whitespace).at : line.find('"', at);
     if (at == kNowhere) return open;
     open = !open && (at == 0 || std::string_view(",;|\t ").find(line[at - 1]) != kNowhere);
   }
 }
 
-// The inside of the quotes at `open` and `close`, with doubled quotes made single in place.
-std::string_view Unquoted(std::string& text, size_t open, size_t close) {
+// The inside of the quotes at `open` and `close`, with escaped quotes made plain in place.
+std::string_view Unquoted(std::string& text, size_t open, Closing close) {
   size_t end = open;
-  for (size_t at = open + 1; at < close; ++at) {
-    if (text[at] == '"') ++at;
+  for (size_t at = open + 1; at < close.at; ++at) {
+    if (text[at] == close.escape && text[at + 1] == '"') ++at;
     text[end++] = text[at];
   }
   return std::string_view(text).substr(open, end - open);
@@ -58,11 +86,12 @@ void SplitDelimited(std::string& text, Separator separator, Whitespace whitespac
     while (at < size && IsBlank(letters[at]) && (by_spaces || (tidy && letters[at] != mark))) ++at;
     if (by_spaces && at == size) return;
     const size_t first = at;
-    const size_t close = at < size && letters[at] == '"' ? ClosingQuote(text, at + 1) : kNowhere;
-    if (close != kNowhere) at = close;
+    const Closing close =
+        at < size && letters[at] == '"' ? ClosingOf(text, at + 1, whitespace) : Closing();
+    if (close.at != kNowhere) at = close.at;
     while (at < size && !ends_cell(letters[at])) ++at;
     const std::string_view cell = tidied({letters + first, at - first});
-    cells.push_back(close == first + cell.size() - 1 && close != kNowhere
+    cells.push_back(close.at == first + cell.size() - 1 && close.at != kNowhere
                         ? tidied(Unquoted(text, first, close))
                         : cell);
   }
@@ -104,7 +133,8 @@ bool Lines::NextRecord(Record& record) {
   if (!line) return false;
   record.line = number_;
   record.text = *line;
-  for (bool open = EndsInQuotes(*line, false); open; open = EndsInQuotes(*line, true)) {
+  for (bool open = EndsInQuotes(*line, false, whitespace_); open;
+       open = EndsInQuotes(*line, true, whitespace_)) {
     record.text.append(whitespace_ == Whitespace::kKeep ? ending_ : "\n");
     line = Next();
     if (!line || record.text.size() > longest_) {

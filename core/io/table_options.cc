@@ -22,7 +22,17 @@ std::vector<Option> Declare(TableOptions& options) {
        {"use", "drop"}},
       {"header", &options.header, "Whether the first row holds names", {}, {"auto", "yes", "no"}},
       {"skip", &options.skip, "Pass over this many lines first"},
-      {"transpose", &options.transpose, "Each row of the file is a variable"}};
+      {"transpose", &options.transpose, "Each row of the file is a variable"},
+      {"one", &options.one, "LABEL: the label that stands for 1. NAME=LABEL: in one column"},
+      {"zero", &options.zero, "The same for 0"},
+      {"blank", &options.blank, "What an empty cell is, as in tick lists", {}, {"missing", "0"}},
+      {"header-rows", &options.header_rows,
+       "How many rows the header has; the first gives the names"},
+      {"sheet", &options.sheet, "The sheet of a workbook: its name or position"}};
+}
+
+std::vector<Option> DeclareWeights(TableOptions& options) {
+  return {{"weights", &options.weights, "The column that holds a weight or a count for each row"}};
 }
 
 ReadOptions Parsed(TableOptions options) {
@@ -32,8 +42,21 @@ ReadOptions Parsed(TableOptions options) {
                      .transpose = options.transpose,
                      .skip = options.skip,
                      .missing_labels = options.na,
-                     .drop_incomplete = options.missing == "drop"};
+                     .drop_incomplete = options.missing == "drop",
+                     .one = options.one,
+                     .zero = options.zero,
+                     .blank_is_zero = options.blank == "0",
+                     .header_rows = options.header_rows,
+                     .sheet = options.sheet,
+                     .weights = options.weights,
+                     .label_columns = options.label_columns};
   if (options.header != "auto") parsed.header = options.header == "yes";
+  if (parsed.header && parsed.header_rows && *parsed.header != (*parsed.header_rows > 0)) {
+    throw InputError(Diagnostic{.code = "bad-option",
+                                .option = "header-rows",
+                                .message = fmt::format("is {}, but the header is '{}'",
+                                                       *parsed.header_rows, options.header)});
+  }
   for (const std::string& text : options.threshold) {
     const size_t equals = text.rfind('=');
     const bool named = equals != std::string::npos;

@@ -3,6 +3,7 @@
 #define BOLTZLAB_CORE_IO_TABLE_OPTIONS_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,19 @@ struct TableOptions {
   std::string header = "auto";
   uint64_t skip = 0;
   bool transpose = false;
+  std::vector<std::string> one;
+  std::vector<std::string> zero;
+  std::string blank = "missing";
+  std::optional<uint64_t> header_rows;
+  std::string sheet;
+  std::string weights;
+  std::vector<std::string> label_columns;  // Set by the command that needs them.
 };
 
 // They point into `options`.
 std::vector<Option> Declare(TableOptions& options);
+// Apart from the others, so that only the commands that honour weights offer them.
+std::vector<Option> DeclareWeights(TableOptions& options);
 
 // Throws InputError.
 ReadOptions Parsed(TableOptions options);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/io/missing_codes.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
@@ -25,6 +27,9 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+// "data.csv, line 3, column 2".
+using PlaceName = std::function<std::string(Place)>;
+
 struct Label {
   size_t count = 0;
   // With a threshold, a number's side of it. Otherwise 0 for the first label seen and 1 for others.
@@ -36,7 +41,9 @@ struct Label {
 
 class Tally {
  public:
-  enum class Cell : uint8_t { kZero = 0, kOne = 1, kMissing = 2 };
+  // The low bit is the provisional value, and the high bit says that the cell is missing. Whether
+  // an empty cell stays so is decided with the coding.
+  enum class Cell : uint8_t { kZero = 0, kOne = 1, kMissing = 2, kBlank = 3 };
 
   // Enough to tell ratings from identifiers.
   static constexpr size_t kMostLabels = 32;
@@ -54,18 +61,25 @@ class Tally {
     return AddSpelling(text, place);
   }
 
+  // The same as `count` calls.
+  Cell AddRepeated(std::string_view text, Place first, size_t count);
+
   std::optional<double> threshold() const { return threshold_; }
   // The first kMostLabels, in the order seen.
   const std::vector<Label>& labels() const { return labels_; }
   // The numbers and the words beyond those, each as one label with the text of the first.
   const Label& other_numbers() const { return other_numbers_; }
   const Label& other_words() const { return other_words_; }
+  size_t blanks() const { return blanks_; }
+  // Only under a threshold, where they would pass for ratings.
+  const MissingCodes& missing_codes() const { return missing_codes_; }
   // Whether no label came twice before labels() was full.
   bool all_different() const;
 
  private:
   static constexpr uint8_t kUnseen = 255;
   static constexpr uint8_t kMissingLabel = 254;
+  static constexpr uint8_t kBlankLabel = 253;
 
   static bool IsDigit(std::string_view text) {
     return text.size() == 1 && text[0] >= '0' && text[0] <= '9';
@@ -74,6 +88,8 @@ class Tally {
     ++label.count;
     return static_cast<Cell>(label.bit);
   }
+  uint8_t LabelOf(std::string_view text) const;
+  Cell AddKnown(uint8_t label);
   Cell AddSpelling(std::string_view text, Place place);
   void Remember(std::string_view text, uint8_t label);
 
@@ -84,6 +100,8 @@ class Tally {
   std::span<const std::string> missing_keys_;
   Label other_numbers_;
   Label other_words_;
+  size_t blanks_ = 0;
+  MissingCodes missing_codes_;
   bool filled_without_repeats_ = false;
 };
 

@@ -18,6 +18,12 @@ inline std::string ReadError(std::string_view text, const ReadOptions& options =
   return ErrorOf([&] { ReadText(text, options); });
 }
 
+inline Diagnostics WarningsOf(const DataTable& data) {
+  Diagnostics warnings = data.diagnostics;
+  std::erase_if(warnings, [](const Diagnostic& said) { return said.severity == Severity::kNote; });
+  return warnings;
+}
+
 // "a,b: 01 1?": the names, and then each row.
 inline std::string Sketch(const DataTable& data) {
   std::string text;

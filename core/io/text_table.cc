@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/annotations.h"
 #include "core/io/builder.h"
 #include "core/io/dialect.h"
 #include "core/io/formats.h"
@@ -11,92 +13,142 @@
 namespace boltzlab {
 namespace {
 
+// Tabs alone may be a row of empty cells.
+bool IsBlankLine(std::string_view text) {
+  return text.find_first_not_of(' ') == std::string_view::npos;
+}
+
+size_t LineAfter(const Record& record) {
+  return record.line + std::ranges::count(record.text, '\n') + 1;
+}
+
 std::vector<Record> ReadSample(Lines& lines) {
   constexpr size_t kFewest = 8;
   constexpr size_t kMost = 200;
   constexpr size_t kEnoughBytes = size_t{1} << 20;
+  constexpr size_t kMostOtherBytes = size_t{16} << 20;
+  const auto is_plain_remark = [](const Record& record) {
+    return IsRemark(record.text) && !MayBeRow(record.text);
+  };
   std::vector<Record> sample;
   size_t records = 0;
   size_t bytes = 0;
+  size_t other_bytes = 0;
   Record record;
-  while (records < (bytes < kEnoughBytes ? kMost : kFewest) && lines.NextRecord(record)) {
-    if (Trim(record.text).empty()) continue;
+  while (records < (bytes < kEnoughBytes ? kMost : kFewest) && other_bytes < kMostOtherBytes &&
+         lines.NextRecord(record)) {
+    if (IsBlankLine(record.text)) continue;
     // Of a run of remarks only the last can matter, as a header.
-    if (!sample.empty() && IsRemark(record.text) && IsRemark(sample.back().text)) sample.pop_back();
-    records += IsRemark(record.text) ? 0 : 1;
-    bytes += record.text.size();
+    if (!sample.empty() && is_plain_remark(record) && is_plain_remark(sample.back())) {
+      sample.pop_back();
+    } else if (IsRemark(record.text) ||
+               record.text.find_first_not_of(",;\t ") == std::string::npos) {
+      other_bytes += sizeof(Record) + record.text.size();
+    } else {
+      ++records;
+      bytes += record.text.size();
+    }
     sample.push_back(record);
   }
   return sample;
 }
 
-std::string Describe(const Dialect& dialect, std::span<const Record> sample) {
+// What differs between a text file and a sheet of a workbook.
+struct Medium {
+  std::optional<Separator> separator;  // Set for a sheet.
+  std::string line_word;
+  PlaceName place_name;
+};
+
+std::string KindOfText(const Dialect& dialect) {
   constexpr std::string_view kSeparators = "\t;,| ";
   constexpr std::array kNames = {"tabs", "semicolons", "commas", "bars", "spaces"};
   const size_t kind = kSeparators.find(static_cast<char>(dialect.separator));
-  std::string text =
-      kind < kNames.size() ? fmt::format("separated by {}", kNames[kind]) : "unseparated digits";
-  if (dialect.width == 1) text = "one column";
-  text += dialect.header ? fmt::format("; header on line {}", sample[*dialect.header].line)
-                         : "; no header";
-  const size_t start = dialect.header.value_or(dialect.first_row);
-  if (start > 0) text += fmt::format("; all above line {} skipped", sample[start].line);
-  return text;
+  if (dialect.width == 1) return "one column";
+  return kind < kNames.size() ? fmt::format("separated by {}", kNames[kind]) : "unseparated digits";
 }
 
-TableShape ShapeOf(const std::string& source, const Dialect& dialect, bool transpose) {
-  const auto place_name = [source](Place place) {
-    return fmt::format("{}, line {}, column {}", source, place.line, place.column);
-  };
-  if (!transpose) return {source, dialect.width, false, dialect.names, place_name};
-  return {source, dialect.width - (dialect.row_names ? 1 : 0), true, {}, place_name};
+Provenance Describe(const Medium& medium, const Dialect& dialect, std::span<const Record> sample,
+                    const ReadOptions& options) {
+  const std::string& line = medium.line_word;
+  Provenance provenance{medium.separator ? "a workbook" : KindOfText(dialect), line};
+  const size_t start = dialect.header.value_or(dialect.first_row);
+  provenance.format +=
+      dialect.header ? fmt::format("; header on {} {}", line, sample[start].line) : "; no header";
+  if (start > 0)
+    provenance.format += fmt::format("; all above {} {} skipped", line, sample[start].line);
+  if (dialect.header && dialect.first_row < sample.size() && !options.transpose) {
+    provenance.line_below_header = sample[dialect.first_row].line;
+  }
+  if (dialect.header_rows > 1 && !options.header_rows) {
+    provenance.diagnostics.push_back(
+        Warning("header-rows",
+                fmt::format("the header is taken to have {} rows, down to {} {}, as their text is "
+                            "no value of their columns",
+                            dialect.header_rows, line, sample[dialect.first_row - 1].line),
+                {{"header-rows", "N", "to say how many it has"}}));
+  }
+  return provenance;
 }
 
 class Body {
  public:
-  Body(const std::string& source, const Dialect& dialect, const ReadOptions& options)
+  // Of each record, `observed` are the cells that are read. `next_line` is the one below the
+  // header.
+  Body(const std::string& source, const Medium& medium, const Dialect& dialect,
+       ObservedColumns observed, size_t next_line, const ReadOptions& options)
       : source_(source),
+        medium_(medium),
         dialect_(dialect),
+        observed_(observed),
         named_(options.transpose && dialect.row_names),
-        builder_(ShapeOf(source, dialect, options.transpose), options) {}
+        keeps_blank_rows_(KeepsBlankRows(options)),
+        builder_(
+            {source, observed.end - observed.first, options.transpose,
+             options.transpose ? std::vector<std::string>() : dialect.names, medium.place_name},
+            options),
+        next_line_(next_line) {}
 
   void Add(Record& record) {
-    if (IsRemark(record.text)) return;
-    SplitCells(record.text, dialect_.separator, cells_);
-    if (std::ranges::all_of(cells_, &std::string_view::empty)) {
-      if (!Trim(record.text).empty()) ++empty_rows_;
+    if (IsBlankLine(record.text)) return;
+    if (keeps_blank_rows_ && dialect_.width == 1) AddBlankLinesAbove(record);
+    if (const LineKind kind = dialect_.KindOf(record.text); kind != LineKind::kRow) {
+      if (kind == LineKind::kCommentedOut && commented_out_++ == 0)
+        first_commented_out_ = record.line;
       return;
     }
+    SplitCells(record.text, dialect_.separator, cells_);
+    if (std::ranges::all_of(cells_, &std::string_view::empty)) {
+      if (cells_.size() < dialect_.width && Trim(record.text).empty()) return;
+      ++empty_rows_;
+      if (!keeps_blank_rows_ || named_) return;
+      cells_.resize(dialect_.width);
+    }
     while (cells_.size() > dialect_.width && cells_.back().empty()) cells_.pop_back();
-    if (cells_.size() != dialect_.width) {
-      Diagnostic ragged{.code = "ragged-row",
-                        .place = fmt::format("{}, line {}, column {}", source_, record.line,
-                                             std::min(cells_.size(), dialect_.width) + 1),
-                        .message = fmt::format("the line has {}, and the others have {}",
-                                               Count(cells_.size(), "cell"), dialect_.width)};
-      if (rows_ == 0) ragged.remedies = {{"skip", "", "if it is a title"}};
-      throw InputError(ragged);
-    }
-    ++rows_;
+    if (cells_.size() != dialect_.width) RefuseRagged(record.line);
     const std::string first = Folded(std::string(cells_[0].substr(0, 8)));
-    if (first == "total" || first == "totals" || first == "sum")
-      totals_.push_back({rows_, record.line});
-    if (totals_.size() > 2) totals_.pop_back();
-    if (named_) {
-      builder_.Add(std::span(cells_).subspan(1), {record.line, 2}, cells_[0]);
-    } else {
-      builder_.Add(cells_, {record.line, 1});
+    if (totals_.size() < 2 && (first == "total" || first == "totals" || first == "sum")) {
+      totals_.push_back({rows_ + 1, record.line});
     }
+    AddCells(record.line);
   }
 
-  DataTable Finish(std::string format) && {
+  LabelledTable Finish(Provenance provenance) && {
     // Under a threshold, sums would pass for ratings.
     if (totals_.size() == 1 && totals_[0].row == rows_ && !named_) {
-      throw InputError("{}, line {}: a row of totals is no observation; remove it", source_,
-                       totals_[0].line);
+      throw InputError("{}, {} {}: a row of totals is no observation; remove it", source_,
+                       medium_.line_word, totals_[0].line);
     }
-    if (empty_rows_ > 0) format += fmt::format("; {} skipped", Count(empty_rows_, "empty row"));
-    return std::move(builder_).Finish(format);
+    if (empty_rows_ > 0) {
+      provenance.format += fmt::format("; {} {}", Count(empty_rows_, "empty row"),
+                                       keeps_blank_rows_ && !named_ ? "kept" : "skipped");
+    }
+    if (commented_out_ > 0) {
+      provenance.diagnostics.push_back(Warning(
+          "commented-out", fmt::format("{} with '# ' in front skipped, the first on line {}",
+                                       Count(commented_out_, "row"), first_commented_out_)));
+    }
+    return std::move(builder_).Finish(std::move(provenance));
   }
 
  private:
@@ -105,31 +157,76 @@ class Body {
     size_t line = 0;
   };
 
+  void AddCells(size_t line) {
+    ++rows_;
+    builder_.Add(std::span(cells_).subspan(observed_.first, observed_.end - observed_.first),
+                 {line, observed_.first + 1}, named_ ? cells_[0] : "");
+  }
+
+  // In a table of one column, a blank line is an empty cell.
+  void AddBlankLinesAbove(const Record& record) {
+    cells_.assign(1, "");
+    for (; next_line_ < record.line; ++next_line_, ++empty_rows_) AddCells(next_line_);
+    next_line_ = LineAfter(record);
+  }
+
+  [[noreturn]] void RefuseRagged(size_t line) const {
+    Diagnostic ragged{
+        .code = "ragged-row",
+        .place = medium_.place_name({line, std::min(cells_.size(), dialect_.width) + 1}),
+        .message = fmt::format("the line has {}, and the others have {}",
+                               Count(cells_.size(), "cell"), dialect_.width)};
+    if (rows_ == 0) ragged.remedies = {{"skip", "", "if it is a title"}};
+    throw InputError(ragged);
+  }
+
   const std::string& source_;
+  const Medium& medium_;
   const Dialect& dialect_;
+  ObservedColumns observed_;
   bool named_;  // Whether the first cell of a record is the name of its variable.
+  bool keeps_blank_rows_;
   TableBuilder builder_;
   std::vector<std::string_view> cells_;
+  size_t next_line_;
   size_t rows_ = 0;
   size_t empty_rows_ = 0;
+  size_t commented_out_ = 0;
+  size_t first_commented_out_ = 0;
   std::vector<Total> totals_;  // The first two rows that call themselves so.
 };
 
-}  // namespace
-
-DataTable ReadTextTable(Input& input, const ReadOptions& options) {
+LabelledTable ReadRecords(Input& input, const Medium& medium, ReadOptions options) {
   Lines lines(input, options.limits.line_bytes);
   while (lines.number() < options.skip && lines.Next()) {
   }
   std::vector<Record> sample = ReadSample(lines);
   if (sample.empty()) throw InputError("{} is empty", input.name());
-  const Dialect dialect = SniffDialect(sample, options);
-  if (dialect.width == 0) throw InputError("{} has no rows of data", input.name());
+  const Dialect dialect = SniffDialect(input.name(), sample, medium.separator, options);
+  Provenance provenance = Describe(medium, dialect, sample, options);
+  const ObservedColumns observed =
+      options.transpose ? SetAnnotationsAside(sample, dialect, options, provenance.diagnostics)
+                        : ObservedColumns{0, dialect.width};
 
-  Body body(input.name(), dialect, options);
+  const size_t first_line =
+      dialect.header ? LineAfter(sample[dialect.first_row - 1]) : sample[dialect.first_row].line;
+  Body body(input.name(), medium, dialect, observed, first_line, options);
   for (Record& record : std::span(sample).subspan(dialect.first_row)) body.Add(record);
   for (Record record; lines.NextRecord(record);) body.Add(record);
-  return std::move(body).Finish(Describe(dialect, sample));
+  return std::move(body).Finish(std::move(provenance));
+}
+
+}  // namespace
+
+LabelledTable ReadTextTable(Input& input, const ReadOptions& options) {
+  const auto place_name = [&](Place place) {
+    return fmt::format("{}, line {}, column {}", input.name(), place.line, place.column);
+  };
+  return ReadRecords(input, {std::nullopt, "line", place_name}, options);
+}
+
+LabelledTable ReadSheet(Input& rows, const PlaceName& place_name, const ReadOptions& options) {
+  return ReadRecords(rows, {Separator::kComma, "row", place_name}, options);
 }
 
 }  // namespace boltzlab

@@ -20,8 +20,8 @@ namespace {
 
 using Pair = std::pair<std::string_view, std::string_view>;
 
-constexpr auto kMissing =
-    std::to_array<std::string_view>({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "."});
+constexpr auto kMissing = std::to_array<std::string_view>(
+    {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "\\n", "?", "."});
 
 constexpr auto kAbbreviations =
     std::to_array<Pair>({{"n", "no"}, {"y", "yes"}, {"f", "false"}, {"t", "true"}});
@@ -35,6 +35,8 @@ constexpr auto kFalseAndTrue = std::to_array<Pair>({
     {"off", "on"},
     {"absent", "present"},
     {"negative", "positive"},
+    {"neg", "pos"},
+    {"unchecked", "checked"},
     {"incorrect", "correct"},
     {"disagree", "agree"},
     {"nay", "yea"},
@@ -85,6 +87,12 @@ Value ValueOf(std::string_view cell) {
     if (key == letter) key = word;
   }
   return {key};
+}
+
+std::vector<std::string> KeysOf(std::span<const std::string> cells) {
+  std::vector<std::string> keys;
+  for (const std::string& cell : cells) keys.push_back(ValueOf(cell).key);
+  return keys;
 }
 
 std::string CleanText(std::string_view cell) {

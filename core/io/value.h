@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace boltzlab {
 
@@ -22,6 +23,7 @@ struct Value {
 };
 
 Value ValueOf(std::string_view cell);
+std::vector<std::string> KeysOf(std::span<const std::string> cells);
 
 // A cell as valid UTF-8, without padding or the guard that CsvCell adds.
 std::string CleanText(std::string_view cell);

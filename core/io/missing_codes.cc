@@ -1,0 +1,53 @@
+#include "core/io/missing_codes.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+namespace boltzlab {
+namespace {
+
+bool IsUsualCode(double number) {
+  constexpr std::array kCodes = {7,    8,    9,    66,   77,   88,    97,    98,
+                                 99,   666,  777,  888,  997,  998,   999,   6666,
+                                 7777, 8888, 9997, 9998, 9999, 99999, 999999};
+  if (number != std::floor(number)) return false;
+  return (number < 0 && number > -10) ||
+         std::ranges::binary_search(kCodes, std::abs(number), std::less());
+}
+
+}  // namespace
+
+void MissingCodes::Add(double number) {
+  if (IsUsualCode(number)) {
+    codes_.insert(number);
+  } else {
+    low_ = std::min(low_, number);
+    high_ = std::max(high_, number);
+  }
+}
+
+std::vector<double> MissingCodes::Suspects() const {
+  if (low_ > high_) return {};
+  double low = low_;
+  double high = high_;
+  // A scale reaches to the next digit, and a count or a measure to twice its size.
+  const auto reaches = [&](double code) {
+    const double size = std::max(high, -low);
+    if (std::abs(code) > 9 || (code < 0 && low_ < 0)) return std::abs(code) <= 2 * size;
+    return code >= low - 1 && code <= high + 1;
+  };
+  auto last = codes_.lower_bound(low_);
+  auto first = last;
+  while (last != codes_.end() && (*last <= high || reaches(*last))) high = std::max(high, *last++);
+  // -1 beside a lone 1 is a spin, and small codes below a range of large numbers belong to it.
+  const auto belongs = [&](double code) {
+    return code > 0 || reaches(code) || (code == -1 && high == 1);
+  };
+  while (first != codes_.begin() && belongs(*std::prev(first))) low = *--first;
+  std::vector<double> suspects(codes_.begin(), first);
+  suspects.insert(suspects.end(), last, codes_.end());
+  return suspects;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,84 @@
+#include "core/io/polarity.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+#include "core/base/text.h"
+
+namespace boltzlab {
+namespace {
+
+enum class Leaning : uint8_t { kNo, kLikelyNo, kNeither, kLikelyYes, kYes };
+
+// "2. no" is "no", and "not_seen" is "not seen".
+std::string WordsOf(const Value& value) {
+  std::string_view words = value.key;
+  const size_t digits = words.find_first_not_of("[(0123456789");
+  const size_t start = words.find_first_not_of("]).:=- ", digits);
+  if (!value.number && digits > 0 && start > digits && start != std::string_view::npos) {
+    words.remove_prefix(start);
+  }
+  return ReplaceAll(std::string(words), "_", " ");
+}
+
+bool Negates(const Value& negation, const Value& other) {
+  constexpr auto kPrefixes =
+      std::to_array<std::string_view>({"un", "in", "im", "ir", "dis", "non", "non-", "non ", "not",
+                                       "not-", "not ", "no ", "no-", "never "});
+  if (negation.number || other.number || other.missing()) return false;
+  const std::string longer = WordsOf(negation);
+  const std::string shorter = WordsOf(other);
+  if (longer.size() <= shorter.size()) return false;
+  const std::string_view prefix =
+      std::string_view(longer).substr(0, longer.size() - shorter.size());
+  return (longer.ends_with(shorter) && std::ranges::count(kPrefixes, prefix) > 0) ||
+         ReplaceAll(longer, " not ", " ") == shorter;
+}
+
+Leaning LeaningOf(const Value& value) {
+  constexpr auto kBaselines = std::to_array<std::string_view>(
+      {"wt", "wildtype", "wild type", "wild-type", "ref", "control", "ctrl", "healthy", "normal"});
+  constexpr auto kDenials =
+      std::to_array<std::string_view>({" no ", " not ", " never ", " none ", " without ", "n't "});
+  const std::string words = WordsOf(value);
+  // "Yes, often" is a yes.
+  const Value opening{
+      std::string(Trim(std::string_view(words).substr(0, words.find_first_of(",:("))))};
+  if (const std::optional<bool> truth = value.number ? value.truth() : opening.truth()) {
+    return *truth ? Leaning::kYes : Leaning::kNo;
+  }
+  const std::string padded = " " + words + " ";
+  const auto is_there = [&](std::string_view denial) {
+    return padded.find(denial) != std::string::npos;
+  };
+  if (words.starts_with("yes ")) return Leaning::kLikelyYes;
+  return std::ranges::count(kBaselines, words) > 0 || std::ranges::any_of(kDenials, is_there)
+             ? Leaning::kLikelyNo
+             : Leaning::kNeither;
+}
+
+}  // namespace
+
+Polarity PolarityOf(const Value& first, const Value& second) {
+  if (first.number && second.number) {
+    // Surveys write 1 for yes and 2 for no as often as the other way round.
+    const auto [low, high] = std::minmax(*first.number, *second.number);
+    return {*first.number < *second.number, low != 1 || high != 2};
+  }
+  if (Negates(first, second)) return {true, true};
+  if (Negates(second, first)) return {false, true};
+  const Leaning a = LeaningOf(first);
+  const Leaning b = LeaningOf(second);
+  return {std::tuple(a, !first.number, first.key) < std::tuple(b, !second.number, second.key),
+          std::min(a, b) == Leaning::kNo && std::max(a, b) == Leaning::kYes};
+}
+
+bool MeansNo(const Value& label, const Value& other) {
+  return LeaningOf(label) < Leaning::kNeither || Negates(label, other);
+}
+
+}  // namespace boltzlab
