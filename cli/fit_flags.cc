@@ -18,6 +18,7 @@ void AddFitFlags(Command& command, SharedFitFlags& flags) {
       {"--graph", &flags.graph, "Fit exactly the edges in this file: pairs of names, or a matrix"});
   AddFlags(command, Declare(flags.fit));
   AddFlags(command, Declare(flags.data));
+  AddFlags(command, DeclareWeights(flags.data));
   AddFlags(command, Declare(flags.weights));
 }
 
