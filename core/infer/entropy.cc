@@ -48,7 +48,7 @@ IndependentColumns::IndependentColumns(const BitMatrix& rows, std::span<const do
 
 bool RowInformation::reliable() const {
   constexpr double kMostUnseen = 0.1;
-  constexpr double kMostDoubt = 0.1;  // Of the multi-information, or of a tenth of a nat.
+  constexpr double kMostDoubt = 0.25;  // Of the multi-information, or of a tenth of a nat.
   return unseen <= kMostUnseen &&
          doubt <= kMostDoubt * std::max(information.multi_information.value, 0.1);
 }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/data/data_table.h"
-#include "core/infer/measured.h"
+#include "core/infer/quantity.h"
 
 namespace boltzlab {
 

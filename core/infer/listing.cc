@@ -27,7 +27,8 @@ double ProductOfMixtures(const double* off, const double* on, const double* fact
   std::array<double, 4> lanes = {1, 1, 1, 1};
   size_t j = 0;
   for (; j + lanes.size() <= count; j += lanes.size()) {
-    for (size_t l = 0; l < lanes.size(); ++l) lanes[l] *= off[j + l] + on[j + l] * factors[j + l];
+#pragma omp simd
+    for (size_t l = 0; l < 4; ++l) lanes[l] *= off[j + l] + on[j + l] * factors[j + l];
   }
   for (; j < count; ++j) lanes[0] *= off[j] + on[j] * factors[j];
   return (lanes[0] * lanes[1]) * (lanes[2] * lanes[3]);

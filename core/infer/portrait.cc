@@ -34,7 +34,7 @@ bool HasAffordableTable(const BoltzmannMachine& machine) {
 
 Portrait PortraitFromTable(const Context& context, const BoltzmannMachine& machine,
                            std::span<const Triplet> triplets) {
-  Portrait portrait{.row_sums = std::vector<Measured>(machine.visible() + 1)};
+  Portrait portrait{.row_sums = std::vector<Quantity>(machine.visible() + 1)};
   StateTable table = LogProbabilities(context, machine);
   context.CheckInterrupt();
   double entropy = 0;
@@ -69,7 +69,7 @@ std::optional<Information> InformationByElimination(const Context& context,
 }
 
 // The mean of a value that each row of the batches has, one batch after another.
-Measured MeanOverRows(const Batches& batches, std::span<const double> values) {
+Quantity MeanOverRows(const Batches& batches, std::span<const double> values) {
   const size_t each = values.size() / batches.rows.size();
   std::vector<double> means;
   for (size_t first = 0; first < values.size(); first += each) {
@@ -107,10 +107,10 @@ void EstimateShape(const Context& context, const Batches& batches,
       static_cast<double>(batches.rows[0].rows()) / static_cast<double>(batches.rows.size());
   for (const BitMatrix& batch : batches.rows) {
     const Observations rows{batch};
-    for (size_t k = 0; const Measured share : RowSumShares(rows))
+    for (size_t k = 0; const Quantity share : RowSumShares(rows))
       shares[k++].push_back(share.value);
     for (size_t t = 0; const auto& found : TripletCorrelations(context, rows, triplets)) {
-      const Measured correlation = found.value_or(Measured());
+      const Quantity correlation = found.value_or(Quantity());
       correlations[t].push_back(correlation.value);
       variances[t++] += scale * Square(correlation.error);
     }

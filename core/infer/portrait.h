@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/base/random.h"
-#include "core/infer/measured.h"
 #include "core/infer/method.h"
+#include "core/infer/quantity.h"
 #include "core/infer/shape.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
@@ -17,8 +17,8 @@ namespace boltzlab {
 
 struct Portrait {
   Information information;
-  std::vector<Measured> row_sums;
-  std::vector<Measured> triplets;  // Those that were asked for.
+  std::vector<Quantity> row_sums;
+  std::vector<Quantity> triplets;  // Those that were asked for.
   LogZEstimate log_z;
   bool exact = true;
   bool converged = true;

@@ -10,13 +10,13 @@
 
 namespace boltzlab {
 
-Measured Batches::Mean(std::span<const double> means, double variance) const {
+Quantity Batches::Mean(std::span<const double> means, double variance) const {
   const Moments moments = MomentsOf(means);
   const double within = std::sqrt(variance / effective);
   return {moments.mean, log_z.exact() ? within : std::max(within, moments.se())};
 }
 
-Measured Batches::Share(std::span<const double> shares) const {
+Quantity Batches::Share(std::span<const double> shares) const {
   const double smoothed = (MomentsOf(shares).mean * effective + 2) / (effective + 4);
   return Mean(shares, smoothed * (1 - smoothed));
 }

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "core/base/random.h"
-#include "core/infer/measured.h"
 #include "core/infer/method.h"
 #include "core/infer/network.h"
+#include "core/infer/quantity.h"
 #include "core/infer/sampling.h"
 #include "core/kernels/context.h"
 
@@ -29,9 +29,9 @@ struct Batches {
   double effective = 0;         // The independent rows that they are all worth.
 
   // From a mean in each batch, and the variance of a single row.
-  Measured Mean(std::span<const double> means, double variance) const;
+  Quantity Mean(std::span<const double> means, double variance) const;
   // The same for a probability. Its error is never 0, even if no row had the event.
-  Measured Share(std::span<const double> shares) const;
+  Quantity Share(std::span<const double> shares) const;
 };
 
 class Remainder {

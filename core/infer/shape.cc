@@ -27,7 +27,7 @@ struct TripletTable {
 };
 
 // With its error by the delta method. Half a row in each state keeps rare ones from looking sure.
-std::optional<Measured> CorrelationOf(const TripletTable& table) {
+std::optional<Quantity> CorrelationOf(const TripletTable& table) {
   const double total = std::accumulate(table.weights.begin(), table.weights.end(), 0.0);
   if (total == 0) return std::nullopt;
   const auto mean_of = [&](const auto& value) {
@@ -53,15 +53,15 @@ std::optional<Measured> CorrelationOf(const TripletTable& table) {
     for (size_t k = 0; k < 3; ++k) influence -= offset(s, k) * others[k];
     variance += (table.squares[s] + Square(typical) / 2) * Square(influence);
   }
-  return Measured{correlation, std::sqrt(variance) / total};
+  return Quantity{correlation, std::sqrt(variance) / total};
 }
 
 }  // namespace
 
-std::vector<Measured> RowSumShares(const Observations& rows) {
+std::vector<Quantity> RowSumShares(const Observations& rows) {
   const std::vector<double> shares = RowShares(rows);
   const double effective = EffectiveRows(rows);
-  std::vector<Measured> sums(rows.columns() + 1);
+  std::vector<Quantity> sums(rows.columns() + 1);
   std::vector<double> squares(sums.size());
   for (size_t r = 0; r < rows.rows(); ++r) {
     sums[rows.values.RowSum(r)].value += shares[r];
@@ -94,13 +94,13 @@ std::vector<Triplet> ChooseTriplets(size_t variables, Rng rng) {
   return {chosen.begin(), chosen.end()};
 }
 
-std::vector<std::optional<Measured>> TripletCorrelations(const Context& context,
+std::vector<std::optional<Quantity>> TripletCorrelations(const Context& context,
                                                          const Observations& rows,
                                                          std::span<const Triplet> triplets) {
   const BitMatrix ones = ByColumns(rows.values);
   const BitMatrix missing = rows.complete() ? BitMatrix() : ByColumns(rows.missing);
   const std::vector<double> shares = rows.weighted() ? RowShares(rows) : std::vector<double>();
-  std::vector<std::optional<Measured>> correlations(triplets.size());
+  std::vector<std::optional<Quantity>> correlations(triplets.size());
   Stage stage(context, "counting triplets", static_cast<double>(triplets.size()));
   context.ForEach(triplets.size(), [&](size_t t) {
     TripletTable table;

@@ -12,13 +12,13 @@
 
 #include "core/base/random.h"
 #include "core/data/data_table.h"
-#include "core/infer/measured.h"
+#include "core/infer/quantity.h"
 #include "core/kernels/context.h"
 
 namespace boltzlab {
 
 // The share of the rows, which are complete, with 0, 1, ... ones. No error is 0.
-std::vector<Measured> RowSumShares(const Observations& rows);
+std::vector<Quantity> RowSumShares(const Observations& rows);
 
 // Three variables, rising. Their correlation is the mean of (a - E a)(b - E b)(c - E c).
 using Triplet = std::array<uint32_t, 3>;
@@ -27,7 +27,7 @@ using Triplet = std::array<uint32_t, 3>;
 std::vector<Triplet> ChooseTriplets(size_t variables, Rng rng);
 
 // Each over the rows that have all three cells; nothing if there are none.
-std::vector<std::optional<Measured>> TripletCorrelations(const Context& context,
+std::vector<std::optional<Quantity>> TripletCorrelations(const Context& context,
                                                          const Observations& rows,
                                                          std::span<const Triplet> triplets);
 

@@ -95,7 +95,7 @@ void UnknownPart::Estimate(const Context& context, BitRows ones, const std::vect
       if (unit >= network_->visible()) break;
       std::vector<double> shares;
       for (const std::vector<double>& batch : means) shares.push_back(batch[unit]);
-      const Measured share = batches.Share(shares);
+      const Quantity share = batches.Share(shares);
       answer.values[unit] = share.value;
       answer.variances[unit] = Square(share.error);
     }

@@ -29,8 +29,8 @@ void CompareInformation(const Information& model, const Observations& complete,
     return;
   }
   data.information = found.information;
-  const Measured part = model.multi_information;
-  const Measured whole = found.information.multi_information;
+  const Quantity part = model.multi_information;
+  const Quantity whole = found.information.multi_information;
   if (whole.value <= 4 * whole.error) {
     diagnostics.push_back(Note("no-dependence",
                                "the data's multi-information cannot be told from 0, so the "

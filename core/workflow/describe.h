@@ -9,7 +9,7 @@
 
 #include "core/base/diagnostic.h"
 #include "core/data/data_table.h"
-#include "core/infer/measured.h"
+#include "core/infer/quantity.h"
 #include "core/infer/shape.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
@@ -19,17 +19,17 @@ namespace boltzlab {
 
 struct TripletPair {
   Triplet variables{};
-  Measured model;
-  Measured data;
+  Quantity model;
+  Quantity data;
 };
 
 struct DataDescription {
   size_t rows = 0;
   size_t complete_rows = 0;        // All but the triplets come from these alone.
-  std::vector<Measured> row_sums;  // Empty if there are none.
+  std::vector<Quantity> row_sums;  // Empty if there are none.
   // Nothing, with a diagnostic that says why, where the rows are too few to tell.
   std::optional<Information> information;
-  std::optional<Measured> share;  // The model's multi-information over the data's.
+  std::optional<Quantity> share;  // The model's multi-information over the data's.
   // All of them up to 32 variables, and beyond that 5,000 at random; but none that no row has
   // whole.
   std::vector<TripletPair> triplets;
@@ -37,7 +37,7 @@ struct DataDescription {
 
 struct Description {
   Information information;         // Of the variables, with any hidden units summed out.
-  std::vector<Measured> row_sums;  // The probability of 0, 1, ... ones in a row.
+  std::vector<Quantity> row_sums;  // The probability of 0, 1, ... ones in a row.
   bool exact = true;               // Whether every figure of the model is.
   bool converged = true;
   std::optional<DataDescription> data;

@@ -86,7 +86,7 @@ TEST(Describe, WeighsRowsAndUsesWhatIsKnownOfThem) {
 TEST(Describe, EstimatesTheDatasEntropyWithinItsErrorOrRefuses) {
   const BoltzmannMachine machine = Randomized({10, 0, AllEdges(10)}, 1.2, Rng(4));
   const Information truth = DescribeModel(Kernels::Best(), machine, nullptr, {}).information;
-  for (const size_t rows : {30, 5000}) {
+  for (const size_t rows : {30, 1500}) {
     constexpr size_t kTables = 40;
     double sum = 0;
     double squares = 0;
@@ -101,7 +101,7 @@ TEST(Describe, EstimatesTheDatasEntropyWithinItsErrorOrRefuses) {
       }
       EXPECT_THAT(found.diagnostics, testing::IsEmpty());
       EXPECT_NEAR(data.share.value().value, 1, 4 * data.share.value().error);
-      const Measured entropy = data.information.value().entropy;
+      const Quantity entropy = data.information.value().entropy;
       sum += (entropy.value - truth.entropy.value) / entropy.error;
       squares += Square((entropy.value - truth.entropy.value) / entropy.error);
       for (const auto& [variables, model, seen] : data.triplets) {

@@ -17,7 +17,7 @@ std::vector<uint32_t> FindTargets(std::span<const Variable> variables,
   Diagnostics none;  // A model's names are distinct.
   std::vector<uint32_t> targets;
   for (const ChosenColumn& column :
-       ChooseColumns("the model", NamesOf(variables), {.columns = lists}, none)) {
+       ChooseColumns("the model", NamesOf(variables), {.columns = lists}, none).variables) {
     targets.push_back(column.position);
   }
   return targets;
