@@ -23,6 +23,7 @@ struct HammingFlags {
 DataTable LoadSamples(const std::string& path, const DataTable& data, const ReadOptions& of_data) {
   ReadOptions options{.missing_labels = of_data.missing_labels,
                       .drop_incomplete = of_data.drop_incomplete,
+                      .blank_is_zero = of_data.blank_is_zero,
                       .expected = AsBits(data.variables)};
   try {
     return LoadData(path, options);

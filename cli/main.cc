@@ -30,6 +30,10 @@ std::vector<Command> AllCommands() {
       BOLTZLAB_ROW(Command, FitCommand),
       BOLTZLAB_ROW(Command, ScoreCommand),
       BOLTZLAB_ROW(Command, SampleCommand),
+      BOLTZLAB_ROW(Command, PredictCommand),
+      BOLTZLAB_ROW(Command, ImputeCommand),
+      BOLTZLAB_ROW(Command, TransformCommand),
+      BOLTZLAB_ROW(Command, DescribeCommand),
       BOLTZLAB_ROW(Command, HammingCommand),
       BOLTZLAB_ROW(Command, BoundCommand),
   };

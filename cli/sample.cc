@@ -1,36 +1,45 @@
+#include "core/workflow/sample.h"
+
 #include <memory>
 #include <utility>
 
-#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/own_data.h"
+#include "cli/query.h"
 #include "core/io/export.h"
-#include "core/workflow/sample.h"
+#include "core/workflow/given.h"
 
 namespace boltzlab {
 namespace {
 
 struct SampleFlags {
-  std::string model;
+  QueryFlags query;
   uint64_t count = 0;
   bool labels = false;
-  InferenceOptions inference;
+  std::vector<std::string> given;
 };
 
 void PrintSamples(const SampleFlags& flags, const Context& context) {
-  const NamedModel model = LoadModel(flags.model);
+  QueryOutput output(flags.query, {});
+  const NamedModel model = LoadModel(flags.query.model);
+  std::vector<Given> given;
+  for (const std::string& text : flags.given) given.push_back(ParseGiven(model.variables, text));
+  const Observations evidence = EvidenceOf(model.variables, given, flags.labels);
   std::string header = CsvHeader(model.variables);  // Waits until nothing can be refused.
   const auto print = [&](const BitMatrix& rows) {
     constexpr size_t kCellsAtOnce = size_t{1} << 20;
     const size_t step = DivideUp(kCellsAtOnce, rows.columns());
-    Print(std::exchange(header, {}));
+    output.Write(std::exchange(header, {}));
     for (size_t first = 0; first < rows.rows(); first += step) {
-      Print(CsvRows(model.variables, {rows.Rows(first, std::min(first + step, rows.rows()))},
-                    flags.labels));
+      output.Write(CsvRows(model.variables, {rows.Rows(first, std::min(first + step, rows.rows()))},
+                           flags.labels));
     }
   };
-  NoticeAll(SampleRows(context, model.machine, flags.count, flags.inference, print).diagnostics);
-  Print(header);
+  NoticeAll(
+      SampleRowsGiven(context, model.machine, evidence, flags.count, flags.query.inference, print)
+          .diagnostics);
+  output.Write(header);
+  output.Commit();
 }
 
 }  // namespace
@@ -40,11 +49,12 @@ Command SampleCommand() {
   Command command{
       "sample",
       "Draws rows from a model, as CSV",
-      {"boltzlab sample model.json -n 1000 --seed 7 > samples.csv"},
-      {{"MODEL.json", &flags->model, "From fit, or written by hand", {}, true},
-       {"-n", &flags->count, "How many rows", {}, true},
+      {"boltzlab sample model.json -n 1000 --seed 7 > samples.csv",
+       "boltzlab sample model.json -n 1000 --given smoker=yes --given cough=1"},
+      {{"-n", &flags->count, "How many rows", {}, true},
+       {"--given", &flags->given, "NAME=VALUE: hold a variable at 0, 1 or one of its labels"},
        {"--labels", &flags->labels, "Print the data's own labels rather than 0 and 1"}}};
-  AddFlags(command, Declare(flags->inference));
+  AddModelFlags(command, flags->query);
   RunInContext(command, [flags](const Context& context) { PrintSamples(*flags, context); });
   return command;
 }

@@ -1,0 +1,45 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "cli/console.h"
+#include "cli/own_data.h"
+#include "cli/query.h"
+#include "core/workflow/predict.h"
+
+namespace boltzlab {
+namespace {
+
+struct TransformFlags {
+  QueryFlags query;
+  std::string path;
+};
+
+void PrintHiddenUnits(const TransformFlags& flags, const Context& context) {
+  QueryOutput output(flags.query, {flags.path});
+  const NamedModel model = LoadModel(flags.query.model);
+  RequireHiddenUnits(model.machine);
+  const DataTable data = LoadAligned(flags.query, model, flags.path);
+  const PredictResult result =
+      TransformRows(context, model.machine, data.cells, flags.query.inference);
+  NoticeAll(result.diagnostics);
+  std::vector<Variable> columns;
+  for (size_t j = 1; j <= model.machine.hidden(); ++j)
+    columns.push_back({fmt::format("hidden{}", j)});
+  WriteProbabilities(context, columns, result.probabilities, output);
+}
+
+}  // namespace
+
+Command TransformCommand() {
+  const auto flags = std::make_shared<TransformFlags>();
+  Command command{"transform",
+                  "The probability that each hidden unit is 1, given a row's known cells, as CSV",
+                  {"boltzlab transform rbm.json data.csv -o features.csv"},
+                  {{"DATA", &flags->path, "A table, whose columns are matched by name", {}, true}}};
+  AddQueryFlags(command, flags->query);
+  RunInContext(command, [flags](const Context& context) { PrintHiddenUnits(*flags, context); });
+  return command;
+}
+
+}  // namespace boltzlab
