@@ -74,7 +74,8 @@ std::string CsvHeader(std::span<const Variable> variables) {
 std::string CsvRows(std::span<const Variable> variables, const Observations& rows, bool labels) {
   std::vector<std::array<std::string, 3>> cells;  // Each with the separator after it.
   for (const Variable& variable : variables) {
-    const Coding coding = labels ? variable.coding.value_or(Coding()) : Coding();
+    const Coding coding =
+        labels && variable.coding && !variable.coding->threshold ? *variable.coding : Coding();
     const std::string after = cells.size() + 1 < variables.size() ? "," : "\n";
     cells.push_back({CsvCell(coding.zero) + after, CsvCell(coding.one) + after, "NA" + after});
   }

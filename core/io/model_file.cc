@@ -100,7 +100,11 @@ Coding CodingFrom(const Node& node) {
   if (node.Has("threshold") == node.Has("labels")) {
     node.Refuse(R"(needs either "labels" or "threshold")");
   }
-  if (node.Has("threshold")) return {.threshold = node["threshold"].Number(HUGE_VAL)};
+  if (node.Has("threshold")) {
+    const bool blank = node.Has("blank");
+    if (blank && node["blank"].Number() != 0) node["blank"].Refuse("can only be 0");
+    return {.zero = blank ? "" : "0", .threshold = node["threshold"].Number(HUGE_VAL)};
+  }
   const Node labels = node["labels"];
   labels.Size(2, 2);
   const auto label = [&](size_t i) {
@@ -110,7 +114,7 @@ Coding CodingFrom(const Node& node) {
   Coding coding{label(0), label(1)};
   const Value zero = ValueOf(coding.zero);
   const Value one = ValueOf(coding.one);
-  if (zero.missing() || one.missing() || zero.key == one.key) {
+  if ((zero.missing() && !coding.zero.empty()) || one.missing() || zero.key == one.key) {
     labels.Refuse("must be two different values, of which neither means missing");
   }
   return coding;
@@ -216,6 +220,13 @@ std::string List(std::span<const double> numbers) {
   return Json(std::vector(numbers.begin(), numbers.end())).dump();
 }
 
+std::string CodingAsJson(const Coding& coding) {
+  if (!coding.threshold)
+    return fmt::format(R"({{"labels": [{}, {}]}})", Quoted(coding.zero), Quoted(coding.one));
+  return fmt::format(R"({{"threshold": {}{}}})", Json(*coding.threshold).dump(),
+                     coding.zero.empty() ? R"(, "blank": 0)" : "");
+}
+
 // One item a line.
 std::string Block(char open, std::span<const std::string> items, char close) {
   if (items.empty()) return {open, close};
@@ -258,11 +269,7 @@ std::string ToJson(const NamedModel& model) {
   std::vector<std::string> codings;
   for (const auto& [name, coding] : model.variables) {
     names.push_back(Quoted(name));
-    if (!coding) continue;
-    codings.push_back(coding->threshold ? fmt::format(R"({}: {{"threshold": {}}})", names.back(),
-                                                      Json(*coding->threshold).dump())
-                                        : fmt::format(R"({}: {{"labels": [{}, {}]}})", names.back(),
-                                                      Quoted(coding->zero), Quoted(coding->one)));
+    if (coding) codings.push_back(names.back() + ": " + CodingAsJson(*coding));
   }
   std::vector<std::string> edges;
   std::vector<std::string> hidden_edges;
