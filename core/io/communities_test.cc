@@ -1,0 +1,46 @@
+#include "core/io/communities.h"
+
+#include "core/base/testing.h"
+
+namespace boltzlab {
+namespace {
+
+Communities CommunitiesIn(std::string_view text, Diagnostics& diagnostics) {
+  const std::vector<Variable> variables = {{"sleep"}, {"low mood"}, {"=café"}};
+  return ReadCommunities(Input::FromBytes("c.csv", text), variables, diagnostics);
+}
+
+TEST(CommunitiesTest, ReadsThemAsPeopleWriteThem) {
+  for (const char* text : {
+           "sleep,body\nlow mood,mind\n=café,body",
+           "\xEF\xBB\xBFvariable;community\r\n'=café;body\r\n\r\nSleep ; body\r\nlow "
+           "mood;mind;\r\n",
+           "# Scales\nscale\titem\nbody\tsleep\nmind\tlow mood\nBody\t=caf\xE9\n",
+           "sleep  body\n\"low mood\" mind\n=café body\nsleep body\n",
+           "\"\",node,Group\n1,sleep,body\n2,low mood,mind\n3,=café,body\n",
+       }) {
+    Diagnostics diagnostics;
+    EXPECT_THAT(CommunitiesIn(text, diagnostics), testing::ElementsAre("body", "mind", "body"))
+        << text;
+    EXPECT_THAT(diagnostics, testing::IsEmpty());
+  }
+}
+
+TEST(CommunitiesTest, NamesWhatDoesNotMatch) {
+  Diagnostics diagnostics;
+  CommunitiesIn("sleep,1\nlow mood,2\n=café,1\nage,3\n", diagnostics);
+  EXPECT_THAT(diagnostics, testing::ElementsAre(Says("ignored: 'age'")));
+  const auto error = [&](const char* text) {
+    return ErrorOf([&] { CommunitiesIn(text, diagnostics); });
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(error("sleep,1\nlow mod,2\n=café,1\n"),
+              HasSubstr("no community to 'low mood'; it names 'low mod' instead"));
+  EXPECT_THAT(error("sleep,1\nlow mood,\n=café,NA\n"), HasSubstr("to 'low mood', '=café'"));
+  EXPECT_THAT(error("sleep,1\nsleep,2\n"), HasSubstr("line 2: 'sleep' is put in '2'"));
+  EXPECT_THAT(error("sleep,1,2\n"), HasSubstr("line 1 has 3 cells"));
+  EXPECT_THAT(error(""), HasSubstr("NAME,COMMUNITY"));
+}
+
+}  // namespace
+}  // namespace boltzlab

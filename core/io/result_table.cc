@@ -1,0 +1,95 @@
+#include "core/io/result_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/base/check.h"
+#include "core/io/records.h"
+
+namespace boltzlab {
+namespace {
+
+using NumberCells = std::vector<double>;
+using TextCells = std::vector<std::string>;
+
+std::string CellAsCsv(const ResultColumn& column, size_t row) {
+  if (const auto* texts = std::get_if<TextCells>(&column.cells)) return CsvCell((*texts)[row]);
+  const double number = std::get<NumberCells>(column.cells)[row];
+  return std::isnan(number) ? "NA" : fmt::format("{}", number);
+}
+
+// The name, and then the cells. A terminal would obey a control character.
+TextCells ShownCells(const ResultColumn& column) {
+  TextCells shown = {column.name};
+  if (const auto* texts = std::get_if<TextCells>(&column.cells)) {
+    shown.insert(shown.end(), texts->begin(), texts->end());
+  } else {
+    for (const double number : std::get<NumberCells>(column.cells))
+      shown.push_back(std::abs(number) < 100 ? fmt::format("{:.3g}", number)
+                                             : fmt::format("{:.0f}", number));
+  }
+  for (std::string& cell : shown)
+    std::ranges::replace_if(cell, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return shown;
+}
+
+}  // namespace
+
+ResultTable EmptyTable(const TextCells& texts, const TextCells& numbers) {
+  ResultTable table;
+  for (const std::string& name : texts) table.push_back({name, TextCells()});
+  for (const std::string& name : numbers) table.push_back({name, NumberCells()});
+  return table;
+}
+
+void AddRow(ResultTable& table, const TextCells& texts, const NumberCells& numbers) {
+  Require(texts.size() + numbers.size() == table.size(), "AddRow: {} cells for {} columns",
+          texts.size() + numbers.size(), table.size());
+  auto column = table.begin();
+  for (const std::string& text : texts) std::get<TextCells>(column++->cells).push_back(text);
+  for (const double number : numbers) std::get<NumberCells>(column++->cells).push_back(number);
+}
+
+size_t RowsOf(const ResultTable& table) {
+  if (table.empty()) return 0;
+  return std::visit([](const auto& cells) { return cells.size(); }, table[0].cells);
+}
+
+ResultTable PickRows(ResultTable table, const std::vector<size_t>& rows) {
+  const auto pick = [&](auto& cells) {
+    const auto all = std::exchange(cells, {});
+    for (const size_t r : rows) cells.push_back(all.at(r));
+  };
+  for (ResultColumn& column : table) std::visit(pick, column.cells);
+  return table;
+}
+
+std::string ToCsv(const ResultTable& table) {
+  const auto after = [&](const ResultColumn& column) {
+    return &column == &table.back() ? '\n' : ',';
+  };
+  std::string csv;
+  for (const ResultColumn& column : table) csv += CsvCell(column.name) + after(column);
+  for (size_t r = 0, rows = RowsOf(table); r < rows; ++r) {
+    for (const ResultColumn& column : table) csv += CellAsCsv(column, r) + after(column);
+  }
+  return csv;
+}
+
+std::string ToAlignedText(const ResultTable& table) {
+  TextCells lines(RowsOf(table) + 1);
+  for (const ResultColumn& column : table) {
+    const TextCells shown = ShownCells(column);
+    const size_t width = std::ranges::max(shown, {}, &std::string::size).size();
+    for (size_t r = 0; r < lines.size(); ++r)
+      lines[r] += &column == &table.back() ? shown[r] : fmt::format("{:<{}}  ", shown[r], width);
+  }
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  return text;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,35 @@
+// A result as named columns: what the program writes as CSV, and the bindings make a data frame of.
+#ifndef BOLTZLAB_CORE_IO_RESULT_TABLE_H_
+#define BOLTZLAB_CORE_IO_RESULT_TABLE_H_
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace boltzlab {
+
+struct ResultColumn {
+  std::string name;
+  std::variant<std::vector<double>, std::vector<std::string>> cells;
+};
+using ResultTable = std::vector<ResultColumn>;
+
+// Without rows. The columns of text come first.
+ResultTable EmptyTable(const std::vector<std::string>& texts,
+                       const std::vector<std::string>& numbers);
+// To such a table.
+void AddRow(ResultTable& table, const std::vector<std::string>& texts,
+            const std::vector<double>& numbers);
+size_t RowsOf(const ResultTable& table);
+// The given rows, in the given order.
+ResultTable PickRows(ResultTable table, const std::vector<size_t>& rows);
+
+// Numbers read back exactly, and NaN is NA.
+std::string ToCsv(const ResultTable& table);
+// For a terminal: in aligned columns, with three digits.
+std::string ToAlignedText(const ResultTable& table);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_IO_RESULT_TABLE_H_
