@@ -5,6 +5,10 @@ target_include_directories(boltzlab_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(boltzlab_bench PRIVATE
   boltzlab::core boltzlab_bounds boltzlab_datasets benchmark::benchmark boltzlab_highway)
 
+add_executable(analysis_simulation analysis_simulation.cc)
+target_link_libraries(analysis_simulation PRIVATE boltzlab::core)
+boltzlab_optimise(analysis_simulation 1)
+
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(BOLTZLAB_TESTS AND Python3_FOUND)
   file(GLOB python_tests CONFIGURE_DEPENDS *_test.py)

@@ -3,29 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
 
+#include "core/analyze/refits.h"
 #include "core/io/value.h"
-#include "core/workflow/fit_outcome.h"
+#include "core/select/selector.h"
 
 namespace boltzlab {
 namespace {
-
-// Between the two nearest of `sorted`.
-double Quantile(std::span<const double> sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<size_t>(place);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   place - static_cast<double>(below));
-}
-
-EdgeInterval IntervalOf(std::vector<double> weights) {
-  std::ranges::sort(weights);
-  const auto absent = static_cast<double>(std::ranges::count(weights, 0.0));
-  const auto all = static_cast<double>(weights.size());
-  return {Quantile(weights, 0.025), Quantile(weights, 0.975), (all - absent) / all};
-}
 
 Observations Resampled(const Observations& data, Rng rng) {
   std::vector<size_t> rows(data.rows());
@@ -33,63 +17,94 @@ Observations Resampled(const Observations& data, Rng rng) {
   return data.Rows(rows);
 }
 
-void AddIntervals(const Context& context, const DataTable& data, const FitOptions& options,
-                  FitResult& fit) {
-  const size_t n = data.variables.size();
-  std::vector<Edge> edges = fit.model.machine.edges();
-  std::erase_if(edges, [&](Edge edge) { return edge.b >= n; });
-  std::vector<std::vector<double>> weights(edges.size(), std::vector<double>(options.bootstrap));
-  std::vector<std::atomic<bool>> ever_constant(n);
-  std::atomic<size_t> unconverged = 0;
+BoltzmannMachine VisibleNetwork(const BoltzmannMachine& machine) {
+  std::vector<Edge> edges = machine.edges();
+  std::erase_if(edges, [&](Edge edge) { return edge.b >= machine.visible(); });
+  BoltzmannMachine network(machine.visible(), 0, edges);
+  std::ranges::transform(edges, network.weights().begin(),
+                         [&](Edge edge) { return machine.Weight(edge.a, edge.b); });
+  return network;
+}
+
+std::vector<BoltzmannMachine> DrawNetworks(const Context& context, const DataTable& data,
+                                           const FitOptions& options, Diagnostics& diagnostics) {
+  std::vector<BoltzmannMachine> draws(options.bootstrap);
   const Observations rows = data.cells.WithoutBlankRows();
   const Rng rng = Rng(options.seed).Fork("bootstrap");
-  Stage stage(context, "bootstrap", static_cast<double>(options.bootstrap));
-  context.ForEach(options.bootstrap, [&](size_t r) {
+  Refits refits(data.variables, options);
+  Stage stage(context, "bootstrap", static_cast<double>(draws.size()));
+  context.ForEach(draws.size(), [&](size_t r) {
     const Observations resample = Resampled(rows, rng.Fork("rows").Fork(r));
-    for (size_t c = 0; const ColumnCounts& counts : CountColumns(resample)) {
-      if (counts.constant()) ever_constant[c] = true;
-      ++c;
-    }
-    const Learned refit = FitMachine(context.Serial(), resample, options, rng.Fork(r));
-    for (size_t e = 0; e < edges.size(); ++e)
-      weights[e][r] = refit.machine.Weight(edges[e].a, edges[e].b);
-    if (!Converged(refit)) ++unconverged;
+    draws[r] = VisibleNetwork(refits.Fit(context, resample, rng.Fork(r)));
     stage.Advance();
   });
-  for (size_t e = 0; e < edges.size(); ++e)
-    fit.model.intervals[edges[e]] = IntervalOf(std::move(weights[e]));
+  refits.Warn(Count(draws.size(), "resample"), "intervals", diagnostics);
+  return draws;
+}
 
-  if (unconverged > 0) {
-    fit.diagnostics.push_back(Warning(
-        "resample-not-converged",
-        fmt::format("the fits of {} of the {} did not converge, so the intervals may be off",
-                    unconverged.load(), Count(options.bootstrap, "resample"))));
+void SayWhatIntervalsMean(const FitOptions& options, Diagnostics& diagnostics) {
+  constexpr uint64_t kFewestResamples = 39;  // Whose range holds one more 95% of the time.
+  if (options.bootstrap < kFewestResamples) {
+    diagnostics.push_back(Warning("few-resamples",
+                                  fmt::format("the range of {} is narrower than a 95% interval",
+                                              Count(options.bootstrap, "resample")),
+                                  {{"bootstrap", "1000"}}));
   }
-  std::vector<std::string> names;
-  for (size_t c = 0; c < n; ++c) {
-    if (ever_constant[c]) names.push_back(data.variables[c].name);
+  if (KeepsSelectorEstimates(options)) {
+    diagnostics.push_back(Warning(
+        "shrunken-intervals",
+        "the intervals are of the lasso's shrunken estimates, and often miss the true weights",
+        {{"refit", "", "for intervals of those"}}));
   }
-  if (names.empty()) return;
-  fit.diagnostics.push_back(
-      Warning("constant-in-resample",
-              fmt::format("constant in some of the {}, where their edges count as 0: {}",
-                          Count(options.bootstrap, "resample"), QuoteSome(names))));
+}
+
+// A fit that happens to choose no edge is uncertain too, unless it had no choice.
+bool CanHaveEdges(const BoltzmannMachine& machine, const FitOptions& options) {
+  return machine.HasVisibleEdges() ||
+         (machine.visible() > 1 && !options.graph && SelectorFor(options).name != "none");
 }
 
 }  // namespace
 
-FitResult FitWithIntervals(const Context& context, const DataTable& data,
-                           const FitOptions& options) {
-  FitResult fit = Fit(context, data, options);
-  if (options.bootstrap == 0) return fit;
-  if (fit.model.machine.HasVisibleEdges()) {
-    AddIntervals(context, data, options, fit);
-  } else {
-    fit.diagnostics.push_back(
+BootstrapResult Bootstrap(const Context& context, const DataTable& data,
+                          const FitOptions& options) {
+  BootstrapResult result{Fit(context, data, options)};
+  if (options.bootstrap == 0) return result;
+  NamedModel& model = result.fit.model;
+  Diagnostics& diagnostics = result.fit.diagnostics;
+  if (!CanHaveEdges(model.machine, options)) {
+    diagnostics.push_back(
         Note("no-bootstrap",
              "no bootstrap: there are no edges between variables to give intervals for"));
+    return result;
   }
-  return fit;
+  result.draws = DrawNetworks(context, data, options, diagnostics);
+  for (const Edge edge : model.machine.edges()) {
+    if (edge.b >= model.machine.visible()) continue;
+    const PairInterval found = PercentilesOf(result, edge);
+    model.intervals[edge] = {found.weight.low, found.weight.high, found.kept};
+  }
+  SayWhatIntervalsMean(options, diagnostics);
+  return result;
+}
+
+FitResult FitWithIntervals(const Context& context, const DataTable& data,
+                           const FitOptions& options) {
+  return Bootstrap(context, data, options).fit;
+}
+
+std::vector<double> BootstrapResult::DrawsOf(Edge pair) const {
+  std::vector<double> weights;
+  for (const BoltzmannMachine& draw : draws) weights.push_back(draw.Weight(pair.a, pair.b));
+  return weights;
+}
+
+PairInterval PercentilesOf(const BootstrapResult& bootstrap, Edge pair) {
+  std::vector<double> weights = bootstrap.DrawsOf(pair);
+  const auto absent = static_cast<double>(std::ranges::count(weights, 0.0));
+  const auto all = static_cast<double>(weights.size());
+  const double weight = bootstrap.fit.model.machine.Weight(pair.a, pair.b);
+  return {pair, PercentileInterval(weight, std::move(weights)), (all - absent) / all};
 }
 
 }  // namespace boltzlab

@@ -1,0 +1,142 @@
+#include "core/analyze/predictability.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/analyze/refits.h"
+#include "core/data/folds.h"
+#include "core/infer/conditionals.h"
+#include "core/io/value.h"
+#include "core/workflow/fit_options.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kPredictionFolds = 10;
+
+// Weights of rows.
+struct Guesses {
+  double right = 0;
+  double zeros = 0;
+  double ones = 0;
+};
+
+void AddGuesses(const Context& context, const BoltzmannMachine& machine, const Observations& rows,
+                Rng rng, std::vector<Guesses>& guesses) {
+  constexpr double kPrecision = 0.1;
+  constexpr size_t kCellsAtOnce = size_t{1} << 22;
+  std::vector<uint32_t> targets(rows.columns());
+  std::iota(targets.begin(), targets.end(), 0);
+  const size_t step = kCellsAtOnce / rows.columns();
+  for (size_t first = 0; first < rows.rows(); first += step) {
+    std::vector<size_t> indices(std::min(step, rows.rows() - first));
+    std::iota(indices.begin(), indices.end(), first);
+    const Observations part = rows.Rows(indices);
+    const std::vector<double> p =
+        FindConditionals(context, machine, part, targets, kPrecision, rng.Fork(first)).values;
+    for (size_t r = 0; r < part.rows(); ++r) {
+      const double weight = part.weighted() ? part.weights[r] : 1;
+      for (const uint32_t c : targets) {
+        if (part.IsMissing(r, c)) continue;
+        const bool on = part.values.Get(r, c);
+        (on ? guesses[c].ones : guesses[c].zeros) += weight;
+        if ((p[r * targets.size() + c] > 0.5) == on) guesses[c].right += weight;
+      }
+    }
+  }
+}
+
+template <class Value>
+void Restore(const RecordedValue& recorded, Value* target) {
+  if (const auto* value = std::get_if<Value>(&recorded)) *target = *value;
+}
+template <class Number>
+void Restore(const RecordedValue& recorded, std::optional<Number>* target) {
+  if (const auto* value = std::get_if<Number>(&recorded)) *target = *value;
+}
+void Restore(const RecordedValue& /*recorded*/, std::vector<std::string>* /*target*/) {}
+
+bool Records(const FitRecord& record, const std::string& key, const RecordedValue& value) {
+  const auto found = record.outcome.find(key);
+  return found != record.outcome.end() && found->second == value;
+}
+
+FitOptions RecordedOptions(const FitRecord& record, const BoltzmannMachine& machine) {
+  FitOptions options;
+  for (const Option& option : Declare(options)) {
+    if (const auto found = record.options.find(option.name); found != record.options.end())
+      std::visit([&](auto* target) { Restore(found->second, target); }, option.target);
+  }
+  if (Records(record, "selector", std::string("given"))) options.graph = machine.edges();
+  return options;
+}
+
+bool GivesAgain(const Context& context, const Observations& rows, const FitOptions& options,
+                const BoltzmannMachine& machine) {
+  try {
+    Validate(options);
+  } catch (const DiagnosedError&) {
+    return false;  // The record was edited, or is that of a later version.
+  }
+  const BoltzmannMachine again = FitMachine(context, rows, options, Rng(options.seed)).machine;
+  return again.edges() == machine.edges() &&
+         std::ranges::equal(again.parameters(), machine.parameters(),
+                            [](double a, double b) { return std::abs(a - b) < 1e-3; });
+}
+
+void CrossValidate(const Context& context, const NamedModel& model, const Observations& rows,
+                   const FitOptions& options, std::vector<Guesses>& guesses,
+                   Diagnostics& diagnostics) {
+  const size_t folds = std::min(kPredictionFolds, rows.rows());
+  const Rng rng = Rng(options.seed).Fork("predictability");
+  Refits refits(model.variables, options);
+  std::vector<BoltzmannMachine> machines(folds);
+  Stage stage(context, "cross-validation", static_cast<double>(folds));
+  context.ForEach(folds, [&](size_t f) {
+    machines[f] = refits.Fit(context, HoldOut(rows, f, folds, rng).training, rng.Fork(f));
+    stage.Advance();
+  });
+  for (size_t f = 0; f < folds; ++f) {
+    AddGuesses(context, machines[f], HoldOut(rows, f, folds, rng).held_out,
+               rng.Fork("guesses").Fork(f), guesses);
+  }
+  diagnostics.push_back(Note("cross-validated",
+                             fmt::format("the model was fitted to these rows, so predictability is "
+                                         "that of held-out ones, with the fit repeated in {}",
+                                         Count(folds, "fold"))));
+  refits.Warn(Count(folds, "fold"), "predictability", diagnostics);
+}
+
+}  // namespace
+
+Predictability PredictabilityOf(const Context& context, const NamedModel& model,
+                                const Observations& rows, Diagnostics& diagnostics) {
+  const Observations known = rows.WithoutBlankRows();
+  const FitRecord record = model.fit.value_or(FitRecord());
+  const FitOptions options = RecordedOptions(record, model.machine);
+  const bool as_many = Records(record, "rows", uint64_t{known.rows()});
+  std::vector<Guesses> guesses(rows.columns());
+  if (as_many && known.rows() > 1 && GivesAgain(context, rows, options, model.machine)) {
+    CrossValidate(context, model, known, options, guesses, diagnostics);
+  } else {
+    AddGuesses(context, model.machine, known, Rng(0), guesses);
+    diagnostics.push_back((as_many ? Warning : Note)(
+        "not-cross-validated",
+        fmt::format("predictability is the model's own accuracy on these rows, which {}. It is too "
+                    "high if the model was fitted to any of them",
+                    as_many ? "are as many as its fit had, but do not give that fit again"
+                            : "are taken to be new"),
+        {}));
+  }
+  Predictability result;
+  for (const auto [right, zeros, ones] : guesses) {
+    result.accuracy.push_back(right / (zeros + ones));
+    result.gain.push_back((right - std::max(zeros, ones)) / (zeros + ones));
+  }
+  return result;
+}
+
+}  // namespace boltzlab

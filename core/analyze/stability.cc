@@ -1,0 +1,128 @@
+#include "core/analyze/stability.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/analyze/centrality.h"
+#include "core/analyze/refits.h"
+#include "core/base/check.h"
+#include "core/io/value.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kLevels = 10;
+
+// But for rounding.
+bool AreAllEqual(const Moments& moments) { return moments.sd <= 1e-12 * std::abs(moments.mean); }
+
+// Pearson's, and 0 if either is constant.
+double CorrelationOf(std::span<const double> x, std::span<const double> y) {
+  const Moments of_x = MomentsOf(x);
+  const Moments of_y = MomentsOf(y);
+  if (AreAllEqual(of_x) || AreAllEqual(of_y)) return 0;
+  double sum = 0;
+  for (size_t i = 0; i < x.size(); ++i)
+    sum += (x[i] - of_x.mean) / of_x.sd * (y[i] - of_y.mean) / of_y.sd;
+  return std::clamp(sum / static_cast<double>(x.size() - 1), -1.0, 1.0);
+}
+
+// Subsample s is at level s % kLevels.
+std::vector<StabilityLevel> EmptyLevels(size_t rows, size_t subsamples) {
+  std::vector<StabilityLevel> levels;
+  for (size_t level = 0; level < kLevels; ++level) {
+    const double dropped = static_cast<double>(45 + 70 * level) / 900;  // From 0.05 to 0.75.
+    levels.push_back({dropped,
+                      static_cast<size_t>(std::round((1 - dropped) * static_cast<double>(rows))),
+                      std::vector<double>((subsamples + kLevels - 1 - level) / kLevels)});
+  }
+  return levels;
+}
+
+Observations Subsampled(const Observations& data, size_t rows, Rng rng) {
+  std::vector<size_t> kept = Permutation(data.rows(), rng);
+  kept.resize(rows);
+  return data.Rows(kept);
+}
+
+void FindCs(IndexStability& index) {
+  for (StabilityLevel& level : index.levels) {
+    const std::vector<double>& all = level.correlations;
+    level.correlation = PercentileInterval(MomentsOf(all).mean, all);
+    const auto agreeing =
+        std::ranges::count_if(all, [](double r) { return r > kStableCorrelation; });
+    level.agreeing = static_cast<double>(agreeing) / static_cast<double>(all.size());
+    if (level.agreeing > kStableShare) index.cs = level.dropped;
+  }
+}
+
+void ExplainCs(const Centralities& whole, size_t subsamples, Diagnostics& diagnostics) {
+  constexpr size_t kFewestSubsamples = 21 * kLevels;  // So that one at a level may disagree.
+  if (subsamples < kFewestSubsamples) {
+    diagnostics.push_back(Warning(
+        "few-subsamples",
+        fmt::format("with {} for each share of dropped rows, the CS coefficients are rough and "
+                    "tend to be too high",
+                    Count(subsamples / kLevels, "subsample")),
+        {{"subsamples", "1000"}}));
+  }
+  std::vector<std::string> constant;
+  for (const auto& [index, values] : whole) {
+    if (AreAllEqual(MomentsOf(values))) constant.push_back(index);
+  }
+  if (constant.empty()) return;
+  diagnostics.push_back(Warning(
+      "constant-index", "the same for every variable, so with a CS of 0: " + QuoteSome(constant)));
+}
+
+}  // namespace
+
+std::vector<Option> Declare(StabilityOptions& options) {
+  return {{"subsamples",
+           &options.subsamples,
+           "Fits to a part of the rows, over ten shares of dropped ones",
+           {kLevels, 1e6}}};
+}
+
+StabilityResult MeasureStability(const Context& context, const DataTable& data,
+                                 const FitOptions& fit, StabilityOptions options,
+                                 const Communities& communities) {
+  CheckValues(Declare(options));
+  RequireNetwork(data.variables.size(), fit.hidden, communities);
+  const Observations rows = data.cells.WithoutBlankRows();
+  constexpr size_t kFewestRows = 8;
+  if (rows.rows() < kFewestRows) {
+    throw InputError("the table has {}, and needs {} to be fitted with three quarters dropped",
+                     Count(rows.rows(), "row"), kFewestRows);
+  }
+  StabilityResult result{Fit(context, data, fit), {rows.rows(), options.subsamples}};
+  const Centralities whole = CentralitiesOf(context, result.fit.model.machine, communities);
+  const std::vector<StabilityLevel> levels = EmptyLevels(rows.rows(), options.subsamples);
+  std::vector<IndexStability>& indices = result.stability.indices;
+  for (const Centrality& centrality : whole) indices.push_back({centrality.index, 0, levels});
+
+  const Rng rng = Rng(fit.seed).Fork("stability");
+  Refits refits(data.variables, fit);
+  Stage stage(context, "subsamples", static_cast<double>(options.subsamples));
+  context.ForEach(options.subsamples, [&](size_t s) {
+    const size_t level = s % kLevels;
+    const Observations part = Subsampled(rows, levels[level].rows, rng.Fork("rows").Fork(s));
+    const Centralities found =
+        CentralitiesOf(context.Serial(), refits.Fit(context, part, rng.Fork(s)), communities);
+    for (size_t k = 0; k < found.size(); ++k) {
+      indices[k].levels[level].correlations[s / kLevels] =
+          CorrelationOf(whole[k].values, found[k].values);
+    }
+    stage.Advance();
+  });
+  std::ranges::for_each(indices, FindCs);
+  result.stability.unconverged = refits.unconverged();
+  result.diagnostics = NetworkDiagnostics(result.fit, fit);
+  refits.Warn(Count(options.subsamples, "subsample"), "correlations", result.diagnostics);
+  ExplainCs(whole, options.subsamples, result.diagnostics);
+  return result;
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,46 @@
+// Permutation p-values for a family of statistics, alone and adjusted for their number by the
+// step-down maximum of Westfall and Young (1993). That needs no more permutations for a large
+// family than for a small one, whereas Holm's rule cannot reach 0.05 for 153 pairs with 1,000.
+#ifndef BOLTZLAB_CORE_ANALYZE_STEP_DOWN_H_
+#define BOLTZLAB_CORE_ANALYZE_STEP_DOWN_H_
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/model/comparison.h"
+
+namespace boltzlab {
+
+// Whether a permutation's statistic is at least the observed one. The same rows in another order
+// give a fit that differs by rounding, and that must still count as a tie.
+bool Reaches(double permuted, double observed);
+
+class StepDown {
+ public:
+  // Their statistics are the observed ones.
+  explicit StepDown(std::vector<FamilyTest> tests);
+
+  // One permutation: a statistic for each test, and the largest among those members of the family
+  // that have no test because their observed statistic is 0. The order of the calls has no effect.
+  void Add(std::span<const double> statistics, double largest_other = 0);
+
+  // With their p-values.
+  std::vector<FamilyTest> Finish() &&;
+
+ private:
+  std::vector<FamilyTest> tests_;
+  std::vector<size_t> rising_;  // The tests, by their statistics.
+  // For each test, the permutations that reach it: by its own statistic, and by that of any test
+  // that is no larger.
+  std::vector<size_t> alone_;
+  std::vector<size_t> together_;
+  size_t permutations_ = 0;
+};
+
+// The observed arrangement counts as one of the permutations.
+double PermutationPValue(size_t reached, size_t permutations);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_ANALYZE_STEP_DOWN_H_

@@ -1,0 +1,33 @@
+// Intervals and tests from the draws of a bootstrap. Without draws, every result is empty.
+#ifndef BOLTZLAB_CORE_ANALYZE_UNCERTAINTY_H_
+#define BOLTZLAB_CORE_ANALYZE_UNCERTAINTY_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "core/analyze/bootstrap.h"
+#include "core/model/centralities.h"
+#include "core/model/uncertainty.h"
+
+namespace boltzlab {
+
+// kEverChosen are the pairs that are an edge of the fit or of some resample.
+enum class WhichPairs : uint8_t { kEverChosen, kAll };
+
+// `bootstrap` is that of `data` under `options`. An edge of the fit has its percentile interval.
+// That of a pair which is seldom chosen would be [0, 0] however little the rows say, so any other
+// pair's is widened to hold the interval of the weight that it would get if it were added. That is
+// not done for shrunken weights, or beside hidden units, where there are no centralities either.
+Uncertainty UncertaintyOf(const Context& context, const Observations& data,
+                          const FitOptions& options, const BootstrapResult& bootstrap,
+                          WhichPairs which, const Communities& communities = {});
+
+// Between each two edges of the fit, and then each two variables under each index. They are not
+// adjusted for their number. There are none beside hidden units.
+std::vector<DifferenceTests> TestDifferences(const Context& context,
+                                             const BootstrapResult& bootstrap,
+                                             const Communities& communities = {});
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_ANALYZE_UNCERTAINTY_H_
