@@ -1,32 +1,44 @@
 #include <algorithm>
 #include <memory>
 
+#include "cli/analysis_flags.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/output_files.h"
 #include "cli/own_data.h"
 #include "core/analyze/assess.h"
-#include "core/analyze/bootstrap.h"
+#include "core/analyze/centrality.h"
+#include "core/analyze/uncertainty.h"
 #include "core/base/check.h"
+#include "core/io/analysis_tables.h"
 #include "core/io/export.h"
-#include "core/workflow/fit_options.h"
 #include "report/fit_page.h"
 
 namespace boltzlab {
 namespace {
 
-constexpr uint64_t kResamplesForReport = 200;
+constexpr uint64_t kUsualResamples = 200;
+
+// Files that are made from the resamples.
+struct BootstrapPaths {
+  std::string pairs;
+  std::string centrality;
+  std::string differences;
+  std::string draws;
+
+  bool any() const { return !(pairs + centrality + differences + draws).empty(); }
+};
 
 struct FitFlags {
-  std::string path;
+  SharedFitFlags shared;
   std::string output;
   std::string report;
   std::string edges;
   std::string graphml;
   std::string spins;
-  FitOptions fit;
-  std::optional<uint64_t> bootstrap;  // Its default depends on --report.
-  TableOptions data;
+  std::string communities;
+  BootstrapPaths tables;
+  std::optional<uint64_t> bootstrap;  // Its default depends on what is to be written.
 };
 
 std::string ReportPage(const Context& context, const DataTable& data, const FitOptions& options,
@@ -41,23 +53,61 @@ std::string ReportPage(const Context& context, const DataTable& data, const FitO
   return page;
 }
 
-void RunFit(const FitFlags& flags, const Context& context) {
-  FitOptions options = flags.fit;
-  options.bootstrap = flags.bootstrap.value_or(flags.report.empty() ? 0 : kResamplesForReport);
-  Validate(options);  // What is wrong for any data is said before a long read.
-  if (flags.output.empty()) throw InputError("-o needs the name of a file");
-  CheckOutputs({flags.output, flags.report, flags.edges, flags.graphml, flags.spins}, flags.path);
+void AddBootstrapTables(const Context& context, const BootstrapPaths& paths, const FitInput& input,
+                        const BootstrapResult& bootstrap, const Communities& communities,
+                        OutputFiles& files) {
+  const NamedModel& model = bootstrap.fit.model;
+  if (!paths.pairs.empty() || !paths.centrality.empty()) {
+    const Uncertainty uncertainty = UncertaintyOf(
+        context, input.data.cells, input.options, bootstrap,
+        paths.pairs.empty() ? WhichPairs::kEverChosen : WhichPairs::kAll, communities);
+    if (!paths.pairs.empty())
+      files.Add(paths.pairs, ToCsv(PairIntervalTable(model.variables, uncertainty)));
+    if (!paths.centrality.empty())
+      files.Add(paths.centrality, ToCsv(CentralityIntervalTable(model.variables, uncertainty)));
+  }
+  if (!paths.differences.empty()) {
+    files.Add(paths.differences,
+              ToCsv(DifferenceTable(model, TestDifferences(context, bootstrap, communities))));
+  }
+  if (!paths.draws.empty())
+    files.Add(paths.draws, ToCsv(DrawTable(model.variables, bootstrap.draws)));
+}
 
-  const DataTable data = LoadData(flags.path, Parsed(flags.data));
-  const FitResult fit = FitWithIntervals(context, data, options);
+// What is wrong for any data is said before a long read.
+void CheckBeforeFit(const FitFlags& flags) {
+  const BootstrapPaths& tables = flags.tables;
+  const std::vector<std::string> outputs = {flags.output,      flags.report,       flags.edges,
+                                            flags.graphml,     flags.spins,        tables.pairs,
+                                            tables.centrality, tables.differences, tables.draws};
+  CheckFitFlags(flags.shared, outputs);
+  if (flags.output.empty()) throw InputError("-o needs the name of a file");
+  if (!flags.communities.empty()) CheckOutputs(outputs, flags.communities);
+  if (tables.any() && flags.shared.fit.bootstrap == 0)
+    throw InputError("--pairs, --centrality, --differences and --draws need a --bootstrap above 0");
+  if (!tables.centrality.empty() || !tables.differences.empty())
+    RequireNetwork(0, flags.shared.fit.hidden, {});
+}
+
+void RunFit(FitFlags& flags, const Context& context) {
+  const bool resampled = !flags.report.empty() || flags.tables.any();
+  flags.shared.fit.bootstrap = flags.bootstrap.value_or(resampled ? kUsualResamples : 0);
+  CheckBeforeFit(flags);
+
+  const FitInput input = LoadFitInput(flags.shared);
+  const Communities communities = LoadCommunities(flags.communities, input.data.variables);
+  const BootstrapResult bootstrap = Bootstrap(context, input.data, input.options);
+  const FitResult& fit = bootstrap.fit;
   NoticeAll(fit.diagnostics);
 
   OutputFiles files;
-  if (!flags.report.empty()) files.Add(flags.report, ReportPage(context, data, options, fit));
+  if (!flags.report.empty())
+    files.Add(flags.report, ReportPage(context, input.data, input.options, fit));
   files.Add(flags.output, ToJson(fit.model));
   if (!flags.edges.empty()) files.Add(flags.edges, EdgesAsCsv(fit.model));
   if (!flags.graphml.empty()) files.Add(flags.graphml, ToGraphMl(fit.model));
   if (!flags.spins.empty()) files.Add(flags.spins, SpinsAsCsv(fit.model));
+  AddBootstrapTables(context, flags.tables, input, bootstrap, communities, files);
   files.Commit();
 }
 
@@ -72,17 +122,22 @@ Command FitCommand() {
        "boltzlab fit ratings.csv --threshold 3 -o model.json --report report.html",
        "boltzlab fit data.csv -o model.json --select l1-ebic --bootstrap 500 --edges edges.csv",
        "boltzlab fit data.csv -o rbm.json --hidden 20"},
-      {{"DATA", &flags->path, "A table, or - for standard input", {}, true},
-       {"-o,--output", &flags->output, "The model file to write", {}, true},
-       {"--report", &flags->report,
-        fmt::format("Write a report, as one HTML page; it makes {} the default of --bootstrap",
-                    kResamplesForReport)},
+      {{"-o,--output", &flags->output, "The model file to write", {}, true},
+       {"--report", &flags->report, "Write a report, as one HTML page"},
        {"--edges", &flags->edges, "Write the edge list as CSV"},
        {"--graphml", &flags->graphml, "Write the network as GraphML"},
-       {"--spins", &flags->spins, "Write the parameters in -1/+1 coding, as CSV"}}};
-  AddFlags(command, Declare(flags->fit));
-  std::ranges::find(command.flags, "--bootstrap", &Flag::name)->target = &flags->bootstrap;
-  AddFlags(command, Declare(flags->data));
+       {"--spins", &flags->spins, "Write the parameters in -1/+1 coding, as CSV"},
+       {"--pairs", &flags->tables.pairs, "Write an interval for every pair, edge or not, as CSV"},
+       {"--centrality", &flags->tables.centrality, "Write the centralities' intervals as CSV"},
+       {"--differences", &flags->tables.differences,
+        "Write tests between edges, and between variables' centralities, as CSV"},
+       {"--draws", &flags->tables.draws, "Write the edges of every resample as CSV"},
+       CommunitiesFlag(flags->communities)}};
+  AddFitFlags(command, flags->shared);
+  *std::ranges::find(command.flags, "--bootstrap", &Flag::name) = {
+      "--bootstrap", &flags->bootstrap,
+      fmt::format("Resamples for the intervals (default: {} if an output needs them, and else 0)",
+                  kUsualResamples)};
   RunInContext(command, [flags](const Context& context) { RunFit(*flags, context); });
   return command;
 }

@@ -1,0 +1,62 @@
+#include <memory>
+#include <optional>
+
+#include "cli/analysis_flags.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/own_data.h"
+#include "core/analyze/centrality.h"
+#include "core/io/analysis_tables.h"
+
+namespace boltzlab {
+namespace {
+
+struct CentralityFlags {
+  std::string model;
+  std::string path;
+  std::string communities;
+  bool coded = false;
+  TableOptions data;
+  WeightOptions weights;
+};
+
+DataTable LoadRowsToPredict(const CentralityFlags& flags, const NamedModel& model) {
+  DataTable data = LoadDataFor(model, flags.path, Parsed(flags.data), flags.coded);
+  data.diagnostics.clear();
+  ApplyWeights(data, flags.weights);
+  NoticeAll(data.diagnostics);
+  return data;
+}
+
+void RunCentrality(const CentralityFlags& flags, const Context& context) {
+  const NamedModel model = LoadModel(flags.model);
+  const Communities communities = LoadCommunities(flags.communities, model.variables);
+  RequireNetwork(model.variables.size(), model.machine.hidden(), communities);
+  std::optional<DataTable> data;
+  if (!flags.path.empty()) data = LoadRowsToPredict(flags, model);
+  const CentralityResult result =
+      MeasureCentrality(context, model, communities, data ? &data->cells : nullptr);
+  NoticeAll(result.diagnostics);
+  Print(ToCsv(CentralityTable(model.variables, result.indices)));
+}
+
+}  // namespace
+
+Command CentralityCommand() {
+  const auto flags = std::make_shared<CentralityFlags>();
+  Command command{
+      "centrality",
+      "How central each variable is in a model's network, as CSV",
+      {"boltzlab centrality model.json",
+       "boltzlab centrality model.json data.csv --communities scales.csv > centrality.csv"},
+      {{"MODEL.json", &flags->model, "From fit, or written by hand", {}, true},
+       {"DATA", &flags->path, "A table, for how well each variable is predicted in held-out rows"},
+       CommunitiesFlag(flags->communities),
+       {"--coded", &flags->coded, "The table holds 0 and 1 rather than the model's labels"}}};
+  AddFlags(command, Declare(flags->data));
+  AddFlags(command, Declare(flags->weights));
+  RunInContext(command, [flags](const Context& context) { RunCentrality(*flags, context); });
+  return command;
+}
+
+}  // namespace boltzlab
