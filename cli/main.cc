@@ -35,6 +35,9 @@ std::vector<Command> AllCommands() {
       BOLTZLAB_ROW(Command, TransformCommand),
       BOLTZLAB_ROW(Command, DescribeCommand),
       BOLTZLAB_ROW(Command, HammingCommand),
+      BOLTZLAB_ROW(Command, CentralityCommand),
+      BOLTZLAB_ROW(Command, StabilityCommand),
+      BOLTZLAB_ROW(Command, CompareCommand),
       BOLTZLAB_ROW(Command, BoundCommand),
   };
 }
