@@ -54,6 +54,7 @@ Command CentralityCommand() {
        CommunitiesFlag(flags->communities),
        {"--coded", &flags->coded, "The table holds 0 and 1 rather than the model's labels"}}};
   AddFlags(command, Declare(flags->data));
+  AddFlags(command, DeclareWeights(flags->data));
   AddFlags(command, Declare(flags->weights));
   RunInContext(command, [flags](const Context& context) { RunCentrality(*flags, context); });
   return command;
