@@ -12,22 +12,22 @@
 namespace boltzlab {
 namespace {
 
-using NumberCells = std::vector<double>;
-using TextCells = std::vector<std::string>;
+using ResultNumbers = std::vector<double>;
+using ResultTexts = std::vector<std::string>;
 
 std::string CellAsCsv(const ResultColumn& column, size_t row) {
-  if (const auto* texts = std::get_if<TextCells>(&column.cells)) return CsvCell((*texts)[row]);
-  const double number = std::get<NumberCells>(column.cells)[row];
+  if (const auto* texts = std::get_if<ResultTexts>(&column.cells)) return CsvCell((*texts)[row]);
+  const double number = std::get<ResultNumbers>(column.cells)[row];
   return std::isnan(number) ? "NA" : fmt::format("{}", number);
 }
 
 // The name, and then the cells. A terminal would obey a control character.
-TextCells ShownCells(const ResultColumn& column) {
-  TextCells shown = {column.name};
-  if (const auto* texts = std::get_if<TextCells>(&column.cells)) {
+ResultTexts ShownCells(const ResultColumn& column) {
+  ResultTexts shown = {column.name};
+  if (const auto* texts = std::get_if<ResultTexts>(&column.cells)) {
     shown.insert(shown.end(), texts->begin(), texts->end());
   } else {
-    for (const double number : std::get<NumberCells>(column.cells))
+    for (const double number : std::get<ResultNumbers>(column.cells))
       shown.push_back(std::abs(number) < 100 ? fmt::format("{:.3g}", number)
                                              : fmt::format("{:.0f}", number));
   }
@@ -38,19 +38,19 @@ TextCells ShownCells(const ResultColumn& column) {
 
 }  // namespace
 
-ResultTable EmptyTable(const TextCells& texts, const TextCells& numbers) {
+ResultTable EmptyTable(const ResultTexts& texts, const ResultTexts& numbers) {
   ResultTable table;
-  for (const std::string& name : texts) table.push_back({name, TextCells()});
-  for (const std::string& name : numbers) table.push_back({name, NumberCells()});
+  for (const std::string& name : texts) table.push_back({name, ResultTexts()});
+  for (const std::string& name : numbers) table.push_back({name, ResultNumbers()});
   return table;
 }
 
-void AddRow(ResultTable& table, const TextCells& texts, const NumberCells& numbers) {
+void AddRow(ResultTable& table, const ResultTexts& texts, const ResultNumbers& numbers) {
   Require(texts.size() + numbers.size() == table.size(), "AddRow: {} cells for {} columns",
           texts.size() + numbers.size(), table.size());
   auto column = table.begin();
-  for (const std::string& text : texts) std::get<TextCells>(column++->cells).push_back(text);
-  for (const double number : numbers) std::get<NumberCells>(column++->cells).push_back(number);
+  for (const std::string& text : texts) std::get<ResultTexts>(column++->cells).push_back(text);
+  for (const double number : numbers) std::get<ResultNumbers>(column++->cells).push_back(number);
 }
 
 size_t RowsOf(const ResultTable& table) {
@@ -80,9 +80,9 @@ std::string ToCsv(const ResultTable& table) {
 }
 
 std::string ToAlignedText(const ResultTable& table) {
-  TextCells lines(RowsOf(table) + 1);
+  ResultTexts lines(RowsOf(table) + 1);
   for (const ResultColumn& column : table) {
-    const TextCells shown = ShownCells(column);
+    const ResultTexts shown = ShownCells(column);
     const size_t width = std::ranges::max(shown, {}, &std::string::size).size();
     for (size_t r = 0; r < lines.size(); ++r)
       lines[r] += &column == &table.back() ? shown[r] : fmt::format("{:<{}}  ", shown[r], width);
