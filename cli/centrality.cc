@@ -4,9 +4,11 @@
 #include "cli/analysis_flags.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/figure_flags.h"
 #include "cli/own_data.h"
 #include "core/analyze/centrality.h"
 #include "core/io/analysis_tables.h"
+#include "report/model_figures.h"
 
 namespace boltzlab {
 namespace {
@@ -16,6 +18,7 @@ struct CentralityFlags {
   std::string path;
   std::string communities;
   bool coded = false;
+  FigureFlags figures;
   TableOptions data;
   WeightOptions weights;
 };
@@ -29,6 +32,9 @@ DataTable LoadRowsToPredict(const CentralityFlags& flags, const NamedModel& mode
 }
 
 void RunCentrality(const CentralityFlags& flags, const Context& context) {
+  const std::vector<std::string> outputs = CheckFigures(flags.figures);
+  for (const std::string& input : {flags.model, flags.path, flags.communities})
+    CheckOutputs(outputs, input);
   const NamedModel model = LoadModel(flags.model);
   const Communities communities = LoadCommunities(flags.communities, model.variables);
   RequireNetwork(model.variables.size(), model.machine.hidden(), communities);
@@ -38,6 +44,10 @@ void RunCentrality(const CentralityFlags& flags, const Context& context) {
       MeasureCentrality(context, model, communities, data ? &data->cells : nullptr);
   NoticeAll(result.diagnostics);
   Print(ToCsv(CentralityTable(model.variables, result.indices)));
+  const CentralityFindings findings{model, communities, result.indices};
+  OutputFiles files;
+  CommitWithFigures(
+      flags.figures, [&](std::string_view kind) { return DrawFigure(findings, kind).svg; }, files);
 }
 
 }  // namespace
@@ -53,6 +63,7 @@ Command CentralityCommand() {
        {"DATA", &flags->path, "A table, for how well each variable is predicted in held-out rows"},
        CommunitiesFlag(flags->communities),
        {"--coded", &flags->coded, "The table holds 0 and 1 rather than the model's labels"}}};
+  AddFigureFlag(command, flags->figures, CentralityFindings::kFigures);
   AddFlags(command, Declare(flags->data));
   AddFlags(command, DeclareWeights(flags->data));
   AddFlags(command, Declare(flags->weights));

@@ -7,12 +7,14 @@
 #include "cli/analysis_flags.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/figure_flags.h"
 #include "cli/own_data.h"
 #include "core/analyze/compare.h"
 #include "core/base/check.h"
 #include "core/io/analysis_json.h"
 #include "core/io/analysis_tables.h"
 #include "core/io/value.h"
+#include "report/comparison_page.h"
 
 namespace boltzlab {
 namespace {
@@ -24,6 +26,7 @@ struct CompareFlags {
   std::string paired;
   std::string communities;
   bool json = false;
+  FigureFlags figures;
 };
 
 // Of a table whose last column is the adjusted p-value, the significant rows, or else the nearest.
@@ -53,7 +56,9 @@ std::string ComparisonAsText(std::span<const Variable> variables,
 
 void RunCompare(CompareFlags& flags, const Context& context) {
   CheckValues(Declare(flags.options));
-  CheckFitFlags(flags.shared, {});
+  const std::vector<std::string> outputs = CheckFigures(flags.figures);
+  CheckFitFlags(flags.shared, outputs);
+  if (!flags.communities.empty()) CheckOutputs(outputs, flags.communities);
   if (flags.by.empty()) throw InputError("--by needs the name of a column");
   if (flags.by == flags.paired) throw InputError("--by and --paired name the same column");
   ReadOptions reading = Parsed(flags.shared.data);
@@ -72,6 +77,11 @@ void RunCompare(CompareFlags& flags, const Context& context) {
   NoticeAll(result.diagnostics);
   Print(flags.json ? ComparisonAsJson(variables, result.comparison)
                    : ComparisonAsText(variables, result.comparison));
+  ComparisonFindings findings{input.data,        {},          result.diagnostics,
+                              result.comparison, communities, table.labels[0].name};
+  for (const FitResult& fit : result.fits) findings.models.push_back(&fit.model);
+  OutputFiles files;
+  CommitWithReport(flags.figures, findings, files);
 }
 
 }  // namespace
@@ -87,6 +97,8 @@ Command CompareCommand() {
        {"--paired", &flags->paired, "The column that names a person with a row in every group"},
        {"--json", &flags->json, "Print one JSON object, with every test"},
        CommunitiesFlag(flags->communities)}};
+  AddFigureFlag(command, flags->figures, ComparisonFindings::kFigures);
+  AddReportFlags(command, flags->figures);
   AddFlags(command, Declare(flags->options));
   AddRefitFlags(command, flags->shared);
   RunInContext(command, [flags](const Context& context) { RunCompare(*flags, context); });

@@ -30,11 +30,12 @@ class FigureFlagsTest : public testing::Test {
 };
 
 TEST_F(FigureFlagsTest, EachFormatIsAPageWide) {
-  const Ran ran = Run("fit d.csv --drop arm -o m.json --figure n.svg --figure ./a=b.PDF --figure n.png");
+  const Ran ran =
+      Run("fit d.csv --drop arm -o m.json --figure n.svg --figure ./a=b.PDF --figure n.png");
   ASSERT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(Read("n.svg"), testing::AllOf(testing::HasSubstr("width='180mm'"),
-                                            testing::HasSubstr(">睡眠<"),
-                                            testing::Not(testing::HasSubstr("<script"))));
+  EXPECT_THAT(Read("n.svg"),
+              testing::AllOf(testing::HasSubstr("width='180mm'"), testing::HasSubstr(">睡眠<"),
+                             testing::Not(testing::HasSubstr("<script"))));
   EXPECT_THAT(Read("a=b.PDF"), testing::StartsWith("%PDF"));
   const std::string png = Read("n.png");
   const auto number_at = [&](size_t at) {
@@ -52,7 +53,8 @@ TEST_F(FigureFlagsTest, EveryKindIsDrawnWithAndWithoutEdges) {
               "network edges centrality edge-differences strength-differences agreement"},
              {"centrality m.json", "centrality network"},
              {"stability d.csv --drop arm --subsamples 20", "stability network"},
-             {"compare d.csv --by arm --permutations 9", "network edges centrality permutations"}}) {
+             {"compare d.csv --by arm --permutations 9",
+              "network edges centrality permutations"}}) {
       const bool fits = !command.starts_with("centrality");
       std::string line = command + " --figure first.svg";
       if (fits) line += " --report r.html --methods m.txt --select " + select;
@@ -62,12 +64,12 @@ TEST_F(FigureFlagsTest, EveryKindIsDrawnWithAndWithoutEdges) {
       ASSERT_EQ(ran.status, 0) << line << ran.err;
       EXPECT_EQ(Read("first.svg"), Read(Split(kinds, ' ')[0] + ".svg"));
       for (const std::string& kind : Split(kinds, ' '))
-        EXPECT_THAT(Read(kind + ".svg"), testing::Not(testing::ContainsRegex("nan|inf[ ']"))) << line;
+        EXPECT_THAT(Read(kind + ".svg"), testing::Not(testing::ContainsRegex("nan|inf[ ']")))
+            << line;
       if (!fits) continue;
-      EXPECT_THAT(Read("r.html"),
-                  testing::AllOf(testing::HasSubstr(Split(Read("m.txt"), '\n')[0]),
-                                 testing::Not(testing::HasSubstr("d.csv")),
-                                 testing::Not(testing::HasSubstr("<script"))));
+      EXPECT_THAT(Read("r.html"), testing::AllOf(testing::HasSubstr(Split(Read("m.txt"), '\n')[0]),
+                                                 testing::Not(testing::HasSubstr("d.csv")),
+                                                 testing::Not(testing::HasSubstr("<script"))));
     }
   }
 }
@@ -87,7 +89,8 @@ TEST_F(FigureFlagsTest, WhatCannotBeDrawnIsRefusedBeforeTheDataIsRead) {
     EXPECT_THAT(ran.err, testing::HasSubstr(message));
     EXPECT_EQ(std::ranges::count(ran.err, '\n'), 1) << ran.err;
   }
-  EXPECT_EQ(Run("fit d.csv --drop arm -o m.json --figure n.svg --report r.html", "PATH=.").status, 0);
+  EXPECT_EQ(Run("fit d.csv --drop arm -o m.json --figure n.svg --report r.html", "PATH=.").status,
+            0);
 }
 
 TEST_F(FigureFlagsTest, AConversionThatFailsLateLosesNothing) {

@@ -4,6 +4,7 @@
 #include "cli/analysis_flags.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/figure_flags.h"
 #include "cli/output_files.h"
 #include "cli/own_data.h"
 #include "core/analyze/assess.h"
@@ -32,7 +33,7 @@ struct BootstrapPaths {
 struct FitFlags {
   SharedFitFlags shared;
   std::string output;
-  std::string report;
+  FigureFlags figures;
   std::string edges;
   std::string graphml;
   std::string spins;
@@ -40,18 +41,6 @@ struct FitFlags {
   BootstrapPaths tables;
   std::optional<uint64_t> bootstrap;  // Its default depends on what is to be written.
 };
-
-std::string ReportPage(const Context& context, const DataTable& data, const FitOptions& options,
-                       const FitResult& fit) {
-  std::vector<std::string> notes;
-  for (const Diagnostics* part : {&data.diagnostics, &fit.diagnostics})
-    std::ranges::transform(*part, std::back_inserter(notes), Worded);
-  const Assessment assessment = Assess(context, data.cells, options, fit.model.machine);
-  Diagnostics problems;
-  std::string page = FitPage(context, {fit.model, assessment, options.bootstrap, notes}, problems);
-  NoticeAll(problems);
-  return page;
-}
 
 void AddBootstrapTables(const Context& context, const BootstrapPaths& paths, const FitInput& input,
                         const BootstrapResult& bootstrap, const Communities& communities,
@@ -74,23 +63,44 @@ void AddBootstrapTables(const Context& context, const BootstrapPaths& paths, con
     files.Add(paths.draws, ToCsv(DrawTable(model.variables, bootstrap.draws)));
 }
 
+bool DrawsDifferences(const FigureFlags& figures) {
+  return figures.Draws("edge-differences") || figures.Draws("strength-differences");
+}
+
+bool ShowsIntervals(const FigureFlags& figures) {
+  return !figures.report.empty() || figures.Draws("edges") || figures.Draws("centrality") ||
+         DrawsDifferences(figures);
+}
+
+FitAppraisal AppraisalFor(const FigureFlags& figures, const Context& context, const FitInput& input,
+                          const BootstrapResult& bootstrap, const Communities& communities) {
+  const bool assessment = !figures.report.empty() || figures.Draws("agreement");
+  if (!assessment && !ShowsIntervals(figures) && figures.methods.empty()) return {communities};
+  return AppraiseFit(context, input.data.cells, input.options, bootstrap, communities,
+                     {assessment, DrawsDifferences(figures)});
+}
+
 // What is wrong for any data is said before a long read.
 void CheckBeforeFit(const FitFlags& flags) {
   const BootstrapPaths& tables = flags.tables;
-  const std::vector<std::string> outputs = {flags.output,      flags.report,       flags.edges,
-                                            flags.graphml,     flags.spins,        tables.pairs,
-                                            tables.centrality, tables.differences, tables.draws};
+  const std::vector<std::string> outputs = CheckFigures(
+      flags.figures, {flags.output, flags.edges, flags.graphml, flags.spins, tables.pairs,
+                      tables.centrality, tables.differences, tables.draws});
   CheckFitFlags(flags.shared, outputs);
   if (flags.output.empty()) throw InputError("-o needs the name of a file");
   if (!flags.communities.empty()) CheckOutputs(outputs, flags.communities);
   if (tables.any() && flags.shared.fit.bootstrap == 0)
     throw InputError("--pairs, --centrality, --differences and --draws need a --bootstrap above 0");
-  if (!tables.centrality.empty() || !tables.differences.empty())
+  const bool draws_differences = DrawsDifferences(flags.figures);
+  if (draws_differences && flags.shared.fit.bootstrap == 0)
+    throw InputError("a figure of differences needs a --bootstrap above 0");
+  if (!tables.centrality.empty() || !tables.differences.empty() || draws_differences ||
+      flags.figures.Draws("centrality"))
     RequireNetwork(0, flags.shared.fit.hidden, {});
 }
 
 void RunFit(FitFlags& flags, const Context& context) {
-  const bool resampled = !flags.report.empty() || flags.tables.any();
+  const bool resampled = ShowsIntervals(flags.figures) || flags.tables.any();
   flags.shared.fit.bootstrap = flags.bootstrap.value_or(resampled ? kUsualResamples : 0);
   CheckBeforeFit(flags);
 
@@ -101,14 +111,16 @@ void RunFit(FitFlags& flags, const Context& context) {
   NoticeAll(fit.diagnostics);
 
   OutputFiles files;
-  if (!flags.report.empty())
-    files.Add(flags.report, ReportPage(context, input.data, input.options, fit));
+
   files.Add(flags.output, ToJson(fit.model));
   if (!flags.edges.empty()) files.Add(flags.edges, EdgesAsCsv(fit.model));
   if (!flags.graphml.empty()) files.Add(flags.graphml, ToGraphMl(fit.model));
   if (!flags.spins.empty()) files.Add(flags.spins, SpinsAsCsv(fit.model));
   AddBootstrapTables(context, flags.tables, input, bootstrap, communities, files);
-  files.Commit();
+  CommitWithReport(flags.figures,
+                   FitFindings{input.data, fit.model, fit.diagnostics,
+                               AppraisalFor(flags.figures, context, input, bootstrap, communities)},
+                   files);
 }
 
 }  // namespace
@@ -123,7 +135,7 @@ Command FitCommand() {
        "boltzlab fit data.csv -o model.json --select l1-ebic --bootstrap 500 --edges edges.csv",
        "boltzlab fit data.csv -o rbm.json --hidden 20"},
       {{"-o,--output", &flags->output, "The model file to write", {}, true},
-       {"--report", &flags->report, "Write a report, as one HTML page"},
+
        {"--edges", &flags->edges, "Write the edge list as CSV"},
        {"--graphml", &flags->graphml, "Write the network as GraphML"},
        {"--spins", &flags->spins, "Write the parameters in -1/+1 coding, as CSV"},
@@ -133,6 +145,8 @@ Command FitCommand() {
         "Write tests between edges, and between variables' centralities, as CSV"},
        {"--draws", &flags->tables.draws, "Write the edges of every resample as CSV"},
        CommunitiesFlag(flags->communities)}};
+  AddFigureFlag(command, flags->figures, FitFindings::kFigures);
+  AddReportFlags(command, flags->figures);
   AddFitFlags(command, flags->shared);
   *std::ranges::find(command.flags, "--bootstrap", &Flag::name) = {
       "--bootstrap", &flags->bootstrap,

@@ -5,10 +5,12 @@
 #include "cli/analysis_flags.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/figure_flags.h"
 #include "cli/own_data.h"
 #include "core/analyze/stability.h"
 #include "core/io/analysis_json.h"
 #include "core/io/result_table.h"
+#include "report/stability_page.h"
 
 namespace boltzlab {
 namespace {
@@ -18,6 +20,7 @@ struct StabilityFlags {
   StabilityOptions options;
   std::string communities;
   bool json = false;
+  FigureFlags figures;
 };
 
 const char* ReadingOf(double cs) {
@@ -46,13 +49,20 @@ std::string StabilityAsText(const Stability& stability) {
 
 void RunStability(StabilityFlags& flags, const Context& context) {
   CheckValues(Declare(flags.options));
-  CheckFitFlags(flags.shared, {});
+  const std::vector<std::string> outputs = CheckFigures(flags.figures);
+  CheckFitFlags(flags.shared, outputs);
+  if (!flags.communities.empty()) CheckOutputs(outputs, flags.communities);
   const FitInput input = LoadFitInput(flags.shared);
   const Communities communities = LoadCommunities(flags.communities, input.data.variables);
   const StabilityResult result =
       MeasureStability(context, input.data, input.options, flags.options, communities);
   NoticeAll(result.diagnostics);
   Print(flags.json ? StabilityAsJson(result.stability) : StabilityAsText(result.stability));
+  OutputFiles files;
+  CommitWithReport(flags.figures,
+                   StabilityFindings{input.data, result.fit.model, result.diagnostics,
+                                     result.stability, communities},
+                   files);
 }
 
 }  // namespace
@@ -65,6 +75,8 @@ Command StabilityCommand() {
                    "boltzlab stability data.csv --subsamples 500 --json"},
                   {{"--json", &flags->json, "Print one JSON object, with every correlation"},
                    CommunitiesFlag(flags->communities)}};
+  AddFigureFlag(command, flags->figures, StabilityFindings::kFigures);
+  AddReportFlags(command, flags->figures);
   AddFlags(command, Declare(flags->options));
   AddRefitFlags(command, flags->shared);
   RunInContext(command, [flags](const Context& context) { RunStability(*flags, context); });

@@ -70,12 +70,17 @@ class PagesTest : public testing::Test {
   DataTable data_{{{"a"}, {"<b>"}, {"c"}, {"d", Coding{.threshold = 3}}},
                   {BitMatrix(90, 4)},
                   {Note("table-read", "secret/d.csv: 90 rows of 4 variables (no header)"),
-                   {"odd-label", Severity::kWarning, "secret/d.csv, column 2", "", "it is odd",
+                   {"odd-label",
+                    Severity::kWarning,
+                    "secret/d.csv, column 2",
+                    "",
+                    "it is odd",
                     {{"na", "9"}}}}};
   NamedModel model_{data_.variables,
                     BoltzmannMachine(4, 0, std::array{Edge{0, 1}, Edge{1, 2}}),
                     {},
-                    FitRecord{"9.9", false,
+                    FitRecord{"9.9",
+                              false,
                               {{"gamma", 0.5}, {"rule", std::string("or")}, {"seed", uint64_t{7}}},
                               {{"selector", std::string("l1-ebic")}, {"rows", uint64_t{90}}}}};
   Diagnostics diagnostics_;
@@ -88,11 +93,12 @@ TEST_F(PagesTest, AFitOpensWithFindingsAndShowsNoPath) {
       diagnostics_,
       {.uncertainty = {40, true, {{{0, 1}, {1.5, 0, 2}, 0.9}, {{1, 2}, {-2.25, -3, -1}, 1}}}}};
   const std::string page = ReportPage(fit);
-  EXPECT_THAT(page, HasSubstr("</h1>\n<p>Of the 6 pairs of variables, 2 are linked by an edge: 1 "
-                              "positive and 1 negative. The strongest are &lt;b&gt; – c (weight "
-                              "−2.25, 95% interval −3.00 to −1.00) and a – &lt;b&gt; (1.50, 0.00 to "
-                              "2.00). The interval excludes 0 for 1 of the 2 edges. Without any "
-                              "edge: d.</p>"));
+  EXPECT_THAT(page,
+              HasSubstr("</h1>\n<p>Of the 6 pairs of variables, 2 are linked by an edge: 1 "
+                        "positive and 1 negative. The strongest are &lt;b&gt; – c (weight "
+                        "−2.25, 95% interval −3.00 to −1.00) and a – &lt;b&gt; (1.50, 0.00 to "
+                        "2.00). The interval excludes 0 for 1 of the 2 edges. Without any "
+                        "edge: d.</p>"));
   EXPECT_THAT(page, AllOf(Not(HasSubstr("secret")), Not(HasSubstr("na=9")), Not(HasSubstr("<b>"))));
   EXPECT_LT(page.find("Column 2: it is odd."), page.find("<figure"));
   EXPECT_THAT(page.substr(page.find("id=\"methods\"")), HasSubstr("90 rows of 4 variables"));
@@ -101,14 +107,16 @@ TEST_F(PagesTest, AFitOpensWithFindingsAndShowsNoPath) {
 
 TEST_F(PagesTest, TheMethodsFollowTheRecordAndCiteOnlyWhatWasUsed) {
   const FitFindings fit{data_, model_, diagnostics_, {.uncertainty = {40, true}}};
-  EXPECT_THAT(MethodsText(fit),
-              AllOf(HasSubstr("90 observations with boltzlab 9.9"), HasSubstr("3 or more"),
-                    HasSubstr("γ = 0.5 and the OR rule"), HasSubstr("not refitted"),
-                    HasSubstr("40 bootstrap resamples"), HasSubstr("not of the true weight"),
-                    HasSubstr("seed was 7"), HasSubstr("Scientific Reports"),
-                    Not(HasSubstr("Westfall"))));
+  EXPECT_THAT(
+      MethodsText(fit),
+      AllOf(HasSubstr("90 observations with boltzlab 9.9"), HasSubstr("3 or more"),
+            HasSubstr("γ = 0.5 and the OR rule"), HasSubstr("not refitted"),
+            HasSubstr("40 bootstrap resamples"), HasSubstr("not of the true weight"),
+            HasSubstr("seed was 7"), HasSubstr("Scientific Reports"), Not(HasSubstr("Westfall"))));
   model_.fit = FitRecord{
-      "9.9", false, {{"alpha", 0.01}},
+      "9.9",
+      false,
+      {{"alpha", 0.01}},
       {{"selector", std::string("cif-conditional")}, {"learner", std::string("pl")}, {"l2", 0.0}}};
   EXPECT_THAT(MethodsText(FitFindings{data_, model_, diagnostics_}),
               AllOf(HasSubstr("false discovery rate of 0.01"),
@@ -120,7 +128,10 @@ TEST_F(PagesTest, TheMethodsFollowTheRecordAndCiteOnlyWhatWasUsed) {
 TEST_F(PagesTest, StabilityIsGradedAtItsThresholds) {
   const std::vector<StabilityLevel> levels = {{0.05, 85, {}, {0.9, 0.8, 1}, 1}};
   const Stability stability{
-      90, 10, 0, {{"strength", 0.52, levels}, {"closeness", 0.25, levels}, {"betweenness", 0.2, levels}}};
+      90,
+      10,
+      0,
+      {{"strength", 0.52, levels}, {"closeness", 0.25, levels}, {"betweenness", 0.2, levels}}};
   EXPECT_THAT(ReportPage(StabilityFindings{data_, model_, diagnostics_, stability}),
               AllOf(HasSubstr("above 0.5, by strength (CS 0.52)."),
                     HasSubstr("0.25 to 0.5, by closeness (CS 0.25)."),
