@@ -1,0 +1,63 @@
+// Row weights and given graphs, through the program.
+#include <fmt/format.h>
+
+#include "cli/testing.h"
+#include "core/base/random.h"
+
+namespace boltzlab {
+namespace {
+
+class SharedFitFlagsTest : public testing::Test {
+ protected:
+  // counted.csv has a column `n`, and repeated.csv has each of its rows that many times.
+  SharedFitFlagsTest() {
+    std::string counted = "sad,tired,tense,n\n";
+    std::string repeated = "sad,tired,tense\n";
+    Rng rng(1);
+    for (size_t r = 0; r < 60; ++r) {
+      const size_t sad = rng.Below(2);
+      const size_t tired = rng.Below(2);
+      const std::string row =
+          fmt::format("{},{},{}", sad, tired, r % 9 == 0 ? "NA" : std::to_string(rng.Below(2)));
+      const size_t count = 1 + rng.Below(sad == tired ? 12 : 2);
+      counted += fmt::format("{},{}\n", row, count);
+      for (size_t i = 0; i < count; ++i) repeated += row + "\n";
+    }
+    WriteFile(folder_ / "counted.csv", counted);
+    WriteFile(folder_ / "repeated.csv", repeated);
+  }
+
+  Ran Run(const std::string& words) const {
+    return RunShell(fmt::format("cd {} && {} {} --threads 1", ShellWord(folder_.path()),
+                                BoltzlabCommand({}), words));
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(SharedFitFlagsTest, CountsGiveTheFileWithItsRowsRepeated) {
+  const Ran counted = Run("fit counted.csv --weights n --bootstrap 5 -o -");
+  EXPECT_EQ(counted.status, 0);
+  EXPECT_THAT(counted.err, testing::HasSubstr("use --weight-kind survey"));
+  EXPECT_EQ(counted.out, Run("fit repeated.csv --bootstrap 5 -o -").out);
+  EXPECT_THAT(Run("fit counted.csv --weights n --weight-kind survey -o -").out,
+              testing::HasSubstr("effective_rows"));
+}
+
+TEST_F(SharedFitFlagsTest, TheEdgesOfAFitGiveThatFitAgain) {
+  ASSERT_EQ(Run("fit repeated.csv -o model.json --edges edges.csv").status, 0);
+  const Ran again = Run("fit repeated.csv --graph edges.csv -o again.json --edges -");
+  EXPECT_THAT(again.out, testing::HasSubstr("sad,tired"));
+  EXPECT_EQ(again.out, ReadFile(folder_ / "edges.csv"));
+}
+
+TEST_F(SharedFitFlagsTest, AGraphIsNeitherOverwrittenNorOverruled) {
+  WriteFile(folder_ / "graph.csv", "sad,tense\n");
+  EXPECT_EQ(Run("fit repeated.csv --graph graph.csv -o model.json --edges graph.csv").status, 2);
+  EXPECT_EQ(ReadFile(folder_ / "graph.csv"), "sad,tense\n");
+  EXPECT_THAT(Run("fit absent.csv --graph graph.csv --select full -o -").err,
+              testing::HasSubstr("--graph fixes the edges"));
+}
+
+}  // namespace
+}  // namespace boltzlab
