@@ -55,6 +55,28 @@ TEST_F(Checking, AMissingTableARowOrANanFailsEitherWay) {
   }
 }
 
+TEST_F(Checking, ATableThatTheProgramOrTheRunDroppedFails) {
+  Shell("cp -r reference run; sed -i '/\"fid_grid\",/d' run/run.json");
+  ExpectFailure("", "run did not write the table fid_grid");
+  Shell("sed -i 's/\"fid_grid\",/\"dropped\",/' reference/run.json");
+  ExpectFailure("", "dropped, the table is missing");
+  Shell("cp reference/run.json run");
+  EXPECT_THAT(Check("").out, HasSubstr("weak dropped"));
+}
+
+TEST_F(Checking, TheStatisticalCheckSeesAFaultOfTheHiddenUnitsStudyAlone) {
+  Reproduce("reference", "--only vrbm");
+  Reproduce("run", "--only vrbm --seed 2 --set vrbm.rate=1e-5");
+  Shell("sed -i '/vrbm.rate/s/1e-05/0.5/' run/run.json");
+  ExpectFailure("--statistical", "loss to the uniform distribution");
+  EXPECT_EQ(Shell(Program() + "check reference --against reference --statistical").status, 0);
+  Plant("vrbm.csv", [](Table& table) {
+    for (size_t r = 0; r < table.size(); ++r)
+      table.At(r, "kl_true") = table.Number(r, "kl_true") + 0.05;
+  });
+  ExpectFailure("--statistical", "loss to the uniform distribution");
+}
+
 TEST_F(Checking, AnotherSeedNeedsAndPassesTheStatisticalCheck) {
   Reproduce("run", std::string(kSmallRun) + "--seed 2");
   ExpectRefusal(Check(""), "the seed is 2, not 1, which needs --statistical");

@@ -30,6 +30,14 @@ std::vector<std::optional<double>> MeasuresOf(const Invariant& invariant, const 
   return measures;
 }
 
+// Those that only a run with the same seed is held to.
+Names UncomparedColumns(const TableSchema& schema) {
+  Names columns = Without(Without(schema.columns, schema.keys), schema.constants);
+  for (const Estimate& estimate : schema.estimates) columns = Without(columns, {estimate.column});
+  for (const Invariant& rule : schema.invariants) columns = Without(columns, {rule.column});
+  return columns;
+}
+
 class Comparison {
  public:
   Comparison(const TableSchema& schema, const Table& run, const Table& reference, double tolerance)
@@ -228,6 +236,9 @@ TableCheck CheckStatistically(const TableSchema& schema, const Table& run, const
     check.power = has_invariants ? "sees a broken invariant, and no smaller shift"
                   : all_constant ? fmt::format("sees {:g} of any value", tolerance)
                                  : "no value could have failed";
+  }
+  if (const Names columns = UncomparedColumns(schema); !columns.empty()) {
+    check.power += "; does not compare " + Join(columns, ", ");
   }
   return check;
 }

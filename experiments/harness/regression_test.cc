@@ -102,6 +102,16 @@ TEST(CheckStatistically, SaysWhenOneReplicateLeavesNothingToCompare) {
   EXPECT_FALSE(CheckStatistically(Schema(), Draws(0, 100), Draws(1, 100), 0.01).weak);
 }
 
+TEST(CheckStatistically, NamesTheColumnsThatItDoesNotCompare) {
+  TableSchema schema = Schema();
+  const auto power = [&] {
+    return CheckStatistically(schema, Draws(0, 9), Draws(1, 9), 0.01).power;
+  };
+  EXPECT_THAT(power(), testing::Not(HasSubstr("does not compare")));
+  schema.constants.clear();
+  EXPECT_THAT(power(), testing::EndsWith("; does not compare bound"));
+}
+
 TEST(CheckStatistically, UsesAStatedErrorAndALeastSpread) {
   const auto passes = [](double mean, double se, double least_sd) {
     const TableSchema schema{

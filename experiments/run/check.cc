@@ -45,7 +45,11 @@ struct CheckedRun {
   RunRecord record;
 
   bool Has(const std::string& table) const { return std::ranges::count(record.tables, table) > 0; }
-  Table Read(const std::string& table) const { return ReadRunTable(folder, table); }
+  // A file that the record does not list is not this run's.
+  Table Read(const std::string& table) const {
+    if (!Has(table)) throw InputError("{} did not write the table {}", folder.string(), table);
+    return ReadRunTable(folder, table);
+  }
 };
 
 // The claims of `experiments` as this program judges them, without the run's variants.
@@ -130,6 +134,12 @@ TableCheck CheckRobustness(const CheckedRun& run, const CheckedRun& reference,
   });
 }
 
+// For a table of the reference that this program has dropped, or that a later one wrote.
+TableCheck CheckUnknownTable(const std::string& table, const CheckedRun& run) {
+  if (!run.Has(table)) return {.table = table, .failures = {{"the table is missing"}}};
+  return {.table = table, .power = "this program does not know the table", .weak = true};
+}
+
 void FailOnUnguarded(TableCheck& check) {
   for (const std::string& what : std::exchange(check.unguarded, {})) {
     check.failures.push_back({"the reference lacks " + what, "", 0});
@@ -167,6 +177,11 @@ std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
     checks.push_back(CheckRobustness(ours, theirs, options));
   }
   checks.push_back(CheckClaims(ours, theirs, options));
+  for (const std::string& table : theirs.record.tables) {
+    if (options.only.empty() && std::ranges::count(checks, table, &TableCheck::table) == 0) {
+      checks.push_back(CheckUnknownTable(table, ours));
+    }
+  }
   for (const std::string& table : lacking) {
     checks.push_back({.table = table, .unguarded = {"the whole table"}, .weak = true});
   }

@@ -30,6 +30,14 @@ bool AreOpposite(const std::string& a, const std::string& b) {
          Among({"holds", "does not hold"}, both).size() == 2;
 }
 
+// With no estimates, the statistical check finds what is missing, new or NaN.
+TableCheck CheckShape(const TableSchema& schema, const Table& run, const Table& reference) {
+  const Names columns = {"verdict", "grade", "our_value", "low", "high"};
+  return CheckStatistically({.name = schema.name, .keys = schema.keys},
+                            WithColumns(run, schema.keys, columns),
+                            WithColumns(reference, schema.keys, columns), 0);
+}
+
 }  // namespace
 
 TableCheck CheckVerdictsExactly(const TableSchema& schema, const Table& run, const Table& reference,
@@ -43,10 +51,7 @@ TableCheck CheckVerdictsExactly(const TableSchema& schema, const Table& run, con
 TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& run,
                                       const Table& reference, bool few_replicates) {
   const Names outcomes = {"verdict", "grade"};
-  // With no estimates, this finds what is missing or new.
-  TableCheck check = CheckStatistically({.name = schema.name, .keys = schema.keys},
-                                        WithColumns(run, schema.keys, outcomes),
-                                        WithColumns(reference, schema.keys, outcomes), 0);
+  TableCheck check = CheckShape(schema, run, reference);
   const Names columns = Among(Among(outcomes, reference.columns()), run.columns());
   for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
     const bool identity = reference.Has("role") && reference.Text(theirs, "role") == "identity";
@@ -77,18 +82,21 @@ TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& ru
 
 TableCheck CheckShareReversed(const TableSchema& schema, const Table& run, const Table& reference) {
   constexpr size_t kFewest = 20;
-  TableCheck check{schema.name};
+  TableCheck check = CheckShape(schema, run, reference);
   size_t reversed = 0;
   for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
     const std::string before = reference.Text(theirs, "verdict");
-    check.comparisons += before == "reproduced" || before == "not reproduced" ? 1 : 0;
-    reversed += AreOpposite(run.Text(ours, "verdict"), before) ? 1 : 0;
+    if (before != "reproduced" && before != "not reproduced") continue;
+    const std::string now = run.Text(ours, "verdict");
+    ++check.comparisons;
+    reversed += AreOpposite(now, before) || now == "not tested" ? 1 : 0;
   }
   check.weak = check.comparisons < kFewest;
   check.power = check.weak ? "too few verdicts are decided" : "sees a quarter of them reversed";
   if (!check.weak && 4 * reversed >= check.comparisons) {
-    check.failures.push_back(
-        {fmt::format("{} of {} verdicts are reversed", reversed, check.comparisons), "verdict"});
+    check.failures.push_back({fmt::format("{} of {} verdicts are reversed or no longer tested",
+                                          reversed, check.comparisons),
+                              "verdict"});
   }
   return check;
 }

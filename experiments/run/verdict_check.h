@@ -18,7 +18,7 @@ TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& ru
                                       const Table& reference, bool few_replicates);
 
 // For a table with a verdict under each single setting, of which chance reverses a few. It fails if
-// a quarter are reversed.
+// a quarter are reversed or no longer tested, and on a missing row or a NaN.
 TableCheck CheckShareReversed(const TableSchema& schema, const Table& run, const Table& reference);
 
 }  // namespace boltzlab

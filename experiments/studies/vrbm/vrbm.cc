@@ -1,5 +1,7 @@
 #include "experiments/studies/vrbm/vrbm.h"
 
+#include <cmath>
+
 #include "experiments/studies/sweep/plan.h"
 
 namespace boltzlab::vrbm {
@@ -17,6 +19,17 @@ void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
                  .start_sd = settings.Number("vrbm.start_sd"),
                  .exact = {settings.Number("vrbm.penalty"), settings.Count("vrbm.control_steps")}});
   planner.Finish();
+}
+
+// A regularity and no theorem: with two rows for each state, even a short schedule gains a quarter
+// of what the best VBM gains. A learner that stands still keeps its random start, and so loses.
+std::optional<double> LossToUniform(const TableRow& row) {
+  constexpr double kFewestVariables = 8;
+  if (!row.Is("method", "full") || row["variables"] < kFewestVariables ||
+      row["samples"] < 2 * std::exp2(row["variables"])) {
+    return std::nullopt;
+  }
+  return (row["kl_true"] - row["kl_uniform"]) / (row["kl_uniform"] - row["kl_best_vbm"]);
 }
 
 }  // namespace
@@ -46,6 +59,9 @@ Study MakeStudy() {
         {"0.0005"},
         "the control's penalty on the squared parameters, with units coded -1 and +1"}});
   vrbm.plan = PlanTasks;
+  vrbm.tables[0].invariants = {
+      {"kl_true", "a full model's loss to the uniform distribution, over the best VBM's gain", 0.1,
+       LossToUniform}};
   vrbm.claims = Claims;
   vrbm.section = ReportSection;
   return vrbm;
