@@ -23,6 +23,12 @@ TEST_F(Diffing, ARunHasNoDifferenceFromItself) {
     EXPECT_THAT(out, HasSubstr(line));
   }
   EXPECT_THAT(out, ContainsRegex("CPU time of all tasks.* 1.00\n"));
+  EXPECT_THAT(out, testing::Not(HasSubstr("different work")));
+}
+
+TEST_F(Diffing, SaysWhenTheTimesAreOfDifferentWork) {
+  Reproduce("b", "--only fid");
+  EXPECT_THAT(Diff("a b"), HasSubstr("The times are of different work"));
 }
 
 TEST_F(Diffing, NamesTheSettingTheTableAndTheGradeThatMoved) {

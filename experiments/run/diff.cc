@@ -147,8 +147,10 @@ void DiffTimes(const RunTimes& before, const RunTimes& after, RunDiff& diff) {
   diff.totals.push_back({"CPU time of all tasks", before.total, after.total});
   diff.experiments = SideBySide(before.experiments, after.experiments);
   diff.kernels = SideBySide(before.kernels, after.kernels);
+  size_t shared = 0;
   for (const auto& [task, seconds] : before.tasks) {
     const auto found = after.tasks.find(task);
+    shared += found != after.tasks.end() ? 1 : 0;
     if (found != after.tasks.end() && found->second != seconds) {
       diff.tasks.push_back({task, seconds, found->second});
     }
@@ -157,6 +159,12 @@ void DiffTimes(const RunTimes& before, const RunTimes& after, RunDiff& diff) {
     return std::abs(task.after.number() - task.before.number());
   });
   diff.tasks.resize(std::min(diff.tasks.size(), kTasksShown));
+  if (!before.tasks.empty() && !after.tasks.empty() &&
+      shared < std::max(before.tasks.size(), after.tasks.size())) {
+    diff.cautions.push_back(
+        fmt::format("The times are of different work: {} and {} tasks, of which {} are in both.",
+                    before.tasks.size(), after.tasks.size(), shared));
+  }
 }
 
 void AddCautions(const std::string& folder, const TimingSummary& timing, RunDiff& diff) {
