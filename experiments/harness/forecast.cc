@@ -71,12 +71,19 @@ class Forecaster {
   std::optional<size_t> Choose(double most_s) const {
     std::map<const TaskKind*, double> doubts;
     std::vector<double> with_inputs(graph_.nodes.size());
+    const double mean_s = std::reduce(forecast_.seconds.begin(), forecast_.seconds.end()) /
+                          static_cast<double>(graph_.nodes.size());
     for (size_t i = 0; i < graph_.nodes.size(); ++i) {
       if (!untimed_[i]) continue;
       const std::vector<TaskKind*>& kinds = kinds_of_[i];
       // A study, or a step of one, that has not been timed may be far from its declared cost.
-      const double novelty = kinds[2]->timed == 0 ? 1000 : kinds[1]->timed == 0 ? 30 : 1;
-      doubts[kinds[0]] += novelty * forecast_.seconds[i] / Square(1 + kinds[0]->timed);
+      const bool new_study = kinds[2]->timed == 0;
+      const bool new_step = !new_study && kinds[1]->timed == 0;
+      const double novelty = new_study ? 1000 : new_step ? 30 : 1;
+      // A new step is scaled by its study's others, so a small forecast is no reason to skip it.
+      const double least_s = new_step ? std::max(graph_.nodes[i].cost, mean_s) : 0;
+      doubts[kinds[0]] +=
+          novelty * std::max(forecast_.seconds[i], least_s) / Square(1 + kinds[0]->timed);
       with_inputs[i] = forecast_.seconds[i];
       for (const size_t input : graph_.nodes[i].inputs) with_inputs[i] += with_inputs[input];
     }

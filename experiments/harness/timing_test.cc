@@ -143,5 +143,18 @@ TEST(ForecastRun, ScalesEachKindOfTaskByAFewThatItTimesAfterTheirInputs) {
   EXPECT_LE(forecast.spent_s, 4.1);
 }
 
+TEST(ForecastRun, FindsAStepThatCostsFarMoreThanItDeclares) {
+  Graph graph;
+  for (size_t r = 0; r < 200; ++r) {
+    AddTask(graph, fmt::format("a/r{}/known", r), {});
+    graph.nodes.back().cost = 0.0625;
+    AddTask(graph, fmt::format("a/r{}/hidden", r), {});
+    graph.nodes.back().cost = 1e-7;
+  }
+  const Forecast forecast = ForecastRun(graph, std::vector<bool>(graph.nodes.size(), true),
+                                        [](size_t node) { return node % 2 == 0 ? 0.0625 : 0.1; });
+  EXPECT_NEAR(std::reduce(forecast.seconds.begin(), forecast.seconds.end()), 32.5, 1e-6);
+}
+
 }  // namespace
 }  // namespace boltzlab
