@@ -1,11 +1,14 @@
+import os
 import random
 import shutil
+import subprocess
 import tempfile
 import unittest
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
 from gate import history, rounds, tables
+from gate.__main__ import ROOT, doubt_about
 from gate.build import Failed, Usage
 from gate.outcome import Outcome, Status, to_junit, to_markdown
 
@@ -45,6 +48,20 @@ class Rounds(unittest.TestCase):
         timings = rounds.Timings("work", [Usage(1)] * 3, [Usage(1)] * 3)
         self.assertEqual(timings.status(), Status.UNDECIDED)
 
+    def test_a_gross_slowdown_fails_in_the_few_rounds_that_it_leaves_time_for(self):
+        timings = Machine(0).time(cpu_s=100)
+        self.assertEqual((timings.status(), len(timings.head)), (Status.FAILED, 3))
+
+    def test_a_workload_that_ran_out_of_time_passes_only_if_it_looks_no_slower(self):
+        def doubt(*times):
+            return doubt_about([rounds.Timings("same", [Usage(1)] * 9, [Usage(1)] * 9),
+                                rounds.Timings("work", [Usage(1)] * len(times),
+                                               [Usage(time) for time in times])])
+        self.assertEqual(doubt(*[1.8] * 9), "work may be slower")
+        self.assertEqual(doubt(1, 1), "work may be slower")
+        self.assertEqual(doubt(*[0.8, 1, 1.25] * 3), "")
+        self.assertTrue(to_markdown("a against b", [], decided=False).startswith("## UNDECIDED"))
+
     def test_memory_may_grow_by_a_tenth(self):
         self.assertEqual(Machine(0).time(peak_bytes=109 << 20).memory().status, Status.PASSED)
         self.assertEqual(Machine(0).time(peak_bytes=111 << 20).memory().status, Status.FAILED)
@@ -76,6 +93,22 @@ class Reports(unittest.TestCase):
                              ("<failure>x</failure>", Status.FAILED)]:
             case = xml.fromstring(f'<testcase name="t">{body}</testcase>')
             self.assertEqual(tables.outcome_of(case).status, status)
+
+
+class Script(unittest.TestCase):
+    @unittest.skipUnless((ROOT / ".git").exists() and shutil.which("git"), "no repository")
+    def test_a_build_that_fails_is_no_regression_and_leaves_no_earlier_report(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "cmake").symlink_to(shutil.which("false"))
+            (folder / "summary.md").write_text("## Passed")
+            done = subprocess.run(
+                [ROOT / "scripts/gate.sh", "HEAD", "--out", folder, "--history", folder / "h.csv"],
+                env={**os.environ, "PATH": f"{folder}:{os.environ['PATH']}",
+                     "BOLTZLAB_BUILD": str(folder / "build"), "BOLTZLAB_PACKAGES": "none"},
+                capture_output=True, text=True)
+            self.assertEqual(done.returncode, 2, done.stderr)
+            self.assertFalse((folder / "summary.md").exists(), done.stderr)
 
 
 class History(unittest.TestCase):

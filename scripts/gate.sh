@@ -2,7 +2,8 @@
 # Builds a commit and the working tree, and compares their numbers, CPU time and peak memory.
 #
 #   scripts/gate.sh BASE_COMMIT [FLAGS]     see --help, and docs/regression.md
-set -euo pipefail
+set -Eeuo pipefail
+trap 'exit 2' ERR  # A build that fails must not read as a regression.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 

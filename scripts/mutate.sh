@@ -2,7 +2,8 @@
 # Plants bugs in a copy of the working tree, one at a time, and says which guard catches each.
 #
 #   scripts/mutate.sh [NAMES] [FLAGS]     see --help, and docs/regression.md
-set -euo pipefail
+set -Eeuo pipefail
+trap 'exit 2' ERR  # A build that fails must not read as a bug that was missed.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 

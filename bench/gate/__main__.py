@@ -66,10 +66,16 @@ def time_both(base: Build, head: Build,
     return timings, [*untimed.values(), *outcomes]
 
 
+def doubt_about(timings: Sequence[rounds.Timings]) -> str:
+    """Why the times are no pass although none failed, if they are not."""
+    if all(workload.status() == Status.UNDECIDED for workload in timings):
+        return "no time could be compared"
+    names = [workload.name for workload in timings if workload.in_doubt()]
+    return f"{', '.join(names)} may be slower" if names else ""
+
+
 def run(flags: argparse.Namespace) -> int:
     flags.out.mkdir(parents=True, exist_ok=True)
-    for report in REPORTS:  # They must not pass for this run's, should it stop early.
-        (flags.out / report).unlink(missing_ok=True)
     base = Build(flags.work / "base" / "build", flags.work / "runs" / "base")
     head = Build(flags.build, flags.work / "runs" / "head")
     for build in (base, head):
@@ -83,7 +89,8 @@ def run(flags: argparse.Namespace) -> int:
     print("Timing both builds in turn", file=sys.stderr)
     timings, speeds = time_both(base, head, flags.seconds)
     outcomes += speeds
-    summary = to_markdown(f"{commit} against {flags.base[:8]}", outcomes)
+    doubt = doubt_about(timings)
+    summary = to_markdown(f"{commit} against {flags.base[:8]}", outcomes, decided=not doubt)
     (flags.out / "summary.md").write_text(summary)
     (flags.out / "junit.xml").write_text(to_junit(outcomes), encoding="utf-8")
     print(summary, end="")
@@ -95,8 +102,8 @@ def run(flags: argparse.Namespace) -> int:
     print(f"Reports are in {flags.out}, and the history in {flags.history}", file=sys.stderr)
     if count(outcomes, Status.FAILED) > 0:
         return 1
-    if all(workload.status() == Status.UNDECIDED for workload in timings):
-        raise Failed("no time could be compared; allow more --seconds, or use a quieter machine")
+    if doubt:
+        raise Failed(f"{doubt}; allow more --seconds, or use a quieter machine")
     return 0
 
 
@@ -104,6 +111,8 @@ def main(arguments: Sequence[str]) -> int:
     flags = parse(arguments)
     try:
         history.read(flags.history)
+        for report in REPORTS:  # They must not pass for this run's, should even a build fail.
+            (flags.out / report).unlink(missing_ok=True)
         if flags.print_base:
             print(flags.base)
             return 0

@@ -52,10 +52,10 @@ def plain(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$@])", r"\\\1", text)
 
 
-def to_markdown(title: str, outcomes: Sequence[Outcome]) -> str:
+def to_markdown(title: str, outcomes: Sequence[Outcome], decided: bool = True) -> str:
     """Everything that did not pass, and the times."""
-    failed = count(outcomes, Status.FAILED)
-    lines = [f"## {'FAILED' if failed else 'Passed'}: {plain(title)}\n"]
+    verdict = "FAILED" if count(outcomes, Status.FAILED) else "Passed" if decided else "UNDECIDED"
+    lines = [f"## {verdict}: {plain(title)}\n"]
     for kind in dict.fromkeys(outcome.kind for outcome in outcomes):
         own = [outcome for outcome in outcomes if outcome.kind == kind]
         counts = [f"{count(own, status)} {status.name.lower()}" for status in Status

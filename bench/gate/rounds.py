@@ -12,6 +12,8 @@ from gate.outcome import Outcome, Status
 
 SLOWER_ABOVE = 1.07  # Builds of equal speed differ by a few percent, through where their code lies.
 RULED_OUT = 1.10
+GROSS = 2
+GROSS_ROUNDS = 3
 MOST_ROUNDS = 100
 MORE_MEMORY = 1.10
 MORE_BYTES = 4 << 20
@@ -33,10 +35,23 @@ class Timings:
 
     def status(self) -> Status:
         """The level of a failure is strict, as every workload is looked at after every round."""
-        strict = self.ratio(0.0002)
-        if strict.low > 1.02 and strict.ratio > SLOWER_ABOVE:
+        if self.grossly_slower() or self.slower(0.0002):
             return Status.FAILED
         return Status.PASSED if self.ratio().high < RULED_OUT else Status.UNDECIDED
+
+    def slower(self, alpha: float) -> bool:
+        found = self.ratio(alpha)
+        return found.low > 1.02 and found.ratio > SLOWER_ABOVE
+
+    def grossly_slower(self) -> bool:
+        """Ranks need 14 rounds to fail, and the worst slowdowns leave no time for so many."""
+        return len(self.base) >= GROSS_ROUNDS and all(
+            after.cpu_s > GROSS * before.cpu_s for before, after in zip(self.base, self.head))
+
+    def in_doubt(self) -> bool:
+        """Undecided, and either probably slower or possibly much slower."""
+        return self.status() == Status.UNDECIDED and (self.slower(0.05)
+                                                      or self.ratio().high > GROSS)
 
     def time(self) -> Outcome:
         found = self.ratio()
