@@ -7,6 +7,7 @@ is missing from the candidate, and with 2 if the timings could not have shown a 
 """
 
 import argparse
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from google_benchmark import Results
 ALPHA = 0.05
 MARGIN = 0.05
 BLIND_ABOVE = 2
+NO_TWINS = "-reference$"
 
 
 def verdict(found: intervals.Ratio, margin: float = MARGIN) -> str:
@@ -31,16 +33,23 @@ def verdict(found: intervals.Ratio, margin: float = MARGIN) -> str:
     return "inconclusive"
 
 
+def matches(pattern: str, name: str) -> bool:
+    """As in Google Benchmark, where a leading minus turns a pattern round."""
+    return bool(re.search(pattern.removeprefix("-"), name)) != pattern.startswith("-")
+
+
 def measure(paths: Sequence[Path], pattern: str, repetitions: int) -> list[Results]:
     results = [Results(), Results()]
     if all(path.suffix == ".json" for path in paths):
         for result, path in zip(results, paths):
             result.add(path.read_text())
+            result.repetitions = {name: entries for name, entries in result.repetitions.items()
+                                  if matches(pattern, name)}
         return results
     for repetition in range(repetitions):
         # A B B A, so that a drift in the load favours neither.
         for side in (0, 1) if repetition % 2 == 0 else (1, 0):
-            results[side].run(paths[side].absolute(), pattern, 0.05)
+            results[side].run(paths[side].absolute(), pattern or NO_TWINS, 0.05)
     return results
 
 
@@ -55,8 +64,8 @@ def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path)
     parser.add_argument("candidate", type=Path)
-    parser.add_argument("--filter", default="-reference$", metavar="REGEX",
-                        help="the benchmarks to run (all but the scalar twins)")
+    parser.add_argument("--filter", default="", metavar="REGEX",
+                        help="the benchmarks to compare (all; of programs, all but the twins)")
     parser.add_argument("--repetitions", type=int, default=12, help="of each program (12)")
     parser.add_argument("--margin", type=float, default=MARGIN,
                         help=f"the relative change that counts as none ({MARGIN})")
@@ -65,7 +74,7 @@ def main(arguments: Sequence[str]) -> int:
         parser.error("--margin is from 0 and below 1, and --repetitions at least 2")
     try:
         before, after = measure([flags.baseline, flags.candidate], flags.filter, flags.repetitions)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError,
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, re.error,
             subprocess.CalledProcessError) as error:
         parser.error(f"cannot get the timings: {error}")
     old, new = usable_times(before), usable_times(after)

@@ -21,7 +21,7 @@ def verdict(baseline, candidate):
     return compare.verdict(intervals.unpaired(baseline, candidate, compare.ALPHA))
 
 
-def command(baseline, candidate, others=((), ())):
+def command(baseline, candidate, others=((), ()), flags=()):
     """Compares two files, each given as (times, unit) and with other benchmarks that are steady.
 
     Returns the status and the output.
@@ -38,7 +38,7 @@ def command(baseline, candidate, others=((), ())):
         output = io.StringIO()
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
             try:
-                return compare.main([str(path) for path in paths]), output.getvalue()
+                return compare.main([*map(str, paths), *flags]), output.getvalue()
             except SystemExit as stop:
                 return stop.code, output.getvalue()
 
@@ -115,6 +115,12 @@ class Verdicts(unittest.TestCase):
         status, output = command(same, same, ([], ["added"]))
         self.assertEqual(status, 0)
         self.assertIn("| added |  |  | new |", output)
+
+    def test_a_filter_chooses_among_the_benchmarks_of_files_too(self):
+        for pattern, expected in [("gib+s", 1), ("steady", 0), ("-gibbs", 0), ("(", 2)]:
+            status, _ = command((around(1), "ns"), (around(10), "ns"), (["steady"], ["steady"]),
+                                [f"--filter={pattern}"])
+            self.assertEqual(status, expected, pattern)
 
     def test_one_repetition_could_show_nothing_and_does_not_pass(self):
         status, output = command(([1], "ns"), ([10], "ns"))
