@@ -63,8 +63,8 @@ StagedFile::StagedFile(std::filesystem::path path, std::string_view content)
   }
   // What replaces a private file is private before it holds anything. Where the file system has no
   // modes, there is none to keep.
-  if (struct stat old{}; stat(path_.c_str(), &old) == 0)
-    fchmod(file, (old.st_mode & 0777) | S_IWUSR);
+  struct stat old{};
+  if (stat(path_.c_str(), &old) == 0) fchmod(file, old.st_mode & 0777);
   int error = WriteAll(file, content);
   if (close(file) != 0 && error == 0) error = errno;
   if (error != 0) {
@@ -78,8 +78,6 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::Commit() {
-  if (struct stat old{}; stat(path_.c_str(), &old) == 0)
-    chmod(partial_.c_str(), old.st_mode & 0777);
   if (rename(partial_.c_str(), path_.c_str()) != 0) Fail("write", path_, errno);
   partial_.clear();
 }

@@ -17,6 +17,16 @@ ptrdiff_t FilesIn(const ScratchFolder& folder) {
   return std::distance(std::filesystem::directory_iterator(folder.path()), {});
 }
 
+TEST(File, KeepsTheModeOfTheFileThatItReplaces) {
+  const ScratchFolder folder;
+  WriteFile(folder / "a", "old");
+  for (const auto mode : {std::filesystem::perms{0600}, std::filesystem::perms{0444}}) {
+    std::filesystem::permissions(folder / "a", mode);
+    WriteFile(folder / "a", "new");
+    EXPECT_EQ(std::filesystem::status(folder / "a").permissions(), mode);
+  }
+}
+
 TEST(File, RoundTripsAnyBytesAndLeavesNoTemporary) {
   const ScratchFolder folder;
   std::string bytes(200'000, '\0');

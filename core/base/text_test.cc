@@ -43,6 +43,8 @@ TEST(Nearest, CountsInsertionsDeletionsAndReplacements) {
 
 TEST(EscapeMarkup, LeavesNothingThatEndsTextOrAnAttribute) {
   EXPECT_EQ(EscapeMarkup("<a b=\"&lt;\">\1é\n"), "&lt;a b=&quot;&amp;lt;&quot;&gt; é\n");
+  EXPECT_EQ(EscapeMarkup("caf\xE9<\uFFFE\xED\xA0\x80😀\xC3"),
+            "caf\uFFFD&lt;\uFFFD\uFFFD\uFFFD\uFFFD😀\uFFFD");
 }
 
 TEST(Format, ChoosesAUnitThatKeepsTheNumberShort) {

@@ -47,6 +47,7 @@ std::string ToJson(const RunRecord& record) {
   json["format"] = kFormat;
   json["version"] = kVersion;
   json["variants"] = record.variants;
+  json["rows"] = record.rows;
   json["settings"] = nlohmann::json::object();
   for (const auto& [key, text] : record.settings) {
     json["settings"][key] =
@@ -69,6 +70,7 @@ RunRecord ReadRunRecord(const std::filesystem::path& folder) {
     }
     auto record = json.get<RunRecord>();
     record.variants = json.value("variants", std::vector<Variant>());
+    record.rows = json.value("rows", record.rows);
     for (const auto& [key, value] : json.at("settings").items()) {
       record.settings[key] = value.is_string() ? value.get<std::string>() : value.dump();
     }

@@ -60,6 +60,8 @@ struct RunRecord {
   size_t shard_count = 0;  // 0 for a whole run.
 
   std::vector<std::string> tables;
+  // By the path of each CSV file in the folder. Empty in a run from before they were recorded.
+  std::map<std::string, size_t> rows;
   std::vector<TaskFailure> failures;
   TimingSummary timing;
 };

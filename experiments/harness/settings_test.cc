@@ -95,10 +95,15 @@ TEST(Settings, AFileOfALaterVersionIsRefusedBeforeItsKeysAreRead) {
   WriteFile(folder / "run.toml", "version = 1\na.replicates = 7\n");
   settings.Load(folder / "run.toml");
   EXPECT_EQ(settings.Count("a.replicates"), 7);
-  for (const std::string version : {"2", "0", "'one'"}) {
+  for (const std::string version : {"2", "0"}) {
     WriteFile(folder / "run.toml", "a.novelty = 1\nversion = " + version + "\n");
     EXPECT_THAT(ErrorOf([&] { settings.Load(folder / "run.toml"); }),
                 AllOf(HasSubstr("line 2: the format version is"), HasSubstr("reads up to 1")));
+  }
+  for (const std::string version : {"'1'", "1.0", "true"}) {
+    WriteFile(folder / "run.toml", "version = " + version + "\n");
+    EXPECT_THAT(ErrorOf([&] { settings.Load(folder / "run.toml"); }),
+                HasSubstr("must be a number"));
   }
 }
 

@@ -25,7 +25,12 @@ std::string TextOf(const toml::node& node) {
 void TakeVersion(toml::table& table, const std::string& file) {
   const toml::node* node = table.get("version");
   if (node == nullptr) return;
-  const int64_t version = node->value_exact<int64_t>().value_or(0);
+  if (!node->is_integer()) {
+    throw InputError(
+        "{}, line {}: the format version must be a number, such as 1, without quotes or a point",
+        file, node->source().begin.line);
+  }
+  const int64_t version = node->value_or(int64_t{0});
   if (version < 1 || version > kSettingsVersion) {
     throw InputError("{}, line {}: the format version is {}, and this release reads up to {}", file,
                      node->source().begin.line, TextOf(*node), kSettingsVersion);

@@ -1,6 +1,7 @@
 #include "experiments/run/findings.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/base/check.h"
 #include "experiments/claims/ledger.h"
@@ -51,6 +52,22 @@ Table RobustnessTable(const FinishedRun& run, std::span<const Judgement> claims)
   return table;
 }
 
+Table ReadUncut(const std::filesystem::path& folder, const std::string& file,
+                const RunRecord& record) {
+  const std::filesystem::path path = folder / file;
+  Table table = ReadTable(path);
+  if (const auto written = record.rows.find(file);
+      written != record.rows.end() && table.size() < written->second) {
+    throw InputError("{} is cut short: it has {} of its {} rows", path.string(), table.size(),
+                     written->second);
+  }
+  // A packed table is not at this path, and has a check of its own.
+  if (std::ifstream text(path); text.seekg(-1, std::ios::end) && text.get() != '\n') {
+    throw InputError("{} is cut short: row {} has no end", path.string(), table.size());
+  }
+  return table;
+}
+
 }  // namespace
 
 FinishedRun ReadRun(const std::filesystem::path& folder) {
@@ -59,9 +76,9 @@ FinishedRun ReadRun(const std::filesystem::path& folder) {
     throw InputError("{} is shard {} of {}; merge the shards first", folder.string(),
                      record.shard_index, record.shard_count);
   }
-  FinishedRun run{record, {SettingsOf(record), {}, ReadTable(folder / "timing.csv")}};
+  FinishedRun run{record, {SettingsOf(record), {}, ReadUncut(folder, "timing.csv", record)}};
   for (const std::string& name : record.tables)
-    run.results.tables[name] = ReadRunTable(folder, name);
+    run.results.tables[name] = ReadUncut(folder, "tables/" + name + ".csv", record);
   return run;
 }
 

@@ -24,9 +24,12 @@ FinishedRun PublishResults(const Job& job, const ExecuteOptions& options, Execut
 
   FileSet files = {{"timing.csv", run.results.timing.ToCsv()},
                    {"trace.json", TraceJson(job.graph, execution)}};
+  record.rows = {{"timing.csv", run.results.timing.size()}};
   for (const auto& [name, table] : run.results.tables) {
+    const std::string file = "tables/" + name + ".csv";
     record.tables.push_back(name);
-    files["tables/" + name + ".csv"] = table.ToCsv();
+    record.rows[file] = table.size();
+    files[file] = table.ToCsv();
   }
   files["run.json"] = ToJson(record);
   folder.Publish("results", files);
