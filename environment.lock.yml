@@ -32,6 +32,7 @@ dependencies:
   - fribidi=1.0.17=h7cc23a3_0
   - gcc=16.2.0=hc6a0c74_7
   - gcc_impl_linux-64=16.2.0=h9891192_7
+  - gdk-pixbuf=2.44.8=h68053f1_2
   - glib=2.90.0=h5e3c387_0
   - glib-tools=2.90.0=h3d503d9_0
   - gmock=1.17.0=ha770c72_1
@@ -107,6 +108,7 @@ dependencies:
   - libpng=1.6.59=h922cc85_0
   - libpq=18.6=h3883810_3
   - libpsl=0.23.1=hd9e3e90_1
+  - librsvg=2.62.4=ha427ee3_0
   - libsanitizer=16.2.0=h3048135_7
   - libsndfile=1.2.2=hbc6d301_3
   - libsqlite=3.54.1=h13e7031_0
@@ -147,12 +149,14 @@ dependencies:
   - pixman=0.46.4=h54a6638_3
   - pkg-config=0.29.2=h1114479_1013
   - pthread-stubs=0.4=h7cc23a3_1004
+  - pugixml=1.15=h3f63f65_0
   - pulseaudio-client=17.0=hb10c1b2_4
   - python=3.15.1=h6e52b48_100_cp315
   - python_abi=3.15=9_cp315
   - qt-main=5.15.15=h0c412b5_8
   - rdma-core=65.0=h7b4f2e6_0
   - readline=8.3=hd6e31c0_1
+  - readstat=1.1.9=hd7af4f0_0
   - rhash=1.4.6=hb03c661_2
   - sysroot_linux-64=2.34=h087de78_3
   - tbb=2023.1.0=hfd44327_0

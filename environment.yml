@@ -19,10 +19,13 @@ dependencies:
   - libcurl
   - libhwy >=1.0.3
   - liblbfgs
+  - librsvg
   - libutf8proc
   - nlohmann_json >=3.11
   - openmpi
   - openssl >=3
+  - pugixml >=1.11
+  - readstat
   - tbb-devel >=2021
   - tomlplusplus >=3.3
   - zlib

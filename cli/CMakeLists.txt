@@ -1,4 +1,4 @@
-boltzlab_layer(cli OPTIMISE 1 USES run PRIVATE TBB::tbb)
+boltzlab_layer(cli OPTIMISE 1 USES run PRIVATE boltzlab_sheets TBB::tbb)
 if(MPI_FOUND)
   target_link_libraries(boltzlab_cli PRIVATE MPI::MPI_CXX)
   target_compile_definitions(boltzlab_cli PRIVATE BOLTZLAB_HAVE_MPI)

@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/progress.h"
 #include "core/workflow/score.h"
+#include "sheets/office_formats.h"
 
 namespace boltzlab {
 
@@ -31,6 +32,7 @@ DataTable LoadData(const std::string& path, const ReadOptions& options) {
 }
 
 LabelledTable LoadLabelled(const std::string& path, ReadOptions options) {
+  options.more_formats = ReadOfficeFormats;
   LabelledTable table = ReadLabelled(Input::FromFile(path), options);
   NoticeAll(table.data.diagnostics);
   return table;
@@ -38,6 +40,7 @@ LabelledTable LoadLabelled(const std::string& path, ReadOptions options) {
 
 DataTable LoadDataFor(const NamedModel& model, const std::string& path, ReadOptions options,
                       bool coded) {
+  options.more_formats = ReadOfficeFormats;
   DataTable data = ReadFor(model, Input::FromFile(path), std::move(options), coded);
   NoticeAll(data.diagnostics);
   return data;

@@ -36,7 +36,15 @@ if(BOLTZLAB_PROGRAM)
   find_package(LibArchive REQUIRED)
   find_package(OpenMP REQUIRED)
   find_package(OpenSSL 3 REQUIRED)
+  find_package(pugixml 1.11 REQUIRED)
   find_package(tomlplusplus 3.3 REQUIRED)
+
+  # Debian's ReadStat has no pkg-config file.
+  find_path(READSTAT_INCLUDE_DIR readstat.h REQUIRED)
+  find_library(READSTAT_LIBRARY readstat REQUIRED)
+  add_library(readstat::readstat UNKNOWN IMPORTED)
+  set_target_properties(readstat::readstat PROPERTIES IMPORTED_LOCATION ${READSTAT_LIBRARY}
+                        INTERFACE_INCLUDE_DIRECTORIES ${READSTAT_INCLUDE_DIR})
 endif()
 if(BOLTZLAB_PROGRAM AND BOLTZLAB_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

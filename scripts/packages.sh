@@ -13,8 +13,8 @@
 {
   build_packages=(g++ cmake ninja-build pkg-config libboost-dev libcereal-dev
     libcli11-dev libarchive-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev libhwy-dev liblbfgs-dev
-    libssl-dev libtbb-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
-    ca-certificates gnuplot-nox)
+    libpugixml-dev libreadstat-dev libssl-dev libtbb-dev libtomlplusplus-dev libutf8proc-dev
+    nlohmann-json3-dev zlib1g-dev ca-certificates gnuplot-nox librsvg2-bin)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)
   test_packages=(chromium chromium-driver python3-selenium)
   gate_packages=(ccache git python3)

@@ -1,0 +1,297 @@
+#include "sheets/statistics_file.h"
+
+#include <readstat.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+#include "core/io/frame.h"
+#include "core/io/value.h"
+#include "sheets/dates.h"
+
+namespace boltzlab {
+namespace {
+
+// Stands for Stata's .a to .z, and for text that is declared missing.
+constexpr double kDeclaredMissing = std::numeric_limits<double>::lowest();
+
+std::string OrEmpty(const char* text) { return text != nullptr ? text : ""; }
+
+bool IsText(readstat_value_t value) {
+  return readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING;
+}
+
+// A float is the number that was typed, so that 0.7 is not below a threshold of 0.7.
+double NumberOfValue(readstat_value_t value) {
+  const double number = readstat_double_value(value);
+  if (readstat_value_type(value) != READSTAT_TYPE_FLOAT || number == std::floor(number))
+    return number;
+  return ParseNumber(fmt::format("{}", readstat_float_value(value))).value_or(number);
+}
+
+// How a number with some display format becomes days since 1970.
+struct DateScale {
+  double per_day = 1;
+  double epoch = 0;
+};
+
+std::optional<DateScale> DateScaleOf(const std::string& format) {
+  constexpr double kStataEpoch = -3653;    // 1960.
+  constexpr double kSpssEpoch = -141'428;  // The Gregorian calendar's start.
+  if (format.starts_with("%td") || format.starts_with("%d")) return DateScale{1, kStataEpoch};
+  if (format.starts_with("%tc") || format.starts_with("%tC"))
+    return DateScale{86'400'000, kStataEpoch};
+  if (format.find("DATE") <= 1 || format.starts_with("YMDHMS"))
+    return DateScale{86'400, kSpssEpoch};
+  return std::nullopt;
+}
+
+struct LabelSet {
+  std::map<double, std::string> of_number;
+  std::map<std::string, std::string> of_text;
+};
+
+struct StoredColumn {
+  std::string label_set;
+  std::optional<DateScale> date;
+  std::vector<double> cells;
+  std::map<std::string, double> index_of_text;  // Of text and of dates, `cells` has these.
+};
+
+// The bytes of a file, as ReadStat wants to move in them.
+struct ByteCursor {
+  std::string_view bytes;
+  size_t at = 0;
+
+  void ServeTo(readstat_parser_t* parser) {
+    readstat_set_open_handler(parser, [](const char*, void*) { return 0; });
+    readstat_set_close_handler(parser, [](void*) { return 0; });
+    readstat_set_update_handler(
+        parser, [](auto, readstat_progress_handler, void*, void*) { return READSTAT_OK; });
+    readstat_set_read_handler(parser, [](void* out, size_t count, void* self) -> ssize_t {
+      auto& cursor = *static_cast<ByteCursor*>(self);
+      count = cursor.bytes.copy(static_cast<char*>(out), count, cursor.at);
+      cursor.at += count;
+      return static_cast<ssize_t>(count);
+    });
+    readstat_set_seek_handler(
+        parser, [](readstat_off_t offset, readstat_io_flags_t from, void* self) -> readstat_off_t {
+          auto& cursor = *static_cast<ByteCursor*>(self);
+          const size_t base = from == READSTAT_SEEK_SET   ? 0
+                              : from == READSTAT_SEEK_CUR ? cursor.at
+                                                          : cursor.bytes.size();
+          const size_t target = base + static_cast<size_t>(offset);
+          if (target > cursor.bytes.size()) return -1;
+          return static_cast<readstat_off_t>(cursor.at = target);
+        });
+    readstat_set_io_ctx(parser, this);
+  }
+};
+
+// Gathers what ReadStat reports into a frame. Only the columns that are needed keep their cells.
+class FrameGatherer {
+ public:
+  FrameGatherer(Frame frame, const ReadOptions& options, const OfficeLimits& limits)
+      : frame_(std::move(frame)), options_(options), limits_(limits) {}
+
+  void ListenTo(readstat_parser_t* parser) {
+    readstat_set_metadata_handler(parser, [](readstat_metadata_t* metadata, void* self) {
+      return Guarded(self, [&](FrameGatherer& it) {
+        it.announced_rows_ = std::max<int64_t>(0, metadata->row_count);
+      });
+    });
+    readstat_set_variable_handler(
+        parser, [](int, readstat_variable_t* variable, const char* label_set, void* self) {
+          return Guarded(self, [&](FrameGatherer& it) { it.AddVariable(variable, label_set); });
+        });
+    readstat_set_fweight_handler(parser, [](readstat_variable_t* variable, void* self) {
+      return Guarded(self, [&](FrameGatherer& it) {
+        it.weight_name_ = OrEmpty(readstat_variable_get_name(variable));
+      });
+    });
+    readstat_set_value_label_handler(
+        parser, [](const char* set, readstat_value_t value, const char* label, void* self) {
+          return Guarded(self, [&](FrameGatherer& it) {
+            it.AddValueLabel(OrEmpty(set), value, OrEmpty(label));
+          });
+        });
+    readstat_set_value_handler(
+        parser, [](int, readstat_variable_t* variable, readstat_value_t value, void* self) {
+          return Guarded(self, [&](FrameGatherer& it) { it.AddCell(variable, value); });
+        });
+  }
+
+  LabelledTable Finish(readstat_error_t outcome) && {
+    if (error_) std::rethrow_exception(error_);
+    if (outcome != READSTAT_OK) Refuse(readstat_error_message(outcome));
+    if (frame_.rows < announced_rows_)
+      Refuse(fmt::format("it has {} of its {} rows", frame_.rows, announced_rows_));
+    std::vector<std::string> without_labels;
+    for (size_t c = 0; c < needed_.size(); ++c) {
+      if (!needed_[c]) continue;
+      if (!stored_[c].label_set.empty() && !label_sets_.contains(stored_[c].label_set)) {
+        without_labels.push_back(frame_.columns[c].name);
+      }
+      if (stored_[c].cells.size() != frame_.rows) Refuse("its last row is not whole");
+      Complete(stored_[c], frame_.columns[c]);
+    }
+    LabelledTable table = ReadFrame(frame_, options_);
+    // An old Stata file has its labels last, and no mark of its end.
+    if (!without_labels.empty()) {
+      table.data.diagnostics.push_back(
+          Warning("lost-labels", "the file lacks the value labels of " + QuoteSome(without_labels) +
+                                     ", and may be cut short"));
+    }
+    if (!weight_name_.empty() && options_.weights.empty()) {
+      table.data.diagnostics.push_back(
+          Warning("unused-weights",
+                  fmt::format("the file weighs its rows by {}, but here all count alike",
+                              Quote(weight_name_)),
+                  {{"weights", weight_name_, "to weigh them"}}));
+    }
+    return table;
+  }
+
+ private:
+  // No exception may pass through the library.
+  template <class Action>
+  static int Guarded(void* self, Action action) {
+    auto& gatherer = *static_cast<FrameGatherer*>(self);
+    try {
+      action(gatherer);
+      return READSTAT_HANDLER_OK;
+    } catch (...) {
+      gatherer.error_ = std::current_exception();
+      return READSTAT_HANDLER_ABORT;
+    }
+  }
+
+  [[noreturn]] void Refuse(std::string_view reason) const {
+    throw InputError("{} is {} that is damaged or cut short: {}", frame_.name, frame_.format,
+                     reason);
+  }
+
+  void AddVariable(readstat_variable_t* variable, const char* label_set) {
+    FrameColumn column{.name = OrEmpty(readstat_variable_get_name(variable)),
+                       .missing = {{kDeclaredMissing, kDeclaredMissing}}};
+    StoredColumn stored{OrEmpty(label_set),
+                        DateScaleOf(OrEmpty(readstat_variable_get_format(variable)))};
+    column.categorical =
+        stored.date || readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
+    for (int i = 0; !column.categorical && i < readstat_variable_get_missing_ranges_count(variable);
+         ++i) {
+      column.missing.push_back(
+          {readstat_double_value(readstat_variable_get_missing_range_lo(variable, i)),
+           readstat_double_value(readstat_variable_get_missing_range_hi(variable, i))});
+    }
+    frame_.columns.push_back(std::move(column));
+    stored_.push_back(std::move(stored));
+  }
+
+  void AddValueLabel(const std::string& set, readstat_value_t value, const std::string& label) {
+    LabelSet& labels = label_sets_[set];
+    if (IsText(value)) {
+      labels.of_text[OrEmpty(readstat_string_value(value))] = label;
+    } else if (readstat_value_is_missing(value, nullptr) == 0 &&
+               !std::isnan(NumberOfValue(value))) {
+      labels.of_number[NumberOfValue(value)] = label;
+    }
+  }
+
+  void BeginRow() {
+    if (frame_.rows++ == 0) {
+      needed_ = NeededColumns(frame_, options_);
+      needed_count_ = std::ranges::count(needed_, true);
+    }
+    const size_t rows = std::max(frame_.rows, announced_rows_);
+    if (rows > limits_.passed_cells / needed_.size()) {
+      throw InputError("{} has more cells than the limit of {} for its format", frame_.name,
+                       limits_.passed_cells);
+    }
+    if (rows * needed_count_ > limits_.cells) {
+      throw InputError(
+          Diagnostic{.code = "too-large",
+                     .message = fmt::format("{} has more cells than the limit of {} for its format",
+                                            frame_.name, limits_.cells),
+                     .remedies = {{"columns", "", "to choose some"}}});
+    }
+  }
+
+  void AddCell(readstat_variable_t* variable, readstat_value_t value) {
+    const size_t c = readstat_variable_get_index(variable);
+    if (c == 0) BeginRow();
+    if (c >= needed_.size()) Refuse("a cell belongs to no variable");
+    if (needed_[c]) stored_[c].cells.push_back(CellOf(variable, value, stored_[c]));
+  }
+
+  double CellOf(readstat_variable_t* variable, readstat_value_t value, StoredColumn& column) {
+    if (readstat_value_is_tagged_missing(value) != 0) return kDeclaredMissing;
+    if (readstat_value_is_system_missing(value) != 0) return NAN;
+    if (!IsText(value) && !column.date) return NumberOfValue(value);
+    if (readstat_value_is_defined_missing(value, variable) != 0) return kDeclaredMissing;
+    const DateScale date = column.date.value_or(DateScale());
+    const std::string text = IsText(value)
+                                 ? OrEmpty(readstat_string_value(value))
+                                 : DateText(NumberOfValue(value) / date.per_day + date.epoch);
+    text_bytes_ += text.size();
+    if (text_bytes_ > limits_.file_bytes) {
+      throw InputError("{} has more text than the limit of {}", frame_.name,
+                       FormatBytes(static_cast<double>(limits_.file_bytes)));
+    }
+    if (text.empty()) return NAN;
+    return column.index_of_text.try_emplace(text, column.index_of_text.size()).first->second;
+  }
+
+  void Complete(const StoredColumn& stored, FrameColumn& column) const {
+    const auto set = label_sets_.find(stored.label_set);
+    const LabelSet labels = set != label_sets_.end() ? set->second : LabelSet();
+    column.cells = stored.cells.data();
+    if (!column.categorical) column.labels = labels.of_number;
+    for (const auto& [text, index] : stored.index_of_text) {
+      // A scale keeps its own text, which may be numbers for a threshold.
+      const auto found =
+          stored.index_of_text.size() <= 2 ? labels.of_text.find(text) : labels.of_text.end();
+      column.labels[index] = found != labels.of_text.end() ? found->second : text;
+    }
+  }
+
+  Frame frame_;
+  const ReadOptions& options_;
+  const OfficeLimits& limits_;
+  std::vector<StoredColumn> stored_;
+  std::vector<bool> needed_;
+  size_t needed_count_ = 0;
+  std::map<std::string, LabelSet> label_sets_;
+  size_t announced_rows_ = 0;
+  size_t text_bytes_ = 0;
+  std::string weight_name_;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+LabelledTable ReadStatisticsFile(StatisticsPackage package, const std::string& name,
+                                 std::string_view bytes, const ReadOptions& options,
+                                 const OfficeLimits& limits) {
+  const bool spss = package == StatisticsPackage::kSpss;
+  const std::unique_ptr<readstat_parser_t, void (*)(readstat_parser_t*)> parser(
+      readstat_parser_init(), readstat_parser_free);
+  ByteCursor cursor{bytes};
+  cursor.ServeTo(parser.get());
+  FrameGatherer gatherer({name, spss ? "an SPSS file" : "a Stata file"}, options, limits);
+  gatherer.ListenTo(parser.get());
+  const readstat_error_t outcome =
+      (spss ? readstat_parse_sav : readstat_parse_dta)(parser.get(), "", &gatherer);
+  return std::move(gatherer).Finish(outcome);
+}
+
+}  // namespace boltzlab

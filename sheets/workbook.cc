@@ -1,0 +1,247 @@
+#include "sheets/workbook.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/base/check.h"
+#include "core/base/text.h"
+#include "core/io/formats.h"
+#include "core/io/records.h"
+#include "core/io/value.h"
+#include "sheets/cell_reader.h"
+#include "sheets/xml_package.h"
+
+namespace boltzlab {
+namespace {
+
+// Excel's own.
+constexpr size_t kLastSheetRow = 1 << 20;
+constexpr size_t kLastSheetColumn = 1 << 14;
+
+// "book.xlsx, sheet 'Data', cell AB3".
+std::string CellAddress(const std::string& source, Place place) {
+  std::string letters;
+  for (size_t rest = place.column; rest > 0; rest = (rest - 1) / 26) {
+    letters.insert(letters.begin(), static_cast<char>('A' + (rest - 1) % 26));
+  }
+  return fmt::format("{}, cell {}{}", source, letters, place.line);
+}
+
+// 28 for "AB3", and 0 if there is no address.
+size_t ColumnInAddress(std::string_view address) {
+  size_t column = 0;
+  for (const char letter : address.substr(0, 4)) {
+    if (letter >= 'A' && letter <= 'Z') column = 26 * column + (letter - 'A' + 1);
+  }
+  return column;
+}
+
+// One sheet, and the rectangle in which its cells have something.
+class Worksheet {
+ public:
+  Worksheet(std::string source, XmlPart part, const CellReader& reader)
+      : source_(std::move(source)), part_(std::move(part)), reader_(&reader) {
+    ForEachCell([&](Place place, pugi::xml_node cell) {
+      first_ = {std::min(first_.line, place.line), std::min(first_.column, place.column)};
+      last_ = {place.line, std::max(last_.column, place.column)};
+      if (ChildNamed(cell, "f").empty()) return;
+      if (!first_formula_) first_formula_ = place;
+      if (!first_unstored_ && LacksStoredValue(cell)) first_unstored_ = place;
+      formulas_are_zero_ = formulas_are_zero_ && reader.TextOf(cell) == "0";
+    });
+  }
+
+  bool empty() const { return last_.line == 0; }
+
+  // `stale` is whether the workbook asks to be computed afresh when it is opened.
+  LabelledTable Read(bool stale, const ReadOptions& options, const OfficeLimits& limits) const {
+    const std::string csv = AsCsv(limits);
+    Input rows = Input::FromBytes(source_, csv);
+    const auto place_name = [&](Place place) {
+      return CellAddress(source_, {place.line, place.column + first_.column - 1});
+    };
+    LabelledTable table = ReadSheet(rows, place_name, options);
+    const auto warn = [&](Place place, const std::string& problem) {
+      table.data.diagnostics.push_back(Warning(
+          "uncomputed-formula", problem + "; open the workbook in a spreadsheet, and save it"));
+      table.data.diagnostics.back().place = CellAddress(source_, place);
+    };
+    if (first_unstored_) {
+      warn(*first_unstored_, "a formula has no stored value, and any such cell is missing");
+    } else if (first_formula_ && stale && formulas_are_zero_) {
+      warn(*first_formula_, "every formula has 0 for its value, and may never have been computed");
+    }
+    return table;
+  }
+
+ private:
+  // Those that are not empty, in order. A row or a cell without an address follows the last.
+  template <class Visit>
+  void ForEachCell(Visit visit) const {
+    Place place;
+    for (const pugi::xml_node row : ChildNamed(part_.root(), "sheetData")) {
+      if (!HasLocalName(row, "row")) continue;
+      place = {Next(place.line, row.attribute("r").as_ullong(), kLastSheetRow), 0};
+      for (const pugi::xml_node cell : row) {
+        if (!HasLocalName(cell, "c")) continue;
+        place.column =
+            Next(place.column, ColumnInAddress(cell.attribute("r").value()), kLastSheetColumn);
+        if (!reader_->IsEmpty(cell)) visit(place, cell);
+      }
+    }
+  }
+
+  size_t Next(size_t previous, size_t given, size_t last) const {
+    const size_t next = given == 0 ? previous + 1 : given;
+    if (next <= previous || next > last) {
+      throw InputError("{} is damaged: its cells are out of order, or outside the sheet", source_);
+    }
+    return next;
+  }
+
+  // Line N is row N of the sheet.
+  std::string AsCsv(const OfficeLimits& limits) const {
+    const size_t commas = last_.column - first_.column;
+    if ((last_.line - first_.line + 1) * (commas + 1) > limits.cells) {
+      throw InputError("{}: the table reaches to here, and so has more cells than the limit of {}",
+                       CellAddress(source_, last_), limits.cells);
+    }
+    std::string csv(first_.line - 1, '\n');
+    Place at = first_;
+    const auto move_to = [&](Place place) {
+      for (; at.line < place.line; at = {at.line + 1, first_.column})
+        csv.append(last_.column - at.column, ',') += '\n';
+      csv.append(place.column - std::exchange(at.column, place.column), ',');
+    };
+    ForEachCell([&](Place place, pugi::xml_node cell) {
+      const std::optional<std::string> text = reader_->TextOf(cell);
+      if (!text)
+        throw InputError("{}: the workbook is damaged, and lacks this cell's text",
+                         CellAddress(source_, place));
+      move_to(place);
+      csv += CsvCell(*text);
+      if (csv.size() > limits.file_bytes) {
+        throw InputError("{} has more text than the limit of {}", source_,
+                         FormatBytes(static_cast<double>(limits.file_bytes)));
+      }
+    });
+    move_to(last_);
+    return csv;
+  }
+
+  std::string source_;
+  XmlPart part_;
+  const CellReader* reader_;
+  Place first_{kLastSheetRow, kLastSheetColumn};
+  Place last_;
+  std::optional<Place> first_formula_;
+  std::optional<Place> first_unstored_;
+  bool formulas_are_zero_ = true;
+};
+
+struct SheetEntry {
+  std::string name;
+  std::string path;
+  bool hidden = false;
+};
+
+// In the order of their tabs. A sheet that is only a chart is none.
+std::vector<SheetEntry> SheetsOf(pugi::xml_node workbook, const std::vector<PartLink>& links) {
+  std::map<std::string, std::string> paths;
+  for (const PartLink& link : links) {
+    if (link.type == "worksheet") paths[link.id] = link.path;
+  }
+  std::vector<SheetEntry> sheets;
+  for (const pugi::xml_node sheet : ChildNamed(workbook, "sheets")) {
+    const auto is_link = [](pugi::xml_attribute attribute) {
+      return std::string_view(attribute.name()).ends_with(":id");
+    };
+    const auto found = paths.find(sheet.find_attribute(is_link).value());
+    if (found == paths.end()) continue;
+    sheets.push_back(
+        {CleanText(sheet.attribute("name").value()), found->second,
+         std::string_view(sheet.attribute("state").as_string("visible")) != "visible"});
+  }
+  return sheets;
+}
+
+[[noreturn]] void RefuseChoiceOfSheet(const std::string& problem,
+                                      const std::vector<SheetEntry>& sheets) {
+  std::vector<std::string> names;
+  for (const SheetEntry& sheet : sheets) names.push_back(sheet.name);
+  throw InputError(
+      Diagnostic{.code = "which-sheet",
+                 .message = fmt::format("{}; its sheets are {}", problem, QuoteSome(names)),
+                 .remedies = {{"sheet", "NAME", "to choose one"}}});
+}
+
+// The one that is asked for, by name or else by position; or all that show.
+std::vector<SheetEntry> CandidateSheets(const std::string& name,
+                                        const std::vector<SheetEntry>& sheets,
+                                        const std::string& wanted) {
+  if (wanted.empty()) {
+    std::vector<SheetEntry> shown = sheets;
+    std::erase_if(shown, [](const SheetEntry& sheet) { return sheet.hidden; });
+    return shown;
+  }
+  for (const SheetEntry& sheet : sheets) {
+    if (Folded(sheet.name) == Folded(CleanText(wanted))) return {sheet};
+  }
+  for (size_t i = 0; i < sheets.size(); ++i) {
+    if (wanted == std::to_string(i + 1)) return {sheets[i]};
+  }
+  RefuseChoiceOfSheet(fmt::format("{} has no sheet {}", name, Quote(wanted)), sheets);
+}
+
+std::string PathOfType(const std::vector<PartLink>& links, std::string_view type) {
+  const auto found = std::ranges::find(links, type, &PartLink::type);
+  return found != links.end() ? found->path : "";
+}
+
+}  // namespace
+
+LabelledTable ReadWorkbook(const std::string& name, std::string_view bytes,
+                           const ReadOptions& options, const OfficeLimits& limits) {
+  XmlPackage package(name, bytes, limits.xml_bytes);
+  const std::string path = PathOfType(package.LinksOf(""), "officeDocument");
+  const XmlPart workbook = path.ends_with(".xml") ? package.Read(path) : XmlPart();
+  if (!HasLocalName(workbook.root(), "workbook")) {
+    throw InputError(
+        "{} is a zip archive, or a document such as .ods or .xlsb, and no .xlsx workbook: unpack "
+        "it, or save the table as .xlsx or CSV",
+        name);
+  }
+  const std::vector<PartLink> links = package.LinksOf(path);
+  const std::vector<SheetEntry> sheets = SheetsOf(workbook.root(), links);
+  if (sheets.empty()) throw InputError("{} has no sheet of cells", name);
+  const std::vector<SheetEntry> candidates = CandidateSheets(name, sheets, options.sheet);
+  constexpr size_t kMostToLookInto = 32;
+  if (candidates.size() > kMostToLookInto) RefuseChoiceOfSheet(name + " has many sheets", sheets);
+
+  const auto part_of_type = [&](std::string_view type) {
+    const std::string part = PathOfType(links, type);
+    return part.empty() ? XmlPart() : package.Read(part);
+  };
+  const CellReader reader(workbook.root(), part_of_type("sharedStrings").root(),
+                          part_of_type("styles").root());
+  std::optional<Worksheet> chosen;
+  for (const SheetEntry& entry : candidates) {
+    Worksheet sheet(fmt::format("{}, sheet {}", name, Quote(entry.name)), package.Read(entry.path),
+                    reader);
+    if (sheet.empty()) continue;
+    if (chosen) RefuseChoiceOfSheet(name + " has data on several sheets", sheets);
+    chosen = std::move(sheet);
+  }
+  if (!chosen) {
+    RefuseChoiceOfSheet(fmt::format("{} has nothing on {}", name,
+                                    options.sheet.empty() ? "any sheet that shows" : "that sheet"),
+                        sheets);
+  }
+  return chosen->Read(ChildNamed(workbook.root(), "calcPr").attribute("fullCalcOnLoad").as_bool(),
+                      options, limits);
+}
+
+}  // namespace boltzlab
