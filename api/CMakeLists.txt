@@ -1,11 +1,17 @@
 # The one library that is installed. It is shared, so that its users need none of its dependencies'
 # headers, and it shows only the names of its one header.
-add_library(boltzlab_api SHARED data.cc model.cc state.cc)
+option(BOLTZLAB_SHARED "A shared library; a static one is for linking into a binding" ON)
+set(sources analysis.cc data.cc model.cc options.cc queries.cc reports.cc results.cc)
+if(BOLTZLAB_SHARED)
+  add_library(boltzlab_api SHARED ${sources})
+else()
+  add_library(boltzlab_api STATIC ${sources})
+endif()
 add_library(boltzlab::boltzlab ALIAS boltzlab_api)
 target_link_libraries(boltzlab_api PRIVATE boltzlab_core boltzlab_report)
 boltzlab_batch(boltzlab_api)
 boltzlab_optimise(boltzlab_api 1)
-if(NOT APPLE)  # Its linker lacks the flag, which also hides the standard library's templates.
+if(BOLTZLAB_SHARED AND NOT APPLE)  # Apple's linker lacks the flag, which also hides the standard library's templates.
   target_link_options(boltzlab_api PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 target_compile_features(boltzlab_api INTERFACE cxx_std_17)

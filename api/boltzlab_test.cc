@@ -47,6 +47,40 @@ TEST(ApiTest, SavesLoadsAndReadsASecondFileByName) {
   std::remove(path.c_str());
 }
 
+TEST(ApiTest, ReadsColumnsInMemoryWithTheirLabelsAndCounts) {
+  const std::int32_t answers[] = {1, 2, 2, 1};
+  const double cells[] = {0, 2, 1, 1, NAN, 1, 1, 1};  // A flag and a count, row after row.
+  const std::vector<Data::Column> columns = {
+      {.name = "smokes", .cells = answers, .labels = {{1, "Yes"}, {2, "No"}}},
+      {.name = "flag", .cells = cells, .stride = 2},
+      {.name = "count", .cells = cells + 1, .stride = 2}};
+  const Data data = Data::FromColumns(columns, 4, {.weights = "count"});
+  EXPECT_EQ(data.ToCsv(), "smokes,flag\n1,0\n1,0\n0,1\n0,NA\n1,1\n");
+  const std::string json = Model::Fit(data).ToJson();
+  const Model model = Model::FromJson(json);
+  EXPECT_EQ(model.ToJson(), json);
+  EXPECT_EQ(model.codings()[0].one, "Yes");
+  EXPECT_EQ(model.ReadColumns({columns[1]}, 2, {.may_lack = {"smokes"}}).ToCsv(),
+            "smokes,flag\nNA,0\nNA,1\n");
+  EXPECT_THROW(Data::FromColumns(columns, 0, {}), std::runtime_error);
+  EXPECT_THROW(Data::FromColumns({}, 4, {}), std::runtime_error);
+}
+
+TEST(ApiTest, AFrontEndCanWordAnErrorInItsOwnWay) {
+  Data::Diagnostic diagnostic;
+  try {
+    FitOfFiveRows().Resampled("pairs", {});
+  } catch (const std::exception& error) {
+    diagnostic = Data::Diagnostic::Of(error);
+  }
+  const auto spell = [](std::string_view option, std::string_view value) {
+    return "`" + std::string(option) + " = " + std::string(value) + "`";
+  };
+  EXPECT_EQ(diagnostic.code, "no-bootstrap");
+  EXPECT_THAT(diagnostic.Worded(spell), testing::EndsWith("use `bootstrap = 1000`"));
+  EXPECT_EQ(Data::Diagnostic::Of(std::logic_error("why")).Worded(spell), "why");
+}
+
 TEST(ApiTest, ArraysGoInAndComeOut) {
   const std::vector<uint8_t> values = {0, 1, 1, 9, 0, 0};
   const std::vector<uint8_t> missing = {0, 0, 0, 1, 0, 0};

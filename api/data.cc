@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/data/weight_kinds.h"
 #include "core/io/export.h"
 #include "core/io/value.h"
 #include "state.h"
@@ -48,13 +49,29 @@ std::vector<uint8_t> Unpacked(const BitMatrix& bits, const Observations& cells) 
 
 }  // namespace
 
+std::shared_ptr<const Data::State> Data::State::Of(LabelledTable table, const Options& options) {
+  auto state = std::make_shared<State>(State{std::move(table.data)});
+  WeightOptions weights;
+  weights.kind = options.weight_kind.value_or(weights.kind);
+  const std::vector<size_t> source_rows = ApplyWeights(*state, weights);
+  if (options.by.empty()) return state;
+  state->by = table.labels[0].name;
+  GroupLabels labels{std::move(table.labels[0].cells)};
+  if (!options.paired.empty()) labels.paired = std::move(table.labels[1].cells);
+  state->groups = ForCopiedRows(labels, source_rows);
+  return state;
+}
+
 Data::Data(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Data Data::Read(const std::string& path) { return Read(path, {}); }
 
 Data Data::Read(const std::string& path, const Options& options) {
-  return Data(
-      std::make_shared<State>(State{ReadData(Input::FromFile(path), ReadOptionsOf(options))}));
+  return Data(State::Of(ReadLabelled(Input::FromFile(path), ReadOptionsOf(options)), options));
+}
+
+Data Data::FromColumns(const std::vector<Column>& columns, size_t rows, const Options& options) {
+  return Data(State::Of(ReadFrame(FrameOf(columns, rows), ReadOptionsOf(options)), options));
 }
 
 Data::Data(const std::vector<std::string>& variables, const std::vector<std::optional<bool>>& cells)

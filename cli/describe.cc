@@ -1,4 +1,4 @@
-#include "core/workflow/describe.h"
+#include "core/workflow/description_tables.h"
 
 #include <fmt/format.h>
 
@@ -24,29 +24,6 @@ struct DescribeFlags {
   std::string path;
   bool json = false;
 };
-
-struct NamedFigure {
-  std::string key;
-  std::optional<Quantity> figure;  // Nothing if it cannot be estimated.
-};
-
-std::vector<NamedFigure> HeadlineFigures(const Description& description) {
-  std::vector<NamedFigure> figures;
-  const auto add = [&](const std::string& prefix, const std::optional<Information>& information) {
-    for (const auto& [key, member] :
-         {std::pair{"entropy", &Information::entropy},
-          std::pair{"independent_entropy", &Information::independent_entropy},
-          std::pair{"multi_information", &Information::multi_information}}) {
-      figures.push_back({prefix + key});
-      if (information) figures.back().figure = (*information).*member;
-    }
-  };
-  add("", description.information);
-  if (!description.data) return figures;
-  add("data_", description.data->information);
-  figures.push_back({"share", description.data->share});
-  return figures;
-}
 
 std::optional<Quantity> DataRowSum(const DataDescription& data, size_t sum) {
   return data.row_sums.empty() ? std::nullopt : std::optional(data.row_sums[sum]);

@@ -92,5 +92,76 @@ TEST_F(LibraryTest, ScoresSamplesAndReportsAreThePrograms) {
   EXPECT_EQ(small.ReportHtml({}), ReadFile(folder_ / "r.html"));
 }
 
+TEST_F(LibraryTest, QueriesAreThePrograms) {
+  const Data::Options reading{.columns = {"1-6"}, .na = {"9"}, .skip = 1};
+  const Model model = Model::Fit(Data::Read(data_, reading), {.hidden = 2, .epochs = 5});
+  model.Save(folder_ / "m.json");
+  const Data data = model.ReadWith(data_, {.na = {"9"}, .skip = 1, .keep_blank_rows = true});
+  const auto as_csv = [](const Model::Estimates& found) {
+    std::string csv = Join(found.columns, ",") + "\n";
+    for (size_t k = 0; k < found.values.size(); ++k) {
+      csv += fmt::format("{}{}", found.values[k], (k + 1) % found.columns.size() == 0 ? '\n' : ',');
+    }
+    return csv;
+  };
+  const std::string files = " m.json d.csv --na 9 --skip 1";
+  EXPECT_EQ(as_csv(model.Predict(data, {.targets = {"x3", "x1"}})),
+            Program("predict --target x3,x1" + files));
+  EXPECT_EQ(as_csv(model.Transform(data, {})), Program("transform" + files));
+  EXPECT_EQ(model.Impute(data, 1, {.seed = 2}).rows.ToCsv(), Program("impute --seed 2" + files));
+  EXPECT_EQ(model.SampleWith(9, {.given = {{"x0", "4"}}}).rows.ToCsv(),
+            Program("sample m.json -n 9 --given x0=4"));
+  EXPECT_THAT(Program("score --rows" + files),
+              testing::HasSubstr(fmt::format("\n{},0\n", model.EvaluateRows(data, {}).values[7])));
+  const Data::Table information = Model::Analysis::Describe(model, data, {}).table("information");
+  EXPECT_THAT(Program("describe --json" + files),
+              testing::HasSubstr(fmt::format("\"entropy\": {},", information.numbers("value")[0])));
+}
+
+TEST_F(LibraryTest, AnalysesAreThePrograms) {
+  const std::string table = " d.csv --columns 1-6 --na 9 --skip 1 --select l1-ebic --seed 4 ";
+  Data::Options reading{.columns = {"1-6"}, .na = {"9"}, .skip = 1};
+  const Data data = Data::Read(data_, reading);
+  Model::Options options{.select = "l1-ebic", .seed = 4, .subsamples = 20, .permutations = 20};
+
+  Program("stability --subsamples 20 --report r.html" + table);
+  EXPECT_EQ(Model::Analysis::Stability(data, options).ReportHtml(), ReadFile(folder_ / "r.html"));
+
+  reading.by = "x9";
+  const auto groups = Model::Analysis::Compare(Data::Read(data_, reading), options);
+  Program("compare --by x9 --permutations 20 --report r.html --figure n.svg --methods m.txt" +
+          table);
+  EXPECT_EQ(groups.ReportHtml(), ReadFile(folder_ / "r.html"));
+  EXPECT_EQ(groups.FigureSvg(""), ReadFile(folder_ / "n.svg"));
+  EXPECT_EQ(groups.MethodsText(), ReadFile(folder_ / "m.txt"));
+  EXPECT_EQ(groups.table("groups").texts("group"), (std::vector<std::string>{"2", "4"}));
+  EXPECT_EQ(groups.models().size(), 2);
+
+  options.bootstrap = 20;
+  const Model model = Model::Fit(data, options);
+  Program(
+      "fit -o m.json --bootstrap 20 --pairs pairs --centrality centrality --draws draws "
+      "--differences differences --figure network=network.svg --figure edges=edges.svg --methods "
+      "m.txt" +
+      table);
+  for (const std::string name : {"pairs", "centrality", "differences", "draws"})
+    EXPECT_EQ(model.Resampled(name, {}).ToCsv(), ReadFile(folder_ / name));
+  for (const std::string kind : {"network", "edges"})
+    EXPECT_EQ(model.FigureSvg(kind, {}, {}), ReadFile(folder_ / (kind + ".svg")));
+  EXPECT_EQ(model.MethodsText({}), ReadFile(folder_ / "m.txt"));
+  EXPECT_EQ(model.Centrality().ToCsv(), Program("centrality m.json"));
+}
+
+TEST_F(LibraryTest, WeightsAndAGraphAreThePrograms) {
+  WriteFile(folder_ / "w.csv",
+            "a,b,c,w\n0,0,1,2.5\n0,1,1,1\n1,0,0,1.5\n1,1,0,3\n1,1,1,1\n0,0,0,2\n");
+  WriteFile(folder_ / "g.csv", "c,a\n");
+  Model::Options options;
+  options.graph = {{{"c", "a"}}};
+  const Model model = Model::Fit(Data::Read(folder_ / "w.csv", {.weights = "w"}), options);
+  EXPECT_EQ(model.edges().size(), 1);
+  EXPECT_EQ(model.ToJson(), Program("fit w.csv --weights w --graph g.csv -o -"));
+}
+
 }  // namespace
 }  // namespace boltzlab

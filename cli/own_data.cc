@@ -41,7 +41,10 @@ LabelledTable LoadLabelled(const std::string& path, ReadOptions options) {
 DataTable LoadDataFor(const NamedModel& model, const std::string& path, ReadOptions options,
                       bool coded) {
   options.more_formats = ReadOfficeFormats;
-  DataTable data = ReadFor(model, Input::FromFile(path), std::move(options), coded);
+  const auto read = [&](const ReadOptions& how) {
+    return ReadLabelled(Input::FromFile(path), how);
+  };
+  DataTable data = ReadFor(model, read, std::move(options), coded).data;
   NoticeAll(data.diagnostics);
   return data;
 }

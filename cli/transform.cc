@@ -24,8 +24,7 @@ void PrintHiddenUnits(const TransformFlags& flags, const Context& context) {
       TransformRows(context, model.machine, data.cells, flags.query.inference);
   NoticeAll(result.diagnostics);
   std::vector<Variable> columns;
-  for (size_t j = 1; j <= model.machine.hidden(); ++j)
-    columns.push_back({fmt::format("hidden{}", j)});
+  for (const std::string& name : HiddenNames(model.machine)) columns.push_back({name});
   WriteProbabilities(context, columns, result.probabilities, output);
 }
 

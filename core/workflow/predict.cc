@@ -55,6 +55,12 @@ PredictResult TransformRows(const Context& context, const BoltzmannMachine& mach
   return PredictRows(context, machine, rows, hidden, options);
 }
 
+std::vector<std::string> HiddenNames(const BoltzmannMachine& machine) {
+  std::vector<std::string> names;
+  for (size_t j = 1; j <= machine.hidden(); ++j) names.push_back(fmt::format("hidden{}", j));
+  return names;
+}
+
 void RequireHiddenUnits(const BoltzmannMachine& machine) {
   if (machine.hidden() > 0) return;
   throw InputError(

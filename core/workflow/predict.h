@@ -36,6 +36,9 @@ PredictResult PredictRows(const Context& context, const BoltzmannMachine& machin
 PredictResult TransformRows(const Context& context, const BoltzmannMachine& machine,
                             const Observations& rows, InferenceOptions options);
 
+// The names of its columns: hidden1, hidden2, ...
+std::vector<std::string> HiddenNames(const BoltzmannMachine& machine);
+
 // Throws that error, for those who would know before they read a table.
 void RequireHiddenUnits(const BoltzmannMachine& machine);
 

@@ -54,9 +54,11 @@ Diagnostics VerdictOn(const Likelihood& score, double precision) {
 
 }  // namespace
 
-DataTable ReadFor(const NamedModel& model, Input input, ReadOptions options, bool coded) {
+LabelledTable ReadFor(const NamedModel& model, const TableSource& read, ReadOptions options,
+                      bool coded) {
   options.expected = coded ? AsBits(model.variables) : model.variables;
-  DataTable data = ReadData(std::move(input), options);
+  LabelledTable table = read(options);
+  DataTable& data = table.data;
   // The bits stand for the model's labels, whatever they were read from.
   if (coded) data.variables = model.variables;
   if ((options.threshold || !options.thresholds.empty()) && options.expected[0].coding) {
@@ -64,7 +66,7 @@ DataTable ReadFor(const NamedModel& model, Input input, ReadOptions options, boo
         Warning("unused-option", "is ignored for the variables whose coding the model holds"));
     data.diagnostics.back().option = "threshold";
   }
-  return data;
+  return table;
 }
 
 std::vector<Variable> AsBits(std::vector<Variable> variables) {

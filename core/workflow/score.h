@@ -2,6 +2,7 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_SCORE_H_
 #define BOLTZLAB_CORE_WORKFLOW_SCORE_H_
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,8 +16,11 @@
 
 namespace boltzlab {
 
+using TableSource = std::function<LabelledTable(const ReadOptions& options)>;
+
 // Reads a table with the model's variables and codings; if `coded`, it holds their bits.
-DataTable ReadFor(const NamedModel& model, Input input, ReadOptions options, bool coded);
+LabelledTable ReadFor(const NamedModel& model, const TableSource& read, ReadOptions options,
+                      bool coded);
 // The same variables, for a file that holds their bits rather than their labels.
 std::vector<Variable> AsBits(std::vector<Variable> variables);
 

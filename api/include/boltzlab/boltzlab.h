@@ -1,19 +1,24 @@
 // The public C++ interface of boltzlab: read a binary table, fit a Boltzmann machine to it, and
-// score and sample the result. It needs C++17 and the standard library only. Code that compiles
+// query and analyse the result. It needs C++17 and the standard library only. Code that compiles
 // against it will compile against every later version; docs/library.md says more.
 //
-// Data and Model are immutable values: cheap to copy, and safe to share between threads. Whatever
-// fails throws a std::exception whose what() names the place and the cause.
+// Its classes are immutable values: cheap to copy, and safe to share between threads.
+// Whatever fails throws a std::exception whose what() names the place and the cause.
 #ifndef BOLTZLAB_BOLTZLAB_H_
 #define BOLTZLAB_BOLTZLAB_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -33,7 +38,18 @@ class Data {
     std::optional<std::string> missing{};
     std::optional<std::string> header{};
     std::size_t skip = 0;
-    bool coded = false;  // For Model::ReadWith.
+    bool coded = false;  // For Model::ReadWith and ReadColumns.
+    std::vector<std::string> one{};
+    std::vector<std::string> zero{};
+    std::optional<std::string> blank{};
+    std::optional<std::size_t> header_rows{};
+    std::string weights{};  // Where they count rows, the Data has each row that often.
+    std::optional<std::string> weight_kind{};
+    std::string by{};  // This and the next are for Analysis::Compare.
+    std::string paired{};
+    // For a model's queries: rows without a known cell are kept, and so line up with the source.
+    bool keep_blank_rows = false;
+    std::vector<std::string> may_lack{};  // Variables of the model that are missing if absent.
   };
 
   // A notice, with what a program needs to act on it.
@@ -43,11 +59,63 @@ class Data {
     std::string place;                 // Such as a line of a file; may be empty.
     std::vector<std::string> options;  // Those that would cure it.
     std::string text;                  // The whole of it, as in notices().
+
+    // The parts of the text: "PLACE: SUBJECT MESSAGE; use REMEDY, or REMEDY".
+    struct Remedy {
+      std::string option;
+      std::string value;  // Empty if the person must choose it, or there is none.
+      std::string purpose;
+    };
+    std::string subject{};  // An option; may be empty.
+    std::string message{};
+    std::vector<Remedy> remedies{};
+
+    // The text for a front end that has its own way to write an option, and a value unless empty.
+    std::string Worded(std::string (*spell)(std::string_view option, std::string_view value)) const;
+    // Of whatever the library has thrown.
+    static Diagnostic Of(const std::exception& error);
   };
 
-  // Any file that the program reads.
+  // A column of a data frame, in the caller's memory. It is read by the rules for a file.
+  struct Column {
+    std::string name;
+    // The first cell. NaN is missing, and so is the smallest int32_t, as in R.
+    std::variant<const double*, const std::int32_t*, const std::uint8_t*> cells;
+    std::ptrdiff_t stride = 1;               // From one row to the next, in cells.
+    std::map<double, std::string> labels{};  // What numbers stand for, as 1 for "Yes".
+    // Whether the numbers only index the labels. One without a label is then missing.
+    bool categorical = false;
+    std::vector<std::pair<double, double>> missing{};  // Closed ranges that mean missing.
+  };
+
+  // How a variable's cells became bits: by two labels, or as 1 from a threshold up.
+  struct Coding {
+    std::string zero = "0";
+    std::string one = "1";
+    std::optional<double> threshold{};
+  };
+
+  // A table of results, with the columns of the program's CSV. More may come, so find them by name.
+  struct Table {
+    struct Column {
+      std::string name;
+      std::variant<std::vector<double>, std::vector<std::string>> cells;  // NaN is missing.
+      bool whole = false;  // Whether it holds counts, or 0 and 1 for no and yes.
+    };
+
+    std::vector<Column> columns;
+    std::vector<Diagnostic> diagnostics;
+
+    const std::vector<double>& numbers(const std::string& column) const;
+    const std::vector<std::string>& texts(const std::string& column) const;
+    std::string ToCsv() const;
+  };
+
+  // Any file that the program reads, but for those of Excel, SPSS and Stata.
   static Data Read(const std::string& path);
   static Data Read(const std::string& path, const Options& options);
+  static Data FromColumns(const std::vector<Column>& columns, std::size_t rows,
+                          const Options& options);
   // `cells` holds row after row, with a cell for each variable; nullopt is a missing one.
   Data(const std::vector<std::string>& variables, const std::vector<std::optional<bool>>& cells);
   // From contiguous arrays of rows x variables.size() cells, row after row. A value is 0 or 1.
@@ -113,13 +181,32 @@ class Model {
     std::optional<std::size_t> batch{};
     std::size_t bootstrap = 0;
     Control control{};
+    // Pairs of names: the edges to fit, instead of chosen ones.
+    std::optional<std::vector<std::pair<std::string, std::string>>> graph{};
+    std::vector<std::string> communities{};     // Of each variable; or none.
+    std::optional<std::size_t> subsamples{};    // For Analysis::Stability.
+    std::optional<std::size_t> permutations{};  // For Analysis::Compare.
   };
 
-  // As the flags of `boltzlab score` and `sample`. New members will come last.
+  // As the flags of `boltzlab score`, `sample` and the other queries. New members will come last.
   struct Inference {
     std::uint64_t seed = 0;
     std::optional<double> precision{};
     Control control{};
+    std::map<std::string, std::string> given{};  // For SampleWith: 0, 1 or a label, by variable.
+    std::vector<std::string> targets{};          // For Predict; empty for all variables.
+    bool labels = false;                         // Whether the values of `given` are all labels.
+    std::string log_z{};  // For Evaluate: an earlier log_z_token, so as not to find ln Z again.
+  };
+
+  // A number for each row of some data and each of `columns`, row after row.
+  struct Estimates {
+    std::vector<std::string> columns;
+    std::vector<double> values;
+    std::vector<double> errors;  // Their standard errors; empty if all are exact.
+    bool converged = true;       // If not, neither can be trusted.
+    std::vector<Data::Diagnostic> diagnostics;
+    std::string log_z_token;  // From EvaluateRows.
   };
 
   // `auto [log_likelihood, error] = score` names the first two members.
@@ -166,12 +253,16 @@ class Model {
     std::optional<Interval> interval{};
   };
 
+  class Analysis;
+
   static Model Fit(const Data& data);
   static Model Fit(const Data& data, const Options& options);
   static Model Load(const std::string& path);
+  static Model FromJson(const std::string& text);
   void Save(const std::string& path) const;
 
   std::vector<std::string> variables() const;
+  std::vector<Data::Coding> codings() const;  // Of each variable.
   std::size_t hidden() const;
   double bias(std::size_t variable) const;
   // 0 if there is no such edge.
@@ -184,6 +275,9 @@ class Model {
   std::vector<Edge> edges() const;             // Among the variables.
   std::vector<Edge> hidden_edges() const;      // Among the hidden units, numbered from 0.
 
+  // Where the figures put each variable and then each hidden unit: x and y, in the unit square.
+  std::vector<double> Layout() const;
+
   // Whether the model's moments match those of the data that it was fitted to. False for a model
   // file that does not say.
   bool converged() const;
@@ -191,26 +285,77 @@ class Model {
   std::vector<std::string> notices() const;
   std::vector<Data::Diagnostic> diagnostics() const;
 
-  // The contents of the files of `boltzlab fit`: -o, --edges, --graphml, --spins and --report.
+  // The contents of the files of `boltzlab fit`: -o, --edges, --graphml and --spins.
   std::string ToJson() const;
   std::string EdgesCsv() const;
   std::string GraphMl() const;
   std::string SpinsCsv() const;
-  // Only for a model from Fit. It fits again, to score held-out rows, and draws with gnuplot.
+  // As --report and --methods; only for a model from Fit. They fit again, to score held-out rows.
   std::string ReportHtml(const Control& control) const;
+  std::string MethodsText(const Control& control) const;
+  // As --figure KIND=. "network" and "centrality" are for any model, and the others only for one
+  // from Fit. Without `communities`, it has those of the fit.
+  std::string FigureSvg(const std::string& kind, const std::vector<std::string>& communities,
+                        const Control& control) const;
+  // Only after a bootstrap: the table of --pairs, --centrality, --differences or --draws, by that
+  // word.
+  Data::Table Resampled(const std::string& table, const Control& control) const;
 
   // Reads a second file with the model's variables and codings.
   Data Read(const std::string& path) const;
   Data ReadWith(const std::string& path, const Data::Options& options) const;
+  Data ReadColumns(const std::vector<Data::Column>& columns, std::size_t rows,
+                   const Data::Options& options) const;
   // `data` must have the model's variables, in order: as from Read, or as it was fitted to.
   Score Evaluate(const Data& data, std::uint64_t seed = 0) const;
   Score EvaluateWith(const Data& data, const Inference& options) const;
   Data Sample(std::size_t rows, std::uint64_t seed = 0) const;
   Samples SampleWith(std::size_t rows, const Inference& options) const;
 
+  // The log-likelihood of each row's known cells, in nats.
+  Estimates EvaluateRows(const Data& data, const Inference& options) const;
+  // P(target = 1 | the row's other known cells).
+  Estimates Predict(const Data& data, const Inference& options) const;
+  // P(hidden unit = 1 | the row's known cells).
+  Estimates Transform(const Data& data, const Inference& options) const;
+  // `draws` completed copies of the data, one under another.
+  Samples Impute(const Data& data, std::size_t draws, const Inference& options) const;
+  // As `boltzlab centrality`; with data, it has the predictability too.
+  Data::Table Centrality() const;
+  Data::Table Centrality(const std::vector<std::string>& communities,
+                         const std::optional<Data>& data, const Control& control) const;
+
  private:
   struct State;
   explicit Model(std::shared_ptr<const State> state);
+
+  std::shared_ptr<const State> state_;
+};
+
+// What one of three commands finds, as named tables. docs/library.md lists them.
+class Model::Analysis {
+ public:
+  static Analysis Stability(const Data& data, const Options& options);
+  // `data` must have been read with `by`.
+  static Analysis Compare(const Data& data, const Options& options);
+  static Analysis Describe(const Model& model, const std::optional<Data>& data,
+                           const Inference& options);
+
+  std::vector<std::string> tables() const;
+  Data::Table table(const std::string& name) const;
+  // The model of all rows, or those of the groups in the order of the table "groups".
+  std::vector<Model> models() const;
+  std::vector<Data::Diagnostic> diagnostics() const;
+
+  // As --figure KIND=, --report and --methods, which Describe lacks. An empty kind is the first.
+  std::vector<std::string> figures() const;
+  std::string FigureSvg(const std::string& kind) const;
+  std::string ReportHtml() const;
+  std::string MethodsText() const;
+
+ private:
+  struct State;
+  explicit Analysis(std::shared_ptr<const State> state);
 
   std::shared_ptr<const State> state_;
 };
