@@ -4,6 +4,7 @@
 #   scripts/bench.sh [PART]... [FLAGS]     see --help
 #   scripts/bench.sh --install-peers       faiss, NumPy, PyTorch and scikit-learn, by micromamba
 #   scripts/bench.sh glmnet [DATA]         l1-ebic beside R's glmnet, which it installs
+#   scripts/bench.sh resampling [DATA]     compare and stability beside loops over glmnet
 #   scripts/bench.sh compare OLD NEW       faster, slower, same or inconclusive
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -27,6 +28,7 @@ install_peers() {
 case ${1:-} in
   --install-peers) install_peers; exit ;;
   glmnet) exec "$root/bench/peers/l1_ebic_vs_glmnet.sh" "${@:2}" ;;
+  resampling) exec "$root/bench/peers/resampling_vs_glmnet.sh" "${@:2}" ;;
   compare) exec python3 -B "$root/bench/compare.py" "${@:2}" ;;
   -h | --help) exec python3 -B "$root/bench/report.py" --help ;;
 esac
