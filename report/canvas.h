@@ -17,6 +17,7 @@ namespace boltzlab {
 inline constexpr double kFigureMillimetres = 180;
 inline constexpr double kFigureWidth = 680;
 inline constexpr double kTextSize = 11;
+inline constexpr double kBoldSize = 12.5;  // What bold text of that size is measured as.
 
 struct Position {
   double x = 0;

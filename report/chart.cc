@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/math.h"
+#include "report/lettering.h"
 
 namespace boltzlab {
 namespace {
@@ -85,7 +86,9 @@ void DrawChart(Canvas& canvas, const Chart& chart, const Box& cell) {
   rulers.x.DrawBelow(canvas, area);
   rulers.y.DrawLeftOf(canvas, area);
   for (const Trace& trace : chart.traces) DrawTrace(canvas, trace, chart, rulers);
-  canvas.Write({area.centre().x, cell.top + 13}, chart.title, {.bold = true});
+  const double half_title = TextWidth(chart.title, kBoldSize) / 2;
+  canvas.Write({std::min(area.centre().x, cell.right - half_title), cell.top + 13}, chart.title,
+               {.bold = true});
   canvas.Write({area.centre().x, area.bottom + 27}, chart.x_label);
   canvas.Write({cell.left + 10, area.centre().y}, chart.y_label, {.upwards = true});
 }

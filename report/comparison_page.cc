@@ -18,15 +18,16 @@
 namespace boltzlab {
 namespace {
 
-constexpr double kTestLevel = 0.05;
-
 bool Differs(const FamilyTest& test) { return test.p_adjusted <= kTestLevel; }
 
-// Such as "sex = female".
+// Labels as short as 1, f or yes mean little alone, and become "sex = f".
 std::vector<std::string> GroupNames(const ComparisonFindings& findings) {
+  const std::vector<ComparedGroup>& groups = findings.comparison.groups;
+  const bool terse = std::ranges::all_of(
+      groups, [](const ComparedGroup& group) { return group.label.size() <= 5; });
   std::vector<std::string> names;
-  for (const ComparedGroup& group : findings.comparison.groups)
-    names.push_back(findings.by + " = " + group.label);
+  for (const ComparedGroup& group : groups)
+    names.push_back((terse ? InLine(findings.by) + " = " : "") + InLine(group.label));
   return names;
 }
 
@@ -80,12 +81,20 @@ Picture GroupCentralities(const ComparisonFindings& findings) {
 
 Chart PermutationChart(const char* name, const char* statistic, const OverallTest& test) {
   constexpr size_t kBins = 30;
-  double top = test.statistic;
-  for (const double value : test.permuted) top = std::max(top, value);
+  // A few fits with huge weights would squeeze all others into one column.
+  std::vector<double> sorted = test.permuted;
+  std::ranges::sort(sorted);
+  const double bulk =
+      sorted.empty() ? 0 : std::min(sorted.back(), 2 * sorted[sorted.size() * 9 / 10]);
+  const double top = 1.02 * std::max(test.statistic, bulk);
   const double step = (top > 0 ? top : 1) / kBins;
-  std::array<double, kBins> counts = {};
-  for (const double value : test.permuted)
-    ++counts.at(std::min(kBins - 1, static_cast<size_t>(value / step)));
+  std::array<double, kBins + 1> counts = {};
+  for (const double value : sorted) ++counts.at(std::min(kBins, static_cast<size_t>(value / step)));
+  const double beyond = counts.back();
+  const Trace rest{beyond > 0 ? "all larger values" : "",
+                   TraceStyle::kColumns,
+                   {Shape::kSquare, kGrey.colour, kGrey.colour},
+                   {At((kBins - 0.5) * step, 0), At((kBins + 0.5) * step, beyond)}};
   Trace columns{"permutations", TraceStyle::kColumns, {Shape::kSquare, kSky.colour, kSky.colour}};
   for (size_t bin = 0; bin < kBins; ++bin)
     columns.points.push_back(At((static_cast<double>(bin) + 0.5) * step, counts.at(bin)));
@@ -97,7 +106,7 @@ Chart PermutationChart(const char* name, const char* statistic, const OverallTes
   return {.title = fmt::format("{}: p = {}", name, PValueText(test.p_value)),
           .x_label = statistic,
           .y_label = "permutations",
-          .traces = {columns, observed},
+          .traces = {columns, rest, observed},
           .y_kind = Ruler::Kind::kWhole};
 }
 
@@ -151,7 +160,7 @@ std::string DetailFinding(const ComparisonFindings& findings) {
   for (const auto& [index, tests] : findings.comparison.centralities) {
     std::vector<std::string> names;
     for (size_t i = 0; i < tests.size(); ++i) {
-      if (Differs(tests[i])) names.push_back(with_p(variables[i].name, tests[i]));
+      if (Differs(tests[i])) names.push_back(with_p(InLine(variables[i].name), tests[i]));
     }
     if (names.empty()) continue;
     any = true;
@@ -238,11 +247,14 @@ std::vector<Section> ComparisonSections(const ComparisonFindings& findings) {
 MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
   const GroupComparison& comparison = findings.comparison;
   MethodsParagraph methods(findings.data, findings.models);
+  std::vector<std::string> labels;
+  for (const ComparedGroup& group : comparison.groups) labels.push_back(InLine(group.label));
   methods.AddCentralities(!findings.communities.empty());
   methods.Add(fmt::format(
-      "The groups ({}) were compared by the network comparison test {}, with {} of their labels{}, "
+      "The groups by {} ({}) were compared with the network comparison test {}, in {} of their "
+      "labels{}, "
       "in each of which the whole fit was repeated.",
-      InWords(GroupNames(findings)), methods.Cite(CitedPaper::kNetworkComparison),
+      findings.by, InWords(labels, labels.size()), methods.Cite(CitedPaper::kNetworkComparison),
       Count(comparison.permutations, "permutation"),
       comparison.paired ? " within each set of paired observations" : ""));
   if (comparison.gaps_fixed) {

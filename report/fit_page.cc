@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/io/value.h"
 #include "report/agreement.h"
+#include "report/lettering.h"
 #include "report/methods.h"
 #include "report/model_figures.h"
 #include "report/network_picture.h"
@@ -76,7 +77,7 @@ Picture CentralityFigure(const FitFindings& fit) {
                           Pen{kBlue.colour, 1.3}}},
       "The centrality of each variable, in order of strength. A bar spans the middle 95% of the "
       "resamples. It shows how much the estimate varies, and is no confidence interval: resamples "
-      "select more edges than the data does, so it may even miss the estimate.");
+      "tend to select more edges than the data does, so it may even miss the estimate.");
 }
 
 Picture DifferenceFigure(const FitFindings& fit, bool of_edges) {
@@ -89,10 +90,11 @@ Picture DifferenceFigure(const FitFindings& fit, bool of_edges) {
   const BoltzmannMachine& machine = fit.model.machine;
   if (!of_edges) {
     return PlotDifferences(VariableLabels(fit.model.variables),
-                           fit.appraisal.centralities.at(0).values, tests->tests, caption);
+                           fit.appraisal.centralities.at(0).values, tests->tests, "variables",
+                           caption);
   }
   return PlotDifferences(PairLabels(fit.model.variables, machine.edges()), machine.weights(),
-                         tests->tests, caption);
+                         tests->tests, "edges", caption);
 }
 
 std::string NetworkFinding(const FitFindings& fit) {
@@ -107,8 +109,7 @@ std::string NetworkFinding(const FitFindings& fit) {
                                                         : fmt::format("{} are", edges.size()));
   if (edges.empty()) {
     return finding + (hidden > 0 ? "; the variables depend on each other through the hidden units."
-                                 : ". That does not show them to be independent: weak links are "
-                                   "missed when rows are few.");
+                                 : ". That does not show them to be independent.");
   }
   const auto negative =
       std::ranges::count_if(edges, [](const PairInterval& edge) { return edge.weight.value < 0; });
@@ -149,7 +150,8 @@ std::string CentralityFinding(const FitFindings& fit) {
     std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return values[i]; });
     std::vector<std::string> leaders;
     for (const size_t i : std::span(order).first(std::min<size_t>(3, order.size())))
-      leaders.push_back(fmt::format("{} ({})", fit.model.variables[i].name, Decimal(values[i])));
+      leaders.push_back(
+          fmt::format("{} ({})", InLine(fit.model.variables[i].name), Decimal(values[i])));
     sentences.push_back(fmt::format("{} is greatest for {}.",
                                     Capitalised(IndexName(centrality.index)), InWords(leaders)));
     const DifferenceTests* tests = TestsOf(fit, centrality.index);
@@ -159,9 +161,10 @@ std::string CentralityFinding(const FitFindings& fit) {
              (test.second == order[0] && test.difference.high < 0);
     };
     const auto lower = std::ranges::count_if(tests->tests, is_lower);
-    sentences.push_back(fmt::format(
-        "The bootstrap sets {} above {} of the other {}.", fit.model.variables[order[0]].name,
-        lower == 0 ? "none" : std::to_string(lower), Count(values.size() - 1, "variable")));
+    sentences.push_back(fmt::format("The bootstrap sets {} above {} of the other {}.",
+                                    InLine(fit.model.variables[order[0]].name),
+                                    lower == 0 ? "none" : std::to_string(lower),
+                                    Count(values.size() - 1, "variable")));
   }
   return Join(sentences, " ");
 }
@@ -217,7 +220,7 @@ Section CentralitySection(const FitFindings& fit) {
 MethodsParagraph MethodsOf(const FitFindings& fit) {
   MethodsParagraph methods(fit.data, std::array{&fit.model});
   const FitAppraisal& appraisal = fit.appraisal;
-  if (!appraisal.centralities.empty()) methods.AddCentralities(!appraisal.communities.empty());
+  if (!CentralityFinding(fit).empty()) methods.AddCentralities(!appraisal.communities.empty());
   if (HasIntervals(fit)) {
     methods.Add(fmt::format(
         "Intervals are 95% percentile intervals over {}, in each of which the whole fit was "

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -31,6 +32,7 @@ double WidthOfCode(int32_t code) {
 struct Glyph {
   std::string bytes;
   double width = 0;
+  bool right_to_left = false;
 };
 
 std::vector<Glyph> GlyphsOf(std::string_view text) {
@@ -43,7 +45,9 @@ std::vector<Glyph> GlyphsOf(std::string_view text) {
     if (length > 0 && utf8proc_category(code) == UTF8PROC_CATEGORY_CC) {
       glyph = {" ", WidthOfCode(' ')};
     } else if (length > 0 && code != 0xFFFE && code != 0xFFFF) {
-      glyph = {std::string(text.substr(0, length)), WidthOfCode(code)};
+      const auto direction = utf8proc_get_property(code)->bidi_class;
+      glyph = {std::string(text.substr(0, length)), WidthOfCode(code),
+               direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL};
     }
     text.remove_prefix(length > 0 ? length : 1);
     if (glyph.width == 0 && !glyphs.empty()) {
@@ -55,12 +59,25 @@ std::vector<Glyph> GlyphsOf(std::string_view text) {
   return glyphs;
 }
 
+// The length of the whole words with which both begin.
+size_t SharedStem(std::string_view a, std::string_view b) {
+  const size_t shared = std::ranges::mismatch(a, b).in1 - a.begin();
+  return a.substr(0, shared).find_last_of(" _.-") + 1;
+}
+
 }  // namespace
 
 std::string Printable(std::string_view text) {
   std::string printable;
   for (const Glyph& glyph : GlyphsOf(text)) printable += glyph.bytes;
   return printable;
+}
+
+std::string InLine(const std::string& text) {
+  for (const Glyph& glyph : GlyphsOf(text)) {
+    if (glyph.right_to_left) return text + "\u200E";
+  }
+  return text;
 }
 
 double TextWidth(std::string_view text, double size) {
@@ -91,8 +108,17 @@ std::string Shortened(std::string_view text, double size, double width) {
 
 std::vector<std::string> ShortNames(std::span<const std::string> names, double size, double width) {
   std::vector<std::string> labels;
+  std::map<std::string, std::vector<std::string>> alike;
+  for (const std::string& name : names)
+    alike[labels.emplace_back(Shortened(name, size, width))].push_back(name);
+  for (auto& entry : alike) std::ranges::sort(entry.second);
   std::map<std::string, size_t> uses;
-  for (const std::string& name : names) ++uses[labels.emplace_back(Shortened(name, size, width))];
+  for (size_t i = 0; i < names.size(); ++i) {
+    const std::vector<std::string>& twins = alike[labels[i]];
+    if (const size_t stem = SharedStem(twins.front(), twins.back()); twins.size() > 1 && stem > 0)
+      labels[i] = Shortened("…" + names[i].substr(stem), size, width);
+    ++uses[labels[i]];
+  }
   for (size_t i = 0; i < names.size(); ++i) {
     if (uses[labels[i]] == 1) continue;
     const std::string number = fmt::format(" #{}", i + 1);

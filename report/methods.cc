@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <stdexcept>
 #include <string_view>
 
 #include "core/base/check.h"
@@ -171,12 +172,12 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
   const size_t hidden = models[0]->machine.hidden();
   std::vector<std::string> rows;
   for (const NamedModel* model : models) rows.push_back(Entry(RecordIn(*model).outcome, "rows"));
-  Add(fmt::format("{} of {} in 0/1 coding was fitted to {}{} observations with boltzlab {}.",
-                  hidden > 0 ? "A Boltzmann machine, with " + Count(hidden, "hidden unit") + ","
-                             : "An Ising model",
+  Add(fmt::format("{} of {}{}, in 0/1 coding, was fitted to {}{} observations.",
+                  hidden > 0 ? "A Boltzmann machine" : "An Ising model",
                   Count(data.variables.size(), "binary variable"),
+                  hidden > 0 ? " and " + Count(hidden, "hidden unit") : "",
                   models.size() > 1 ? fmt::format("each of {} groups, of ", models.size()) : "",
-                  InWords(rows, rows.size()), record.version));
+                  InWords(rows, rows.size())));
   for (std::string& sentence : DataSentences(data)) Add(std::move(sentence));
   if (data.cells.weighted()) {
     std::vector<std::string> sizes;
@@ -190,7 +191,8 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
       dropped.size() > 1 || !dropped[0].empty())
     Add("Some of the selected edges were left out to allow an exact fit.");
   Add(LearningSentence(models));
-  last_sentence_ = fmt::format("The random seed was {}.", Entry(record.options, "seed"));
+  last_sentence_ = fmt::format("The analysis used boltzlab {}, with the random seed {}.",
+                               record.version, Entry(record.options, "seed"));
 }
 
 void MethodsParagraph::AddSelection(const FitRecord& record) {
@@ -231,12 +233,12 @@ std::string MethodsParagraph::Cite(CitedPaper paper) {
 }
 
 void MethodsParagraph::AddCentralities(bool bridges) {
-  std::vector<std::string> indices = {
-      "strength, closeness and betweenness as in qgraph " + Cite(CitedPaper::kQgraph),
-      "expected influence " + Cite(CitedPaper::kExpectedInfluence)};
+  std::vector<std::string> indices = {"strength", "closeness",
+                                      "betweenness " + Cite(CitedPaper::kQgraph),
+                                      "expected influence " + Cite(CitedPaper::kExpectedInfluence)};
   if (bridges)
     indices.push_back("bridge indices over given communities " + Cite(CitedPaper::kBridges));
-  Add(fmt::format("Centrality was measured by {}.", Join(indices, ", and by ")));
+  Add(fmt::format("Centrality was measured by {}.", InWords(indices)));
 }
 
 std::string MethodsParagraph::Body() const { return Join(sentences_, " ") + " " + last_sentence_; }

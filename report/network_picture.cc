@@ -98,7 +98,7 @@ NodeSymbols SymbolsOf(const NetworkNodes& nodes, const Subgraph& part) {
 
 std::vector<std::string> LabelsOf(const NetworkNodes& nodes, const Subgraph& part) {
   const std::vector<std::string> all =
-      ShortNames(nodes.names, kNodeTextSize, part.number.size() > 40 ? 100 : 150);
+      ShortNames(nodes.names, kNodeTextSize, part.number.size() > 40 ? 100 : 170);
   std::vector<std::string> labels;
   for (const auto& entry : part.number) {
     const uint32_t node = entry.first;
@@ -111,7 +111,7 @@ std::vector<std::string> LabelsOf(const NetworkNodes& nodes, const Subgraph& par
 std::vector<KeyEntry> WeightKey(std::span<const NetworkPanel> networks, double strongest) {
   if (strongest == 0) return {{"No edges"}};
   const double decade = std::pow(10, std::floor(std::log10(strongest)));
-  const double top = std::floor(strongest / decade) * decade;
+  const double top = std::floor(2 * strongest / decade) * decade / 2;
   std::vector<KeyEntry> key = {{"Weight"}};
   for (const double weight : {top / 5, top / 2, top})
     key.push_back({fmt::format("{:g}", weight), {}, LinkPen(weight, strongest)});

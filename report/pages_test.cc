@@ -109,10 +109,10 @@ TEST_F(PagesTest, TheMethodsFollowTheRecordAndCiteOnlyWhatWasUsed) {
   const FitFindings fit{data_, model_, diagnostics_, {.uncertainty = {40, true}}};
   EXPECT_THAT(
       MethodsText(fit),
-      AllOf(HasSubstr("90 observations with boltzlab 9.9"), HasSubstr("3 or more"),
+      AllOf(HasSubstr("90 observations"), HasSubstr("boltzlab 9.9"), HasSubstr("3 or more"),
             HasSubstr("γ = 0.5 and the OR rule"), HasSubstr("not refitted"),
             HasSubstr("40 bootstrap resamples"), HasSubstr("not of the true weight"),
-            HasSubstr("seed was 7"), HasSubstr("Scientific Reports"), Not(HasSubstr("Westfall"))));
+            HasSubstr("seed 7"), HasSubstr("Scientific Reports"), Not(HasSubstr("Westfall"))));
   model_.fit = FitRecord{
       "9.9",
       false,
@@ -133,9 +133,9 @@ TEST_F(PagesTest, StabilityIsGradedAtItsThresholds) {
       0,
       {{"strength", 0.52, levels}, {"closeness", 0.25, levels}, {"betweenness", 0.2, levels}}};
   EXPECT_THAT(ReportPage(StabilityFindings{data_, model_, diagnostics_, stability}),
-              AllOf(HasSubstr("above 0.5, by strength (CS 0.52)."),
-                    HasSubstr("0.25 to 0.5, by closeness (CS 0.25)."),
-                    HasSubstr("below 0.25, by betweenness (CS 0.20).")));
+              AllOf(HasSubstr("by strength (CS 0.52) is stable"),
+                    HasSubstr("by closeness (CS 0.25) may be read with care"),
+                    HasSubstr("by betweenness (CS 0.20) should not be read")));
 }
 
 TEST_F(PagesTest, AComparisonClaimsOnlyWhatItsAdjustedTestsShow) {

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/text.h"
+#include "report/lettering.h"
 
 namespace boltzlab {
 
@@ -24,7 +26,8 @@ std::string EndsOf(const Interval& interval) {
 std::string Percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
 std::string PValueText(double p) {
-  return fmt::format("{:.3f}", std::ceil(1000 * p - 1e-9) / 1000);
+  if (p < 0.001) return fmt::format("{:.2g}", p);
+  return fmt::format("{:.3f}", p > kTestLevel ? std::max(p, kTestLevel + 0.001) : p);
 }
 
 std::string InWords(std::span<const std::string> items, size_t most) {
@@ -40,7 +43,7 @@ std::string Capitalised(std::string text) {
 }
 
 std::string PairName(std::span<const Variable> variables, Edge pair) {
-  return variables[pair.a].name + " – " + variables[pair.b].name;
+  return InLine(variables[pair.a].name) + " – " + InLine(variables[pair.b].name);
 }
 
 std::string IndexName(std::string_view index) {

@@ -12,12 +12,14 @@
 
 namespace boltzlab {
 
+inline constexpr double kTestLevel = 0.05;
+
 // Empty for NaN.
 std::string Decimal(double value, int places = 2);
 // "0.51 to 1.20".
 std::string EndsOf(const Interval& interval);
 std::string Percent(double share);
-// Rounded up, so that it never looks smaller than it is.
+// It is never rounded down to kTestLevel, or to 0.
 std::string PValueText(double p);
 
 // "a", "a and b", "a, b and c"; of more than `most`, "a, b and 7 more".

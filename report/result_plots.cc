@@ -53,7 +53,7 @@ std::vector<std::string> PairLabels(std::span<const Variable> variables,
                                     std::span<const Edge> pairs) {
   const std::vector<std::string> names = ShortNames(NamesOf(variables), kRowTextSize, 110);
   std::vector<std::string> labels;
-  for (const auto [a, b] : pairs) labels.push_back(names[a] + " – " + names[b]);
+  for (const auto [a, b] : pairs) labels.push_back(InLine(names[a]) + " – " + names[b]);
   return labels;
 }
 
@@ -99,6 +99,15 @@ Picture PlotCentralities(std::span<const Variable> variables,
   std::vector<std::string> titles;
   for (size_t k = 0; k < groups[0].size(); ++k) {
     if (!IsPlotted(groups[0][k].index)) continue;
+    const auto is_flat = [&](const std::vector<CentralityIntervals>& indices) {
+      return std::ranges::all_of(indices[k].values,
+                                 [](Interval at) { return at.value == 0 && at.low == at.high; });
+    };
+    if (k > 0 && std::ranges::all_of(groups, is_flat)) {
+      caption +=
+          fmt::format(" {} is 0 for every variable.", Capitalised(IndexName(groups[0][k].index)));
+      continue;
+    }
     titles.push_back(Capitalised(IndexName(groups[0][k].index)));
     for (size_t r = 0; r < rows.size(); ++r) {
       std::vector<Dot>& dots = rows[r].panels.emplace_back();
@@ -121,7 +130,8 @@ std::vector<CentralityIntervals> WithoutErrors(const Centralities& centralities)
 }
 
 Picture PlotDifferences(std::span<const std::string> labels, std::span<const double> values,
-                        std::span<const DifferenceTest> tests, std::string caption) {
+                        std::span<const DifferenceTest> tests, std::string_view things,
+                        std::string caption) {
   std::set<std::pair<size_t, size_t>> differing;
   for (const DifferenceTest& test : tests) {
     if (test.significant()) differing.emplace(test.first, test.second);
@@ -133,7 +143,7 @@ Picture PlotDifferences(std::span<const std::string> labels, std::span<const dou
     return differing.contains({std::min(order[a], order[b]), std::max(order[a], order[b])});
   };
   std::vector<KeyEntry> note;
-  NoteCut(order.size(), labels.size(), "in all", note, caption);
+  NoteCut(order.size(), labels.size(), things, note, caption);
   return {DrawDifferences(shown, differ, note), caption};
 }
 

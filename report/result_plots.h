@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/statistics.h"
@@ -41,9 +42,10 @@ Picture PlotCentralities(std::span<const Variable> variables,
 // Intervals of no width.
 std::vector<CentralityIntervals> WithoutErrors(const Centralities& centralities);
 
-// `values` are those that the tests compare, and `labels` name them.
+// `values` are those that the tests compare, and `labels` name them. `things` is "edges", say.
 Picture PlotDifferences(std::span<const std::string> labels, std::span<const double> values,
-                        std::span<const DifferenceTest> tests, std::string caption);
+                        std::span<const DifferenceTest> tests, std::string_view things,
+                        std::string caption);
 
 // Labels for the rows of a plot.
 std::vector<std::string> VariableLabels(std::span<const Variable> variables);

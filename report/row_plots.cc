@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kLeastPanelWidth = 100;
 constexpr double kPanelGap = 14;
+constexpr double kLaneStep = 3;  // From one dot of a row down to the next, so that none is hidden.
 
 double LabelRoom(std::span<const DotRow> rows) {
   double widest = 0;
@@ -19,18 +20,12 @@ double LabelRoom(std::span<const DotRow> rows) {
   return widest + 10;
 }
 
-// Dots of one row stand one above another, if they have bars that would hide each other.
-size_t LanesOf(std::span<const Dot> dots) {
-  const auto has_bar = [](const Dot& dot) { return dot.at.low < dot.at.high; };
-  return std::ranges::any_of(dots, has_bar) ? dots.size() : 1;
-}
-
 double RowPitch(std::span<const DotRow> rows) {
   size_t lanes = 1;
   for (const DotRow& row : rows) {
-    for (const std::vector<Dot>& dots : row.panels) lanes = std::max(lanes, LanesOf(dots));
+    for (const std::vector<Dot>& dots : row.panels) lanes = std::max(lanes, dots.size());
   }
-  return (rows.size() > 30 ? 7 : 11) + 5.5 * static_cast<double>(lanes);
+  return (rows.size() > 30 ? 9.5 : 13.5) + kLaneStep * static_cast<double>(lanes);
 }
 
 Extent ExtentOf(std::span<const DotRow> rows, size_t panel) {
@@ -61,13 +56,13 @@ void DrawDots(Canvas& canvas, std::span<const DotRow> rows, size_t panel, const 
   canvas.Stroke({{ruler(0), area.top}, {ruler(0), area.bottom}}, {"#777777"});
   for (double middle = area.top + pitch / 2; const DotRow& row : rows) {
     const std::vector<Dot>& dots = row.panels[panel];
-    const double step = LanesOf(dots) > 1 ? 5.5 : 0;
-    double y = middle - step * (static_cast<double>(dots.size()) - 1) / 2;
+
+    double y = middle - kLaneStep * (static_cast<double>(dots.size()) - 1) / 2;
     for (const auto& [at, symbol] : dots) {
       if (at.low < at.high)
         canvas.Stroke({{ruler(at.low), y}, {ruler(at.high), y}}, {symbol.outline, 1.3});
       if (std::isfinite(at.value)) canvas.Stamp({ruler(at.value), y}, symbol, 2.5);
-      y += step;
+      y += kLaneStep;
     }
     middle += pitch;
   }
@@ -85,7 +80,7 @@ std::string DrawDotPanels(std::span<const DotRow> rows, std::span<const std::str
   const double left = LabelRoom(rows);
   const auto panels = static_cast<double>(titles.size());
   double width = std::max(kLeastPanelWidth + kPanelGap, (kFigureWidth - left) / panels);
-  for (const std::string& title : titles) width = std::max(width, TextWidth(title, 12.5) + 6);
+  for (const std::string& title : titles) width = std::max(width, TextWidth(title, kBoldSize) + 6);
   Canvas canvas(left + panels * width);
   const double pitch = RowPitch(rows);
   Box area{left, 24, left + width - kPanelGap, 24 + pitch * static_cast<double>(rows.size())};

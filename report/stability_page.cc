@@ -51,14 +51,15 @@ std::vector<std::string> StabilitySentences(const Stability& stability) {
         .push_back(fmt::format("{} (CS {})", IndexName(index.index), Decimal(index.cs)));
   }
   const std::array<std::string, 3> verdicts = {
-      fmt::format("is stable, with a CS coefficient above {}", kGoodCs),
-      fmt::format("may be read with care, with a CS coefficient of {} to {}", kLeastCs, kGoodCs),
-      fmt::format("should not be read, with a CS coefficient below {}", kLeastCs)};
+      fmt::format("is stable: the CS coefficient is above {}", kGoodCs),
+      fmt::format("may be read with care: the CS coefficient is from {} to {}", kLeastCs, kGoodCs),
+      fmt::format("should not be read: the CS coefficient is below {}", kLeastCs)};
   std::vector<std::string> sentences;
   for (size_t grade = 0; grade < graded.size(); ++grade) {
     if (graded.at(grade).empty()) continue;
-    sentences.push_back(fmt::format("The order of the variables {}, by {}.", verdicts.at(grade),
-                                    InWords(graded.at(grade), stability.indices.size())));
+    sentences.push_back(fmt::format("The order of the variables by {} {}.",
+                                    InWords(graded.at(grade), stability.indices.size()),
+                                    verdicts.at(grade)));
   }
   return sentences;
 }
