@@ -12,6 +12,7 @@
 #include "cli/own_data.h"
 #include "core/base/check.h"
 #include "core/io/export.h"
+#include "core/kernels/memory.h"
 
 namespace boltzlab {
 
@@ -66,11 +67,13 @@ QueryOutput::QueryOutput(const QueryFlags& flags, const std::vector<std::string>
 }
 
 void QueryOutput::Write(std::string_view text) {
-  if (path_ == "-") {
-    Print(text);
-  } else {
-    held_ += text;
+  if (path_ == "-") return Print(text);
+  constexpr size_t kCopiesWhileGrowing = 3;
+  if (held_.size() + text.size() > held_.capacity()) {
+    RequireMemory(static_cast<double>(kCopiesWhileGrowing * (held_.size() + text.size())),
+                  "holding the file until it is whole", {{"output", "-", "to print it instead"}});
   }
+  held_ += text;
 }
 
 void QueryOutput::Commit() {

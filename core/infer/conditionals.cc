@@ -136,7 +136,7 @@ class Gathering {
 
 Conditionals FindConditionals(const Context& context, const BoltzmannMachine& machine,
                               const Observations& data, std::span<const uint32_t> targets,
-                              double precision, Rng rng) {
+                              double precision, Rng rng, size_t most_sweeps) {
   Require(data.columns() == machine.visible(), "FindConditionals: rows of {} for {} visible units",
           data.columns(), machine.visible());
   Require(!targets.empty() && std::ranges::max(targets) < machine.units(),
@@ -146,6 +146,7 @@ Conditionals FindConditionals(const Context& context, const BoltzmannMachine& ma
   const InferOptions options{
       .precision = precision,
       .known_rows = query.network().visible() == data.columns() ? &known_rows : nullptr,
+      .most_sweeps = most_sweeps,
       .passes = kRowPasses};
   const RowGroups groups(data, !data.complete() || machine.HasHiddenEdges());
   const size_t per_job = std::clamp<size_t>(groups.size() / 64, 1, 1024);

@@ -31,9 +31,10 @@ struct Conditionals {
 
 // P(target = 1 | the row's known cells but the target's own), for distinct targets, visible or
 // hidden. An estimate aims at an error of `precision` / 4, which is `precision` in even log odds.
+// `most_sweeps` is as in InferOptions.
 Conditionals FindConditionals(const Context& context, const BoltzmannMachine& machine,
                               const Observations& data, std::span<const uint32_t> targets,
-                              double precision, Rng rng);
+                              double precision, Rng rng, size_t most_sweeps = 0);
 
 }  // namespace boltzlab
 

@@ -30,7 +30,8 @@ Samples SampleGiven(const Context& context, const Network& network, const Observ
 }
 
 Imputations DrawImputations(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& data, size_t draws, double precision, Rng rng) {
+                            const Observations& data, size_t draws, double precision, Rng rng,
+                            size_t most_sweeps) {
   Require(data.columns() == machine.visible(), "DrawImputations: rows of {} for {} visible units",
           data.columns(), machine.visible());
   Imputations result{BitMatrix(0, data.columns())};
@@ -38,8 +39,10 @@ Imputations DrawImputations(const Context& context, const BoltzmannMachine& mach
   if (data.complete()) return result;
   const Network network(machine);
   const BitMatrix known_rows = SpacedRows(data.values, 256);
-  const InferOptions options{
-      .precision = precision, .known_rows = &known_rows, .passes = kRowPasses};
+  const InferOptions options{.precision = precision,
+                             .known_rows = &known_rows,
+                             .most_sweeps = most_sweeps,
+                             .passes = kRowPasses};
   const RowGroups groups(data);
   std::mutex mutex;
   Stage stage(context, "imputing", static_cast<double>(groups.size()));

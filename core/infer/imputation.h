@@ -26,8 +26,10 @@ struct Imputations {
   std::vector<size_t> unconverged_rows;  // Rising.
 };
 
+// `precision` and `most_sweeps` are as in InferOptions.
 Imputations DrawImputations(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& data, size_t draws, double precision, Rng rng);
+                            const Observations& data, size_t draws, double precision, Rng rng,
+                            size_t most_sweeps = 0);
 
 }  // namespace boltzlab
 

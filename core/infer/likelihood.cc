@@ -21,6 +21,8 @@ std::vector<double> CompleteRowWeights(const Context& context, const BoltzmannMa
                                        const Network& network, const BitMatrix& rows) {
   // Double precision while it is cheap, and otherwise the kernel, which rounds to single.
   constexpr double kLinksPerEntry = 16;
+  constexpr double kLargestSingle = 1e4;  // A parameter beyond this would blur the others.
+  const auto large = [](double parameter) { return std::abs(parameter) > kLargestSingle; };
   double links = 0;
   for (size_t r = 0; r < rows.rows(); ++r) {
     links += static_cast<double>(machine.units());
@@ -28,7 +30,7 @@ std::vector<double> CompleteRowWeights(const Context& context, const BoltzmannMa
                [&](size_t i) { links += static_cast<double>(network.links(i).size()); });
   }
   std::vector<double> weights(rows.rows());
-  if (Affordable(links / kLinksPerEntry)) {
+  if (Affordable(links / kLinksPerEntry) || std::ranges::any_of(machine.parameters(), large)) {
     context.ForEach(rows.rows(), [&](size_t r) {
       const std::vector<double> fields = network.Fields(rows.view().row(r));
       weights[r] = network.Exponent(rows.view().row(r), fields);

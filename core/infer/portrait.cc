@@ -125,7 +125,7 @@ size_t RowsToDraw(const BoltzmannMachine& machine, double precision) {
   constexpr size_t kQuicklySummed = 12;
   // With many hidden units that are joined to each other, each row's ln p is a job of its own.
   const bool slow = machine.HasHiddenEdges() && machine.hidden() > kQuicklySummed;
-  const double most = std::min(0x1p24, 0x1p31 / static_cast<double>(machine.visible()));
+  const double most = std::min(0x1p24, 0x1p29 / static_cast<double>(machine.visible()));
   return static_cast<size_t>(std::clamp((slow ? 1 : 40) / Square(precision), 1024.0, most));
 }
 

@@ -14,6 +14,8 @@ Description Described(const BoltzmannMachine& machine, const Observations& rows)
   return DescribeModel(Kernels::Best(), machine, &rows, {});
 }
 
+DataDescription DataOf(const Description& found) { return found.data.value_or(DataDescription()); }
+
 Observations DrawnFrom(const BoltzmannMachine& machine, size_t rows, uint64_t seed) {
   return {Sample(Kernels::Best(), machine, rows, {}, Rng(seed)).rows};
 }
@@ -53,7 +55,7 @@ TEST(Describe, EqualsEnumerationOnMachinesOfEveryKind) {
     EXPECT_NEAR(found.information.entropy.value, entropy, 1e-12);
     EXPECT_NEAR(found.information.multi_information.value, apart - entropy, 1e-12);
     for (size_t k = 0; k < 5; ++k) EXPECT_NEAR(found.row_sums[k].value, sums[k], 1e-12);
-    EXPECT_NEAR(found.data.value().triplets[2].model.value, PlainTriplet(p), 1e-12);
+    EXPECT_NEAR(DataOf(found).triplets.at(2).model.value, PlainTriplet(p), 1e-12);
   }
 }
 
@@ -77,8 +79,8 @@ TEST(Describe, WeighsRowsAndUsesWhatIsKnownOfThem) {
     }
     for (double& weight : with_triplet) weight /= total;
     const Description found = Described(Chain(4, 1), data);
-    EXPECT_NEAR(found.data.value().triplets[2].data.value, PlainTriplet(with_triplet), 1e-12);
-    EXPECT_NEAR(found.data.value().row_sums[0].value, complete[1] / complete[0], 1e-12);
+    EXPECT_NEAR(DataOf(found).triplets.at(2).data.value, PlainTriplet(with_triplet), 1e-12);
+    EXPECT_NEAR(DataOf(found).row_sums[0].value, complete[1] / complete[0], 1e-12);
     EXPECT_THAT(found.diagnostics, testing::Contains(Says("missing cells")));
   }
 }
@@ -93,15 +95,16 @@ TEST(Describe, EstimatesTheDatasEntropyWithinItsErrorOrRefuses) {
     double of_triplets = 0;
     for (size_t seed = 0; seed < kTables; ++seed) {
       const Description found = Described(machine, DrawnFrom(machine, rows, seed));
-      const DataDescription& data = found.data.value();
+      const DataDescription data = DataOf(found);
       if (rows == 30) {
         EXPECT_FALSE(data.information || data.share);
         EXPECT_THAT(found.diagnostics, testing::ElementsAre(Says("cannot be estimated")));
         continue;
       }
       EXPECT_THAT(found.diagnostics, testing::IsEmpty());
-      EXPECT_NEAR(data.share.value().value, 1, 4 * data.share.value().error);
-      const Quantity entropy = data.information.value().entropy;
+      EXPECT_NEAR(data.share.value_or(Quantity()).value, 1,
+                  4 * data.share.value_or(Quantity()).error);
+      const Quantity entropy = data.information.value_or(Information()).entropy;
       sum += (entropy.value - truth.entropy.value) / entropy.error;
       squares += Square((entropy.value - truth.entropy.value) / entropy.error);
       for (const auto& [variables, model, seen] : data.triplets) {
@@ -117,8 +120,8 @@ TEST(Describe, EstimatesTheDatasEntropyWithinItsErrorOrRefuses) {
 
 TEST(Describe, GivesNoShareOfNothingAndWarnsOfTheWrongModel) {
   const Description independent = Described(Chain(5, 0), DrawnFrom(Chain(5, 0), 2000, 5));
-  EXPECT_TRUE(independent.data.value().information);
-  EXPECT_FALSE(independent.data.value().share);
+  EXPECT_TRUE(DataOf(independent).information);
+  EXPECT_FALSE(DataOf(independent).share);
   // The opposite chain has the same entropy, and explains nothing.
   EXPECT_THAT(Described(Chain(5, -3), DrawnFrom(Chain(5, 3), 2000, 6)).diagnostics,
               testing::ElementsAre(Says("not what the model explains")));
@@ -128,9 +131,9 @@ TEST(Describe, HasTheExactEntropyOfALongChain) {
   const Description found = Described(Chain(100, 3), {ChainRows(50, 100, 3, Rng(7))});
   EXPECT_NEAR(found.information.entropy.value, std::log(2) + 99 * CoinEntropy(Sigmoid(1.5)), 1e-9);
   EXPECT_EQ(found.information.entropy.error, 0);
-  ASSERT_EQ(found.data.value().triplets.size(), 5000);
+  ASSERT_EQ(DataOf(found).triplets.size(), 5000);
   double squares = 0;  // By symmetry, every triplet is 0.
-  for (const TripletPair& triplet : found.data.value().triplets) {
+  for (const TripletPair& triplet : DataOf(found).triplets) {
     squares += Square(triplet.model.value / triplet.model.error);
   }
   EXPECT_NEAR(squares / 5000, 1, 0.2);

@@ -4,6 +4,7 @@
 
 #include "core/base/testing.h"
 #include "core/infer/exact.h"
+#include "core/infer/imputation.h"
 #include "core/infer/testing.h"
 #include "core/workflow/given.h"
 #include "core/workflow/impute.h"
@@ -160,6 +161,27 @@ TEST(Predict, WeighsTwoModesAndAGateThatSwitchesThem) {
     EXPECT_NEAR(found.values[0], magnet.MeanGiven(gate), 4 * found.errors[0]);
     EXPECT_NEAR(found.values[1], magnet.GateMean(), 4 * found.errors[1]);
   }
+}
+
+TEST(Queries, NameTheRowsWhoseAnnealingFailsItsChecks) {
+  BoltzmannMachine glass = Randomized({120, 0, AllEdges(120)}, 8, Rng(13));
+  std::ranges::fill(glass.biases(), 0);
+  for (size_t e = 0; const auto [a, b] : glass.edges()) {  // No field favours either value.
+    glass.biases()[a] -= glass.weights()[e] / 2;
+    glass.biases()[b] -= glass.weights()[e++] / 2;
+  }
+  Observations data{BitMatrix(2, 120), BitMatrix(2, 120)};
+  for (size_t c = 1; c < 120; ++c) data.missing.Set(1, c, true);
+  constexpr size_t kFewSweeps = 1 << 14;
+  for (const uint32_t target : {0, 1}) {
+    EXPECT_THAT(
+        FindConditionals(Kernels::Best(), glass, data, {&target, 1}, 0.02, Rng(0), kFewSweeps)
+            .unconverged_rows,
+        testing::ElementsAre(1));
+  }
+  EXPECT_THAT(
+      DrawImputations(Kernels::Best(), glass, data, 1, 0.02, Rng(0), kFewSweeps).unconverged_rows,
+      testing::ElementsAre(1));
 }
 
 TEST(Transform, EstimatesJoinedHiddenUnitsAndRefusesAModelWithout) {
