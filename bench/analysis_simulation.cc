@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <string_view>
 
+#include "core/analyze/centrality.h"
 #include "core/analyze/compare.h"
 #include "core/analyze/testing.h"
 #include "core/analyze/uncertainty.h"
@@ -43,8 +44,8 @@ struct CoverageStudy {
 };
 
 void MeasureCoverage(const Context& context, const CoverageStudy& study, size_t tables) {
-  std::array<Share, 4> shares;
-  auto& [edges, absent, chosen, unwidened] = shares;
+  std::array<Share, 6> shares;
+  auto& [edges, absent, chosen, unwidened, strength, influence] = shares;
   for (size_t t = 0; t < tables; ++t) {
     const Rng rng = Rng(t).Fork(study.title);
     BoltzmannMachine truth = RandomNetwork(10, 15, 0.25, 2, rng.Fork("network"));
@@ -55,13 +56,18 @@ void MeasureCoverage(const Context& context, const CoverageStudy& study, size_t 
             .data;
     const FitOptions options{.select = study.select, .bootstrap = 200, .seed = t};
     const BootstrapResult bootstrap = Bootstrap(context, data, options);
-    for (const PairInterval& found :
-         UncertaintyOf(context, data.cells, options, bootstrap, WhichPairs::kAll).pairs) {
-      const double weight = truth.Weight(found.pair.a, found.pair.b);
-      const auto holds = [&](const Interval& it) { return it.low <= weight && weight <= it.high; };
-      (weight != 0 ? edges : absent).Add(holds(found.weight));
-      if (found.weight.value != 0) chosen.Add(holds(found.weight));
-      if (weight != 0) unwidened.Add(holds(PercentilesOf(bootstrap, found.pair).weight));
+    const Uncertainty found =
+        UncertaintyOf(context, data.cells, options, bootstrap, WhichPairs::kAll);
+    for (const auto& [pair, interval, kept] : found.pairs) {
+      const double weight = truth.Weight(pair.a, pair.b);
+      (weight != 0 ? edges : absent).Add(Holds(interval, weight));
+      if (interval.value != 0) chosen.Add(Holds(interval, weight));
+      if (weight != 0) unwidened.Add(Holds(PercentilesOf(bootstrap, pair).weight, weight));
+    }
+    const Centralities indices = CentralitiesOf(context, truth);
+    for (size_t i = 0; i < truth.visible(); ++i) {
+      strength.Add(Holds(found.centralities[0].values[i], indices[0].values[i]));
+      influence.Add(Holds(found.centralities[1].values[i], indices[1].values[i]));
     }
   }
   PrintRow(study.title, shares);
@@ -69,8 +75,8 @@ void MeasureCoverage(const Context& context, const CoverageStudy& study, size_t 
 
 void SimulateIntervals(const Context& context, size_t tables, std::string_view words) {
   fmt::print(
-      "| Fit | True edges | Absent pairs | Chosen edges | True edges, by percentiles alone "
-      "|\n|---|---|---|---|---|\n");
+      "| Fit | True edges | Absent pairs | Chosen edges | True edges, by percentiles alone | "
+      "Strength | Expected influence |\n|---|---|---|---|---|---|---|\n");
   for (const CoverageStudy& study :
        std::vector<CoverageStudy>{{"default, 250 rows", 250},
                                   {"default, 1,000 rows", 1000},
@@ -92,13 +98,16 @@ struct GroupStudy {
   double bias = 0;
 };
 
-GroupedTable DrawGroups(const GroupStudy& study, Rng rng) {
-  const BoltzmannMachine network = RandomNetwork(6, 6, 0.5, 2, rng.Fork("network"));
-  BoltzmannMachine last = network;
-  Strengthen(last, 0, std::copysign(study.one_edge, -last.weights()[0]));
-  for (size_t e = 0; e < last.edges().size(); ++e)
-    Strengthen(last, e, (study.scale - 1) * last.weights()[e]);
-  for (double& bias : last.biases()) bias += study.bias;
+BoltzmannMachine Altered(BoltzmannMachine network, const GroupStudy& study) {
+  Strengthen(network, 0, std::copysign(study.one_edge, -network.weights()[0]));
+  for (size_t e = 0; e < network.edges().size(); ++e)
+    Strengthen(network, e, (study.scale - 1) * network.weights()[e]);
+  for (double& bias : network.biases()) bias += study.bias;
+  return network;
+}
+
+GroupedTable DrawGroups(const GroupStudy& study, const BoltzmannMachine& network,
+                        const BoltzmannMachine& last, Rng rng) {
   std::vector<BitMatrix> groups;
   for (size_t g = 0; g < study.rows.size(); ++g) {
     const BoltzmannMachine& source = g + 1 < study.rows.size() ? network : last;
@@ -111,10 +120,13 @@ GroupedTable DrawGroups(const GroupStudy& study, Rng rng) {
 // With 19 permutations, a p-value of 0.05 is that of beating them all.
 void MeasureRejections(const Context& context, const GroupStudy& study, const std::string& select,
                        const std::string& title, size_t tables) {
-  std::array<Share, 3> shares;
-  auto& [structure, strength, centrality] = shares;
+  std::array<Share, 4> shares;
+  auto& [structure, strength, centrality, equal_edge] = shares;
   for (size_t t = 0; t < tables; ++t) {
-    const auto [data, grouping] = DrawGroups(study, Rng(t).Fork(study.title));
+    const Rng rng = Rng(t).Fork(study.title);
+    const BoltzmannMachine network = RandomNetwork(6, 6, 0.5, 2, rng.Fork("network"));
+    const BoltzmannMachine last = Altered(network, study);
+    const auto [data, grouping] = DrawGroups(study, network, last, rng);
     const GroupComparison found =
         CompareGroups(context, data, grouping, {.select = select, .seed = t}, {19}).comparison;
     structure.Add(found.structure.p_value <= 0.05);
@@ -122,12 +134,18 @@ void MeasureRejections(const Context& context, const GroupStudy& study, const st
     centrality.Add(std::ranges::any_of(found.centralities[0].tests, [](const FamilyTest& test) {
       return test.p_adjusted <= 0.05;
     }));
+    equal_edge.Add(std::ranges::any_of(found.edges, [&](const EdgeTest& edge) {
+      const auto [a, b] = edge.pair;
+      return edge.test.p_adjusted <= 0.05 && network.Weight(a, b) == last.Weight(a, b);
+    }));
   }
   PrintRow(title, shares);
 }
 
 void SimulateComparisons(const Context& context, size_t tables, std::string_view words) {
-  fmt::print("| Groups | Structure | Strength | Any variable's strength |\n|---|---|---|---|\n");
+  fmt::print(
+      "| Groups | Structure | Strength | Any variable's strength | Any equal pair "
+      "|\n|---|---|---|---|---|\n");
   const std::vector<GroupStudy> studies = {
       {"level: equal", {300, 300}},
       {"level: unequal", {100, 500}},

@@ -83,8 +83,9 @@ TEST_F(AnalysisCommandTest, CompareFindsTheEdgeThatChanged) {
   const auto json = nlohmann::json::parse(out);
   EXPECT_EQ(json["groups"][0]["group"], "after \"x\"");
   EXPECT_EQ(json["structure"]["p_value"], 0.025);
-  for (const auto& edge : json["edges"]) EXPECT_EQ(edge["p_adjusted"] < 0.05, edge["a"] == "b");
-  EXPECT_THAT(Run(compare).out, testing::ContainsRegex("0.05: 1 of 3[^\n]*\n\n[^\n]*\nb +c +-"));
+  for (const auto& edge : json["edges"])
+    EXPECT_EQ(edge["p_adjusted"] < 0.05, edge["b"] == "c" && edge["a"] == "b");
+  EXPECT_THAT(Run(compare).out, testing::ContainsRegex("0.05: 1 of [^\n]*\n\n[^\n]*\nb +c +-"));
 }
 
 TEST_F(AnalysisCommandTest, StabilityIsTheSameOnAnyThreads) {

@@ -6,6 +6,7 @@
 
 #include "core/analyze/refits.h"
 #include "core/io/value.h"
+#include "core/kernels/memory.h"
 #include "core/select/selector.h"
 
 namespace boltzlab {
@@ -45,10 +46,10 @@ std::vector<BoltzmannMachine> DrawNetworks(const Context& context, const DataTab
 void SayWhatIntervalsMean(const FitOptions& options, Diagnostics& diagnostics) {
   constexpr uint64_t kFewestResamples = 39;  // Whose range holds one more 95% of the time.
   if (options.bootstrap < kFewestResamples) {
-    diagnostics.push_back(Warning("few-resamples",
-                                  fmt::format("the range of {} is narrower than a 95% interval",
-                                              Count(options.bootstrap, "resample")),
-                                  {{"bootstrap", "1000"}}));
+    diagnostics.push_back(Warning(
+        "few-resamples",
+        fmt::format("the range of {} is narrower than a 95% interval, which takes at least {}",
+                    Count(options.bootstrap, "resample"), kFewestResamples)));
   }
   if (KeepsSelectorEstimates(options)) {
     diagnostics.push_back(Warning(
@@ -78,6 +79,10 @@ BootstrapResult Bootstrap(const Context& context, const DataTable& data,
              "no bootstrap: there are no edges between variables to give intervals for"));
     return result;
   }
+  const size_t numbers = model.machine.visible() + 2 * model.machine.edges().size();
+  RequireMemory(static_cast<double>(options.bootstrap * numbers * sizeof(double)),
+                "a bootstrap of " + Count(options.bootstrap, "resample"),
+                {{"bootstrap", "", "for fewer"}});
   result.draws = DrawNetworks(context, data, options, diagnostics);
   for (const Edge edge : model.machine.edges()) {
     if (edge.b >= model.machine.visible()) continue;

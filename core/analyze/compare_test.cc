@@ -134,6 +134,16 @@ TEST(GroupsTest, PairsRowsAndMovesThemOnlyWithinAPerson) {
   EXPECT_EQ(seen, (std::set<std::vector<size_t>>{{0, 1}, {0, 3}, {2, 1}, {2, 3}}));
 }
 
+TEST(GroupsTest, WarnsOfBlankRowsAndOfTwoSpellings) {
+  Observations rows{BitMatrix(5, 1), BitMatrix(5, 1)};
+  rows.missing.Set(4, 0, true);
+  Diagnostics diagnostics;
+  EXPECT_EQ(FormGroups(rows, {{"Old", "old", "Old", "old", "old"}}, diagnostics).rows,
+            (GroupRows{{0, 2}, {1, 3}}));
+  EXPECT_THAT(diagnostics,
+              testing::ElementsAre(Says("1 row with no known cell"), Says("'Old', 'old'")));
+}
+
 TEST(GroupsTest, CopiesOfAPersonArePeople) {
   Diagnostics diagnostics;
   const GroupLabels copied =

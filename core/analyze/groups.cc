@@ -43,13 +43,19 @@ auto LabelOrder(const std::string& label) {
 Groups SortIntoGroups(const Observations& data, std::span<const std::string> labels,
                       Diagnostics& diagnostics) {
   std::map<std::pair<double, std::string>, std::vector<size_t>> sorted;
+  size_t blank = 0;
   for (size_t r = 0; r < labels.size(); ++r) {
     if (labels[r].empty()) continue;
     std::vector<size_t>& rows = sorted[LabelOrder(labels[r])];
-    if (data.MissingIn(r) < data.columns()) rows.push_back(r);
+    if (data.MissingIn(r) < data.columns()) {
+      rows.push_back(r);
+    } else {
+      ++blank;
+    }
   }
   WarnOfLeftOut("by", std::ranges::count_if(labels, &std::string::empty), "with no group",
                 diagnostics);
+  WarnOfLeftOut("by", blank, "with no known cell", diagnostics);
   Groups groups;
   for (auto& [key, rows] : sorted) {
     groups.labels.push_back(key.second);
@@ -82,6 +88,18 @@ void RequireComparable(const Groups& groups) {
                    "gives a group only one row, or none with a known cell, which is too few "
                    "for a network: " +
                        QuoteSome(small));
+  }
+}
+
+void WarnOfSpellings(std::span<const std::string> labels, Diagnostics& diagnostics) {
+  std::map<std::string, std::vector<std::string>> spellings;
+  for (const std::string& label : labels) spellings[ValueOf(label).key].push_back(label);
+  for (const auto& [key, alike] : spellings) {
+    if (alike.size() < 2) continue;
+    diagnostics.push_back(Warning(
+        "similar-groups",
+        "has groups that may be spellings of one, and are kept apart: " + QuoteSome(alike)));
+    diagnostics.back().option = "by";
   }
 }
 
@@ -143,6 +161,7 @@ Groups FormGroups(const Observations& data, const GroupLabels& grouping, Diagnos
   RequireLabelForEachRow("by", grouping.by.size(), data.rows());
   Groups groups = SortIntoGroups(data, grouping.by, diagnostics);
   RequireComparable(groups);
+  WarnOfSpellings(groups.labels, diagnostics);
   if (!grouping.paired.empty()) {
     RequireLabelForEachRow("paired", grouping.paired.size(), data.rows());
     PairUp(grouping.paired, groups, diagnostics);

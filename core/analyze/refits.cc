@@ -11,10 +11,13 @@
 namespace boltzlab {
 namespace {
 
-// A refit that was not checked can still have run out of iterations.
-bool FellShort(const Learned& fit) {
+// A refit is checked if its learner does that anyway, or ran out of iterations. The lasso's weights
+// are not meant to pass the check, so there the limit decides.
+bool FellShort(const Context& context, const Observations& rows, const Learned& fit, Rng rng) {
   if (fit.summary.check) return !fit.summary.check->passed();
-  return fit.summary.reason == StopReason::kIterationLimit && !fit.machine.edges().empty();
+  if (fit.summary.reason != StopReason::kIterationLimit || fit.machine.edges().empty())
+    return false;
+  return fit.learner == nullptr || !CheckMoments(context, rows, fit.machine, fit.l2, rng).passed();
 }
 
 }  // namespace
@@ -26,7 +29,7 @@ BoltzmannMachine Refits::Fit(const Context& context, const Observations& rows, R
   }
   Learned fit = FitMachine(context.Serial(), rows, options_, rng);
   ++fits_;
-  if (FellShort(fit)) ++unconverged_;
+  if (FellShort(context.Serial(), rows, fit, rng.Fork("check"))) ++unconverged_;
   return std::move(fit.machine);
 }
 

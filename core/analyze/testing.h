@@ -2,11 +2,13 @@
 #ifndef BOLTZLAB_CORE_ANALYZE_TESTING_H_
 #define BOLTZLAB_CORE_ANALYZE_TESTING_H_
 
+#include <cmath>
 #include <string>
 #include <vector>
 
 #include "core/analyze/groups.h"
 #include "core/base/math.h"
+#include "core/base/statistics.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {
@@ -48,6 +50,10 @@ inline BitMatrix Retested(const BoltzmannMachine& machine, BitMatrix rows, Rng r
     rows.Set(r, i, rng.Uniform() < Sigmoid(field));
   }
   return rows;
+}
+
+inline bool Holds(const Interval& interval, double value) {
+  return interval.low <= value && value <= interval.high;
 }
 
 // Its variables are x1, x2, ...

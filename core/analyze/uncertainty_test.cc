@@ -51,11 +51,10 @@ TEST(UncertaintyTest, IntervalsHoldWeakEdgesThatPercentilesMiss) {
     ASSERT_EQ(found.pairs.size(), 10);
     for (const PairInterval& pair : found.pairs) {
       const double weight = truth.Weight(pair.pair.a, pair.pair.b);
-      const auto holds = [&](const Interval& it) { return it.low <= weight && weight <= it.high; };
       if (weight == 0) continue;
       ++edges;
-      held += holds(pair.weight) ? 1 : 0;
-      held_by_percentiles += holds(PercentilesOf(bootstrap, pair.pair).weight) ? 1 : 0;
+      held += Holds(pair.weight, weight) ? 1 : 0;
+      held_by_percentiles += Holds(PercentilesOf(bootstrap, pair.pair).weight, weight) ? 1 : 0;
     }
   }
   EXPECT_GT(held, 0.92 * edges);
