@@ -1,0 +1,103 @@
+# Describes the columns of a data frame or matrix to the library, which reads them where they are,
+# and by its rules for a file.
+
+# haven's columns are known by their attributes, so haven need not be there.
+labelled_column <- function(x) {
+  labels <- attr(x, "labels", exact = TRUE)
+  labels <- labels[!is.na(labels)]
+  declared <- attr(x, "na_values", exact = TRUE)
+  range <- attr(x, "na_range", exact = TRUE)
+  if (is.character(x)) {
+    x <- as.character(unclass(x))
+    if (length(range) == 2) declared <- c(declared, x[x >= range[1] & x <= range[2]])
+    x[x %in% declared] <- NA
+    known <- x %in% labels
+    x[known] <- names(labels)[match(x[known], labels)]
+    return(text_column(x))
+  }
+  list(cells = x, labels = list(as.double(labels), as_utf8(names(labels))),
+       missing = list(as.double(c(declared, range[1])), as.double(c(declared, range[2]))))
+}
+
+factor_column <- function(codes, levels, categorical = TRUE) {
+  known <- which(!is.na(levels))
+  list(cells = codes, labels = list(as.double(known), as_utf8(levels[known])),
+       categorical = categorical)
+}
+
+# Such as low < high. Its codes say which is the larger, as those of a labelled column do.
+is_ordered_pair <- function(x) {
+  is.ordered(x) && nlevels(x) == 2 && !anyNA(levels(x)) &&
+    anyNA(suppressWarnings(as.double(levels(x))))
+}
+
+text_column <- function(x) {
+  levels <- unique(x)
+  factor_column(match(x, levels), levels)
+}
+
+plain_column <- function(x) {
+  if (is.logical(x)) {
+    return(list(cells = x, labels = list(c(0, 1), c("FALSE", "TRUE")), categorical = TRUE))
+  }
+  if (is.raw(x)) return(list(cells = as.integer(x)))
+  if (!is.numeric(x)) return(text_column(as.character(x)))
+  list(cells = if (is.object(x)) as.double(x) else x)  # The bits of an integer64 are no double.
+}
+
+frame_column <- function(x, name, argument) {
+  if (inherits(x, "POSIXlt")) x <- as.character(x)
+  if (!is.atomic(x) || length(x) != NROW(x)) {
+    refuse(argument, "has a column '", name, "' that is a list or a table, and not a vector")
+  }
+  if (is.factor(x)) return(factor_column(x, levels(x), !is_ordered_pair(x)))
+  if (inherits(x, "haven_labelled")) labelled_column(x) else plain_column(x)
+}
+
+columns_of <- function(data, argument) {
+  if (!is.data.frame(data) && !(is.matrix(data) && is.atomic(data))) {
+    refuse(argument, "must be a data frame or a matrix, and is of class ", class(data)[1])
+  }
+  if (nrow(data) == 0) refuse(argument, "has no rows")
+  if (ncol(data) == 0) refuse(argument, "has no columns")
+  names <- if (is.null(colnames(data))) character(ncol(data)) else as_utf8(colnames(data))
+  names[is.na(names)] <- ""
+  if (is.data.frame(data)) {
+    columns <- Map(frame_column, as.list(data), names, argument)
+  } else if (is.numeric(data) || is.logical(data)) {
+    whole <- plain_column(data)
+    columns <- lapply(nrow(data) * (seq_along(names) - 1), function(at) c(whole, offset = at))
+  } else {
+    columns <- lapply(seq_along(names), function(j) plain_column(data[, j]))
+  }
+  Map(c, columns, name = names)
+}
+
+# `weights`, `by` and `paired` each name a column, or are one.
+read_table <- function(data, options, model = NULL, argument = "data") {
+  columns <- columns_of(data, argument)
+  for (role in intersect(c("weights", "by", "paired"), names(options))) {
+    value <- options[[role]]
+    if (is.character(value) && length(value) == 1) {
+      options[[role]] <- as_word(value, role)
+      next
+    }
+    if (!is.atomic(value) || length(value) != nrow(data)) {
+      refuse(role, "must name a column, or have a value for each of the ", nrow(data), " rows")
+    }
+    options[[role]] <- paste0("(", role, ")")
+    columns <- c(columns, list(c(frame_column(value, role, role), name = options[[role]])))
+  }
+  raised(ReadColumns(model$json, columns, nrow(data), options))
+}
+
+# For a query: the model's variables in `data`, or else in the data that it was fitted to.
+read_for <- function(model, data, options, argument = "newdata") {
+  if (is.null(data)) data <- fitted_data(model, argument)
+  read_table(data, c(options, model$reading[setdiff("na", names(options))]), model, argument)
+}
+
+fitted_data <- function(model, argument) {
+  if (is.null(model$data)) refuse(argument, "is needed, since this model keeps no data")
+  model$data
+}

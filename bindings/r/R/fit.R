@@ -1,0 +1,78 @@
+boltz_fit <- function(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL, alpha = NULL,
+                      gamma = NULL, rule = NULL, refit = FALSE, folds = NULL, candidates = NULL,
+                      rate = NULL, epochs = NULL, batch = NULL, bootstrap = NULL, graph = NULL,
+                      communities = NULL, weights = NULL, weight_kind = NULL, threshold = NULL,
+                      na = NULL, missing = NULL, one = NULL, zero = NULL, blank = NULL,
+                      seed = NULL, threads = NULL) {
+  job <- prepare_fit(data, mget(names(formals(boltz_fit))[-1], environment()))
+  with_source(as_model(watched(FitModel, job$table$pointer, job$options)), data, job)
+}
+
+boltz_load <- function(file) as_model(raised(LoadModel(as_path(file))))
+
+boltz_save <- function(model, file) {
+  check_model(model)
+  raised(SaveModel(model$json, as_path(file)))
+  invisible(model)
+}
+
+# The table, and the options with those filled in that depend on its variables.
+prepare_fit <- function(data, arguments) {
+  options <- as_options(arguments)
+  table <- read_table(data, options)
+  if (!is.null(options$graph)) options$graph <- as_graph(options$graph, table$variables)
+  if (!is.null(options$communities)) {
+    options$communities <- as_communities(options$communities, table$variables)
+  }
+  list(table = table, options = options)
+}
+
+as_edges <- function(columns, units) {
+  edges <- list2DF(columns)
+  edges$a <- units[edges$a]
+  edges$b <- units[edges$b]
+  if (all(is.na(edges$kept))) edges[c("a", "b", "weight")] else edges
+}
+
+as_model <- function(answer) {
+  variables <- answer$variables
+  weiadj <- matrix(0, length(variables), length(variables), dimnames = list(variables, variables))
+  ends <- cbind(answer$edges$a, answer$edges$b)
+  weiadj[ends] <- weiadj[ends[, 2:1, drop = FALSE]] <- answer$edges$weight
+  thresholds <- stats::setNames(answer$biases, variables)
+  units <- sprintf("(hidden %d)", seq_along(answer$hidden_biases))
+  coding <- data.frame(variable = variables, answer$codings)
+  coding[!is.na(coding$threshold), c("zero", "one")] <- NA
+  structure(list(
+    weiadj = weiadj,
+    thresholds = thresholds,
+    graph = weiadj,
+    intercepts = thresholds,
+    edges = as_edges(answer$edges, variables),
+    hidden = list(
+      weights = matrix(answer$hidden_weights, length(variables), length(units), byrow = TRUE,
+                       dimnames = list(variables, units)),
+      thresholds = stats::setNames(answer$hidden_biases, units),
+      edges = as_edges(answer$hidden_edges, units)
+    ),
+    coding = coding,
+    converged = answer$converged,
+    notes = as_notes(answer$diagnostics),
+    nobs = NA_real_,
+    json = answer$json
+  ), class = "boltz_fit")
+}
+
+# What a model keeps of how it was fitted, for later queries.
+with_source <- function(model, data, job, rows = job$table$rows) {
+  reading <- c("weights", "weight_kind", "threshold", "na", "missing", "one", "zero", "blank")
+  model$notes <- rbind(as_notes(job$table$diagnostics), model$notes)
+  model$nobs <- rows
+  model$communities <- job$options$communities
+  model$data <- data
+  model$reading <- job$options[intersect(reading, names(job$options))]
+  model
+}
+
+# For qgraph::getWmat(), through which its functions take a network.
+weight_matrix <- function(x, ...) x$weiadj

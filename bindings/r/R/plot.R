@@ -1,0 +1,100 @@
+# Base graphics without transparency, which every device can draw.
+
+plot.boltz_fit <- function(x, layout = NULL, communities = x$communities, main = NULL, ...) {
+  layout <- as_layout(layout, x)
+  draw_network(x, layout, communities, max(0, abs(links_of(x)$weight)), main, ...)
+  invisible(layout)
+}
+
+plot.boltz_comparison <- function(x, layout = NULL, ...) {
+  links <- lapply(x$models, links_of)
+  layout <- as_layout(layout, x$models[[which.max(vapply(links, nrow, 0))]])
+  largest <- max(0, abs(unlist(lapply(links, `[[`, "weight"))))
+  old <- graphics::par(mfrow = rev(grDevices::n2mfrow(length(x$models))))
+  on.exit(graphics::par(old))
+  for (i in seq_along(x$models)) {
+    draw_network(x$models[[i]], layout, x$models[[i]]$communities, largest, names(x$models)[i], ...)
+  }
+  invisible(layout)
+}
+
+plot.boltz_stability <- function(x, xlab = "Share of rows dropped",
+                                 ylab = "Correlation with all rows", ylim = c(-1, 1), ...) {
+  indices <- split(x$levels, factor(x$levels$index, unique(x$levels$index)))
+  colours <- grDevices::hcl.colors(length(indices), "Dark 3")
+  plot(x$levels$dropped, x$levels$mean, type = "n", xlab = xlab, ylab = ylab, ylim = ylim, ...)
+  graphics::abline(h = 0.7, col = "grey")
+  for (i in seq_along(indices)) {
+    graphics::matlines(indices[[i]]$dropped, indices[[i]][c("mean", "low", "high")],
+                       type = c("o", "l", "l"), lty = c(1, 3, 3), pch = i, col = colours[i])
+  }
+  graphics::legend("bottomleft", names(indices), col = colours, pch = seq_along(indices), lty = 1,
+                   bty = "n")
+  invisible(x)
+}
+
+units_of <- function(model) c(names(model$thresholds), names(model$hidden$thresholds))
+
+# Every edge, between positions in units_of(), the weakest first.
+links_of <- function(model) {
+  variables <- names(model$thresholds)
+  among <- function(edges, units, before) {
+    data.frame(a = before + match(edges$a, units), b = before + match(edges$b, units),
+               weight = edges$weight)
+  }
+  between <- model$hidden$weights
+  links <- rbind(
+    among(model$edges, variables, 0),
+    data.frame(a = c(row(between)), b = length(variables) + c(col(between)), weight = c(between)),
+    among(model$hidden$edges, names(model$hidden$thresholds), length(variables))
+  )
+  links <- links[links$weight != 0, ]
+  links[order(abs(links$weight)), ]
+}
+
+as_layout <- function(layout, model) {
+  units <- units_of(model)
+  if (is.null(layout)) {
+    layout <- matrix(raised(PlaceUnits(model$json))$positions, ncol = 2, byrow = TRUE)
+  }
+  if (!identical(dim(layout), c(length(units), 2L)) || !is.numeric(layout) ||
+        !all(is.finite(layout))) {
+    refuse("layout", "must be a matrix of numbers with 2 columns and ", length(units), " rows")
+  }
+  if (setequal(rownames(layout), units)) layout <- layout[units, , drop = FALSE]
+  structure(layout, dimnames = list(units, c("x", "y")))
+}
+
+# An edge of the weight `largest` is the widest.
+draw_network <- function(model, layout, communities, largest, main, ...) {
+  variables <- names(model$thresholds)
+  hidden <- seq_len(nrow(layout)) > length(variables)
+  fill <- ifelse(hidden, "grey80", "white")
+  if (!is.null(communities)) {
+    groups <- factor(as_communities(communities, variables))
+    colours <- grDevices::hcl.colors(nlevels(groups), "Set 3")
+    fill[!hidden] <- colours[groups]
+  }
+  old <- graphics::par(mar = c(0, 0, if (is.null(main)) 0 else 2, 0))
+  on.exit(graphics::par(old))
+  graphics::plot.new()
+  graphics::plot.window(grDevices::extendrange(layout[, 1], f = 0.1),
+                        grDevices::extendrange(layout[, 2], f = 0.1), asp = 1)
+  links <- links_of(model)
+  share <- abs(links$weight) / largest
+  graphics::segments(layout[links$a, 1], layout[links$a, 2], layout[links$b, 1], layout[links$b, 2],
+                     col = grDevices::hcl(ifelse(links$weight > 0, 250, 20), 25 + 50 * share,
+                                          80 - 40 * share),
+                     lty = ifelse(links$weight > 0, 1, 2), lwd = 0.5 + 4.5 * share)
+  size <- min(2.5, 12 / sqrt(nrow(layout)))
+  graphics::points(layout, pch = ifelse(hidden, 22, 21), bg = fill, cex = size)
+  if (length(variables) <= 100) {
+    graphics::text(layout[!hidden, , drop = FALSE], variables, pos = 3, offset = 0.3 * size,
+                   cex = min(0.9, 0.5 * size), xpd = NA)
+  }
+  if (!is.null(communities)) {
+    graphics::legend("bottomright", levels(groups), pch = 21, pt.bg = colours, pt.cex = 1.5,
+                     cex = 0.8, bty = "n")
+  }
+  graphics::title(main, ...)
+}

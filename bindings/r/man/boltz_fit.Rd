@@ -1,0 +1,107 @@
+\name{boltz_fit}
+\alias{boltz_fit}
+\alias{print.boltz_fit}
+\alias{summary.boltz_fit}
+\alias{print.boltz_summary}
+\alias{coef.boltz_fit}
+\alias{nobs.boltz_fit}
+\title{Fit an Ising Network or a Boltzmann Machine}
+\description{
+  Chooses edges between binary variables, fits their weights, and checks the model against the data.
+  With each unit \eqn{x_i} 0 or 1, a state has a probability in proportion to
+  \eqn{\exp(\sum_i t_i x_i + \sum_{i<j} w_{ij} x_i x_j)}{exp(sum t_i x_i + sum_(i<j) w_ij x_i x_j)}.
+}
+\usage{
+boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
+          alpha = NULL, gamma = NULL, rule = NULL, refit = FALSE, folds = NULL,
+          candidates = NULL, rate = NULL, epochs = NULL, batch = NULL,
+          bootstrap = NULL, graph = NULL, communities = NULL, weights = NULL,
+          weight_kind = NULL, threshold = NULL, na = NULL, missing = NULL,
+          one = NULL, zero = NULL, blank = NULL, seed = NULL, threads = NULL)
+
+\method{summary}{boltz_fit}(object, ...)
+\method{coef}{boltz_fit}(object, ...)
+\method{nobs}{boltz_fit}(object, ...)
+}
+\arguments{
+  \item{data}{A data frame or a matrix, with a column for each variable; see \sQuote{Columns}.}
+  \item{select}{How edges are chosen: \code{"l1-ebic"}, \code{"cif-conditional"},
+    \code{"cif-htest"}, \code{"cif-cv"}, \code{"rand-cv"}, \code{"full"} or \code{"none"}. The
+    default is \code{"l1-ebic"} with \code{refit}, or \code{"none"} if there are hidden units.
+    \code{select = "l1-ebic"} alone is the estimator of IsingFit.}
+  \item{hidden}{The number of hidden units; none by default.}
+  \item{learner}{\code{"auto"} (the default), \code{"ml"}, \code{"mcml"}, \code{"ip"}, \code{"pl"},
+    \code{"cd"} or \code{"pcd"}.}
+  \item{l2}{The penalty on squared weights. The default is a weak prior, and 0 is none.}
+  \item{alpha}{The level of the selectors that test (0.05).}
+  \item{gamma, rule}{For \code{"l1-ebic"}: a higher \code{gamma} (0.25) is sparser, and an edge is
+    needed at both ends (\code{"and"}, the default) or at either (\code{"or"}).}
+  \item{refit}{Whether the edges of \code{"l1-ebic"} are fitted again, without the lasso's shrinkage.}
+  \item{folds, candidates}{For cross-validation: its folds (5), and how many numbers of edges it
+    compares (10).}
+  \item{rate, epochs, batch}{For \code{"cd"} and \code{"pcd"}: the step size, the passes over the
+    data, and the rows in a step.}
+  \item{bootstrap}{The number of resamples for the edges' intervals; none by default.}
+  \item{graph}{The edges to fit, instead of chosen ones: a table whose first two columns hold names,
+    such as another model's \code{edges}, or a square matrix that is not 0 at each edge.}
+  \item{communities}{Each variable's community, in order or by name; or a list with the names or
+    positions of each community's variables. For plots, and for bridge centrality.}
+  \item{weights}{The rows' weights: the name of a column, or a vector.}
+  \item{weight_kind}{\code{"counts"} of rows, or \code{"survey"} weights, of which only the ratios
+    matter. By default whole numbers are counts.}
+  \item{threshold}{For ratings or counts: numbers from this up are 1. Name it for single columns,
+    as in \code{c(3, age = 65)}.}
+  \item{na}{More values that mean missing, such as 99.}
+  \item{missing}{\code{"use"} the known cells of incomplete rows (the default), or \code{"drop"}
+    those rows.}
+  \item{one, zero}{Labels that stand for 1 and for 0. Name them for single columns, as in
+    \code{c(sex = "female")}.}
+  \item{blank}{0 if \code{NA} means 0, as with check boxes.}
+  \item{seed}{A whole number. By default it is drawn from \R's generator.}
+  \item{threads}{At most this many. By default, all.}
+  \item{object}{A model.}
+  \item{...}{Ignored.}
+}
+\section{Columns}{
+  A column may be numeric, logical, character, a factor, or one of haven's labelled vectors, whose
+  declared missing values are missing. It is read as the program reads a file. Of two numbers the
+  larger is 1, and of two words the one that means yes. If their meaning does not decide, it warns
+  and goes by the codes of a labelled column, the order of an ordered factor, or the alphabet.
+  The order of a plain factor's levels does not matter, and nor do unused levels. Check
+  \code{coding}, and overrule it with \code{one}. A threshold needs numbers, so pass a factor of
+  ratings in words through \code{as.integer}.
+
+  A column that names the rows, or is empty, is set aside with a note.
+}
+\value{
+  A list of class \code{boltz_fit}. It holds no pointer, so it can be saved or sent to a worker.
+  \item{weiadj, thresholds}{The symmetric matrix \eqn{w} and the vector \eqn{t}, with names.}
+  \item{graph, intercepts}{The same two, under the names that bootnet looks for.}
+  \item{edges}{A data frame of \code{a}, \code{b} and \code{weight}. After a bootstrap it has
+    \code{low} and \code{high}, a 95\% interval, and \code{kept}, the share of resamples with the
+    edge.}
+  \item{hidden}{The hidden units' \code{weights} (a row for each variable), \code{thresholds} and
+    \code{edges}.}
+  \item{coding}{For each \code{variable}, its labels for \code{zero} and \code{one}, or its
+    \code{threshold}.}
+  \item{converged}{Whether the model's moments match the data's. The lasso's shrunken weights are
+    not meant to.}
+  \item{notes}{A data frame of \code{code}, \code{warning} and \code{message}.}
+  \item{communities}{Each variable's, if they were given.}
+  \item{data}{As it was given. Set it to \code{NULL} before you share a model.}
+  Other members are private. Queries use the model as it was fitted, whatever is assigned to
+  \code{weiadj}. \code{coef} gives every parameter in one vector, with \code{a:b} for an edge.
+}
+\seealso{\code{\link{predict.boltz_fit}}, \code{\link{plot.boltz_fit}}, \link{boltzlab-package}}
+\examples{
+truth <- boltz_load(system.file("extdata", "symptoms.json", package = "boltzlab"))
+symptoms <- simulate(truth, 1000, seed = 1)
+
+model <- boltz_fit(symptoms)
+summary(model)
+round(model$weiadj, 2)
+coef(model)
+
+# The same edges, with intervals.
+boltz_fit(symptoms, graph = model$edges, bootstrap = 100, seed = 1)$edges
+}

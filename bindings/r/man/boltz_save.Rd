@@ -1,0 +1,24 @@
+\name{boltz_save}
+\alias{boltz_save}
+\alias{boltz_load}
+\title{Model Files}
+\description{
+  The JSON file of the boltzlab program and its Python package. It has the parameters, the coding and
+  the options of the fit, and none of the data. Within \R, \code{\link{saveRDS}} keeps more.
+}
+\usage{
+boltz_save(model, file)
+
+boltz_load(file)
+}
+\arguments{
+  \item{model}{A model.}
+  \item{file}{A path. An old file is replaced only once the new one is whole.}
+}
+\value{The model, as from \code{\link{boltz_fit}}; invisibly from \code{boltz_save}.}
+\examples{
+model <- boltz_load(system.file("extdata", "symptoms.json", package = "boltzlab"))
+file <- tempfile(fileext = ".json")
+boltz_save(model, file)
+identical(coef(boltz_load(file)), coef(model))
+}

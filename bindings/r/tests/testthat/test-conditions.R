@@ -1,0 +1,51 @@
+test_that("errors have a class, and name R's arguments", {
+  error <- expect_error(boltz_fit(cbind(symptoms, rating = 1:5)), class = "boltzlab_many_values")
+  expect_match(conditionMessage(error), "'rating'.*`threshold = <T>`")
+  expect_identical(error$code, "many-values")
+  expect_identical(error$arguments, "threshold")
+  expect_refusal(boltz_fit(symptoms, weights = rep(1.5, 600), weight_kind = "counts"),
+                 "`weight_kind = \"survey\"`")
+  expect_refusal(boltz_fit(symptoms, alpha = 2), "`alpha` ")
+})
+
+test_that("warnings are signalled and kept, and notes are only kept", {
+  expect_warning(model <- boltz_fit(symptoms, folds = 3), "`folds` has no effect.*`select = \"cif",
+                 class = "boltzlab_unused_option")
+  expect_identical(model$notes$code[model$notes$warning], "unused-option")
+  expect_silent(model <- boltz_fit(symptoms))
+  expect_gt(nrow(model$notes), 0)
+})
+
+test_that("every argument refuses what it cannot take, by its name", {
+  for (name in names(formals(boltz_fit))[-1]) {
+    for (value in list(NA, sum, list(list(1:2)))) {
+      arguments <- stats::setNames(list(symptoms, value), c("data", name))
+      expect_refusal(do.call(boltz_fit, arguments), paste0("`", name, "`"))
+    }
+  }
+  expect_refusal(boltz_fit(symptoms, weights = ""), "`weights`")
+  for (value in list(-1, 0.5, 2^64, Inf, "1", 1:2, numeric())) {
+    expect_refusal(boltz_fit(symptoms, seed = value), "`seed`")
+  }
+})
+
+test_that("long work shows its progress if asked, and stops on an interrupt", {
+  old <- options(boltzlab.progress = TRUE)
+  on.exit(options(old))
+  expect_silent(boltz_fit(symptoms))
+  lines <- character()
+  press_control_c <- function(progress) {
+    if (length(lines) == 0) tools::pskill(Sys.getpid(), tools::SIGINT)
+    lines <<- c(lines, conditionMessage(progress))
+    invokeRestart("muffleMessage")
+  }
+  outcome <- tryCatch(
+    withCallingHandlers(boltz_compare(symptoms, rep(1:2, 300), learner = "pcd",
+                                      permutations = 1e4), message = press_control_c),
+    interrupt = function(interrupt) "interrupted"
+  )
+  expect_identical(outcome, "interrupted")
+  expect_match(lines[1], "^\r.+: [0-9]+%$")
+  expect_match(lines[length(lines)], "^\r +\r$")
+  expect_same_fit(symptoms)
+})
