@@ -50,7 +50,9 @@ jobs:
   debian:
     name: ${{ matrix.script }}
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --shm-size=1g  # Chromium needs more than Docker's 64 MB.
     timeout-minutes: 60
     env:
       XDG_CACHE_HOME: /root/.cache
