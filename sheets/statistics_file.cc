@@ -285,6 +285,8 @@ LabelledTable ReadStatisticsFile(StatisticsPackage package, const std::string& n
   const bool spss = package == StatisticsPackage::kSpss;
   const std::unique_ptr<readstat_parser_t, void (*)(readstat_parser_t*)> parser(
       readstat_parser_init(), readstat_parser_free);
+  // An old Stata file does not name its encoding, so its text is told apart as that of CSV is.
+  if (!spss) readstat_set_handler_character_encoding(parser.get(), nullptr);
   ByteCursor cursor{bytes};
   cursor.ServeTo(parser.get());
   FrameGatherer gatherer({name, spss ? "an SPSS file" : "a Stata file"}, options, limits);

@@ -305,8 +305,10 @@ class Judge {
       Refuse(only, "is the column's only value, and could be either 0 or 1",
              {IsTicked(column_.tally) ? AsTicks() : WhichIsOne()});
     }
-    return IsTicked(column_.tally) ? ColumnVerdict()
-                                   : SetAside("its only value is " + Quote(only.text));
+    if (IsTicked(column_.tally)) return {};  // DecideBlanks has more to say.
+    return {.remarks = {Warning("column-set-aside",
+                                "set aside, as its only value is " + Quote(only.text),
+                                {{"one", "LABEL", "to keep it as a constant"}})}};
   }
 
   void DecideBlanks(ColumnVerdict& verdict) const {

@@ -150,9 +150,8 @@ size_t StartOfGivenHeader(std::span<const SampleRow> rows, const HeaderSearch& s
 void ExtendUpwards(std::span<const Record> sample, bool blank_rows, Dialect& dialect) {
   for (size_t i = dialect.first_row; i-- > 0;) {
     const std::string& text = sample[i].text;
-    if (!IsRemark(text) &&
-        !(blank_rows && SampleRow(i, text, dialect.separator).width == dialect.width))
-      return;
+    const bool fits = blank_rows && SampleRow(i, text, dialect.separator).width == dialect.width;
+    if (!fits && !IsRemark(text)) return;
     if (dialect.KindOf(text) != LineKind::kRemark) dialect.first_row = i;
   }
 }
@@ -251,6 +250,9 @@ Dialect SniffDialect(const std::string& source, std::span<const Record> sample,
   dialect.row_names =
       search.profile().StartsWithNames({body, rows.end()}) ||
       (plain_header && (dialect.names[0].empty() || search.profile().AllDifferent(0)));
+  dialect.has_ids =
+      SampleProfile({body, rows.end()}, dialect.width).AllDifferent(0) &&
+      std::none_of(body, rows.end(), [](const SampleRow& row) { return row.values[0].missing(); });
   return dialect;
 }
 

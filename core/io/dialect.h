@@ -30,6 +30,7 @@ struct Dialect {
   std::vector<std::string> names;  // `width` of them if there is a header.
   size_t first_row = 0;            // An index into the sample.
   bool row_names = false;          // Whether each record starts with a word of its own.
+  bool has_ids = false;            // Whether each starts with a cell of its own, word or number.
   SampleProfile profile;
 
   LineKind KindOf(const std::string& line) const;

@@ -166,13 +166,16 @@ struct CellWord {
 template <class Cell>
 CellWord TallyWord(const Cell* cells, ptrdiff_t stride, size_t count, Place first, CellTexts& texts,
                    Tally& tally) {
-  uint64_t zeros = 0;
-  uint64_t ones = 0;
-  for (size_t i = count; i-- > 0;) {
-    const Cell cell = cells[static_cast<ptrdiff_t>(i) * stride];
-    zeros = 2 * zeros + (cell == 0 ? 1 : 0);
-    ones = 2 * ones + (cell == 1 ? 1 : 0);
-  }
+  // One pass for both would be compiled to a branch, which random cells defeat.
+  const auto mask_of = [&](Cell value) {
+    uint64_t mask = 0;
+    for (size_t i = count; i-- > 0;) {
+      mask = 2 * mask + static_cast<uint64_t>(cells[static_cast<ptrdiff_t>(i) * stride] == value);
+    }
+    return mask;
+  };
+  const uint64_t zeros = mask_of(0);
+  const uint64_t ones = mask_of(1);
   // All the zeros are counted with the first of them, and so are the ones.
   CellWord word;
   for (uint64_t left = ~uint64_t{0} >> (64 - count); left != 0;) {

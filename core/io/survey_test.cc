@@ -100,6 +100,7 @@ TEST(TickListTest, EmptyCellsAreZerosOnlyIfAskedAndNoRowIsLost) {
   }
   EXPECT_EQ(Read("a,never,always,b\nx,,x,NA\n,,x,x\n,,x,\n", options),
             "a,never,always,b: 101? 0011 0010");
+  EXPECT_EQ(Read("id,a,b\n,,\n" + AnswerRows("", "x", "{},") + ",,\n", options), kAnswers);
   EXPECT_EQ(Read(",\n1,\n,1\n1,1\n", options), "V1,V2: 00 10 01 11");
   EXPECT_EQ(Read("a\n\n1\n\n1\n", options), "a: 0 1 0 1");
   EXPECT_EQ(Read("a,b\n3,\n,7\n1,2\n", {.threshold = 2, .blank_is_zero = true}), "a,b: 10 01 01");
@@ -166,6 +167,8 @@ TEST(HeaderTest, RowsUnderTheNamesBelongToTheHeader) {
 }
 
 TEST(HeaderTest, NumberedColumnsAreNames) {
+  EXPECT_THAT(WarningsOf(ReadText("2019,2020\n" + AnswerRows("0", "1"))),
+              ElementsAre(Says("use header=no")));
   EXPECT_EQ(Read(",0,1\n" + AnswerRows("0", "1", "{},")), "0,1: 10 01 11 00 10");
   constexpr std::string_view kSamples =
       ",0,1,energy,n\n0,1,0,-1.0,3\n1,0,1,-2.5,1\n2,1,1,-1.0,1\n3,0,0,0.0,2\n";

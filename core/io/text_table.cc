@@ -80,6 +80,14 @@ Provenance Describe(const Medium& medium, const Dialect& dialect, std::span<cons
   if (dialect.header && dialect.first_row < sample.size() && !options.transpose) {
     provenance.line_below_header = sample[dialect.first_row].line;
   }
+  const auto is_number = [](const std::string& name) { return ValueOf(name).number.has_value(); };
+  if (dialect.header && !options.header && !options.header_rows &&
+      std::ranges::all_of(dialect.names, is_number)) {
+    provenance.diagnostics.push_back(
+        Warning("numeric-header",
+                fmt::format("the numbers on {} {} are taken for names", line, sample[start].line),
+                {{"header", "no", "if they are data"}}));
+  }
   if (dialect.header_rows > 1 && !options.header_rows) {
     provenance.diagnostics.push_back(
         Warning("header-rows",
@@ -102,7 +110,9 @@ class Body {
         dialect_(dialect),
         observed_(observed),
         named_(options.transpose && dialect.row_names),
-        keeps_blank_rows_(KeepsBlankRows(options)),
+        // Where rows have IDs, one without even that only sets others apart.
+        keeps_blank_rows_(!named_ &&
+                          (dialect.has_ids ? options.keep_blank_rows : KeepsBlankRows(options))),
         builder_(
             {source, observed.end - observed.first, options.transpose,
              options.transpose ? std::vector<std::string>() : dialect.names, medium.place_name},
@@ -121,7 +131,7 @@ class Body {
     if (std::ranges::all_of(cells_, &std::string_view::empty)) {
       if (cells_.size() < dialect_.width && Trim(record.text).empty()) return;
       ++empty_rows_;
-      if (!keeps_blank_rows_ || named_) return;
+      if (!keeps_blank_rows_) return;
       cells_.resize(dialect_.width);
     }
     while (cells_.size() > dialect_.width && cells_.back().empty()) cells_.pop_back();
@@ -141,7 +151,7 @@ class Body {
     }
     if (empty_rows_ > 0) {
       provenance.format += fmt::format("; {} {}", Count(empty_rows_, "empty row"),
-                                       keeps_blank_rows_ && !named_ ? "kept" : "skipped");
+                                       keeps_blank_rows_ ? "kept" : "skipped");
     }
     if (commented_out_ > 0) {
       provenance.diagnostics.push_back(Warning(
