@@ -22,7 +22,8 @@
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
   fuzz_packages=(clang-19 libclang-rt-19-dev)
   # Unlike its predecessors, clang-tidy 22 skips system headers, which makes it five times faster.
-  lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy git)
+  lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy git
+    pybind11-dev python3-dev python3-numpy r-cran-cpp11)
 }
 
 is_installed() {

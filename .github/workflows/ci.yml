@@ -60,10 +60,11 @@ jobs:
       fail-fast: false
       matrix:
         script:
-          - scripts/test.sh
+          - scripts/test.sh && scripts/test_python.sh && scripts/test_r.sh
           - scripts/lint.sh
           - scripts/check_release.sh paper  # Downloads the corpus.
           - scripts/check_release.sh packages
+          - scripts/check_release.sh r
           - scripts/check_release.sh sanitize
           - scripts/check_release.sh arm
     steps:
@@ -101,7 +102,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        guard: [gcc, clang]
+        guard: [gcc, clang, python]
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
