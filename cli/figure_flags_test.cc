@@ -67,9 +67,10 @@ TEST_F(FigureFlagsTest, EveryKindIsDrawnWithAndWithoutEdges) {
         EXPECT_THAT(Read(kind + ".svg"), testing::Not(testing::ContainsRegex("nan|inf[ ']")))
             << line;
       if (!fits) continue;
-      EXPECT_THAT(Read("r.html"), testing::AllOf(testing::HasSubstr(Split(Read("m.txt"), '\n')[0]),
-                                                 testing::Not(testing::HasSubstr("d.csv")),
-                                                 testing::Not(testing::HasSubstr("<script"))));
+      EXPECT_THAT(Read("r.html"),
+                  testing::AllOf(testing::HasSubstr(EscapeMarkup(Split(Read("m.txt"), '\n')[0])),
+                                 testing::Not(testing::HasSubstr("d.csv")),
+                                 testing::Not(testing::HasSubstr("<script"))));
     }
   }
 }

@@ -171,10 +171,6 @@ std::string DetailFinding(const ComparisonFindings& findings) {
 
 std::vector<std::string> ComparisonCautions(const GroupComparison& comparison) {
   std::vector<std::string> cautions;
-  if (1 / static_cast<double>(comparison.permutations + 1) > kTestLevel) {
-    cautions.push_back(fmt::format("With {}, no p-value can reach {}.",
-                                   Count(comparison.permutations, "permutation"), kTestLevel));
-  }
   if (std::max(comparison.structure.p_value, comparison.strength.p_value) > kTestLevel) {
     cautions.emplace_back(
         "A test that finds no difference does not show that the networks are equal: small groups "
@@ -251,7 +247,8 @@ MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
   for (const ComparedGroup& group : comparison.groups) labels.push_back(InLine(group.label));
   methods.AddCentralities(!findings.communities.empty());
   methods.Add(fmt::format(
-      "The groups by {} ({}) were compared with the network comparison test {}, in {} of their "
+      "The groups, defined by the variable “{}” ({}), were compared with the network comparison "
+      "test {}, in {} of their "
       "labels{}, "
       "in each of which the whole fit was repeated.",
       findings.by, InWords(labels, labels.size()), methods.Cite(CitedPaper::kNetworkComparison),

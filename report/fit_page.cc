@@ -113,7 +113,13 @@ std::string NetworkFinding(const FitFindings& fit) {
   }
   const auto negative =
       std::ranges::count_if(edges, [](const PairInterval& edge) { return edge.weight.value < 0; });
-  finding += fmt::format(": {} positive and {} negative.", std::ssize(edges) - negative, negative);
+  const auto positive = std::ssize(edges) - negative;
+  if (positive > 0 && negative > 0) {
+    finding += fmt::format(": {} positive and {} negative.", positive, negative);
+  } else {
+    finding += fmt::format(", {} {}.", edges.size() == 1 ? "which is" : "all",
+                           positive > 0 ? "positive" : "negative");
+  }
   std::vector<std::string> strongest;
   for (const PairInterval& edge : std::span(edges).first(std::min<size_t>(3, edges.size()))) {
     const bool first = strongest.empty();
@@ -284,19 +290,5 @@ std::string ReportPage(const FitFindings& findings) {
 }
 
 std::string MethodsText(const FitFindings& findings) { return MethodsOf(findings).AsText(); }
-
-std::string FitPage(const Kernels& /*kernels*/, const FinishedFit& fit,
-                    Diagnostics& /*diagnostics*/) {
-  FitAppraisal appraisal{.uncertainty = {fit.resamples, IsShrunken(fit.model)},
-                         .assessment = fit.assessment};
-  for (const auto& [edge, interval] : fit.model.intervals) {
-    const double weight = fit.model.machine.Weight(edge.a, edge.b);
-    appraisal.uncertainty.pairs.push_back(
-        {edge, {weight, interval.low, interval.high}, interval.kept});
-  }
-  Diagnostics notes;
-  for (const std::string& note : fit.notes) notes.push_back(Note("note", note));
-  return ReportPage({{fit.model.variables}, fit.model, notes, appraisal});
-}
 
 }  // namespace boltzlab

@@ -4,15 +4,12 @@
 #define BOLTZLAB_REPORT_FIT_PAGE_H_
 
 #include <array>
-#include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/base/diagnostic.h"
 #include "core/data/data_table.h"
 #include "core/io/model_file.h"
-#include "core/kernels/kernels.h"
 #include "core/model/assessment.h"
 #include "report/document.h"
 
@@ -34,15 +31,6 @@ Picture DrawFigure(const FitFindings& findings, std::string_view kind);
 std::string ReportPage(const FitFindings& findings);
 // The page's paragraph on methods, and its references.
 std::string MethodsText(const FitFindings& findings);
-
-// The page of a fit whose table is not at hand.
-struct FinishedFit {
-  const NamedModel& model;
-  const Assessment& assessment;
-  size_t resamples = 0;
-  std::vector<std::string> notes;
-};
-std::string FitPage(const Kernels& kernels, const FinishedFit& fit, Diagnostics& diagnostics);
 
 }  // namespace boltzlab
 

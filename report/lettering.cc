@@ -99,9 +99,9 @@ std::string Shortened(std::string_view text, double size, double width) {
     start += glyphs[first].bytes;
   }
   std::string end;
-  for (size_t g = glyphs.size(); g-- > first && used + glyphs[g].width <= room;) {
-    used += glyphs[g].width;
-    end.insert(0, glyphs[g].bytes);
+  for (size_t g = glyphs.size(); g > first && used + glyphs[g - 1].width <= room; --g) {
+    used += glyphs[g - 1].width;
+    end.insert(0, glyphs[g - 1].bytes);
   }
   return start + "…" + end;
 }

@@ -120,7 +120,7 @@ std::string LearnerInWords(const std::string& learner, const RecordedValues& opt
                                                      {"pl", "maximum pseudo-likelihood"},
                                                      {"cd", "contrastive divergence"},
                                                      {"pcd", "persistent contrastive divergence"}};
-  const std::string title = titles.contains(learner) ? titles.at(learner) : learner;
+  std::string title = titles.contains(learner) ? titles.at(learner) : learner;
   if (learner != "cd" && learner != "pcd") return title;
   std::vector<std::string> settings;
   for (const char* option : {"rate", "epochs", "batch"}) {
