@@ -25,13 +25,15 @@ auto Watched(Options options, const cpp11::function& show, Work work) {
     const std::scoped_lock lock(mutex);
     latest = progress;
   };
+  const auto read_latest = [&] {
+    const std::scoped_lock lock(mutex);
+    return latest;
+  };
   auto result = std::async(std::launch::async, [&] { return work(options); });
   try {
     while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
       cpp11::check_user_interrupt();
-      std::unique_lock lock(mutex);
-      const Model::Progress now = latest;
-      lock.unlock();
+      const Model::Progress now = read_latest();
       show(now.stage, now.share);
     }
   } catch (...) {  // cpp11 turns a jump into an exception.
