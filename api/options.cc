@@ -72,6 +72,9 @@ FitOptions FitOptionsOf(const Model::Options& given, std::span<const Variable> v
   options.folds = given.folds.value_or(options.folds);
   options.candidates = given.candidates.value_or(options.candidates);
   options.batch = given.batch.value_or(options.batch);
+  options.layers.assign(given.layers.begin(), given.layers.end());
+  options.tune = given.tune;
+  options.budget = given.budget;
   if (given.graph) options.graph = EdgesNamed(*given.graph, variables);
   return options;
 }

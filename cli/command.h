@@ -21,7 +21,8 @@ enum class ExitStatus : uint8_t {
 
 struct Flag {
   std::string name;  // "--out", "-o,--output", or "DIR" for a positional argument.
-  // What it holds beforehand is the default. A bool takes no value, and a vector may be repeated.
+  // What it holds beforehand is the default. A bool takes no value, a list of texts may be
+  // repeated, and one of numbers has commas.
   OptionTarget target;
   std::string help;
   std::vector<std::string> choices;  // Empty for any value.

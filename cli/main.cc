@@ -68,6 +68,10 @@ void Assign(const Flag& flag, const std::string& text, std::string* target) {
   *target = text;
 }
 
+void Assign(const Flag& flag, const std::string& text, std::vector<uint64_t>* target) {
+  for (const std::string& part : SplitNames({text})) Assign(flag, part, &target->emplace_back());
+}
+
 template <class Number>
 void Assign(const Flag& flag, const std::string& text, std::optional<Number>* target) {
   Assign(flag, text, &target->emplace());

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 
 #include "core/analyze/refits.h"
+#include "core/base/text.h"
 #include "core/data/folds.h"
 #include "core/infer/conditionals.h"
 #include "core/io/value.h"
@@ -58,6 +60,12 @@ void Restore(const RecordedValue& recorded, std::optional<Number>* target) {
   if (const auto* value = std::get_if<Number>(&recorded)) *target = *value;
 }
 void Restore(const RecordedValue& /*recorded*/, std::vector<std::string>* /*target*/) {}
+void Restore(const RecordedValue& recorded, std::vector<uint64_t>* target) {
+  const auto* text = std::get_if<std::string>(&recorded);
+  if (text == nullptr) return;
+  for (const std::string& part : Split(*text, ','))
+    target->push_back(std::strtoull(part.c_str(), nullptr, 10));
+}
 
 bool Records(const FitRecord& record, const std::string& key, const RecordedValue& value) {
   const auto found = record.outcome.find(key);

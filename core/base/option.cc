@@ -1,5 +1,7 @@
 #include "core/base/option.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/base/check.h"
@@ -17,6 +19,9 @@ std::string TextOf(const std::optional<Number>& number) {
   return number ? TextOf(*number) : "";
 }
 std::string TextOf(const std::vector<std::string>& list) { return Join(list, ","); }
+std::string TextOf(const std::vector<uint64_t>& list) {
+  return fmt::format("{}", fmt::join(list, ","));
+}
 
 std::string RangeInWords(const NumberRange& range) {
   const auto [low, high, open] = range;
@@ -34,10 +39,15 @@ std::string FaultOf(const Option& option) {
   }
   const auto [low, high, open] = option.range;
   if (low == -HUGE_VAL) return "";
-  const double value = ParseNumber(text).value_or(NAN);
-  const bool within = open ? value > low && value < high : value >= low && value <= high;
-  if (within && std::isfinite(value)) return "";
-  return fmt::format("is {}, and must be {}", text, RangeInWords(option.range));
+  const std::vector<std::string> parts = Split(text, ',');
+  for (const std::string& part : parts) {
+    const double value = ParseNumber(part).value_or(NAN);
+    const bool within = open ? value > low && value < high : value >= low && value <= high;
+    if (within && std::isfinite(value)) continue;
+    return fmt::format("is {}, and {}must be {}", text, parts.size() > 1 ? "each " : "",
+                       RangeInWords(option.range));
+  }
+  return "";
 }
 
 }  // namespace

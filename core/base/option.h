@@ -14,10 +14,11 @@
 namespace boltzlab {
 
 // Where an option's value is. An optional number, an empty text or an empty list is "not given".
-using OptionTarget = std::variant<bool*, std::string*, uint64_t*, double*, std::optional<uint64_t>*,
-                                  std::optional<double>*, std::vector<std::string>*>;
+using OptionTarget =
+    std::variant<bool*, std::string*, uint64_t*, double*, std::optional<uint64_t>*,
+                 std::optional<double>*, std::vector<std::string>*, std::vector<uint64_t>*>;
 
-// Of a number, which must be finite in any case.
+// Of a number, or of each in a list, which must be finite in any case.
 struct NumberRange {
   double low = -HUGE_VAL;
   double high = HUGE_VAL;

@@ -4,6 +4,7 @@
 #define BOLTZLAB_CORE_LEARN_FIT_OPTIONS_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "core/data/edge.h"
 
 namespace boltzlab {
+
+struct Observations;
 
 struct FitOptions {
   std::string select;  // Empty for the default, which depends on `hidden`.
@@ -31,11 +34,17 @@ struct FitOptions {
   uint64_t seed = 0;
   // Edges among the variables, in order, to be fitted instead of chosen ones.
   std::optional<std::vector<Edge>> graph;
+  // The hidden units of a deep machine, from the layer next to the variables up.
+  std::vector<uint64_t> layers;
+  bool tune = false;
+  std::optional<double> budget;  // Nominal CPU seconds: counted work, and no clock.
+  // Rows of the same variables, for stopping and choosing. Null for none; it is not serialised.
+  std::shared_ptr<const Observations> validation;
 
   template <class Archive>
   void Serialize(Archive& archive) {
     archive(select, hidden, learner, l2, alpha, gamma, rule, refit, folds, candidates, rate, epochs,
-            batch, bootstrap, seed, graph);
+            batch, bootstrap, seed, graph, layers, tune, budget);
   }
 };
 

@@ -114,6 +114,7 @@ RecordedValue Recorded(const std::optional<Number>& number) {
 }
 RecordedValue Recorded(const std::string& text) { return text.empty() ? RecordedValue() : text; }
 RecordedValue Recorded(const std::vector<std::string>& list) { return Join(list, ","); }
+RecordedValue Recorded(std::vector<uint64_t> list) { return Recorded(ValueText(&list)); }
 
 }  // namespace
 

@@ -186,6 +186,10 @@ class Model {
     std::vector<std::string> communities{};     // Of each variable; or none.
     std::optional<std::size_t> subsamples{};    // For Analysis::Stability.
     std::optional<std::size_t> permutations{};  // For Analysis::Compare.
+    std::vector<std::size_t> layers{};
+    bool tune = false;
+    std::optional<double> budget{};
+    std::optional<Data> validation{};  // With the same variables, in order.
   };
 
   // As the flags of `boltzlab score`, `sample` and the other queries. New members will come last.
