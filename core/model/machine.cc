@@ -1,6 +1,8 @@
 #include "core/model/machine.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "core/base/check.h"
 
@@ -36,6 +38,37 @@ BoltzmannMachine BoltzmannMachine::Layered(size_t visible, size_t hidden,
     for (uint32_t b = visible; b < visible + hidden; ++b) edges.push_back({a, b});
   }
   return {visible, hidden, edges};
+}
+
+BoltzmannMachine BoltzmannMachine::Deep(size_t visible, std::vector<size_t> layers,
+                                        std::span<const Edge> edges) {
+  Require(!layers.empty() && std::ranges::min(layers) > 0,
+          "BoltzmannMachine: a deep machine needs layers, each with units");
+  BoltzmannMachine machine(visible, std::reduce(layers.begin(), layers.end()), edges);
+  machine.layers_ = std::move(layers);
+  const std::vector<size_t> starts = machine.LayerStarts();
+  for (const auto [a, b] : edges) {
+    Require(std::ranges::upper_bound(starts, b) - std::ranges::upper_bound(starts, a) == 1,
+            "BoltzmannMachine: edge ({}, {}) does not join a layer to the next", a, b);
+  }
+  return machine;
+}
+
+BoltzmannMachine BoltzmannMachine::Deep(size_t visible, std::vector<size_t> layers) {
+  const std::vector<size_t> starts = Deep(visible, layers, {}).LayerStarts();
+  std::vector<Edge> edges;
+  for (size_t l = 0; l < layers.size(); ++l) {
+    for (uint32_t a = starts[l]; a < starts[l + 1]; ++a) {
+      for (uint32_t b = starts[l + 1]; b < starts[l + 2]; ++b) edges.push_back({a, b});
+    }
+  }
+  return Deep(visible, std::move(layers), edges);
+}
+
+std::vector<size_t> BoltzmannMachine::LayerStarts() const {
+  std::vector<size_t> starts = {0, visible_};
+  for (const size_t size : layers_) starts.push_back(starts.back() + size);
+  return starts;
 }
 
 bool BoltzmannMachine::HasVisibleEdges() const {

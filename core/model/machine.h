@@ -4,6 +4,7 @@
 //
 // The edges are fixed when it is made, and every other weight is zero for good. A VBM has no hidden
 // units; an RBM has the edges between the layers; a vRBM has those and some among visible units.
+// A deep machine has its hidden units in layers, and edges only from each layer to the next.
 #ifndef BOLTZLAB_CORE_MODEL_MACHINE_H_
 #define BOLTZLAB_CORE_MODEL_MACHINE_H_
 
@@ -28,10 +29,20 @@ class BoltzmannMachine {
   // With every edge between the layers, as well as `visible_edges`.
   static BoltzmannMachine Layered(size_t visible, size_t hidden,
                                   std::span<const Edge> visible_edges);
+  // `layers` are the sizes of the hidden layers, from the lowest up, and the units are in that
+  // order. Every edge must join a layer, or the visible units, to the layer above.
+  static BoltzmannMachine Deep(size_t visible, std::vector<size_t> layers,
+                               std::span<const Edge> edges);
+  // With every such edge.
+  static BoltzmannMachine Deep(size_t visible, std::vector<size_t> layers);
 
   size_t visible() const { return visible_; }
   size_t hidden() const { return units_ - visible_; }
   size_t units() const { return units_; }
+  // Empty unless the machine was made by Deep.
+  const std::vector<size_t>& layers() const { return layers_; }
+  // 0, then the first unit of each of those layers, and then units().
+  std::vector<size_t> LayerStarts() const;
 
   // Sorted, whatever the order they were given in.
   const std::vector<Edge>& edges() const { return edges_; }
@@ -59,12 +70,13 @@ class BoltzmannMachine {
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(visible_, units_, edges_, parameters_);
+    archive(visible_, units_, layers_, edges_, parameters_);
   }
 
  private:
   size_t visible_ = 0;
   size_t units_ = 0;
+  std::vector<size_t> layers_;
   std::vector<Edge> edges_;
   std::vector<double> parameters_;
 };
