@@ -118,6 +118,8 @@ std::string LearnerInWords(const std::string& learner, const RecordedValues& opt
                                                      {"mcml", "Monte Carlo maximum likelihood"},
                                                      {"ip", "iterative projection"},
                                                      {"pl", "maximum pseudo-likelihood"},
+                                                     {"mpf", "minimum probability flow"},
+                                                     {"rise", "regularised interaction screening"},
                                                      {"cd", "contrastive divergence"},
                                                      {"pcd", "persistent contrastive divergence"}};
   std::string title = titles.contains(learner) ? titles.at(learner) : learner;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
+#include <optional>
 #include <vector>
 
 #include "core/base/check.h"
@@ -114,30 +116,61 @@ class ColumnSums {
   LaneSums sums_;
 };
 
-double SumLoss(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
+// 1 where the target is 0, and -1 where it is 1.
+HWY_INLINE F32 Signs(const BitColumns& data, size_t tile, uint32_t target, size_t row) {
+  return AddWhere(data.bits(tile, target), row, hn::Set(kF32, -2.0F), hn::Set(kF32, 1.0F));
+}
+
+// The exponential loss and its slope, from the log odds of the value that a row does not have.
+HWY_INLINE void FlowAndSlope(F32 wrong, F32& loss, F32& slope) {
+  const F32 half = hn::Set(kF32, 0.5F);
+  const F32 exponent = hn::Mul(half, wrong);
+  const F32 limit = hn::Set(kF32, kLargestExponent);
+  const F32 flow = ExpOfMinus(hn::Neg(hn::Min(hn::Max(exponent, hn::Neg(limit)), limit)));
+  loss = hn::MulAdd(flow, hn::Max(hn::Sub(exponent, limit), hn::Zero(kF32)), flow);
+  slope = hn::Mul(half, flow);
+}
+
+HWY_INLINE F32 FlowCurvatures(F32 wrong, F32 count) {
+  F32 loss;
+  F32 slope;
+  FlowAndSlope(wrong, loss, slope);
+  return hn::Mul(hn::Mul(count, hn::Set(kF32, 0.5F)), slope);
+}
+
+template <void (*kLossAndSlope)(F32, F32&, F32&)>
+HWY_INLINE double SumAnyLoss(const BitColumns& data, uint32_t target, LinearField field,
+                             double* gradient) {
   const Fields fields(field);
   const uint32_t ones = data.ones();
   double loss = 0;
   ColumnSums loss_sum(data, {&ones, 1}, &loss);
   ColumnSums gradient_sums(data, field.inputs, gradient);
-  const F32 one = hn::Set(kF32, 1.0F);
   for (size_t tile = 0; tile < data.tiles(); ++tile) {
     HWY_ALIGN float values[kTileRows];
     HWY_ALIGN float losses[kTileRows];
     fields.Write(data, tile, values);
     for (size_t row = 0; row < kTileRows; row += kLanes32) {
-      const F32 sign = AddWhere(data.bits(tile, target), row, hn::Set(kF32, -2.0F), one);
+      const F32 sign = Signs(data, tile, target, row);
       const F32 count = hn::Load(kF32, data.counts(tile) + row);
-      F32 softplus;
-      F32 error;
-      LossAndError(hn::Mul(sign, hn::Load(kF32, values + row)), softplus, error);
-      hn::Store(hn::Mul(count, softplus), kF32, losses + row);
-      hn::Store(hn::Mul(hn::Mul(count, sign), error), kF32, values + row);
+      F32 row_loss;
+      F32 slope;
+      kLossAndSlope(hn::Mul(sign, hn::Load(kF32, values + row)), row_loss, slope);
+      hn::Store(hn::Mul(count, row_loss), kF32, losses + row);
+      hn::Store(hn::Mul(hn::Mul(count, sign), slope), kF32, values + row);
     }
     loss_sum.Add(tile, losses);
     gradient_sums.Add(tile, values);
   }
   return loss;
+}
+
+double SumLoss(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
+  return SumAnyLoss<LossAndError>(data, target, field, gradient);
+}
+
+double SumFlow(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
+  return SumAnyLoss<FlowAndSlope>(data, target, field, gradient);
 }
 
 // Adds, for each of 64 columns, the sum of `values` over the rows of a tile that are 1 both there
@@ -162,7 +195,9 @@ HWY_INLINE void AddJointSums(std::span<const uint64_t> column, const uint64_t* r
 
 // Here the inputs are in the lanes, and each row of the Hessian visits only the rows of data in
 // which its input is 1. On sparse data that is many times less work.
-void SumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
+// The loss is the exponential one if there is a `target`, and else the logistic one.
+void SumHessian(const BitColumns& data, std::optional<uint32_t> target, LinearField field,
+                size_t rows, double* hessian) {
   const Fields fields(field);
   const size_t size = field.inputs.size();
   const size_t stride = DivideUp(size, 64);
@@ -174,7 +209,10 @@ void SumHessian(const BitColumns& data, LinearField field, size_t rows, double* 
     fields.Write(data, tile, variances);
     for (size_t row = 0; row < kTileRows; row += kLanes32) {
       const F32 count = hn::Load(kF32, data.counts(tile) + row);
-      hn::Store(Variances(hn::Load(kF32, variances + row), count), kF32, variances + row);
+      const F32 t = hn::Load(kF32, variances + row);
+      hn::Store(target ? FlowCurvatures(hn::Mul(Signs(data, tile, *target, row), t), count)
+                       : Variances(t, count),
+                kF32, variances + row);
     }
     for (size_t i = 0; i < size; ++i) {
       hwy::CopyBytes<kTileRows / 8>(data.bits(tile, field.inputs[i]), by_input.row(i).data());
@@ -198,6 +236,7 @@ namespace boltzlab {
 namespace {
 
 HWY_EXPORT(SumLoss);
+HWY_EXPORT(SumFlow);
 HWY_EXPORT(SumHessian);
 
 // Calls visit(bit, count, t) for each distinct row, where bit(column) is its value there.
@@ -226,11 +265,29 @@ double PlainSumLoss(const BitColumns& data, uint32_t target, LinearField field, 
   return loss;
 }
 
+double Flow(double wrong) {
+  return std::exp(std::clamp<double>(wrong / 2, -kLargestExponent, kLargestExponent));
+}
+
+double PlainSumFlow(const BitColumns& data, uint32_t target, LinearField field, double* gradient) {
+  double loss = 0;
+  ForEachField(data, field, [&](auto bit, double count, double t) {
+    const double sign = 1 - 2 * bit(target);
+    const double flow = count * Flow(sign * t);
+    loss += flow * (1 + std::max(sign * t / 2 - kLargestExponent, 0.0));
+    for (size_t i = 0; i < field.inputs.size(); ++i)
+      gradient[i] += sign * flow / 2 * bit(field.inputs[i]);
+  });
+  return loss;
+}
+
 // Only the entries on and above the diagonal are read afterwards.
-void PlainSumHessian(const BitColumns& data, LinearField field, size_t rows, double* hessian) {
+void PlainSumHessian(const BitColumns& data, std::optional<uint32_t> target, LinearField field,
+                     size_t rows, double* hessian) {
   const size_t size = field.inputs.size();
   ForEachField(data, field, [&](auto bit, double count, double t) {
-    const double variance = count * Sigmoid(t) * Sigmoid(-t);
+    const double variance =
+        target ? count * Flow((1 - 2 * bit(*target)) * t) / 4 : count * Sigmoid(t) * Sigmoid(-t);
     for (size_t i = 0; i < rows; ++i) {
       if (bit(field.inputs[i]) == 0) continue;
       for (size_t j = i; j < size; ++j) hessian[i * size + j] += variance * bit(field.inputs[j]);
@@ -251,7 +308,24 @@ double LogisticLoss(const Kernels& kernels, const BitColumns& data, uint32_t tar
 void LogisticHessian(const Kernels& kernels, const BitColumns& data, LinearField field,
                      std::span<double> hessian) {
   MeanHessian(kernels, data, field, hessian, [&](size_t rows) {
-    BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, field, rows, hessian.data());
+    BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, std::nullopt, field, rows,
+                      hessian.data());
+  });
+}
+
+double ExponentialLoss(const Kernels& kernels, const BitColumns& data, uint32_t target,
+                       LinearField field, std::span<double> gradient) {
+  Require(target < data.columns(), "ExponentialLoss: column {} of {}", target, data.columns());
+  return MeanLoss(kernels, data, field, gradient, [&] {
+    return BOLTZLAB_DISPATCH(kernels, kLogistic, SumFlow, data, target, field, gradient.data());
+  });
+}
+
+void ExponentialHessian(const Kernels& kernels, const BitColumns& data, uint32_t target,
+                        LinearField field, std::span<double> hessian) {
+  Require(target < data.columns(), "ExponentialHessian: column {} of {}", target, data.columns());
+  MeanHessian(kernels, data, field, hessian, [&](size_t rows) {
+    BOLTZLAB_DISPATCH(kernels, kLogistic, SumHessian, data, target, field, rows, hessian.data());
   });
 }
 

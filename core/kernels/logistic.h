@@ -30,6 +30,15 @@ double LogisticLoss(const Kernels& kernels, const BitColumns& data, uint32_t tar
 void LogisticHessian(const Kernels& kernels, const BitColumns& data, LinearField field,
                      std::span<double> hessian);
 
+// The same two for the exponential loss exp((1/2 - y) t), whose minimum is also at the log odds. It
+// is the probability flow out of a row by one flip, and the objective of interaction screening.
+// Beyond an exponent of kLargestExponent it goes on as a straight line, and so stays finite.
+inline constexpr float kLargestExponent = 30;
+double ExponentialLoss(const Kernels& kernels, const BitColumns& data, uint32_t target,
+                       LinearField field, std::span<double> gradient);
+void ExponentialHessian(const Kernels& kernels, const BitColumns& data, uint32_t target,
+                        LinearField field, std::span<double> hessian);
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_KERNELS_LOGISTIC_H_

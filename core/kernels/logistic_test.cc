@@ -44,6 +44,15 @@ struct Regression {
     return all;
   }
 
+  std::vector<double> AllExponential(const Kernels& kernels) const {
+    const BitColumns data(rows);
+    const size_t size = inputs.size();
+    std::vector<double> all(1 + size + size * size);
+    all[0] = ExponentialLoss(kernels, data, 0, field(), std::span(all).subspan(1, size));
+    ExponentialHessian(kernels, data, 0, field(), std::span(all).subspan(1 + size));
+    return all;
+  }
+
   std::vector<uint64_t> words;
   MutableBitRows rows;
   std::vector<uint32_t> inputs;
@@ -83,6 +92,29 @@ TEST(Logistic, EveryTargetMatchesTheTwinAndItsFamilyExactly) {
       }
     }
   }
+}
+
+TEST(ExponentialLoss, EveryTargetMatchesTheTwinAndItsFiniteDifferences) {
+  Regression regression(700, 9, 0.5, Rng(5));
+  const std::vector<double> expected = regression.AllExponential(Kernels::Reference());
+  for (const Kernels& kernels : Kernels::AllVector())
+    EXPECT_THAT(regression.AllExponential(kernels), AllNear(expected, 2e-6)) << kernels.name();
+  constexpr double kStep = 1e-7;
+  for (size_t i = 0; i < 9; ++i) {
+    regression.weights[i] += kStep;
+    const std::vector<double> above = regression.AllExponential(Kernels::Reference());
+    regression.weights[i] -= kStep;
+    EXPECT_NEAR(expected[1 + i], (above[0] - expected[0]) / kStep, 1e-6);
+    for (size_t j = 0; j < 9; ++j)
+      EXPECT_NEAR(expected[10 + 9 * i + j], (above[1 + j] - expected[1 + j]) / kStep, 1e-6);
+  }
+}
+
+TEST(ExponentialLoss, StaysFiniteWithWeightsOfTenThousand) {
+  const Regression regression(300, 8, 1e4, Rng(2));
+  const double expected = regression.AllExponential(Kernels::Reference())[0];
+  for (const Kernels& kernels : Kernels::AllVector())
+    EXPECT_NEAR(regression.AllExponential(kernels)[0] / expected, 1, 1e-5) << kernels.name();
 }
 
 TEST(Logistic, StaysAccurateWithWeightsOfTenThousand) {

@@ -20,6 +20,8 @@ std::span<const Learner> Learners() {
       BOLTZLAB_ROW(Learner, PersistentCdLearner),
       BOLTZLAB_ROW(Learner, PseudoLikelihoodLearner),
       BOLTZLAB_ROW(Learner, ProjectionLearner),
+      BOLTZLAB_ROW(Learner, ProbabilityFlowLearner),
+      BOLTZLAB_ROW(Learner, ScreeningLearner),
   };
   return table;
 }

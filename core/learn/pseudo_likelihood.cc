@@ -9,6 +9,7 @@
 #include "core/data/pairs.h"
 #include "core/kernels/logistic.h"
 #include "core/learn/convex_descent.h"
+#include "core/learn/missing_cells.h"
 
 namespace boltzlab {
 namespace {
@@ -37,6 +38,7 @@ class Problem {
       : kernels_(kernels),
         data_(data.view(), options.row_weights),
         l2_(options.l2),
+        exponential_(options.exponential_loss),
         units_(machine.units()) {
     for (size_t i = 0; i < units_.size(); ++i) Connect(i, data_.ones(), i);
     size_t parameter = units_.size();
@@ -48,7 +50,8 @@ class Problem {
 
   double Evaluate(std::span<const double> point, std::span<double> gradient) {
     ForEachUnit(point, [&](uint32_t i, Conditional& unit) {
-      unit.loss = LogisticLoss(kernels_, data_, i, {unit.inputs, unit.weights}, unit.gradient);
+      unit.loss = (exponential_ ? ExponentialLoss : LogisticLoss)(
+          kernels_, data_, i, {unit.inputs, unit.weights}, unit.gradient);
     });
     double value = 0;
     for (size_t i = 0; i < point.size(); ++i) {
@@ -64,8 +67,12 @@ class Problem {
   }
 
   void UpdatePreconditioner(std::span<const double> point) {
-    ForEachUnit(point, [&](uint32_t /*i*/, Conditional& unit) {
-      LogisticHessian(kernels_, data_, {unit.inputs, unit.weights}, unit.curvatures);
+    ForEachUnit(point, [&](uint32_t i, Conditional& unit) {
+      if (exponential_) {
+        ExponentialHessian(kernels_, data_, i, {unit.inputs, unit.weights}, unit.curvatures);
+      } else {
+        LogisticHessian(kernels_, data_, {unit.inputs, unit.weights}, unit.curvatures);
+      }
     });
     // Keeps a direction with no curvature left from magnifying the rounding of its gradient.
     const double floor = 1e-7 / static_cast<double>(data_.rows());
@@ -119,6 +126,7 @@ class Problem {
   Kernels kernels_;
   BitColumns data_;
   double l2_;
+  bool exponential_;
   std::vector<Conditional> units_;
   std::vector<double> diagonal_;
 };
@@ -184,6 +192,23 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
     summary.reason = StopReason::kNoFiniteMaximum;
   std::ranges::copy(point, machine.parameters().begin());
   return summary;
+}
+
+FitSummary FitConditionals(const Context& context, const LearningTask& task,
+                           PseudoLikelihoodOptions options, BoltzmannMachine& machine) {
+  options.l2 = 2 * task.l2;  // It meets each edge at both ends, and so the penalty twice too.
+  return FitByImputation(context, task, machine,
+                         [&](const BitMatrix& rows, std::span<const double> weights,
+                             size_t /*copies*/, Effort effort, Rng /*rng*/) {
+                           PseudoLikelihoodOptions round = options;
+                           round.row_weights = weights;
+                           if (effort == Effort::kBrief) round.max_iterations = 8;
+                           return FitByPseudoLikelihood(context, rows, round, machine);
+                         });
+}
+
+std::string NoHiddenUnits(const BoltzmannMachine& machine, const Observations& /*data*/) {
+  return machine.hidden() > 0 ? "cannot fit hidden units" : "";
 }
 
 }  // namespace boltzlab

@@ -11,10 +11,12 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
 #include "core/kernels/context.h"
+#include "core/learn/learner.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -24,6 +26,9 @@ struct PseudoLikelihoodOptions {
   double l2 = 0;
   size_t max_iterations = 1000;
   std::span<const double> row_weights;  // EffectiveWeights, or none.
+  // Puts exp(-+field / 2) for each -ln p(x_i | all other x), which makes it minimum probability
+  // flow.
+  bool exponential_loss = false;
 };
 
 // Starts from the parameters that `machine` has, and always leaves finite ones. It reports
@@ -31,6 +36,13 @@ struct PseudoLikelihoodOptions {
 // never take some pair of values or when parameters keep growing although the gain has vanished.
 FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
                                  const PseudoLikelihoodOptions& options, BoltzmannMachine& machine);
+
+// The same as a learner: with the task's penalty and row weights, and its missing cells drawn.
+FitSummary FitConditionals(const Context& context, const LearningTask& task,
+                           PseudoLikelihoodOptions options, BoltzmannMachine& machine);
+
+// The obstacle to a learner that regresses each unit on the others.
+std::string NoHiddenUnits(const BoltzmannMachine& machine, const Observations& data);
 
 }  // namespace boltzlab
 

@@ -44,9 +44,10 @@ TEST(FitTest, EveryLearnerRecoversAChainFromCellsMissingAtRandom) {
   for (const Learner& learner : Learners()) {
     const BoltzmannMachine machine =
         MachineFor(data, {.select = "full", .learner = std::string(learner.name)});
-    // mcml stops once it is within the sampling error of the data, which is about 0.005.
-    EXPECT_THAT(BruteForce(machine).p, AllNear(exact, learner.name == "mcml" ? 0.01 : 0.005))
-        << learner.name;
+    // mcml stops once it is within the sampling error of the data, which is about 0.005, and rise
+    // shrinks by about as much.
+    const bool rough = learner.name == "mcml" || learner.name == "rise";
+    EXPECT_THAT(BruteForce(machine).p, AllNear(exact, rough ? 0.01 : 0.005)) << learner.name;
   }
 }
 
