@@ -6,6 +6,7 @@
 #include "core/base/check.h"
 #include "core/base/file.h"
 #include "core/io/export.h"
+#include "core/workflow/deep_fit.h"
 #include "state.h"
 
 namespace boltzlab {
@@ -53,7 +54,7 @@ Model Model::Fit(const Data& data) { return Fit(data, {}); }
 Model Model::Fit(const Data& data, const Options& options) {
   const FitOptions how = FitOptionsOf(options, data.state_->variables);
   if (!options.communities.empty())
-    RequireNetwork(data.state_->variables.size(), how.hidden, options.communities);
+    RequireNetwork(data.state_->variables.size(), HiddenUnitsOf(how), options.communities);
   const auto fit = [&](const Context& context) { return Bootstrap(context, *data.state_, how); };
   return Model(std::make_shared<State>(
       State{RunUnder(options.control, fit), data.state_, how, options.communities}));

@@ -13,6 +13,7 @@
 #include "core/base/check.h"
 #include "core/io/analysis_tables.h"
 #include "core/io/export.h"
+#include "core/workflow/deep_fit.h"
 #include "report/fit_page.h"
 
 namespace boltzlab {
@@ -96,7 +97,7 @@ void CheckBeforeFit(const FitFlags& flags) {
     throw InputError("a figure of differences needs a --bootstrap above 0");
   if (!tables.centrality.empty() || !tables.differences.empty() || draws_differences ||
       flags.figures.Draws("centrality"))
-    RequireNetwork(0, flags.shared.fit.hidden, {});
+    RequireNetwork(0, HiddenUnitsOf(flags.shared.fit), {});
 }
 
 void RunFit(FitFlags& flags, const Context& context) {

@@ -188,7 +188,24 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
     Add(fmt::format("Observations had survey weights, with an effective sample size (Kish) of {}.",
                     InWords(sizes, sizes.size())));
   }
-  AddSelection(record);
+  if (const std::vector<size_t>& layers = models[0]->machine.layers(); !layers.empty()) {
+    std::vector<std::string> sizes;
+    for (const size_t size : layers) sizes.push_back(std::to_string(size));
+    Add(fmt::format(
+        "The hidden units formed {} of {}, and only adjacent layers were joined: {}.",
+        Count(layers.size(), "layer"), InWords(sizes, sizes.size()),
+        Entry(record.outcome, "selector") == "full"
+            ? "by every edge"
+            : fmt::format("by the edges that passed a test of each pair alone, at the "
+                          "nominal level {} {}",
+                          Entry(record.options, "alpha"), Cite(CitedPaper::kConfidence))));
+    Add(Entry(record.outcome, "learner") == "pcd"
+            ? "Each layer was pre-trained as a restricted Boltzmann machine, and in joint training "
+              "the hidden units were inferred by mean field and two Gibbs sweeps."
+            : "Each layer was pre-trained as a restricted Boltzmann machine.");
+  } else {
+    AddSelection(record);
+  }
   if (const std::vector<std::string> dropped = Outcomes(models, "edges_dropped");
       dropped.size() > 1 || !dropped[0].empty())
     Add("Some of the selected edges were left out to allow an exact fit.");

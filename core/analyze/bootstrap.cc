@@ -61,6 +61,7 @@ void SayWhatIntervalsMean(const FitOptions& options, Diagnostics& diagnostics) {
 
 // A fit that happens to choose no edge is uncertain too, unless it had no choice.
 bool CanHaveEdges(const BoltzmannMachine& machine, const FitOptions& options) {
+  if (!machine.layers().empty()) return false;
   return machine.HasVisibleEdges() ||
          (machine.visible() > 1 && !options.graph && SelectorFor(options).name != "none");
 }

@@ -11,6 +11,7 @@
 #include "core/analyze/refits.h"
 #include "core/analyze/step_down.h"
 #include "core/io/value.h"
+#include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 
 namespace boltzlab {
@@ -192,7 +193,7 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
                             CompareOptions options, const Communities& communities) {
   CheckValues(Declare(options));
   Validate(fit);
-  RequireNetwork(data.variables.size(), fit.hidden, communities);
+  RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   CompareResult result;
   const Groups groups = FormGroups(data.cells, grouping, result.diagnostics);
   const Exchange exchange(context, data, groups, fit, result.diagnostics);

@@ -9,6 +9,7 @@
 #include "core/analyze/refits.h"
 #include "core/base/check.h"
 #include "core/io/value.h"
+#include "core/workflow/deep_fit.h"
 
 namespace boltzlab {
 namespace {
@@ -90,7 +91,7 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
                                  const FitOptions& fit, StabilityOptions options,
                                  const Communities& communities) {
   CheckValues(Declare(options));
-  RequireNetwork(data.variables.size(), fit.hidden, communities);
+  RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   const Observations rows = data.cells.WithoutBlankRows();
   constexpr size_t kFewestRows = 8;
   if (rows.rows() < kFewestRows) {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/infer/deep_rows.h"
 #include "core/infer/equal_rows.h"
 #include "core/infer/network.h"
 #include "core/infer/remainder.h"
@@ -149,27 +151,37 @@ Conditionals FindConditionals(const Context& context, const BoltzmannMachine& ma
       .most_sweeps = most_sweeps,
       .passes = kRowPasses};
   const RowGroups groups(data, !data.complete() || machine.HasHiddenEdges());
+  InferOptions of_deep = options;
+  // An exact table is read once more for each known cell that is asked about.
+  const auto cells = std::ranges::count_if(targets, [&](uint32_t t) { return t < data.columns(); });
+  of_deep.passes = kDeepRowPasses * (1 + static_cast<double>(cells) / 16);
+  const DeepRows deep(machine, query.network(), data, groups.size(), of_deep);
   const size_t per_job = std::clamp<size_t>(groups.size() / 64, 1, 1024);
   Gathering gathering(data.rows(), targets.size());
   Stage stage(context, "conditioning on rows", static_cast<double>(groups.size()));
   context.ForEach(DivideUp(groups.size(), per_job), [&](size_t job) {
-    std::vector<UnknownPart> parts;
+    std::optional<std::vector<UnknownPart>> parts;
     std::vector<double> fields;
     RowAnswer answer;
     std::vector<double> values(targets.size());
     std::vector<double> errors(targets.size());
     for (size_t g = job * per_job; g < std::min(groups.size(), (job + 1) * per_job); ++g) {
       const size_t r = groups[g][0];
-      if (g == job * per_job || !LackTheSameCells(data, r, groups[g - 1][0])) {
-        parts = query.PartsOf(r);
-      }
+      if (parts && !LackTheSameCells(data, r, groups[g - 1][0])) parts.reset();
       query.FieldsOf(r, fields);
-      answer.values.assign(machine.units(), 0);
-      answer.variances.assign(machine.units(), 0);
-      answer.exact = answer.converged = true;
+      const auto clear = [&] {
+        answer.values.assign(machine.units(), 0);
+        answer.variances.assign(machine.units(), 0);
+        answer.exact = answer.converged = true;
+      };
+      clear();
       const BitRows ones = data.values.view().Slice(r, 1);
-      for (UnknownPart& part : parts) {
-        part.Answer(context, ones, fields, options, rng.Fork(r), answer);
+      if (!deep.Answer(context, r, fields, targets, precision, rng.Fork(r), answer)) {
+        if (!answer.exact) clear();
+        if (!parts) parts = query.PartsOf(r);
+        for (UnknownPart& part : *parts) {
+          part.Answer(context, ones, fields, options, rng.Fork(r), answer);
+        }
       }
       for (size_t t = 0; t < targets.size(); ++t) {
         const uint32_t unit = targets[t];

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/base/check.h"
+#include "core/infer/deep_rows.h"
 #include "core/infer/equal_rows.h"
 #include "core/infer/remainder.h"
 #include "core/infer/weights.h"
@@ -44,13 +45,18 @@ Imputations DrawImputations(const Context& context, const BoltzmannMachine& mach
                              .most_sweeps = most_sweeps,
                              .passes = kRowPasses};
   const RowGroups groups(data);
+  const DeepRows deep(machine, network, data, groups.size(),
+                      {.most_sweeps = most_sweeps, .passes = kDeepRowPasses});
   std::mutex mutex;
   Stage stage(context, "imputing", static_cast<double>(groups.size()));
   context.ForEach(groups.size(), [&](size_t g) {
     const std::span<const size_t> rows = groups[g];
     if (data.MissingIn(rows[0]) == 0) return stage.Advance();
-    const Samples samples = SampleGiven(context, network, data, rows[0], rows.size() * draws,
-                                        options, rng.Fork(rows[0]));
+    const size_t count = rows.size() * draws;
+    std::optional<Samples> quick = deep.Draw(context, rows[0], count, rng.Fork(rows[0]));
+    const Samples samples =
+        quick ? std::move(*quick)
+              : SampleGiven(context, network, data, rows[0], count, options, rng.Fork(rows[0]));
     for (size_t k = 0; k < samples.rows.rows(); ++k) {
       const size_t place = k / rows.size() * data.rows() + rows[k % rows.size()];
       std::ranges::copy(samples.rows.view().row(k),

@@ -9,6 +9,7 @@
 #include "core/base/statistics.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
+#include "core/infer/deep_rows.h"
 #include "core/infer/network.h"
 #include "core/infer/weights.h"
 #include "core/kernels/energy.h"
@@ -74,7 +75,8 @@ std::vector<std::vector<size_t>> EqualRows(const Observations& data, std::vector
 
 // Sums out the unknown units of the given rows, and sets their `weights` and `errors`. Returns the
 // mean of those sums over all rows of `data`, for its error and its verdict.
-LogZEstimate SumOutRows(const Context& context, const Network& network, const Observations& data,
+LogZEstimate SumOutRows(const Context& context, const BoltzmannMachine& machine,
+                        const Network& network, const Observations& data,
                         const std::vector<size_t>& rows, const InferOptions& options, Rng rng,
                         std::vector<double>& weights, std::vector<double>& errors) {
   const std::vector<std::vector<size_t>> groups = EqualRows(data, rows);
@@ -82,7 +84,11 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
   // However many rows there are, a sum is exact if annealing it would take longer.
   const double passes = std::min(static_cast<double>(groups.size()), 16.0);
   const BitMatrix known_rows = SpacedRows(*options.known_rows, 256);
+  InferOptions of_deep = options;
+  of_deep.passes *= std::clamp(static_cast<double>(groups.size()), 16.0, kDeepRowPasses);
+  const DeepRows deep(machine, network, data, groups.size(), of_deep);
   std::vector<LogZEstimate> sums(groups.size());
+  std::vector<double> mends(groups.size());
   Stage stage(context, "summing out unknown cells", static_cast<double>(groups.size()));
   context.ForEach(groups.size(), [&](size_t g) {
     const size_t r = groups[g][0];
@@ -98,7 +104,10 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
         std::min(options.precision / std::sqrt(share), std::max(options.precision, 0.1));
     const std::span<const uint64_t> ones = data.values.view().row(r);
     const std::vector<double> fields = network.Fields(ones);
-    sums[g] = SumOut(context, network, network.Unknown(data, r), fields, each, rng.Fork(r));
+    const std::optional<LogZEstimate> quick =
+        deep.LogSum(context, r, fields, each.precision, rng.Fork(r));
+    sums[g] = quick ? *quick
+                    : SumOut(context, network, network.Unknown(data, r), fields, each, rng.Fork(r));
     // The logarithm of an unbiased estimate is low by half its variance, which no mean removes.
     const double weight =
         network.Exponent(ones, fields) + sums[g].value + Square(sums[g].error) / 2;
@@ -106,11 +115,14 @@ LogZEstimate SumOutRows(const Context& context, const Network& network, const Ob
       weights[equal] = weight;
       errors[equal] = sums[g].error;
     }
+    if (quick) mends[g] = share * Square(sums[g].error) / 2;
     sums[g].error *= share;
     stage.Advance();
   });
   LogZEstimate all;
   for (const LogZEstimate& sum : sums) all.Add(sum);
+  // From few chains that mend is rough, and its errors may all lean one way.
+  all.error = std::hypot(all.error, std::accumulate(mends.begin(), mends.end(), 0.0));
   return all;
 }
 
@@ -154,7 +166,7 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
   for (size_t k = 0; k < plain.size(); ++k) values[plain[k]] = weights[k];
   std::vector<double> errors(data.rows());
   LogZEstimate all =
-      SumOutRows(context, network, data, summed, shared, rng.Fork("rows"), values, errors);
+      SumOutRows(context, machine, network, data, summed, shared, rng.Fork("rows"), values, errors);
   all.Add(z);
   for (double& value : values) value -= z.value;
   if (all.exact()) errors = std::vector<double>();

@@ -63,16 +63,18 @@ class RowImputer {
   }
 
   // It leaves the fields of other groups alone, because no edge leads there.
-  void Sweep(const Units& units) {
+  // With `settle`, the hidden units first get as many sweeps alone.
+  void Sweep(const Units& units, bool settle) {
     constexpr size_t kSweeps = 5;
     std::vector<bool> on;
     for (const uint32_t unit : units) {
       on.push_back(unit < network_.visible() && filled_.Get(row_, unit));
       if (on.back()) network_.Spread(unit, 1, fields_);
     }
-    for (size_t step = kSweeps * units.size();
-         step-- > 0;) {  // Hidden units start off: they go first.
-      const size_t k = step % units.size();
+    const size_t steps = kSweeps * units.size();
+    for (size_t step = settle ? 2 * steps : steps; step-- > 0;) {
+      const size_t k = step % units.size();  // Hidden units start off: they go first.
+      if (step >= steps && units[k] < network_.visible()) continue;
       const bool next = rng_.Uniform() < Sigmoid(fields_[units[k]]);
       if (next != on[k]) network_.Spread(units[k], next ? 1 : -1, fields_);
       on[k] = next;
@@ -133,7 +135,7 @@ void Impute(const Context& context, const BoltzmannMachine& machine, const Obser
       if (units.size() <= RowImputer::kTiny) {
         imputer.Enumerate(units);
       } else if (!imputer.DrawExactly(context.Serial(), units, passes)) {
-        imputer.Sweep(units);
+        imputer.Sweep(units, machine.layers().size() > 1);
       }
     }
   });

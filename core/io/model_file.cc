@@ -17,7 +17,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::string_view kFormat = "boltzlab-model";
-constexpr int kVersion = 1;
+constexpr int kPlainVersion = 1;
+constexpr int kDeepVersion = 2;
 constexpr size_t kMaxFileBytes = size_t{1} << 30;
 
 // A value of the file, with the path to it for messages.
@@ -120,6 +121,19 @@ Coding CodingFrom(const Node& node) {
   return coding;
 }
 
+std::vector<size_t> LayersFrom(const Node& list) {
+  std::vector<size_t> layers(list.Size(1, kMaxHiddenUnits));
+  size_t total = 0;
+  for (size_t l = 0; l < layers.size(); ++l) {
+    const double units = list[l].Number();
+    if (units < 1 || units != std::floor(units)) list[l].Refuse("must be a whole number above 0");
+    total += layers[l] = static_cast<size_t>(units);
+  }
+  if (total > kMaxHiddenUnits)
+    list.Refuse(fmt::format("has {} units in all, and the limit is {}", total, kMaxHiddenUnits));
+  return layers;
+}
+
 class Loader {
  public:
   explicit Loader(const Node& root) : root_(root) {}
@@ -137,6 +151,39 @@ class Loader {
     model_.machine = BoltzmannMachine(visible, biases.size() - visible, edges);
     std::ranges::copy(biases, model_.machine.biases().begin());
     for (size_t e = 0; e < edges.size(); ++e) model_.machine.weights()[e] = weights_[edges[e]];
+    return std::move(model_);
+  }
+
+  NamedModel LoadDeep() && {
+    ReadVariables();
+    for (const char* key : {"edges", "hidden_weights", "hidden_edges"}) {
+      if (root_.Has(key) && !root_[key].json().empty())
+        root_[key].Refuse(R"(is not for version 2, whose weights are all in "layer_weights")");
+    }
+    const size_t visible = model_.variables.size();
+    const std::vector<size_t> layers = LayersFrom(root_["layers"]);
+    const std::vector<size_t> starts = BoltzmannMachine::Deep(visible, layers, {}).LayerStarts();
+    std::vector<double> parameters = root_["visible_bias"].Numbers(visible, visible);
+    const size_t hidden = starts.back() - visible;
+    std::ranges::copy(root_["hidden_bias"].Numbers(hidden, hidden), std::back_inserter(parameters));
+    const Node matrices = root_["layer_weights"];
+    matrices.Size(layers.size(), layers.size());
+    std::vector<Edge> edges;
+    for (size_t l = 0; l < layers.size(); ++l) {
+      const Node rows = matrices[l];
+      rows.Size(starts[l + 1] - starts[l], starts[l + 1] - starts[l]);
+      for (uint32_t a = starts[l]; a < starts[l + 1]; ++a) {
+        const Node row = rows[a - starts[l]];
+        row.Size(layers[l], layers[l]);
+        for (size_t j = 0; j < layers[l]; ++j) {
+          if (row.json()[j].is_null()) continue;
+          edges.push_back({a, static_cast<uint32_t>(starts[l + 1] + j)});
+          parameters.push_back(row[j].Number());
+        }
+      }
+    }
+    model_.machine = BoltzmannMachine::Deep(visible, layers, edges);
+    std::ranges::copy(parameters, model_.machine.parameters().begin());
     return std::move(model_);
   }
 
@@ -233,6 +280,23 @@ std::string Block(char open, std::span<const std::string> items, char close) {
   return fmt::format("{}\n    {}\n  {}", open, Join(items, ",\n    "), close);
 }
 
+// A matrix for each layer, with a line for each unit below it, and null where there is no edge.
+std::vector<std::string> LayerWeightsAsJson(const BoltzmannMachine& machine) {
+  const std::vector<size_t> starts = machine.LayerStarts();
+  std::vector<std::string> matrices;
+  for (size_t l = 0, e = 0; l < machine.layers().size(); ++l) {
+    std::vector<std::string> rows;
+    for (size_t a = starts[l]; a < starts[l + 1]; ++a) {
+      Json::array_t row(machine.layers()[l]);
+      for (; e < machine.edges().size() && machine.edges()[e].a == a; ++e)
+        row[machine.edges()[e].b - starts[l + 1]] = machine.weights()[e];
+      rows.push_back(Json(row).dump());
+    }
+    matrices.push_back("[" + Join(rows, ",\n     ") + "]");
+  }
+  return matrices;
+}
+
 }  // namespace
 
 NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
@@ -241,13 +305,15 @@ NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
   const Node root(json, input.name(), "");
   if (root["format"].Text() != kFormat)
     root["format"].Refuse(fmt::format("must be \"{}\"", kFormat));
-  if (const double version = root["version"].Number(); version != kVersion) {
-    root["version"].Refuse(
-        fmt::format("is {}, and this boltzlab reads version {}", version, kVersion));
+  const double version = root["version"].Number();
+  if (version != kPlainVersion && version != kDeepVersion) {
+    root["version"].Refuse(fmt::format("is {}, and this boltzlab reads versions {} and {}", version,
+                                       kPlainVersion, kDeepVersion));
   }
-  const std::vector<std::string> known = {"format",       "version",        "variables",
-                                          "visible_bias", "edges",          "coding",
-                                          "hidden_bias",  "hidden_weights", "hidden_edges"};
+  std::vector<std::string> known = {"format",       "version",        "variables",
+                                    "visible_bias", "edges",          "coding",
+                                    "hidden_bias",  "hidden_weights", "hidden_edges"};
+  if (version == kDeepVersion) known.insert(known.end(), {"layers", "layer_weights"});
   const std::optional<FitRecord> fit =
       json.contains("fit") ? FitRecordFrom(json["fit"]) : std::nullopt;
   for (const auto& item : json.items()) {
@@ -257,7 +323,7 @@ NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
                 fmt::format("{}: the unknown key {} is ignored; the nearest is {}", input.name(),
                             Quote(item.key()), Quote(Nearest(item.key(), known)))));
   }
-  NamedModel model = Loader(root).Load();
+  NamedModel model = version == kDeepVersion ? Loader(root).LoadDeep() : Loader(root).Load();
   model.fit = fit;
   return model;
 }
@@ -273,7 +339,8 @@ std::string ToJson(const NamedModel& model) {
   }
   std::vector<std::string> edges;
   std::vector<std::string> hidden_edges;
-  for (size_t e = 0; e < machine.edges().size(); ++e) {
+  const bool deep = !machine.layers().empty();
+  for (size_t e = 0; !deep && e < machine.edges().size(); ++e) {
     const auto [a, b] = machine.edges()[e];
     if (a < visible && b >= visible) continue;
     std::string values = fmt::format(R"("weight": {})", machine.weights()[e]);
@@ -293,11 +360,15 @@ std::string ToJson(const NamedModel& model) {
     members.push_back(fmt::format("  \"{}\": {}", key, value));
   };
   add("format", fmt::format("\"{}\"", kFormat));
-  add("version", std::to_string(kVersion));
+  add("version", std::to_string(deep ? kDeepVersion : kPlainVersion));
   add("variables", "[" + Join(names, ", ") + "]");
   add("visible_bias", List(machine.biases().first(visible)));
-  add("edges", Block('[', edges, ']'));
-  if (machine.hidden() > 0) {
+  if (!deep) add("edges", Block('[', edges, ']'));
+  if (deep) {
+    add("layers", Json(machine.layers()).dump());
+    add("hidden_bias", List(machine.biases().subspan(visible)));
+    add("layer_weights", Block('[', LayerWeightsAsJson(machine), ']'));
+  } else if (machine.hidden() > 0) {
     std::vector<std::string> rows;
     std::vector<double> row(machine.hidden());
     for (size_t i = 0; i < visible; ++i) {

@@ -1,6 +1,7 @@
 // A machine with names for its variables, and its file: JSON that is small enough to write by hand,
 // with the parameters in 0/1 coding. docs/data.md describes the format. Files of version 1 must
-// always load and mean what they did; a change of meaning needs a new version.
+// always load and mean what they did; a change of meaning needs a new version. Version 2 is for
+// machines with layers, and only for those.
 #ifndef BOLTZLAB_CORE_IO_MODEL_FILE_H_
 #define BOLTZLAB_CORE_IO_MODEL_FILE_H_
 

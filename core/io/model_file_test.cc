@@ -39,7 +39,7 @@ TEST(ModelFileTest, EveryKindOfModelComesBackExactly) {
 
 TEST(ModelFileTest, AFaultIsNamedByItsPath) {
   for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
-           {"\"version\": 1", "\"version\": 2", "version is 2, and this boltzlab reads version 1"},
+           {"\"version\": 1", "\"version\": 3", "is 3, and this boltzlab reads versions 1 and 2"},
            {"boltzlab-model", "other", "format must be"},
            {"[\"a\", \"b\"]", "[\"a\", \"a\"]", "variables[1] repeats 'a'"},
            {"[0.1, -0.2]", "[0.1]", "visible_bias has 1 item, and needs 2"},
@@ -59,6 +59,40 @@ TEST(ModelFileTest, AFaultIsNamedByItsPath) {
   }
   EXPECT_THAT(ErrorOf([] { Load(std::string(50000, '[') + std::string(50000, ']')); }),
               HasSubstr("must be an object"));
+}
+
+constexpr const char* kDeepByHand =
+    R"({"format": "boltzlab-model", "version": 2, "variables": ["a", "b"], "layers": [2, 1],
+        "visible_bias": [0.1, -0.2], "hidden_bias": [1, 2, 3],
+        "layer_weights": [[[4, null], [0, 5]], [[null], [6]]]})";
+
+TEST(ModelFileTest, LayersAndTheirAbsentEdgesComeBack) {
+  const NamedModel model = Load(kDeepByHand);
+  const BoltzmannMachine& machine = model.machine;
+  EXPECT_THAT(machine.layers(), ElementsAre(2, 1));
+  EXPECT_THAT(machine.edges(), ElementsAre(Edge{0, 2}, Edge{1, 2}, Edge{1, 3}, Edge{3, 4}));
+  EXPECT_THAT(std::vector(machine.parameters().begin(), machine.parameters().end()),
+              ElementsAre(0.1, -0.2, 1, 2, 3, 4, 0, 5, 6));
+  EXPECT_EQ(Load(ToJson(model)), model);
+  EXPECT_THAT(ToJson(model), HasSubstr("\"version\": 2,"));
+  EXPECT_THAT(ToJson(Load(kByHand)), HasSubstr("\"version\": 1,"));
+}
+
+TEST(ModelFileTest, AFaultInLayersIsNamedByItsPath) {
+  for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
+           {"\"layers\"", "\"layer\"", "lacks \"layers\""},
+           {"[2, 1]", "[]", "layers has 0 items"},
+           {"[2, 1]", "[2, 0.5]", "layers[1] must be a whole number above 0"},
+           {"[2, 1]", "[9000, 9000]", "layers has 18000 units in all"},
+           {"[2, 1]", "[2, 2]", "hidden_bias has 3 items, and needs 4"},
+           {"[2, 1]", "[3]", "layer_weights has 2 items, and needs 1"},
+           {"[[null], [6]]", "[[6]]", "layer_weights[1] has 1 item, and needs 2"},
+           {"[0, 5]", "[0, \"5\"]", "layer_weights[0][1][1] must be a number"},
+           {"]]]}", R"(]]], "edges": [{"a": "a", "b": "b", "weight": 1}]})", "edges is not for"},
+       }) {
+    const std::string json = ReplaceAll(kDeepByHand, from, to);
+    EXPECT_THAT(ErrorOf([&] { Load(json); }), HasSubstr(message));
+  }
 }
 
 TEST(ModelFileTest, SaysWhichKeysItIgnores) {

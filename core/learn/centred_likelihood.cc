@@ -37,7 +37,53 @@ std::vector<double> CentredParameters(const BoltzmannMachine& machine) {
   return centred;
 }
 
-// The penalty less the mean log-likelihood, as a function of the centred parameters.
+// A deep machine is an RBM between its even layers, of which the variables are the first, and its
+// odd ones.
+class AsRbm {
+ public:
+  explicit AsRbm(const BoltzmannMachine& machine) : rbm(machine), places_(machine.units()) {
+    std::iota(places_.begin(), places_.end(), 0);
+    if (machine.layers().empty()) return;
+    const std::vector<size_t> starts = machine.LayerStarts();
+    uint32_t next = 0;
+    size_t even = 0;
+    for (const size_t parity : {0, 1}) {
+      even = next;
+      for (size_t l = parity; l + 1 < starts.size(); l += 2) {
+        for (size_t unit = starts[l]; unit < starts[l + 1]; ++unit) places_[unit] = next++;
+      }
+    }
+    std::vector<Edge> edges;
+    for (const Edge edge : machine.edges()) edges.push_back(Moved(edge));
+    rbm = {even, machine.units() - even, edges};
+    for (size_t p = 0; p < machine.parameters().size(); ++p)
+      rbm.parameters()[PlaceOf(machine, p)] = machine.parameters()[p];
+  }
+
+  void CopyTo(BoltzmannMachine& machine) const {
+    for (size_t p = 0; p < machine.parameters().size(); ++p)
+      machine.parameters()[p] = rbm.parameters()[PlaceOf(machine, p)];
+  }
+
+  BoltzmannMachine rbm;
+
+ private:
+  Edge Moved(Edge edge) const {
+    const auto [a, b] = std::minmax(places_[edge.a], places_[edge.b]);
+    return {a, b};
+  }
+
+  size_t PlaceOf(const BoltzmannMachine& machine, size_t parameter) const {
+    if (parameter < rbm.units()) return places_[parameter];
+    const Edge edge = Moved(machine.edges()[parameter - rbm.units()]);
+    return rbm.units() + (std::ranges::lower_bound(rbm.edges(), edge) - rbm.edges().begin());
+  }
+
+  std::vector<uint32_t> places_;
+};
+
+// The penalty less the mean log-likelihood, as a function of the centred parameters. The data may
+// lack the last of the machine's visible units, which are then summed out.
 class CentredLoss {
  public:
   static constexpr double kFarOut = 1e6;
@@ -45,7 +91,7 @@ class CentredLoss {
   CentredLoss(const Kernels& kernels, const StateTable& data, double penalty,
               const BoltzmannMachine& machine)
       : kernels_(kernels), data_(data), penalty_(penalty), machine_(machine) {
-    Require(!machine.HasHiddenEdges() && VariablesOf(data) == n_,
+    Require(!machine.HasHiddenEdges() && VariablesOf(data) <= n_,
             "CentredLoss: hidden edges, or a table of {} variables and not {}", VariablesOf(data),
             n_);
     for (size_t i = 0; i < machine.units(); ++i) {
@@ -111,10 +157,26 @@ class CentredLoss {
     Softmax(kernels_, table_);
     SumOutUnits(kernels_, factors_, table_);
     const double total = std::accumulate(table_.begin(), table_.end(), 0.0);
+    if (data_.size() < table_.size()) return std::log(total) - SubtractSpreadData(total);
     const double loss = std::log(total) - SumOfLogs(kernels_, data_, table_);
     const double scale = 1 / total;
     for (size_t x = 0; x < table_.size(); ++x) table_[x] = table_[x] * scale - data_[x];
     return loss;
+  }
+
+  // The same for data that lacks units, whose states get it as the model would share it out.
+  // Returns the mean of ln of the weight of its rows.
+  double SubtractSpreadData(double total) {
+    StateTable sums(data_.size());
+    for (size_t first = 0; first < table_.size(); first += sums.size()) {
+      for (size_t x = 0; x < sums.size(); ++x) sums[x] += table_[first + x];
+    }
+    const double mean = SumOfLogs(kernels_, data_, sums);
+    for (size_t x = 0; x < sums.size(); ++x) sums[x] = 1 / total - data_[x] / sums[x];
+    for (size_t first = 0; first < table_.size(); first += sums.size()) {
+      for (size_t x = 0; x < sums.size(); ++x) table_[first + x] *= sums[x];
+    }
+    return mean;
   }
 
   const Kernels& kernels_;
@@ -123,10 +185,16 @@ class CentredLoss {
   BoltzmannMachine machine_;
   size_t n_ = machine_.visible();
   std::vector<Place> places_;
-  StateTable table_ = StateTable(data_.size());
+  StateTable table_ = MakeStateTable(n_);
   std::vector<double> factors_ = std::vector<double>(machine_.hidden() * (n_ + 1), 1);
   std::vector<double> off_ = factors_;
 };
+
+AsRbm FormFor(const StateTable& data, const BoltzmannMachine& machine) {
+  Require(VariablesOf(data) == machine.visible(), "a table of {} variables for {} visible units",
+          VariablesOf(data), machine.visible());
+  return AsRbm(machine);
+}
 
 }  // namespace
 
@@ -137,17 +205,20 @@ BoltzmannMachine Uncentred(BoltzmannMachine centred) {
 
 void FitCentred(const Kernels& kernels, const StateTable& data, const CentredOptions& options,
                 BoltzmannMachine& machine) {
-  std::vector<double> centred = CentredParameters(machine);
-  Minimize(CentredLoss(kernels, data, options.penalty, machine),
+  AsRbm form = FormFor(data, machine);
+  std::vector<double> centred = CentredParameters(form.rbm);
+  Minimize(CentredLoss(kernels, data, options.penalty, form.rbm),
            {.max_iterations = options.steps, .memory = 10}, centred);
-  Uncentre(centred, machine);
+  Uncentre(centred, form.rbm);
+  form.CopyTo(machine);
 }
 
 double CentredMomentError(const Kernels& kernels, const StateTable& data, double penalty,
                           const BoltzmannMachine& machine) {
   std::vector<double> gradient(machine.parameters().size());
-  CentredLoss loss(kernels, data, penalty, machine);
-  if (loss(CentredParameters(machine), gradient) >= CentredLoss::kFarOut) return HUGE_VAL;
+  const BoltzmannMachine rbm = FormFor(data, machine).rbm;
+  CentredLoss loss(kernels, data, penalty, rbm);
+  if (loss(CentredParameters(rbm), gradient) >= CentredLoss::kFarOut) return HUGE_VAL;
   return std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0) /
                    static_cast<double>(gradient.size()));
 }

@@ -1,6 +1,7 @@
-// Exact likelihood for a small machine with unconnected hidden units, with every unit coded as -1
-// or +1. In that coding the statistics are nearly uncorrelated, so L-BFGS needs few steps, and a
-// penalty favours neither value of a unit. The machines that come in and go out are coded 0 and 1.
+// Exact likelihood for a small machine with unconnected hidden units, or with layers, with every
+// unit coded as -1 or +1. In that coding the statistics are nearly uncorrelated, so L-BFGS needs
+// few steps, and a penalty favours neither value of a unit. The machines that come in and go out
+// are coded 0 and 1.
 #ifndef BOLTZLAB_CORE_LEARN_CENTRED_LIKELIHOOD_H_
 #define BOLTZLAB_CORE_LEARN_CENTRED_LIKELIHOOD_H_
 

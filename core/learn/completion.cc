@@ -20,9 +20,15 @@ BitMatrix WithHiddenStates(const Context& context, const BoltzmannMachine& machi
   if (machine.hidden() == 0) return rows;
   const size_t n = machine.visible();
   Padded<float> weights(n, machine.hidden());
+  Padded<float> lateral(machine.HasHiddenEdges() ? machine.hidden() : 0, machine.hidden());
   for (size_t e = 0; e < machine.edges().size(); ++e) {
     const auto [a, b] = machine.edges()[e];
-    if (b >= n) weights[a][b - n] = static_cast<float>(machine.weights()[e]);
+    const auto weight = static_cast<float>(machine.weights()[e]);
+    if (a >= n) {
+      lateral[a - n][b - n] = lateral[b - n][a - n] = weight;
+    } else if (b >= n) {
+      weights[a][b - n] = weight;
+    }
   }
   constexpr size_t kBlockRows = 256;
   BitMatrix states(rows.rows(), machine.units());
@@ -34,7 +40,16 @@ BitMatrix WithHiddenStates(const Context& context, const BoltzmannMachine& machi
       std::ranges::copy(machine.biases().subspan(n), fields[r]);
     AddInputs(context, visible, weights, fields);
     BitMatrix hidden(visible.rows, machine.hidden());
-    SampleLayer(context, nullptr, rng.Fork(block), fields, hidden.mutable_view());
+    if (lateral.rows() == 0) {
+      SampleLayer(context, nullptr, rng.Fork(block), fields, hidden.mutable_view());
+    } else {
+      constexpr size_t kSweeps = 24;
+      Rng coins = rng.Fork(block);
+      hidden = BitMatrix::Random(hidden.rows(), hidden.columns(), 0.5, coins);
+      AddInputs(context, hidden.view(), lateral, fields);
+      for (size_t sweep = 0; sweep < kSweeps; ++sweep)
+        SampleLayer(context, &lateral, coins.Fork(sweep), fields, hidden.mutable_view());
+    }
     for (size_t r = 0; r < visible.rows; ++r) {
       std::ranges::copy(visible.row(r), states.mutable_view().row(first + r).begin());
       ForEachOne(hidden.view().row(r), [&](size_t j) { states.Set(first + r, n + j, true); });

@@ -1,5 +1,5 @@
 // Rows made into states of all of a machine's units, by drawing what is unknown from its
-// conditional distribution. There must be no edges among hidden units.
+// conditional distribution.
 #ifndef BOLTZLAB_CORE_LEARN_COMPLETION_H_
 #define BOLTZLAB_CORE_LEARN_COMPLETION_H_
 
@@ -13,7 +13,8 @@
 
 namespace boltzlab {
 
-// Each row, followed by a draw of the hidden units.
+// Each row, followed by a draw of the hidden units. If edges join those, it is the end of a short
+// Gibbs chain.
 BitMatrix WithHiddenStates(const Context& context, const BoltzmannMachine& machine,
                            const BitMatrix& rows, Rng rng);
 

@@ -22,6 +22,7 @@ double CompletionsCost(const Observations& data) {
 }  // namespace
 
 double EnumerationCost(const BoltzmannMachine& machine) {
+  if (machine.HasHiddenEdges()) return 4 * StatesOf(machine.units());
   return StatesOf(machine.visible()) * std::max(1.0, 4 * static_cast<double>(machine.hidden()));
 }
 
@@ -36,12 +37,13 @@ ExactFit::ExactFit(const BoltzmannMachine& machine, const Observations& data, do
     elimination_ = EliminationLikelihood::Plan(machine, data, std::max(passes, to_win));
   if (elimination_) return;
   affordable_ = Affordable(enumeration, passes);
-  possible_ = machine.visible() <= kMaxEnumeratedVariables;
+  possible_ =
+      (machine.HasHiddenEdges() ? machine.units() : machine.visible()) <= kMaxEnumeratedVariables;
 }
 
 FitSummary ExactFit::Run(const Context& context, const LearningTask& task,
                          BoltzmannMachine& machine) const {
-  machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
+  if (machine.layers().empty()) machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
   if (elimination_) return elimination_->Maximise(context, task.l2, machine);
   return FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) {
     ExactOptions options{.l2 = task.l2};

@@ -25,6 +25,7 @@ class ExactFit {
   bool affordable() const { return affordable_; }
   bool possible() const { return possible_; }  // At any price, in a table that can be held.
 
+  // A deep machine starts from its parameters, and any other from random hidden weights.
   FitSummary Run(const Context& context, const LearningTask& task, BoltzmannMachine& machine) const;
 
  private:

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "core/base/math.h"
 #include "core/base/registry.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/kernels/memory.h"
 #include "core/learn/exact_fit.h"
-#include "core/learn/one_hot.h"
+#include "core/learn/penalty.h"
 
 namespace boltzlab {
 
@@ -25,37 +24,6 @@ std::span<const Learner> Learners() {
   };
   return table;
 }
-
-namespace {
-
-// The default prior narrows as the units get more neighbours.
-double UsualPenalty(const BoltzmannMachine& machine, double rows) {
-  // The prior variance of a unit's field, were all of its neighbours on.
-  constexpr double kFieldVariance = 32;
-  const double degree =
-      2 * static_cast<double>(machine.edges().size()) / static_cast<double>(machine.units());
-  return std::max(1 / Square(kWeightPriorSd), degree / kFieldVariance) / rows;
-}
-
-// Each pair of a one-hot group pulls on its own, and the hundreds in a large one would together
-// undo it. So they share about one weight's prior, unless many other edges need theirs.
-double DefaultPenalty(const BoltzmannMachine& machine, const Observations& data) {
-  constexpr double kGroupPrecision = 0.5;
-  constexpr size_t kSparseEdges = 4;  // For each unit.
-  const double rows = EffectiveRows(data);
-  const double penalty = UsualPenalty(machine, rows);
-  size_t others = machine.edges().size();
-  size_t most_within = 0;
-  for (const std::vector<uint32_t>& group : OneHotGroups(data)) {
-    const size_t within = EdgesWithin(group, machine.edges()).size();
-    others -= within;
-    most_within = std::max(most_within, within);
-  }
-  if (most_within == 0 || others > kSparseEdges * machine.units()) return penalty;
-  return std::min(penalty, kGroupPrecision / (static_cast<double>(most_within) * rows));
-}
-
-}  // namespace
 
 const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
                           const Observations& data) {

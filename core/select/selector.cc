@@ -27,6 +27,7 @@ const Selector& SelectorFor(const FitOptions& options) {
   static const Selector given{.name = "given", .select = KeepGivenEdges};
   if (options.graph) return given;
   if (!options.select.empty()) return RowNamed(Selectors(), options.select);
+  if (!options.layers.empty()) return RowNamed(Selectors(), "full");
   return RowNamed(Selectors(), options.hidden > 0 ? "none" : "l1-ebic");
 }
 

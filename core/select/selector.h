@@ -32,8 +32,9 @@ struct Selector {
 
 std::span<const Selector> Selectors();
 
-// The one that the options name. By default l1-ebic, or none if there are hidden units. If they
-// have a graph it is "given", which keeps that graph and is in no table.
+// The one that the options name. By default l1-ebic, none if there are hidden units, and
+// full between layers. If they have a graph it is "given", which keeps that graph and is in no
+// table.
 const Selector& SelectorFor(const FitOptions& options);
 
 // Whether the selector's own estimates are the model, so that no learner runs.

@@ -8,6 +8,7 @@
 #include "core/data/row_weights.h"
 #include "core/select/selector.h"
 #include "core/workflow/cautions.h"
+#include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 #include "core/workflow/fit_outcome.h"
 #include "core/workflow/rescue.h"
@@ -15,13 +16,19 @@
 namespace boltzlab {
 namespace {
 
-Learned FitVarying(const Context& context, const Observations& data, const FitOptions& options,
-                   Checking check, Rng rng) {
+Learned SelectAndLearn(const Context& context, const Observations& data, const FitOptions& options,
+                       Rng rng) {
+  if (!options.layers.empty()) return LearnDeep(context, data, options, rng.Fork("fit"));
   RequireMemoryToLearn(data.columns(), 0, options);
   Selection selection = SelectorFor(options).select(context, data, options, rng.Fork("select"));
-  Learned fit = KeepsSelectorEstimates(options)
-                    ? Learned{std::move(selection.machine), {{selection.reason}}}
-                    : Learn(context, data, selection.machine.edges(), options, rng.Fork("fit"));
+  return KeepsSelectorEstimates(options)
+             ? Learned{std::move(selection.machine), {{selection.reason}}}
+             : Learn(context, data, selection.machine.edges(), options, rng.Fork("fit"));
+}
+
+Learned FitVarying(const Context& context, const Observations& data, const FitOptions& options,
+                   Checking check, Rng rng) {
+  Learned fit = SelectAndLearn(context, data, options, rng);
   const auto is_sane = [](double value) { return std::abs(value) <= kLargestParameter; };
   if (fit.summary.reason == StopReason::kDiverged ||
       !std::ranges::all_of(fit.machine.parameters(), is_sane)) {
@@ -52,7 +59,8 @@ double UnseenRows(std::span<const ColumnWeights> counts) {
 
 // `fit` is of the columns `varying` and the hidden units, and becomes one of all columns.
 void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnWeights> counts,
-                        size_t hidden, Learned& fit) {
+                        const FitOptions& options, Learned& fit) {
+  const size_t hidden = HiddenUnitsOf(options);
   std::vector<size_t> unit = std::move(varying);
   for (size_t j = 0; j < hidden; ++j) unit.push_back(counts.size() + j);
   const auto renumbered = [&](Edge edge) {
@@ -61,7 +69,11 @@ void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnWeigh
   const BoltzmannMachine& part = fit.machine;
   std::vector<Edge> edges(part.edges().size());
   std::ranges::transform(part.edges(), edges.begin(), renumbered);
-  BoltzmannMachine machine(counts.size(), hidden, edges);
+  BoltzmannMachine machine =
+      options.layers.empty()
+          ? BoltzmannMachine(counts.size(), hidden, edges)
+          : BoltzmannMachine::Deep(counts.size(), {options.layers.begin(), options.layers.end()},
+                                   edges);
   const double unseen = UnseenRows(counts);
   std::ranges::transform(counts, machine.biases().begin(), [&](ColumnWeights column) {
     return std::log((column.ones + unseen) / (column.zeros + unseen));
@@ -113,7 +125,7 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
     if (options.graph) renumbered.graph = EdgesAmong(varying, *options.graph, data.columns());
     fit = FitVarying(context, part, renumbered, check, rng);
   }
-  AddConstantColumns(varying, counts, options.hidden, fit);
+  AddConstantColumns(varying, counts, options, fit);
   return fit;
 }
 

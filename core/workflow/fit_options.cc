@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/io/model_file.h"
 #include "core/select/selector.h"
+#include "core/workflow/deep_fit.h"
 
 namespace boltzlab {
 namespace {
@@ -82,6 +83,7 @@ std::vector<Option> Declare(FitOptions& options) {
 
 void Validate(FitOptions options) {
   CheckValues(Declare(options));
+  ValidateLayers(options);
   if (options.graph && !options.select.empty()) {
     throw InputError(Diagnostic{
         .code = "bad-option",

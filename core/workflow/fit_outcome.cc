@@ -13,7 +13,22 @@
 namespace boltzlab {
 namespace {
 
+Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& options) {
+  const std::vector<size_t> starts = machine.LayerStarts();
+  std::vector<std::string> layers;
+  for (size_t l = 1; l + 1 < starts.size(); ++l) {
+    const size_t units = starts[l + 1] - starts[l];
+    const auto into = [&](Edge edge) { return edge.b >= starts[l] && edge.b < starts[l + 1]; };
+    layers.push_back(fmt::format("{} of {} up to {}", std::ranges::count_if(machine.edges(), into),
+                                 Count((starts[l] - starts[l - 1]) * units, "edge"),
+                                 Count(units, "hidden unit")));
+  }
+  return Note("selection", fmt::format("selector {}, layer by layer: {}", SelectorFor(options).name,
+                                       Join(layers, ", then ")));
+}
+
 Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
+  if (!machine.layers().empty()) return DescribeLayers(machine, options);
   const size_t n = machine.visible();
   const size_t edges =
       std::ranges::count_if(machine.edges(), [&](Edge edge) { return edge.b < n; });
@@ -58,6 +73,11 @@ Diagnostic DescribeLearning(const Learned& fit) {
 std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
   if (fit.learner == nullptr)
     return {{"refit", "", "before scoring or sampling, since these weights are shrunken"}};
+  if (!options.layers.empty()) {
+    if (fit.learner->by_likelihood)
+      return {{"l2", "", fmt::format("above {:.3g} for weaker weights", fit.l2)}};
+    return {{"epochs", "", "for longer training"}, {"rate", "", "for smaller steps"}};
+  }
   if (!fit.learner->by_likelihood) {
     const char* scheduled = options.rate || options.epochs ? "with no rate or epochs, " : "";
     return {{"learner", "auto", fmt::format("{}to finish by likelihood", scheduled)}};
@@ -152,7 +172,8 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
             "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
             100 * check->beyond_row_sums),
         {{"select", "full", "if the columns constrain each other, as one-hot ones do"}}));
-    if (options.graph || SelectorFor(options).name == "full") lines.back().remedies.clear();
+    if (options.graph || !options.layers.empty() || SelectorFor(options).name == "full")
+      lines.back().remedies.clear();
   }
   return lines;
 }
