@@ -8,7 +8,8 @@ from . import _native, _options
 from ._calls import read_for, read_to_fit, run
 from ._diagnostics import BoltzlabError, Diagnostic, warn
 from ._fitted import Fitted
-from ._machine import BoltzmannMachine, Communities
+from ._machine import BoltzmannMachine
+from ._options import Communities
 from ._results import Figure, FilePath, Frame, frame_of
 
 

@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from ._columns import Coding, name_in, text_of
 from ._diagnostics import BoltzlabError, is_number
 
 Options = dict[str, Any]
+RandomState = int | np.random.RandomState | np.random.Generator | None
+Communities = Mapping[Any, Hashable] | Iterable[Hashable] | None
 
 
 def _refusal(name: str, wanted: str, value: object) -> BoltzlabError:
@@ -41,10 +43,10 @@ def switch(name: str, value: object) -> bool:
     return bool(value)
 
 
+OF_ANALYSES = ("permutations", "subsamples")
 _PLAIN = {
     word: ("select", "learner", "rule", "missing", "weight_kind"),
-    count: ("hidden", "folds", "candidates", "epochs", "batch", "bootstrap", "permutations",
-            "subsamples"),
+    count: ("hidden", "folds", "candidates", "epochs", "batch", "bootstrap", *OF_ANALYSES),
     number: ("l2", "alpha", "gamma", "rate", "precision"),
     switch: ("refit",),
 }
