@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/kernels/memory.h"
 #include "core/workflow/given.h"
 #include "core/workflow/impute.h"
 #include "core/workflow/predict.h"
@@ -120,6 +121,10 @@ Model::Samples Model::SampleWith(size_t rows, const Inference& options) const {
   for (const auto& [name, value] : options.given) given.push_back({name, value});
   const Observations evidence = EvidenceOf(model.variables, given, options.labels);
   Data::State drawn{{model.variables, {BitMatrix(0, model.variables.size())}}};
+  constexpr size_t kCopies = 2;  // While the table grows.
+  const size_t words = drawn.cells.values.view().words();
+  RequireMemory(static_cast<double>(kCopies * rows * words * sizeof(uint64_t)),
+                fmt::format("a sample of {} rows", rows), {});
   const auto keep = [&](const BitMatrix& block) { drawn.cells.values.Append(block.view()); };
   const SampleResult result = RunUnder(options.control, [&](const Context& context) {
     return SampleRowsGiven(context, model.machine, evidence, rows, InferenceOptionsOf(options),
