@@ -162,6 +162,8 @@ def _analyse(function: Any, X: Any, params: dict[str, Any], communities: Communi
              ) -> tuple[_native.Analysis, list[BoltzmannMachine], dict[str, Any]]:
     """The analysis, its models, and the fields of _Analysis."""
     complete = vars(BoltzmannMachine(**params))
+    if complete["bootstrap"]:
+        raise BoltzlabError("bootstrap applies only to BoltzmannMachine.fit", "bad-option")
     table, data, how = read_to_fit(complete, X, sample_weight, **labels)
     warn(data.diagnostics())
     analysis = run(complete | repeats, function, data, **how,

@@ -31,8 +31,8 @@ def read_to_fit(params: Options, X: Any, sample_weight: Any,
     options |= {name: table.include(name, one) for name, one in labels.items() if one is not None}
     if sample_weight is not None:
         options["weights"] = table.include("sample_weight", sample_weight)
-        added = table.columns[-1]
-        if added.name == options["weights"] and added.labels is None and not added.cells.any():
+        name, cells = table.columns[-1]
+        if name == options["weights"] and cells.labels is None and not cells.values.any():
             raise BoltzlabError("sample_weight is zero in every row")  # As scikit-learn has it.
     if table.keys is None:
         # Without names, a column that was set aside would shift the others unseen.
@@ -48,6 +48,7 @@ def read_for(fitted: Fitted, params: Options, X: Any, coded: object, sample_weig
     """With the model's variables and codings."""
     cuts = {threshold for _, _, threshold in fitted.codings if threshold is not None}
     table = table_of(X, [*cuts, *_options.cuts(params)])
+    table.forget_order()
     width = len(table.columns)
     if table.keys is None or (table.keys == list(range(width)) and "0" not in fitted.names):
         if width not in (len(fitted.names), len(fitted.variables)):

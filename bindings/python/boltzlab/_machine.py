@@ -61,7 +61,7 @@ class BoltzmannMachine(Queries, Pages, Estimator):
     one, zero : label, list or dict, optional
         Labels that stand for 1, and for 0: in any column, or by column.
     na : label or list, optional
-        More values that mean missing, such as 99.
+        More values that mean missing in every column, such as 99.
     blank : "missing" or 0, optional
         What an empty cell is.
     missing : "use" or "drop", optional

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ._columns import Coding, name_in, text_of
+from ._cells import is_blank, text_of
+from ._columns import Coding, name_in
 from ._diagnostics import BoltzlabError, is_number
 
 Options = dict[str, Any]
@@ -70,24 +71,31 @@ def _is_mapping(value: object) -> bool:
 
 
 def _by_column(name: str, value: Any, names: Sequence[str]) -> list[str]:
-    pairs = value.items() if _is_mapping(value) else [(None, value)]
-    return [("" if key is None else name_in(names, key, name) + "=")
-            + (repr(number(name, one)) if name == "threshold" else text_of(one))
-            for key, values in pairs for one in listed(values)]
+    texts = []
+    for key, values in value.items() if _is_mapping(value) else [(None, value)]:
+        column = "" if key is None else name_in(names, key, name) + "="
+        if name != "threshold":
+            texts += [column + text_of(one) for one in listed(values)]
+        elif values is not None:
+            texts.append(column + repr(number(name, values)))
+    return texts
+
+
+def _na(value: Any) -> list[str]:
+    if isinstance(value, Mapping):
+        raise _refusal("na", "a value or a list, which holds for every column", value)
+    return [text_of(label) for label in listed(value)]
 
 
 def missing_cells(arguments: Options) -> Options:
     """The options of reading that a model's codings do not settle."""
-    options: Options = {"na": [text_of(label) for label in listed(arguments["na"])]}
+    options: Options = {"na": _na(arguments["na"])}
     if arguments["blank"] is not None:
         options["blank"] = text_of(arguments["blank"])
     return options
 
 
 def coding(arguments: Options, names: Sequence[str]) -> Options:
-    threshold = arguments["threshold"]
-    if threshold is not None and not _is_mapping(threshold):
-        number("threshold", threshold)
     return {name: _by_column(name, arguments[name], names) for name in ("threshold", "one", "zero")}
 
 
@@ -95,8 +103,8 @@ def cuts(arguments: Options) -> list[float]:
     """The thresholds, and the numbers that mean missing."""
     threshold = arguments["threshold"]
     thresholds = [one for _, one in threshold.items()] if _is_mapping(threshold) else [threshold]
-    texts = map(text_of, thresholds + listed(arguments["na"]))
-    return [float(text) for text in texts if is_number(text)]
+    return ([number("threshold", one) for one in thresholds if one is not None]
+            + [float(text) for text in _na(arguments["na"]) if is_number(text)])
 
 
 def graph(value: Any, names: Sequence[str]) -> Options:
@@ -121,7 +129,8 @@ def given(value: Any, variables: Sequence[str], codings: Sequence[Coding]) -> di
         name = name_in(variables, key, "given")
         if isinstance(cell, (bool, np.bool_)) and name in variables:
             zero, one, _ = codings[variables.index(name)]
-            cell = one if cell else zero or "0"
+            if "true" not in (zero.lower(), one.lower()):  # Otherwise it is a label.
+                cell = one if cell else zero or "0"
         texts[name] = text_of(cell)
     return texts
 
@@ -136,7 +145,7 @@ def communities(value: Any, variables: Sequence[str]) -> list[str]:
         value = [named.get(variable) for variable in variables]
     elif value is not None and len(value := listed(value)) != len(variables):
         raise _refusal("communities", f"one for each of the {len(variables)} variables", value)
-    return ["" if one is None else text_of(one) for one in listed(value)]
+    return ["" if is_blank(one) else text_of(one) for one in listed(value)]
 
 
 def seed(random_state: Any) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _options
 from ._attributes import Attributes
 from ._calls import read_for
-from ._columns import Table, name_in, text_of
+from ._columns import Table, name_in, name_of
 from ._diagnostics import BoltzlabError, Diagnostic, warn
 from ._options import RandomState
 from ._results import decoded, pandas, rows_of
@@ -121,5 +121,5 @@ class Queries(Attributes):
 
 def _keys_for(names: list[str], keys: list[Hashable] | None) -> list[Hashable]:
     """The caller's own keys, such as whole numbers, for those names that came from one."""
-    by_name = {text_of(key): key for key in keys or ()}
+    by_name = {name_of(key): key for key in keys or ()}
     return [by_name.get(name, name) for name in names]

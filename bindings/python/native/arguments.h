@@ -6,6 +6,7 @@
 #include <pybind11/stl.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -79,11 +80,12 @@ inline Model::Inference QueryOptions(const py::dict& given) {
 // so one build serves every version of NumPy.
 class BorrowedColumns {
  public:
-  // Each has a name, cells, and perhaps labels that the cells index.
+  // Each is a Column of _columns.py.
   BorrowedColumns(const py::list& columns, size_t rows) {
     for (const py::handle given : columns) {
+      const py::object content = given.attr("cells");
       const py::buffer_info& cells =
-          buffers_.emplace_back(given.attr("cells").cast<py::buffer>().request());
+          buffers_.emplace_back(content.attr("values").cast<py::buffer>().request());
       if (cells.ndim != 1 || static_cast<size_t>(cells.size) != rows ||
           cells.strides[0] % cells.itemsize != 0) {
         throw py::value_error("a column must have a cell for each row, evenly spaced");
@@ -95,12 +97,10 @@ class BorrowedColumns {
           !Point<uint8_t>(cells, column)) {
         throw py::type_error("a column must hold float64, int32 or uint8, not " + cells.format);
       }
-      const py::object labels = given.attr("labels");
-      column.categorical = !labels.is_none();
-      if (!column.categorical) continue;
-      for (const py::handle label : labels) {
-        column.labels.emplace(static_cast<double>(column.labels.size()), label.cast<std::string>());
-      }
+      const py::object labels = content.attr("labels");
+      if (labels.is_none()) continue;
+      column.categorical = !content.attr("ordered").cast<bool>();
+      column.labels = labels.cast<std::map<double, std::string>>();
     }
   }
 

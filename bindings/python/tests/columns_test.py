@@ -83,6 +83,47 @@ def test_the_form_of_a_table_changes_nothing(cells, form):
     assert np.array_equal(model.score_samples(form(cells)), expected.score_samples(cells))
 
 
+@pytest.mark.parametrize("blank", [None, np.nan, np.float32("nan"), pd.NA, pd.NaT])
+def test_whatever_is_blank_can_mean_0(blank):
+    ticks = [["x" if cell else blank for cell in row] for row in BITS]
+    expected = fit(BITS)
+    for X in (ticks, np.array(ticks, object), pd.DataFrame(ticks), dict(zip(NAMES, zip(*ticks)))):
+        model = fit(X, blank=0)
+        assert np.array_equal(model.weights_, expected.weights_)
+        assert model.score(ticks) == expected.score(BITS)
+
+
+@pytest.mark.parametrize("form", [
+    np.asarray, np.ma.masked_invalid, sparse.csr_matrix, pd.DataFrame,
+    lambda X: pd.DataFrame(X).astype("Float32")])
+def test_a_float32_is_the_number_that_it_prints_as(form):
+    cells = np.where(np.isnan(HOLES), 9.9, 0.7 * HOLES).astype(np.float32)
+    model = fit(form(cells), threshold=0.7, na=9.9)
+    assert np.array_equal(model.weights_, fit(HOLES).weights_)
+    assert model.score(form(cells)) == fit(HOLES).score(HOLES)
+
+
+def test_the_later_of_two_ordered_words_is_1():
+    def ordered(levels):
+        return pd.DataFrame(HOLES).replace({0: "small", 1: "large"}).astype(
+            pd.CategoricalDtype(levels, ordered=True))
+
+    model = fit(ordered(["small", "large"]), na=[1, 2])
+    assert np.array_equal(model.bias_, fit(HOLES).bias_)
+    assert model.score(ordered(["large", "small"])) == fit(HOLES).score(HOLES)
+    with pytest.raises(BoltzlabError, match="small|large"):
+        fit(3 * BITS, threshold=3).score(ordered(["small", "large"]))
+
+
+def test_padded_names_serve_as_they_are():
+    frame = pd.DataFrame(BITS, columns=[f" {name} " for name in NAMES])
+    model = fit(frame, one={" sad ": 0}, threshold={" slow ": 1})
+    assert np.allclose(model.weights_[0], -fit(BITS).weights_[0], atol=1e-3)
+    pd.testing.assert_frame_equal(model.impute(frame), frame)
+    assert list(model.predict(frame.drop(columns=" sad "), targets=" sad ")) == [" sad "]
+    assert model.sample(9, given={" tired ": 1})[" tired "].all()
+
+
 def test_polars():
     frame = pytest.importorskip("polars").DataFrame(words(HOLES, None), NAMES, orient="row")
     assert np.array_equal(fit(frame).weights_, fit(HOLES).weights_)
@@ -144,9 +185,11 @@ def test_a_frame_may_have_an_id_but_an_array_keeps_every_column():
     (BITS[:0], "0 sample"), (BITS[:, :0], "0 feature"), (pd.DataFrame(), "0 sample"),
     ({}, "0 sample"), (sparse.csr_matrix((0, 3)), "0 sample"), ([[0, 1], [1]], "inhomogeneous"),
     ({"a": [0, 1], "b": [0]}, "'b' has the shape"), (BITS * 1j, "Complex"),
+    (pd.DataFrame(BITS, columns=list("abcda")), "2 columns called 'a'"),
+    (sparse.coo_matrix((10**9, 10**6)), "choose fewer columns"),
     ("data.csv", "not a path"), ([[0, {}], [1, 1]], "not a dict"),
     (np.vstack([BITS, [0, 0, np.inf, 0, 0]]), "row 301, column 'V3'"),
 ])
 def test_what_is_no_binary_table_is_refused(X, message):
-    with pytest.raises((ValueError, TypeError), match=message):
+    with pytest.raises((ValueError, TypeError, MemoryError), match=message):
         fit(X)

@@ -62,6 +62,8 @@ def test_results_come_in_the_datas_own_labels():
     assert set(drawn.tense) == {1} and set(drawn.sad) == {"m"}
     with pytest.raises(BoltzlabError, match="use coded=True"):
         model.score(FRAME)
+    flipped = BoltzmannMachine(one={"tired": False}).fit(frame)
+    assert flipped.sample(20, given={"tired": True}).tired.all()
 
 
 def test_whole_weights_equal_repeated_rows():
@@ -158,6 +160,8 @@ def test_a_warning_points_at_the_caller_and_notes_are_only_kept():
     (dict(random_state=-1), "random_state must be"), (dict(threshold="3"), "threshold must be"),
     (dict(threshold={9: 1}), "position 9"), (dict(threshold={"sod": 1}), "nearest is 'sad'"),
     (dict(weight_kind="many"), "weight_kind"), (dict(graph=[("sad",)]), "a pair of columns"),
+    (dict(na={"sad": 99}), "na must be .*every column"), (dict(threshold=[1, 2]), "threshold must"),
+    (dict(threshold={"sad": [1, 2]}), "threshold must be a number"),
     (dict(learner="ml", rate=0.1), "rate does not apply.*use learner='cd'"),
 ])
 def test_a_bad_argument_is_named(params, message):
@@ -174,12 +178,14 @@ def test_other_errors(model, tmp_path):
         (BoltzlabError, r"use threshold=T .*X\.drop", lambda: plain.fit(chain().cumsum(axis=1))),
         (BoltzlabError, "sample_weight", lambda: plain.fit(FRAME, None, [-1] + [1] * 299)),
         (BoltzlabError, "sample_weight has the shape", lambda: plain.fit(FRAME, None, [1])),
+        (BoltzlabError, "sample_weight must name", lambda: plain.fit(FRAME, None, "")),
         (BoltzlabError, "X has 6 features", lambda: model.score(chain(columns=6))),
         (BoltzlabError, "^0 rows, not 1 to", lambda: model.sample(0)),
         (BoltzlabError, "draws", lambda: model.impute(chain(), draws=0)),
         (BoltzlabError, "given names 'sod'", lambda: plain.sample(given={"sod": 1})),
         (BoltzlabError, "communities names", lambda: plain.figure(communities={"sod": 1})),
         (BoltzlabError, "bootstrap", lambda: plain.resampled("pairs")),
+        (BoltzlabError, "bootstrap applies", lambda: boltzlab.stability(FRAME, bootstrap=9)),
         (BoltzlabError, "hidden", lambda: boltzlab.centrality(model)),
         (BoltzlabError, "bad.json", lambda: boltzlab.load(tmp_path / "bad.json")),
         (FileNotFoundError, "none.json", lambda: boltzlab.load(tmp_path / "none.json")),
@@ -190,3 +196,9 @@ def test_other_errors(model, tmp_path):
     ]:
         with pytest.raises(kind, match=message):
             call()
+
+
+def test_a_sample_too_large_for_the_memory_is_refused_at_once():
+    wide = BoltzmannMachine(select="none").fit(chain(20, 10_000))
+    with pytest.raises(BoltzlabError, match="1000000000 rows would need about 2.* TiB"):
+        wide.sample(10**9)
