@@ -25,6 +25,11 @@ cd "$scratch"
 mkdir library
 export BOLTZLAB_PROGRAM=$build/boltzlab BOLTZLAB_R_PAGE=$root/docs/r.md R_LIBS=$scratch/library
 export CMAKE_BUILD_PARALLEL_LEVEL=$cores LC_ALL=C.UTF-8
+# R CMD check and remotes would ask CRAN for its list of packages.
+mkdir -p repository/src/contrib
+touch repository/src/contrib/PACKAGES
+echo "options(repos = c(CRAN = 'file://$scratch/repository'))" >profile
+export R_PROFILE_USER=$scratch/profile
 
 # quietly COMMAND...: shows its output only if it fails.
 quietly() { "$@" >log 2>&1 || { cat log >&2 && return 1; }; }

@@ -11,6 +11,13 @@ as_utf8 <- function(x) {
   x
 }
 
+# Without the spaces around them, as the library names columns.
+as_names <- function(x) {
+  trimmed <- gsub("^[ \t\r\n]+|[ \t\r\n]+$", "", as_utf8(x), useBytes = TRUE)
+  if (length(trimmed) > 0) Encoding(trimmed) <- ifelse(validUTF8(trimmed), "UTF-8", "unknown")
+  trimmed
+}
+
 is_single <- function(x) is.atomic(x) && length(x) == 1 && !is.na(x)
 
 as_word <- function(x, name) {
@@ -46,17 +53,36 @@ as_values <- function(x, name) {
   as_utf8(vapply(if (is.atomic(x) || is.list(x)) as.list(x) else list(x), single, ""))
 }
 
+as_variables <- function(x, name) {
+  if (length(x) == 0) refuse(name, "is empty")
+  as_names(as_values(x, name))
+}
+
 # VALUE for every column, and NAME=VALUE for one.
 as_assignments <- function(x, name) {
-  columns <- as_utf8(names(x))
+  columns <- as_names(names(x))
   paste0(columns, ifelse(nzchar(columns), "=", ""), as_values(x, name))
+}
+
+as_thresholds <- function(x, name) {
+  assignments <- as_assignments(x, name)
+  if (anyDuplicated(if (is.null(names(x))) character(length(x)) else names(x))) {
+    refuse(name, "takes one number for all columns and one for each named column, as in ",
+           "c(3, age = 65)")
+  }
+  assignments
+}
+
+as_na <- function(x, name) {
+  if (!is.null(names(x))) refuse(name, "holds for every column, so its values take no names")
+  as_values(x, name)
 }
 
 as_blank <- function(x, name) as_word(as_values(x, name), name)
 
 as_given <- function(x, name) {
   values <- as_values(x, name)
-  variables <- as_utf8(names(x))
+  variables <- as_names(names(x))
   if (sum(nzchar(unique(variables))) != length(values)) {
     refuse(name, "must name each of its variables once, as in list(worry = 1)")
   }
@@ -70,8 +96,8 @@ converters <- list(
   hidden = as_count, folds = as_count, candidates = as_count, epochs = as_count, batch = as_count,
   bootstrap = as_count, subsamples = as_count, permutations = as_count, seed = as_count,
   threads = as_count,
-  threshold = as_assignments, one = as_assignments, zero = as_assignments,
-  na = as_values, target = as_values, blank = as_blank, given = as_given
+  threshold = as_thresholds, one = as_assignments, zero = as_assignments,
+  na = as_na, target = as_variables, blank = as_blank, given = as_given
 )
 
 # Arguments that depend on the data pass as they are. Without a seed, R's generator draws one.
@@ -109,14 +135,14 @@ as_graph <- function(graph, variables) {
   if (length(dim(graph)) != 2 || ncol(graph) < 2) {
     refuse("graph", "must be an adjacency matrix, or a table whose first two columns hold names")
   }
-  lapply(as.data.frame(graph)[1:2], as_values, "graph")
+  lapply(as.data.frame(graph)[1:2], function(ends) as_names(as_values(ends, "graph")))
 }
 
 adjacent_pairs <- function(graph, variables) {
   if (!mode(graph) %in% c("numeric", "logical") || anyNA(graph) || nrow(graph) != ncol(graph)) {
     refuse("graph", "must be a square matrix of numbers without NA, or hold pairs of names")
   }
-  ends <- unique(lapply(Filter(Negate(is.null), dimnames(graph)), as_utf8))
+  ends <- unique(lapply(Filter(Negate(is.null), dimnames(graph)), as_names))
   if (length(ends) > 1) refuse("graph", "must have the same names for its rows and its columns")
   if (length(ends) == 0 && nrow(graph) != length(variables)) {
     refuse("graph", "has no names, and ", nrow(graph), " rows for ", length(variables),
@@ -135,7 +161,7 @@ as_communities <- function(communities, variables) {
     if (length(values) == length(variables)) return(values)
     refuse("communities", "has ", length(values), " values for ", length(variables), " variables")
   }
-  named <- as_utf8(names(communities))
+  named <- as_names(names(communities))
   for (name in named[duplicated(named)]) refuse("communities", "has '", name, "' twice")
   for (name in setdiff(variables, named)) refuse("communities", "lacks the variable '", name, "'")
   values[match(variables, named)]

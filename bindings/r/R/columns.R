@@ -19,13 +19,19 @@ labelled_column <- function(x) {
        missing = list(as.double(c(declared, range[1])), as.double(c(declared, range[2]))))
 }
 
-factor_column <- function(codes, levels, categorical = TRUE) {
+factor_column <- function(codes, levels) {
   known <- which(!is.na(levels))
-  list(cells = codes, labels = list(as.double(known), as_utf8(levels[known])),
-       categorical = categorical)
+  list(cells = codes, labels = list(as.double(known), as_utf8(levels[known])), categorical = TRUE)
 }
 
-# Such as low < high. Its codes say which is the larger, as those of a labelled column do.
+# Its codes say which is the larger, as those of a labelled column do. They are numbers that `na`,
+# `one` and `zero` will not name by chance.
+ordered_column <- function(x) {
+  codes <- c(0.0625, 1.0625)
+  list(cells = codes[as.integer(x)], labels = list(codes, as_utf8(levels(x))))
+}
+
+# Such as low < high.
 is_ordered_pair <- function(x) {
   is.ordered(x) && nlevels(x) == 2 && !anyNA(levels(x)) &&
     anyNA(suppressWarnings(as.double(levels(x))))
@@ -45,16 +51,18 @@ plain_column <- function(x) {
   list(cells = if (is.object(x)) as.double(x) else x)  # The bits of an integer64 are no double.
 }
 
-frame_column <- function(x, name, argument) {
+frame_column <- function(x, name, argument, use_order = FALSE) {
   if (inherits(x, "POSIXlt")) x <- as.character(x)
   if (!is.atomic(x) || length(x) != NROW(x)) {
     refuse(argument, "has a column '", name, "' that is a list or a table, and not a vector")
   }
-  if (is.factor(x)) return(factor_column(x, levels(x), !is_ordered_pair(x)))
+  if (use_order && is_ordered_pair(x)) return(ordered_column(x))
+  if (is.factor(x)) return(factor_column(x, levels(x)))
   if (inherits(x, "haven_labelled")) labelled_column(x) else plain_column(x)
 }
 
-columns_of <- function(data, argument) {
+# With the `variables` of a model, which has settled what each label is, and in which place.
+columns_of <- function(data, argument, variables = NULL) {
   if (!is.data.frame(data) && !(is.matrix(data) && is.atomic(data))) {
     refuse(argument, "must be a data frame or a matrix, and is of class ", class(data)[1])
   }
@@ -62,8 +70,9 @@ columns_of <- function(data, argument) {
   if (ncol(data) == 0) refuse(argument, "has no columns")
   names <- if (is.null(colnames(data))) character(ncol(data)) else as_utf8(colnames(data))
   names[is.na(names)] <- ""
+  if (all(names == "") && length(names) == length(variables)) names <- variables
   if (is.data.frame(data)) {
-    columns <- Map(frame_column, as.list(data), names, argument)
+    columns <- Map(frame_column, as.list(data), names, argument, is.null(variables))
   } else if (is.numeric(data) || is.logical(data)) {
     whole <- plain_column(data)
     columns <- lapply(nrow(data) * (seq_along(names) - 1), function(at) c(whole, offset = at))
@@ -75,7 +84,7 @@ columns_of <- function(data, argument) {
 
 # `weights`, `by` and `paired` each name a column, or are one.
 read_table <- function(data, options, model = NULL, argument = "data") {
-  columns <- columns_of(data, argument)
+  columns <- columns_of(data, argument, names(model$thresholds))
   for (role in intersect(c("weights", "by", "paired"), names(options))) {
     value <- options[[role]]
     if (is.character(value) && length(value) == 1) {

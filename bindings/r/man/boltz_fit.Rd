@@ -51,7 +51,7 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     matter. By default whole numbers are counts.}
   \item{threshold}{For ratings or counts: numbers from this up are 1. Name it for single columns,
     as in \code{c(3, age = 65)}.}
-  \item{na}{More values that mean missing, such as 99.}
+  \item{na}{More values that mean missing in every column, such as 99.}
   \item{missing}{\code{"use"} the known cells of incomplete rows (the default), or \code{"drop"}
     those rows.}
   \item{one, zero}{Labels that stand for 1 and for 0. Name them for single columns, as in

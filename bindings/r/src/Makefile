@@ -5,7 +5,7 @@ CONDA = gxx cmake make pkg-config libboost-devel eigen fmt libhwy liblbfgs tbb-d
   libutf8proc nlohmann_json zlib
 
 all: clean
-	@CXX="$(CXX17)" cmake -S . -B build -DCMAKE_BUILD_TYPE=Release \
+	@CXX="$(CXX17)" cmake -G "Unix Makefiles" -S . -B build -DCMAKE_BUILD_TYPE=Release \
 	  -DR_INCLUDE_DIR="$(R_INCLUDE_DIR)" -DR_LIBRARIES="$(LIBR)" \
 	  -DCPP11_INCLUDE_DIR="`"$(R_HOME)/bin/Rscript" -e 'cat(find.package("cpp11"))'`/include" || { \
 	  echo "boltzlab needs a C++20 compiler, CMake and some libraries. Install them with one of:"; \

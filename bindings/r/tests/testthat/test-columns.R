@@ -16,11 +16,30 @@ test_that("every kind of column gives the same model", {
   expect_same_fit(structure(symptoms, class = c("tbl_df", "tbl", "data.frame")))
 })
 
+test_that("the codes of an ordered factor are never taken for data", {
+  sized <- function(x) ordered(x, 0:1, c("small", "large"))
+  suppressWarnings(expect_same_fit(recoded(sized), na = 1:2), classes = "boltzlab_warning")
+  ratings <- boltz_fit(3 * symptoms, threshold = 3)
+  expect_error(predict(ratings, recoded(sized)), "small|large", class = "boltzlab_error")
+})
+
+test_that("padded names serve as they are", {
+  data <- stats::setNames(symptoms, paste0(" ", names(symptoms)))
+  model <- boltz_fit(data, threshold = c(` worry` = 1), one = c(` fatigue` = 1),
+                     graph = structure(fitted$weiadj, dimnames = list(names(data), names(data))),
+                     communities = list(names(data)[1:2], names(data)[3:5]))
+  expect_equal(coef(model), coef(fitted), tolerance = 1e-3)
+  expect_identical(predict(model, data[-3], target = " worry"), predict(model, target = "worry"))
+  expect_true(all(simulate(model, 9, given = list(` worry` = 1))$worry == 1))
+})
+
 test_that("a threshold may be for one column, and loses no digit", {
   data <- transform(symptoms, worry = ifelse(worry == 1, 0.1 + 0.2, 0.3))
   expect_same_fit(data, threshold = c(worry = 0.1 + 0.2))
   model <- boltz_fit(symptoms, threshold = c(worry = 1 / 3, 1))
   expect_identical(model$coding$threshold, c(1, 1, 1 / 3, 1, 1))
+  expect_refusal(boltz_fit(symptoms, threshold = 1:5), "`threshold` takes one number for all")
+  expect_refusal(boltz_fit(symptoms, na = c(worry = 99)), "`na` holds for every column")
 })
 
 test_that("matrices are read, with or without names", {
@@ -31,6 +50,11 @@ test_that("matrices are read, with or without names", {
   unnamed <- boltz_fit(unname(matrix))
   expect_named(unnamed$thresholds, paste0("V", 1:5))
   expect_identical(unname(unnamed$weiadj), unname(fitted$weiadj))
+
+  # By position, even where the model's names are those that other positions would get.
+  shuffled <- as.data.frame(unname(matrix))[c(3, 1, 2)]
+  model <- boltz_fit(shuffled)
+  expect_identical(predict(model, unname(as.matrix(shuffled))), predict(model), ignore_attr = TRUE)
 })
 
 test_that("every way to say missing gives the same model", {
