@@ -126,7 +126,7 @@ check_model <- function(model) {
 
 as_path <- function(file) {
   as_word(file, "file")
-  enc2native(path.expand(file))
+  if (file == "-") "./-" else enc2native(path.expand(file))  # Not standard input.
 }
 
 # The names at the two ends of each edge.

@@ -61,16 +61,21 @@ frame_column <- function(x, name, argument, use_order = FALSE) {
   if (inherits(x, "haven_labelled")) labelled_column(x) else plain_column(x)
 }
 
-# With the `variables` of a model, which has settled what each label is, and in which place.
+# Columns without names are a model's `variables`, in their order.
+column_names <- function(data, variables) {
+  names <- if (is.null(colnames(data))) character(ncol(data)) else as_utf8(colnames(data))
+  names[is.na(names)] <- ""
+  if (all(names == "") && length(names) == length(variables)) variables else names
+}
+
+# With `variables` it is for a model, which has settled what each label is.
 columns_of <- function(data, argument, variables = NULL) {
   if (!is.data.frame(data) && !(is.matrix(data) && is.atomic(data))) {
     refuse(argument, "must be a data frame or a matrix, and is of class ", class(data)[1])
   }
   if (nrow(data) == 0) refuse(argument, "has no rows")
   if (ncol(data) == 0) refuse(argument, "has no columns")
-  names <- if (is.null(colnames(data))) character(ncol(data)) else as_utf8(colnames(data))
-  names[is.na(names)] <- ""
-  if (all(names == "") && length(names) == length(variables)) names <- variables
+  names <- column_names(data, variables)
   if (is.data.frame(data)) {
     columns <- Map(frame_column, as.list(data), names, argument, is.null(variables))
   } else if (is.numeric(data) || is.logical(data)) {

@@ -75,6 +75,7 @@ generator_state <- function() {
 as_labels <- function(bits, zero, one) {
   if (is.na(one)) return(bits)
   labels <- utils::type.convert(c(zero, one), na.strings = character(), as.is = TRUE)
+  if (zero == "") labels[1] <- vector(typeof(labels), 1)  # A blank is 0, FALSE or "".
   if (is.character(labels) || anyNA(labels)) labels <- factor(c(zero, one), c(zero, one))
   labels[bits + 1L]
 }

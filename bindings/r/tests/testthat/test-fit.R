@@ -55,6 +55,7 @@ test_that("model files keep the model, and bad ones are refused", {
   writeLines("{", file)
   expect_refusal(boltz_load(file), basename(file))
   expect_refusal(boltz_save(fitted, file.path(file, "below")), "below")
+  expect_refusal(boltz_load("-"), "cannot read ./-")
   expect_refusal(boltz_save(list(), file), "`model` must come from")
 })
 

@@ -65,4 +65,6 @@ test_that("simulated rows can have the data's labels, and be read again", {
   fixed <- simulate(model, 20, given = data.frame(fatigue = 1, worry = factor("yes")))
   expect_true(all(fixed$fatigue == 1 & fixed$worry == "yes"))
   expect_refusal(simulate(model, given = list(fatigue = 1), labels = FALSE), "`labels = TRUE`")
+  ticks <- boltz_fit(replace(symptoms, symptoms == 0, NA), blank = 0)
+  expect_identical(simulate(ticks, 50, seed = 1), simulate(fitted, 50, seed = 1))
 })
