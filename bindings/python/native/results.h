@@ -108,10 +108,9 @@ inline py::dict ToPython(const Model::Score& score) {
 }
 
 // What it throws again, pybind11 translates.
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
 inline void TranslateError(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const py::error_already_set&) {
     throw;
   } catch (const py::builtin_exception&) {
