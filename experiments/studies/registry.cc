@@ -10,7 +10,8 @@
   STUDY(theory)                 \
   STUDY(robustness)             \
   STUDY(selection)              \
-  STUDY(calibration)
+  STUDY(calibration)            \
+  STUDY(layers)
 
 namespace boltzlab {
 
