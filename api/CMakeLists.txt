@@ -24,6 +24,7 @@ if(BOLTZLAB_TESTS)
   add_executable(api_test boltzlab_test.cc)
   target_link_libraries(api_test PRIVATE boltzlab::boltzlab GTest::gmock_main)
   target_compile_options(api_test PRIVATE -O0)
+  target_compile_definitions(api_test PRIVATE BOLTZLAB_TESTDATA="${CMAKE_CURRENT_SOURCE_DIR}/testdata")
   gtest_discover_tests(api_test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST)
 
   add_executable(released_program testdata/program-0.1.cc)

@@ -135,6 +135,15 @@ TEST(ApiTest, DiagnosticsNameMembersAndNoFlags) {
   EXPECT_EQ(first.text, "gamma has no effect here; use select=l1-ebic");
 }
 
+// The score is from a sum over the 64 states in Python.
+TEST(ApiTest, AModelOfVersion2KeepsItsMeaning) {
+  const Model model = Model::Load(BOLTZLAB_TESTDATA "/deep-v2.json");
+  EXPECT_THAT(model.notices(), testing::IsEmpty());
+  EXPECT_EQ(model.hidden_edges().size(), 2);
+  EXPECT_NEAR(model.Evaluate(Data({"a", "b", "c"}, {true, false, true})).log_likelihood,
+              -0.7920272887440886, 1e-12);
+}
+
 TEST(ApiTest, RefusesMisuse) {
   EXPECT_THROW(Data({"a", "a"}, {true, true}), std::invalid_argument);
   EXPECT_THROW(Data({"a", "b"}, {true}), std::invalid_argument);

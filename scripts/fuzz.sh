@@ -32,6 +32,10 @@ seed_model() {
  "hidden_edges": [{"a": 0, "b": 1, "weight": 1}],
  "coding": {"a": {"labels": ["no", true]}, "b": {"threshold": 3}}}
 JSON
+  cat >deep <<'JSON'
+{"format": "boltzlab-model", "version": 2, "variables": ["a"], "visible_bias": [0.1],
+ "layers": [2, 1], "hidden_bias": [0, 1, -1], "layer_weights": [[[0.3, null]], [[2], [1.5]]]}
+JSON
 }
 
 install_with_apt "${build_packages[@]}" "${fuzz_packages[@]}"
