@@ -11,7 +11,6 @@
 namespace boltzlab {
 namespace {
 
-constexpr size_t kMostEliminationSteps = 2000;
 constexpr size_t kStepsPerGuess = 10;
 // Nats over all rows that may be left to gain. A fit with hidden units creeps along nearly flat
 // ridges long after it is within a tenth of a standard error, so in the end that has to do.
@@ -44,7 +43,7 @@ std::optional<EliminationLikelihood> EliminationLikelihood::Plan(const Boltzmann
 }
 
 FitSummary EliminationLikelihood::Maximise(const Context& context, double l2,
-                                           BoltzmannMachine& machine) const {
+                                           BoltzmannMachine& machine, size_t most_steps) const {
   std::vector<double> of_data(machine.parameters().size());
   std::vector<double> of_model(of_data.size());
   const auto loss = [&](std::span<const double> point, std::span<double> gradient) {
@@ -70,7 +69,7 @@ FitSummary EliminationLikelihood::Maximise(const Context& context, double l2,
   Stage stage(context, "learning", 1);
   double first_gain = 0;
   double share = 0;
-  for (size_t step = 0; step < kMostEliminationSteps; ++step) {
+  for (size_t step = 0; step < most_steps; ++step) {
     if (step % kStepsPerGuess == 0) fisher = guess();
     const double gain = rows_ * descent.Plan();
     if (!std::isfinite(gain)) return {StopReason::kDiverged, step};
@@ -82,12 +81,12 @@ FitSummary EliminationLikelihood::Maximise(const Context& context, double l2,
     }
     first_gain = std::max(first_gain, gain);
     const double reached =
-        std::max({share, static_cast<double>(step) / kMostEliminationSteps,
+        std::max({share, static_cast<double>(step) / static_cast<double>(most_steps),
                   std::log(first_gain / gain) / std::log1p(first_gain / tolerance)});
     stage.Advance(reached - std::exchange(share, reached));
     descent.Advance();
   }
-  return {StopReason::kIterationLimit, kMostEliminationSteps};
+  return {StopReason::kIterationLimit, most_steps};
 }
 
 }  // namespace boltzlab

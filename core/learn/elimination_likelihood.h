@@ -21,7 +21,8 @@ class EliminationLikelihood {
                                                    const Observations& data, double passes);
 
   // Starts from the parameters that `machine` has. `l2` is as in ExactOptions.
-  FitSummary Maximise(const Context& context, double l2, BoltzmannMachine& machine) const;
+  FitSummary Maximise(const Context& context, double l2, BoltzmannMachine& machine,
+                      size_t most_steps = 2000) const;
 
  private:
   EliminationLikelihood(JunctionTree tree, ClampedSums clamped, double rows)

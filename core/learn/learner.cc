@@ -17,6 +17,7 @@ std::span<const Learner> Learners() {
       BOLTZLAB_ROW(Learner, MonteCarloLearner),
       BOLTZLAB_ROW(Learner, CdLearner),
       BOLTZLAB_ROW(Learner, PersistentCdLearner),
+      BOLTZLAB_ROW(Learner, CentredLearner),
       BOLTZLAB_ROW(Learner, PseudoLikelihoodLearner),
       BOLTZLAB_ROW(Learner, ProjectionLearner),
       BOLTZLAB_ROW(Learner, ProbabilityFlowLearner),
@@ -28,6 +29,7 @@ std::span<const Learner> Learners() {
 const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
                           const Observations& data) {
   if (options.learner != "auto") return RowNamed(Learners(), options.learner);
+  if (options.validation) return RowNamed(Learners(), "cpcd");
   if (options.rate || options.epochs) return RowNamed(Learners(), "pcd");
   return RowNamed(Learners(), ExactFit(machine, data).affordable() ? "ml" : "mcml");
 }

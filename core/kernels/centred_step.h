@@ -1,0 +1,52 @@
+// One step of RMSprop on the weights between two layers, along the centred gradient (Montavon and
+// Mueller, 2012): that of the weights when each unit is measured from its mean.
+#ifndef BOLTZLAB_CORE_KERNELS_CENTRED_STEP_H_
+#define BOLTZLAB_CORE_KERNELS_CENTRED_STEP_H_
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/kernels/kernels.h"
+#include "core/kernels/layout.h"
+
+namespace boltzlab {
+
+// The penalty is l1 |w| + l2 w^2 / 2, and is applied as a proximal step, so it cannot overshoot.
+struct StepRule {
+  static constexpr float kLeastSquare = 1e-12F;
+
+  float rate = 0;
+  float l1 = 0;
+  float l2 = 0;
+  float forgetting = 1;  // The share of this gradient in the mean of the squared ones.
+
+  // Updates a parameter and its mean square, and returns the change.
+  float Apply(float gradient, float& square, float& value) const {
+    square += forgetting * (gradient * gradient + kLeastSquare - square);
+    const float scale = std::sqrt(square);
+    const float pushed = value * scale + rate * gradient;
+    const float before = value;
+    value = (pushed - std::clamp(pushed, -rate * l1, rate * l1)) / (scale + rate * l2);
+    return value - before;
+  }
+};
+
+// A number for each unit of a layer, each as one row.
+struct CentredLayer {
+  explicit CentredLayer(size_t units)
+      : mean(1, units), gradient(1, units), bias_shift(1, units), pace(1, units) {}
+
+  Padded<float> mean;
+  Padded<float> gradient;    // Of the biases.
+  Padded<float> bias_shift;  // Receives what keeps each unit's mean field as it was.
+  Padded<float> pace;        // Multiplies the rate; that of the columns is not read.
+};
+
+// `gradient` is the plain one, and is left as zeros for the next step. The rule has no l1.
+void CentredStep(const Kernels& kernels, const StepRule& rule, CentredLayer& rows,
+                 CentredLayer& columns, Padded<float>& gradient, Padded<float>& squares,
+                 Padded<float>& weights);
+
+}  // namespace boltzlab
+
+#endif  // BOLTZLAB_CORE_KERNELS_CENTRED_STEP_H_
