@@ -50,6 +50,7 @@ Model::Analysis::Analysis(std::shared_ptr<const State> state) : state_(std::move
 
 Model::Analysis Model::Analysis::Stability(const Data& data, const Model::Options& options) {
   const std::shared_ptr<const DataTable> table = data.state_;
+  Require(!options.validation, "Model::Analysis: validation rows are for Model::Fit alone");
   const FitOptions fit = FitOptionsOf(options, table->variables);
   const StabilityOptions how{options.subsamples.value_or(StabilityOptions().subsamples)};
   const auto result = RunUnder(options.control, [&](const Context& context) {
@@ -74,6 +75,7 @@ Model::Analysis Model::Analysis::Compare(const Data& data, const Model::Options&
                       .message = "the data was read without a column of groups",
                       .remedies = {{"by"}}});
   }
+  Require(!options.validation, "Model::Analysis: validation rows are for Model::Fit alone");
   const FitOptions fit = FitOptionsOf(options, table->variables);
   const CompareOptions how{options.permutations.value_or(CompareOptions().permutations)};
   const auto result = RunUnder(options.control, [&](const Context& context) {

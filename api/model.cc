@@ -7,6 +7,7 @@
 #include "core/base/file.h"
 #include "core/io/export.h"
 #include "core/workflow/deep_fit.h"
+#include "core/workflow/fit_options.h"
 #include "state.h"
 
 namespace boltzlab {
@@ -52,7 +53,21 @@ Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 Model Model::Fit(const Data& data) { return Fit(data, {}); }
 
 Model Model::Fit(const Data& data, const Options& options) {
-  const FitOptions how = FitOptionsOf(options, data.state_->variables);
+  FitOptions how = FitOptionsOf(options, data.state_->variables);
+  if (options.validation) {
+    Require(options.validation->variables() == data.variables(),
+            "Model::Fit: the validation rows must have the data's variables, in order");
+    const std::shared_ptr<const Data::State>& rows = options.validation->state_;
+    for (size_t i = 0; const Variable& variable : rows->variables) {
+      Require(variable.coding.value_or(Coding()) ==
+                  data.state_->variables[i++].coding.value_or(Coding()),
+              "Model::Fit: the validation rows code '{}' in another way; read them "
+              "with Model::Read of any model of the data",
+              variable.name);
+    }
+    how.validation = {rows, &rows->cells};
+  }
+  if (!options.communities.empty()) RefuseTuning(how);
   if (!options.communities.empty())
     RequireNetwork(data.state_->variables.size(), HiddenUnitsOf(how), options.communities);
   const auto fit = [&](const Context& context) { return Bootstrap(context, *data.state_, how); };

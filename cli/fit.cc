@@ -14,6 +14,7 @@
 #include "core/io/analysis_tables.h"
 #include "core/io/export.h"
 #include "core/workflow/deep_fit.h"
+#include "core/workflow/fit_options.h"
 #include "report/fit_page.h"
 
 namespace boltzlab {
@@ -34,6 +35,7 @@ struct BootstrapPaths {
 struct FitFlags {
   SharedFitFlags shared;
   std::string output;
+  std::string validation;
   FigureFlags figures;
   std::string edges;
   std::string graphml;
@@ -89,6 +91,13 @@ void CheckBeforeFit(const FitFlags& flags) {
                       tables.centrality, tables.differences, tables.draws});
   CheckFitFlags(flags.shared, outputs);
   if (flags.output.empty()) throw InputError("-o needs the name of a file");
+  if (!flags.validation.empty()) {
+    if (flags.validation == "-" && (flags.shared.path == "-" || flags.shared.graph == "-"))
+      throw InputError("--validation cannot be standard input too");
+    CheckOutputs(outputs, flags.validation);
+  }
+  if (flags.figures.Draws("centrality") || !flags.communities.empty())
+    RefuseTuning(flags.shared.fit);
   if (!flags.communities.empty()) CheckOutputs(outputs, flags.communities);
   if (tables.any() && flags.shared.fit.bootstrap == 0)
     throw InputError("--pairs, --centrality, --differences and --draws need a --bootstrap above 0");
@@ -100,12 +109,27 @@ void CheckBeforeFit(const FitFlags& flags) {
     RequireNetwork(0, HiddenUnitsOf(flags.shared.fit), {});
 }
 
+// It is read as DATA was, with the same variables, codings and kind of weights.
+Observations LoadValidation(const FitFlags& flags, const DataTable& data) {
+  ReadOptions options = Parsed(flags.shared.data);
+  options.threshold.reset();
+  options.thresholds.clear();
+  DataTable rows = LoadDataFor({data.variables}, flags.validation, options, false);
+  ApplyWeights(rows, flags.shared.weights);
+  return std::move(rows.cells);
+}
+
 void RunFit(FitFlags& flags, const Context& context) {
-  const bool resampled = ShowsIntervals(flags.figures) || flags.tables.any();
+  // Until it is read, an empty table stands for it in the check of the options.
+  if (!flags.validation.empty()) flags.shared.fit.validation = std::make_shared<Observations>();
+  const bool resampled =
+      (ShowsIntervals(flags.figures) && !flags.shared.fit.tune) || flags.tables.any();
   flags.shared.fit.bootstrap = flags.bootstrap.value_or(resampled ? kUsualResamples : 0);
   CheckBeforeFit(flags);
 
-  const FitInput input = LoadFitInput(flags.shared);
+  FitInput input = LoadFitInput(flags.shared);
+  if (!flags.validation.empty())
+    input.options.validation = std::make_shared<Observations>(LoadValidation(flags, input.data));
   const Communities communities = LoadCommunities(flags.communities, input.data.variables);
   const BootstrapResult bootstrap = Bootstrap(context, input.data, input.options);
   const FitResult& fit = bootstrap.fit;
@@ -134,9 +158,11 @@ Command FitCommand() {
       {"boltzlab fit data.csv -o model.json",
        "boltzlab fit ratings.csv --threshold 3 -o model.json --report report.html",
        "boltzlab fit data.csv -o model.json --select l1-ebic --bootstrap 500 --edges edges.csv",
-       "boltzlab fit data.csv -o rbm.json --hidden 20"},
+       "boltzlab fit data.csv -o rbm.json --hidden 20",
+       "boltzlab fit train.csv -o best.json --tune --validation valid.csv"},
       {{"-o,--output", &flags->output, "The model file to write", {}, true},
-
+       {"--validation", &flags->validation,
+        "Other rows of the same variables, on which to stop early or to tune"},
        {"--edges", &flags->edges, "Write the edge list as CSV"},
        {"--graphml", &flags->graphml, "Write the network as GraphML"},
        {"--spins", &flags->spins, "Write the parameters in -1/+1 coding, as CSV"},

@@ -59,5 +59,18 @@ TEST_F(SharedFitFlagsTest, AGraphIsNeitherOverwrittenNorOverruled) {
               testing::HasSubstr("--graph fixes the edges"));
 }
 
+TEST_F(SharedFitFlagsTest, ATunedModelRecordsItsSearchAndItsMethods) {
+  const Ran ran = Run(
+      "fit counted.csv --weights n --tune --budget 0.05 --validation counted.csv -o - --methods "
+      "methods.txt");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ran.out, testing::HasSubstr("\"tune_trial_01\":\"hidden="));
+  EXPECT_THAT(ReadFile(folder_ / "methods.txt"), testing::HasSubstr("chosen by a search"));
+  WriteFile(folder_ / "other.csv", "sad,happy\n1,0\n");
+  EXPECT_EQ(Run("fit repeated.csv --validation other.csv -o -").status, 2);
+  EXPECT_EQ(Run("fit repeated.csv --validation counted.csv -o counted.csv").status, 2);
+  EXPECT_EQ(Run("stability repeated.csv --tune").status, 2);
+}
+
 }  // namespace
 }  // namespace boltzlab

@@ -113,15 +113,17 @@ std::vector<std::string> DataSentences(const DataTable& data) {
 }
 
 std::string LearnerInWords(const std::string& learner, const RecordedValues& options) {
-  const std::map<std::string, std::string> titles = {{"", "their means alone"},
-                                                     {"ml", "exact maximum likelihood"},
-                                                     {"mcml", "Monte Carlo maximum likelihood"},
-                                                     {"ip", "iterative projection"},
-                                                     {"pl", "maximum pseudo-likelihood"},
-                                                     {"mpf", "minimum probability flow"},
-                                                     {"rise", "regularised interaction screening"},
-                                                     {"cd", "contrastive divergence"},
-                                                     {"pcd", "persistent contrastive divergence"}};
+  const std::map<std::string, std::string> titles = {
+      {"", "their means alone"},
+      {"ml", "exact maximum likelihood"},
+      {"mcml", "Monte Carlo maximum likelihood"},
+      {"ip", "iterative projection"},
+      {"pl", "maximum pseudo-likelihood"},
+      {"mpf", "minimum probability flow"},
+      {"rise", "regularised interaction screening"},
+      {"cd", "contrastive divergence"},
+      {"cpcd", "centred persistent contrastive divergence"},
+      {"pcd", "persistent contrastive divergence"}};
   std::string title = titles.contains(learner) ? titles.at(learner) : learner;
   if (learner != "cd" && learner != "pcd") return title;
   std::vector<std::string> settings;
@@ -239,6 +241,11 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
         option("folds"), Cite(CitedPaper::kConfidence)));
   } else if (selector == "full" || selector == "none") {
     Add(fmt::format("{} pair of variables had an edge.", selector == "full" ? "Every" : "No"));
+  } else if (selector == "tuned") {
+    Add(fmt::format(
+        "The hidden units, the edges and the penalty were chosen by a search for the best "
+        "likelihood of {} validation observations.",
+        Entry(record.outcome, "validation_rows")));
   } else if (selector == "given") {
     Add("The edges were specified in advance.");
   } else {

@@ -193,6 +193,7 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
                             CompareOptions options, const Communities& communities) {
   CheckValues(Declare(options));
   Validate(fit);
+  RefuseTuning(fit);
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   CompareResult result;
   const Groups groups = FormGroups(data.cells, grouping, result.diagnostics);

@@ -10,6 +10,7 @@
 #include "core/base/check.h"
 #include "core/io/value.h"
 #include "core/workflow/deep_fit.h"
+#include "core/workflow/fit_options.h"
 
 namespace boltzlab {
 namespace {
@@ -91,6 +92,7 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
                                  const FitOptions& fit, StabilityOptions options,
                                  const Communities& communities) {
   CheckValues(Declare(options));
+  RefuseTuning(fit);
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   const Observations rows = data.cells.WithoutBlankRows();
   constexpr size_t kFewestRows = 8;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <memory>
 
 #include "core/base/check.h"
+#include "core/base/registry.h"
 #include "core/data/row_weights.h"
 #include "core/select/selector.h"
 #include "core/workflow/cautions.h"
@@ -12,6 +14,7 @@
 #include "core/workflow/fit_options.h"
 #include "core/workflow/fit_outcome.h"
 #include "core/workflow/rescue.h"
+#include "core/workflow/tune.h"
 
 namespace boltzlab {
 namespace {
@@ -46,6 +49,35 @@ Learned FitVarying(const Context& context, const Observations& data, const FitOp
   return fit;
 }
 
+Learned TuneVarying(const Context& context, const Observations& data, const FitOptions& options,
+                    Checking check, Rng rng, Tuning& tuning) {
+  constexpr double kBudgetOfAFullCheck = 1200;
+  tuning = Search(context, data, options, rng.Fork("tune"));
+  const TuningFinalist& best = tuning.finalists[tuning.best];
+  const bool exact = best.trial.forest || best.trial.steps == 0;
+  Learned fit{best.machine,
+              {{exact ? StopReason::kConverged : StopReason::kScheduleFinished, best.trial.steps}},
+              &RowNamed(Learners(), exact ? "ml" : "cpcd"),
+              best.trial.l2};
+  if (check == Checking::kAlways) {
+    fit.summary.check = CheckMoments(context, data, fit.machine, fit.l2, rng.Fork("check"),
+                                     std::clamp(tuning.budget / kBudgetOfAFullCheck, 0.02, 1.0));
+  }
+  return fit;
+}
+
+std::shared_ptr<const Observations> ValidationAmong(std::span<const size_t> varying,
+                                                    Observations rows) {
+  rows.KeepColumns(varying);
+  rows = rows.WithoutBlankRows();
+  if (rows.rows() == 0) {
+    throw InputError(Diagnostic{.code = "bad-input",
+                                .option = "validation",
+                                .message = "has no known cell in a column that varies"});
+  }
+  return std::make_shared<const Observations>(std::move(rows));
+}
+
 // The rows in which a constant column is given its unseen value. That is half a row, unless there
 // are so many such columns that together they would add more than half a sampling error to the
 // count of rare values.
@@ -60,7 +92,7 @@ double UnseenRows(std::span<const ColumnWeights> counts) {
 // `fit` is of the columns `varying` and the hidden units, and becomes one of all columns.
 void AddConstantColumns(std::vector<size_t> varying, std::span<const ColumnWeights> counts,
                         const FitOptions& options, Learned& fit) {
-  const size_t hidden = HiddenUnitsOf(options);
+  const size_t hidden = std::max(HiddenUnitsOf(options), fit.machine.hidden());
   std::vector<size_t> unit = std::move(varying);
   for (size_t j = 0; j < hidden; ++j) unit.push_back(counts.size() + j);
   const auto renumbered = [&](Edge edge) {
@@ -109,7 +141,10 @@ void NormaliseWeights(Observations& data) {
 }  // namespace
 
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
-                   Rng rng, Checking check) {
+                   Rng rng, Checking check, Tuning* tuning) {
+  Require(!options.validation || options.validation->columns() == data.columns(),
+          "the validation rows must have the data's {} columns", data.columns());
+  Tuning search;
   Observations part = data.complete() ? data : data.WithoutBlankRows();
   const std::vector<ColumnWeights> counts = WeighColumns(part);
   std::vector<size_t> varying;
@@ -123,22 +158,35 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
     NormaliseWeights(part);
     FitOptions renumbered = options;
     if (options.graph) renumbered.graph = EdgesAmong(varying, *options.graph, data.columns());
-    fit = FitVarying(context, part, renumbered, check, rng);
+    if (options.validation) renumbered.validation = ValidationAmong(varying, *options.validation);
+    fit = options.tune ? TuneVarying(context, part, renumbered, check, rng, search)
+                       : FitVarying(context, part, renumbered, check, rng);
   }
+  for (TuningFinalist& finalist : search.finalists) {
+    Learned whole{std::move(finalist.machine)};
+    AddConstantColumns(varying, counts, options, whole);
+    finalist.machine = std::move(whole.machine);
+  }
+  if (tuning != nullptr) *tuning = std::move(search);
   AddConstantColumns(varying, counts, options, fit);
   return fit;
 }
 
 FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options) {
   Validate(options);
+  Tuning tuning;
   const Learned fit =
-      FitMachine(context, data.cells, options, Rng(options.seed), Checking::kAlways);
+      FitMachine(context, data.cells, options, Rng(options.seed), Checking::kAlways, &tuning);
   FitResult result{{data.variables, fit.machine, {}, RecordOf(fit, options, data.cells)},
                    Converged(fit)};
   for (const Diagnostics& part :
        {UnusedOptions(options, fit.learner), Cautions(data, PairTables(context, data.cells)),
         DescribeFit(fit, options, data)}) {
     result.diagnostics.insert(result.diagnostics.end(), part.begin(), part.end());
+  }
+  if (options.tune) {
+    RecordTuning(tuning, *result.model.fit);
+    *std::ranges::find(result.diagnostics, "selection", &Diagnostic::code) = DescribeTuning(tuning);
   }
   return result;
 }

@@ -10,6 +10,7 @@
 #include "core/kernels/context.h"
 #include "core/learn/fit_options.h"
 #include "core/learn/learner.h"
+#include "core/workflow/tuning.h"
 
 namespace boltzlab {
 
@@ -29,8 +30,9 @@ FitResult Fit(const Context& context, const DataTable& data, const FitOptions& o
 enum class Checking : uint8_t { kIfTheLearnerDoes, kAlways };
 
 // The mathematics of Fit alone, for what repeats it on other rows with its own random stream.
+// With the option `tune`, any `tuning` receives the search, whose finalists have all columns.
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
-                   Rng rng, Checking check = Checking::kIfTheLearnerDoes);
+                   Rng rng, Checking check = Checking::kIfTheLearnerDoes, Tuning* tuning = nullptr);
 
 }  // namespace boltzlab
 

@@ -30,7 +30,40 @@ std::vector<Remedy> ReadersOf(std::string_view option) {
   return readers;
 }
 
+void Refuse(const char* option, std::string message, std::vector<Remedy> remedies = {}) {
+  throw InputError(Diagnostic{.code = "bad-option",
+                              .option = option,
+                              .message = std::move(message),
+                              .remedies = std::move(remedies)});
+}
+
+void ValidateTuning(const FitOptions& options) {
+  if (options.budget && !options.tune) Refuse("budget", "limits a search", {{"tune"}});
+  if (options.validation && !options.layers.empty())
+    Refuse("validation", "cannot stop the fit of a deep machine");
+  if (options.validation && !options.tune && options.learner != "auto" && options.learner != "cpcd")
+    Refuse("validation", "cannot stop the learner " + options.learner, {{"learner", "cpcd"}});
+  if (!options.tune) return;
+  for (const auto& [name, given] : {std::pair("layers", !options.layers.empty()),
+                                    {"graph", options.graph.has_value()},
+                                    {"select", !options.select.empty() && options.select != "none"},
+                                    {"learner", options.learner != "auto"},
+                                    {"rate", options.rate.has_value()},
+                                    {"epochs", options.epochs.has_value()}}) {
+    if (given) {
+      Refuse(name,
+             "cannot be given to a search, which can only be held to a number of hidden units, a "
+             "penalty, or no edges");
+    }
+  }
+  if (options.bootstrap > 0) Refuse("bootstrap", "would repeat the whole search for each resample");
+}
+
 }  // namespace
+
+void RefuseTuning(const FitOptions& options) {
+  if (options.tune) Refuse("tune", "seeks a model that predicts, and not a network to analyse");
+}
 
 std::vector<Option> Declare(FitOptions& options) {
   std::vector<std::string> learners = NamesIn(Learners());
@@ -51,7 +84,7 @@ std::vector<Option> Declare(FitOptions& options) {
       {"budget",
        &options.budget,
        "Nominal CPU seconds for the search (default: by the size of the table)",
-       {.low = 0, .open = true}},
+       {0, 1e7, true}},
       {"learner",
        &options.learner,
        "How the parameters are found; auto is ml where that is affordable",
@@ -83,6 +116,7 @@ std::vector<Option> Declare(FitOptions& options) {
 
 void Validate(FitOptions options) {
   CheckValues(Declare(options));
+  ValidateTuning(options);
   ValidateLayers(options);
   if (options.graph && !options.select.empty()) {
     throw InputError(Diagnostic{
@@ -108,7 +142,8 @@ void Validate(FitOptions options) {
 }
 
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner) {
-  std::vector<std::string_view> read = SelectorFor(options).options;
+  std::vector<std::string_view> read;
+  if (!options.tune) read = SelectorFor(options).options;
   if (learner != nullptr) read.insert(read.end(), learner->options.begin(), learner->options.end());
   FitOptions defaults;
   const std::vector<Option> usual = Declare(defaults);

@@ -17,6 +17,9 @@ std::vector<Option> Declare(FitOptions& options);
 // Throws InputError for what is wrong whatever the data.
 void Validate(FitOptions options);
 
+// Throws InputError if they ask for a search: for what repeats a fit to analyse its network.
+void RefuseTuning(const FitOptions& options);
+
 // A warning for each option that is off its default, and that neither method reads.
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner);
 

@@ -71,6 +71,8 @@ Diagnostic DescribeLearning(const Learned& fit) {
 }
 
 std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
+  if (options.tune) return {{"budget", "", "for a longer search"}};
+  if (options.validation) return {};
   if (fit.learner == nullptr)
     return {{"refit", "", "before scoring or sampling, since these weights are shrunken"}};
   if (!options.layers.empty()) {
@@ -107,6 +109,13 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
                    "not converged: samples match the data's moments, but the sampler could not "
                    "vouch for the shares of the model's modes",
                    RemediesFor(fit, options));
+  }
+  constexpr double kUsualShortfall = 3;  // In root mean square.
+  if ((options.tune || options.validation) && check.reliable && errors.rms < kUsualShortfall) {
+    return Note("not-converged",
+                fmt::format("not converged, as is usual for a model chosen to predict other rows: "
+                            "its moments differ from the data's by {}",
+                            sizes));
   }
   const auto [a, b] = errors.place;
   const std::string what = a == b ? NameOf(a, data) + " is 1"
@@ -172,7 +181,8 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
             "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
             100 * check->beyond_row_sums),
         {{"select", "full", "if the columns constrain each other, as one-hot ones do"}}));
-    if (options.graph || !options.layers.empty() || SelectorFor(options).name == "full")
+    if (options.graph || options.tune || !options.layers.empty() ||
+        SelectorFor(options).name == "full")
       lines.back().remedies.clear();
   }
   return lines;
@@ -195,6 +205,10 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
   if (fit.learner != nullptr) {
     outcome["learner"] = std::string(fit.learner->name);
     outcome["l2"] = fit.l2;
+  }
+  if (options.validation) {
+    outcome["validation_rows"] = uint64_t{options.validation->rows()};
+    outcome["steps"] = uint64_t{fit.summary.iterations};
   }
   if (fit.edges_dropped > 0) outcome["edges_dropped"] = uint64_t{fit.edges_dropped};
   if (const std::optional<MomentCheck>& check = fit.summary.check) {

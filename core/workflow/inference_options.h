@@ -13,6 +13,7 @@ namespace boltzlab {
 struct InferenceOptions {
   uint64_t seed = 0;
   double precision = InferOptions().precision;
+  size_t most_sweeps = 0;  // As in InferOptions. It is no flag, and only a score reads it.
 };
 
 // They point into `options`.

@@ -15,7 +15,8 @@ namespace {
 
 // The rows of every table may show it modes.
 LogZEstimate LogZFor(const Context& context, const BoltzmannMachine& machine,
-                     std::span<const Observations* const> tables, double precision, Rng rng) {
+                     std::span<const Observations* const> tables, const InferenceOptions& options,
+                     Rng rng) {
   constexpr size_t kRowsOfEach = 1 << 12;
   BitMatrix pooled(0, machine.visible());
   if (tables.size() > 1) {
@@ -23,7 +24,11 @@ LogZEstimate LogZFor(const Context& context, const BoltzmannMachine& machine,
       pooled.Append(SpacedRows(rows->values, kRowsOfEach).view());
   }
   const BitMatrix* known_rows = tables.size() > 1 ? &pooled : &tables[0]->values;
-  return FindLogZ(context, machine, {.precision = precision, .known_rows = known_rows}, rng);
+  return FindLogZ(context, machine,
+                  {.precision = options.precision,
+                   .known_rows = known_rows,
+                   .most_sweeps = options.most_sweeps},
+                  rng);
 }
 
 // Whether a row, or the distinct complete rows together, got a probability above 1.
@@ -87,7 +92,7 @@ Scores ScoreTables(const Context& context, const BoltzmannMachine& machine,
   Require(!tables.empty(), "ScoreTables: there is no table");
   const Rng rng(options.seed);
   const LogZEstimate z = log_z_token.empty()
-                             ? LogZFor(context, machine, tables, options.precision, rng.Fork("z"))
+                             ? LogZFor(context, machine, tables, options, rng.Fork("z"))
                              : ReadLogZToken(machine, log_z_token);
   Scores scores{.log_z_token = LogZToken(machine, z)};
   for (const Observations* rows : tables) {
