@@ -63,3 +63,12 @@ def read_for(fitted: Fitted, params: Options, X: Any, coded: object, sample_weig
     data = run(params, _native.Data.read, table.columns, table.rows, fitted.model, **options)
     warn(data.diagnostics())
     return table, data
+
+
+def read_like(table: Table, data: _native.Data, params: Options, X: Any,
+              sample_weight: Any) -> _native.Data:
+    """With the variables and codings of `data`, which a model without edges carries."""
+    plain = run({"verbose": False, "n_jobs": params["n_jobs"]}, _native.Model.fit, data,
+                select="none")
+    column = sample_weight if isinstance(sample_weight, (str, int)) else None
+    return read_for(Fitted(plain, table.names, table.keys, 0, ()), params, X, False, column)[1]

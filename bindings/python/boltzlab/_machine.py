@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _model_file, _native
-from ._calls import read_to_fit, run
+from ._calls import read_like, read_to_fit, run
 from ._diagnostics import warn
 from ._estimator import Estimator
 from ._fitted import Fitted
@@ -39,10 +39,16 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         with hidden units.
     hidden : int
         The number of hidden units.
+    layers : list of int, optional
+        The hidden units in each layer of a deep machine, in place of `hidden`.
+    tune : bool
+        Whether to search for the hidden units, edges and penalty that predict best.
+    budget : float, optional
+        Nominal CPU seconds for that search. The default follows the size of the table.
     graph : pairs of columns, NetworkX graph, or frame with columns a and b, optional
         The edges to fit, instead of chosen ones.
     learner : str, optional
-        "auto", "ml", "mcml", "ip", "pl", "cd" or "pcd".
+        "auto", "ml", "mcml", "ip", "pl", "cd", "pcd" or "cpcd".
     l2 : float, optional
         The penalty on the weights; 0 for none. The default is a weak prior.
     gamma, rule, refit : optional
@@ -95,6 +101,9 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         *,
         select: str | None = None,
         hidden: int = 0,
+        layers: Iterable[int] | None = None,
+        tune: bool = False,
+        budget: float | None = None,
         graph: Any = None,
         learner: str | None = None,
         l2: float | None = None,
@@ -122,6 +131,9 @@ class BoltzmannMachine(Queries, Pages, Estimator):
     ) -> None:
         self.select = select
         self.hidden = hidden
+        self.layers = layers
+        self.tune = tune
+        self.budget = budget
         self.graph = graph
         self.learner = learner
         self.l2 = l2
@@ -147,14 +159,19 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None) -> _Self:
+    def fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None, *,
+            validation: Any = None) -> _Self:
         """Chooses the edges and fits them. `y` is ignored.
 
         `sample_weight` has a weight for each row, or names a column of them. Whole numbers count
-        rows; others are survey weights, of which only the ratios matter.
+        rows; others are survey weights, of which only the ratios matter. `validation` has other
+        rows of the same columns, on which to stop early or to `tune`. They have weights only if
+        `sample_weight` names a column.
         """
         table, data, how = read_to_fit(vars(self), X, sample_weight)
         warn(data.diagnostics())
+        if validation is not None:
+            how["validation"] = read_like(table, data, vars(self), validation, sample_weight)
         model = run(vars(self), _native.Model.fit, data, **how)
         diagnostics = (*data.diagnostics(), *model.diagnostics())
         self._keep(Fitted(model, table.names, table.keys, how["seed"], diagnostics))
@@ -189,7 +206,7 @@ class _WithHiddenUnits:
     def __get__(self, machine: BoltzmannMachine | None, owner: type) -> Any:
         if machine is not None:
             fitted = machine.__sklearn_is_fitted__() and machine._fitted.model.hidden()
-            if not fitted and not machine.hidden:
+            if not fitted and not machine.hidden and machine.layers is None:
                 raise AttributeError(f"{self._method.__name__} needs hidden units; use hidden=N "
                                      "when fitting, or predict_proba for the variables")
         return self._method.__get__(machine, owner)

@@ -28,12 +28,16 @@ def read(path: FilePath) -> tuple[Fitted, Options]:
         with contextlib.suppress(ValueError):  # The record has no bearing on what the model means.
             if option == "seed":
                 params["random_state"] = _options.count(option, value)
+            elif option == "layers" and isinstance(value, str):
+                params[option] = [int(units) for units in value.split(",")]
             elif option not in _options.OF_ANALYSES:
                 params |= _options.plain({option: value})
     names = model.variables()
     unnamed = names == [f"V{c + 1}" for c in range(len(names))]
     fitted = Fitted(model, names, None if unnamed else list(names), params["random_state"],
                     tuple(model.diagnostics()))
+    if params.get("tune") or "layers" in params:
+        return fitted, params
     return fitted, params | {"hidden": model.hidden()}
 
 

@@ -32,6 +32,10 @@ def count(name: str, value: object) -> int:
     return int(value)
 
 
+def counts(name: str, value: Any) -> list[int]:
+    return [count("each of " + name, one) for one in listed(value)]
+
+
 def number(name: str, value: object) -> float:
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
         raise _refusal(name, "a number", value)
@@ -48,8 +52,9 @@ OF_ANALYSES = ("permutations", "subsamples")
 _PLAIN = {
     word: ("select", "learner", "rule", "missing", "weight_kind"),
     count: ("hidden", "folds", "candidates", "epochs", "batch", "bootstrap", *OF_ANALYSES),
-    number: ("l2", "alpha", "gamma", "rate", "precision"),
-    switch: ("refit",),
+    number: ("l2", "alpha", "gamma", "rate", "precision", "budget"),
+    switch: ("refit", "tune"),
+    counts: ("layers",),
 }
 
 

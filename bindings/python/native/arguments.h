@@ -63,6 +63,10 @@ inline Model::Options FitOptions(const py::dict& given) {
   Take(given, "communities", options.communities);
   Take(given, "subsamples", options.subsamples);
   Take(given, "permutations", options.permutations);
+  Take(given, "layers", options.layers);
+  Take(given, "tune", options.tune);
+  Take(given, "budget", options.budget);
+  Take(given, "validation", options.validation);
   return options;
 }
 

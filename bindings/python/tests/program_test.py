@@ -106,3 +106,22 @@ def test_the_analyses_are_the_programs(survey):
     for test in ("structure", "strength"):
         for key in ("statistic", "p_value"):
             assert ours.loc[test, key] == pytest.approx(theirs[test][key])
+
+
+@pytest.mark.parametrize("params, flags, validated", [
+    ({"tune": True, "budget": 0.1}, ["--tune", "--budget", 0.1], True),
+    ({"hidden": 2, "epochs": 50}, ["--hidden", 2, "--epochs", 50], True),
+    ({"layers": [3, 2]}, ["--layers", "3,2"], False),
+])
+def test_tuned_stopped_and_deep_models_are_the_programs(tmp_path, params, flags, validated):
+    train, valid = (pd.DataFrame(chain(seed=seed), columns=NAMES).replace({0: "no", 1: "yes"})
+                    for seed in (0, 1))
+    valid["sad"] = "yes"  # Only the training rows can say what this label stands for.
+    train.to_csv(tmp_path / "train.csv", index=False)
+    valid.to_csv(tmp_path / "valid.csv", index=False)
+    program("fit", tmp_path / "train.csv", "-o", tmp_path / "theirs.json", *flags,
+            *(["--validation", tmp_path / "valid.csv"] if validated else []))
+    model = BoltzmannMachine(**params).fit(train, validation=valid if validated else None)
+    model.save(tmp_path / "ours.json")
+    assert (tmp_path / "ours.json").read_text() == (tmp_path / "theirs.json").read_text()
+    assert params.items() <= boltzlab.load(tmp_path / "ours.json").get_params().items()

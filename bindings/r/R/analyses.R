@@ -28,7 +28,7 @@ boltz_compare <- function(data, by, ..., paired = NULL, permutations = NULL, see
 }
 
 prepare_analysis <- function(data, fit_arguments, ...) {
-  check_dots(fit_arguments, setdiff(names(formals(boltz_fit)), "bootstrap"))
+  check_dots(fit_arguments, setdiff(names(formals(boltz_fit)), c("bootstrap", "validation")))
   prepare_fit(data, c(fit_arguments, list(...)))
 }
 

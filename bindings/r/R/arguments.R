@@ -43,6 +43,11 @@ as_count <- function(x, name, low = 0, high = 2^53) {
   x
 }
 
+as_counts <- function(x, name) {
+  if (!is.numeric(x) || length(x) == 0) refuse(name, "must be a vector of whole numbers")
+  vapply(x, as_count, 0, name)
+}
+
 # Unlike as.character(), it loses no digit of a number.
 as_values <- function(x, name) {
   single <- function(value) {
@@ -95,7 +100,7 @@ converters <- list(
   l2 = as_number, alpha = as_number, gamma = as_number, rate = as_number, precision = as_number,
   hidden = as_count, folds = as_count, candidates = as_count, epochs = as_count, batch = as_count,
   bootstrap = as_count, subsamples = as_count, permutations = as_count, seed = as_count,
-  threads = as_count,
+  threads = as_count, layers = as_counts, tune = as_flag, budget = as_number,
   threshold = as_thresholds, one = as_assignments, zero = as_assignments,
   na = as_na, target = as_variables, blank = as_blank, given = as_given
 )

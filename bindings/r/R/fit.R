@@ -3,9 +3,20 @@ boltz_fit <- function(data, select = NULL, hidden = NULL, learner = NULL, l2 = N
                       rate = NULL, epochs = NULL, batch = NULL, bootstrap = NULL, graph = NULL,
                       communities = NULL, weights = NULL, weight_kind = NULL, threshold = NULL,
                       na = NULL, missing = NULL, one = NULL, zero = NULL, blank = NULL,
-                      seed = NULL, threads = NULL) {
+                      seed = NULL, threads = NULL, layers = NULL, tune = FALSE, budget = NULL,
+                      validation = NULL) {
   job <- prepare_fit(data, mget(names(formals(boltz_fit))[-1], environment()))
+  if (!is.null(validation)) job$options$validation <- read_like(job, validation)$pointer
   with_source(as_model(watched(FitModel, job$table$pointer, job$options)), data, job)
+}
+
+# With the variables and codings of the job's table, which a model without edges carries.
+read_like <- function(job, rows) {
+  plain <- watched(FitModel, job$table$pointer, list(select = "none"))
+  reading <- c("na", "missing", "blank",
+               if (is.character(job$options[["weights"]])) c("weights", "weight_kind"))
+  read_table(rows, job$options[intersect(reading, names(job$options))], as_model(plain),
+             "validation")
 }
 
 boltz_load <- function(file) as_model(raised(LoadModel(as_path(file))))

@@ -17,7 +17,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
           candidates = NULL, rate = NULL, epochs = NULL, batch = NULL,
           bootstrap = NULL, graph = NULL, communities = NULL, weights = NULL,
           weight_kind = NULL, threshold = NULL, na = NULL, missing = NULL,
-          one = NULL, zero = NULL, blank = NULL, seed = NULL, threads = NULL)
+          one = NULL, zero = NULL, blank = NULL, seed = NULL, threads = NULL,
+          layers = NULL, tune = FALSE, budget = NULL, validation = NULL)
 
 \method{summary}{boltz_fit}(object, ...)
 \method{coef}{boltz_fit}(object, ...)
@@ -31,7 +32,7 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     \code{select = "l1-ebic"} alone is the estimator of IsingFit.}
   \item{hidden}{The number of hidden units; none by default.}
   \item{learner}{\code{"auto"} (the default), \code{"ml"}, \code{"mcml"}, \code{"ip"}, \code{"pl"},
-    \code{"cd"} or \code{"pcd"}.}
+    \code{"cd"}, \code{"pcd"} or \code{"cpcd"}.}
   \item{l2}{The penalty on squared weights. The default is a weak prior, and 0 is none.}
   \item{alpha}{The level of the selectors that test (0.05).}
   \item{gamma, rule}{For \code{"l1-ebic"}: a higher \code{gamma} (0.25) is sparser, and an edge is
@@ -59,6 +60,11 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
   \item{blank}{0 if \code{NA} means 0, as with check boxes.}
   \item{seed}{A whole number. By default it is drawn from \R's generator.}
   \item{threads}{At most this many. By default, all.}
+  \item{layers}{The hidden units in each layer of a deep machine, in place of \code{hidden}.}
+  \item{tune}{Whether to search for the hidden units, edges and penalty that predict best.}
+  \item{budget}{Nominal CPU seconds for that search. The default follows the size of the table.}
+  \item{validation}{Other rows of the same columns, on which to stop early or to tune. They have
+    weights only if \code{weights} names a column.}
   \item{object}{A model.}
   \item{...}{Ignored.}
 }

@@ -18,6 +18,14 @@ void Convert(SEXP value, Count& member) {
   member = static_cast<Count>(cpp11::as_cpp<double>(value));
 }
 
+void Convert(SEXP value, std::vector<size_t>& member) {
+  for (const double count : cpp11::doubles(value)) member.push_back(static_cast<size_t>(count));
+}
+
+void Convert(SEXP value, std::optional<Data>& member) {
+  member = *cpp11::external_pointer<Data>(value);
+}
+
 // From a list of two vectors of one length.
 template <class First, class Second>
 void Convert(SEXP value, std::vector<std::pair<First, Second>>& member) {
@@ -126,6 +134,10 @@ Model::Options FitOptionsFrom(const cpp11::list& given) {
   Take(given, "communities", options.communities);
   Take(given, "subsamples", options.subsamples);
   Take(given, "permutations", options.permutations);
+  Take(given, "layers", options.layers);
+  Take(given, "tune", options.tune);
+  Take(given, "budget", options.budget);
+  Take(given, "validation", options.validation);
   Take(given, "seed", options.seed);
   Take(given, "threads", options.control.threads);
   return options;

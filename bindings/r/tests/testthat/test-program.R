@@ -61,3 +61,18 @@ test_that("the examples of the manual run", {
     "Permutation tests"
   ))
 })
+
+test_that("a tuned and a deep model are the program's", {
+  theirs <- tempfile()
+  ours <- tempfile()
+  train <- data[1:400, ]
+  valid <- data[401:600, ]
+  program("fit", as_file(train), "-o", theirs, "--tune", "--budget=0.1", "--validation",
+          as_file(valid))
+  boltz_save(suppressWarnings(boltz_fit(train, tune = TRUE, budget = 0.1, validation = valid,
+                                        seed = 0)), ours)
+  expect_identical(bytes_of(ours), bytes_of(theirs))
+  program("fit", as_file(symptoms), "-o", theirs, "--layers=3,2")
+  boltz_save(suppressWarnings(boltz_fit(symptoms, layers = c(3, 2), seed = 0)), ours)
+  expect_identical(bytes_of(ours), bytes_of(theirs))
+})
