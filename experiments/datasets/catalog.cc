@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 #include "core/base/check.h"
 #include "core/base/file.h"
@@ -206,6 +207,22 @@ std::optional<Dataset> DataCatalog::Find(const std::string& label, const std::st
     }
     return std::nullopt;
   });
+}
+
+std::vector<std::string> DataCatalog::FileNames(const std::string& subfolder) const {
+  std::set<std::string> names;
+  if (earlier_) {
+    for (const auto& entry : *earlier_) names.insert(entry.first);
+  }
+  for (const fs::path& folder : options_.folders) {
+    if (folder.empty()) continue;
+    for (const fs::path& place : {folder, folder / subfolder}) {
+      std::error_code ignored;
+      for (const fs::path& file : fs::directory_iterator(place, ignored))
+        names.insert(file.filename().string());
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 std::string MatrixDigest(const BitMatrix& matrix) {

@@ -61,6 +61,8 @@ class DataCatalog {
   // or in `subfolder`. Its label is `label`.
   std::optional<Dataset> Find(const std::string& label, const std::string& subfolder,
                               const std::string& file);
+  // Sorted: those that Find could be asked for with this `subfolder`.
+  std::vector<std::string> FileNames(const std::string& subfolder) const;
 
   std::map<std::string, DataRecord> records() const { return {loaded_.begin(), loaded_.end()}; }
 

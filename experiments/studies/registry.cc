@@ -11,6 +11,7 @@
   STUDY(robustness)             \
   STUDY(selection)              \
   STUDY(calibration)            \
+  STUDY(likelihood)             \
   STUDY(layers)
 
 namespace boltzlab {

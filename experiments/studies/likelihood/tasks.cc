@@ -1,0 +1,143 @@
+#include "experiments/studies/likelihood/tasks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "core/base/statistics.h"
+#include "core/infer/ladder.h"
+#include "core/infer/weights.h"
+#include "core/learn/completion.h"
+#include "core/learn/deep.h"
+#include "core/workflow/fit.h"
+#include "core/workflow/score.h"
+#include "experiments/studies/likelihood/likelihood.h"
+
+namespace boltzlab::likelihood {
+namespace {
+
+// Shares of the search's budget.
+constexpr double kDeepShare = 0.04;
+constexpr double kChosenScoreShare = 0.15;
+constexpr double kOtherScoreShare = 0.02;
+
+// So few that the sum over a row's hidden units is exact.
+constexpr size_t kTopUnits = 8;
+
+std::string_view FamilyOfFinalist(const TuningFinalist& finalist) {
+  return finalist.machine.HasHiddenEdges() ? "deep" : finalist.trial.family();
+}
+
+const TuningFinalist* FinalistOf(const Tuning& tuned, std::string_view family) {
+  const auto found = std::ranges::find(tuned.finalists, family, FamilyOfFinalist);
+  return found != tuned.finalists.end() ? &*found : nullptr;
+}
+
+// RAISE (Burda, Grosse and Salakhutdinov, 2015): the mean work of reverse runs from rows, which
+// stands for ln Z. In expectation, the likelihood that it gives is at most that of the distribution
+// in which forward annealing ends, however poorly the chains mix.
+Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, const BitMatrix& rows,
+                     double seconds, Rng rng) {
+  constexpr size_t kRuns = 64;
+  const Target target(machine);
+  const Product start(
+      SmoothedMeans(WithHiddenStates(context, machine, SpacedRows(rows, 4096), rng.Fork("start"))));
+  const BlockMixture block{target.network.AllUnits(),
+                           {1},
+                           {start.logits().begin(), start.logits().end()},
+                           {static_cast<float>(start.log_of_zeros())}};
+  const auto steps = static_cast<size_t>(std::max(64.0, seconds / SweepSeconds(machine) / kRuns));
+  std::vector<size_t> picks(kRuns);
+  for (size_t& pick : picks) pick = rng.Below(rows.rows());
+  Stage stage(context, "annealing from rows", static_cast<double>(steps * kRuns));
+  return MomentsOf(RunBackward(context, target, {{block}, steps, SIZE_MAX},
+                               WithHiddenStates(context, machine, rows.Rows(picks), rng.Fork("up")),
+                               rng.Fork("runs"), stage)
+                       .work);
+}
+
+}  // namespace
+
+Tuning TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
+                  const BitMatrix& validation) {
+  const Observations held_out{validation};
+  const FitOptions options{.seed = context.rng(),
+                           .tune = true,
+                           .budget = budget,
+                           .validation = std::make_shared<Observations>(held_out)};
+  const Context serial = context.kernels.Serial();
+  Tuning tuned;
+  FitMachine(serial, {training}, options, Rng(options.seed), Checking::kIfTheLearnerDoes, &tuned);
+  // The search leaves constant columns out, and they add the same to every model.
+  if (const TuningFinalist* plain = FinalistOf(tuned, "independent")) {
+    const double constant =
+        ScoreRows(serial, plain->machine, held_out, {}).likelihood.mean - *plain->trial.likelihood;
+    for (TuningFinalist& finalist : tuned.finalists) *finalist.trial.likelihood += constant;
+  }
+  return tuned;
+}
+
+Tuning WithDeepMachine(TaskContext context, const double& budget, const Tuning& tuned,
+                       const BitMatrix& training, const BitMatrix& validation) {
+  const TuningFinalist* rbm = FinalistOf(tuned, "rbm");
+  if (rbm == nullptr) return tuned;
+  const Context serial = context.kernels.Serial();
+  const double seconds = kDeepShare * budget;
+  TuningFinalist deep{rbm->trial,
+                      Deepen(serial, {training}, rbm->machine, kTopUnits, rbm->trial.l2, seconds,
+                             context.rng.Fork("fit")),
+                      rbm->seconds + seconds};
+  deep.trial.hidden = deep.machine.hidden();
+  deep.trial.likelihood = CautiousLikelihood(serial, deep.machine, {training}, {validation},
+                                             kOtherScoreShare * budget, context.rng.Fork("judge"));
+  Tuning all = tuned;
+  if (deep.trial.likelihood > all.finalists[all.best].trial.likelihood)
+    all.best = all.finalists.size();
+  all.finalists.push_back(std::move(deep));
+  return all;
+}
+
+TableSchema ScoreSchema() {
+  return {
+      .name = "likelihood",
+      .columns = {"data", "family", "chosen", "hidden", "edges", "l2", "nominal_s",
+                  "loglik_validation", "loglik", "loglik_forward", "loglik_reverse", "annealing_se",
+                  "rows_se", "method", "converged", "loglik_raise", "raise_se", "published"},
+      .keys = {"data", "family"},
+      .constants = {"published"}};
+}
+
+Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& tuned,
+                  const BitMatrix& test) {
+  constexpr double kFewestSweeps = 60'000;
+  Table table(ScoreSchema().columns);
+  const TuningFinalist* finalist = FinalistOf(tuned, which.family);
+  if (finalist == nullptr) return table;
+  const BoltzmannMachine& machine = finalist->machine;
+  const Context serial = context.kernels.Serial();
+  const bool chosen = finalist == &tuned.finalists[tuned.best];
+  const double seconds = (chosen ? kChosenScoreShare : kOtherScoreShare) * tuned.budget;
+  const InferenceOptions options{
+      .seed = context.rng(),
+      .precision = 0.001 * std::sqrt(static_cast<double>(machine.visible()) / 4),
+      .most_sweeps = static_cast<size_t>(std::max(kFewestSweeps, seconds / SweepSeconds(machine)))};
+  const Likelihood score = ScoreRows(serial, machine, {test}, options).likelihood;
+  const auto with = [&](double log_z) { return score.mean + (score.log_z - log_z); };
+  Cell raise;
+  Cell raise_se;
+  if (chosen && !score.converged && !machine.HasHiddenEdges()) {
+    const Moments work = WorkFromRows(serial, machine, test, seconds, context.rng.Fork("raise"));
+    raise = with(work.mean);
+    raise_se = work.se();
+  }
+  const std::optional<double> published = SetNamed(which.data).published;
+  table.Add({which.data, which.family, chosen, finalist->trial.hidden, finalist->trial.edges,
+             finalist->trial.l2, finalist->seconds, *finalist->trial.likelihood,
+             with(std::max({score.log_z, score.log_z_forward, score.log_z_reverse})),
+             with(score.log_z_forward), with(score.log_z_reverse), score.error, score.rows_se,
+             NameOf(score.method), score.converged, raise, raise_se,
+             published ? Cell(*published) : Cell()});
+  return table;
+}
+
+}  // namespace boltzlab::likelihood

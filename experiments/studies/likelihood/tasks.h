@@ -1,0 +1,40 @@
+// The tasks of one data set. Each keeps to one thread, so that its time is that of one core, and
+// only the last sees the test rows.
+#ifndef BOLTZLAB_EXPERIMENTS_STUDIES_LIKELIHOOD_TASKS_H_
+#define BOLTZLAB_EXPERIMENTS_STUDIES_LIKELIHOOD_TASKS_H_
+
+#include <string>
+
+#include "core/data/bit_matrix.h"
+#include "core/workflow/tune.h"
+#include "experiments/harness/plan.h"
+
+namespace boltzlab::likelihood {
+
+// As `fit --tune --validation --budget`, with the first draw of its stream as the seed.
+Tuning TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
+                  const BitMatrix& validation);
+
+// Puts a second layer on the best RBM. That is one more finalist, and the best if it predicts best.
+Tuning WithDeepMachine(TaskContext context, const double& budget, const Tuning& tuned,
+                       const BitMatrix& training, const BitMatrix& validation);
+
+struct FamilyOfSet {
+  std::string data;
+  std::string family;
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(data, family);
+  }
+};
+
+TableSchema ScoreSchema();
+
+// The row of the family's best finalist, or none if it has no finalist.
+Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& tuned,
+                  const BitMatrix& test);
+
+}  // namespace boltzlab::likelihood
+
+#endif  // BOLTZLAB_EXPERIMENTS_STUDIES_LIKELIHOOD_TASKS_H_
