@@ -120,7 +120,9 @@ std::string LearnerInWords(const std::string& learner, const RecordedValues& opt
       {"ip", "iterative projection"},
       {"pl", "maximum pseudo-likelihood"},
       {"mpf", "minimum probability flow"},
-      {"rise", "regularised interaction screening"},
+      {"rise",
+       "regularised interaction screening, whose own L1 penalty on the couplings of p spins was "
+       "0.4 sqrt(ln(p²/0.05) / observations)"},
       {"cd", "contrastive divergence"},
       {"cpcd", "centred persistent contrastive divergence"},
       {"pcd", "persistent contrastive divergence"}};
@@ -155,7 +157,7 @@ std::string LearningSentence(std::span<const NamedModel* const> models) {
       models, [](const NamedModel* model) { return RecordIn(*model).converged; });
   return fmt::format(
       "The parameters were {} by {}{}. The fitted moments {} the data's within sampling error.",
-      Entry(record.outcome, "selector") == "l1-ebic"
+      Entry(record.outcome, "selector") == "l1-ebic" && Entry(record.outcome, "learner") != "rise"
           ? "then refitted without the lasso's shrinkage,"
           : "estimated",
       InWords(learners, models.size()), penalties[0].empty() ? "" : penalty,

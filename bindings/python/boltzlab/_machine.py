@@ -48,7 +48,7 @@ class BoltzmannMachine(Queries, Pages, Estimator):
     graph : pairs of columns, NetworkX graph, or frame with columns a and b, optional
         The edges to fit, instead of chosen ones.
     learner : str, optional
-        "auto", "ml", "mcml", "ip", "pl", "cd", "pcd" or "cpcd".
+        "auto", "ml", "mcml", "ip", "pl", "mpf", "rise", "cd", "pcd" or "cpcd".
     l2 : float, optional
         The penalty on the weights; 0 for none. The default is a weak prior.
     gamma, rule, refit : optional

@@ -32,7 +32,7 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     \code{select = "l1-ebic"} alone is the estimator of IsingFit.}
   \item{hidden}{The number of hidden units; none by default.}
   \item{learner}{\code{"auto"} (the default), \code{"ml"}, \code{"mcml"}, \code{"ip"}, \code{"pl"},
-    \code{"cd"}, \code{"pcd"} or \code{"cpcd"}.}
+    \code{"mpf"}, \code{"rise"}, \code{"cd"}, \code{"pcd"} or \code{"cpcd"}.}
   \item{l2}{The penalty on squared weights. The default is a weak prior, and 0 is none.}
   \item{alpha}{The level of the selectors that test (0.05).}
   \item{gamma, rule}{For \code{"l1-ebic"}: a higher \code{gamma} (0.25) is sparser, and an edge is

@@ -7,6 +7,7 @@
 // the weights 4 J. The biases are then fitted again, to go with the averaged weights.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "core/base/math.h"
@@ -82,11 +83,11 @@ struct Screening {
     return point;
   }
 
-  // Whether it converged.
-  bool Solve() {
+  FitSummary Solve() {
     std::vector<double> gradient(inputs.size());
     double value = Objective(weights, gradient);
-    for (size_t step = 0; step < 100; ++step) {
+    constexpr size_t kMostSteps = 100;
+    for (size_t step = 1; step <= kMostSteps; ++step) {
       std::vector<double> point = NewtonPoint(gradient);
       double longest = 0;
       for (size_t k = 0; k < point.size(); ++k)
@@ -99,9 +100,9 @@ struct Screening {
         for (size_t k = 0; k < point.size(); ++k) point[k] = (point[k] + weights[k]) / 2;
       }
       weights = std::move(point);
-      if (longest < 1e-3) return true;
+      if (longest < 1e-3) return {StopReason::kConverged, step};
     }
-    return false;
+    return {StopReason::kIterationLimit, kMostSteps};
   }
 
   // The loss is A exp(bias / 2) + B exp(-bias / 2), so its value and slope tell A and B.
@@ -128,10 +129,10 @@ FitSummary Screen(const Context& context, const BitColumns& data, double l1, dou
     for (const size_t end : {a, b}) units[end].weights.push_back(machine.weights()[e]);
     ++e;
   }
-  std::vector<uint8_t> converged(units.size());
+  std::vector<FitSummary> summaries(units.size());
   context.ForEach(units.size(), [&](size_t i) {
     context.CheckInterrupt();
-    converged[i] = units[i].Solve() ? 1 : 0;
+    summaries[i] = units[i].Solve();
   });
   for (size_t e = 0; const auto [a, b] : machine.edges()) {
     double& of_a = units[a].weights[places[e].first];
@@ -142,8 +143,9 @@ FitSummary Screen(const Context& context, const BitColumns& data, double l1, dou
     units[i].FitBias();
     machine.biases()[i] = units[i].weights[0];
   });
-  const bool all = std::ranges::count(converged, 0) == 0;
-  return {all ? StopReason::kConverged : StopReason::kIterationLimit, 1};
+  return std::ranges::max(summaries, {}, [](const FitSummary& summary) {
+    return std::pair(summary.reason != StopReason::kConverged, summary.iterations);
+  });
 }
 
 LearnSummary FitByScreening(const Context& context, const LearningTask& task,
