@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/base/check.h"
 #include "core/infer/testing.h"
 #include "core/select/testing.h"
 #include "core/workflow/fit.h"
