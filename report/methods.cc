@@ -124,6 +124,7 @@ std::string LearnerInWords(const std::string& learner, const RecordedValues& opt
        "regularised interaction screening, whose own L1 penalty on the couplings of p spins was "
        "0.4 sqrt(ln(p²/0.05) / observations)"},
       {"cd", "contrastive divergence"},
+      {"counts", "smoothed counts"},
       {"cpcd", "centred persistent contrastive divergence"},
       {"pcd", "persistent contrastive divergence"}};
   std::string title = titles.contains(learner) ? titles.at(learner) : learner;
@@ -214,6 +215,11 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
       dropped.size() > 1 || !dropped[0].empty())
     Add("Some of the selected edges were left out to allow an exact fit.");
   Add(LearningSentence(models));
+  if (record.outcome.contains("steps") && !record.outcome.contains("tune_budget")) {
+    Add(fmt::format(
+        "Learning was stopped early, by the pseudo-likelihood of {} other observations.",
+        Entry(record.outcome, "validation_rows")));
+  }
   last_sentence_ = fmt::format("The analysis used boltzlab {}, with the random seed {}.",
                                record.version, Entry(record.options, "seed"));
 }
@@ -245,9 +251,12 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
     Add(fmt::format("{} pair of variables had an edge.", selector == "full" ? "Every" : "No"));
   } else if (selector == "tuned") {
     Add(fmt::format(
-        "The hidden units, the edges and the penalty were chosen by a search for the best "
-        "likelihood of {} validation observations.",
+        "The machine was chosen by a search for the best likelihood of {} validation observations.",
         Entry(record.outcome, "validation_rows")));
+    if (Entry(record.outcome, "tune_chosen").find("threshold") != std::string::npos) {
+      Add(std::string("Edges between variables had a concave sparsity penalty") +
+          (option("l2").empty() ? " in place of the ridge penalty below." : " as well."));
+    }
   } else if (selector == "given") {
     Add("The edges were specified in advance.");
   } else {

@@ -54,11 +54,13 @@ Learned TuneVarying(const Context& context, const Observations& data, const FitO
   constexpr double kBudgetOfAFullCheck = 1200;
   tuning = Search(context, data, options, rng.Fork("tune"));
   const TuningFinalist& best = tuning.finalists[tuning.best];
-  const bool exact = best.trial.forest || best.trial.steps == 0;
-  Learned fit{best.machine,
-              {{exact ? StopReason::kConverged : StopReason::kScheduleFinished, best.trial.steps}},
-              &RowNamed(Learners(), exact ? "ml" : "cpcd"),
-              best.trial.l2};
+  static const Learner counting{.name = "counts", .title = "smoothed counts"};
+  const TuningTrial& trial = best.trial;
+  Learned fit{
+      best.machine,
+      {{trial.steps > 0 ? StopReason::kScheduleFinished : StopReason::kConverged, trial.steps}},
+      trial.steps > 0 ? &RowNamed(Learners(), trial.forest ? "ml" : "cpcd") : &counting,
+      trial.l2};
   if (check == Checking::kAlways) {
     fit.summary.check = CheckMoments(context, data, fit.machine, fit.l2, rng.Fork("check"),
                                      std::clamp(tuning.budget / kBudgetOfAFullCheck, 0.02, 1.0));
@@ -187,6 +189,7 @@ FitResult Fit(const Context& context, const DataTable& data, const FitOptions& o
   if (options.tune) {
     RecordTuning(tuning, *result.model.fit);
     *std::ranges::find(result.diagnostics, "selection", &Diagnostic::code) = DescribeTuning(tuning);
+    std::ranges::move(OverBudget(tuning), std::back_inserter(result.diagnostics));
   }
   return result;
 }

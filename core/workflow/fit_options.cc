@@ -43,6 +43,7 @@ void ValidateTuning(const FitOptions& options) {
     Refuse("validation", "cannot stop the fit of a deep machine");
   if (options.validation && !options.tune && options.learner != "auto" && options.learner != "cpcd")
     Refuse("validation", "cannot stop the learner " + options.learner, {{"learner", "cpcd"}});
+  if (options.validation && options.rate) Refuse("rate", "is not needed with validation rows");
   if (!options.tune) return;
   for (const auto& [name, given] : {std::pair("layers", !options.layers.empty()),
                                     {"graph", options.graph.has_value()},
@@ -84,7 +85,7 @@ std::vector<Option> Declare(FitOptions& options) {
       {"budget",
        &options.budget,
        "Nominal CPU seconds for the search (default: by the size of the table)",
-       {0, 1e7, true}},
+       {1e-3, 1e7}},
       {"learner",
        &options.learner,
        "How the parameters are found; auto is ml where that is affordable",
@@ -152,7 +153,8 @@ Diagnostics UnusedOptions(FitOptions options, const Learner* learner) {
     const bool changed = ValueText(option.target) != ValueText(usual[i++].target);
     const std::vector<Remedy> readers = ReadersOf(option.name);
     if (!changed || readers.empty() || std::ranges::count(read, option.name) > 0) continue;
-    warnings.push_back(Warning("unused-option", "has no effect here", readers));
+    warnings.push_back(Warning("unused-option", "has no effect here",
+                               options.tune ? std::vector<Remedy>() : readers));
     warnings.back().option = option.name;
   }
   return warnings;

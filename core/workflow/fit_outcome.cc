@@ -70,6 +70,18 @@ Diagnostic DescribeLearning(const Learned& fit) {
                  {{"l2", "", "above 0 to settle them"}});
 }
 
+Diagnostic DescribeStopping(const Learned& fit, const FitOptions& options) {
+  const std::string rows = Count(options.validation->rows(), "validation row");
+  if (fit.summary.iterations > 0) {
+    return Note("early-stopping", fmt::format("kept the model of step {}, which best predicted {}",
+                                              fit.summary.iterations, rows));
+  }
+  return Warning("early-stopping",
+                 fmt::format("the model is untrained: no step predicted {} better than "
+                             "independent variables do",
+                             rows));
+}
+
 std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
   if (options.tune) return {{"budget", "", "for a longer search"}};
   if (options.validation) return {};
@@ -111,7 +123,8 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
                    RemediesFor(fit, options));
   }
   constexpr double kUsualShortfall = 3;  // In root mean square.
-  if ((options.tune || options.validation) && check.reliable && errors.rms < kUsualShortfall) {
+  if ((options.tune || options.validation) && check.reliable && errors.rms < kUsualShortfall &&
+      errors.worst < 2 * errors.limit) {
     return Note("not-converged",
                 fmt::format("not converged, as is usual for a model chosen to predict other rows: "
                             "its moments differ from the data's by {}",
@@ -173,6 +186,7 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
                             "columns, so its weights were set to 0"));
   }
   lines.push_back(DescribeLearning(fit));
+  if (options.validation && !options.tune) lines.push_back(DescribeStopping(fit, options));
   lines.push_back(DescribeCheck(*check, fit, options, data));
   if (HasFalseTail(*check, EffectiveRows(data.cells))) {
     lines.push_back(Warning(

@@ -41,7 +41,7 @@ class Searcher {
         result_(result),
         budget_(result.budget),
         stage_(context, "tuning", budget_),
-        task_{context.Serial(), training, validation, stage_},
+        task_{context.Serial(), training, validation, stage_, options.l2},
         rows_(EffectiveRows(training)),
         rng_(rng),
         root_(task_, rng.Fork("root")) {}
@@ -121,7 +121,7 @@ class Searcher {
       if (!edges_allowed() || hidden == most_hidden) shapes.push_back({.hidden = hidden, .l2 = l2});
     }
     if (edges_allowed() && options_.hidden == 0)
-      shapes.push_back({.edge_threshold = 2 * UsualThreshold()});
+      shapes.push_back({.l2 = options_.l2.value_or(0), .edge_threshold = 2 * UsualThreshold()});
     return shapes;
   }
 
@@ -155,7 +155,7 @@ class Searcher {
     for (const TuningTrial& shape : shapes) {
       moves.emplace_back([this, shape](TuningPath& path) {
         path.trial = shape;
-        path.Relax(kMostLegs, steps_, options_.l2.has_value());
+        path.Relax(kMostLegs, steps_);
         path.Judge(kJudgeShare * budget_);
       });
     }
@@ -163,6 +163,7 @@ class Searcher {
     moves.emplace_back([this](TuningPath& path) { path.Judge(kJudgeShare * budget_); });
     if (!edges_allowed()) return moves;
     for (const double share : {kExactShare, 0.0}) {
+      if (share == 0 && options_.l2) break;  // The forest alone knows no penalty.
       moves.emplace_back([this, share](TuningPath& path) {
         path.PlantForest();
         if (share > 0) path.tried.clear();  // The other path reports it.
@@ -266,7 +267,7 @@ class Searcher {
 
   // The prior stays as it is, so the penalty falls with the number of rows.
   void LearnFromAll(const TuningPath& winner, const Observations& all_rows) {
-    const TuningTask task{task_.context, all_rows, task_.validation, stage_};
+    const TuningTask task{task_.context, all_rows, task_.validation, stage_, options_.l2};
     TuningPath path(task, rng_.Fork("all rows"));
     path.trial = winner.trial;
     if (!options_.l2) path.trial.l2 *= rows_ / EffectiveRows(all_rows);

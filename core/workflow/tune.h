@@ -17,7 +17,7 @@ namespace boltzlab {
 
 double UsualBudget(size_t rows, size_t columns);
 
-// For rows without a constant column; TuneMachine in fit.h takes any. It holds rows out unless the
+// For rows without a constant column; FitMachine in fit.h takes any. It holds rows out unless the
 // options have validation rows, and throws InputError if there are too few for that.
 Tuning Search(const Context& context, const Observations& data, const FitOptions& options, Rng rng);
 
@@ -34,6 +34,7 @@ double CautiousLikelihood(const Context& context, const BoltzmannMachine& machin
 // What was tried and chosen, for the model file and for a person.
 void RecordTuning(const Tuning& tuning, FitRecord& record);
 Diagnostic DescribeTuning(const Tuning& tuning);
+Diagnostics OverBudget(const Tuning& tuning);
 
 }  // namespace boltzlab
 

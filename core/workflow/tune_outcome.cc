@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/base/text.h"
+#include "core/io/value.h"
 #include "core/workflow/tune.h"
 
 namespace boltzlab {
@@ -43,12 +44,22 @@ Diagnostic DescribeTuning(const Tuning& tuning) {
   }
   return Note(
       "selection",
-      fmt::format("tuned: {} and {} between variables, after {} in {:.3g} of {:.3g} nominal CPU "
-                  "seconds. Log-likelihood of {} {} rows, which the choice flatters: {}",
-                  Count(best.hidden, "hidden unit"), Count(best.edges, "edge"),
-                  Count(tuning.trials.size(), "trial"), tuning.spent, tuning.budget,
-                  tuning.validation_rows, tuning.held_out ? "held-out" : "validation",
-                  Join(scores, ", ")));
+      fmt::format(
+          "tuned: {} and {} between variables, after {} in {:.3g} of {:.3g} nominal CPU "
+          "seconds. Log-likelihood of {} in the columns that vary, less any error of "
+          "annealing, and flattered by the choice: {}",
+          Count(best.hidden, "hidden unit"), Count(best.edges, "edge"),
+          Count(tuning.trials.size(), "trial"), tuning.spent, tuning.budget,
+          Count(tuning.validation_rows, tuning.held_out ? "held-out row" : "validation row"),
+          Join(scores, ", ")));
+}
+
+Diagnostics OverBudget(const Tuning& tuning) {
+  if (tuning.spent <= 1.25 * tuning.budget) return {};
+  return {Warning("over-budget",
+                  fmt::format("even a hasty search of this table takes {:.2g} nominal CPU seconds",
+                              tuning.spent),
+                  {{"budget", "", "well above that for a better model"}})};
 }
 
 }  // namespace boltzlab

@@ -80,7 +80,7 @@ void TuningPath::Measure() {
 
 void TuningPath::Descend(size_t steps, double first_pace, double last_pace) {
   // The threshold is what holds the edges back. This only keeps them finite.
-  const double edge_l2 = 0.05 / EffectiveRows(task_->training);
+  const double edge_l2 = task_->given_l2.value_or(0.05 / EffectiveRows(task_->training));
   descent.model().AddHiddenUnits(trial.hidden, Rng(rng_()));
   descent.Run(task_->context,
               {steps, {trial.l2, edge_l2, trial.edge_threshold}, first_pace, last_pace},
@@ -98,7 +98,7 @@ void TuningPath::Rewire(size_t each) {
   Spend(descent.RewireSeconds());
 }
 
-void TuningPath::Relax(size_t legs, size_t steps, bool penalty_is_given) {
+void TuningPath::Relax(size_t legs, size_t steps) {
   const bool hidden = trial.hidden > 0;
   // Edges are sought in what the chains get wrong, so these must first have run.
   if (trial.edge_threshold > 0) Descend(hidden ? steps / 2 + 1 : 200);
@@ -112,7 +112,7 @@ void TuningPath::Relax(size_t legs, size_t steps, bool penalty_is_given) {
       break;  // The first two penalties may both be too strong to learn anything.
     }
     if (!hidden) trial.edge_threshold /= std::sqrt(2);
-    if (!penalty_is_given) trial.l2 /= 3;
+    if (!task_->given_l2) trial.l2 /= 3;
   }
   std::tie(descent, trial) = std::move(*best);
 }

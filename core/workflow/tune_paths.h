@@ -16,6 +16,7 @@ struct TuningTask {
   const Observations& training;
   const Observations& validation;
   Stage& stage;  // It counts nominal seconds.
+  std::optional<double> given_l2;
 };
 
 // A candidate, with all that was tried on the way to it. A value, like its descent.
@@ -32,7 +33,7 @@ class TuningPath {
   void Rewire(size_t each);
   // Weakens the penalty leg by leg while the pseudo-likelihood rises, and ends at its best. Without
   // hidden units, it is the threshold that falls.
-  void Relax(size_t legs, size_t steps, bool penalty_is_given);
+  void Relax(size_t legs, size_t steps);
 
   void PlantForest();
   // Of one step of FitExactly with so many hidden units.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/base/check.h"
+#include "core/infer/likelihood.h"
 #include "core/infer/testing.h"
 #include "core/select/testing.h"
 #include "core/workflow/fit.h"
@@ -22,6 +23,10 @@ Observations ParityRows(size_t count, Rng rng) {
   return {rows};
 }
 
+double MeanScoreOf(const BoltzmannMachine& machine, const Observations& rows) {
+  return LogLikelihood(Kernels::Best(), machine, rows, {}, Rng(0)).mean;
+}
+
 Tuning Searched(const Context& context, const Observations& data, const FitOptions& options) {
   Tuning tuning;
   FitMachine(context, data, options, Rng(0), Checking::kIfTheLearnerDoes, &tuning);
@@ -35,7 +40,7 @@ TEST(TuneTest, ItFindsWhatOnlyHiddenUnitsCanHoldWithinItsBudget) {
   const TuningFinalist& best = tuning.finalists[tuning.best];
   EXPECT_GT(best.machine.hidden(), 0);
   const auto entropy = [](double p) { return -p * std::log(p) - (1 - p) * std::log(1 - p); };
-  const double score = PlainLogLikelihood(best.machine, *validation);
+  const double score = MeanScoreOf(best.machine, *validation);
   EXPECT_NEAR(score, -4 * entropy(0.3) - 2 * entropy(0.05), 0.1);
   EXPECT_NEAR(best.trial.likelihood.value(), score, 1e-4);
   EXPECT_NEAR(tuning.spent, 1, 0.15);
@@ -51,8 +56,7 @@ TEST(TuneTest, ThreadsChangeNothingOnAnAwkwardTable) {
   EXPECT_TRUE(tuning.held_out);
   EXPECT_TRUE(ParametersAreWithin(30, best));
   for (const Edge edge : best.edges()) EXPECT_TRUE(edge.a != 2 && edge.b != 2);
-  EXPECT_GT(PlainLogLikelihood(best, data),
-            PlainLogLikelihood(tuning.finalists[0].machine, data) + 0.2);
+  EXPECT_GT(MeanScoreOf(best, data), MeanScoreOf(tuning.finalists[0].machine, data) + 0.2);
 }
 
 TEST(TuneTest, WhatIsGivenIsHeld) {
@@ -64,6 +68,21 @@ TEST(TuneTest, WhatIsGivenIsHeld) {
     EXPECT_EQ(std::tuple(trial.hidden, trial.edges, trial.l2), std::tuple(3, 0, 0.01));
 }
 
+TEST(TuneTest, AGivenPenaltyHoldsTheEdgesToo) {
+  const Tuning tuning = Searched(Kernels::Best(), {ChainRows(300, 4, 4, Rng(1))},
+                                 {.l2 = 10, .tune = true, .budget = 0.05});
+  for (const TuningFinalist& finalist : tuning.finalists) {
+    for (const double weight : finalist.machine.weights()) EXPECT_LT(std::abs(weight), 0.05);
+  }
+}
+
+TEST(TuneTest, ValidationRowsDoNotStopAFitOnItsFirstPlateau) {
+  const auto rows = std::make_shared<Observations>(Observations{BitMatrix(240, 12)});
+  for (size_t r = 0; r < 240; ++r) rows->values.Set(r, r % 12, true);
+  const FitOptions options{.hidden = 8, .validation = rows};
+  EXPECT_GT(MeanScoreOf(FitMachine(Kernels::Best(), *rows, options, Rng(0)).machine, *rows), -3.1);
+}
+
 TEST(TuneTest, ValidationRowsStopAFitBeforeItLearnsNoise) {
   Rng rng(1);
   const Observations data{BitMatrix::Random(30, 8, 0.5, rng)};
@@ -71,7 +90,7 @@ TEST(TuneTest, ValidationRowsStopAFitBeforeItLearnsNoise) {
       std::make_shared<Observations>(Observations{BitMatrix::Random(300, 8, 0.5, rng)});
   FitOptions options{.select = "full", .learner = "cpcd", .l2 = 0, .epochs = 4000};
   const auto score = [&] {
-    return PlainLogLikelihood(FitMachine(Kernels::Best(), data, options, Rng(0)).machine, *other);
+    return MeanScoreOf(FitMachine(Kernels::Best(), data, options, Rng(0)).machine, *other);
   };
   const double unstopped = score();
   options.validation = other;

@@ -206,7 +206,8 @@ class _WithHiddenUnits:
     def __get__(self, machine: BoltzmannMachine | None, owner: type) -> Any:
         if machine is not None:
             fitted = machine.__sklearn_is_fitted__() and machine._fitted.model.hidden()
-            if not fitted and not machine.hidden and machine.layers is None:
+            may_get = machine.tune and not machine.__sklearn_is_fitted__()
+            if not (fitted or may_get or machine.hidden) and machine.layers is None:
                 raise AttributeError(f"{self._method.__name__} needs hidden units; use hidden=N "
                                      "when fitting, or predict_proba for the variables")
         return self._method.__get__(machine, owner)

@@ -6,10 +6,11 @@
 namespace boltzlab {
 namespace {
 
-// Each leg is half as long again as the one before, and the first two that fail to raise the
+// Each leg is half as long again as the one before, and two in a row that fail to raise the
 // validation rows' pseudo-likelihood end the fit.
 size_t DescendUntilWorse(const Context& context, const LearningTask& task, DescentLeg whole,
                          CentredDescent& descent) {
+  constexpr size_t kPlateau = 10'000;  // Hidden units may take so long to learn anything.
   const auto score = [&](const TwoLayers& model) {
     return MeanPseudoLikelihood(context, model, *task.options.validation, task.rng.Fork("score"));
   };
@@ -18,7 +19,7 @@ size_t DescendUntilWorse(const Context& context, const LearningTask& task, Desce
   size_t best_steps = 0;
   DescentLeg leg = whole;
   leg.steps = 64;
-  for (size_t done = 0, failures = 0; done < whole.steps && failures < 2;
+  for (size_t done = 0, failures = 0; done < whole.steps && (failures < 2 || done < kPlateau);
        leg.steps += leg.steps / 2) {
     leg.steps = std::min(leg.steps, whole.steps - done);
     descent.Run(context, leg, task.rng.Fork(done));

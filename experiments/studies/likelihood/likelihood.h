@@ -17,6 +17,7 @@ Study MakeStudy();
 
 struct KnownSet {
   std::string_view name;
+  size_t variables = 0;             // 0 if there is no published figure.
   std::optional<double> published;  // The best mean test log-likelihood that we could read.
   // False if that figure is of other rows, and so is shown but not counted.
   bool comparable = true;
@@ -30,7 +31,7 @@ KnownSet SetNamed(std::string_view name);
 // Of the chosen models, on the sets that have a comparable figure.
 struct Standing {
   size_t sets = 0;
-  size_t ahead = 0;          // By the less flattering estimate.
+  size_t ahead = 0;          // By the least flattering estimate, RAISE included.
   size_t clearly_ahead = 0;  // And converged, and by more than two errors over the rows.
   size_t far_behind = 0;     // By more than 2%.
 };

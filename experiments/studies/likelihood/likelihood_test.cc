@@ -22,7 +22,8 @@ TEST(LikelihoodStudy, ItTakesAnySetInTheFolderAndNamesThoseItLacks) {
   const ScratchFolder folder;
   std::string text;
   for (size_t r = 0; r < 40; ++r) text += r % 2 == 0 ? "0,0,1\n" : "1,1,1\n";
-  for (const char* file : {"own.train.data", "own.test.data", "half.train.data"})
+  for (const char* file :
+       {"own.train.data", "own.test.data", "half.train.data", "dna.train.data", "dna.test.data"})
     WriteFile(folder / file, text);
   const Results results = RunStudy(MakeStudy(), Profile::kDeep, {"effort=0.1"}, folder.path());
   const Table chosen = results.tables.at("likelihood").Where({{"chosen", true}});
@@ -31,19 +32,21 @@ TEST(LikelihoodStudy, ItTakesAnySetInTheFolderAndNamesThoseItLacks) {
   const std::string headline = std::get<Paragraph>(Headline(results)[0]).text;
   EXPECT_THAT(headline, testing::HasSubstr("baudio (not found)"));
   EXPECT_THAT(headline, testing::HasSubstr("half (no test file)"));
+  EXPECT_THAT(headline, testing::HasSubstr("dna (not the 180 variables"));
 }
 
 TEST(LikelihoodStudy, OnlyChosenModelsWithAComparableFigureAreCounted) {
-  Table rows({"data", "chosen", "loglik", "rows_se", "converged"});
-  rows.Add({"plants", true, -12.5, 0.1, true});
-  rows.Add({"jester", true, -51.2, 0.1, true});
-  rows.Add({"bbc", true, -240, 0.1, false});
-  rows.Add({"ad", true, -15.9, 0.1, true});
-  rows.Add({"ad", false, -15, 0.1, true});
-  rows.Add({"mnist", true, -80, 0.1, true});
+  Table rows({"data", "chosen", "loglik", "rows_se", "converged", "loglik_raise"});
+  rows.Add({"plants", true, -12.5, 0.1, true, ""});
+  rows.Add({"jester", true, -51.2, 0.1, true, ""});
+  rows.Add({"bbc", true, -240, 0.1, false, ""});
+  rows.Add({"ad", true, -15.9, 0.1, true, ""});
+  rows.Add({"ad", false, -15, 0.1, true, ""});
+  rows.Add({"cr52", true, -84, 0.1, false, -85});
+  rows.Add({"mnist", true, -80, 0.1, true, ""});
   const Standing standing = StandingOf(rows);
   EXPECT_EQ(std::tuple(standing.sets, standing.ahead, standing.clearly_ahead, standing.far_behind),
-            std::tuple(4, 3, 1, 1));
+            std::tuple(5, 3, 1, 1));
 }
 
 }  // namespace

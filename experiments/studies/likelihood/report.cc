@@ -28,6 +28,11 @@ std::string YesOrNo(const Table& rows, size_t r, const char* column) {
   return rows.Number(r, column) != 0 ? "yes" : "no";
 }
 
+double LeastFlattering(const Table& rows, size_t r) {
+  const Cell& raise = rows.At(r, "loglik_raise");
+  return std::min(rows.Number(r, "loglik"), raise.is_number() ? raise.number() : 0);
+}
+
 Grid ChosenModels(const Results& results) {
   const Table rows = results.tables.at("likelihood").Where({{"chosen", true}});
   Grid grid{{"Set", "Model", "Test", "Error over rows", "Converged", "RAISE", "Published",
@@ -35,7 +40,7 @@ Grid ChosenModels(const Results& results) {
   for (size_t r = 0; r < rows.size(); ++r) {
     const std::string name = rows.Text(r, "data");
     const std::optional<double> published = SetNamed(name).published;
-    const double test = rows.Number(r, "loglik");
+    const double test = LeastFlattering(rows, r);
     grid.rows.push_back(
         {name, rows.Text(r, "family"), Digits(rows, r, "loglik"), Digits(rows, r, "rows_se"),
          YesOrNo(rows, r, "converged"),
@@ -75,7 +80,7 @@ Standing StandingOf(const Table& rows) {
     const std::string name = chosen.Text(r, "data");
     const KnownSet set = SetNamed(name);
     if (!set.published || !set.comparable) continue;
-    const double lead = chosen.Number(r, "loglik") - *set.published;
+    const double lead = LeastFlattering(chosen, r) - *set.published;
     ++standing.sets;
     standing.ahead += lead > 0 ? 1 : 0;
     standing.clearly_ahead +=
@@ -93,7 +98,7 @@ std::vector<Block> Headline(const Results& results) {
   if (standing.sets > 0) {
     text += fmt::format(
         " Of {} with a published figure, the model chosen on validation rows is ahead on {}, by "
-        "its less flattering estimate, and more than 2% behind on {}. Of the leads, {} are "
+        "its least flattering estimate, and more than 2% behind on {}. Of the leads, {} are "
         "converged and above two errors over the rows.",
         standing.sets, standing.ahead, standing.far_behind, standing.clearly_ahead);
   }
