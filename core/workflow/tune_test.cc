@@ -77,8 +77,8 @@ TEST(TuneTest, AGivenPenaltyHoldsTheEdgesToo) {
 }
 
 TEST(TuneTest, ValidationRowsDoNotStopAFitOnItsFirstPlateau) {
-  const auto rows = std::make_shared<Observations>(Observations{BitMatrix(240, 12)});
-  for (size_t r = 0; r < 240; ++r) rows->values.Set(r, r % 12, true);
+  const auto rows = std::make_shared<Observations>(Observations{BitMatrix(600, 12)});
+  for (size_t r = 0; r < 600; ++r) rows->values.Set(r, r % 12, true);
   const FitOptions options{.hidden = 8, .validation = rows};
   EXPECT_GT(MeanScoreOf(FitMachine(Kernels::Best(), *rows, options, Rng(0)).machine, *rows), -3.1);
 }
