@@ -14,6 +14,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/formats.h"
 #include "core/io/frame.h"
 #include "core/io/value.h"
 #include "sheets/dates.h"
@@ -30,12 +31,9 @@ bool IsText(readstat_value_t value) {
   return readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING;
 }
 
-// A float is the number that was typed, so that 0.7 is not below a threshold of 0.7.
 double NumberOfValue(readstat_value_t value) {
-  const double number = readstat_double_value(value);
-  if (readstat_value_type(value) != READSTAT_TYPE_FLOAT || number == std::floor(number))
-    return number;
-  return ParseNumber(fmt::format("{}", readstat_float_value(value))).value_or(number);
+  return readstat_value_type(value) == READSTAT_TYPE_FLOAT ? AsTyped(readstat_float_value(value))
+                                                           : readstat_double_value(value);
 }
 
 // How a number with some display format becomes days since 1970.

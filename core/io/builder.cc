@@ -107,7 +107,9 @@ void TableBuilder::AddVariable(std::span<const std::string_view> cells, Place fi
   for (const auto& [other, threshold] : options_.thresholds) {
     if (Folded(other) == key) variable.coding = Coding{.threshold = threshold};
   }
-  const auto expected = std::ranges::find(options_.expected, variable.name, &Variable::name);
+  auto expected = std::ranges::find(options_.expected, variable.name, &Variable::name);
+  if (expected == options_.expected.end() && name.empty() && position < options_.expected.size())
+    expected = options_.expected.begin() + static_cast<ptrdiff_t>(position);
   if (expected != options_.expected.end() && expected->coding) variable.coding = expected->coding;
 
   columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), draft_.missing_keys())});

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/io/customs.h"
 #include "core/io/polarity.h"
 
 namespace boltzlab {
@@ -17,40 +17,6 @@ std::string Shown(const Label& label) { return IsNumber(label) ? label.value.key
 
 bool Holds(LabelPair pair, const Label& label) {
   return pair[0]->value.key == label.value.key || pair[1]->value.key == label.value.key;
-}
-
-// One label among empty cells, as a tick list has it.
-bool IsTicked(const Tally& tally) {
-  return tally.labels().size() == 1 && tally.blanks() > 0 && !MeansNo(tally.labels()[0].value);
-}
-
-// What the columns of a table have in common, by which a doubtful one is judged.
-struct Customs {
-  // Each pair of labels that some column has, with its number of columns, the commonest first.
-  std::vector<std::pair<LabelPair, size_t>> pairs;
-  const Label* tick = nullptr;  // The commonest.
-};
-
-Customs CustomsOf(std::span<const Column> columns, const Sides& sides) {
-  Customs customs;
-  std::map<std::pair<std::string, std::string>, size_t> index;
-  std::map<std::string, size_t> ticks;
-  for (const Column& column : columns) {
-    const std::vector<Label>& labels = column.tally.labels();
-    if (IsTicked(column.tally)) {
-      const size_t most = customs.tick != nullptr ? ticks[customs.tick->value.key] : 0;
-      if (++ticks[labels[0].value.key] > most) customs.tick = &labels[0];
-    }
-    if (labels.size() != 2) continue;
-    const bool apart = !column.chosen.sides.empty() || column.chosen.variable.coding;
-    const LabelPair pair = OrderOf(column, labels[0], labels[1], apart ? Sides() : sides).pair;
-    const auto [entry, is_new] =
-        index.try_emplace({pair[0]->value.key, pair[1]->value.key}, customs.pairs.size());
-    if (is_new) customs.pairs.emplace_back(pair, 0);
-    ++customs.pairs[entry->second].second;
-  }
-  std::ranges::stable_sort(customs.pairs, std::greater(), &std::pair<LabelPair, size_t>::second);
-  return customs;
 }
 
 ColumnVerdict SetAside(const std::string& why) {
@@ -70,7 +36,10 @@ class Judge {
 
   ColumnVerdict Decide() const {
     if (!labels_.empty() && !column_.chosen.wanted && column_.IdentifiesRows()) {
-      return SetAside("it names the rows, or differs in every one");
+      if (!column_.MayBeMeasured()) return SetAside("it names the rows, or differs in every one");
+      return {.remarks = {Warning(
+                  "column-set-aside", "set aside, as its numbers differ from row to row like IDs",
+                  {{"threshold", name_ + "=T", "to keep it"}, {"drop", "", "to say so"}})}};
     }
     ColumnVerdict verdict = ByLabels();
     DecideBlanks(verdict);
@@ -167,6 +136,8 @@ class Judge {
     if (other.count > 0) {
       Refuse(other, "is not a number, so the threshold cannot apply", {AsMissing()});
     }
+    if (const Label* doubtful = column_.tally.doubtful_comma())
+      Refuse(*doubtful, std::string(DecimalCommas::kProblem));
     if (!column_.chosen.sides.empty() && !judging_.for_model) {
       throw InputError("column {} has a threshold, so no label of it can be named as 0 or 1",
                        Quote(name_));
@@ -179,6 +150,14 @@ class Judge {
       if (fixed_) remedy = {"coded", "", "to keep it"};
       verdict.remarks.push_back(Warning(
           "below-threshold", "it is binary already, and all below the threshold", {remedy}));
+    }
+    const auto is_overruled = [&](const Label& label) {
+      return column_.SideOf(label, sides_).value_or(label.bit) != label.bit;
+    };
+    if (!fixed_ && labels_.size() <= 2 && std::ranges::any_of(labels_, is_overruled)) {
+      verdict.remarks.push_back(Warning("threshold-overrules",
+                                        "its threshold overrules the label that was named",
+                                        {{"one", "NAME=LABEL", "to code a column by its labels"}}));
     }
     for (const double code : column_.tally.missing_codes().Suspects()) {
       verdict.remarks.push_back(
@@ -238,7 +217,10 @@ class Judge {
   ColumnVerdict ByTwoLabels() const {
     const auto [pair, sure, told] = OrderOf(column_, labels_[0], labels_[1], sides_);
     ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
-    if (told) return verdict;
+    if (told) {
+      WarnIfReversedInPassing(pair, verdict);
+      return verdict;
+    }
     if (column_.codes.empty()) RefuseLoneSlip(pair);
     const bool first_is_plain = pair[0]->value.truth().has_value();
     const Label& odd = *pair[first_is_plain ? 1 : 0];
@@ -255,6 +237,18 @@ class Judge {
                                         {WhichIsOne()}));
     }
     return verdict;
+  }
+
+  // The F of a column of F and M is also the FALSE of others.
+  void WarnIfReversedInPassing(LabelPair pair, ColumnVerdict& verdict) const {
+    if (!column_.chosen.sides.empty() || !customs_.sides_settle_a_guess) return;
+    const LabelOrder plain = OrderOf(column_, labels_[0], labels_[1], {});
+    if (!plain.sure || plain.pair == pair) return;
+    verdict.remarks.push_back(
+        Warning("reversed-coding",
+                fmt::format("the label that was named applies here too, so {} is 0 and {} is 1",
+                            Quote(Shown(*pair[0])), Quote(Shown(*pair[1]))),
+                {{"one", "NAME=LABEL", "to speak of one column"}}));
   }
 
   // A column that is constant but for one slip has two labels too.

@@ -49,7 +49,8 @@ bool Column::IdentifiesRows() const {
   const bool different = tally.all_different();
   if (NamedLikeAnIdentifier(chosen) && (labels.size() > 2 || different)) return true;
   if (labels.size() <= 2 || !different) return false;
-  const auto is_free_text = [](const Label& label) {
+  const auto is_free_text = [&](const Label& label) {
+    if (HasDoubtfulComma(label.value)) return !tally.threshold();
     return !label.value.number && !label.value.truth();
   };
   if (std::ranges::all_of(labels, is_free_text)) return true;
@@ -60,6 +61,16 @@ bool Column::IdentifiesRows() const {
     rising = rising && (i == 0 || labels[i - 1].value.number < number);
   }
   return chosen.position == 0 && (rising || labels.size() == Tally::kMostLabels);
+}
+
+bool Column::MayBeMeasured() const {
+  const std::vector<Label>& labels = tally.labels();
+  if (!tally.threshold() || !labels[0].value.number) return false;
+  const auto skips = [](const Label& a, const Label& b) {
+    return b.value.number != a.value.number.value_or(0) + 1;
+  };
+  return !chosen.padding && !NamedLikeAnIdentifier(chosen) &&
+         std::ranges::adjacent_find(labels, skips) != labels.end();
 }
 
 LabelOrder OrderOf(const Column& column, const Label& a, const Label& b, const Sides& sides) {

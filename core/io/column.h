@@ -24,6 +24,8 @@ struct Column {
   std::optional<bool> SideOf(const Label& label, const Sides& sides) const;
   // Whether it holds IDs, row names, or text that differs in every row.
   bool IdentifiesRows() const;
+  // Whether such a column could as well hold counts or measures for its threshold.
+  bool MayBeMeasured() const;
 };
 
 using LabelPair = std::array<const Label*, 2>;  // The label for 0, and the label for 1.

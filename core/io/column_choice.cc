@@ -138,7 +138,9 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
           Note("unneeded-column", "columns that are not needed: " + QuoteSome(names)));
     return matched;
   }
-  if (file_has_names && !std::ranges::all_of(options.expected, HasDefaultName)) {
+  // A file that has some of V1, V2, ... means them.
+  if (file_has_names &&
+      (!matched.empty() || !std::ranges::all_of(options.expected, HasDefaultName))) {
     if (!directory.Find(unmatched->name)) directory.RefuseUnknown(unmatched->name);
     throw InputError("{}: the column {} is needed, but is left out", source,
                      Quote(unmatched->name));

@@ -53,7 +53,8 @@ Separator SniffSeparator(std::span<const Record> sample, bool hashed) {
     size_t clean = 0;
     for (const SampleRow& row : LaterHalf(rows)) {
       clean += std::ranges::count_if(row.values, [](const Value& value) {
-        return !value.missing() && value.key.find_first_of("\t;,|") == std::string::npos;
+        return value.number ||
+               (!value.missing() && value.key.find_first_of("\t;,|") == std::string::npos);
       });
     }
     if (clean > most || best == Separator::kSpaces)

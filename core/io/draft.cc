@@ -229,7 +229,12 @@ std::optional<double> TableDraft::ThresholdOf(const ChosenColumn& column) const 
 
 void TableDraft::AddWeight(std::string_view text, Place place) {
   std::optional<double> weight = ParseNumber(text);
-  if (!weight) weight = ValueOf(text).number;
+  if (!weight) {
+    const Value value = ValueOf(text);
+    weight = value.number;
+    if (weight_commas_.Add(text, value))
+      doubtful_weight_ = {1, false, value, CleanText(text), place};
+  }
   if (weight && std::isfinite(*weight) && *weight >= 0) return weights_.push_back(*weight);
   throw InputError(Diagnostic{
       .code = "bad-weight",
@@ -268,6 +273,12 @@ void TableDraft::ApplyCodings(std::span<const Column> columns, Observations cell
 }
 
 void TableDraft::ApplyWeights(const ChosenColumn& column) {
+  if (weight_commas_.in_doubt()) {
+    throw InputError(Diagnostic{
+        .code = "bad-weight",
+        .place = judging_.cell_name(doubtful_weight_.first, column.variable.name),
+        .message = fmt::format("{} {}", Quote(doubtful_weight_.text), DecimalCommas::kProblem)});
+  }
   const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0);
   if (total == 0 || !std::isfinite(total)) {
     throw InputError(Diagnostic{

@@ -64,6 +64,8 @@ class TableDraft {
   Judging judging_;
   ColumnChoice choice_;
   std::vector<double> weights_;
+  DecimalCommas weight_commas_;
+  Label doubtful_weight_;  // The first.
   Diagnostics diagnostics_;
   LabelledTable table_;
 };

@@ -84,6 +84,16 @@ TEST(NpyTest, EveryTypeAndOrderGivesTheSameTable) {
             "V1: 1 ? 0");
 }
 
+TEST(NpyTest, AThresholdHoldsForFloatsInEitherOrder) {
+  const std::string cells = Bytes<float>({0.7F, 0.69F, 0.69F, NAN});
+  const Coding coding{.threshold = 0.7};
+  for (const bool column_major : {false, true}) {
+    EXPECT_EQ(Read(Npy("<f4", column_major, "(2, 2)", cells),
+                   {.expected = {{"a", coding}, {"b", coding}}}),
+              "a,b: 10 0?");
+  }
+}
+
 TEST(NpyTest, RefusesWhatIsNoTable) {
   EXPECT_THAT(ReadError(Npy("|O", false, "(1, 1)", "x")), HasSubstr("booleans, integers"));
   EXPECT_THAT(ReadError(Npy("|b1", false, "(1, 1, 1)", "\1")), HasSubstr("3 dimensions"));
@@ -109,7 +119,9 @@ TEST(MatrixMarketTest, ReadsCoordinatesAndArrays) {
   const std::string repeats =
       banner + "coordinate unsigned-integer general\n1 2 3\n1 2 1\n1 1 1\n1 2 1\n";
   EXPECT_EQ(Read(repeats), "V1,V2: 11");
-  EXPECT_EQ(Read(repeats, {.threshold = 2}), "V1,V2: 01");
+  const DataTable counted = ReadText(repeats, {.threshold = 2});
+  EXPECT_EQ(Sketch(counted), "V1,V2: 01");
+  EXPECT_EQ(Read(repeats, {.expected = counted.variables}), "V1,V2: 01");
   EXPECT_THAT(ReadError(pattern + "900000000 9000 0\n"), HasSubstr("limit"));
 }
 

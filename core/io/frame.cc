@@ -107,12 +107,15 @@ std::set<double> FewNumbersIn(CellTexts& texts, size_t rows,
 
 // Whether the labels are the two answers to a question, and not steps of a scale.
 bool IsQuestion(const std::map<double, std::string>& labels, const std::set<double>& numbers) {
-  const auto has = [&](std::string_view key) {
-    return std::ranges::any_of(labels,
-                               [&](const auto& label) { return ValueOf(label.second).key == key; });
+  const auto place_of = [&](std::string_view key) {
+    const auto is_it = [&](const auto& label) { return ValueOf(label.second).key == key; };
+    return static_cast<size_t>(std::distance(labels.begin(), std::ranges::find_if(labels, is_it)));
   };
   const auto is_labelled = [&](double number) { return labels.contains(number); };
-  if (has("no") && has("yes")) return true;
+  const size_t no = place_of("no");
+  const size_t yes = place_of("yes");
+  // No, somewhat and yes are a scale.
+  if (std::max(no, yes) < labels.size()) return yes <= no + 1;
   if (labels.size() != 2 || !std::ranges::all_of(numbers, is_labelled)) return false;
   const auto& [low, low_label] = *labels.begin();
   const auto& [high, high_label] = *labels.rbegin();

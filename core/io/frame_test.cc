@@ -118,6 +118,7 @@ TEST(ValueLabelTest, LabelsWithoutASideFollowTheirNumbers) {
 TEST(ValueLabelTest, AScaleTakesAThresholdWhateverItsLabels) {
   for (const ValueLabels& scale :
        {ValueLabels{{1, "Disagree"}, {5, "Agree"}},
+        ValueLabels{{1, "No"}, {2, "Hardly"}, {3, "Somewhat"}, {5, "Yes"}},
         ValueLabels{{1, "Never"}, {2, "Rarely"}, {3, "Often"}, {5, "Always"}}}) {
     EXPECT_EQ(Sketch(ReadLabelledNumbers({1, 5, 3, 2}, scale, {.threshold = 3})), "a: 0 1 1 0");
     EXPECT_EQ(Sketch(ReadLabelledNumbers({1, 2}, scale, {.threshold = 3})), "a: 0 0");

@@ -119,6 +119,13 @@ class Parser {
   size_t count_ = 0;
 };
 
+bool HasThreshold(const ReadOptions& options) {
+  return options.threshold || !options.thresholds.empty() ||
+         std::ranges::any_of(options.expected, [](const Variable& variable) {
+           return variable.coding && variable.coding->threshold;
+         });
+}
+
 // Entries of one place, which must be neighbours, add up. Returns how many fewer that leaves.
 size_t MergeRepeats(std::vector<SparseEntry>& entries, bool has_threshold) {
   // A list of ones says only where they are, unless a threshold asks how many there are.
@@ -158,7 +165,7 @@ LabelledTable ReadMatrixMarket(Input& input, const ReadOptions& options) {
     return Place{entry.row + size_t{1}, entry.column + size_t{1}};
   };
   std::ranges::sort(entries, {}, place_of);
-  const size_t repeats = MergeRepeats(entries, options.threshold || !options.thresholds.empty());
+  const size_t repeats = MergeRepeats(entries, HasThreshold(options));
 
   TableBuilder builder({input.name(), columns, false, {}, place_name}, options);
   NumberCells cells(columns);

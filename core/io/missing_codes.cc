@@ -45,6 +45,8 @@ std::vector<double> MissingCodes::Suspects() const {
     return code > 0 || reaches(code) || (code == -1 && high == 1);
   };
   while (first != codes_.begin() && belongs(*std::prev(first))) low = *--first;
+  // A scale that goes below 0 goes about as far as above it, which -1 beside 0 to 3 does not.
+  if (low < 0 && low_ >= 0 && high >= -2 * low) first = codes_.lower_bound(0);
   std::vector<double> suspects(codes_.begin(), first);
   suspects.insert(suspects.end(), last, codes_.end());
   return suspects;

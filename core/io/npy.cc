@@ -98,7 +98,7 @@ double NumberIn(std::string_view bytes, const Header& header) {
   if (bytes.size() == 2) {
     return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<uint16_t>(bits)));
   }
-  return bytes.size() == 4 ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+  return bytes.size() == 4 ? AsTyped(std::bit_cast<float>(static_cast<uint32_t>(bits)))
                            : std::bit_cast<double>(bits);
 }
 

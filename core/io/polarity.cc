@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/base/text.h"
+#include "core/io/decimal_commas.h"
 
 namespace boltzlab {
 namespace {
@@ -65,9 +66,12 @@ Leaning LeaningOf(const Value& value) {
 
 Polarity PolarityOf(const Value& first, const Value& second) {
   if (first.number && second.number) {
-    // Surveys write 1 for yes and 2 for no as often as the other way round.
+    // Surveys write 1 for yes and 2 for no as often as the other way round. Beside 0, -1 is true in
+    // Access and Visual Basic.
     const auto [low, high] = std::minmax(*first.number, *second.number);
-    return {*first.number < *second.number, low != 1 || high != 2};
+    const bool either_way = (low == 1 && high == 2) || (low == -1 && high == 0);
+    return {*first.number < *second.number,
+            !either_way && !HasDoubtfulComma(first) && !HasDoubtfulComma(second)};
   }
   if (Negates(first, second)) return {true, true};
   if (Negates(second, first)) return {false, true};
@@ -78,6 +82,8 @@ Polarity PolarityOf(const Value& first, const Value& second) {
 }
 
 bool MeansNo(const Value& label, const Value& other) {
+  // F is false beside T, and not beside M.
+  if (label.key == "false" && !other.missing() && other.truth() != true) return false;
   return LeaningOf(label) < Leaning::kNeither || Negates(label, other);
 }
 

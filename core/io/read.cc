@@ -1,7 +1,11 @@
 #include "core/io/read.h"
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <utility>
 
+#include "core/base/text.h"
 #include "core/io/draft.h"
 #include "core/io/formats.h"
 #include "core/io/value.h"
@@ -25,6 +29,11 @@ LabelledTable ReadLabelled(Input input, const ReadOptions& options) {
     table.data.diagnostics.push_back(UnusedOption("sheet", "is ignored, as this is no workbook"));
   }
   return table;
+}
+
+double AsTyped(float number) {
+  if (number == std::floor(number)) return number;
+  return ParseNumber(fmt::format("{}", number)).value_or(number);
 }
 
 DataTable ReadData(Input input, const ReadOptions& options) {

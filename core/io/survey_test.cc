@@ -51,6 +51,7 @@ TEST(PolarityTest, AGuessIsAWarningAndCanBeOverruled) {
                                                         {"control", "case"},
                                                         {"cat", "dog"},
                                                         {"1", "2"},
+                                                        {"-1", "0"},
                                                         {"F", "M"}}) {
     const DataTable guessed = ReadText("a,b\n" + AnswerRows(zero, one));
     EXPECT_EQ(Sketch(guessed), kAnswers) << one;
@@ -63,6 +64,19 @@ TEST(PolarityTest, AGuessIsAWarningAndCanBeOverruled) {
       EXPECT_THAT(WarningsOf(ReadText(reversed, told)), IsEmpty()) << one;
     }
   }
+}
+
+TEST(PolarityTest, ALabelForTheWholeTableSaysWhereItMisfires) {
+  constexpr std::string_view kText = "sex,ill\nF,TRUE\nM,FALSE\nF,FALSE\nM,TRUE\n";
+  EXPECT_THAT(WarningsOf(ReadText(kText, {.one = {"F"}})),
+              ElementsAre(AllOf(Says("'ill'"), Says("'TRUE' is 0"), Says("one=NAME=LABEL"))));
+  EXPECT_THAT(WarningsOf(ReadText(kText, {.one = {"M"}})), IsEmpty());
+  EXPECT_THAT(WarningsOf(ReadText("a,b\n" + AnswerRows("no", "yes"), {.one = {"no"}})), IsEmpty());
+
+  constexpr std::string_view kMixed = "ill,mood\n1,1\n2,3\n1,4\n2,1\n";
+  EXPECT_THAT(WarningsOf(ReadText(kMixed, {.threshold = 2, .one = {"1"}})),
+              ElementsAre(Says("'ill': its threshold overrules")));
+  EXPECT_THAT(WarningsOf(ReadText(kMixed, {.threshold = 2, .one = {"2"}})), IsEmpty());
 }
 
 TEST(PolarityTest, NamesAndLabelsMayHoldAnEqualsSign) {
@@ -113,6 +127,8 @@ TEST(TickListTest, AnEmptyCellIsNeitherOfTwoNames) {
       ReadText("pet,a\ncat,no\n,\ndog,yes\ndog,no\ncat,no\n", {.blank_is_zero = true});
   EXPECT_EQ(Sketch(data), "pet,a: 00 ?0 11 10 00");
   EXPECT_THAT(data.diagnostics, Contains(Says("'pet': its label for 0 does not mean no")));
+  EXPECT_EQ(Read("sex,a\nF,F\n,\nM,T\nM,F\nF,T\n", {.blank_is_zero = true}),
+            "sex,a: 00 ?0 11 10 01");
 }
 
 TEST(TickListTest, ASecondFileHasItsBlanksReadAsTheFirstHad) {
@@ -131,6 +147,7 @@ TEST(MissingCodeTest, ANumberFarFromTheScaleIsAWarning) {
   for (const std::string code : {"9", "99", "999", "-9", "-99", "-1", "88"}) {
     EXPECT_THAT(warnings(("1 2 3 4 5 " + code).c_str()), ElementsAre(Says("use na=" + code + " ")));
   }
+  EXPECT_THAT(warnings("0 1 2 3 -1"), ElementsAre(Says("use na=-1 ")));
   for (const char* plain :
        {"1 2 3 4 5 6 7 8 9", "-2 -1 0 1 2", "0 3 40 61 99", "8 9 10 12", "-7.5 -3 2 9.1"}) {
     EXPECT_THAT(warnings(plain), IsEmpty()) << plain;
@@ -138,6 +155,30 @@ TEST(MissingCodeTest, ANumberFarFromTheScaleIsAWarning) {
   std::string ages;
   for (int age = 18; age < 90; ++age) ages += fmt::format("{} ", age);
   EXPECT_THAT(warnings((ages + "999").c_str()), ElementsAre(Says("na=999")));
+}
+
+TEST(MeasureTest, AFirstColumnThatPassesForIdsIsAWarning) {
+  constexpr std::string_view kRows = "3,0\n40,25\n170,9\n";
+  const auto read = [&](const char* header, const ReadOptions& options) {
+    return ReadText(fmt::format("{}\n{}", header, kRows), options);
+  };
+  EXPECT_THAT(WarningsOf(read("a,b", {.threshold = 20})), ElementsAre(Says("threshold=a=T")));
+  EXPECT_EQ(Sketch(read("a,b", {.threshold = 20, .thresholds = {{"a", 20}}})), "a,b: 00 11 10");
+  for (const char* header : {"id,b", ",b"})
+    EXPECT_THAT(WarningsOf(read(header, {.threshold = 20})), IsEmpty()) << header;
+  EXPECT_THAT(WarningsOf(ReadText("nr,b\n1,0\n2,25\n3,9\n", {.threshold = 20})), IsEmpty());
+}
+
+TEST(MeasureTest, ItsColumnSaysWhatTheCommaOfANumberIs) {
+  constexpr std::string_view kSettled = "a;w\n1,234;2,125\n-0,125;1,500\n2,500;0,75\n";
+  const DataTable data = ReadText(kSettled, {.threshold = 2, .weights = "w"});
+  EXPECT_EQ(Sketch(data), "a: 0 0 1");
+  EXPECT_THAT(data.cells.weights, ElementsAre(2.125, 1.5, 0.75));
+  constexpr std::string_view kOpen = "a;b\n0;1,234\n1;12,500\n1;2,001\n";
+  for (const ReadOptions& options : {ReadOptions{.threshold = 1}, ReadOptions{.weights = "b"}}) {
+    EXPECT_THAT(ReadError(kOpen, options),
+                HasSubstr("line 2, column 2 ('b'): '1,234' has a comma that could be"));
+  }
 }
 
 TEST(HeaderTest, RowsUnderTheNamesBelongToTheHeader) {
@@ -176,6 +217,21 @@ TEST(HeaderTest, NumberedColumnsAreNames) {
   EXPECT_EQ(Sketch(data), "0,1: 10 01 11 00");
   EXPECT_THAT(data.cells.weights, ElementsAre(3, 1, 1, 2));
   EXPECT_EQ(Read(kSamples, {.columns = {"2-3"}}), "0,1: 10 01 11 00");
+}
+
+TEST(FooterTest, MeansAndNotesDoNotPassForRows) {
+  const std::string ratings = "id,a,b\n" + AnswerRows("1", "4", "s{},");
+  for (const char* footer : {"Mean,2.8,2.2\nSD,1.6,1.6\n", "\nGrand Total,14,11\n"})
+    EXPECT_THAT(ReadError(ratings + footer, {.threshold = 3}), HasSubstr("totals or means"));
+  EXPECT_EQ(Read("cut,a\npartial,1\npartial,0\ntotal,0\ntotal,1\n"), "cut,a: 01 00 10 11");
+
+  const std::string ticks = "id,a,b\n" + AnswerRows("", "x", "site {},");
+  const auto warnings = [&](const char* footer) {
+    return WarningsOf(ReadText(ticks + footer, {.blank_is_zero = true}));
+  };
+  EXPECT_THAT(warnings(",,\nAsked in May,,\nBy post,,\n"), ElementsAre(Says("from line 8 on")));
+  EXPECT_THAT(warnings("Source: a survey,,\n"), ElementsAre(Says("from line 7 on")));
+  EXPECT_THAT(warnings("site 15,,\n"), IsEmpty());
 }
 
 TEST(RemarkTest, AHashMayBeginAnIdOrAName) {
@@ -267,6 +323,10 @@ TEST(SecondFileTest, RowsAndColumnsLineUpWithWhatIsExpected) {
   EXPECT_EQ(Read("0,1\n1,0\n", options), "a,y,b: 0?1 1?0");
   EXPECT_EQ(Read("a,y,b\n0,1,1\n", options), "a,y,b: 011");
   EXPECT_THAT(ReadError("a,y\n0,1\n", options), HasSubstr("no column 'b'"));
+
+  const ReadOptions unnamed{.expected = {{"V1", Coding()}, {"V2", Coding()}}};
+  EXPECT_EQ(Read("a,b\n0,1\n", unnamed), "V1,V2: 01");
+  EXPECT_THAT(ReadError("V2,V3\n0,1\n", unnamed), HasSubstr("no column 'V1'"));
 }
 
 }  // namespace

@@ -44,7 +44,10 @@ Tally::Cell Tally::AddSpelling(std::string_view text, Place place) {
     Remember(text, label);
     return AddKnown(label);
   }
-  if (threshold_ && value.number) missing_codes_.Add(*value.number);
+  if (threshold_ && value.number) {
+    missing_codes_.Add(*value.number);
+    if (commas_.Add(text, value)) first_doubtful_ = {1, false, value, CleanText(text), place};
+  }
   const bool bit = threshold_ && value.number ? *value.number >= *threshold_ : !labels_.empty();
   const size_t index =
       std::ranges::find_if(labels_,

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/io/decimal_commas.h"
 #include "core/io/missing_codes.h"
 #include "core/io/value.h"
 
@@ -73,6 +74,8 @@ class Tally {
   size_t blanks() const { return blanks_; }
   // Only under a threshold, where they would pass for ratings.
   const MissingCodes& missing_codes() const { return missing_codes_; }
+  // Also only under a threshold: the first number such as 1,234, unless another settles its comma.
+  const Label* doubtful_comma() const { return commas_.in_doubt() ? &first_doubtful_ : nullptr; }
   // Whether no label came twice before labels() was full.
   bool all_different() const;
 
@@ -102,6 +105,8 @@ class Tally {
   Label other_words_;
   size_t blanks_ = 0;
   MissingCodes missing_codes_;
+  DecimalCommas commas_;
+  Label first_doubtful_;
   bool filled_without_repeats_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "core/io/annotations.h"
 #include "core/io/builder.h"
 #include "core/io/dialect.h"
+#include "core/io/footer.h"
 #include "core/io/formats.h"
 #include "core/io/records.h"
 #include "core/io/value.h"
@@ -110,6 +111,7 @@ class Body {
         dialect_(dialect),
         observed_(observed),
         named_(options.transpose && dialect.row_names),
+        blank_rows_count_(KeepsBlankRows(options)),
         // Where rows have IDs, one without even that only sets others apart.
         keeps_blank_rows_(!named_ &&
                           (dialect.has_ids ? options.keep_blank_rows : KeepsBlankRows(options))),
@@ -136,19 +138,13 @@ class Body {
     }
     while (cells_.size() > dialect_.width && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() != dialect_.width) RefuseRagged(record.line);
-    const std::string first = Folded(std::string(cells_[0].substr(0, 8)));
-    if (totals_.size() < 2 && (first == "total" || first == "totals" || first == "sum")) {
-      totals_.push_back({rows_ + 1, record.line});
-    }
+    footer_.Add(cells_, record.line, rows_ > 0 && record.line > last_line_ + 1);
+    last_line_ = record.line;
     AddCells(record.line);
   }
 
   LabelledTable Finish(Provenance provenance) && {
-    // Under a threshold, sums would pass for ratings.
-    if (totals_.size() == 1 && totals_[0].row == rows_ && !named_) {
-      throw InputError("{}, {} {}: a row of totals is no observation; remove it", source_,
-                       medium_.line_word, totals_[0].line);
-    }
+    if (!named_) JudgeFooter(provenance.diagnostics);
     if (empty_rows_ > 0) {
       provenance.format += fmt::format("; {} {}", Count(empty_rows_, "empty row"),
                                        keeps_blank_rows_ ? "kept" : "skipped");
@@ -162,10 +158,18 @@ class Body {
   }
 
  private:
-  struct Total {
-    size_t row = 0;
-    size_t line = 0;
-  };
+  void JudgeFooter(Diagnostics& diagnostics) const {
+    if (const std::optional<size_t> line = footer_.summary_line()) {
+      throw InputError("{}, {} {}: a row of totals or means is no observation; remove it", source_,
+                       medium_.line_word, *line);
+    }
+    if (const std::optional<size_t> line = footer_.note_line(); line && blank_rows_count_) {
+      diagnostics.push_back(Warning(
+          "footnote", fmt::format("what looks like a note under the table, from {} {} on, counts "
+                                  "as data; remove it if it is one",
+                                  medium_.line_word, *line)));
+    }
+  }
 
   void AddCells(size_t line) {
     ++rows_;
@@ -194,7 +198,8 @@ class Body {
   const Medium& medium_;
   const Dialect& dialect_;
   ObservedColumns observed_;
-  bool named_;  // Whether the first cell of a record is the name of its variable.
+  bool named_;             // Whether the first cell of a record is the name of its variable.
+  bool blank_rows_count_;  // Whether a row with only an ID bears on the result.
   bool keeps_blank_rows_;
   TableBuilder builder_;
   std::vector<std::string_view> cells_;
@@ -203,7 +208,8 @@ class Body {
   size_t empty_rows_ = 0;
   size_t commented_out_ = 0;
   size_t first_commented_out_ = 0;
-  std::vector<Total> totals_;  // The first two rows that call themselves so.
+  FooterWatch footer_;
+  size_t last_line_ = 0;  // On which the last row began.
 };
 
 LabelledTable ReadRecords(Input& input, const Medium& medium, ReadOptions options) {

@@ -46,17 +46,22 @@ constexpr auto kFalseAndTrue = std::to_array<Pair>({
     {"faux", "vrai"},
 });
 
-std::optional<double> NumberOf(std::string text) {
+// Whether its comma could as well set off thousands as be a decimal mark.
+bool MayGroupThousands(std::string_view number) {
+  if (number.starts_with('-')) number.remove_prefix(1);
+  const size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number.size() == comma + 4 && !number.starts_with('0');
+}
+
+std::optional<Value> AsNumberValue(std::string text) {
   if (text.starts_with("−")) text = ReplaceAll(text, "−", "-");
   if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
-  // A decimal comma, unless it could as well set off thousands.
-  const size_t comma = text.find(',');
-  if (comma != std::string::npos && (text.size() != comma + 4 || text.starts_with('0'))) {
-    text[comma] = '.';
-  }
-  const std::optional<double> number = ParseNumber(text);
-  if (!number || !std::isfinite(*number)) return std::nullopt;
-  return *number + 0.0;  // Not -0.
+  const std::string doubtful = MayGroupThousands(text) ? text : "";
+  std::ranges::replace(text, ',', '.');
+  const std::optional<double> parsed = ParseNumber(text);
+  if (!parsed || !std::isfinite(*parsed)) return std::nullopt;
+  const double number = *parsed + 0.0;  // Not -0.
+  return Value{doubtful.empty() ? fmt::format("{}", number) : doubtful, number};
 }
 
 }  // namespace
@@ -79,9 +84,7 @@ Value ValueOf(std::string_view cell) {
   std::string key = Folded(CleanText(cell));
   if (key.size() > 2 && key.front() == '\'' && key.back() == '\'')
     key = key.substr(1, key.size() - 2);
-  if (const std::optional<double> number = NumberOf(key)) {
-    return {fmt::format("{}", *number), number};
-  }
+  if (std::optional<Value> number = AsNumberValue(key)) return *std::move(number);
   if (std::ranges::count(kMissing, key) > 0) return {};
   for (const auto& [letter, word] : kAbbreviations) {
     if (key == letter) key = word;

@@ -1,0 +1,39 @@
+#include "core/io/customs.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "core/io/polarity.h"
+
+namespace boltzlab {
+
+Customs CustomsOf(std::span<const Column> columns, const Sides& sides) {
+  Customs customs;
+  std::map<std::pair<std::string, std::string>, size_t> index;
+  std::map<std::string, size_t> ticks;
+  for (const Column& column : columns) {
+    const std::vector<Label>& labels = column.tally.labels();
+    if (IsTicked(column.tally)) {
+      const size_t most = customs.tick != nullptr ? ticks[customs.tick->value.key] : 0;
+      if (++ticks[labels[0].value.key] > most) customs.tick = &labels[0];
+    }
+    if (labels.size() != 2) continue;
+    const bool apart = !column.chosen.sides.empty() || column.chosen.variable.coding;
+    const LabelOrder order = OrderOf(column, labels[0], labels[1], apart ? Sides() : sides);
+    if (order.told && !OrderOf(column, labels[0], labels[1], {}).sure)
+      customs.sides_settle_a_guess = true;
+    const auto [entry, is_new] = index.try_emplace(
+        {order.pair[0]->value.key, order.pair[1]->value.key}, customs.pairs.size());
+    if (is_new) customs.pairs.emplace_back(order.pair, 0);
+    ++customs.pairs[entry->second].second;
+  }
+  std::ranges::stable_sort(customs.pairs, std::greater(), &std::pair<LabelPair, size_t>::second);
+  return customs;
+}
+
+bool IsTicked(const Tally& tally) {
+  return tally.labels().size() == 1 && tally.blanks() > 0 && !MeansNo(tally.labels()[0].value);
+}
+
+}  // namespace boltzlab
