@@ -248,9 +248,7 @@ MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
   methods.AddCentralities(!findings.communities.empty());
   methods.Add(fmt::format(
       "The groups, defined by the variable “{}” ({}), were compared with the network comparison "
-      "test {}, in {} of their "
-      "labels{}, "
-      "in each of which the whole fit was repeated.",
+      "test {}, in {} of their labels{}, in each of which the whole fit was repeated.",
       findings.by, InWords(labels, labels.size()), methods.Cite(CitedPaper::kNetworkComparison),
       Count(comparison.permutations, "permutation"),
       comparison.paired ? " within each set of paired observations" : ""));

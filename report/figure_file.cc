@@ -53,8 +53,7 @@ std::string FigureFile(const std::string& svg, FigureFormat format) {
   if (!problem.empty()) {
     throw InputError(
         "cannot make a {}: {}; it comes with librsvg2-bin (Debian) or librsvg (conda-forge), and "
-        "an "
-        "SVG does not need it",
+        "an SVG does not need it",
         is_png ? "PNG" : "PDF", problem);
   }
   const std::string file = ReadFile(folder.path() / "figure");

@@ -178,7 +178,9 @@ std::string CentralityFinding(const FitFindings& fit) {
 Section EdgeSection(const FitFindings& fit) {
   constexpr size_t kMostRows = 2000;
   std::vector<PairInterval> pairs = PairsOf(fit);
-  std::string lead = "A weight is the log odds ratio of two variables with all others held fixed.";
+  std::string lead =
+      fmt::format("A weight is the log odds ratio of two variables with all others{} held fixed.",
+                  fit.model.machine.hidden() > 0 ? " and the hidden units" : "");
   Grid grid{{"Variable", "Variable", "Weight"}};
   if (HasIntervals(fit)) {
     grid.header.insert(grid.header.end(), {"95% interval", "Kept"});

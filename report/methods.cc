@@ -82,6 +82,16 @@ std::vector<std::string> Outcomes(std::span<const NamedModel* const> models,
   return values;
 }
 
+// The rows of `data` that are in none of the fits.
+size_t RowsLeftOut(const DataTable& data, std::span<const NamedModel* const> models) {
+  size_t left = data.cells.rows();
+  for (const NamedModel* model : models) {
+    const std::optional<double> rows = ParseNumber(Entry(RecordIn(*model).outcome, "rows"));
+    left -= rows ? std::min(left, static_cast<size_t>(*rows)) : left;
+  }
+  return left;
+}
+
 std::vector<std::string> DataSentences(const DataTable& data) {
   std::vector<std::string> sentences;
   std::map<double, size_t> thresholds;
@@ -99,14 +109,19 @@ std::vector<std::string> DataSentences(const DataTable& data) {
   if (std::ranges::any_of(data.variables, blank_is_zero))
     sentences.emplace_back("Blank cells were coded as 0.");
   size_t missing = 0;
-  for (size_t r = 0; r < data.cells.rows(); ++r) missing += data.cells.MissingIn(r);
+  size_t cells = 0;
+  for (size_t r = 0; r < data.cells.rows(); ++r) {
+    if (data.cells.MissingIn(r) == data.cells.columns()) continue;
+    missing += data.cells.MissingIn(r);
+    cells += data.cells.columns();
+  }
   if (missing > 0) {
-    const auto cells = static_cast<double>(data.cells.rows() * data.cells.columns());
     sentences.push_back(fmt::format(
-        "Missing cells ({}, or {:.2g}%) were taken to be missing at random, and all known cells "
+        "Missing cells ({}, or {:.3g}%) were taken to be missing at random, and all known cells "
         "were used.",
-        missing, 100 * static_cast<double>(missing) / cells));
-  } else if (std::ranges::count(data.diagnostics, "missing-cells", &Diagnostic::code) > 0) {
+        missing, 100 * static_cast<double>(missing) / static_cast<double>(cells)));
+  } else if (data.cells.complete() &&
+             std::ranges::count(data.diagnostics, "missing-cells", &Diagnostic::code) > 0) {
     sentences.emplace_back("Rows with a missing cell had been left out.");
   }
   return sentences;
@@ -178,6 +193,10 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
                   hidden > 0 ? " and " + Count(hidden, "hidden unit") : "",
                   models.size() > 1 ? fmt::format("each of {} groups, of ", models.size()) : "",
                   InWords(rows, rows.size())));
+  if (const size_t left = RowsLeftOut(data, models); left > 0) {
+    Add(fmt::format("This leaves out {} without any known cell{}.", Count(left, "row"),
+                    models.size() > 1 ? ", or without a place in the groups" : ""));
+  }
   for (std::string& sentence : DataSentences(data)) Add(std::move(sentence));
   if (data.cells.weighted()) {
     std::vector<std::string> sizes;
@@ -210,8 +229,10 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
         "discovery rate of {} {}.",
         principle, option("alpha"), Cite(CitedPaper::kFalseDiscoveries)));
   } else if (selector == "cif-htest") {
-    Add(fmt::format("Edges were selected by a test of each pair alone, at the level {} {}.",
-                    option("alpha"), Cite(CitedPaper::kConfidence)));
+    Add(fmt::format(
+        "Edges were selected by a test of each pair alone, where twice the p-value had to be below "
+        "{} {}.",
+        option("alpha"), Cite(CitedPaper::kConfidence)));
   } else if (selector == "cif-cv" || selector == "rand-cv") {
     Add(fmt::format(
         "Edges were taken in {}, and their number was chosen among {} by {}-fold cross-validation "

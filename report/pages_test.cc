@@ -125,6 +125,16 @@ TEST_F(PagesTest, TheMethodsFollowTheRecordAndCiteOnlyWhatWasUsed) {
                     Not(HasSubstr("bootstrap"))));
 }
 
+TEST_F(PagesTest, TheMethodsCountTheMissingCellsOfTheRowsThatWereFitted) {
+  data_.cells = {BitMatrix(100, 4), BitMatrix(100, 4)};
+  for (size_t r = 0; r < 19; ++r) {
+    for (size_t c = 0; c < (r < 10 ? 4 : 1); ++c) data_.cells.missing.Set(r, c, true);
+  }
+  EXPECT_THAT(MethodsText(FitFindings{data_, model_, diagnostics_}),
+              AllOf(HasSubstr("90 observations. This leaves out 10 rows without any known cell."),
+                    HasSubstr("Missing cells (9, or 2.5%)")));
+}
+
 TEST_F(PagesTest, StabilityIsGradedAtItsThresholds) {
   const std::vector<StabilityLevel> levels = {{0.05, 85, {}, {0.9, 0.8, 1}, 1}};
   const Stability stability{

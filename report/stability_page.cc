@@ -91,8 +91,7 @@ MethodsParagraph MethodsOf(const StabilityFindings& findings) {
   const std::vector<StabilityLevel>& levels = findings.stability.indices.at(0).levels;
   methods.Add(fmt::format(
       "Its stability was assessed by a case-dropping bootstrap {}: the whole fit was repeated on "
-      "{} "
-      "drawn without replacement, at {} of dropped observations from {} to {}. The correlation "
+      "{} drawn without replacement, at {} of dropped observations from {} to {}. The correlation "
       "stability (CS) coefficient is the largest of those shares at which more than {} of the "
       "subsamples had a Pearson correlation above {} with the index of the full sample.",
       methods.Cite(CitedPaper::kBootnet), Count(findings.stability.subsamples, "subsample"),
