@@ -7,6 +7,7 @@
 #include "cli/figure_flags.h"
 #include "cli/own_data.h"
 #include "core/analyze/centrality.h"
+#include "core/base/check.h"
 #include "core/io/analysis_tables.h"
 #include "report/model_figures.h"
 
@@ -23,15 +24,9 @@ struct CentralityFlags {
   WeightOptions weights;
 };
 
-DataTable LoadRowsToPredict(const CentralityFlags& flags, const NamedModel& model) {
-  DataTable data = LoadDataFor(model, flags.path, Parsed(flags.data), flags.coded);
-  data.diagnostics.clear();
-  ApplyWeights(data, flags.weights);
-  NoticeAll(data.diagnostics);
-  return data;
-}
-
 void RunCentrality(const CentralityFlags& flags, const Context& context) {
+  if (flags.path.empty() && !flags.data.weights.empty())
+    throw InputError("--weights names a column of DATA, and there is no DATA");
   const std::vector<std::string> outputs = CheckFigures(flags.figures);
   for (const std::string& input : {flags.model, flags.path, flags.communities})
     CheckOutputs(outputs, input);
@@ -39,7 +34,8 @@ void RunCentrality(const CentralityFlags& flags, const Context& context) {
   const Communities communities = LoadCommunities(flags.communities, model.variables);
   RequireNetwork(model.variables.size(), model.machine.hidden(), communities);
   std::optional<DataTable> data;
-  if (!flags.path.empty()) data = LoadRowsToPredict(flags, model);
+  if (!flags.path.empty())
+    data = Weighed(LoadDataFor(model, flags.path, Parsed(flags.data), flags.coded), flags.weights);
   const CentralityResult result =
       MeasureCentrality(context, model, communities, data ? &data->cells : nullptr);
   NoticeAll(result.diagnostics);

@@ -30,7 +30,8 @@ std::string Worded(const Diagnostic& diagnostic) {
 }
 
 void NoticeAll(const Diagnostics& diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics) Notice(Worded(diagnostic));
+  for (const Diagnostic& diagnostic : diagnostics)
+    Notice((diagnostic.severity == Severity::kWarning ? "warning: " : "") + Worded(diagnostic));
 }
 
 }  // namespace boltzlab

@@ -28,10 +28,7 @@ void PrintEdges(const EdgesFlags& flags, const Context& context) {
   if (flags.alpha <= 0 || flags.alpha >= 1) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
-  DataTable data = LoadData(flags.path, Parsed(flags.data));
-  data.diagnostics.clear();
-  ApplyWeights(data, flags.weights);
-  NoticeAll(data.diagnostics);
+  const DataTable data = Weighed(LoadData(flags.path, Parsed(flags.data)), flags.weights);
   const PairTables counts(context, data.cells);
   NoticeAll(Cautions(data, counts));
   std::optional<WeightedPairs> weighted;

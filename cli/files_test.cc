@@ -27,6 +27,13 @@ TEST_F(FilesTest, AModelKnowsThatAnEmptyCellWasZero) {
   EXPECT_EQ(Output("score model.json ticks.csv"), Output("score model.json bits.csv --coded"));
 }
 
+TEST_F(FilesTest, AWarningStandsOutFromTheNotices) {
+  WriteFile(folder_ / "a.csv", "a,b\n1,0\n2,1\n1,1\n2,0\n");
+  EXPECT_THAT(Shell(Program() + "edges a.csv").err,
+              testing::AllOf(testing::HasSubstr("boltzlab: warning: column 'a': it is a guess"),
+                             testing::HasSubstr("boltzlab: coding: ")));
+}
+
 TEST_F(FilesTest, ACountOfRowsIsTheRowsRepeated) {
   WriteFile(folder_ / "counts.csv", "a,b,n\n0,0,3\n1,0,1\n0,1,0\n1,1,2\n");
   WriteFile(folder_ / "rows.csv", "a,b\n0,0\n0,0\n0,0\n1,0\n1,1\n1,1\n");

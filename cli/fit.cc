@@ -111,7 +111,6 @@ void RunFit(FitFlags& flags, const Context& context) {
   NoticeAll(fit.diagnostics);
 
   OutputFiles files;
-
   files.Add(flags.output, ToJson(fit.model));
   if (!flags.edges.empty()) files.Add(flags.edges, EdgesAsCsv(fit.model));
   if (!flags.graphml.empty()) files.Add(flags.graphml, ToGraphMl(fit.model));
@@ -135,7 +134,6 @@ Command FitCommand() {
        "boltzlab fit data.csv -o model.json --select l1-ebic --bootstrap 500 --edges edges.csv",
        "boltzlab fit data.csv -o rbm.json --hidden 20"},
       {{"-o,--output", &flags->output, "The model file to write", {}, true},
-
        {"--edges", &flags->edges, "Write the edge list as CSV"},
        {"--graphml", &flags->graphml, "Write the network as GraphML"},
        {"--spins", &flags->spins, "Write the parameters in -1/+1 coding, as CSV"},

@@ -56,4 +56,11 @@ NamedModel LoadModel(const std::string& path) {
   return model;
 }
 
+DataTable Weighed(DataTable data, const WeightOptions& options) {
+  data.diagnostics.clear();
+  ApplyWeights(data, options);
+  NoticeAll(data.diagnostics);
+  return data;
+}
+
 }  // namespace boltzlab

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/command.h"
+#include "core/data/weight_kinds.h"
 #include "core/io/model_file.h"
 #include "core/io/table_options.h"
 #include "core/kernels/context.h"
@@ -22,6 +23,9 @@ LabelledTable LoadLabelled(const std::string& path, ReadOptions options);
 DataTable LoadDataFor(const NamedModel& model, const std::string& path, ReadOptions options,
                       bool coded);
 NamedModel LoadModel(const std::string& path);
+
+// After ApplyWeights, whose notices it prints.
+DataTable Weighed(DataTable data, const WeightOptions& options);
 
 }  // namespace boltzlab
 

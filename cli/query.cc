@@ -38,11 +38,7 @@ void AddWeightedQueryFlags(Command& command, QueryFlags& flags) {
 }
 
 DataTable LoadWeighted(const QueryFlags& flags, const NamedModel& model, const std::string& path) {
-  DataTable data = LoadDataFor(model, path, Parsed(flags.data), flags.coded);
-  data.diagnostics.clear();
-  ApplyWeights(data, flags.weights);
-  NoticeAll(data.diagnostics);
-  return data;
+  return Weighed(LoadDataFor(model, path, Parsed(flags.data), flags.coded), flags.weights);
 }
 
 DataTable LoadAligned(const QueryFlags& flags, const NamedModel& model, const std::string& path,
