@@ -8,6 +8,7 @@ if(DEFINED ENV{BOLTZLAB_LIBRARY})  # A libboltzlab.so that was built from these 
 else()
   # engine/ holds links to the repository's sources, which `R CMD build` turns into copies.
   set(BOLTZLAB_SHARED OFF CACHE BOOL "")
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   add_subdirectory(engine)
 endif()
 find_package(Threads REQUIRED)
