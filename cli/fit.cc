@@ -137,7 +137,6 @@ void RunFit(FitFlags& flags, const Context& context) {
   NoticeAll(fit.diagnostics);
 
   OutputFiles files;
-
   files.Add(flags.output, ToJson(fit.model));
   if (!flags.edges.empty()) files.Add(flags.edges, EdgesAsCsv(fit.model));
   if (!flags.graphml.empty()) files.Add(flags.graphml, ToGraphMl(fit.model));
