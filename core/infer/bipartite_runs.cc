@@ -65,4 +65,14 @@ BipartiteRun AnnealInRounds(const Context& context, const Bipartite& rbm,
   }
 }
 
+LogZEstimate RepeatRound(const Context& context, const Bipartite& rbm,
+                         std::span<const MeanField> bases, const BipartiteRun& pilot, Rng rng) {
+  constexpr double kMostVariance = 3;  // Of a team's weight, over its squared mean.
+  BipartiteRun run{{context, rbm, bases, pilot.teams, rng}, pilot.teams, 2 * pilot.steps};
+  Weigh(run);
+  run.log_z.converged = pilot.log_z.converged &&
+                        Square(run.log_z.error) * static_cast<double>(run.teams) <= kMostVariance;
+  return run.log_z;
+}
+
 }  // namespace boltzlab

@@ -38,6 +38,11 @@ BipartiteRun AnnealInRounds(const Context& context, const Bipartite& rbm,
                             std::span<const MeanField> bases, RoundLimits limits, Rng rng,
                             const std::function<bool(BipartiteRun&)>& enough);
 
+// A round that missed the heavy weights has a small spread and a low sum, so one that was chosen
+// for its spread is biased. This is the sum from a fresh round, with twice the steps of `pilot`.
+LogZEstimate RepeatRound(const Context& context, const Bipartite& rbm,
+                         std::span<const MeanField> bases, const BipartiteRun& pilot, Rng rng);
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_INFER_BIPARTITE_RUNS_H_

@@ -122,9 +122,10 @@ std::optional<LogZEstimate> DeepRows::LogSum(const Context& context, size_t row,
   const std::optional<Unknown> unknown = UnknownOf(context, row, fields, rng);
   if (!unknown) return std::nullopt;
   const auto precise = [&](const BipartiteRun& run) { return run.log_z.error <= precision; };
-  return AnnealInRounds(context, unknown->rbm, unknown->modes.heavy, {SweepsFor(*unknown)}, rng,
-                        precise)
-      .log_z;
+  const std::span<const MeanField> bases = unknown->modes.heavy;
+  const BipartiteRun pilot =
+      AnnealInRounds(context, unknown->rbm, bases, {SweepsFor(*unknown) / 3}, rng, precise);
+  return RepeatRound(context, unknown->rbm, bases, pilot, rng.Fork("repeat"));
 }
 
 std::optional<Samples> DeepRows::Draw(const Context& context, size_t row, size_t count,

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/base/statistics.h"
 #include "core/base/testing.h"
 #include "core/infer/conditionals.h"
 #include "core/infer/likelihood.h"
@@ -88,10 +89,24 @@ TEST(DeepRows, SumsAreWithinTheirErrors) {
     const LogZEstimate sum =
         forced.deep.LogSum(Kernels::Best(), r, forced.Fields(r), 0.1, Rng(r)).value();
     EXPECT_TRUE(sum.converged);
-    EXPECT_LE(sum.error, 0.1);
+    EXPECT_LE(sum.error, 0.2);
     squares += Square((sum.value - forced.ExactSum(r)) / sum.error);
   }
   EXPECT_NEAR(std::sqrt(squares / 150), 1, 0.3);
+}
+
+// The round that first looks precise is low on average.
+TEST(DeepRows, TheMeanOverManyRowsHasNoBias) {
+  Rng rng(6);
+  const ForcedRows forced(Randomized(BoltzmannMachine::Deep(20, {12, 40}), 0.5, Rng(1)),
+                          {BitMatrix::Random(600, 20, 0.5, rng)}, 1 << 18);
+  std::vector<double> misses;
+  for (size_t r = 0; r < forced.data.rows(); ++r) {
+    const LogZEstimate sum =
+        forced.deep.LogSum(Kernels::Best(), r, forced.Fields(r), 0.1, Rng(r)).value();
+    misses.push_back(sum.value + Square(sum.error) / 2 - forced.ExactSum(r));
+  }
+  EXPECT_NEAR(MomentsOf(misses).mean, 0, 3 * MomentsOf(misses).se());
 }
 
 TEST(DeepRows, ConditionalsAgreeWithExactOnes) {

@@ -38,15 +38,19 @@ const Learner& DeepLearnerFor(const FitOptions& options, const BoltzmannMachine&
                                   .title = "mean field and persistent chains",
                                   .options = {"rate", "epochs", "batch"},
                                   .fit = TrainLayersTogether};
-  const Learner& usual = LearnerFor(options, machine, data);
-  if (usual.name != "ml") return stochastic;
+  static const Learner exact = [] {
+    Learner learner = RowNamed(Learners(), "ml");
+    learner.options = {"batch"};  // Of the pre-training.
+    return learner;
+  }();
+  if (LearnerFor(options, machine, data).name != "ml") return stochastic;
   if (!ExactFit(machine, data, 1).possible()) {
     throw InputError(Diagnostic{.code = "unsuitable-learner",
                                 .option = "learner",
                                 .message = "ml cannot sum over layers this large and dense",
                                 .remedies = {{"learner", "auto"}}});
   }
-  return usual;
+  return exact;
 }
 
 }  // namespace
@@ -82,6 +86,10 @@ void ValidateLayers(const FitOptions& options) {
   }
   if (options.learner != "auto" && options.learner != "ml" && options.learner != "pcd") {
     refuse("learner", options.learner + " cannot fit layers", {{"learner", "auto"}});
+  }
+  if (options.learner == "ml" && (options.rate || options.epochs)) {
+    refuse(options.rate ? "rate" : "epochs", "does not apply to exact likelihood",
+           {{"learner", "pcd"}});
   }
 }
 

@@ -44,7 +44,13 @@ bool OutweighZ(const Observations& rows, const Likelihood& score) {
   return false;
 }
 
-Diagnostics VerdictOn(const Likelihood& score, double precision) {
+Diagnostics VerdictOn(const Likelihood& score, const LogZEstimate& z, double precision) {
+  if (!score.converged && z.converged) {
+    return {Warning("not-converged",
+                    "not converged: ln Z is sound, but annealing did not pass its checks in "
+                    "summing out the unknown units of some rows. The score may be too low, by "
+                    "more than its error")};
+  }
   if (!score.converged) {
     return {Warning("not-converged",
                     fmt::format("not converged: annealing reached its cap before its checks "
@@ -106,7 +112,7 @@ Scores ScoreTables(const Context& context, const BoltzmannMachine& machine,
                   "annealing missed a mode. The score is not converged; leave it out")};
       result.diagnostics[0].option = "log-z";
     } else {
-      result.diagnostics = VerdictOn(result.likelihood, options.precision);
+      result.diagnostics = VerdictOn(result.likelihood, z, options.precision);
     }
   }
   return scores;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "experiments/claims/analysis.h"
 #include "experiments/studies/layers/layers.h"
@@ -36,9 +37,19 @@ Grid GainsOfCif(const std::vector<SettingRows>& settings) {
   return grid;
 }
 
+// Between the forward and the reverse estimate.
+std::string WidestGap(const SettingRows& setting) {
+  double widest = 0;
+  for (size_t r = 0; setting.mnist && r < setting.rows.size(); ++r) {
+    widest = std::max(widest, std::abs(setting.rows.Number(r, "log_z_reverse") -
+                                       setting.rows.Number(r, "log_z_forward")));
+  }
+  return widest == 0 ? "exact" : fmt::format("{:.2f}", widest);
+}
+
 Grid FullAndTested(const std::vector<SettingRows>& settings) {
   Grid grid{{"Setting", "All edges", "Their log-likelihood", "Edges of CIF-Htest", "Its gain",
-             "Converged"}};
+             "Converged", "Widest gap in ln Z"}};
   for (const SettingRows& setting : settings) {
     const Table& rows = setting.rows;
     const Table full = rows.Where({{"arm", "full"}});
@@ -48,7 +59,8 @@ Grid FullAndTested(const std::vector<SettingRows>& settings) {
          MeanWithHalfWidth(ByReplicate(full, "loglik_test"), digits),
          fmt::format("{:.0f}", MeanOf(rows.Where({{"arm", "htest"}}), "edges").value),
          MeanWithHalfWidth(Gains(rows, "htest", Cell(), "full", 1), digits),
-         fmt::format("{} of {}", rows.Where({{"converged", 1}}).size(), rows.size())});
+         fmt::format("{} of {}", rows.Where({{"converged", 1}}).size(), rows.size()),
+         WidestGap(setting)});
   }
   return grid;
 }
@@ -86,7 +98,8 @@ Section ReportSection(const Results& results) {
   article.we_found = Headline(results);
   article.we_found.emplace_back(Paragraph{
       "The machine with every edge, and what CIF-Htest keeps of it. A small fit has converged if "
-      "its moments match its sample's, and a score on MNIST if its annealing has."});
+      "its moments match its sample's, and a score on MNIST if its annealing has. The gap is "
+      "between the forward and the reverse estimate."});
   article.we_found.emplace_back(FullAndTested(SettingsIn(results)));
   return article.ToSection();
 }
