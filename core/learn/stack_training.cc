@@ -261,7 +261,8 @@ class StackTrainer {
   // One step's decay would be lost in a float's rounding, so it is saved up.
   void Decay(double amount) {
     constexpr double kWorthApplying = 1e-3;
-    if ((decay_ += amount) < kWorthApplying) return;
+    decay_ += amount;
+    if (decay_ < kWorthApplying) return;
     const auto factor = static_cast<float>(1 / (1 + std::exchange(decay_, 0)));
     for (LayerStack::Connection& connection : stack_.connections) {
       for (float& weight : connection.weights.flat()) weight *= factor;
