@@ -57,8 +57,10 @@ class Forecaster {
   double Predict() {
     for (size_t i = 0; i < graph_.nodes.size(); ++i) {
       if (!untimed_[i]) continue;
-      const auto known = std::ranges::find_if(
-          kinds_of_[i], [](const TaskKind* kind) { return kind->declared > 0; });
+      // Trivial tasks say nothing of one that is far larger.
+      const auto known = std::ranges::find_if(kinds_of_[i], [&](const TaskKind* kind) {
+        return kind->declared > graph_.nodes[i].cost / 1000;
+      });
       const double scale =
           known == kinds_of_[i].end() ? 1 : (*known)->measured / (*known)->declared;
       forecast_.seconds[i] = scale * graph_.nodes[i].cost;

@@ -156,5 +156,16 @@ TEST(ForecastRun, FindsAStepThatCostsFarMoreThanItDeclares) {
   EXPECT_NEAR(std::reduce(forecast.seconds.begin(), forecast.seconds.end()), 32.5, 1e-6);
 }
 
+TEST(ForecastRun, DoesNotStartALongTaskBecauseATrivialOneWasQuick) {
+  Graph graph;
+  AddTask(graph, "a/header", {});
+  AddTask(graph, "a/search", {});
+  graph.nodes.back().cost = 100;
+  const Forecast forecast =
+      ForecastRun(graph, {true, true}, [](size_t node) { return node == 0 ? 1e-6 : 120; });
+  EXPECT_LT(forecast.spent_s, 1);
+  EXPECT_EQ(forecast.seconds[1], 100);
+}
+
 }  // namespace
 }  // namespace boltzlab
