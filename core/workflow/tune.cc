@@ -306,7 +306,7 @@ class Searcher {
 }  // namespace
 
 double UsualBudget(size_t rows, size_t columns) {
-  return std::clamp(0.04 * std::sqrt(static_cast<double>(rows * columns)), 1.0, 600.0);
+  return std::clamp(0.12 * std::sqrt(static_cast<double>(rows * columns)), 1.0, 600.0);
 }
 
 Tuning Search(const Context& context, const Observations& data, const FitOptions& options,

@@ -141,7 +141,7 @@ Study MakeStudy() {
                        {"likelihood.effort",
                         Origin::kOurs,
                         Real(1e-3, 100),
-                        {"1", "0.1"},
+                        {"1", "0.03"},
                         "multiplies the default budget of fit --tune, and the time to score"}},
           .tables = {ScoreSchema(), AbsentSchema()},
           .plan = PlanTasks,
