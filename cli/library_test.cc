@@ -53,7 +53,9 @@ TEST_F(LibraryTest, EveryOptionOfFitGivesTheProgramsFiles) {
       {"--select rand-cv --folds 2 --candidates 3",
        {.select = "rand-cv", .folds = 2, .candidates = 3}},
       {"--hidden 2 --learner cd --rate 0.3 --epochs 7 --batch 9",
-       {.learner = "cd", .hidden = 2, .rate = 0.3, .epochs = 7, .batch = 9}}};
+       {.learner = "cd", .hidden = 2, .rate = 0.3, .epochs = 7, .batch = 9}},
+      {"--layers 2,1", {.layers = {2, 1}}},
+      {"--tune --budget 0.05", {.tune = true, .budget = 0.05}}};
   std::string all_flags;
   for (const auto& [flags, options] : cases) {
     const Model model = Model::Fit(data, options);

@@ -13,8 +13,7 @@ Communities CommunitiesIn(std::string_view text, Diagnostics& diagnostics) {
 TEST(CommunitiesTest, ReadsThemAsPeopleWriteThem) {
   for (const char* text : {
            "sleep,body\nlow mood,mind\n=café,body",
-           "\xEF\xBB\xBFvariable;community\r\n'=café;body\r\n\r\nSleep ; body\r\nlow "
-           "mood;mind;\r\n",
+           "\uFEFFvariable;community\r\n'=café;body\r\n\r\nSleep ; body\r\nlow mood;mind;\r\n",
            "# Scales\nscale\titem\nbody\tsleep\nmind\tlow mood\nBody\t=caf\xE9\n",
            "sleep  body\n\"low mood\" mind\n=café body\nsleep body\n",
            "\"\",node,Group\n1,sleep,body\n2,low mood,mind\n3,=café,body\n",

@@ -33,8 +33,8 @@ std::vector<uint32_t> FitInLanes(const Context& context, const Observations& dat
   for (size_t i = 0; auto& fit : FollowPathsInLanes(context, part, price, options.patience)) {
     const uint32_t column = varying[i++];
     if (fit) {
-      for (uint32_t& input : fit->inputs) input = varying[input];
       nodes[column] = std::move(*fit);
+      for (uint32_t& input : nodes[column].inputs) input = varying[input];
     } else {
       left.push_back(column);
     }

@@ -114,7 +114,7 @@ void TuningPath::Relax(size_t legs, size_t steps) {
     if (!hidden) trial.edge_threshold /= std::sqrt(2);
     if (!task_->given_l2) trial.l2 /= 3;
   }
-  std::tie(descent, trial) = std::move(*best);
+  std::tie(descent, trial) = std::move(best).value();
 }
 
 void TuningPath::PlantForest() {

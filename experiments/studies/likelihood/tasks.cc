@@ -70,9 +70,9 @@ Tuning TuneOnRows(TaskContext context, const double& budget, const BitMatrix& tr
   FitMachine(serial, {training}, options, Rng(options.seed), Checking::kIfTheLearnerDoes, &tuned);
   // The search leaves constant columns out, and they add the same to every model.
   if (const TuningFinalist* plain = FinalistOf(tuned, "independent")) {
-    const double constant =
-        ScoreRows(serial, plain->machine, held_out, {}).likelihood.mean - *plain->trial.likelihood;
-    for (TuningFinalist& finalist : tuned.finalists) *finalist.trial.likelihood += constant;
+    const double constant = ScoreRows(serial, plain->machine, held_out, {}).likelihood.mean -
+                            plain->trial.likelihood.value();
+    for (TuningFinalist& finalist : tuned.finalists) finalist.trial.likelihood.value() += constant;
   }
   return tuned;
 }
@@ -132,7 +132,7 @@ Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& t
   }
   const std::optional<double> published = SetNamed(which.data).published;
   table.Add({which.data, which.family, chosen, finalist->trial.hidden, finalist->trial.edges,
-             finalist->trial.l2, finalist->seconds, *finalist->trial.likelihood,
+             finalist->trial.l2, finalist->seconds, finalist->trial.likelihood.value(),
              with(std::max({score.log_z, score.log_z_forward, score.log_z_reverse})),
              with(score.log_z_forward), with(score.log_z_reverse), score.error, score.rows_se,
              NameOf(score.method), score.converged, raise, raise_se,
