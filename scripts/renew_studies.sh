@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Runs the studies that go beyond the papers, and keeps their reports and tables in results/.
+# They need the benchmark sets and MNIST: scripts/renew_studies.sh DATA_FOLDER [STUDY...]
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+(($#)) || { echo "usage: $0 DATA_FOLDER [likelihood] [layers]" >&2; exit 2; }
+data=$(realpath "$1")
+studies=("${@:2}")
+((${#studies[@]})) || studies=(likelihood layers)
+
+for study in "${studies[@]}"; do
+  "$root/scripts/reproduce.sh" --profile deep --only "$study" --offline --data "$data" \
+    --out "$build/$study"
+  kept=$root/results/$study
+  rm -rf "$kept"
+  mkdir -p "$kept"
+  (cd "$build/$study" && cp -r --parents run.json timing.csv tables report.md figures/*.svg "$kept")
+  find "$kept" -name '*.csv' -size +100k -exec gzip --best --no-name {} +
+  sed -Ei 's/ \[Data\]\(figures.*//' "$kept/report.md"
+done
+echo "Bring docs/models.md and the README up to date, and commit results/."
