@@ -124,7 +124,7 @@ void RunFit(FitFlags& flags, const Context& context) {
   if (!flags.validation.empty()) flags.shared.fit.validation = std::make_shared<Observations>();
   const bool resampled =
       (ShowsIntervals(flags.figures) && !flags.shared.fit.tune) || flags.tables.any();
-  if (flags.tables.any()) RefuseTuning(flags.shared.fit);
+  if (flags.tables.any() || DrawsDifferences(flags.figures)) RefuseTuning(flags.shared.fit);
   flags.shared.fit.bootstrap = flags.bootstrap.value_or(resampled ? kUsualResamples : 0);
   CheckBeforeFit(flags);
 

@@ -236,8 +236,10 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
   Add(LearningSentence(models));
   if (record.outcome.contains("steps") && !record.outcome.contains("tune_budget")) {
     Add(fmt::format(
-        "Learning was stopped early, by the pseudo-likelihood of {} other observations.",
-        Entry(record.outcome, "validation_rows")));
+        "Learning was stopped early, by the pseudo-likelihood of {} other observations{}.",
+        Entry(record.outcome, "validation_rows"),
+        Entry(record.outcome, "steps") == "0" ? ", which no step improved: the model is untrained"
+                                              : ""));
   }
   last_sentence_ = fmt::format("The analysis used boltzlab {}, with the random seed {}.",
                                record.version, Entry(record.options, "seed"));
@@ -276,7 +278,7 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
         Entry(record.outcome, "validation_rows")));
     if (Entry(record.outcome, "tune_chosen").find("threshold") != std::string::npos) {
       Add(std::string("Edges between variables had a concave sparsity penalty") +
-          (option("l2").empty() ? " in place of the ridge penalty below." : " as well."));
+          (option("l2").empty() ? ", and no other." : " as well."));
     }
   } else if (selector == "given") {
     Add("The edges were specified in advance.");

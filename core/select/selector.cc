@@ -33,7 +33,7 @@ const Selector& SelectorFor(const FitOptions& options) {
 
 bool KeepsSelectorEstimates(const FitOptions& options) {
   return !options.select.empty() && SelectorFor(options).estimates && !options.refit &&
-         options.hidden == 0 && options.learner == "auto" && !options.l2;
+         options.hidden == 0 && options.learner == "auto" && !options.l2 && !options.validation;
 }
 
 }  // namespace boltzlab

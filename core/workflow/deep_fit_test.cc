@@ -28,6 +28,14 @@ TEST(DeepFit, ASmallMachineIsFittedExactlyAroundConstantColumnsAndMissingCells) 
   EXPECT_GT(PlainLogLikelihood(fit.model.machine, data.cells), -0.95 * 4 * std::log(2) + 0.45);
 }
 
+TEST(DeepFit, HiddenUnitsThatAddNothingGetAWarning) {
+  const DataTable data{{{"a"}, {"b"}, {"c"}, {"d"}, {"e"}}, {ChainRows(300, 5, 3, Rng(1))}};
+  const auto idle = testing::Contains(Says("the hidden units add nothing"));
+  for (const FitOptions& options : {WithLayers({3, 2}, {.l2 = 10}), {.hidden = 3, .l2 = 10}})
+    EXPECT_THAT(Fit(Kernels::Best(), data, options).diagnostics, idle);
+  EXPECT_THAT(Fit(Kernels::Best(), data, WithLayers({3, 2})).diagnostics, testing::Not(idle));
+}
+
 TEST(DeepFit, TheTestKeepsTheEdgesOfColumnsThatDependOnOthers) {
   // Six columns in a chain, and six of noise.
   Rng rng(1);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/text.h"
 #include "core/data/row_weights.h"
@@ -12,6 +13,11 @@
 
 namespace boltzlab {
 namespace {
+
+size_t EdgesAmongVariables(const BoltzmannMachine& machine) {
+  return std::ranges::count_if(machine.edges(),
+                               [&](Edge edge) { return edge.b < machine.visible(); });
+}
 
 Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& options) {
   const std::vector<size_t> starts = machine.LayerStarts();
@@ -30,8 +36,7 @@ Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& opt
 Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
   if (!machine.layers().empty()) return DescribeLayers(machine, options);
   const size_t n = machine.visible();
-  const size_t edges =
-      std::ranges::count_if(machine.edges(), [&](Edge edge) { return edge.b < n; });
+  const size_t edges = EdgesAmongVariables(machine);
   Diagnostic note =
       Note("selection", fmt::format("selector {}: {} of {}", SelectorFor(options).name, edges,
                                     Count(n * (n - 1) / 2, "edge")));
@@ -146,6 +151,25 @@ bool HasFalseTail(const MomentCheck& check, double rows) {
   return check.beyond_row_sums > std::max(1e-3, 20 / rows);
 }
 
+// Such units match their own moments, so the check cannot tell.
+bool HasOnlyIdleHiddenUnits(const BoltzmannMachine& machine) {
+  constexpr double kIdleWeight = 1e-3;
+  const size_t n = machine.visible();
+  for (size_t k = 0; const Edge edge : machine.edges()) {
+    if (std::abs(machine.weights()[k++]) > kIdleWeight && edge.a < n && edge.b >= n) return false;
+  }
+  return machine.hidden() > 0;
+}
+
+Diagnostic DescribeIdleUnits(const Learned& fit, const FitOptions& options) {
+  std::vector<Remedy> remedies;
+  if (options.rate) remedies.push_back({"rate", "", fmt::format("below {:.3g}", *options.rate)});
+  if (fit.l2 > 0) remedies.push_back({"l2", "", fmt::format("below {:.3g}", fit.l2)});
+  return Warning("idle-hidden-units",
+                 "the hidden units add nothing: all their weights to the variables are near 0",
+                 remedies);
+}
+
 template <class Value>
 RecordedValue Recorded(const Value& value) {
   return value;
@@ -188,6 +212,8 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
   lines.push_back(DescribeLearning(fit));
   if (options.validation && !options.tune) lines.push_back(DescribeStopping(fit, options));
   lines.push_back(DescribeCheck(*check, fit, options, data));
+  if (!fit.weights_dropped && HasOnlyIdleHiddenUnits(fit.machine))
+    lines.push_back(DescribeIdleUnits(fit, options));
   if (HasFalseTail(*check, EffectiveRows(data.cells))) {
     lines.push_back(Warning(
         "false-tail",
@@ -195,7 +221,9 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
             "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
             100 * check->beyond_row_sums),
         {{"select", "full", "if the columns constrain each other, as one-hot ones do"}}));
-    if (options.graph || options.tune || !options.layers.empty() ||
+    const size_t n = fit.machine.visible();
+    const bool has_all = EdgesAmongVariables(fit.machine) == n * (n - 1) / 2;
+    if (options.graph || options.tune || !options.layers.empty() || has_all ||
         SelectorFor(options).name == "full")
       lines.back().remedies.clear();
   }

@@ -97,6 +97,15 @@ TEST(TuneTest, ValidationRowsStopAFitBeforeItLearnsNoise) {
   EXPECT_GT(score(), unstopped + 0.3);
 }
 
+TEST(TuneTest, ValidationRowsRefitTheEdgesOfTheLasso) {
+  const FitOptions options{
+      .select = "l1-ebic",
+      .epochs = 100,
+      .validation = std::make_shared<Observations>(Observations{ChainRows(200, 4, 3, Rng(2))})};
+  const Learned fit = FitMachine(Kernels::Best(), {ChainRows(300, 4, 3, Rng(1))}, options, Rng(0));
+  EXPECT_GT(fit.summary.iterations, 0);
+}
+
 TEST(TuneTest, OptionsAtOddsWithASearchAreRefused) {
   const auto rows = std::make_shared<Observations>();
   for (const FitOptions& options : std::vector<FitOptions>{{.budget = 1},

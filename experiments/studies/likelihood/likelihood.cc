@@ -82,8 +82,6 @@ std::string PlanFound(const std::string& name, const Settings& settings, DataCat
       validation.value_or(*test).columns != training->columns) {
     return "its files differ in their columns";
   }
-  if (const size_t known = SetNamed(name).variables; known > 0 && known != training->columns)
-    return fmt::format("not the {} variables of the published set", known);
   if (!validation && training->rows < 2) return "one row and no validation file";
   const std::string unit = "likelihood/" + name;
   const auto part = [&](const char* task, bool held_out) {

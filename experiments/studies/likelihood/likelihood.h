@@ -17,7 +17,8 @@ Study MakeStudy();
 
 struct KnownSet {
   std::string_view name;
-  size_t variables = 0;             // 0 if there is no published figure.
+  size_t variables = 0;  // Both 0 if there is no published figure.
+  size_t test_rows = 0;
   std::optional<double> published;  // The best mean test log-likelihood that we could read.
   // False if that figure is of other rows, and so is shown but not counted.
   bool comparable = true;
@@ -27,6 +28,8 @@ struct KnownSet {
 std::span<const KnownSet> KnownSets();
 // An unknown name has no published figure.
 KnownSet SetNamed(std::string_view name);
+// None for a table that has the name of a known set, and not its size.
+std::optional<double> PublishedFor(std::string_view name, size_t test_rows, size_t variables);
 
 // Of the chosen models, on the sets that have a comparable figure.
 struct Standing {

@@ -27,23 +27,29 @@ TEST(LikelihoodStudy, ItTakesAnySetInTheFolderAndNamesThoseItLacks) {
     WriteFile(folder / file, text);
   const Results results = RunStudy(MakeStudy(), Profile::kDeep, {"effort=0.1"}, folder.path());
   const Table chosen = results.tables.at("likelihood").Where({{"chosen", true}});
-  ASSERT_EQ(chosen.size(), 1);
+  ASSERT_EQ(chosen.size(), 2);
+  EXPECT_EQ(StandingOf(chosen).sets, 0) << "This is not the published dna.";
   EXPECT_NEAR(chosen.Number(0, "loglik"), -std::log(2), 0.1);
   const std::string headline = std::get<Paragraph>(Headline(results)[0]).text;
-  EXPECT_THAT(headline, testing::HasSubstr("baudio (not found)"));
+  EXPECT_THAT(headline, testing::ContainsRegex("Not found: .*baudio"));
   EXPECT_THAT(headline, testing::HasSubstr("half (no test file)"));
-  EXPECT_THAT(headline, testing::HasSubstr("dna (not the 180 variables"));
+}
+
+TEST(LikelihoodStudy, APublishedFigureIsOfATableOfOneSize) {
+  EXPECT_TRUE(PublishedFor("nltcs", 3236, 16));
+  EXPECT_FALSE(PublishedFor("nltcs", 400, 16));
+  EXPECT_FALSE(PublishedFor("nltcs", 3236, 15));
 }
 
 TEST(LikelihoodStudy, OnlyChosenModelsWithAComparableFigureAreCounted) {
-  Table rows({"data", "chosen", "loglik", "rows_se", "converged", "loglik_raise"});
-  rows.Add({"plants", true, -12.5, 0.1, true, ""});
-  rows.Add({"jester", true, -51.2, 0.1, true, ""});
-  rows.Add({"bbc", true, -240, 0.1, false, ""});
-  rows.Add({"ad", true, -15.9, 0.1, true, ""});
-  rows.Add({"ad", false, -15, 0.1, true, ""});
-  rows.Add({"cr52", true, -84, 0.1, false, -85});
-  rows.Add({"mnist", true, -80, 0.1, true, ""});
+  Table rows({"data", "chosen", "loglik", "rows_se", "converged", "loglik_raise", "published"});
+  rows.Add({"plants", true, -12.5, 0.1, true, "", -12.81});
+  rows.Add({"jester", true, -51.2, 0.1, true, "", -51.29});
+  rows.Add({"bbc", true, -240, 0.1, false, "", -248.34});
+  rows.Add({"ad", true, -15.9, 0.1, true, "", -15.5});
+  rows.Add({"ad", false, -15, 0.1, true, "", -15.5});
+  rows.Add({"cr52", true, -84, 0.1, false, -85, -84.59});
+  rows.Add({"mnist", true, -80, 0.1, true, "", -86.35});
   const Standing standing = StandingOf(rows);
   EXPECT_EQ(std::tuple(standing.sets, standing.ahead, standing.clearly_ahead, standing.far_behind),
             std::tuple(5, 3, 1, 1));

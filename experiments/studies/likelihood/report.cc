@@ -33,13 +33,35 @@ double LeastFlattering(const Table& rows, size_t r) {
   return std::min(rows.Number(r, "loglik"), raise.is_number() ? raise.number() : 0);
 }
 
+std::optional<double> PublishedIn(const Table& rows, size_t r) {
+  const Cell& published = rows.At(r, "published");
+  return published.is_number() ? std::optional(published.number()) : std::nullopt;
+}
+
+// The sets that were not found come last, under one reason.
+std::string LeftOut(const Table& absent) {
+  std::vector<std::string> faulty;
+  std::vector<std::string> missing;
+  for (size_t r = 0; r < absent.size(); ++r) {
+    const std::string name = absent.Text(r, "data");
+    const std::string reason = absent.Text(r, "reason");
+    if (reason == "not found") {
+      missing.push_back(name);
+    } else {
+      faulty.push_back(fmt::format("{} ({})", name, reason));
+    }
+  }
+  return (faulty.empty() ? "" : fmt::format(" Left out: {}.", Join(faulty, ", "))) +
+         (missing.empty() ? "" : fmt::format(" Not found: {}.", Join(missing, ", ")));
+}
+
 Grid ChosenModels(const Results& results) {
   const Table rows = results.tables.at("likelihood").Where({{"chosen", true}});
   Grid grid{{"Set", "Model", "Test", "Error over rows", "Converged", "RAISE", "Published",
              "Lead (%)", "CPU (s)"}};
   for (size_t r = 0; r < rows.size(); ++r) {
     const std::string name = rows.Text(r, "data");
-    const std::optional<double> published = SetNamed(name).published;
+    const std::optional<double> published = PublishedIn(rows, r);
     const double test = LeastFlattering(rows, r);
     grid.rows.push_back(
         {name, rows.Text(r, "family"), Digits(rows, r, "loglik"), Digits(rows, r, "rows_se"),
@@ -77,15 +99,14 @@ Standing StandingOf(const Table& rows) {
   const Table chosen = rows.Where({{"chosen", true}});
   Standing standing;
   for (size_t r = 0; r < chosen.size(); ++r) {
-    const std::string name = chosen.Text(r, "data");
-    const KnownSet set = SetNamed(name);
-    if (!set.published || !set.comparable) continue;
-    const double lead = LeastFlattering(chosen, r) - *set.published;
+    const std::optional<double> published = PublishedIn(chosen, r);
+    if (!published || !SetNamed(chosen.Text(r, "data")).comparable) continue;
+    const double lead = LeastFlattering(chosen, r) - *published;
     ++standing.sets;
     standing.ahead += lead > 0 ? 1 : 0;
     standing.clearly_ahead +=
         lead > 2 * chosen.Number(r, "rows_se") && chosen.Number(r, "converged") != 0 ? 1 : 0;
-    standing.far_behind += lead < 0.02 * *set.published ? 1 : 0;
+    standing.far_behind += lead < 0.02 * *published ? 1 : 0;
   }
   return standing;
 }
@@ -98,16 +119,11 @@ std::vector<Block> Headline(const Results& results) {
   if (standing.sets > 0) {
     text += fmt::format(
         " Of {} with a published figure, the model chosen on validation rows is ahead on {}, by "
-        "its least flattering estimate, and more than 2% behind on {}. Of the leads, {} are "
+        "its least flattering estimate, and more than 2% behind on {}. On {} the lead is "
         "converged and above two errors over the rows.",
         standing.sets, standing.ahead, standing.far_behind, standing.clearly_ahead);
   }
-  const Table& absent = results.tables.at("likelihood_absent");
-  std::vector<std::string> names;
-  for (size_t r = 0; r < absent.size(); ++r)
-    names.push_back(fmt::format("{} ({})", absent.Text(r, "data"), absent.Text(r, "reason")));
-  if (!names.empty()) text += fmt::format(" Left out: {}.", Join(names, ", "));
-  return {Paragraph{text}};
+  return {Paragraph{text + LeftOut(results.tables.at("likelihood_absent"))}};
 }
 
 Section ReportSection(const Results& results) {
@@ -119,8 +135,10 @@ Section ReportSection(const Results& results) {
            "Figures are mean log-likelihoods in nats a row. Test is the lower of those from "
            "the forward and the reverse estimate of ln Z, and neither is a bound. Where they have "
            "not converged, RAISE is the mean of reverse runs from 64 test rows, which errs low. A "
-           "published figure is the best that we could read, and may not be the record; "
-           "that of MNIST is not counted. CPU is the time of all models of the set."},
+           "published figure is the best that we could read, and may not be the record. It is "
+           "shown only for a test file of the published size, and that of MNIST is not counted. A "
+           "set without a validation file holds out a twentieth of its training rows. CPU is the "
+           "time of all models of the set."},
        ChosenModels(results),
        Paragraph{"The best model of each family. The deep machine is one fit: the best RBM with "
                  "a small second layer. Where annealing has not converged, the reverse "

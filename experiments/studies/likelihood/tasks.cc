@@ -130,7 +130,7 @@ Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& t
     raise = with(work.mean);
     raise_se = work.se();
   }
-  const std::optional<double> published = SetNamed(which.data).published;
+  const std::optional<double> published = PublishedFor(which.data, test.rows(), test.columns());
   table.Add({which.data, which.family, chosen, finalist->trial.hidden, finalist->trial.edges,
              finalist->trial.l2, finalist->seconds, finalist->trial.likelihood.value(),
              with(std::max({score.log_z, score.log_z_forward, score.log_z_reverse})),
