@@ -4,6 +4,7 @@
 
 #include "cli/run_testing.h"
 #include "experiments/run/article.h"
+#include "experiments/studies/likelihood/likelihood.h"
 
 namespace boltzlab {
 namespace {
@@ -27,6 +28,15 @@ TEST(Readme, WhatHoldsIsTheFirstScreenOfTheReferenceReport) {
       EXPECT_THAT(readme, testing::HasSubstr(fmt::format("| {} | {} |", claim.text, grade.text)));
     }
   }
+}
+
+TEST(Readme, TheCountOfLeadsIsThatOfTheCommittedTable) {
+  const std::filesystem::path root = BOLTZLAB_SOURCE;
+  const likelihood::Standing standing =
+      likelihood::StandingOf(ReadRun(root / "results/likelihood").results.tables.at("likelihood"));
+  EXPECT_THAT(
+      InOneLine(ReadFile(root / "README.md")),
+      testing::HasSubstr(fmt::format("on {} of {} benchmark sets", standing.ahead, standing.sets)));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ std::optional<double> PublishedFor(std::string_view name, size_t test_rows, size
 // Of the chosen models, on the sets that have a comparable figure.
 struct Standing {
   size_t sets = 0;
-  size_t ahead = 0;          // By the least flattering estimate, RAISE included.
+  size_t ahead = 0;  // By the least flattering estimate, RAISE included, and beyond rounding.
   size_t clearly_ahead = 0;  // And converged, and by more than two errors over the rows.
   size_t far_behind = 0;     // By more than 2%.
 };

@@ -45,6 +45,7 @@ TEST(LikelihoodStudy, OnlyChosenModelsWithAComparableFigureAreCounted) {
   Table rows({"data", "chosen", "loglik", "rows_se", "converged", "loglik_raise", "published"});
   rows.Add({"plants", true, -12.5, 0.1, true, "", -12.81});
   rows.Add({"jester", true, -51.2, 0.1, true, "", -51.29});
+  rows.Add({"nltcs", true, -5.988, 0.1, true, "", -5.99});
   rows.Add({"bbc", true, -240, 0.1, false, "", -248.34});
   rows.Add({"ad", true, -15.9, 0.1, true, "", -15.5});
   rows.Add({"ad", false, -15, 0.1, true, "", -15.5});
@@ -52,7 +53,7 @@ TEST(LikelihoodStudy, OnlyChosenModelsWithAComparableFigureAreCounted) {
   rows.Add({"mnist", true, -80, 0.1, true, "", -86.35});
   const Standing standing = StandingOf(rows);
   EXPECT_EQ(std::tuple(standing.sets, standing.ahead, standing.clearly_ahead, standing.far_behind),
-            std::tuple(5, 3, 1, 1));
+            std::tuple(6, 3, 1, 1));
 }
 
 }  // namespace

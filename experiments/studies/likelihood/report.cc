@@ -96,6 +96,7 @@ Grid EveryModel(const Results& results) {
 }  // namespace
 
 Standing StandingOf(const Table& rows) {
+  constexpr double kRounding = 0.005;  // Of a published figure.
   const Table chosen = rows.Where({{"chosen", true}});
   Standing standing;
   for (size_t r = 0; r < chosen.size(); ++r) {
@@ -103,7 +104,7 @@ Standing StandingOf(const Table& rows) {
     if (!published || !SetNamed(chosen.Text(r, "data")).comparable) continue;
     const double lead = LeastFlattering(chosen, r) - *published;
     ++standing.sets;
-    standing.ahead += lead > 0 ? 1 : 0;
+    standing.ahead += lead > kRounding ? 1 : 0;
     standing.clearly_ahead +=
         lead > 2 * chosen.Number(r, "rows_se") && chosen.Number(r, "converged") != 0 ? 1 : 0;
     standing.far_behind += lead < 0.02 * *published ? 1 : 0;
@@ -119,8 +120,9 @@ std::vector<Block> Headline(const Results& results) {
   if (standing.sets > 0) {
     text += fmt::format(
         " Of {} with a published figure, the model chosen on validation rows is ahead on {}, by "
-        "its least flattering estimate, and more than 2% behind on {}. On {} the lead is "
-        "converged and above two errors over the rows.",
+        "its least flattering estimate and beyond that figure's rounding, and more than 2% behind "
+        "on {}. "
+        "On {} the lead is converged and above two errors over the rows.",
         standing.sets, standing.ahead, standing.far_behind, standing.clearly_ahead);
   }
   return {Paragraph{text + LeftOut(results.tables.at("likelihood_absent"))}};
