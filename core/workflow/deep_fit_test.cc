@@ -36,6 +36,13 @@ TEST(DeepFit, HiddenUnitsThatAddNothingGetAWarning) {
   EXPECT_THAT(Fit(Kernels::Best(), data, WithLayers({3, 2})).diagnostics, testing::Not(idle));
 }
 
+TEST(DeepFit, SoDoesAnUpperLayerThatAddsNothing) {
+  // One hidden unit explains all that two columns share.
+  const DataTable data{{{"a"}, {"b"}}, {ChainRows(300, 2, 3, Rng(1))}};
+  EXPECT_THAT(Fit(Kernels::Best(), data, WithLayers({1, 1})).diagnostics,
+              testing::Contains(Says("the hidden units from layer 2 up add nothing")));
+}
+
 TEST(DeepFit, TheTestKeepsTheEdgesOfColumnsThatDependOnOthers) {
   // Six columns in a chain, and six of noise.
   Rng rng(1);

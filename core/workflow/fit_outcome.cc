@@ -151,23 +151,30 @@ bool HasFalseTail(const MomentCheck& check, double rows) {
   return check.beyond_row_sums > std::max(1e-3, 20 / rows);
 }
 
-// Such units match their own moments, so the check cannot tell.
-bool HasOnlyIdleHiddenUnits(const BoltzmannMachine& machine) {
+// The first hidden layer, from 1, that is as good as cut off from those below it; or 0. Its units
+// match their own moments, so the check cannot tell.
+size_t IdleLayer(const BoltzmannMachine& machine) {
   constexpr double kIdleWeight = 1e-3;
-  const size_t n = machine.visible();
-  for (size_t k = 0; const Edge edge : machine.edges()) {
-    if (std::abs(machine.weights()[k++]) > kIdleWeight && edge.a < n && edge.b >= n) return false;
+  const std::vector<size_t> starts = machine.LayerStarts();
+  for (size_t l = 1; l < starts.size() && starts[l] < machine.visible() + machine.hidden(); ++l) {
+    const auto joins = [&](Edge edge) {
+      return edge.a < starts[l] && edge.b >= starts[l] &&
+             std::abs(machine.Weight(edge.a, edge.b)) > kIdleWeight;
+    };
+    if (std::ranges::none_of(machine.edges(), joins)) return l;
   }
-  return machine.hidden() > 0;
+  return 0;
 }
 
-Diagnostic DescribeIdleUnits(const Learned& fit, const FitOptions& options) {
+Diagnostic DescribeIdleLayer(size_t layer, const Learned& fit, const FitOptions& options) {
   std::vector<Remedy> remedies;
   if (options.rate) remedies.push_back({"rate", "", fmt::format("below {:.3g}", *options.rate)});
   if (fit.l2 > 0) remedies.push_back({"l2", "", fmt::format("below {:.3g}", fit.l2)});
-  return Warning("idle-hidden-units",
-                 "the hidden units add nothing: all their weights to the variables are near 0",
-                 remedies);
+  return Warning(
+      "idle-hidden-units",
+      fmt::format("the hidden units{} add nothing: all their weights from below are near 0",
+                  layer > 1 ? fmt::format(" from layer {} up", layer) : ""),
+      remedies);
 }
 
 template <class Value>
@@ -212,8 +219,8 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
   lines.push_back(DescribeLearning(fit));
   if (options.validation && !options.tune) lines.push_back(DescribeStopping(fit, options));
   lines.push_back(DescribeCheck(*check, fit, options, data));
-  if (!fit.weights_dropped && HasOnlyIdleHiddenUnits(fit.machine))
-    lines.push_back(DescribeIdleUnits(fit, options));
+  if (const size_t layer = IdleLayer(fit.machine); layer > 0 && !fit.weights_dropped)
+    lines.push_back(DescribeIdleLayer(layer, fit, options));
   if (HasFalseTail(*check, EffectiveRows(data.cells))) {
     lines.push_back(Warning(
         "false-tail",
