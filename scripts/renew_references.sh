@@ -17,18 +17,14 @@ renew() {
     echo "The new $1 run against the old reference:"
     "$build/boltzlab" check "$build/$1" --against "$reference" --statistical || true
   fi
-  rm -rf "$reference"
-  mkdir -p "$reference"
-  (cd "$build/$1" && cp -r --parents "${@:2}" "$root/$reference")
-  find "$reference" -name '*.csv' -size +100k -exec gzip --best --no-name {} +
+  keep_run "$build/$1" "$root/$reference" "${@:2}"
 }
 renew smoke run.json timing.csv tables
 # To stay small, it has no trace and no web page, and of the figures only the summaries, the
 # specification curves and those that the docs show.
 mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/{summary,curve,selection}_*.svg)
 renew paper run.json timing.csv tables report.md "${drawings[@]}"
-sed -Ei -e 's/ \[Data\]\(figures.*//' \
-  -e '/^!\[(summary|curve|selection)_/!s/^!\[.*/(To draw this figure: boltzlab report results\/reference\/paper)/' \
+sed -Ei '/^!\[(summary|curve|selection)_/!s/^!\[.*/(To draw this figure: boltzlab report results\/reference\/paper)/' \
   results/reference/paper/report.md
 scripts/lock_versions.sh
 echo "Read the differences above, bring the README's figures up to date, and commit results/reference."

@@ -13,11 +13,7 @@ studies=("${@:2}")
 for study in "${studies[@]}"; do
   "$root/scripts/reproduce.sh" --profile deep --only "$study" --offline --data "$data" \
     --out "$build/$study"
-  kept=$root/results/$study
-  rm -rf "$kept"
-  mkdir -p "$kept"
-  (cd "$build/$study" && cp -r --parents run.json timing.csv tables report.md figures/*.svg "$kept")
-  find "$kept" -name '*.csv' -size +100k -exec gzip --best --no-name {} +
-  sed -Ei 's/ \[Data\]\(figures.*//' "$kept/report.md"
+  mapfile -t drawings < <(cd "$build/$study" && printf '%s\n' figures/*.svg)
+  keep_run "$build/$study" "$root/results/$study" run.json timing.csv tables report.md "${drawings[@]}"
 done
 echo "Bring docs/models.md and the README up to date, and commit results/."

@@ -36,3 +36,13 @@ smoke_run() {
   BOLTZLAB_DATA='' XDG_CACHE_HOME=$1/no-cache \
     "$build/boltzlab" reproduce --profile smoke --offline --fresh --out "$1" >/dev/null
 }
+
+# keep_run RUN FOLDER FILE...: replaces the folder with those files of a run, for committing.
+keep_run() {
+  rm -rf "$2"
+  mkdir -p "$2"
+  (cd "$1" && cp -r --parents "${@:3}" "$2")
+  find "$2" -name '*.csv' -size +100k -exec gzip --best --no-name {} +
+  # The figures' data and scripts are not kept.
+  [[ ! -e $2/report.md ]] || sed -Ei 's/ \[Data\]\(figures.*//' "$2/report.md"
+}
