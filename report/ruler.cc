@@ -14,7 +14,8 @@ constexpr double kTickSize = 10;
 
 std::string TickText(double value) { return ReplaceAll(fmt::format("{:g}", value), "-", "−"); }
 
-// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
+}  // namespace
+
 double RoundStep(double least) {
   const double decade = std::pow(10, std::floor(std::log10(least)));
   for (const double factor : {1, 2, 5}) {
@@ -22,8 +23,6 @@ double RoundStep(double least) {
   }
   return 10 * decade;
 }
-
-}  // namespace
 
 void Extent::Include(double value) {
   if (!std::isfinite(value)) return;

@@ -18,6 +18,9 @@ struct Extent {
   void Include(double value);
 };
 
+// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
+double RoundStep(double least);
+
 class Ruler {
  public:
   enum class Kind : uint8_t { kLinear, kWhole, kLogarithmic };

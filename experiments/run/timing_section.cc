@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "report/ruler.h"
 
 namespace boltzlab {
 namespace {
@@ -108,6 +109,10 @@ Panel Timeline(const RunRecord& record, const Table& computed) {
   Panel panel{"What each thread ran",
               {.label = "time (s)", .range = {{0, record.timing.wall_s}}},
               {.label = "thread", .range = {{-0.5, static_cast<double>(record.threads) - 0.5}}}};
+  // gnuplot's own ticks overprint at four digits.
+  constexpr size_t kMostTicks = 6;
+  const double step = RoundStep(std::max(record.timing.wall_s, 1e-3) / kMostTicks);
+  for (size_t t = 0; t <= kMostTicks; ++t) panel.x.ticks.push_back(static_cast<double>(t) * step);
   for (size_t thread = 0; thread < record.threads; thread += 1 + record.threads / 9) {
     panel.y.ticks.push_back(static_cast<double>(thread));
   }

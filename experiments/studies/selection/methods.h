@@ -20,7 +20,7 @@ namespace boltzlab::selection {
 inline constexpr MethodStyle kCifConditional{"cif-conditional", "conditional CIF", kVermilion};
 inline constexpr MethodStyle kL1Ebic{"l1-ebic", "L1-EBIC", kPurple};
 // `fit` with no options.
-inline constexpr MethodStyle kDefault{"l1-ebic-refit", "L1-EBIC, refitted (the default)", kSky};
+inline constexpr MethodStyle kDefault{"l1-ebic-refit", "L1-EBIC, refitted", kSky};
 inline constexpr MethodStyle kRbm{"rbm", "RBM", kGrey};
 inline constexpr MethodStyle kVrbm{"vrbm", "vRBM with conditional CIF", kBlack};
 
