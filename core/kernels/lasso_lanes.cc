@@ -20,6 +20,9 @@ constexpr size_t kQuads = PatternTable::kChunkRows / 4;
 // Both a row's field and a sum over the rows that have a term add up vectors that bits pick. With
 // the sums of all subsets of four vectors at hand, four bits are one load.
 struct SubsetSums {
+  // An implicit constructor lacks the target's attributes, and so does not compile for NEON.
+  HWY_INLINE SubsetSums() {}
+
   HWY_INLINE void Fill(const F32 (&four)[4]) {
     of[0] = hn::Zero(kF32);
     HWY_UNROLL(4)
