@@ -27,9 +27,9 @@ struct SubsetSums {
     of[0] = hn::Zero(kF32);
     HWY_UNROLL(4)
     for (size_t bit = 0; bit < 4; ++bit) {
+      const size_t half = size_t{1} << bit;
       HWY_UNROLL(8)
-      for (size_t rest = 0; rest < size_t{1} << bit; ++rest)
-        of[(size_t{1} << bit) + rest] = of[rest] + four[bit];
+      for (size_t rest = 0; rest < half; ++rest) of[half + rest] = of[rest] + four[bit];
     }
   }
 
