@@ -23,8 +23,10 @@ std::vector<std::string> NamesOf(std::span<const Variable> variables) {
 Observations Observations::Rows(std::span<const size_t> indices) const {
   Observations picked{values.Rows(indices), complete() ? BitMatrix() : missing.Rows(indices)};
   ForgetIfEmpty(picked.missing);
-  if (!weighted()) return picked;
-  for (const size_t row : indices) picked.weights.push_back(weights[row]);
+  for (const size_t row : indices) {
+    if (weighted()) picked.weights.push_back(weights[row]);
+    if (clustered()) picked.clusters.push_back(clusters[row]);
+  }
   return picked;
 }
 

@@ -4,6 +4,7 @@
 #define BOLTZLAB_CORE_DATA_DATA_TABLE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,11 +38,15 @@ struct Observations {
   BitMatrix values;             // 0 where a cell is missing.
   BitMatrix missing;            // The same shape, or no rows at all if every cell is known.
   std::vector<double> weights;  // Positive, and one for each row; empty if all rows count alike.
+  // Rows of one number, such as those of one person, may depend on each other. Empty if all rows
+  // are independent.
+  std::vector<uint32_t> clusters;
 
   size_t rows() const { return values.rows(); }
   size_t columns() const { return values.columns(); }
   bool complete() const { return missing.rows() == 0; }
   bool weighted() const { return !weights.empty(); }
+  bool clustered() const { return !clusters.empty(); }
   bool IsMissing(size_t row, size_t column) const {
     return !complete() && missing.Get(row, column);
   }

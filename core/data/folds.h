@@ -14,7 +14,7 @@ struct ObservedFold {
   Observations held_out;
 };
 
-// Holds out part `fold` of `folds`, of the rows in an order that depends on `rng` alone.
+// Holds out part `fold` of `folds`, of the clusters in an order that depends on `rng` alone.
 ObservedFold HoldOut(const Observations& data, size_t fold, size_t folds, Rng rng);
 
 }  // namespace boltzlab
