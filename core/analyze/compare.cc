@@ -185,7 +185,13 @@ std::vector<Option> Declare(CompareOptions& options) {
   return {{"permutations",
            &options.permutations,
            "Rearrangements of the rows among the groups",
-           {1, 1e6}}};
+           {1, 1e6}},
+          {"null",
+           &options.null,
+           "What is tested: equal weights, whatever the biases; or groups that are alike in every "
+           "way, as in NetworkComparisonTest",
+           {},
+           {"weights", "groups"}}};
 }
 
 CompareResult CompareGroups(const Context& context, const DataTable& data,

@@ -4,6 +4,7 @@
 #define BOLTZLAB_CORE_ANALYZE_COMPARE_H_
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "core/analyze/groups.h"
@@ -16,6 +17,8 @@ namespace boltzlab {
 
 struct CompareOptions {
   uint64_t permutations = 1000;
+  // What the groups share if the null hypothesis holds: "weights", or everything with "groups".
+  std::string null = "weights";
 };
 
 // They point into `options`.
