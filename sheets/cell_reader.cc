@@ -1,29 +1,46 @@
 #include "sheets/cell_reader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
 #include <set>
 #include <string_view>
 
 #include "core/base/text.h"
 #include "sheets/dates.h"
+#include "sheets/encoding.h"
 #include "sheets/xml_package.h"
 
 namespace boltzlab {
 namespace {
 
 std::string OnOneLine(std::string text) {
-  text = Join(Split(text, '\r'), "");
+  std::erase_if(text, [](char letter) { return letter == '\r' || letter == '\0'; });
   std::ranges::replace(text, '\n', ' ');
   return std::string(Trim(text));
 }
 
+// If the text starts with _xHHHH_, takes that off and returns the code unit of UTF-16.
+std::optional<uint16_t> TakeEscape(std::string_view& text) {
+  constexpr size_t kLength = 7;
+  if (!text.starts_with("_x") || text.size() < kLength || text[kLength - 1] != '_') return {};
+  uint16_t unit = 0;
+  const char* end = &text[kLength - 1];
+  if (std::from_chars(&text[2], end, unit, 16).ptr != end) return {};
+  text.remove_prefix(kLength);
+  return unit;
+}
+
 // A string is one piece or several runs, each in its own font. Phonetic guides are no part of it.
 std::string TextOfRuns(pugi::xml_node string) {
-  std::string text = ChildNamed(string, "t").text().get();
+  std::string text = Unescaped(ChildNamed(string, "t").text().get());
   for (const pugi::xml_node run : string) {
-    if (HasLocalName(run, "r")) text += ChildNamed(run, "t").text().get();
+    if (HasLocalName(run, "r")) text += Unescaped(ChildNamed(run, "t").text().get());
   }
-  return OnOneLine(ReplaceAll(text, "_x000D_", ""));
+  return OnOneLine(text);
 }
 
 // By its letters for year, day and hour, other than in quotes, in brackets or after an escape.
@@ -87,6 +104,7 @@ std::optional<std::string> CellReader::TextOf(pugi::xml_node cell) const {
   if (type == "inlineStr") return TextOfRuns(ChildNamed(cell, "is"));
   const std::string_view value = StoredValue(cell);
   if (value.empty()) return LacksStoredValue(cell) ? "NA" : "";
+  if (IsErrorCell(cell)) return "NA";
   if (type == "b") return value == "0" || value == "false" ? "FALSE" : "TRUE";
   if (type == "s") {
     const std::string* shared = SharedText(cell);
@@ -94,11 +112,29 @@ std::optional<std::string> CellReader::TextOf(pugi::xml_node cell) const {
   }
   const std::optional<double> number =
       type.empty() || type == "n" ? ParseNumber(value) : std::nullopt;
-  if (!number) return OnOneLine(std::string(value));
+  if (!number) return OnOneLine(Unescaped(value));
   const size_t style = cell.attribute("s").as_uint();
   const bool is_date = style < is_date_style_.size() && is_date_style_[style];
-  return is_date ? DateText(*number - day_of_1970_) : std::string(value);
+  if (is_date) return DateText(*number - day_of_1970_);
+  // Excel shows and compares 15 digits, so 0.7 + 0.1 is 0.8. A longer whole number may be an ID.
+  return *number == std::floor(*number) ? std::string(value) : fmt::format("{:.15g}", *number);
 }
+
+std::string Unescaped(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    std::string units;  // Two in a row may be one character.
+    while (const std::optional<uint16_t> unit = TakeEscape(text))
+      units += {static_cast<char>(*unit >> 8), static_cast<char>(*unit & 0xFF)};
+    if (!units.empty()) plain += DecodeText(units, "UTF-16BE");
+    const std::string_view literal = text.substr(0, text.find("_x", 1));
+    plain += literal;
+    text.remove_prefix(literal.size());
+  }
+  return plain;
+}
+
+bool IsErrorCell(pugi::xml_node cell) { return TypeOfCell(cell) == "e"; }
 
 bool LacksStoredValue(pugi::xml_node cell) {
   // A formula may well give empty text.

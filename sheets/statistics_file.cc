@@ -18,11 +18,12 @@
 #include "core/io/frame.h"
 #include "core/io/value.h"
 #include "sheets/dates.h"
+#include "sheets/encoding.h"
 
 namespace boltzlab {
 namespace {
 
-// Stands for Stata's .a to .z, and for text that is declared missing.
+// Stands for Stata's .a to .z, and for whatever SPSS declares missing.
 constexpr double kDeclaredMissing = std::numeric_limits<double>::lowest();
 
 std::string OrEmpty(const char* text) { return text != nullptr ? text : ""; }
@@ -61,9 +62,30 @@ struct LabelSet {
 struct StoredColumn {
   std::string label_set;
   std::optional<DateScale> date;
+  std::vector<MissingRange> missing;  // Of numbers and dates.
   std::vector<double> cells;
   std::map<std::string, double> index_of_text;  // Of text and of dates, `cells` has these.
 };
+
+// A labelled scale may be stored as text, such as "1" to "5". Returns whether this one was.
+bool TurnIntoNumbers(StoredColumn& column, LabelSet& labels) {
+  if (column.index_of_text.size() <= 2) return false;
+  std::vector<double> numbers(column.index_of_text.size());
+  for (const auto& [text, index] : column.index_of_text) {
+    const std::optional<double> number = ValueOf(text).number;
+    if (!number) return false;
+    numbers[static_cast<size_t>(index)] = *number;
+  }
+  for (double& cell : column.cells) {
+    if (cell >= 0) cell = numbers[static_cast<size_t>(cell)];
+  }
+  for (const auto& [text, label] : labels.of_text) {
+    if (const std::optional<double> number = ValueOf(text).number)
+      labels.of_number[*number] = label;
+  }
+  column.index_of_text.clear();
+  return true;
+}
 
 // The bytes of a file, as ReadStat wants to move in them.
 struct ByteCursor {
@@ -105,6 +127,7 @@ class FrameGatherer {
     readstat_set_metadata_handler(parser, [](readstat_metadata_t* metadata, void* self) {
       return Guarded(self, [&](FrameGatherer& it) {
         it.announced_rows_ = std::max<int64_t>(0, metadata->row_count);
+        it.encoding_ = OrEmpty(readstat_get_file_encoding(metadata));
       });
     });
     readstat_set_variable_handler(
@@ -113,7 +136,7 @@ class FrameGatherer {
         });
     readstat_set_fweight_handler(parser, [](readstat_variable_t* variable, void* self) {
       return Guarded(self, [&](FrameGatherer& it) {
-        it.weight_name_ = OrEmpty(readstat_variable_get_name(variable));
+        it.weight_name_ = it.Decoded(OrEmpty(readstat_variable_get_name(variable)));
       });
     });
     readstat_set_value_label_handler(
@@ -178,16 +201,20 @@ class FrameGatherer {
                      reason);
   }
 
+  // An old Stata file does not name its encoding, and the frame then reads its text as that of CSV.
+  std::string Decoded(const std::string& bytes) const {
+    return encoding_.empty() ? bytes : DecodeText(bytes, encoding_);
+  }
+
   void AddVariable(readstat_variable_t* variable, const char* label_set) {
-    FrameColumn column{.name = OrEmpty(readstat_variable_get_name(variable)),
+    FrameColumn column{.name = Decoded(OrEmpty(readstat_variable_get_name(variable))),
                        .missing = {{kDeclaredMissing, kDeclaredMissing}}};
     StoredColumn stored{OrEmpty(label_set),
                         DateScaleOf(OrEmpty(readstat_variable_get_format(variable)))};
-    column.categorical =
-        stored.date || readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
-    for (int i = 0; !column.categorical && i < readstat_variable_get_missing_ranges_count(variable);
-         ++i) {
-      column.missing.push_back(
+    const bool text = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
+    column.categorical = stored.date || text;
+    for (int i = 0; !text && i < readstat_variable_get_missing_ranges_count(variable); ++i) {
+      stored.missing.push_back(
           {readstat_double_value(readstat_variable_get_missing_range_lo(variable, i)),
            readstat_double_value(readstat_variable_get_missing_range_hi(variable, i))});
     }
@@ -234,8 +261,11 @@ class FrameGatherer {
   double CellOf(readstat_variable_t* variable, readstat_value_t value, StoredColumn& column) {
     if (readstat_value_is_tagged_missing(value) != 0) return kDeclaredMissing;
     if (readstat_value_is_system_missing(value) != 0) return NAN;
+    if (IsText(value) ? readstat_value_is_defined_missing(value, variable) != 0
+                      : IsInAny(column.missing, NumberOfValue(value))) {
+      return kDeclaredMissing;
+    }
     if (!IsText(value) && !column.date) return NumberOfValue(value);
-    if (readstat_value_is_defined_missing(value, variable) != 0) return kDeclaredMissing;
     const DateScale date = column.date.value_or(DateScale());
     const std::string text = IsText(value)
                                  ? OrEmpty(readstat_string_value(value))
@@ -249,16 +279,20 @@ class FrameGatherer {
     return column.index_of_text.try_emplace(text, column.index_of_text.size()).first->second;
   }
 
-  void Complete(const StoredColumn& stored, FrameColumn& column) const {
+  void Complete(StoredColumn& stored, FrameColumn& column) const {
     const auto set = label_sets_.find(stored.label_set);
-    const LabelSet labels = set != label_sets_.end() ? set->second : LabelSet();
+    LabelSet labels = set != label_sets_.end() ? set->second : LabelSet();
     column.cells = stored.cells.data();
-    if (!column.categorical) column.labels = labels.of_number;
+    if (!labels.of_text.empty() && TurnIntoNumbers(stored, labels)) column.categorical = false;
+    for (const auto& [number, label] : labels.of_number) {
+      if (!column.categorical && !IsInAny(stored.missing, number))
+        column.labels[number] = Decoded(label);
+    }
     for (const auto& [text, index] : stored.index_of_text) {
-      // A scale keeps its own text, which may be numbers for a threshold.
+      // More than two answers keep their own text.
       const auto found =
           stored.index_of_text.size() <= 2 ? labels.of_text.find(text) : labels.of_text.end();
-      column.labels[index] = found != labels.of_text.end() ? found->second : text;
+      column.labels[index] = Decoded(found != labels.of_text.end() ? found->second : text);
     }
   }
 
@@ -271,6 +305,7 @@ class FrameGatherer {
   std::map<std::string, LabelSet> label_sets_;
   size_t announced_rows_ = 0;
   size_t text_bytes_ = 0;
+  std::string encoding_;
   std::string weight_name_;
   std::exception_ptr error_;
 };
@@ -283,8 +318,10 @@ LabelledTable ReadStatisticsFile(StatisticsPackage package, const std::string& n
   const bool spss = package == StatisticsPackage::kSpss;
   const std::unique_ptr<readstat_parser_t, void (*)(readstat_parser_t*)> parser(
       readstat_parser_init(), readstat_parser_free);
-  // An old Stata file does not name its encoding, so its text is told apart as that of CSV is.
-  if (!spss) readstat_set_handler_character_encoding(parser.get(), nullptr);
+  // ReadStat would give up the whole file at one byte that it cannot decode.
+  readstat_set_handler_character_encoding(parser.get(), nullptr);
+  // Without a limit, it finds no rows in an uncompressed file whose header does not count them.
+  if (spss) readstat_set_row_limit(parser.get(), std::numeric_limits<int>::max());
   ByteCursor cursor{bytes};
   cursor.ServeTo(parser.get());
   FrameGatherer gatherer({name, spss ? "an SPSS file" : "a Stata file"}, options, limits);

@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 
+#include "core/base/text.h"
 #include "core/io/testing.h"
 #include "sheets/office_formats.h"
 
@@ -135,6 +137,69 @@ TEST(StatisticsFileTest, OnlyTheColumnsInUseCountTowardsTheLimit) {
   EXPECT_THAT(error({}, {.cells = 5}), HasSubstr("use columns"));
   EXPECT_EQ(error({.columns = {"smokes"}}, {.cells = 5}), "");
   EXPECT_THAT(error({.columns = {"smokes"}}, {.passed_cells = 24}), HasSubstr("limit of 24"));
+}
+
+template <class Number>
+std::string BytesOf(Number number) {
+  return {reinterpret_cast<const char*>(&number), sizeof number};
+}
+
+// The table or the error, once `old` in the file's bytes has become `changed`.
+std::string ReadChanged(Flavour flavour, const std::string& old, const std::string& changed,
+                        ReadOptions options) {
+  const std::string file = SurveyFile(flavour);
+  EXPECT_THAT(file, HasSubstr(old));
+  options.more_formats = ReadOfficeFormats;
+  const std::string other = ReplaceAll(file, old, changed);
+  const std::string error = ReadError(other, options);
+  return error.empty() ? Read(other, options) : error;
+}
+
+TEST(StatisticsFileTest, ARangeOfMissingValuesMayBeOpen) {
+  constexpr double kMost = std::numeric_limits<double>::max();
+  const auto read = [](double low, double high) {
+    return ReadChanged(kFlavours[1], BytesOf(97.0) + BytesOf(99.0), BytesOf(low) + BytesOf(high),
+                       {.columns = {"mood"}, .threshold = 3});
+  };
+  EXPECT_EQ(read(-kMost, 1), "mood: 1 1 ? 1 0");                     // From SPSS 21 on.
+  EXPECT_EQ(read(std::nextafter(-kMost, 0), 1), "mood: 1 1 ? 1 0");  // Before.
+  EXPECT_EQ(read(5, kMost), "mood: ? ? 0 1 0");
+}
+
+TEST(StatisticsFileTest, TheHeaderNeedNotCountTheRows) {
+  constexpr size_t kPlaceOfCount = 80;
+  for (const Flavour flavour : std::span(kFlavours).first(3)) {
+    std::string file = SurveyFile(flavour);
+    ASSERT_EQ(file.substr(kPlaceOfCount, 4), BytesOf(5));
+    file.replace(kPlaceOfCount, 4, BytesOf(-1));
+    EXPECT_EQ(Read(file, {.columns = {"smokes"}, .more_formats = ReadOfficeFormats}),
+              "smokes: 1 0 ? ? 1");
+  }
+}
+
+TEST(StatisticsFileTest, AStrayByteSpoilsOnlyItsOwnText) {
+  EXPECT_EQ(ReadChanged(kFlavours[0], "yes ", "y\xE9s ", {.columns = {"smokes"}}),
+            "smokes: 1 0 ? ? 1");
+  EXPECT_EQ(ReadChanged(kFlavours[0], "yes ", "y\xE9s ", {.columns = {"ticked"}}),
+            "ticked: 1 0 ? 0 1");
+  EXPECT_EQ(ReadChanged(kFlavours[0], "=smokes", "=sm\xE9kes", {.columns = {"1"}}),
+            "sm\uFFFDkes: 1 0 ? ? 1");
+}
+
+TEST(StatisticsFileTest, TextIsInTheEncodingThatTheFileNames) {
+  const std::string file = ReplaceAll(
+      ReplaceAll(SurveyFile(kFlavours[0]), BytesOf(65001), BytesOf(1251)), "=mood", "=\xE4\xE0_1");
+  EXPECT_THAT(Read(file, {.columns = {"2"}, .threshold = 3, .more_formats = ReadOfficeFormats}),
+              HasSubstr("\u0434\u0430_1: 1 ?"));
+}
+
+TEST(StatisticsFileTest, ALabelThatMeansNoAnswerStopsAThreshold) {
+  for (const Flavour flavour : kFlavours) {
+    ReadOptions options{.columns = {"mood"}, .threshold = 3};
+    EXPECT_THAT(ReadChanged(flavour, "Sometimes", "No answer", options), HasSubstr("use na=3"));
+    options.missing_labels = {"3"};
+    EXPECT_EQ(ReadChanged(flavour, "Sometimes", "No answer", options), "mood: 1 ? 0 ? 0");
+  }
 }
 
 }  // namespace

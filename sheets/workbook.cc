@@ -1,6 +1,7 @@
 #include "sheets/workbook.h"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <optional>
 #include <utility>
@@ -9,9 +10,9 @@
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "core/io/formats.h"
-#include "core/io/records.h"
 #include "core/io/value.h"
 #include "sheets/cell_reader.h"
+#include "sheets/sheet_text.h"
 #include "sheets/xml_package.h"
 
 namespace boltzlab {
@@ -39,6 +40,32 @@ size_t ColumnInAddress(std::string_view address) {
   return column;
 }
 
+// A coordinate that the address lacks is 0.
+Place PlaceInAddress(std::string_view address) {
+  Place place{0, ColumnInAddress(address)};
+  address.remove_prefix(std::min(address.find_first_of("0123456789"), address.size()));
+  std::from_chars(address.begin(), address.end(), place.line);
+  return place;
+}
+
+// The last cell of each merged range, by its first.
+std::map<Place, Place> MergedRanges(const std::string& source, pugi::xml_node sheet) {
+  std::map<Place, Place> ranges;
+  for (const pugi::xml_node range : ChildNamed(sheet, "mergeCells")) {
+    const std::string_view ends = range.attribute("ref").value();
+    const size_t colon = ends.find(':');
+    if (colon == std::string_view::npos) continue;
+    const Place first = PlaceInAddress(ends.substr(0, colon));
+    const Place last = PlaceInAddress(ends.substr(colon + 1));
+    if (last.line < first.line || last.column < first.column || last.line > kLastSheetRow ||
+        last.column > kLastSheetColumn) {
+      throw InputError("{} is damaged: it merges the cells {}", source, Quote(ends));
+    }
+    ranges[first] = last;
+  }
+  return ranges;
+}
+
 // One sheet, and the rectangle in which its cells have something.
 class Worksheet {
  public:
@@ -47,11 +74,15 @@ class Worksheet {
     ForEachCell([&](Place place, pugi::xml_node cell) {
       first_ = {std::min(first_.line, place.line), std::min(first_.column, place.column)};
       last_ = {place.line, std::max(last_.column, place.column)};
+      if (cells_in_row_[place.line]++ == 0 && cell.parent().attribute("hidden").as_bool())
+        hidden_rows_.Add(place);
+      if (IsErrorCell(cell)) errors_.Add(place);
       if (ChildNamed(cell, "f").empty()) return;
       if (!first_formula_) first_formula_ = place;
       if (!first_unstored_ && LacksStoredValue(cell)) first_unstored_ = place;
       formulas_are_zero_ = formulas_are_zero_ && reader.TextOf(cell) == "0";
     });
+    FindMergedValues();
   }
 
   bool empty() const { return last_.line == 0; }
@@ -64,20 +95,71 @@ class Worksheet {
       return CellAddress(source_, {place.line, place.column + first_.column - 1});
     };
     LabelledTable table = ReadSheet(rows, place_name, options);
+    const auto remark = [&](Place place, Diagnostic diagnostic) {
+      diagnostic.place = CellAddress(source_, place);
+      table.data.diagnostics.push_back(std::move(diagnostic));
+    };
     const auto warn = [&](Place place, const std::string& problem) {
-      table.data.diagnostics.push_back(Warning(
-          "uncomputed-formula", problem + "; open the workbook in a spreadsheet, and save it"));
-      table.data.diagnostics.back().place = CellAddress(source_, place);
+      remark(place, Warning("uncomputed-formula",
+                            problem + "; open the workbook in a spreadsheet, and save it"));
     };
     if (first_unstored_) {
       warn(*first_unstored_, "a formula has no stored value, and any such cell is missing");
     } else if (first_formula_ && stale && formulas_are_zero_) {
       warn(*first_formula_, "every formula has 0 for its value, and may never have been computed");
     }
+    if (errors_.count > 0) {
+      remark(errors_.first,
+             Note("error-cell", "an error such as #DIV/0! is missing; the sheet has " +
+                                    Count(errors_.count, "such cell")));
+    }
+    if (!merged_.empty()) {
+      remark(merged_.begin()->first,
+             Note("merged-cells", "a merged value fills its cells; the sheet has " +
+                                      Count(merged_.size(), "such range")));
+    }
+    if (hidden_rows_.count > 0) {
+      remark(hidden_rows_.first,
+             Warning("hidden-rows",
+                     fmt::format("the sheet hides {}, as a filter does, but hidden rows are read "
+                                 "too; to leave them out, copy the others to a new sheet",
+                                 Count(hidden_rows_.count, "row"))));
+    }
     return table;
   }
 
  private:
+  struct Occurrences {
+    size_t count = 0;
+    Place first;
+
+    void Add(Place place) {
+      if (count++ == 0) first = place;
+    }
+  };
+
+  // Titles, headings and notes are merged only for their looks, and so stay in their first cell.
+  void FindMergedValues() {
+    const std::map<Place, Place> ranges = MergedRanges(source_, part_.root());
+    if (ranges.empty() || empty()) return;
+    const size_t width = last_.column - first_.column + 1;
+    const auto names = std::ranges::find_if(
+        cells_in_row_, [&](const auto& row) { return 2 * row.second >= width; });
+    const size_t header_line = names != cells_in_row_.end() ? names->first : first_.line;
+    ForEachCell([&](Place place, pugi::xml_node cell) {
+      const auto range = ranges.find(place);
+      if (range == ranges.end()) return;
+      const Place end = range->second;
+      const Value value = ValueOf(reader_->TextOf(cell).value_or(""));
+      const bool wide = end.column > place.column;
+      const bool is_heading = place.line <= header_line && (wide || !value.number);
+      const bool is_note = wide && !value.number && cells_in_row_.at(place.line) == 1;
+      if ((is_heading || is_note) && !value.missing() && !value.truth()) return;
+      merged_.insert(*range);
+      last_ = {std::max(last_.line, end.line), std::max(last_.column, end.column)};
+    });
+  }
+
   // Those that are not empty, in order. A row or a cell without an address follows the last.
   template <class Visit>
   void ForEachCell(Visit visit) const {
@@ -102,34 +184,22 @@ class Worksheet {
     return next;
   }
 
-  // Line N is row N of the sheet.
   std::string AsCsv(const OfficeLimits& limits) const {
     const size_t commas = last_.column - first_.column;
     if ((last_.line - first_.line + 1) * (commas + 1) > limits.cells) {
       throw InputError("{}: the table reaches to here, and so has more cells than the limit of {}",
                        CellAddress(source_, last_), limits.cells);
     }
-    std::string csv(first_.line - 1, '\n');
-    Place at = first_;
-    const auto move_to = [&](Place place) {
-      for (; at.line < place.line; at = {at.line + 1, first_.column})
-        csv.append(last_.column - at.column, ',') += '\n';
-      csv.append(place.column - std::exchange(at.column, place.column), ',');
-    };
+    SheetText csv(source_, first_, last_, limits.file_bytes);
     ForEachCell([&](Place place, pugi::xml_node cell) {
       const std::optional<std::string> text = reader_->TextOf(cell);
       if (!text)
         throw InputError("{}: the workbook is damaged, and lacks this cell's text",
                          CellAddress(source_, place));
-      move_to(place);
-      csv += CsvCell(*text);
-      if (csv.size() > limits.file_bytes) {
-        throw InputError("{} has more text than the limit of {}", source_,
-                         FormatBytes(static_cast<double>(limits.file_bytes)));
-      }
+      const auto range = merged_.find(place);
+      csv.Fill(place, range != merged_.end() ? range->second : place, *text);
     });
-    move_to(last_);
-    return csv;
+    return std::move(csv).Finish();
   }
 
   std::string source_;
@@ -137,6 +207,10 @@ class Worksheet {
   const CellReader* reader_;
   Place first_{kLastSheetRow, kLastSheetColumn};
   Place last_;
+  std::map<size_t, size_t> cells_in_row_;
+  std::map<Place, Place> merged_;  // The ranges that hold data, as from MergedRanges.
+  Occurrences errors_;
+  Occurrences hidden_rows_;
   std::optional<Place> first_formula_;
   std::optional<Place> first_unstored_;
   bool formulas_are_zero_ = true;
@@ -162,7 +236,7 @@ std::vector<SheetEntry> SheetsOf(pugi::xml_node workbook, const std::vector<Part
     const auto found = paths.find(sheet.find_attribute(is_link).value());
     if (found == paths.end()) continue;
     sheets.push_back(
-        {CleanText(sheet.attribute("name").value()), found->second,
+        {CleanText(Unescaped(sheet.attribute("name").value())), found->second,
          std::string_view(sheet.attribute("state").as_string("visible")) != "visible"});
   }
   return sheets;

@@ -14,6 +14,7 @@ namespace boltzlab {
 namespace {
 
 using testing::AllOf;
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Parts = std::map<std::string, std::string>;
@@ -40,6 +41,7 @@ struct TestSheet {
   std::string name;
   std::string rows;
   std::string state = "visible";
+  std::string after_rows;
 };
 
 // The shared strings are a, b, Yes and No, and style 1 is a date.
@@ -59,11 +61,11 @@ Parts WorkbookParts(const std::vector<TestSheet>& sheets) {
   std::string links =
       link("s", "sharedStrings", "strings.xml") + link("t", "styles", "/xl/styles.xml");
   std::string list;
-  for (const auto& [name, rows, state] : sheets) {
+  for (const auto& [name, rows, state, after_rows] : sheets) {
     links += link(name, "worksheet", "sheets/" + name + ".xml");
     list += fmt::format(R"(<x:sheet name="{0}" state="{1}" r:id="{0}"/>)", name, state);
     parts["xl/sheets/" + name + ".xml"] =
-        "<worksheet><sheetData>" + rows + "</sheetData></worksheet>";
+        "<worksheet><sheetData>" + rows + "</sheetData>" + after_rows + "</worksheet>";
   }
   parts["xl/book.xml"] = "<x:workbook><x:sheets>" + list + "</x:sheets></x:workbook>";
   parts["xl/_rels/book.xml.rels"] = "<Relationships>" + links + "</Relationships>";
@@ -108,8 +110,8 @@ TEST(WorkbookTest, ReadsEveryKindOfCell) {
 TEST(WorkbookTest, AFaultIsNamedByItsCell) {
   const std::string rows = kNamesRow + RowOfNumbers(0, 1) + RowOfNumbers(1, 0) + RowOfNumbers(1, 1);
   EXPECT_THAT(
-      ReadError(OneSheet(rows + R"(<row><c r="B5" t="e"><v>#DIV/0!</v></c></row>)"), InProgram()),
-      HasSubstr("f, sheet 'Data', cell B5 ('b'): '#DIV/0!' is neither"));
+      ReadError(OneSheet(rows + R"(<row><c r="B5" t="str"><v>maybe</v></c></row>)"), InProgram()),
+      HasSubstr("f, sheet 'Data', cell B5 ('b'): 'maybe' is neither"));
   EXPECT_THAT(
       ReadError(OneSheet(rows + R"(<row><c r="AB5" t="s"><v>9</v></c></row>)"), InProgram()),
       HasSubstr("cell AB5: the workbook is damaged"));
@@ -153,6 +155,75 @@ TEST(WorkbookTest, RefusesWhatIsDamagedOrPastALimit) {
   EXPECT_THAT(error(padded, {.xml_bytes = 1 << 20}),
               HasSubstr("unpacks to more than the limit of 1 MiB"));
   EXPECT_THAT(error(book, {.file_bytes = 5}), HasSubstr("more text than"));
+}
+
+// Each row has its cells between commas. One that starts with # is an error.
+std::string SheetOf(const std::vector<std::string>& rows,
+                    const std::vector<std::string>& merged = {}) {
+  TestSheet sheet{"Data"};
+  for (const std::string& row : rows) {
+    sheet.rows += "<row>";
+    for (const std::string& cell : Split(row, ',')) {
+      const char* type = cell.starts_with('#') ? "e" : ParseNumber(cell) ? "n" : "str";
+      sheet.rows += fmt::format(R"(<c t="{}"><v>{}</v></c>)", type, cell);
+    }
+    sheet.rows += "</row>";
+  }
+  for (const std::string& range : merged)
+    sheet.after_rows += fmt::format(R"(<mergeCell ref="{}"/>)", range);
+  sheet.after_rows = "<mergeCells>" + sheet.after_rows + "</mergeCells>";
+  return Zipped(WorkbookParts({sheet}));
+}
+
+TEST(WorkbookTest, ANumberHasTheDigitsThatExcelShows) {
+  for (int tenths = 1; tenths < 30; ++tenths) {
+    const double sum = tenths / 10.0 + 0.1;
+    const std::string book =
+        SheetOf({"a", fmt::format("{:.17g}", sum), fmt::format("{:.17g}", sum - 1e-13)});
+    EXPECT_EQ(Read(book, InProgram({.threshold = (tenths + 1) / 10.0})), "a: 1 0") << sum;
+  }
+}
+
+TEST(WorkbookTest, AnErrorIsMissingAndNoEmptyCell) {
+  for (const std::string error : {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!"}) {
+    const DataTable data = ReadText(SheetOf({"a,b", "1,1", "0," + error, "1," + error, "0,"}),
+                                    InProgram({.blank_is_zero = true}));
+    EXPECT_EQ(Sketch(data), "a,b: 11 0? 1? 00");
+    EXPECT_THAT(data.diagnostics, Contains(Says("cell B3: an error")));
+  }
+}
+
+TEST(WorkbookTest, EveryEscapeIsACharacter) {
+  EXPECT_EQ(Read(SheetOf({"a_x0020_b,_x005F_x0041_,_xD83D__xde00_,max_x_x12_,_x00e9__x000A_e",
+                          "Yes_x000D_,1,1,1,1", "_x004E_o,0,0,0,0", "Yes,0,0,0,0"}),
+                 InProgram()),
+            "a b,_x0041_,\U0001F600,max_x_x12_,\u00E9 e: 11111 00000 10000");
+}
+
+TEST(WorkbookTest, AMergedValueFillsItsRange) {
+  const auto read = [](const std::vector<std::string>& rows,
+                       const std::vector<std::string>& merged) {
+    return Read(SheetOf(rows, merged), InProgram({.blank_is_zero = true}));
+  };
+  EXPECT_EQ(read({"a,b,c", "1,0,1", ",1,", "0,,", "0,1,0", "1,,"}, {"A2:A4", "B3:C4", "A6:C7"}),
+            "a,b,c: 101 111 111 010 111 111");
+  EXPECT_EQ(read({"a,b,c", "1,0,1", "N/A,,", "0,1,0"}, {"A3:C3"}), "a,b,c: 101 ??? 010");
+  const std::vector<std::string> dressed = {"A survey,,,", "id,Symptoms,,", ",a,b,c",    "p1,1,0,1",
+                                            "p2,0,1,0",    "p3,1,1,0",      "By post,,,"};
+  EXPECT_EQ(Read(SheetOf(dressed, {"A1:D1", "A2:A3", "B2:D2", "A7:D7"}), InProgram()),
+            Read(SheetOf(dressed), InProgram()));
+  EXPECT_THAT(ReadError(SheetOf({"a,b", "0,1"}, {"B2:XFD1048576"}), InProgram()),
+              HasSubstr("more cells than the limit"));
+  EXPECT_THAT(ReadError(SheetOf({"a,b", "0,1"}, {"B2:A1"}), InProgram()), HasSubstr("damaged"));
+}
+
+TEST(WorkbookTest, HiddenRowsAreReadWithAWarning) {
+  const std::string hidden = ReplaceAll(RowOfNumbers(1, 0), "<row>", R"(<row hidden="1">)");
+  const DataTable data =
+      ReadText(OneSheet(kNamesRow + RowOfNumbers(0, 1) + hidden + hidden + R"(<row hidden="1"/>)"),
+               InProgram());
+  EXPECT_EQ(Sketch(data), "a,b: 01 10 10");
+  EXPECT_THAT(WarningsOf(data), ElementsAre(Says("cell A3: the sheet hides 2 rows")));
 }
 
 }  // namespace

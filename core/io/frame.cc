@@ -10,6 +10,7 @@
 
 #include "core/base/check.h"
 #include "core/io/draft.h"
+#include "core/io/non_answers.h"
 #include "core/io/polarity.h"
 
 namespace boltzlab {
@@ -19,6 +20,12 @@ double AsNumber(double cell) { return cell; }
 double AsNumber(uint8_t cell) { return cell; }
 double AsNumber(int32_t cell) {
   return cell == std::numeric_limits<int32_t>::min() ? NAN : static_cast<double>(cell);
+}
+
+// R's NA is a NaN that ends in 1954. haven writes a letter into the byte above those 32 bits.
+bool IsTaggedNa(double number) {
+  const auto bits = std::bit_cast<uint64_t>(number);
+  return static_cast<uint32_t>(bits) == 1954 && static_cast<uint8_t>(bits >> 32) != 0;
 }
 
 // A column's numbers as the text that a file would hold: each as itself, or as its label.
@@ -33,7 +40,7 @@ class CellTexts {
              (value.missing() && !CleanText(text).empty());
     };
     for (const auto& [code, label] : column.labels) {
-      if (IsDeclaredMissing(code)) continue;
+      if (IsInAny(column.missing, code)) continue;
       if (is_missing(label) || (!column.categorical && is_missing(fmt::format("{}", code)))) {
         missing_.insert(code);
       } else if (column.categorical || !CleanText(label).empty()) {
@@ -61,6 +68,13 @@ class CellTexts {
         column_.cells);
   }
 
+  bool Has(double number, size_t rows) const {
+    for (size_t r = 0; r < rows; ++r) {
+      if (NumberAt(r) == number) return true;
+    }
+    return false;
+  }
+
   // Valid until the next call.
   std::string_view Of(double number) {
     if (number >= 0 && number <= 9 && number == static_cast<int>(number))
@@ -69,15 +83,9 @@ class CellTexts {
   }
 
  private:
-  bool IsDeclaredMissing(double number) const {
-    return std::ranges::any_of(column_.missing, [&](MissingRange range) {
-      return number >= range.low && number <= range.high;
-    });
-  }
-
   std::string Spelled(double number) const {
-    if (std::isnan(number)) return "";
-    if (IsDeclaredMissing(number) || missing_.contains(number)) return "NA";
+    if (std::isnan(number)) return IsTaggedNa(number) ? "NA" : "";
+    if (IsInAny(column_.missing, number) || missing_.contains(number)) return "NA";
     const auto found = by_label_ ? labels_.find(number) : labels_.end();
     if (found != labels_.end()) return found->second;
     return column_.categorical ? "" : fmt::format("{}", number);
@@ -106,7 +114,9 @@ std::set<double> FewNumbersIn(CellTexts& texts, size_t rows,
 }
 
 // Whether the labels are the two answers to a question, and not steps of a scale.
-bool IsQuestion(const std::map<double, std::string>& labels, const std::set<double>& numbers) {
+bool IsQuestion(std::map<double, std::string> labels, const std::set<double>& numbers) {
+  if (labels.size() > 2)
+    std::erase_if(labels, [](const auto& label) { return MeansNoAnswer(label.second); });
   const auto place_of = [&](std::string_view key) {
     const auto is_it = [&](const auto& label) { return ValueOf(label.second).key == key; };
     return static_cast<size_t>(std::distance(labels.begin(), std::ranges::find_if(labels, is_it)));
@@ -114,8 +124,8 @@ bool IsQuestion(const std::map<double, std::string>& labels, const std::set<doub
   const auto is_labelled = [&](double number) { return labels.contains(number); };
   const size_t no = place_of("no");
   const size_t yes = place_of("yes");
-  // No, somewhat and yes are a scale.
-  if (std::max(no, yes) < labels.size()) return yes <= no + 1;
+  // No, somewhat and yes are a scale, in either order.
+  if (std::max(no, yes) < labels.size()) return std::max(no, yes) == std::min(no, yes) + 1;
   if (labels.size() != 2 || !std::ranges::all_of(numbers, is_labelled)) return false;
   const auto& [low, low_label] = *labels.begin();
   const auto& [high, high_label] = *labels.rbegin();
@@ -153,6 +163,49 @@ Column ColumnFor(const ChosenColumn& chosen, const Frame& frame, const TableDraf
     }
   }
   return {chosen, Tally(threshold, draft.missing_keys()), codes};
+}
+
+// Those of a column's labels that mean no answer, that some row has, and that `sides` does not
+// place. Of just two labels, as Accepted and Refused, both may be answers.
+std::map<double, std::string> NonAnswersIn(const CellTexts& texts, size_t rows,
+                                           const Column& column, const Sides& sides) {
+  if (texts.by_label() ? texts.labels().size() <= 2 : !column.tally.threshold()) return {};
+  const std::optional<Coding>& fixed = column.chosen.variable.coding;
+  std::vector<std::string> placed = sides.zero;
+  placed.insert(placed.end(), sides.one.begin(), sides.one.end());
+  if (fixed && !fixed->threshold) placed = {fixed->zero, fixed->one};
+  const std::vector<std::string> keys = KeysOf(placed);
+  std::map<double, std::string> found = texts.labels();
+  std::erase_if(found, [&](const auto& label) {
+    return !MeansNoAnswer(label.second) ||
+           std::ranges::count(keys, ValueOf(label.second).key) > 0 ||
+           std::ranges::count(keys, fmt::format("{}", label.first)) > 0 ||
+           !texts.Has(label.first, rows);
+  });
+  return found;
+}
+
+void RefuseNonAnswers(const Frame& frame, const Sides& sides, std::span<const CellTexts> texts,
+                      std::span<const Column> columns) {
+  NonAnswers found;
+  std::vector<std::map<double, std::string>> of_column(columns.size());
+  const auto has_numbers = [&](size_t c) {
+    return !frame.columns[columns[c].chosen.position].categorical;
+  };
+  for (size_t c = 0; c < columns.size(); ++c) {
+    if (!has_numbers(c)) continue;
+    const ChosenColumn& chosen = columns[c].chosen;
+    of_column[c] =
+        NonAnswersIn(texts[c], frame.rows, columns[c], chosen.sides.empty() ? sides : chosen.sides);
+    found.Add(chosen.variable.name, of_column[c]);
+  }
+  found.Refuse(frame.name, [&](double number) {
+    for (size_t c = 0; c < columns.size(); ++c) {
+      if (has_numbers(c) && !of_column[c].contains(number) && texts[c].Has(number, frame.rows))
+        return true;
+    }
+    return false;
+  });
 }
 
 // Up to 64 cells of a column.
@@ -256,6 +309,13 @@ void CheckFrame(const Frame& frame, const ReadOptions& options) {
 
 }  // namespace
 
+bool IsInAny(std::span<const MissingRange> ranges, double number) {
+  return std::ranges::any_of(ranges, [&](MissingRange range) {
+    if (std::isnan(range.low)) return number <= range.high;
+    return number >= range.low && (std::isnan(range.high) || number <= range.high);
+  });
+}
+
 LabelledTable ReadFrame(const Frame& frame, const ReadOptions& options) {
   CheckFrame(frame, options);
   if (frame.rows == 0) throw InputError("{} has no rows of data", frame.name);
@@ -272,6 +332,7 @@ LabelledTable ReadFrame(const Frame& frame, const ReadOptions& options) {
     texts.emplace_back(frame.columns[chosen.position], draft.missing_keys());
     columns.push_back(ColumnFor(chosen, frame, draft, texts.back()));
   }
+  RefuseNonAnswers(frame, choice.sides, texts, columns);
   Observations cells = TallyCells(frame, texts, columns);
   AddSideColumns(frame, draft);
 

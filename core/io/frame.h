@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,15 +15,19 @@
 
 namespace boltzlab {
 
-// Both ends belong to it.
+// Both ends belong to it. An end that is NaN is open, which is how SPSS's LOWEST and HIGHEST
+// arrive.
 struct MissingRange {
   double low = 0;
   double high = 0;
 };
 
+bool IsInAny(std::span<const MissingRange> ranges, double number);
+
 struct FrameColumn {
   std::string name;  // May be empty.
-  // The first cell. NaN is an empty cell, and so is the smallest int32_t, as in R.
+  // The first cell. NaN is an empty cell, and so is the smallest int32_t, as in R. A NaN that
+  // haven has tagged, for Stata's .a to .z, is declared missing.
   std::variant<const double*, const int32_t*, const uint8_t*> cells;
   ptrdiff_t stride = 1;  // From one row to the next, in cells.
   // What some or all of the numbers stand for, as 1 for "Yes" and 2 for "No".

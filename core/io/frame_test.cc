@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -100,7 +101,7 @@ TEST(ValueLabelTest, TheLabelsSayWhichNumberIsOne) {
     EXPECT_THAT(WarningsOf(data), IsEmpty());
   }
   EXPECT_THAT(ErrorOf([&] { ReadLabelledNumbers(numbers, answers, {.threshold = 2}); }),
-              HasSubstr("'Refused' is neither"));
+              HasSubstr("9, labelled 'Refused', would count as an answer"));
 }
 
 TEST(ValueLabelTest, LabelsWithoutASideFollowTheirNumbers) {
@@ -119,6 +120,7 @@ TEST(ValueLabelTest, AScaleTakesAThresholdWhateverItsLabels) {
   for (const ValueLabels& scale :
        {ValueLabels{{1, "Disagree"}, {5, "Agree"}},
         ValueLabels{{1, "No"}, {2, "Hardly"}, {3, "Somewhat"}, {5, "Yes"}},
+        ValueLabels{{1, "Yes"}, {2, "Mostly"}, {3, "Somewhat"}, {5, "No"}},
         ValueLabels{{1, "Never"}, {2, "Rarely"}, {3, "Often"}, {5, "Always"}}}) {
     EXPECT_EQ(Sketch(ReadLabelledNumbers({1, 5, 3, 2}, scale, {.threshold = 3})), "a: 0 1 1 0");
     EXPECT_EQ(Sketch(ReadLabelledNumbers({1, 2}, scale, {.threshold = 3})), "a: 0 0");
@@ -136,6 +138,63 @@ TEST(ValueLabelTest, AModelMayHoldTheLabelsOrTheNumbers) {
   EXPECT_EQ(read_for({"0", "1"}), "a: 1 0");
   EXPECT_EQ(read_for({"1", "2"}), "a: 0 1");
   EXPECT_EQ(read_for({.threshold = 2}), "a: 0 1");
+}
+
+TEST(ValueLabelTest, ALabelThatMeansNoAnswerStopsAThreshold) {
+  const std::vector<double> numbers = {1, 5, 6, 2};
+  for (const char* label :
+       {"Don't know", "DON\u2019T KNOW", "6. Refused", "Not applicable", "DK/NA", "(Do not know)",
+        "I would prefer not to say", "Wei\u00DF nicht", "Don't know or refused", "No_answer"}) {
+    const ValueLabels scale = {{1, "Never"}, {5, "Always"}, {6, label}, {7, "Refused"}};
+    for (const ReadOptions& options :
+         {ReadOptions{.threshold = 3}, {.expected = {{"a", Coding{.threshold = 3}}}}}) {
+      EXPECT_THAT(ErrorOf([&] { ReadLabelledNumbers(numbers, scale, options); }),
+                  HasSubstr("use na=6 "))
+          << label;
+    }
+    EXPECT_EQ(
+        Sketch(ReadLabelledNumbers(numbers, scale, {.missing_labels = {"6"}, .threshold = 3})),
+        "a: 0 1 ? 0");
+    EXPECT_EQ(Sketch(ReadLabelledNumbers(numbers, scale, {.threshold = 3}, {{6, 7}})),
+              "a: 0 1 ? 0");
+  }
+  for (const char* label : {"Not applicable at all", "Does not apply to me", "Missing teeth"}) {
+    EXPECT_EQ(Sketch(ReadLabelledNumbers(numbers, {{6, label}}, {.threshold = 3})), "a: 0 1 1 0");
+  }
+  EXPECT_EQ(Sketch(ReadLabelledNumbers({0, 1}, {{0, "Refused"}, {1, "Accepted"}})), "a: 0 1");
+  // An unused one does not make a scale of yes and no.
+  EXPECT_EQ(Sketch(ReadLabelledNumbers({1, 3}, {{1, "Yes"}, {2, "Don't know"}, {3, "No"}},
+                                       {.threshold = 2})),
+            "a: 1 0");
+}
+
+TEST(ValueLabelTest, ANumberIsNotOfferedAsMissingIfItIsAnAnswerElsewhere) {
+  const std::vector<double> numbers = {1, 5, 8, 2};
+  const ValueLabels scale = {{1, "Never"}, {8, "Don't know"}};
+  const Frame frame{.rows = 4,
+                    .columns = {{"a", numbers.data(), 1, scale},
+                                {"b", numbers.data(), 1, scale},
+                                {"visits", numbers.data()}}};
+  EXPECT_THAT(ErrorOf([&] { ReadFrame(frame, {.threshold = 3}); }),
+              testing::AllOf(HasSubstr("column 'a', 'b': 8"), HasSubstr("use na with the labels")));
+  EXPECT_EQ(Sketch(ReadFrame(frame, {.missing_labels = {"don't know"}, .threshold = 3}).data),
+            "a,b,visits: 000 111 ??1 000");
+}
+
+TEST(FrameTest, ARangeOfMissingValuesMayBeOpenAtOneEnd) {
+  const auto read = [](MissingRange range) {
+    return Sketch(ReadLabelledNumbers({-9, 4, 0, 1, 99, 4}, {}, {.threshold = 3}, {range}));
+  };
+  EXPECT_EQ(read({NAN, 0}), "a: ? 1 ? 0 1 1");
+  EXPECT_EQ(read({90, NAN}), "a: 0 1 0 0 ? 1");
+  EXPECT_EQ(read({NAN, NAN}), "a: 0 1 0 0 1 1");
+}
+
+TEST(FrameTest, ATaggedNaIsNoEmptyCell) {
+  const auto plain = std::bit_cast<double>(0x7FF0'0000'0000'07A2);
+  const auto tagged = std::bit_cast<double>(0x7FF0'0061'0000'07A2);
+  EXPECT_EQ(Sketch(ReadLabelledNumbers({1, plain, tagged, NAN, 0}, {}, {.blank_is_zero = true})),
+            "a: 1 0 ? 0 0");
 }
 
 }  // namespace
