@@ -54,7 +54,7 @@ TEST(ApiTest, ReadsColumnsInMemoryWithTheirLabelsAndCounts) {
       {.name = "smokes", .cells = answers, .labels = {{1, "Yes"}, {2, "No"}}},
       {.name = "flag", .cells = cells, .stride = 2},
       {.name = "count", .cells = cells + 1, .stride = 2}};
-  const Data data = Data::FromColumns(columns, 4, {.weights = "count"});
+  const Data data = Data::FromColumns(columns, 4, {.weights = "count", .weight_kind = "counts"});
   EXPECT_EQ(data.ToCsv(), "smokes,flag\n1,0\n1,0\n0,1\n0,NA\n1,1\n");
   const std::string json = Model::Fit(data).ToJson();
   const Model model = Model::FromJson(json);

@@ -37,7 +37,7 @@ TEST_F(FilesTest, AWarningStandsOutFromTheNotices) {
 TEST_F(FilesTest, ACountOfRowsIsTheRowsRepeated) {
   WriteFile(folder_ / "counts.csv", "a,b,n\n0,0,3\n1,0,1\n0,1,0\n1,1,2\n");
   WriteFile(folder_ / "rows.csv", "a,b\n0,0\n0,0\n0,0\n1,0\n1,1\n1,1\n");
-  EXPECT_EQ(Output("edges counts.csv --weights n"), Output("edges rows.csv"));
+  EXPECT_EQ(Output("edges counts.csv --weights n --weight-kind counts"), Output("edges rows.csv"));
 }
 
 TEST_F(FilesTest, EveryTableGoesToTheReadersOfOfficeFormats) {

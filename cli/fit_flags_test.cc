@@ -36,9 +36,9 @@ class SharedFitFlagsTest : public testing::Test {
 };
 
 TEST_F(SharedFitFlagsTest, CountsGiveTheFileWithItsRowsRepeated) {
-  const Ran counted = Run("fit counted.csv --weights n --bootstrap 5 -o -");
+  const Ran counted = Run("fit counted.csv --weights n --weight-kind counts --bootstrap 5 -o -");
   EXPECT_EQ(counted.status, 0);
-  EXPECT_THAT(counted.err, testing::HasSubstr("use --weight-kind survey"));
+  EXPECT_EQ(Run("fit counted.csv --weights n -o -").status, 2);
   EXPECT_EQ(counted.out, Run("fit repeated.csv --bootstrap 5 -o -").out);
   EXPECT_THAT(Run("fit counted.csv --weights n --weight-kind survey -o -").out,
               testing::HasSubstr("effective_rows"));
@@ -60,9 +60,10 @@ TEST_F(SharedFitFlagsTest, AGraphIsNeitherOverwrittenNorOverruled) {
 }
 
 TEST_F(SharedFitFlagsTest, ATunedModelRecordsItsSearchAndItsMethods) {
-  const Ran ran = Run(
-      "fit counted.csv --weights n --tune --budget 0.05 --validation counted.csv -o - --methods "
-      "methods.txt");
+  const Ran ran =
+      Run("fit counted.csv --weights n --weight-kind counts --tune --budget 0.05 --validation "
+          "counted.csv -o - --methods "
+          "methods.txt");
   EXPECT_EQ(ran.status, 0) << ran.err;
   EXPECT_THAT(ran.out, testing::HasSubstr("\"tune_trial_01\":\"hidden="));
   EXPECT_THAT(ReadFile(folder_ / "methods.txt"), testing::HasSubstr("chosen by a search"));

@@ -47,8 +47,9 @@ DataTable LoadAligned(const QueryFlags& flags, const NamedModel& model, const st
   if (options.drop_incomplete) {
     throw InputError("--missing drop cannot be used here: the output has a row for each of DATA");
   }
-  if (!options.weights.empty()) {
-    throw InputError("--weights cannot be used here: they bear on a mean, and not on single rows");
+  if (!options.weights.empty() || !options.cluster.empty()) {
+    throw InputError("--{} cannot be used here: it bears on a mean, and not on single rows",
+                     options.weights.empty() ? "cluster" : "weights");
   }
   options.keep_blank_rows = true;
   options.may_lack = std::move(may_lack);

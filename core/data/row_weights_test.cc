@@ -66,10 +66,23 @@ TEST(RowWeightsTest, PairsAreThoseOfAPlainLoop) {
 
 TEST(WeightKindsTest, WholeNumbersRepeatRows) {
   DataTable table = TableWeighing({2, 0, 1, 3});
-  EXPECT_THAT(ApplyWeights(table, {}), testing::ElementsAre(0, 0, 2, 3, 3, 3));
+  EXPECT_THAT(ApplyWeights(table, {"counts"}), testing::ElementsAre(0, 0, 2, 3, 3, 3));
   const std::vector<uint32_t> repeated = {0, 0, 2, 3, 3, 3};
   EXPECT_EQ(table.cells, Observations{BitMatrix::FromStates(repeated, 2)});
   EXPECT_THAT(table.diagnostics, testing::ElementsAre(Says("stand for 6 independent")));
+}
+
+TEST(WeightKindsTest, ZerosAndOnesOnlyChooseRows) {
+  DataTable table = TableWeighing({1, 0, 1, 1});
+  EXPECT_THAT(ApplyWeights(table, {}), testing::ElementsAre(0, 2, 3));
+  EXPECT_FALSE(table.cells.weighted());
+}
+
+TEST(WeightKindsTest, RepeatedRowsStayInTheirCluster) {
+  DataTable table = TableWeighing({2, 0, 1, 2});
+  table.cells.clusters = {0, 1, 2, 0};
+  ApplyWeights(table, {"counts"});
+  EXPECT_THAT(table.cells.clusters, testing::ElementsAre(0, 0, 2, 0, 0));
 }
 
 TEST(WeightKindsTest, OtherNumbersOrTheOptionMakeSurveyWeights) {
@@ -77,7 +90,7 @@ TEST(WeightKindsTest, OtherNumbersOrTheOptionMakeSurveyWeights) {
     DataTable table = TableWeighing({scale, 0, scale, 2 * scale});
     EXPECT_THAT(ApplyWeights(table, {kind}), testing::ElementsAre(0, 2, 3));
     EXPECT_THAT(table.cells.weights, testing::ElementsAre(scale, scale, 2 * scale));
-    EXPECT_THAT(table.diagnostics, testing::ElementsAre(Says("the 3 rows as 2.7")));
+    EXPECT_THAT(table.diagnostics, testing::ElementsAre(Says("the 3 rows are worth about 2.7")));
   }
 }
 
@@ -93,8 +106,12 @@ TEST(WeightKindsTest, UnusableWeightsAreRefusedAndTheTableStays) {
   EXPECT_THAT(error({1, 1, HUGE_VAL, 1}, "survey"), HasSubstr("row 3 has the weight inf"));
   EXPECT_THAT(error({0, 0, 0, 0}, "auto"), HasSubstr("every row"));
   EXPECT_THAT(error({1, 1}, "auto"), HasSubstr("2 weights for 4 rows"));
+  for (const std::vector<double>& whole : {std::vector<double>{2, 0, 1, 3}, {900, 900, 900, 900}}) {
+    EXPECT_THAT(error(whole, "auto"),
+                testing::AllOf(HasSubstr("weight-kind=counts"), HasSubstr("weight-kind=survey")));
+  }
   EXPECT_THAT(error({1, 1.5, 1, 1}, "counts"), HasSubstr("1.5 cannot be a count"));
-  EXPECT_THAT(error({1, 1e18, 1, 1}, "auto"),
+  EXPECT_THAT(error({1, 1e18, 1, 1}, "counts"),
               HasSubstr("limit is 10000000; use weight-kind=survey"));
   EXPECT_THAT(error({1, 1, 1, 1}, "count"), HasSubstr("is one of auto, counts, survey"));
 }

@@ -49,17 +49,29 @@ std::vector<size_t> CountedRows(const Observations& cells) {
   return rows;
 }
 
-std::vector<size_t> RepeatRows(DataTable& table, bool guessed) {
+// Whole numbers may as well be population weights, and the table cannot say which they are. Weights
+// of 0 and 1 only choose rows, and mean the same either way.
+bool AreCounts(const std::vector<double>& weights, const std::string& kind) {
+  if (kind != "auto") return kind == "counts";
+  return std::ranges::all_of(weights, [](double weight) { return weight == 0 || weight == 1; });
+}
+
+void RefuseWholeWeights(const std::vector<double>& weights) {
+  if (!std::ranges::all_of(weights, IsWholeWeight)) return;
+  throw InputError(Diagnostic{
+      .code = "weight-kind-needed",
+      .message = "the weights are whole numbers, which could be counts of rows or survey weights",
+      .remedies = {
+          {"weight-kind", "counts", "if a row stands for that many observed ones"},
+          {"weight-kind", "survey", "if it was observed once, as with population weights"}}});
+}
+
+std::vector<size_t> RepeatRows(DataTable& table) {
   const std::vector<size_t> rows = CountedRows(table.cells);
-  Diagnostic notice =
-      Note("count-weights",
-           fmt::format("the weights count rows: these {} stand for {} independent observations",
-                       table.cells.rows(), rows.size()));
-  if (guessed) notice.remedies = {AsSurveyWeights()};
-  // Real counts nearly always have a row that was seen once. Population weights have none.
-  if (guessed && std::ranges::count(table.cells.weights, 1.0) == 0)
-    notice.severity = Severity::kWarning;
-  table.diagnostics.push_back(std::move(notice));
+  table.diagnostics.push_back(Note(
+      "count-weights",
+      fmt::format("the weights count rows: these {} stand for {} {}observations",
+                  table.cells.rows(), rows.size(), table.cells.clustered() ? "" : "independent ")));
   table.cells.weights.clear();
   table.cells = table.cells.Rows(rows);
   return rows;
@@ -74,8 +86,8 @@ std::vector<size_t> KeepSurveyWeights(DataTable& table) {
   const Observations known = table.cells.WithoutBlankRows();
   table.diagnostics.push_back(
       Note("survey-weights",
-           fmt::format("the weights are survey weights: only their ratios matter, and tests and "
-                       "penalties count the {} rows as {:.1f} (Kish's effective number)",
+           fmt::format("the weights are survey weights: only their ratios matter, and the {} rows "
+                       "are worth about {:.1f} of equal weight",
                        known.rows(), EffectiveRows(known))));
   return rows;
 }
@@ -85,7 +97,7 @@ std::vector<size_t> KeepSurveyWeights(DataTable& table) {
 std::vector<Option> Declare(WeightOptions& options) {
   return {{"weight-kind",
            &options.kind,
-           "Whether weights count rows or are survey weights; auto takes whole numbers as counts",
+           "Whether weights count rows or are survey weights; whole numbers need it",
            {},
            {"auto", "counts", "survey"}}};
 }
@@ -94,10 +106,10 @@ std::vector<size_t> ApplyWeights(DataTable& table, WeightOptions options) {
   CheckValues(Declare(options));
   const bool guessed = options.kind == "auto";
   if (table.cells.weighted()) {
-    const bool counts = guessed ? std::ranges::all_of(table.cells.weights, IsWholeWeight)
-                                : options.kind == "counts";
+    const bool counts = AreCounts(table.cells.weights, options.kind);
     CheckWeights(table.cells, counts);
-    return counts ? RepeatRows(table, guessed) : KeepSurveyWeights(table);
+    if (guessed && !counts) RefuseWholeWeights(table.cells.weights);
+    return counts ? RepeatRows(table) : KeepSurveyWeights(table);
   }
   if (!guessed) {
     table.diagnostics.push_back(Warning("unused-option", "has no effect here", {{"weights"}}));

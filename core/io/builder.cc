@@ -120,7 +120,8 @@ void TableBuilder::AddVariable(std::span<const std::string_view> cells, Place fi
     return Folded(std::string(Trim(item))) == key ||
            ParseNumber(Trim(item)) == static_cast<double>(position + 1);
   };
-  if (means_it(options_.weights) || std::ranges::any_of(options_.label_columns, means_it)) {
+  if (means_it(options_.weights) || means_it(options_.cluster) ||
+      std::ranges::any_of(options_.label_columns, means_it)) {
     texts_[position] = {first, {cells.begin(), cells.end()}};
   }
   if (position > 0) return;

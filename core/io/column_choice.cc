@@ -203,6 +203,7 @@ ColumnChoice ChooseColumns(const std::string& source, std::vector<std::string> n
   };
   if (!options.weights.empty()) choice.weights = set_apart(options.weights);
   for (const std::string& item : options.label_columns) choice.labels.push_back(set_apart(item));
+  if (!options.cluster.empty()) choice.labels.push_back(set_apart(options.cluster));
   for (const size_t c : directory.Resolve(options.drop)) done[c] = true;
 
   std::vector<size_t> positions = directory.Resolve(options.columns);

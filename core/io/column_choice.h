@@ -34,8 +34,8 @@ struct ChosenColumn {
 struct ColumnChoice {
   std::vector<ChosenColumn> variables;  // In the order of the result.
   std::optional<ChosenColumn> weights;
-  std::vector<ChosenColumn> labels;
-  Sides sides;  // For any column.
+  std::vector<ChosenColumn> labels;  // The column of clusters, if there is one, is the last.
+  Sides sides;                       // For any column.
 };
 
 // `names` has an empty string for a column without one.

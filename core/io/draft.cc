@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "core/base/check.h"
@@ -248,7 +249,7 @@ void TableDraft::AddLabel(size_t which, std::string_view text) {
 }
 
 void TableDraft::AddRowNumber(size_t number) {
-  if (options_.row_places || !options_.label_columns.empty())
+  if (options_.row_places || !options_.label_columns.empty() || !options_.cluster.empty())
     table_.places.numbers.push_back(number);
 }
 
@@ -299,6 +300,39 @@ void TableDraft::ApplyWeights(const ChosenColumn& column) {
   }
 }
 
+void TableDraft::ApplyClusters() {
+  constexpr size_t kFewestClusters = 5;  // One for each fold of a cross-validation.
+  const LabelColumn column = std::move(table_.labels.back());
+  table_.labels.pop_back();
+  Observations& cells = table_.data.cells;
+  std::unordered_map<std::string, uint32_t> numbers;
+  for (size_t r = 0; r < cells.rows(); ++r) {
+    // A row without a known cell says nothing, and may join any cluster.
+    if (cells.MissingIn(r) == cells.columns()) {
+      cells.clusters.push_back(0);
+      continue;
+    }
+    const std::string key = LabelKey(column.cells[r]);
+    if (key.empty()) {
+      throw InputError(
+          Diagnostic{.code = "bad-cluster",
+                     .place = fmt::format("{}, column {}", table_.places.Of(r), Quote(column.name)),
+                     .message = "the cluster is missing, and every row needs one"});
+    }
+    cells.clusters.push_back(numbers.try_emplace(key, numbers.size()).first->second);
+  }
+  if (numbers.size() < kFewestClusters) {
+    throw InputError(
+        Diagnostic{.code = "bad-cluster",
+                   .place = fmt::format("{}, column {}", source_, Quote(column.name)),
+                   .message = fmt::format("it makes {}, and tests and folds need at least {}",
+                                          Count(numbers.size(), "cluster"), kFewestClusters)});
+  }
+  table_.data.diagnostics.push_back(Note(
+      "clusters", fmt::format("{} puts the {} into {} independent clusters", Quote(column.name),
+                              Count(cells.rows(), "row"), numbers.size())));
+}
+
 LabelledTable TableDraft::Finish(std::span<const Column> columns, Observations cells,
                                  const Provenance& provenance) && {
   judging_.line_below_header = provenance.line_below_header;
@@ -318,10 +352,12 @@ LabelledTable TableDraft::Finish(std::span<const Column> columns, Observations c
   }
   DescribeCodings(data);
   table_.places.prefix = fmt::format("{}, {} ", source_, provenance.row_word);
-  for (LabelColumn& column : table_.labels) BlankOutMissing(missing_keys_, column);
+  for (size_t i = 0; i < options_.label_columns.size(); ++i)
+    BlankOutMissing(missing_keys_, table_.labels[i]);
   if (choice_.weights) ApplyWeights(*choice_.weights);
   DropIncompleteIfAsked(source_, options_.drop_incomplete, table_);
   AddAbsentColumns(options_.expected, data);
+  if (!options_.cluster.empty()) ApplyClusters();
   return std::move(table_);
 }
 

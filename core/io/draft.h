@@ -57,6 +57,7 @@ class TableDraft {
  private:
   void ApplyCodings(std::span<const Column> columns, Observations cells);
   void ApplyWeights(const ChosenColumn& column);
+  void ApplyClusters();
 
   std::string source_;
   const ReadOptions& options_;

@@ -12,8 +12,8 @@ HeaderSearch::HeaderSearch(std::span<const Record> sample, std::span<const Sampl
     : sample_(sample), rows_(rows), width_(width), options_(options), profile_(rows, width) {
   for (const SampleRow& row : LaterHalf(rows)) used_ = std::max(used_, std::min(row.used, width));
   for (const Variable& variable : options.expected) expected_.insert(ValueOf(variable.name).key);
-  for (const auto& lists :
-       {options.columns, options.drop, options.label_columns, std::vector{options.weights}}) {
+  for (const auto& lists : {options.columns, options.drop, options.label_columns,
+                            std::vector{options.weights, options.cluster}}) {
     for (const std::string& key : KeysOf(Split(Join(lists, ","), ','))) mentioned_.insert(key);
   }
 }

@@ -50,13 +50,14 @@ struct ReadOptions;
 using FormatReader = std::optional<LabelledTable> (*)(Input& input, const ReadOptions& options);
 
 struct ReadOptions {
-  // Each is a name, a position from 1, a range such as 2-5, or a list of those with commas.
+  // Each is a name, a position from 1, a range such as 2-5 or FIRST:LAST, a pattern such as
+  // check_*, or a list of those with commas.
   std::vector<std::string> columns;  // Empty for all.
   std::vector<std::string> drop;
   bool transpose = false;                   // Whether each row of the file is a variable.
   std::optional<bool> header;               // Guessed if unset.
   size_t skip = 0;                          // Lines to pass over first.
-  std::vector<std::string> missing_labels;  // Besides the usual ones.
+  std::vector<std::string> missing_labels;  // Besides the usual ones: LIST, or NAME=LIST.
   bool drop_incomplete = false;
   std::optional<double> threshold;           // For every column of numbers.
   std::map<std::string, double> thresholds;  // For single columns, by name.
@@ -68,12 +69,14 @@ struct ReadOptions {
   std::string sheet;                  // Of a workbook: a name, or a position from 1.
   // Columns that are no variables, each by its name or position. Rows of weight 0 are dropped.
   std::string weights;
+  std::string cluster;  // Its labels become Observations::clusters.
   std::vector<std::string> label_columns;
   bool row_places = false;
   bool keep_blank_rows = false;  // Whether a row of empty cells is a row, so that results line up.
   // If not empty, the result has exactly these, in this order and with the codings that they have.
   std::vector<Variable> expected;
   std::vector<std::string> may_lack;  // Of those. One that is absent is missing in every row.
+  bool partial = false;               // Whether any may be absent, if the others match by name.
   Limits limits;
   FormatReader more_formats = nullptr;
 };

@@ -301,6 +301,23 @@ TEST(SideColumnTest, WeightsLabelsAndPlacesFollowTheirRows) {
   EXPECT_EQ(turned.places.Of(1), "f, column 4");
 }
 
+TEST(SideColumnTest, ClustersFollowTheirRows) {
+  constexpr std::string_view kVisits =
+      "who,a,w\n2,1,1\nx,0,1\n2.0,0,1\n,1,0\n99,1,1\n90071992547409931,1,1\n90071992547409932,0,"
+      "1\n";
+  ReadOptions options{.weights = "w", .cluster = "who", .label_columns = {"who"}};
+  const LabelledTable table = ReadLabelled(Input::FromBytes("f", kVisits), options);
+  EXPECT_EQ(Sketch(table.data), "a: 1 0 0 1 1 0");
+  EXPECT_THAT(table.data.cells.clusters, ElementsAre(0, 1, 0, 2, 3, 4));
+  EXPECT_EQ(table.labels.size(), 1);
+  EXPECT_THAT(ReadError(kVisits, {.cluster = "who"}),
+              HasSubstr("f, line 5, column 'who': the cluster is missing"));
+  EXPECT_THAT(ReadError(kVisits, {.drop = {"who"}, .cluster = "w"}), HasSubstr("makes 2 clusters"));
+  EXPECT_THAT(ReadText("a,1,0,1,0,1,1\ng,p,q,r,p,s,t\n", {.transpose = true, .cluster = "g"})
+                  .cells.clusters,
+              ElementsAre(0, 1, 2, 0, 3, 4));
+}
+
 TEST(SideColumnTest, ABadWeightIsNamedByItsPlace) {
   for (const std::string weight : {"-1", "", "NA", "inf", "1e999", "heavy"}) {
     EXPECT_THAT(ReadError("a,w\n1,2\n0," + weight + "\n", {.weights = "w"}),

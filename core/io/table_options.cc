@@ -32,7 +32,9 @@ std::vector<Option> Declare(TableOptions& options) {
 }
 
 std::vector<Option> DeclareWeights(TableOptions& options) {
-  return {{"weights", &options.weights, "The column that holds a weight or a count for each row"}};
+  return {{"weights", &options.weights, "The column that holds a weight or a count for each row"},
+          {"cluster", &options.cluster,
+           "The column that says which rows belong together, such as those of one person"}};
 }
 
 ReadOptions Parsed(TableOptions options) {
@@ -49,6 +51,7 @@ ReadOptions Parsed(TableOptions options) {
                      .header_rows = options.header_rows,
                      .sheet = options.sheet,
                      .weights = options.weights,
+                     .cluster = options.cluster,
                      .label_columns = options.label_columns};
   if (options.header != "auto") parsed.header = options.header == "yes";
   if (parsed.header && parsed.header_rows && *parsed.header != (*parsed.header_rows > 0)) {

@@ -27,12 +27,13 @@ struct TableOptions {
   std::optional<uint64_t> header_rows;
   std::string sheet;
   std::string weights;
+  std::string cluster;
   std::vector<std::string> label_columns;  // Set by the command that needs them.
 };
 
 // They point into `options`.
 std::vector<Option> Declare(TableOptions& options);
-// Apart from the others, so that only the commands that honour weights offer them.
+// Apart from the others, so that only the commands that honour weights and clusters offer them.
 std::vector<Option> DeclareWeights(TableOptions& options);
 
 // Throws InputError.

@@ -98,6 +98,12 @@ std::vector<std::string> KeysOf(std::span<const std::string> cells) {
   return keys;
 }
 
+std::string LabelKey(std::string_view cell) {
+  constexpr double kExactBelow = 1e15;
+  Value value = ValueOf(cell);
+  return std::abs(value.number.value_or(0)) < kExactBelow ? std::move(value.key) : CleanText(cell);
+}
+
 std::string CleanText(std::string_view cell) {
   return std::string(WithoutFormulaGuard(Trim(ReplaceAll(ToUtf8(cell), "\u00A0", " "))));
 }

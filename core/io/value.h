@@ -24,6 +24,8 @@ struct Value {
 
 Value ValueOf(std::string_view cell);
 std::vector<std::string> KeysOf(std::span<const std::string> cells);
+// The key of an ID or a group. It keeps apart long numbers that one double would stand for.
+std::string LabelKey(std::string_view cell);
 
 // A cell as valid UTF-8, without padding or the guard that CsvCell adds.
 std::string CleanText(std::string_view cell);
