@@ -29,10 +29,11 @@ struct CompareFlags {
   FigureFlags figures;
 };
 
-// Of a table whose last column is the adjusted p-value, the significant rows, or else the nearest.
+// Of a table with adjusted p-values, the significant rows, or else the nearest.
 std::string LeadingTests(std::string_view what, const ResultTable& tests) {
   constexpr size_t kFewest = 5;
-  const auto& p = std::get<std::vector<double>>(tests.back().cells);
+  const auto& p = std::get<std::vector<double>>(
+      std::ranges::find(tests, "p_adjusted", &ResultColumn::name)->cells);
   if (p.empty()) return "";
   std::vector<size_t> rows(p.size());
   std::iota(rows.begin(), rows.end(), 0);

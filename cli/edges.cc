@@ -10,6 +10,7 @@
 #include "core/data/pairs.h"
 #include "core/data/weight_kinds.h"
 #include "core/data/weighted_pairs.h"
+#include "core/io/export.h"
 #include "core/io/records.h"
 #include "core/select/confidence.h"
 #include "core/workflow/cautions.h"
@@ -36,13 +37,15 @@ void PrintEdges(const EdgesFlags& flags, const Context& context) {
   std::vector<std::string> names;
   for (const Variable& variable : data.variables) names.push_back(CsvCell(variable.name));
 
-  Print("a,b,theta,confidence,p_value,selected\n");
+  const CsvLabelsOfOne ones(data.variables);
+  Print("a,b,theta,confidence,p_value,selected" + ones.Header() + '\n');
   for (uint32_t a = 0; a < names.size(); ++a) {
     std::string lines;
     for (uint32_t b = a + 1; b < names.size(); ++b) {
       const EdgeScore score = ScoreEdge({a, b}, weighted ? (*weighted)[{a, b}] : counts[{a, b}]);
-      lines += fmt::format("{},{},{},{},{},{:d}\n", names[a], names[b], score.theta,
-                           score.confidence, score.p_value(), IsSignificant(score, flags.alpha));
+      lines +=
+          fmt::format("{},{},{},{},{},{:d}{}\n", names[a], names[b], score.theta, score.confidence,
+                      score.p_value(), IsSignificant(score, flags.alpha), ones.Cells(a, b));
     }
     Print(lines);
   }

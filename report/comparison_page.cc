@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/io/export.h"
 #include "core/io/value.h"
 #include "report/chart.h"
 #include "report/lettering.h"
@@ -45,7 +46,7 @@ Picture GroupNetworks(const ComparisonFindings& findings) {
     networks.push_back({fmt::format("{} (n = {})", names[g], findings.comparison.groups[g].rows),
                         LinksOf(findings.models[g]->machine)});
   }
-  return DrawNetworks({NamesOf(findings.data.variables), findings.communities}, networks);
+  return DrawNetworks({ShownNames(findings.data.variables), findings.communities}, networks);
 }
 
 Picture GroupEdges(const ComparisonFindings& findings) {
@@ -160,7 +161,7 @@ std::string DetailFinding(const ComparisonFindings& findings) {
   for (const auto& [index, tests] : findings.comparison.centralities) {
     std::vector<std::string> names;
     for (size_t i = 0; i < tests.size(); ++i) {
-      if (Differs(tests[i])) names.push_back(with_p(InLine(variables[i].name), tests[i]));
+      if (Differs(tests[i])) names.push_back(with_p(InLine(ShownName(variables[i])), tests[i]));
     }
     if (names.empty()) continue;
     any = true;
@@ -234,7 +235,8 @@ std::vector<Section> ComparisonSections(const ComparisonFindings& findings) {
   sections.push_back({"centrality", "Centrality", {GroupCentralities(findings)}});
   for (const auto& [index, tests] : comparison.centralities) {
     named.clear();
-    for (size_t i = 0; i < tests.size(); ++i) named.emplace_back(variables[i].name, &tests[i]);
+    for (size_t i = 0; i < tests.size(); ++i)
+      named.emplace_back(ShownName(variables[i]), &tests[i]);
     sections.back().blocks.emplace_back(TestTable(findings, IndexName(index), named));
   }
   return sections;

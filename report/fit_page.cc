@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/io/export.h"
 #include "core/io/value.h"
 #include "report/agreement.h"
 #include "report/lettering.h"
@@ -137,7 +138,7 @@ std::string NetworkFinding(const FitFindings& fit) {
     finding += fmt::format(" The interval excludes 0 for {} of the {}.",
                            std::ranges::count_if(edges, is_clear), Count(edges.size(), "edge"));
   }
-  std::vector<std::string> loose = NamesOf(variables);
+  std::vector<std::string> loose = ShownNames(variables);
   for (const PairInterval& edge : edges) loose[edge.pair.a] = loose[edge.pair.b] = "";
   std::erase(loose, "");
   if (!loose.empty() && hidden == 0) finding += " Without any edge: " + InWords(loose) + ".";
@@ -157,7 +158,7 @@ std::string CentralityFinding(const FitFindings& fit) {
     std::vector<std::string> leaders;
     for (const size_t i : std::span(order).first(std::min<size_t>(3, order.size())))
       leaders.push_back(
-          fmt::format("{} ({})", InLine(fit.model.variables[i].name), Decimal(values[i])));
+          fmt::format("{} ({})", InLine(ShownName(fit.model.variables[i])), Decimal(values[i])));
     sentences.push_back(fmt::format("{} is greatest for {}.",
                                     Capitalised(IndexName(centrality.index)), InWords(leaders)));
     const DifferenceTests* tests = TestsOf(fit, centrality.index);
@@ -168,7 +169,7 @@ std::string CentralityFinding(const FitFindings& fit) {
     };
     const auto lower = std::ranges::count_if(tests->tests, is_lower);
     sentences.push_back(fmt::format("The bootstrap sets {} above {} of the other {}.",
-                                    InLine(fit.model.variables[order[0]].name),
+                                    InLine(ShownName(fit.model.variables[order[0]])),
                                     lower == 0 ? "none" : std::to_string(lower),
                                     Count(values.size() - 1, "variable")));
   }
@@ -192,7 +193,8 @@ Section EdgeSection(const FitFindings& fit) {
           : "Table of " + Count(pairs.size(), "pair");
   pairs.resize(std::min(pairs.size(), kMostRows));
   for (const auto& [pair, weight, kept] : pairs) {
-    grid.rows.push_back({fit.model.variables[pair.a].name, fit.model.variables[pair.b].name,
+    grid.rows.push_back({ShownName(fit.model.variables[pair.a]),
+                         ShownName(fit.model.variables[pair.b]),
                          weight.value == 0 ? "not selected" : Decimal(weight.value)});
     if (HasIntervals(fit))
       grid.rows.back().insert(grid.rows.back().end(), {EndsOf(weight), Percent(kept)});
@@ -204,7 +206,7 @@ Section EdgeSection(const FitFindings& fit) {
 
 Section CentralitySection(const FitFindings& fit) {
   Grid grid{{"Variable"}};
-  for (const Variable& variable : fit.model.variables) grid.rows.push_back({variable.name});
+  for (const Variable& variable : fit.model.variables) grid.rows.push_back({ShownName(variable)});
   for (const auto& [index, values] : IndicesOf(fit)) {
     grid.header.push_back(Capitalised(IndexName(index)));
     for (size_t i = 0; i < values.size(); ++i) {

@@ -1,5 +1,6 @@
 #include "report/model_figures.h"
 
+#include "core/io/export.h"
 #include "report/network_picture.h"
 #include "report/page.h"
 #include "report/result_plots.h"
@@ -9,7 +10,7 @@ namespace boltzlab {
 Picture DrawFigure(const CentralityFindings& findings, std::string_view kind) {
   const NamedModel& model = findings.model;
   if (FigureKind(kind, CentralityFindings::kFigures) == "network") {
-    return DrawNetworks({NamesOf(model.variables), findings.communities, model.machine.hidden()},
+    return DrawNetworks({ShownNames(model.variables), findings.communities, model.machine.hidden()},
                         std::array{NetworkPanel{"", LinksOf(model.machine)}});
   }
   if (findings.centralities.empty())

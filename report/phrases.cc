@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/io/export.h"
 #include "report/lettering.h"
 
 namespace boltzlab {
@@ -43,7 +44,7 @@ std::string Capitalised(std::string text) {
 }
 
 std::string PairName(std::span<const Variable> variables, Edge pair) {
-  return InLine(variables[pair.a].name) + " – " + InLine(variables[pair.b].name);
+  return InLine(ShownName(variables[pair.a])) + " – " + InLine(ShownName(variables[pair.b]));
 }
 
 std::string IndexName(std::string_view index) {

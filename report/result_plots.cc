@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/io/export.h"
 #include "report/lettering.h"
 #include "report/phrases.h"
 
@@ -46,12 +47,12 @@ bool IsPlotted(const std::string& index) {
 }
 
 std::vector<std::string> VariableLabels(std::span<const Variable> variables) {
-  return ShortNames(NamesOf(variables), kRowTextSize, 170);
+  return ShortNames(ShownNames(variables), kRowTextSize, 170);
 }
 
 std::vector<std::string> PairLabels(std::span<const Variable> variables,
                                     std::span<const Edge> pairs) {
-  const std::vector<std::string> names = ShortNames(NamesOf(variables), kRowTextSize, 110);
+  const std::vector<std::string> names = ShortNames(ShownNames(variables), kRowTextSize, 110);
   std::vector<std::string> labels;
   for (const auto [a, b] : pairs) labels.push_back(InLine(names[a]) + " – " + names[b]);
   return labels;

@@ -1,5 +1,9 @@
 #include "core/io/analysis_tables.h"
 
+#include <utility>
+
+#include "core/io/export.h"
+
 namespace boltzlab {
 namespace {
 
@@ -21,7 +25,7 @@ std::vector<double> FamilyTestCells(const FamilyTest& test) {
 ResultTable CentralityTable(std::span<const Variable> variables, const Centralities& indices) {
   ResultTable table = {{"variable", NamesOf(variables)}};
   for (const auto& [index, values] : indices) table.push_back({index, values});
-  return table;
+  return WithLabelsOfOne(std::move(table), variables);
 }
 
 ResultTable PairIntervalTable(std::span<const Variable> variables, const Uncertainty& uncertainty) {
@@ -30,7 +34,7 @@ ResultTable PairIntervalTable(std::span<const Variable> variables, const Uncerta
     AddRow(table, {variables[pair.a].name, variables[pair.b].name},
            {weight.value, weight.low, weight.high, kept});
   }
-  return table;
+  return WithLabelsOfOne(std::move(table), variables);
 }
 
 ResultTable CentralityIntervalTable(std::span<const Variable> variables,
@@ -40,7 +44,7 @@ ResultTable CentralityIntervalTable(std::span<const Variable> variables,
     for (size_t i = 0; const auto [value, low, high] : values)
       AddRow(table, {index, variables[i++].name}, {value, low, high});
   }
-  return table;
+  return WithLabelsOfOne(std::move(table), variables);
 }
 
 ResultTable DifferenceTable(const NamedModel& model, std::span<const DifferenceTests> differences) {
@@ -59,7 +63,7 @@ ResultTable DifferenceTable(const NamedModel& model, std::span<const DifferenceT
       AddRow(table, {family.of, a1, b1, a2, b2}, {value, low, high, test.significant() ? 1.0 : 0});
     }
   }
-  return table;
+  return WithLabelsOfOne(std::move(table), model.variables);
 }
 
 ResultTable DrawTable(std::span<const Variable> variables,
@@ -71,7 +75,7 @@ ResultTable DrawTable(std::span<const Variable> variables,
              {static_cast<double>(r + 1), draws[r].weights()[e++]});
     }
   }
-  return table;
+  return WithLabelsOfOne(std::move(table), variables);
 }
 
 ResultTable CsTable(const Stability& stability) {
@@ -110,7 +114,7 @@ ResultTable EdgeTestTable(std::span<const Variable> variables, const GroupCompar
   ResultTable table = EmptyTable({"a", "b"}, FamilyTestColumns(comparison));
   for (const auto& [pair, test] : comparison.edges)
     AddRow(table, {variables[pair.a].name, variables[pair.b].name}, FamilyTestCells(test));
-  return table;
+  return WithLabelsOfOne(std::move(table), variables);
 }
 
 ResultTable CentralityTestTable(std::span<const Variable> variables,
@@ -120,7 +124,7 @@ ResultTable CentralityTestTable(std::span<const Variable> variables,
     for (size_t i = 0; const FamilyTest& test : tests)
       AddRow(table, {index, variables[i++].name}, FamilyTestCells(test));
   }
-  return table;
+  return WithLabelsOfOne(std::move(table), variables);
 }
 
 }  // namespace boltzlab

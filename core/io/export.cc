@@ -4,10 +4,15 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
+#include <utility>
+#include <variant>
 
 #include "core/base/text.h"
+#include "core/io/read.h"
 #include "core/io/records.h"
+#include "core/io/value.h"
 
 namespace boltzlab {
 namespace {
@@ -25,7 +30,57 @@ std::vector<std::string> UnitNames(const NamedModel& model,
   return names;
 }
 
+std::string LabelOfOne(const Variable& variable) {
+  const Coding coding = variable.coding.value_or(Coding());
+  if (coding.threshold || BlankIsZero(coding)) return "";
+  const bool plain = ValueOf(coding.zero).truth() == false && ValueOf(coding.one).truth() == true;
+  return plain ? "" : coding.one;
+}
+
+bool HasLabelOfOne(const Variable& variable) { return !LabelOfOne(variable).empty(); }
+
 }  // namespace
+
+std::vector<std::string> LabelsOfOne(std::span<const Variable> variables) {
+  std::vector<std::string> labels(variables.size());
+  std::ranges::transform(variables, labels.begin(), LabelOfOne);
+  return labels;
+}
+
+std::string ShownName(const Variable& variable) {
+  const std::string label = LabelOfOne(variable);
+  return label.empty() ? variable.name : variable.name + " = " + label;
+}
+
+std::vector<std::string> ShownNames(std::span<const Variable> variables) {
+  std::vector<std::string> names(variables.size());
+  std::ranges::transform(variables, names.begin(), ShownName);
+  return names;
+}
+
+ResultTable WithLabelsOfOne(ResultTable table, std::span<const Variable> variables) {
+  if (std::ranges::none_of(variables, HasLabelOfOne)) return table;
+  std::map<std::string, std::string> labels;
+  for (const Variable& variable : variables) labels[variable.name] = LabelOfOne(variable);
+  for (const std::string name : {"variable", "a", "b", "c", "a1", "b1", "a2", "b2"}) {
+    const auto column = std::ranges::find(table, name, &ResultColumn::name);
+    if (column == table.end()) continue;
+    auto cells = std::get<std::vector<std::string>>(column->cells);
+    for (std::string& cell : cells) cell = labels[cell];
+    table.push_back({name + "_one", std::move(cells)});
+  }
+  return table;
+}
+
+CsvLabelsOfOne::CsvLabelsOfOne(std::span<const Variable> variables) {
+  if (std::ranges::none_of(variables, HasLabelOfOne)) return;
+  for (const Variable& variable : variables) cells_.push_back(CsvCell(LabelOfOne(variable)));
+}
+
+std::string CsvLabelsOfOne::Cells(size_t a, size_t b) const {
+  const auto cell = [&](size_t unit) { return unit < cells_.size() ? "," + cells_[unit] : ","; };
+  return cells_.empty() ? "" : cell(a) + cell(b);
+}
 
 BoltzmannMachine InSpinCoding(BoltzmannMachine machine) {
   for (double& bias : machine.biases()) bias /= 2;
@@ -39,7 +94,9 @@ BoltzmannMachine InSpinCoding(BoltzmannMachine machine) {
 
 std::string EdgesAsCsv(const NamedModel& model) {
   const std::vector<std::string> names = UnitNames(model, CsvCell);
-  std::string csv = model.intervals.empty() ? "a,b,weight\n" : "a,b,weight,low,high,kept\n";
+  const CsvLabelsOfOne ones(model.variables);
+  std::string csv = model.intervals.empty() ? "a,b,weight" : "a,b,weight,low,high,kept";
+  csv += ones.Header() + '\n';
   for (size_t e = 0; const Edge edge : model.machine.edges()) {
     csv += fmt::format("{},{},{}", names[edge.a], names[edge.b], model.machine.weights()[e++]);
     if (const auto found = model.intervals.find(edge); found != model.intervals.end()) {
@@ -47,7 +104,7 @@ std::string EdgesAsCsv(const NamedModel& model) {
     } else if (!model.intervals.empty()) {
       csv += ",,,";
     }
-    csv += '\n';
+    csv += ones.Cells(edge.a, edge.b) + '\n';
   }
   return csv;
 }
@@ -55,12 +112,15 @@ std::string EdgesAsCsv(const NamedModel& model) {
 std::string SpinsAsCsv(const NamedModel& model) {
   const std::vector<std::string> names = UnitNames(model, CsvCell);
   const BoltzmannMachine spins = InSpinCoding(model.machine);
-  std::string csv = "kind,a,b,value\n";
+  const CsvLabelsOfOne ones(model.variables);
+  std::string csv = "kind,a,b,value" + ones.Header() + '\n';
   for (size_t i = 0; i < names.size(); ++i) {
-    csv += fmt::format("field,{},,{}\n", names[i], spins.biases()[i]);
+    csv +=
+        fmt::format("field,{},,{}{}\n", names[i], spins.biases()[i], ones.Cells(i, names.size()));
   }
   for (size_t e = 0; const auto [a, b] : spins.edges()) {
-    csv += fmt::format("coupling,{},{},{}\n", names[a], names[b], spins.weights()[e++]);
+    csv += fmt::format("coupling,{},{},{}{}\n", names[a], names[b], spins.weights()[e++],
+                       ones.Cells(a, b));
   }
   return csv;
 }
@@ -103,12 +163,15 @@ std::string ToGraphMl(const NamedModel& model) {
   declare("label", "node", "string");
   declare("bias", "node", "double");
   declare("hidden", "node", "boolean");
+  if (std::ranges::any_of(model.variables, HasLabelOfOne)) declare("one", "node", "string");
   for (const char* key : {"weight", "low", "high", "kept"}) declare(key, "edge", "double");
   xml += "  <graph edgedefault=\"undirected\">\n";
   const std::vector<std::string> names = UnitNames(model, EscapeMarkup);
   for (size_t i = 0; i < names.size(); ++i) {
-    xml += fmt::format("    <node id=\"n{}\">{}{}{}</node>\n", i, data("label", names[i]),
-                       data("bias", machine.biases()[i]), data("hidden", i >= machine.visible()));
+    const std::string one = i < machine.visible() ? LabelOfOne(model.variables[i]) : "";
+    xml += fmt::format("    <node id=\"n{}\">{}{}{}{}</node>\n", i, data("label", names[i]),
+                       data("bias", machine.biases()[i]), data("hidden", i >= machine.visible()),
+                       one.empty() ? "" : data("one", EscapeMarkup(one)));
   }
   for (size_t e = 0; const Edge edge : machine.edges()) {
     std::string values = data("weight", machine.weights()[e++]);

@@ -2,13 +2,41 @@
 #ifndef BOLTZLAB_CORE_IO_EXPORT_H_
 #define BOLTZLAB_CORE_IO_EXPORT_H_
 
+#include <cstddef>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/io/model_file.h"
+#include "core/io/result_table.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
+
+// A weight's sign means nothing to a reader who does not know which label is 1. So this gives that
+// label for each variable, or "" where the name says enough: for no and yes, ticks and thresholds.
+std::vector<std::string> LabelsOfOne(std::span<const Variable> variables);
+
+// The name with that label, for figures and for sentences: "sex = Male".
+std::string ShownName(const Variable& variable);
+std::vector<std::string> ShownNames(std::span<const Variable> variables);
+
+// If any variable has such a label, each column that names variables gets one of labels at the end
+// of the table: a_one for a, and variable_one for variable.
+ResultTable WithLabelsOfOne(ResultTable table, std::span<const Variable> variables);
+
+// The same for CSV that is written line by line, with the columns a and b.
+class CsvLabelsOfOne {
+ public:
+  explicit CsvLabelsOfOne(std::span<const Variable> variables);
+
+  // Each is empty, or starts with a comma. A unit past the variables has an empty cell.
+  std::string Header() const { return cells_.empty() ? "" : ",a_one,b_one"; }
+  std::string Cells(size_t a, size_t b) const;
+
+ private:
+  std::vector<std::string> cells_;
+};
 
 // The same distribution over spins t = 2 s - 1: the biases are the fields h and the weights the
 // couplings J of p(t) = exp(sum h_i t_i + sum J_ab t_a t_b) / Z.

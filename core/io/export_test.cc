@@ -1,6 +1,7 @@
 #include "core/io/export.h"
 
 #include "core/base/testing.h"
+#include "core/io/graph_file.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {
@@ -30,6 +31,30 @@ TEST(ExportTest, NamesStayText) {
   EXPECT_EQ(EdgesAsCsv(model), "a,b,weight,low,high,kept\n'=1+1,\"<a>,\"\"b\"\"\",2,1,3,0.5\n");
   EXPECT_THAT(SpinsAsCsv(model), testing::HasSubstr("field,'=1+1,,0.5\n"));
   EXPECT_THAT(ToGraphMl(model), testing::HasSubstr(">&lt;a&gt;,&quot;b&quot;<"));
+}
+
+TEST(ExportTest, TheLabelOfOneIsShownUnlessItIsAPlainYes) {
+  for (const Coding& plain :
+       {Coding(), {"-1", "1"}, {"No", "Yes"}, {"F", "T"}, {"", "x"}, Coding{.threshold = 3}}) {
+    EXPECT_EQ(ShownName({"v", plain}), "v");
+  }
+  for (const Coding& other : {Coding{"F", "M"}, {"1", "2"}, {"Yes", "No"}, {"C", "T"}}) {
+    EXPECT_EQ(ShownName({"v", other}), "v = " + other.one);
+  }
+}
+
+TEST(ExportTest, TablesGetTheLabelsOfOneInColumnsAtTheEnd) {
+  NamedModel model{{{"sad"}, {"pet", Coding{"cat", "=dog, <big>"}}}, {2, 0, AllEdges(2)}};
+  model.machine.weights()[0] = 2;
+  const std::string csv = "a,b,weight,a_one,b_one\nsad,pet,2,,\"'=dog, <big>\"\n";
+  EXPECT_EQ(EdgesAsCsv(model), csv);
+  ResultTable table = EmptyTable({"a", "b"}, {"weight"});
+  AddRow(table, {"sad", "pet"}, {2});
+  EXPECT_EQ(ToCsv(WithLabelsOfOne(table, model.variables)), csv);
+  EXPECT_THAT(SpinsAsCsv(model), testing::HasSubstr("value,a_one,b_one\nfield,sad,,0.5,,\n"));
+  EXPECT_THAT(ToGraphMl(model), testing::HasSubstr("\"one\">=dog, &lt;big&gt;<"));
+  Diagnostics unheard;
+  EXPECT_EQ(ReadGraph(Input::FromBytes("f", csv), model.variables, unheard), AllEdges(2));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/io/export.h"
+
 namespace boltzlab {
 namespace {
 
@@ -54,7 +56,7 @@ ResultTable TripletTable(std::span<const Variable> variables, const Description&
     AddRow(table, {variables[of[0]].name, variables[of[1]].name, variables[of[2]].name},
            {model.value, model.error, data.value, data.error});
   }
-  return table;
+  return WithLabelsOfOne(table, variables);
 }
 
 }  // namespace boltzlab
