@@ -77,7 +77,9 @@ Model::Analysis Model::Analysis::Compare(const Data& data, const Model::Options&
   }
   Require(!options.validation, "Model::Analysis: validation rows are for Model::Fit alone");
   const FitOptions fit = FitOptionsOf(options, table->variables);
-  const CompareOptions how{options.permutations.value_or(CompareOptions().permutations)};
+  CompareOptions how;
+  how.permutations = options.permutations.value_or(how.permutations);
+  how.null = options.null.value_or(how.null);
   const auto result = RunUnder(options.control, [&](const Context& context) {
     return std::make_shared<CompareResult>(
         CompareGroups(context, *table, table->groups, fit, how, options.communities));

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -47,13 +49,28 @@ std::vector<uint8_t> Unpacked(const BitMatrix& bits, const Observations& cells) 
   return bytes;
 }
 
+// The kind of the table's weights. Real counts nearly always have a row that was seen once, and
+// population weights have none, so taking those for counts gets a warning.
+WeightOptions KindOfWeights(DataTable& table, const Data::Options& options) {
+  WeightOptions how;
+  const std::vector<double>& weights = table.cells.weights;
+  const auto is_whole = [](double weight) { return weight == std::floor(weight); };
+  if (options.weight_kind.value_or(how.kind) != how.kind) return {*options.weight_kind};
+  if (!options.whole_weights_count || weights.empty() || !std::ranges::all_of(weights, is_whole))
+    return how;
+  if (std::ranges::count(weights, 1.0) == 0) {
+    table.diagnostics.push_back(
+        Warning("count-weights", "the weights are taken for counts of rows, though none is 1",
+                {{"weight-kind", "survey", "if they are population weights"}}));
+  }
+  return {"counts"};
+}
+
 }  // namespace
 
 std::shared_ptr<const Data::State> Data::State::Of(LabelledTable table, const Options& options) {
   auto state = std::make_shared<State>(State{std::move(table.data)});
-  WeightOptions weights;
-  weights.kind = options.weight_kind.value_or(weights.kind);
-  const std::vector<size_t> source_rows = ApplyWeights(*state, weights);
+  const std::vector<size_t> source_rows = ApplyWeights(*state, KindOfWeights(*state, options));
   if (options.by.empty()) return state;
   state->by = table.labels[0].name;
   GroupLabels labels{std::move(table.labels[0].cells)};

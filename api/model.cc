@@ -94,6 +94,14 @@ std::vector<Data::Coding> Model::codings() const {
   return codings;
 }
 
+std::vector<std::string> Model::labels_of_one() const {
+  return LabelsOfOne(state_->fit.model.variables);
+}
+
+std::vector<std::string> Model::shown_names() const {
+  return ShownNames(state_->fit.model.variables);
+}
+
 size_t Model::hidden() const { return state_->fit.model.machine.hidden(); }
 
 double Model::bias(size_t variable) const {

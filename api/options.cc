@@ -18,7 +18,8 @@ ReadOptions ReadOptionsOf(const Data::Options& options) {
                      .one = options.one,
                      .zero = options.zero,
                      .header_rows = options.header_rows,
-                     .weights = options.weights};
+                     .weights = options.weights,
+                     .cluster = options.cluster};
   if (options.threshold) table.threshold.push_back(fmt::format("{}", *options.threshold));
   table.missing = options.missing.value_or(table.missing);
   table.header = options.header.value_or(table.header);
@@ -40,6 +41,7 @@ ReadOptions ReadOptionsOf(const Data::Options& options) {
   }
   parsed.keep_blank_rows = options.keep_blank_rows;
   parsed.may_lack = options.may_lack;
+  parsed.partial = options.partial;
   return parsed;
 }
 

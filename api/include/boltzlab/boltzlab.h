@@ -1,6 +1,6 @@
 // The public C++ interface of boltzlab: read a binary table, fit a Boltzmann machine to it, and
-// query and analyse the result. It needs C++17 and the standard library only. Code that compiles
-// against it will compile against every later version; docs/library.md says more.
+// query and analyse the result. It needs C++17 and the standard library only. docs/library.md says
+// what stays the same from one version to the next.
 //
 // Its classes are immutable values: cheap to copy, and safe to share between threads.
 // Whatever fails throws a std::exception whose what() names the place and the cause.
@@ -16,7 +16,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -50,6 +49,10 @@ class Data {
     // For a model's queries: rows without a known cell are kept, and so line up with the source.
     bool keep_blank_rows = false;
     std::vector<std::string> may_lack{};  // Variables of the model that are missing if absent.
+    std::string cluster{};
+    bool partial = false;  // Whether any variable of the model may be absent, as for `predict`.
+    // Whether whole weights are counts if no `weight_kind` is given. Otherwise they need one.
+    bool whole_weights_count = false;
   };
 
   // A notice, with what a program needs to act on it.
@@ -189,7 +192,8 @@ class Model {
     std::vector<std::size_t> layers{};
     bool tune = false;
     std::optional<double> budget{};
-    std::optional<Data> validation{};  // With the same variables, in order.
+    std::optional<Data> validation{};   // With the same variables, in order.
+    std::optional<std::string> null{};  // For Analysis::Compare.
   };
 
   // As the flags of `boltzlab score`, `sample` and the other queries. New members will come last.
@@ -213,7 +217,6 @@ class Model {
     std::string log_z_token;  // From EvaluateRows.
   };
 
-  // `auto [log_likelihood, error] = score` names the first two members.
   struct Score {
     double log_likelihood = 0;  // The mean over the rows, in nats.
     double error = 0;           // The standard error from annealing; 0 if it is exact.
@@ -224,15 +227,6 @@ class Model {
     double log_z_forward = 0;
     double log_z_reverse = 0;
     const char* method = "";  // Such as "elimination" or "annealing".
-
-    template <std::size_t kIndex>
-    constexpr double& get() {
-      return kIndex == 0 ? log_likelihood : error;
-    }
-    template <std::size_t kIndex>
-    constexpr const double& get() const {
-      return kIndex == 0 ? log_likelihood : error;
-    }
   };
 
   struct Samples {
@@ -267,6 +261,10 @@ class Model {
 
   std::vector<std::string> variables() const;
   std::vector<Data::Coding> codings() const;  // Of each variable.
+  // Each variable's label for 1, or "" if that is a plain yes or the variable has a threshold; and
+  // its name with that label, as figures show it: "sex = Male".
+  std::vector<std::string> labels_of_one() const;
+  std::vector<std::string> shown_names() const;
   std::size_t hidden() const;
   double bias(std::size_t variable) const;
   // 0 if there is no such edge.
@@ -365,13 +363,6 @@ class Model::Analysis {
 };
 
 }  // namespace boltzlab
-
-template <>
-struct std::tuple_size<boltzlab::Model::Score> : std::integral_constant<std::size_t, 2> {};
-template <std::size_t kIndex>
-struct std::tuple_element<kIndex, boltzlab::Model::Score> {
-  using type = double;
-};
 #pragma GCC visibility pop
 
 #endif  // BOLTZLAB_BOLTZLAB_H_

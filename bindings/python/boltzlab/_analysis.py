@@ -115,23 +115,25 @@ def describe(model: BoltzmannMachine, X: Any = None, *, coded: bool = False) -> 
 
 
 def stability(X: Any, *, subsamples: int | None = None, communities: Communities = None,
-              sample_weight: Any = None, **params: Any) -> Stability:
+              sample_weight: Any = None, cluster: Any = None, **params: Any) -> Stability:
     """How well the centralities survive dropping rows, over so many `subsamples`.
 
-    `params` are those of `BoltzmannMachine`.
+    `params` are those of `BoltzmannMachine`, and `sample_weight` and `cluster` those of its `fit`.
     """
     analysis, models, shared = _analyse(_native.Analysis.stability, X, params, communities,
-                                        sample_weight, {}, subsamples=subsamples)
+                                        sample_weight, {"cluster": cluster}, subsamples=subsamples)
     return Stability(model=models[0], **_tables(analysis, "cs", "levels"), **shared)
 
 
 def compare(X: Any, by: Any, *, paired: Any = None, permutations: int | None = None,
-            communities: Communities = None, sample_weight: Any = None,
-            **params: Any) -> Comparison:
+            null: str | None = None, communities: Communities = None, sample_weight: Any = None,
+            cluster: Any = None, **params: Any) -> Comparison:
     """Whether groups of rows have different networks, by so many `permutations` of their labels.
 
     `by` names the column with each row's group, or is a list of those. `paired` is the same for
-    the person or thing that each group has a row of. `params` are those of `BoltzmannMachine`.
+    the person or thing that each group has a row of. `null` is what the groups share if they do not
+    differ: their "weights" (the default), or with "groups" their biases too. The other arguments
+    are as for `stability`.
 
     >>> rows = [[0, 0], [1, 1]] * 45 + [[0, 1], [1, 0]] * 50 + [[0, 0], [1, 1]] * 5
     >>> result = compare(rows, ["alike"] * 100 + ["opposed"] * 100, permutations=99)
@@ -140,9 +142,9 @@ def compare(X: Any, by: Any, *, paired: Any = None, permutations: int | None = N
     """
     if by is None:
         raise BoltzlabError("by must name a column, or have a group for each row", "bad-option")
+    labels = {"by": by, "paired": paired, "cluster": cluster}
     analysis, models, shared = _analyse(_native.Analysis.compare, X, params, communities,
-                                        sample_weight, {"by": by, "paired": paired},
-                                        permutations=permutations)
+                                        sample_weight, labels, permutations=permutations, null=null)
     tables = _tables(analysis, "groups", "tests", "edges", "centrality")
     return Comparison(models=dict(zip(tables["groups"]["group"], models)), **tables, **shared)
 
@@ -158,7 +160,7 @@ def _tables(analysis: _native.Analysis, *names: str) -> dict[str, Frame]:
 
 
 def _analyse(function: Any, X: Any, params: dict[str, Any], communities: Communities,
-             sample_weight: Any, labels: dict[str, Any], **repeats: int | None
+             sample_weight: Any, labels: dict[str, Any], **options: int | str | None
              ) -> tuple[_native.Analysis, list[BoltzmannMachine], dict[str, Any]]:
     """The analysis, its models, and the fields of _Analysis."""
     complete = vars(BoltzmannMachine(**params))
@@ -166,7 +168,7 @@ def _analyse(function: Any, X: Any, params: dict[str, Any], communities: Communi
         raise BoltzlabError("bootstrap applies only to BoltzmannMachine.fit", "bad-option")
     table, data, how = read_to_fit(complete, X, sample_weight, **labels)
     warn(data.diagnostics())
-    analysis = run(complete | repeats, function, data, **how,
+    analysis = run(complete | options, function, data, **how,
                    communities=_options.communities(communities, data.variables()))
     found = [one for one in analysis.diagnostics() if one not in data.diagnostics()]
     warn(found)

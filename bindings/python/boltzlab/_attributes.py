@@ -46,14 +46,20 @@ class Attributes:
 
     @property
     def edges_(self) -> Frame:
-        """a, b and weight; after a bootstrap also low, high (a 95% interval) and kept."""
+        """a, b and weight; after a bootstrap also low, high (a 95% interval) and kept.
+
+        If some variable's labels are not no and yes, a_one and b_one have those that stand for 1.
+        """
         edges = self._fitted.model.edges()
+        ends = {"a": [a for a, _, _ in edges], "b": [b for _, b, _ in edges]}
         names = np.array(self._fitted.variables, object)
-        ends = {"a": names[[a for a, _, _ in edges]], "b": names[[b for _, b, _ in edges]]}
-        columns = max((list(figures) for _, _, figures in edges), key=len, default=["weight"])
-        return frame_of(ends | {
-            column: np.array([figures.get(column, np.nan) for _, _, figures in edges])
-            for column in columns})
+        ones = np.array(self._fitted.model.labels_of_one(), object)
+        table: dict[str, NDArray[Any]] = {end: names[units] for end, units in ends.items()}
+        for column in max((list(figures) for _, _, figures in edges), key=len, default=["weight"]):
+            table[column] = np.array([figures.get(column, np.nan) for _, _, figures in edges])
+        if any(ones):
+            table |= {f"{end}_one": ones[units] for end, units in ends.items()}
+        return frame_of(table)
 
     @property
     def converged_(self) -> bool:

@@ -27,14 +27,15 @@ def read_to_fit(params: Options, X: Any, sample_weight: Any,
     """X without the columns that were added to it, its bits, and the options of their fit."""
     table = table_of(X, _options.cuts(params))
     names = table.names
-    options = _options.missing_cells(params) | _options.coding(params, names)
+    options = (_options.chosen(params, names) | _options.missing_cells(params, names)
+               | _options.coding(params, names))
     options |= {name: table.include(name, one) for name, one in labels.items() if one is not None}
     if sample_weight is not None:
         options["weights"] = table.include("sample_weight", sample_weight)
         name, cells = table.columns[-1]
         if name == options["weights"] and cells.labels is None and not cells.values.any():
             raise BoltzlabError("sample_weight is zero in every row")  # As scikit-learn has it.
-    if table.keys is None:
+    if table.keys is None and not options["columns"]:
         # Without names, a column that was set aside would shift the others unseen.
         options["columns"] = [f"1-{len(names)}"]
     data = run(params, _native.Data.read, table.columns, table.rows, None, **options)
@@ -44,7 +45,7 @@ def read_to_fit(params: Options, X: Any, sample_weight: Any,
 
 
 def read_for(fitted: Fitted, params: Options, X: Any, coded: object, sample_weight: Any = None,
-             **options: Any) -> tuple[Table, _native.Data]:
+             cluster: Any = None, **options: Any) -> tuple[Table, _native.Data]:
     """With the model's variables and codings."""
     cuts = {threshold for _, _, threshold in fitted.codings if threshold is not None}
     table = table_of(X, [*cuts, *_options.cuts(params)])
@@ -55,7 +56,10 @@ def read_for(fitted: Fitted, params: Options, X: Any, coded: object, sample_weig
             raise BoltzlabError(f"X has {width} features, but BoltzmannMachine is expecting "
                                 f"{len(fitted.variables)} features as input")
         table.rename(fitted.variables if width == len(fitted.variables) else fitted.names)
-    options |= _options.missing_cells(params) | {"coded": _options.switch("coded", coded)}
+    options |= _options.missing_cells(params, fitted.names)
+    options["coded"] = _options.switch("coded", coded)
+    if cluster is not None:
+        options["cluster"] = table.include("cluster", cluster)
     if sample_weight is not None:
         options["weights"] = table.include("sample_weight", sample_weight)
     # A query answers for every row, and a kind of weights is of no use without any.

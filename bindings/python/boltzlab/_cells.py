@@ -44,13 +44,43 @@ def is_blank(value: object) -> bool:
 
 
 def as_array(values: Any) -> _Array:
+    if _is_arrow_dictionary(values):  # NumPy would give its nulls a label.
+        values = values.cast(values.type.value_type)
     if not np.ma.isMaskedArray(values):  # type: ignore[no-untyped-call]
         array = np.asarray(values)
+        # As text of NumPy's own, NaN would become "nan" or be sorted in with a label.
         made_text = array.dtype.kind in "SU" and not isinstance(values, np.ndarray)
-        return np.asarray(values, object) if made_text else array  # Or NaN would become "nan".
+        return np.asarray(values, object) if made_text or array.dtype.kind == "T" else array
     kind = values.dtype.kind
     blank: Any = values.dtype.type("nan") if kind == "f" else np.nan if kind in "biu" else None
     return np.asarray(np.where(values.mask, blank, values.data))
+
+
+def _is_arrow_dictionary(values: Any) -> bool:
+    return is_of(getattr(values, "type", None), "pyarrow", "DictionaryType")
+
+
+def as_column(values: Any) -> Any:
+    """A pandas series or an array, unless that would lose the order of its categories."""
+    if is_of(values, "pandas", "Categorical") or is_of(values, "pandas", "CategoricalIndex"):
+        return sys.modules["pandas"].Series(values)
+    keep = is_of(values, "pandas", "Series") or _order_of(values)
+    return values if keep else as_array(values)
+
+
+def _order_of(values: Any) -> list[Any]:
+    """The categories of a column that orders them, from the lowest; otherwise none."""
+    dtype: Any = getattr(values, "dtype", None)
+    if is_of(dtype, "pandas", "CategoricalDtype") and dtype.ordered:
+        return list(dtype.categories)
+    if is_of(dtype, "polars", "Enum"):
+        return list(dtype.categories)
+    if is_of(dtype, "pandas", "ArrowDtype"):
+        values = sys.modules["pyarrow"].array(values)
+    if _is_arrow_dictionary(values) and values.type.ordered:
+        whole = values.combine_chunks() if hasattr(values, "chunks") else values
+        return list(whole.dictionary.to_pylist())
+    return []
 
 
 def narrowed(values: _Array, cuts: Sequence[float]) -> _Array:
@@ -87,6 +117,23 @@ def _are_bytes(values: _Array) -> bool:
 
 
 def cells_of(values: Any, cuts: Sequence[float]) -> Cells:
+    cells = _unordered_cells(values, cuts)
+    order = [_label(category) for category in _order_of(values)]
+    if cells.labels is None or not order:
+        return cells
+    if len(order) > 2:
+        used = {cells.labels.get(code) for code in np.unique(cells.values).tolist()}
+        order = [label for label in order if label in used]
+    if len(order) != 2 or all(map(is_number, order)):
+        return cells
+    numbers = np.full(cells.values.shape, np.nan)
+    for code, label in cells.labels.items():
+        if label in order:
+            numbers[cells.values == code] = _LOW + order.index(label)
+    return Cells(numbers, {_LOW: order[0], _LOW + 1: order[1]}, ordered=True)
+
+
+def _unordered_cells(values: Any, cuts: Sequence[float]) -> Cells:
     if is_of(values, "pandas", "Series"):
         if is_of(values.dtype, "pandas", "SparseDtype") and values.dtype.kind in "biuf":
             array = values.array
@@ -95,10 +142,6 @@ def cells_of(values: Any, cuts: Sequence[float]) -> Cells:
                                 float(fill), cuts)
         if values.dtype == bool:
             return Cells(narrowed(values.to_numpy(), ()), {0: "False", 1: "True"})
-        if _is_ordered_pair(values.dtype):
-            low, high = map(text_of, values.dtype.categories)
-            return Cells(np.array([_LOW, _LOW + 1, np.nan])[values.cat.codes.to_numpy()],
-                         {_LOW: low, _LOW + 1: high}, ordered=True)
         if values.dtype.kind == "f" and not isinstance(values.dtype, np.dtype):
             values = values.to_numpy(values.dtype.numpy_dtype, na_value=np.nan)
         elif not isinstance(values.dtype, np.dtype) or values.dtype.kind not in "biufc":
@@ -114,13 +157,6 @@ def cells_of(values: Any, cuts: Sequence[float]) -> Cells:
     codes = [seen.setdefault(cell if isinstance(cell, Hashable) else _label(cell), len(seen))
              for cell in values]
     return _labelled(np.array(codes), seen)
-
-
-def _is_ordered_pair(dtype: Any) -> bool:
-    """Such as low < high."""
-    return (is_of(dtype, "pandas", "CategoricalDtype") and dtype.ordered
-            and len(dtype.categories) == 2
-            and all(isinstance(one, str) and not is_number(one) for one in dtype.categories))
 
 
 def _labelled(codes: _Array, distinct: Any) -> Cells:

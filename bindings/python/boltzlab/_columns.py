@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._cells import Cells, as_array, cells_of, is_of, narrowed, sparse_cells, text_of
+from ._cells import (Cells, as_array, as_column, cells_of, is_of, narrowed, sparse_cells,
+                     text_of)
 from ._diagnostics import BoltzlabError
 
 # The labels for 0 and for 1; or the threshold, if there is one.
@@ -28,6 +29,7 @@ class Table:
     rows: int
     keys: list[Hashable] | None  # The columns' names as the caller has them, if they have any.
     index: Any = None  # That of a pandas frame.
+    row_labels: Any = None  # The same, or the index of the first series in a dictionary.
 
     @property
     def names(self) -> list[str]:
@@ -47,17 +49,31 @@ class Table:
             raise BoltzlabError(f"{argument} must name a column, but is empty", "bad-option")
         if isinstance(values, str) or is_position:
             return name_in(self.names, values, argument)
-        if not is_of(values, "pandas", "Series"):
-            values = as_array(values)
-        if values.shape != (self.rows,):
+        if _shape_of(column := as_column(values)) != (self.rows,):
             raise BoltzlabError(
-                f"{argument} has the shape {values.shape}, but X has {self.rows} rows")
+                f"{argument} has the shape {_shape_of(column)}, but X has {self.rows} rows")
+        if is_of(values, "pandas", "Series"):
+            column = _aligned(values, self.row_labels, argument)
         taken = {name.casefold() for name in self.names}
         name = argument
         while name in taken:
             name += "_"
-        self.columns.append(Column(name, cells_of(values, ())))
+        self.columns.append(Column(name, cells_of(column, ())))
         return name
+
+
+def _shape_of(column: Any) -> tuple[int, ...]:
+    return tuple(column.shape) if hasattr(column, "shape") else (len(column),)
+
+
+def _aligned(series: Any, index: Any, name: str) -> Any:
+    """In the order of the rows that `index` labels, if there is one."""
+    if index is None or series.index.equals(index):
+        return series
+    if index.is_unique and series.index.is_unique and index.isin(series.index).all():
+        return series.reindex(index)
+    raise BoltzlabError(f"{name} is a series whose index does not match that of X, one label for "
+                        "each row; give it the same index, or use .to_numpy() to go by position")
 
 
 def name_of(key: object) -> str:
@@ -129,15 +145,19 @@ def _check_memory(rows: int, sparse_columns: int) -> None:
 
 
 def _named(keys: list[Hashable], values: list[Any], cuts: Sequence[float], index: Any) -> Table:
-    values = [one if is_of(one, "pandas", "Series") else as_array(one) for one in values]
-    for key, one in zip(keys, values):
-        if one.ndim != 1 or one.shape != values[0].shape:
+    series = [c for c, one in enumerate(values) if is_of(one, "pandas", "Series")]
+    values = [as_column(one) for one in values]
+    for key, shape in zip(keys, map(_shape_of, values)):
+        if len(shape) != 1 or shape != _shape_of(values[0]):
             raise BoltzlabError(f"the columns of X must be flat and equally long, but {key!r} has "
-                                f"the shape {one.shape}")
+                                f"the shape {shape}")
+    row_labels = values[series[0]].index if series else None
+    for c in series if index is None else ():
+        values[c] = _aligned(values[c], row_labels, f"the column {keys[c]!r}")
     rows = len(values[0]) if values else 0
     _check_shape((rows, len(keys)))
     for name, count in collections.Counter(map(name_of, keys)).items():
         if name and count > 1:
             raise BoltzlabError(f"X has {count} columns called {name!r}")
     columns = [Column(name_of(key), cells_of(one, cuts)) for key, one in zip(keys, values)]
-    return Table(columns, rows, keys, index)
+    return Table(columns, rows, keys, index, row_labels)

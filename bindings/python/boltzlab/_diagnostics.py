@@ -40,7 +40,7 @@ class BoltzlabWarning(UserWarning):
 
 _ARGUMENTS = {"seed": "random_state", "threads": "n_jobs", "weights": "sample_weight"}
 _SWITCHES = {"coded", "labels", "refit"}
-_DONE_IN_PYTHON = {"columns": "X[...]", "drop": "X.drop(columns=...)", "transpose": "X.T"}
+_LISTS = {"columns", "drop", "na"}
 
 
 def is_number(text: str) -> bool:
@@ -49,16 +49,17 @@ def is_number(text: str) -> bool:
 
 def spell(option: str, value: str) -> str:
     """An option of the library as a caller would write it; with a value, unless that is empty."""
-    if option in _DONE_IN_PYTHON:
-        return _DONE_IN_PYTHON[option]
+    if option == "transpose":
+        return "X.T"
     name = _ARGUMENTS.get(option, option.replace("-", "_"))
     if option in _SWITCHES:
         return f"{name}=True"
     if not value:
         return name
-    column, named, value = value.rpartition("=") if option != "na" else ("", "", value)
-    is_placeholder = value in ("T", "LABEL", "N")
-    written = value if is_number(value) or is_placeholder else repr(value)
+    column, named, value = value.rpartition("=")
+    items = [one if is_number(one) or one in ("T", "LABEL", "N") else repr(one)
+             for one in (value.split(",") if option in _LISTS else [value])]
+    written = items[0] if len(items) == 1 else f"[{', '.join(items)}]"
     return f"{name}={{{column!r}: {written}}}" if named else f"{name}={written}"
 
 

@@ -18,7 +18,7 @@ from ._results import FilePath
 
 _Self = TypeVar("_Self", bound="BoltzmannMachine")
 _Label = str | float
-_Labels = _Label | Iterable[_Label] | Mapping[Any, _Label] | None
+_Labels = _Label | Iterable[_Label] | Mapping[Any, _Label | Iterable[_Label]] | None
 
 
 class BoltzmannMachine(Queries, Pages, Estimator):
@@ -62,12 +62,15 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         For "cd" and "pcd": the step size, the passes over the data, and the rows in a step.
     bootstrap : int
         Resamples, for the intervals in `edges_` and for `resampled`.
+    columns, drop : column or list, optional
+        The only columns to use, and columns to leave out. Each may also be a pattern such as
+        "check_*", or a range such as "q1:q9".
     threshold : float or dict, optional
         Numbers from this up are 1 and others 0: in every column of numbers, or by column.
     one, zero : label, list or dict, optional
         Labels that stand for 1, and for 0: in any column, or by column.
-    na : label or list, optional
-        More values that mean missing in every column, such as 99.
+    na : label, list or dict, optional
+        More values that mean missing, such as 99: in every column, or by column.
     blank : "missing" or 0, optional
         What an empty cell is.
     missing : "use" or "drop", optional
@@ -117,10 +120,12 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         epochs: int | None = None,
         batch: int | None = None,
         bootstrap: int = 0,
+        columns: Any = None,
+        drop: Any = None,
         threshold: float | Mapping[Any, float] | None = None,
         one: _Labels = None,
         zero: _Labels = None,
-        na: _Label | Iterable[_Label] | None = None,
+        na: _Labels = None,
         blank: str | int | None = None,
         missing: str | None = None,
         weight_kind: str | None = None,
@@ -147,6 +152,8 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         self.epochs = epochs
         self.batch = batch
         self.bootstrap = bootstrap
+        self.columns = columns
+        self.drop = drop
         self.threshold = threshold
         self.one = one
         self.zero = zero
@@ -159,16 +166,24 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than the pickle has its default."""
+        state = vars(BoltzmannMachine()) | state
+        getattr(super(), "__setstate__", vars(self).update)(state)
+
     def fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None, *,
-            validation: Any = None) -> _Self:
+            cluster: Any = None, validation: Any = None) -> _Self:
         """Chooses the edges and fits them. `y` is ignored.
 
         `sample_weight` has a weight for each row, or names a column of them. Whole numbers count
         rows; others are survey weights, of which only the ratios matter. `validation` has other
         rows of the same columns, on which to stop early or to `tune`. They have weights only if
         `sample_weight` names a column.
+
+        `cluster` has a label for each row, or names a column of them. Rows of one label, such as
+        those of one person, may depend on each other.
         """
-        table, data, how = read_to_fit(vars(self), X, sample_weight)
+        table, data, how = read_to_fit(vars(self), X, sample_weight, cluster=cluster)
         warn(data.diagnostics())
         if validation is not None:
             how["validation"] = read_like(table, data, vars(self), validation, sample_weight)
@@ -182,10 +197,10 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         """P(hidden unit = 1 | the row's known cells). Only a model with hidden units has it."""
         return self._estimate(self._fitted.model.transform, X, coded)[2]
 
-    def fit_transform(self, X: Any, y: object = None,
-                      sample_weight: Any = None) -> NDArray[np.float64]:
-        """`fit`, and then `transform`."""
-        return self.fit(X, y, sample_weight).transform(X)
+    def fit_transform(self, X: Any, y: object = None, sample_weight: Any = None,
+                      **fit_params: Any) -> NDArray[np.float64]:
+        """`fit`, with any of its arguments, and then `transform`."""
+        return self.fit(X, y, sample_weight, **fit_params).transform(X)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The names of the columns of `transform`."""

@@ -48,10 +48,11 @@ def switch(name: str, value: object) -> bool:
     return bool(value)
 
 
-OF_ANALYSES = ("permutations", "subsamples")
+OF_ANALYSES = ("permutations", "subsamples", "null")
 _PLAIN = {
-    word: ("select", "learner", "rule", "missing", "weight_kind"),
-    count: ("hidden", "folds", "candidates", "epochs", "batch", "bootstrap", *OF_ANALYSES),
+    word: ("select", "learner", "rule", "missing", "weight_kind", "null"),
+    count: ("hidden", "folds", "candidates", "epochs", "batch", "bootstrap", "permutations",
+            "subsamples"),
     number: ("l2", "alpha", "gamma", "rate", "precision", "budget"),
     switch: ("refit", "tune"),
     counts: ("layers",),
@@ -86,15 +87,23 @@ def _by_column(name: str, value: Any, names: Sequence[str]) -> list[str]:
     return texts
 
 
-def _na(value: Any) -> list[str]:
-    if isinstance(value, Mapping):
-        raise _refusal("na", "a value or a list, which holds for every column", value)
-    return [text_of(label) for label in listed(value)]
+def _values(value: Any) -> list[Any]:
+    """Those of an argument that may be given by column."""
+    groups = [one for _, one in value.items()] if _is_mapping(value) else [value]
+    return [one for group in groups for one in listed(group)]
 
 
-def missing_cells(arguments: Options) -> Options:
+def chosen(arguments: Options, names: Sequence[str]) -> Options:
+    """The columns to use, and those to leave out."""
+    if arguments["columns"] is not None and not listed(arguments["columns"]):
+        raise _refusal("columns", "None or at least one column", arguments["columns"])
+    return {name: [name_in(names, key, name) for key in listed(arguments[name])]
+            for name in ("columns", "drop")}
+
+
+def missing_cells(arguments: Options, names: Sequence[str]) -> Options:
     """The options of reading that a model's codings do not settle."""
-    options: Options = {"na": _na(arguments["na"])}
+    options: Options = {"na": _by_column("na", arguments["na"], names)}
     if arguments["blank"] is not None:
         options["blank"] = text_of(arguments["blank"])
     return options
@@ -106,10 +115,9 @@ def coding(arguments: Options, names: Sequence[str]) -> Options:
 
 def cuts(arguments: Options) -> list[float]:
     """The thresholds, and the numbers that mean missing."""
-    threshold = arguments["threshold"]
-    thresholds = [one for _, one in threshold.items()] if _is_mapping(threshold) else [threshold]
-    return ([number("threshold", one) for one in thresholds if one is not None]
-            + [float(text) for text in _na(arguments["na"]) if is_number(text)])
+    return ([number("threshold", one) for one in _values(arguments["threshold"])]
+            + [float(text) for one in _values(arguments["na"])
+               for text in text_of(one).split(",") if is_number(text)])
 
 
 def graph(value: Any, names: Sequence[str]) -> Options:

@@ -18,12 +18,14 @@ from ._results import decoded, pandas, rows_of
 class Queries(Attributes):
     random_state: RandomState
 
-    def evaluate(self, X: Any, sample_weight: Any = None, *, coded: bool = False) -> dict[str, Any]:
+    def evaluate(self, X: Any, sample_weight: Any = None, *, cluster: Any = None,
+                 coded: bool = False) -> dict[str, Any]:
         """`score` as log_likelihood, with its error, log_z, and whether it is exact.
 
+        `sample_weight` and `cluster` are as for `fit`.
         Here and in every query, `coded` says that X holds 0 and 1 rather than the model's labels.
         """
-        _, data = read_for(self._fitted, vars(self), X, coded, sample_weight)
+        _, data = read_for(self._fitted, vars(self), X, coded, sample_weight, cluster)
         score = self._query(self._fitted.model.evaluate, data)
         if not score["converged"]:
             warn([Diagnostic("not-converged", True, (
@@ -31,10 +33,10 @@ class Queries(Attributes):
                 "be too high, by more than its error"))])
         return score
 
-    def score(self, X: Any, y: object = None, sample_weight: Any = None, *,
+    def score(self, X: Any, y: object = None, sample_weight: Any = None, *, cluster: Any = None,
               coded: bool = False) -> float:
         """The mean of `score_samples`. `y` is ignored."""
-        return float(self.evaluate(X, sample_weight, coded=coded)["log_likelihood"])
+        return float(self.evaluate(X, sample_weight, cluster=cluster, coded=coded)["log_likelihood"])
 
     def score_samples(self, X: Any, *, coded: bool = False) -> NDArray[np.float64]:
         """The log-likelihood of each row's known cells, in nats."""
@@ -43,8 +45,8 @@ class Queries(Attributes):
     def predict_proba(self, X: Any, *, targets: Any = None, coded: bool = False) -> Any:
         """P(target = 1 | the row's other known cells), with a column for each target.
 
-        `targets` is a variable or a list of them, which a frame may lack; by default all. The
-        result is a frame if X is a pandas frame, and otherwise an array.
+        `targets` is a variable or a list of them; by default all. A variable that a frame lacks is
+        unknown. The result is a frame if X is a pandas frame, and otherwise an array.
         """
         table, names, probabilities = self._predict(X, targets, coded)
         return self._like(table, names, probabilities)
@@ -93,9 +95,10 @@ class Queries(Attributes):
         return _options.seed(self.random_state if random_state is None else random_state)
 
     def _estimate(self, function: Callable[..., Any], X: Any, coded: bool,
-                  targets: Iterable[str] = ()) -> tuple[Table, list[str], NDArray[np.float64]]:
+                  targets: Iterable[str] = (),
+                  partial: bool = False) -> tuple[Table, list[str], NDArray[np.float64]]:
         table, data = read_for(self._fitted, vars(self), X, coded, keep_blank_rows=True,
-                               may_lack=list(targets))
+                               may_lack=list(targets), partial=partial)
         names, values, diagnostics = self._query(function, data, targets=list(targets))
         warn(diagnostics)
         return table, names, values.reshape(table.rows, -1)
@@ -106,7 +109,7 @@ class Queries(Attributes):
                  for one in _options.listed(targets)]
         if targets is not None and not names:
             raise BoltzlabError("targets is empty; leave it out for all variables", "bad-option")
-        return self._estimate(self._fitted.model.predict, X, coded, names)
+        return self._estimate(self._fitted.model.predict, X, coded, names, partial=True)
 
     def _decoded(self, bits: NDArray[Any], names: list[str], labels: bool) -> NDArray[Any]:
         if not _options.switch("labels", labels):

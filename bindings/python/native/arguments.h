@@ -26,6 +26,7 @@ void Take(const py::dict& options, const char* name, Value& member) {
 inline Data::Options ReadOptions(const py::dict& given) {
   Data::Options options;
   Take(given, "columns", options.columns);
+  Take(given, "drop", options.drop);
   Take(given, "threshold", options.thresholds);
   Take(given, "na", options.na);
   Take(given, "missing", options.missing);
@@ -39,6 +40,9 @@ inline Data::Options ReadOptions(const py::dict& given) {
   Take(given, "paired", options.paired);
   Take(given, "keep_blank_rows", options.keep_blank_rows);
   Take(given, "may_lack", options.may_lack);
+  Take(given, "cluster", options.cluster);
+  Take(given, "partial", options.partial);
+  options.whole_weights_count = true;  // As in scikit-learn.
   return options;
 }
 
@@ -63,6 +67,7 @@ inline Model::Options FitOptions(const py::dict& given) {
   Take(given, "communities", options.communities);
   Take(given, "subsamples", options.subsamples);
   Take(given, "permutations", options.permutations);
+  Take(given, "null", options.null);
   Take(given, "layers", options.layers);
   Take(given, "tune", options.tune);
   Take(given, "budget", options.budget);

@@ -96,6 +96,7 @@ void DefineModel(py::module_& module) {
       .def("to_json", &Model::ToJson)
       .def("variables", &Model::variables)
       .def("codings", &Codings)
+      .def("labels_of_one", &Model::labels_of_one)
       .def("hidden", &Model::hidden)
       .def("converged", &Model::converged)
       .def("diagnostics", &DiagnosticsOf<Model>)

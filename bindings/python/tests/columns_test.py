@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from tables import NAMES, chain, with_holes
 
-from boltzlab import BoltzlabError, BoltzmannMachine
+from boltzlab import BoltzlabError, BoltzmannMachine, centrality, compare
 
 pytestmark = pytest.mark.filterwarnings("ignore::boltzlab.BoltzlabWarning")
 BITS = chain()
@@ -113,6 +113,90 @@ def test_the_later_of_two_ordered_words_is_1():
     assert model.score(ordered(["large", "small"])) == fit(HOLES).score(HOLES)
     with pytest.raises(BoltzlabError, match="small|large"):
         fit(3 * BITS, threshold=3).score(ordered(["small", "large"]))
+
+
+def ordered_in_polars(cells, levels):
+    polars = pytest.importorskip("polars")
+    return polars.DataFrame(cells, dict.fromkeys(NAMES, polars.Enum(levels)), orient="row")
+
+
+def in_arrow(cells, levels, ordered=True):
+    arrow = pytest.importorskip("pyarrow")
+
+    def chunk(part):
+        codes = arrow.array([None if one is None else levels.index(one) for one in part], "int8")
+        return arrow.DictionaryArray.from_arrays(codes, levels, ordered=ordered)
+
+    return arrow.table({name: arrow.chunked_array([chunk(one[:100]), chunk(one[100:])])
+                        for name, one in zip(NAMES, zip(*cells))})
+
+
+@pytest.mark.parametrize("levels", [["small", "large"], ["small", "medium", "large"]])
+@pytest.mark.parametrize("form", [
+    ordered_in_polars, in_arrow,
+    lambda cells, levels: in_arrow(cells, levels).to_pandas(types_mapper=pd.ArrowDtype),
+    lambda cells, levels: {name: pd.Categorical(one, levels, ordered=True)
+                           for name, one in zip(NAMES, zip(*cells))}])
+def test_every_library_may_order_its_categories(form, levels):
+    cells = [[{"No": "small", "Yes": "large"}.get(one) for one in row]
+             for row in words(HOLES, None)]
+    model = fit(form(cells, levels))
+    assert np.array_equal(model.bias_, fit(HOLES).bias_)
+    assert model.score(form(cells, levels)) == fit(HOLES).score(HOLES)
+
+
+@pytest.mark.parametrize("bins", [[5, 10, 20], [-10, -1, 20], [9, 50, 100, 200]])
+def test_the_higher_interval_is_1(bins):
+    numbers = np.where(HOLES == 1, bins[2], bins[1] + HOLES)
+    for X in (pd.DataFrame(numbers).apply(pd.cut, bins=bins),
+              {name: pd.cut(one, bins) for name, one in zip(NAMES, numbers.T)}):
+        assert np.array_equal(fit(X).bias_, fit(HOLES).bias_)
+
+
+def test_nulls_of_an_arrow_dictionary_are_missing():
+    table = in_arrow(words(HOLES, None), ["No", "Yes"], ordered=False)
+    for X in (table, {name: table[name].combine_chunks() for name in NAMES}):
+        assert np.array_equal(fit(X).weights_, fit(HOLES).weights_)
+
+
+@pytest.mark.skipif(np.__version__.startswith("1."), reason="StringDType came with NumPy 2")
+@pytest.mark.parametrize("blank", [np.nan, None, pd.NA])
+def test_blanks_among_numpy_strings_are_missing(blank):
+    X = np.array(words(HOLES, blank), np.dtypes.StringDType(na_object=blank))
+    for form in (X, dict(zip(NAMES, X.T))):
+        assert np.array_equal(fit(form).weights_, fit(HOLES).weights_)
+
+
+def test_series_are_matched_by_their_index():
+    frame = pd.DataFrame(BITS, columns=NAMES).sample(frac=1, random_state=0)
+    weights = 0.5 + frame["sad"] * frame["slow"]
+    groups = frame["sad"] ^ frame["slow"]
+
+    def weighted(X, sample_weight):
+        return BoltzmannMachine(select="full").fit(X, sample_weight=sample_weight).weights_
+
+    def compared(by):
+        return compare(frame, by, select="full", permutations=9).edges
+
+    expected = weighted(frame, weights.to_numpy())
+    assert np.array_equal(weighted(frame, weights.sort_index()), expected)
+    assert np.array_equal(weighted({**frame, "slow": frame["slow"].sort_index()},
+                                   weights.sort_index()), expected)
+    assert np.array_equal(weighted(frame.to_numpy(), weights), expected)
+    pd.testing.assert_frame_equal(compared(groups.sort_index()), compared(groups.to_numpy()))
+    for X in (frame.set_index(frame.index + 1), frame.set_index(frame.index % 150)):
+        with pytest.raises(BoltzlabError, match="sample_weight is a series whose index"):
+            weighted(X, weights)
+
+
+def test_results_show_which_label_is_1():
+    frame = pd.DataFrame(BITS, columns=NAMES)
+    assert list(fit(frame).edges_) == ["a", "b", "weight"]
+    model = fit(frame.assign(tired=frame["tired"].map({0: "cat", 1: "dog"})))
+    assert list(model.edges_.iloc[0].drop("weight")) == ["sad", "tired", "", "dog"]
+    assert list(centrality(model)["variable_one"]) == ["", "dog", "", "", ""]
+    for kind in ("network", "centrality", "edges"):
+        assert "tired = dog" in model.figure(kind).svg
 
 
 def test_padded_names_serve_as_they_are():

@@ -160,7 +160,7 @@ def test_a_warning_points_at_the_caller_and_notes_are_only_kept():
     (dict(random_state=-1), "random_state must be"), (dict(threshold="3"), "threshold must be"),
     (dict(threshold={9: 1}), "position 9"), (dict(threshold={"sod": 1}), "nearest is 'sad'"),
     (dict(weight_kind="many"), "weight_kind"), (dict(graph=[("sad",)]), "a pair of columns"),
-    (dict(na={"sad": 99}), "na must be .*every column"), (dict(threshold=[1, 2]), "threshold must"),
+    (dict(columns=[]), "columns must be .*at least one"), (dict(threshold=[1, 2]), "threshold must"),
     (dict(threshold={"sad": [1, 2]}), "threshold must be a number"),
     (dict(learner="ml", rate=0.1), "rate does not apply.*use learner='cd'"),
 ])
@@ -175,7 +175,7 @@ def test_other_errors(model, tmp_path):
     (tmp_path / "bad.json").write_bytes(b'{"format": "\xff')
     plain = BoltzmannMachine().fit(FRAME)
     for kind, message, call in [
-        (BoltzlabError, r"use threshold=T .*X\.drop", lambda: plain.fit(chain().cumsum(axis=1))),
+        (BoltzlabError, r"use threshold=T .*or drop", lambda: plain.fit(chain().cumsum(axis=1))),
         (BoltzlabError, "sample_weight", lambda: plain.fit(FRAME, None, [-1] + [1] * 299)),
         (BoltzlabError, "sample_weight has the shape", lambda: plain.fit(FRAME, None, [1])),
         (BoltzlabError, "sample_weight must name", lambda: plain.fit(FRAME, None, "")),

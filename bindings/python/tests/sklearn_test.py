@@ -67,6 +67,15 @@ def test_a_grid_search_in_two_processes_prefers_edges():
     assert not hasattr(clone(search.best_estimator_), "weights_")
 
 
+def test_a_pipeline_passes_on_the_arguments_of_fit():
+    train, arguments = FRAME[:200], {"validation": FRAME[200:], "cluster": np.arange(200) // 2}
+    pipeline = make_pipeline(BoltzmannMachine(hidden=1, epochs=5), LogisticRegression()).fit(
+        train, train["sad"], **{"boltzmannmachine__" + key: one for key, one in arguments.items()})
+    alone = BoltzmannMachine(hidden=1, epochs=5).fit(train, **arguments)
+    assert np.array_equal(pipeline[0].hidden_weights_, alone.hidden_weights_)
+    assert pipeline[0].diagnostics_ == alone.diagnostics_
+
+
 def test_a_pipeline_learns_from_the_hidden_units():
     pipeline = make_pipeline(BoltzmannMachine(hidden=2), LogisticRegression())
     pipeline.set_output(transform="pandas")

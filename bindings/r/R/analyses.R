@@ -11,16 +11,17 @@ boltz_centrality <- function(model, data = NULL, communities = model$communities
 
 boltz_stability <- function(data, ..., subsamples = NULL, seed = NULL) {
   job <- prepare_analysis(data, list(...), subsamples = subsamples, seed = seed)
-  answer <- watched(MeasureStability, job$table$pointer, job$options)
+  answer <- run_job(MeasureStability, job)
   model <- with_source(as_model(answer$models[[1]]), data, job)
   as_analysis(answer, job, "boltz_stability", model = model)
 }
 
-boltz_compare <- function(data, by, ..., paired = NULL, permutations = NULL, seed = NULL) {
+boltz_compare <- function(data, by, ..., paired = NULL, permutations = NULL, null = NULL,
+                          seed = NULL) {
   if (missing(by) || is.null(by)) refuse("by", "is needed, to say which group each row is in")
   job <- prepare_analysis(data, list(...), by = by, paired = paired, permutations = permutations,
-                          seed = seed)
-  answer <- watched(CompareGroups, job$table$pointer, job$options)
+                          null = null, seed = seed)
+  answer <- run_job(CompareGroups, job)
   groups <- answer$tables$groups$columns
   models <- Map(function(model, rows) with_source(as_model(model), NULL, job, rows),
                 answer$models, groups$rows)

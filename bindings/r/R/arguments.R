@@ -63,8 +63,11 @@ as_variables <- function(x, name) {
   as_names(as_values(x, name))
 }
 
-# VALUE for every column, and NAME=VALUE for one.
+# VALUE for every column, and NAME=VALUE for one. A list may have several values for a name.
 as_assignments <- function(x, name) {
+  if (is.list(x) && all(vapply(x, is.atomic, NA))) {
+    x <- stats::setNames(do.call(c, lapply(unname(x), as.list)), rep(names(x), lengths(x)))
+  }
   columns <- as_names(names(x))
   paste0(columns, ifelse(nzchar(columns), "=", ""), as_values(x, name))
 }
@@ -76,11 +79,6 @@ as_thresholds <- function(x, name) {
            "c(3, age = 65)")
   }
   assignments
-}
-
-as_na <- function(x, name) {
-  if (!is.null(names(x))) refuse(name, "holds for every column, so its values take no names")
-  as_values(x, name)
 }
 
 as_blank <- function(x, name) as_word(as_values(x, name), name)
@@ -96,13 +94,14 @@ as_given <- function(x, name) {
 
 converters <- list(
   select = as_word, learner = as_word, rule = as_word, missing = as_word, weight_kind = as_word,
-  refit = as_flag, coded = as_flag, labels = as_flag,
+  refit = as_flag, coded = as_flag, labels = as_flag, verbose = as_flag,
   l2 = as_number, alpha = as_number, gamma = as_number, rate = as_number, precision = as_number,
   hidden = as_count, folds = as_count, candidates = as_count, epochs = as_count, batch = as_count,
   bootstrap = as_count, subsamples = as_count, permutations = as_count, seed = as_count,
   threads = as_count, layers = as_counts, tune = as_flag, budget = as_number,
   threshold = as_thresholds, one = as_assignments, zero = as_assignments,
-  na = as_na, target = as_variables, blank = as_blank, given = as_given
+  na = as_assignments, target = as_variables, columns = as_variables, drop = as_variables,
+  null = as_word, blank = as_blank, given = as_given
 )
 
 # Arguments that depend on the data pass as they are. Without a seed, R's generator draws one.

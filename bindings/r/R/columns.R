@@ -10,7 +10,7 @@ labelled_column <- function(x) {
   if (is.character(x)) {
     x <- as.character(unclass(x))
     if (length(range) == 2) declared <- c(declared, x[x >= range[1] & x <= range[2]])
-    x[x %in% declared] <- NA
+    x[x %in% declared & !is.na(x)] <- "NA"  # Missing, even where an empty cell is 0.
     known <- x %in% labels
     x[known] <- names(labels)[match(x[known], labels)]
     return(text_column(x))
@@ -31,9 +31,10 @@ ordered_column <- function(x) {
   list(cells = codes[as.integer(x)], labels = list(codes, as_utf8(levels(x))))
 }
 
-# Such as low < high.
+# Such as small < large. The intervals of cut() have an order even where the factor has none.
 is_ordered_pair <- function(x) {
-  is.ordered(x) && nlevels(x) == 2 && !anyNA(levels(x)) &&
+  nlevels(x) == 2 && !anyNA(levels(x)) &&
+    (is.ordered(x) || all(grepl("^[[(].+,.+[])]$", levels(x), useBytes = TRUE))) &&
     anyNA(suppressWarnings(as.double(levels(x))))
 }
 
@@ -56,7 +57,8 @@ frame_column <- function(x, name, argument, use_order = FALSE) {
   if (!is.atomic(x) || length(x) != NROW(x)) {
     refuse(argument, "has a column '", name, "' that is a list or a table, and not a vector")
   }
-  if (use_order && is_ordered_pair(x)) return(ordered_column(x))
+  if (is.factor(x) && nlevels(x) > 2) x <- droplevels(x)
+  if (use_order && is.factor(x) && is_ordered_pair(x)) return(ordered_column(x))
   if (is.factor(x)) return(factor_column(x, levels(x)))
   if (inherits(x, "haven_labelled")) labelled_column(x) else plain_column(x)
 }
@@ -65,7 +67,10 @@ frame_column <- function(x, name, argument, use_order = FALSE) {
 column_names <- function(data, variables) {
   names <- if (is.null(colnames(data))) character(ncol(data)) else as_utf8(colnames(data))
   names[is.na(names)] <- ""
-  if (all(names == "") && length(names) == length(variables)) variables else names
+  if (any(names != "") || is.null(variables)) return(names)
+  if (length(names) == length(variables)) return(variables)
+  numbered <- paste0("V", seq_along(names))  # The fit may have left some out.
+  if (all(variables %in% numbered)) numbered else names
 }
 
 # With `variables` it is for a model, which has settled what each label is.
@@ -87,10 +92,10 @@ columns_of <- function(data, argument, variables = NULL) {
   Map(c, columns, name = names)
 }
 
-# `weights`, `by` and `paired` each name a column, or are one.
+# `weights`, `cluster`, `by` and `paired` each name a column, or are one.
 read_table <- function(data, options, model = NULL, argument = "data") {
   columns <- columns_of(data, argument, names(model$thresholds))
-  for (role in intersect(c("weights", "by", "paired"), names(options))) {
+  for (role in intersect(c("weights", "cluster", "by", "paired"), names(options))) {
     value <- options[[role]]
     if (is.character(value) && length(value) == 1) {
       options[[role]] <- as_word(value, role)

@@ -34,8 +34,8 @@ as_notes <- function(diagnostics) {
 }
 
 # The same for long work, which gets a line of progress once it has taken a second.
-watched <- function(work, ...) {
-  wanted <- isTRUE(getOption("boltzlab.progress", interactive()))
+watched <- function(work, ..., verbose = NULL) {
+  wanted <- isTRUE(c(verbose, getOption("boltzlab.progress", interactive()))[1])
   start <- proc.time()[["elapsed"]]
   shown <- ""
   write_line <- function(line) {

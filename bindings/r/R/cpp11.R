@@ -28,6 +28,10 @@ PlaceUnits <- function(json) {
   .Call(`_boltzlab_PlaceUnits`, json)
 }
 
+ShowVariables <- function(json) {
+  .Call(`_boltzlab_ShowVariables`, json)
+}
+
 ScoreTable <- function(json, table, options, show) {
   .Call(`_boltzlab_ScoreTable`, json, table, options, show)
 }

@@ -4,15 +4,20 @@ boltz_fit <- function(data, select = NULL, hidden = NULL, learner = NULL, l2 = N
                       communities = NULL, weights = NULL, weight_kind = NULL, threshold = NULL,
                       na = NULL, missing = NULL, one = NULL, zero = NULL, blank = NULL,
                       seed = NULL, threads = NULL, layers = NULL, tune = FALSE, budget = NULL,
-                      validation = NULL) {
+                      validation = NULL, cluster = NULL, columns = NULL, drop = NULL,
+                      verbose = NULL) {
   job <- prepare_fit(data, mget(names(formals(boltz_fit))[-1], environment()))
   if (!is.null(validation)) job$options$validation <- read_like(job, validation)$pointer
-  with_source(as_model(watched(FitModel, job$table$pointer, job$options)), data, job)
+  with_source(as_model(run_job(FitModel, job)), data, job)
+}
+
+run_job <- function(work, job) {
+  watched(work, job$table$pointer, job$options, verbose = job$options[["verbose"]])
 }
 
 # With the variables and codings of the job's table, which a model without edges carries.
 read_like <- function(job, rows) {
-  plain <- watched(FitModel, job$table$pointer, list(select = "none"))
+  plain <- watched(FitModel, job$table$pointer, list(select = "none"), verbose = FALSE)
   reading <- c("na", "missing", "blank",
                if (is.character(job$options[["weights"]])) c("weights", "weight_kind"))
   read_table(rows, job$options[intersect(reading, names(job$options))], as_model(plain),
@@ -38,12 +43,17 @@ prepare_fit <- function(data, arguments) {
   list(table = table, options = options)
 }
 
-as_edges <- function(columns, units) {
+as_edges <- function(columns, units, ones = "") {
   edges <- list2DF(columns)
+  if (all(is.na(edges$kept))) edges <- edges[c("a", "b", "weight")]
+  if (any(nzchar(ones))) edges <- cbind(edges, a_one = ones[edges$a], b_one = ones[edges$b])
   edges$a <- units[edges$a]
   edges$b <- units[edges$b]
-  if (all(is.na(edges$kept))) edges[c("a", "b", "weight")] else edges
+  edges
 }
+
+# With the label for 1 where that is no plain yes, as in "sex = Male".
+shown_names <- function(model) raised(ShowVariables(model$json))$names
 
 as_model <- function(answer) {
   variables <- answer$variables
@@ -59,7 +69,7 @@ as_model <- function(answer) {
     thresholds = thresholds,
     graph = weiadj,
     intercepts = thresholds,
-    edges = as_edges(answer$edges, variables),
+    edges = as_edges(answer$edges, variables, answer$labels_of_one),
     hidden = list(
       weights = matrix(answer$hidden_weights, length(variables), length(units), byrow = TRUE,
                        dimnames = list(variables, units)),
@@ -76,7 +86,7 @@ as_model <- function(answer) {
 
 # What a model keeps of how it was fitted, for later queries.
 with_source <- function(model, data, job, rows = job$table$rows) {
-  reading <- c("weights", "weight_kind", "threshold", "na", "missing", "one", "zero", "blank")
+  reading <- c("weights", "weight_kind", "na", "missing")
   model$notes <- rbind(as_notes(job$table$diagnostics), model$notes)
   model$nobs <- rows
   model$communities <- job$options$communities

@@ -89,8 +89,8 @@ draw_network <- function(model, layout, communities, largest, main, ...) {
   size <- min(2.5, 12 / sqrt(nrow(layout)))
   graphics::points(layout, pch = ifelse(hidden, 22, 21), bg = fill, cex = size)
   if (length(variables) <= 100) {
-    graphics::text(layout[!hidden, , drop = FALSE], variables, pos = 3, offset = 0.3 * size,
-                   cex = min(0.9, 0.5 * size), xpd = NA)
+    graphics::text(layout[!hidden, , drop = FALSE], shown_names(model), pos = 3,
+                   offset = 0.3 * size, cex = min(0.9, 0.5 * size), xpd = NA)
   }
   if (!is.null(communities)) {
     graphics::legend("bottomright", levels(groups), pch = 21, pt.bg = colours, pt.cex = 1.5,

@@ -6,8 +6,10 @@ model_heading <- function(model) {
   hidden <- length(model$hidden$thresholds)
   parts <- c(counted(length(model$thresholds), "variable"), counted(nrow(model$edges), "edge"),
              if (hidden > 0) counted(hidden, "hidden unit"))
+  labelled <- setdiff(shown_names(model), names(model$thresholds))
   c(paste("Boltzmann machine:", toString(parts)),
-    if (!is.na(model$nobs)) paste("Fitted to", counted(model$nobs, "row")))
+    if (!is.na(model$nobs)) paste("Fitted to", counted(model$nobs, "row")),
+    if (length(labelled) > 0) paste("1 stands for:", toString(labelled, width = 200)))
 }
 
 stability_heading <- "Stability of centrality: a CS below 0.25 is too low, and above 0.5 is good"

@@ -15,8 +15,10 @@ logLik.boltz_fit <- function(object, newdata = NULL, coded = FALSE, precision = 
   check_dots(list(...))
   options <- as_options(list(coded = coded, precision = precision, seed = seed, threads = threads))
   if (is.null(newdata)) {
-    table <- suppressWarnings(read_table(fitted_data(object, "newdata"), object$reading),
-                              classes = "boltzlab_warning")  # The fit has given them.
+    # The fit has given the warnings, and has settled that any whole weights without a kind count.
+    reading <- c(object$reading, whole_weights_count = TRUE)
+    table <- suppressWarnings(read_table(fitted_data(object, "newdata"), reading, object),
+                              classes = "boltzlab_warning")
   } else {
     table <- read_for(object, newdata, options)
   }
@@ -43,7 +45,8 @@ predict.boltz_fit <- function(object, newdata = NULL, type = "response", target 
   )
   if (!is.null(target) && type != "response") refuse("target", "needs `type = \"response\"`")
   options <- as_options(list(target = target, coded = coded, precision = precision, seed = seed,
-                             threads = threads, keep_blank_rows = TRUE))
+                             threads = threads, keep_blank_rows = TRUE,
+                             partial = type == "response"))
   if (is.null(newdata)) newdata <- fitted_data(object, "newdata")
   answer <- watched(query, object$json, read_for(object, newdata, options)$pointer, options)
   columns <- if (type == "hidden") names(object$hidden$thresholds) else answer$columns

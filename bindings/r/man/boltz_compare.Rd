@@ -9,7 +9,8 @@
   the whole fit. Each statistic is the largest of the groups' values less the smallest.
 }
 \usage{
-boltz_compare(data, by, ..., paired = NULL, permutations = NULL, seed = NULL)
+boltz_compare(data, by, ..., paired = NULL, permutations = NULL, null = NULL,
+              seed = NULL)
 
 \method{plot}{boltz_comparison}(x, layout = NULL, ...)
 }
@@ -21,6 +22,8 @@ boltz_compare(data, by, ..., paired = NULL, permutations = NULL, seed = NULL)
   \item{paired}{For repeated measures, each row's person: the name of a column, or a vector. Groups
     are then swapped within a person.}
   \item{permutations}{Their number (1000).}
+  \item{null}{What the groups share if they do not differ: their \code{"weights"} (the default),
+    whatever their thresholds; or with \code{"groups"} everything, as in NetworkComparisonTest.}
   \item{x}{The result, whose networks are drawn with one layout and one scale.}
   \item{layout}{As for \code{\link{plot.boltz_fit}}.}
 }

@@ -18,7 +18,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
           bootstrap = NULL, graph = NULL, communities = NULL, weights = NULL,
           weight_kind = NULL, threshold = NULL, na = NULL, missing = NULL,
           one = NULL, zero = NULL, blank = NULL, seed = NULL, threads = NULL,
-          layers = NULL, tune = FALSE, budget = NULL, validation = NULL)
+          layers = NULL, tune = FALSE, budget = NULL, validation = NULL,
+          cluster = NULL, columns = NULL, drop = NULL, verbose = NULL)
 
 \method{summary}{boltz_fit}(object, ...)
 \method{coef}{boltz_fit}(object, ...)
@@ -49,14 +50,19 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     positions of each community's variables. For plots, and for bridge centrality.}
   \item{weights}{The rows' weights: the name of a column, or a vector.}
   \item{weight_kind}{\code{"counts"} of rows, or \code{"survey"} weights, of which only the ratios
-    matter. By default whole numbers are counts.}
+    matter. Whole numbers could be either, and so need it.}
+  \item{cluster}{For rows that depend on each other, such as those of one person: the name of a
+    column, or a vector, with each row's cluster.}
+  \item{columns, drop}{The only columns to use, and columns to leave out: names, positions, patterns
+    such as \code{"check_*"}, or ranges such as \code{"q1:q9"}.}
   \item{threshold}{For ratings or counts: numbers from this up are 1. Name it for single columns,
     as in \code{c(3, age = 65)}.}
-  \item{na}{More values that mean missing in every column, such as 99.}
+  \item{na}{More values that mean missing, such as 99. Name them for single columns, as in
+    \code{list(99, mood = 8:9)}.}
   \item{missing}{\code{"use"} the known cells of incomplete rows (the default), or \code{"drop"}
     those rows.}
   \item{one, zero}{Labels that stand for 1 and for 0. Name them for single columns, as in
-    \code{c(sex = "female")}.}
+    \code{c(sex = "female")} or \code{list(vote = c("Aye", "Yea"))}.}
   \item{blank}{0 if \code{NA} means 0, as with check boxes.}
   \item{seed}{A whole number. By default it is drawn from \R's generator.}
   \item{threads}{At most this many. By default, all.}
@@ -65,6 +71,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
   \item{budget}{Nominal CPU seconds for that search. The default follows the size of the table.}
   \item{validation}{Other rows of the same columns, on which to stop early or to tune. They have
     weights only if \code{weights} names a column.}
+  \item{verbose}{Whether long work shows its progress. By default
+    \code{options(boltzlab.progress)} decides, or else it does in an interactive session.}
   \item{object}{A model.}
   \item{...}{Ignored.}
 }
@@ -85,7 +93,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
   \item{graph, intercepts}{The same two, under the names that bootnet looks for.}
   \item{edges}{A data frame of \code{a}, \code{b} and \code{weight}. After a bootstrap it has
     \code{low} and \code{high}, a 95\% interval, and \code{kept}, the share of resamples with the
-    edge.}
+    edge. If some variable's labels are not no and yes, \code{a_one} and \code{b_one} have those that
+    stand for 1.}
   \item{hidden}{The hidden units' \code{weights} (a row for each variable), \code{thresholds} and
     \code{edges}.}
   \item{coding}{For each \code{variable}, its labels for \code{zero} and \code{one}, or its

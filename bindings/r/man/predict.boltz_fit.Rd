@@ -25,7 +25,8 @@
   \item{type}{\code{"response"} for the probability that each variable is 1, given the row's other
     known cells; \code{"hidden"} for that of each hidden unit; or \code{"loglik"} for the
     log-likelihood of the row's known cells.}
-  \item{target}{The variables to predict, which \code{newdata} may lack. By default, all.}
+  \item{target}{The variables to predict; by default, all. A variable that \code{newdata} lacks is
+    unknown.}
   \item{coded}{Whether \code{newdata} holds 0 and 1 in place of the model's labels or ratings.}
   \item{nsim}{The number of rows.}
   \item{given}{Values to hold fixed, by name: 0, 1 or a label.}

@@ -104,6 +104,10 @@ Result Queried(Result (Model::*query)(const Data&, const Model::Inference&) cons
   return Answer([&] { return Named({{"positions", ToR(ModelFrom(json).Layout())}}); });
 }
 
+[[cpp11::register]] SEXP ShowVariables(SEXP json) {
+  return Answer([&] { return Named({{"names", ToR(ModelFrom(json).shown_names())}}); });
+}
+
 [[cpp11::register]] SEXP ScoreTable(SEXP json, SEXP table, SEXP options, SEXP show) {
   return Answer([&] {
     const Model::Score score = Queried(&Model::EvaluateWith, json, table, options, show);

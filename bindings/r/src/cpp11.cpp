@@ -55,6 +55,13 @@ extern "C" SEXP _boltzlab_PlaceUnits(SEXP json) {
   END_CPP11
 }
 // calls.cc
+SEXP ShowVariables(SEXP json);
+extern "C" SEXP _boltzlab_ShowVariables(SEXP json) {
+  BEGIN_CPP11
+    return cpp11::as_sexp(ShowVariables(cpp11::as_cpp<cpp11::decay_t<SEXP>>(json)));
+  END_CPP11
+}
+// calls.cc
 SEXP ScoreTable(SEXP json, SEXP table, SEXP options, SEXP show);
 extern "C" SEXP _boltzlab_ScoreTable(SEXP json, SEXP table, SEXP options, SEXP show) {
   BEGIN_CPP11
@@ -112,6 +119,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_boltzlab_SaveModel",         (DL_FUNC) &_boltzlab_SaveModel,         2},
     {"_boltzlab_ScoreRows",         (DL_FUNC) &_boltzlab_ScoreRows,         4},
     {"_boltzlab_ScoreTable",        (DL_FUNC) &_boltzlab_ScoreTable,        4},
+    {"_boltzlab_ShowVariables",     (DL_FUNC) &_boltzlab_ShowVariables,     1},
     {NULL, NULL, 0}
 };
 }

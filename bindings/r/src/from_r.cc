@@ -111,6 +111,11 @@ Data::Options DataOptionsFrom(const cpp11::list& given) {
   Take(given, "coded", options.coded);
   Take(given, "keep_blank_rows", options.keep_blank_rows);
   Take(given, "target", options.may_lack);
+  Take(given, "columns", options.columns);
+  Take(given, "drop", options.drop);
+  Take(given, "cluster", options.cluster);
+  Take(given, "partial", options.partial);
+  Take(given, "whole_weights_count", options.whole_weights_count);
   return options;
 }
 
@@ -134,6 +139,7 @@ Model::Options FitOptionsFrom(const cpp11::list& given) {
   Take(given, "communities", options.communities);
   Take(given, "subsamples", options.subsamples);
   Take(given, "permutations", options.permutations);
+  Take(given, "null", options.null);
   Take(given, "layers", options.layers);
   Take(given, "tune", options.tune);
   Take(given, "budget", options.budget);

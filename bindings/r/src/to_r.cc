@@ -5,16 +5,17 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <ranges>
 #include <string_view>
 #include <variant>
 
 namespace boltzlab::r {
 namespace {
 
-// The options of files, and what R does by subsetting.
+// The options of files.
 bool LacksArgument(std::string_view option) {
-  constexpr auto kLacking = std::to_array<std::string_view>(
-      {"columns", "drop", "header", "header-rows", "sheet", "skip", "transpose"});
+  constexpr auto kLacking =
+      std::to_array<std::string_view>({"header", "header-rows", "sheet", "skip", "transpose"});
   return std::ranges::count(kLacking, option) > 0;
 }
 
@@ -44,8 +45,20 @@ std::string Literal(std::string_view value) {
   return number ? std::string(value) : Quoted(value);
 }
 
+// "8,9" is c(8, 9).
+std::string ListLiteral(std::string_view list) {
+  if (list.find(',') == std::string_view::npos || list.find('=') != std::string_view::npos)
+    return Literal(list);
+  std::string items;
+  for (const auto item : std::views::split(list, ','))
+    items += (items.empty() ? "" : ", ") + Literal({item.begin(), item.end()});
+  return "c(" + items + ")";
+}
+
 std::string Spelled(std::string_view option, std::string_view value) {
-  return "`" + ArgumentFor(option) + (value.empty() ? "" : " = " + Literal(value)) + "`";
+  if (value.empty()) return "`" + ArgumentFor(option) + "`";
+  const bool list = option == "na" || option == "columns" || option == "drop";
+  return "`" + ArgumentFor(option) + " = " + (list ? ListLiteral(value) : Literal(value)) + "`";
 }
 
 // One member of each element, or whatever else `cell` makes of it.
@@ -138,6 +151,7 @@ cpp11::sexp ToR(const Data::Table& table) {
 cpp11::sexp ToR(const Model& model) {
   return Named({{"variables", ToR(model.variables())},
                 {"codings", CodingColumns(model.codings())},
+                {"labels_of_one", ToR(model.labels_of_one())},
                 {"biases", ToR(model.biases())},
                 {"edges", EdgeColumns(model.edges())},
                 {"hidden_biases", ToR(model.hidden_biases())},

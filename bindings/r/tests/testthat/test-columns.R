@@ -23,6 +23,40 @@ test_that("the codes of an ordered factor are never taken for data", {
   expect_error(predict(ratings, recoded(sized)), "small|large", class = "boltzlab_error")
 })
 
+test_that("unused levels and the intervals of cut() keep their order", {
+  for (recode in list(function(x) ordered(2 * x, 0:2, c("small", "medium", "large")),
+                      function(x) cut(7 + 7 * x, c(5, 10, 20)))) {
+    suppressWarnings(expect_same_fit(recoded(recode)), classes = "boltzlab_warning")
+  }
+})
+
+test_that("haven's missing values and labels mean what they do in the file", {
+  skip_if_not_installed("haven")
+  gaps <- seq(3, 600, 7)
+  x <- symptoms$worry
+  with_worry <- function(column) replace(symptoms, "worry", list(column))
+  expected <- boltz_fit(with_worry(replace(x, gaps, NA)))
+  ticks <- replace(ifelse(x == 1, 1, NA), gaps, haven::tagged_na("a"))
+  for (column in list(ticks, haven::labelled(ticks, c(Refused = haven::tagged_na("a"))),
+                      haven::labelled_spss(replace(c("no", "yes")[x + 1], gaps, "x"),
+                                           na_values = "x"))) {
+    expect_same_fit(with_worry(column), blank = 0, as = expected)
+  }
+  open <- structure(replace(1 + 4 * x, gaps, -9), na_range = c(NaN, 0), class = "haven_labelled")
+  expect_same_fit(with_worry(open), threshold = c(worry = 3), as = expected)
+  scale <- haven::labelled(replace(1 + 4 * x, gaps, 6), c(Never = 1, Always = 5, `Don't know` = 6))
+  expect_refusal(boltz_fit(with_worry(scale), threshold = c(worry = 3)), "`na = 6`")
+  expect_same_fit(with_worry(scale), threshold = c(worry = 3), na = 6, as = expected)
+})
+
+test_that("results show which label is 1", {
+  model <- boltz_fit(transform(symptoms, worry = c("cat", "dog")[worry + 1]), zero = "cat")
+  expect_output(print(model), "1 stands for: worry = dog")
+  expect_identical(model$edges$b_one == "dog", model$edges$b == "worry")
+  expect_identical(boltz_centrality(model)$variable_one, c("", "", "dog", "", ""))
+  expect_named(fitted$edges, c("a", "b", "weight"))
+})
+
 test_that("padded names serve as they are", {
   data <- stats::setNames(symptoms, paste0(" ", names(symptoms)))
   model <- boltz_fit(data, threshold = c(` worry` = 1), one = c(` fatigue` = 1),
@@ -39,7 +73,6 @@ test_that("a threshold may be for one column, and loses no digit", {
   model <- boltz_fit(symptoms, threshold = c(worry = 1 / 3, 1))
   expect_identical(model$coding$threshold, c(1, 1, 1 / 3, 1, 1))
   expect_refusal(boltz_fit(symptoms, threshold = 1:5), "`threshold` takes one number for all")
-  expect_refusal(boltz_fit(symptoms, na = c(worry = 99)), "`na` holds for every column")
 })
 
 test_that("matrices are read, with or without names", {

@@ -2,7 +2,7 @@ test_that("errors have a class, and name R's arguments", {
   error <- expect_error(boltz_fit(cbind(symptoms, rating = 1:5)), class = "boltzlab_many_values")
   expect_match(conditionMessage(error), "'rating'.*`threshold = <T>`")
   expect_identical(error$code, "many-values")
-  expect_identical(error$arguments, "threshold")
+  expect_identical(error$arguments, c("threshold", "drop"))
   expect_refusal(boltz_fit(symptoms, weights = rep(1.5, 600), weight_kind = "counts"),
                  "`weight_kind = \"survey\"`")
   expect_refusal(boltz_fit(symptoms, alpha = 2), "`alpha` ")
@@ -33,6 +33,14 @@ test_that("long work shows its progress if asked, and stops on an interrupt", {
   old <- options(boltzlab.progress = TRUE)
   on.exit(options(old))
   expect_silent(boltz_fit(symptoms))
+  # NetworkComparisonTest passes this to every estimator.
+  expect_same_fit(symptoms, verbose = FALSE)
+  slow <- function(show) {
+    Sys.sleep(1.05)
+    show("fitting", 0.5)
+    list()
+  }
+  expect_silent(watched(slow, verbose = FALSE))
   lines <- character()
   press_control_c <- function(progress) {
     if (length(lines) == 0) tools::pskill(Sys.getpid(), tools::SIGINT)
