@@ -9,6 +9,7 @@
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
 #include "core/io/value.h"
+#include "core/learn/one_hot.h"
 
 namespace boltzlab {
 namespace {
@@ -70,6 +71,50 @@ std::vector<std::string> CarriedByHeavyRows(const DataTable& data) {
   return names;
 }
 
+// Whether two columns are never 1 together, where chance would often have them so.
+bool HasExclusivePair(const PairTables& tables, uint32_t columns) {
+  constexpr double kManyRows = 10;
+  for (uint32_t a = 0; a < columns; ++a) {
+    for (uint32_t b = a + 1; b < columns; ++b) {
+      const PairCounts counts = tables[{a, b}];
+      if (counts.n11 == 0 && counts.n01 * counts.n10 > kManyRows * counts.rows()) return true;
+    }
+  }
+  return false;
+}
+
+// The least or the greatest sum of a row's ones, if the rows stop there as if cut off; else empty.
+// Had they gone on, the next sum would be about as much rarer again as among independent columns.
+std::string CutOffSum(const Observations& data, std::span<const ColumnCounts> counts, bool lowest) {
+  constexpr double kFewestLost = 12;  // Rows at the next sum. Chance leaves none once in 160,000.
+  constexpr double kNearlyAll = 0.9;
+  std::vector<size_t> sums;
+  for (size_t r = 0; r < data.rows(); ++r) sums.push_back(data.values.RowSum(r));
+  const size_t last = lowest ? std::ranges::min(sums) : std::ranges::max(sums);
+  std::vector<size_t> at_last;
+  for (size_t r = 0; r < data.rows(); ++r) {
+    if (sums[r] == last && data.MissingIn(r) < data.columns()) at_last.push_back(r);
+  }
+  if (at_last.empty()) return "";
+  // Of such a row's cells, those that could change to take it past that sum, and the others.
+  double outward = 0;
+  double inward = 0;
+  for (size_t c = 0; const double mean : data.values.Rows(at_last).ColumnMeans()) {
+    const double share = lowest ? mean : 1 - mean;
+    if (counts[c++].constant() || share > kNearlyAll) continue;
+    outward += share;
+    inward += 1 - share;
+  }
+  const auto rows = static_cast<double>(at_last.size());
+  const auto next_inside =
+      static_cast<double>(std::ranges::count(sums, lowest ? last + 1 : last - 1));
+  const double lost = rows * std::min(1.0, rows / std::max(next_inside, 1.0)) * outward /
+                      (outward + 1) * inward / (inward + 1);
+  if (lost < kFewestLost) return "";
+  return fmt::format("no row has {} than {}, though {} have just so many",
+                     lowest ? "fewer" : "more", Count(last, "one"), at_last.size());
+}
+
 }  // namespace
 
 Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
@@ -109,6 +154,32 @@ Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
        "the rarer value falls in heavy rows, so the effective number of rows overstates the "
        "evidence for their edges");
   return warnings;
+}
+
+void WarnOfSelectionOnSums(const Observations& data, const PairTables& tables,
+                           Diagnostics& diagnostics) {
+  if (data.rows() == 0) return;
+  const std::vector<ColumnCounts> counts = CountColumns(data);
+  std::string sign = CutOffSum(data, counts, true);
+  if (sign.empty()) sign = CutOffSum(data, counts, false);
+  const auto tail = std::ranges::find(diagnostics, "false-tail", &Diagnostic::code);
+  if (sign.empty() && tail == diagnostics.end()) return;
+  if (HasExclusivePair(tables, counts.size()) || !OneHotGroups(data).empty()) return;
+  if (sign.empty()) {
+    tail->message += ". One likely cause is that the rows were selected on their sum score";
+  } else {
+    if (tail != diagnostics.end()) diagnostics.erase(tail);
+    diagnostics.push_back(Warning(
+        "selected-on-sum",
+        sign + ". The likely cause is that the rows were selected on their sum score, as by a "
+               "cut-off for a diagnosis. With any selector, that weakens positive edges and makes "
+               "negative ones that the population lacks. Fit all rows if you have them"));
+  }
+  for (Diagnostic& line : diagnostics) {
+    std::erase_if(line.remedies, [](const Remedy& remedy) {
+      return remedy.option == "select" && remedy.value == "full";
+    });
+  }
 }
 
 }  // namespace boltzlab

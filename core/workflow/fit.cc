@@ -181,11 +181,12 @@ FitResult Fit(const Context& context, const DataTable& data, const FitOptions& o
       FitMachine(context, data.cells, options, Rng(options.seed), Checking::kAlways, &tuning);
   FitResult result{{data.variables, fit.machine, {}, RecordOf(fit, options, data.cells)},
                    Converged(fit)};
-  for (const Diagnostics& part :
-       {UnusedOptions(options, fit.learner), Cautions(data, PairTables(context, data.cells)),
-        DescribeFit(fit, options, data)}) {
+  const PairTables tables(context, data.cells);
+  for (const Diagnostics& part : {UnusedOptions(options, fit.learner), Cautions(data, tables),
+                                  DescribeFit(fit, options, data)}) {
     result.diagnostics.insert(result.diagnostics.end(), part.begin(), part.end());
   }
+  WarnOfSelectionOnSums(data.cells, tables, result.diagnostics);
   if (options.tune) {
     RecordTuning(tuning, *result.model.fit);
     *std::ranges::find(result.diagnostics, "selection", &Diagnostic::code) = DescribeTuning(tuning);
