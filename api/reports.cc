@@ -33,7 +33,7 @@ Data::Table Model::Centrality(const std::vector<std::string>& communities,
 Data::Table Model::Resampled(const std::string& table, const Control& control) const {
   const State& state = *state_;
   const NamedModel& model = state.fit.model;
-  const Observations& cells = state.FittedData("Model::Resampled").cells;
+  state.FittedData("Model::Resampled");  // A loaded model has no resamples.
   if (state.options.bootstrap == 0) {
     throw InputError({.code = "no-bootstrap",
                       .message = "the model was fitted without resamples",
@@ -42,7 +42,7 @@ Data::Table Model::Resampled(const std::string& table, const Control& control) c
   if (table == "centrality" || table == "differences") RequireNetwork(0, hidden(), {});
   return Published(RunUnder(control, [&](const Context& context) {
     const auto uncertainty = [&](WhichPairs which) {
-      return UncertaintyOf(context, cells, state.options, state, which, state.communities);
+      return UncertaintyOf(context, state.options, state, which, state.communities);
     };
     if (table == "pairs") return PairIntervalTable(model.variables, uncertainty(WhichPairs::kAll));
     if (table == "centrality")

@@ -37,37 +37,34 @@ void PrintRow(std::string_view title, std::span<const Share> shares) {
 
 struct CoverageStudy {
   std::string_view title;
-  size_t rows = 0;
-  std::string select;
+  SamplingDesign design;
   double bias = 0;  // Added to every variable's.
-  double missing = 0;
+  size_t variables = 10;
+  std::string select;
 };
 
 void MeasureCoverage(const Context& context, const CoverageStudy& study, size_t tables) {
-  std::array<Share, 6> shares;
-  auto& [edges, absent, chosen, unwidened, strength, influence] = shares;
+  std::array<Share, 7> shares;  // Three of pairs, and then the first four indices.
   for (size_t t = 0; t < tables; ++t) {
     const Rng rng = Rng(t).Fork(study.title);
-    BoltzmannMachine truth = RandomNetwork(10, 15, 0.25, 2, rng.Fork("network"));
-    for (double& bias : truth.biases()) bias += study.bias;
-    const DataTable data =
-        Stacked({ExactRows(truth, study.rows, rng.Fork("rows"))},
-                std::vector(study.missing > 0 ? 1 : 0, study.missing), false, rng)
-            .data;
-    const FitOptions options{.select = study.select, .bootstrap = 200, .seed = t};
-    const BootstrapResult bootstrap = Bootstrap(context, data, options);
+    const BoltzmannMachine truth = Shifted(
+        RandomNetwork(study.variables, study.variables * 3 / 2, 0.25, 2, rng.Fork("network")),
+        study.bias);
+    const DataTable data = DrawGroups(study.design, truth, truth, rng).data;
+    const FitOptions options{.select = study.select, .bootstrap = 79, .seed = t};
     const Uncertainty found =
-        UncertaintyOf(context, data.cells, options, bootstrap, WhichPairs::kAll);
+        UncertaintyOf(context, options, Bootstrap(context, data, options), WhichPairs::kAll);
     for (const auto& [pair, interval, kept] : found.pairs) {
       const double weight = truth.Weight(pair.a, pair.b);
-      (weight != 0 ? edges : absent).Add(Holds(interval, weight));
-      if (interval.value != 0) chosen.Add(Holds(interval, weight));
-      if (weight != 0) unwidened.Add(Holds(PercentilesOf(bootstrap, pair).weight, weight));
+      shares[weight != 0 ? 0 : 1].Add(Holds(interval, weight));
+      if (interval.value != 0) shares[2].Add(Holds(interval, weight));
     }
     const Centralities indices = CentralitiesOf(context, truth);
-    for (size_t i = 0; i < truth.visible(); ++i) {
-      strength.Add(Holds(found.centralities[0].values[i], indices[0].values[i]));
-      influence.Add(Holds(found.centralities[1].values[i], indices[1].values[i]));
+    for (size_t k = 0; k < 4; ++k) {
+      for (size_t i = 0; const Interval& interval : found.centralities[k].values) {
+        const double value = indices[k].values[i++];
+        if (!std::isnan(value + interval.low)) shares.at(3 + k).Add(Holds(interval, value));
+      }
     }
   }
   PrintRow(study.title, shares);
@@ -75,95 +72,98 @@ void MeasureCoverage(const Context& context, const CoverageStudy& study, size_t 
 
 void SimulateIntervals(const Context& context, size_t tables, std::string_view words) {
   fmt::print(
-      "| Fit | True edges | Absent pairs | Chosen edges | True edges, by percentiles alone | "
-      "Strength | Expected influence |\n|---|---|---|---|---|---|---|\n");
-  for (const CoverageStudy& study :
-       std::vector<CoverageStudy>{{"default, 250 rows", 250},
-                                  {"default, 1,000 rows", 1000},
-                                  {"default, 500 rows, rare ones", 500, "", -1},
-                                  {"default, 500 rows, 10% missing", 500, "", 0, 0.1},
-                                  {"l1-ebic, 1,000 rows", 1000, "l1-ebic"}}) {
+      "| Data | True edges | Absent pairs | Selected edges | Strength | Expected influence | "
+      "Closeness | Betweenness |\n|---|---|---|---|---|---|---|---|\n");
+  const std::vector<CoverageStudy> studies = {
+      {"250 rows", {{250}}},
+      {"1,000 rows", {{1000}}},
+      {"500 rows, biases lower by 1", {{500}}, -1},
+      {"500 rows, biases lower by 2", {{500}}, -2},
+      {"500 rows, 10% of cells missing", {{500}, {0.1}}},
+      {"500 rows, log-normal weights", {{500}, {}, {0.7}}},
+      {"100 clusters of 5 rows", {.rows = {500}, .cluster_rows = 5}},
+      {"500 rows of 16 variables", {{500}}, 0, 16},
+      {.title = "1,000 rows, `l1-ebic`", .design = {{1000}}, .select = "l1-ebic"}};
+  for (const CoverageStudy& study : studies) {
     if (study.title.find(words) != std::string_view::npos) MeasureCoverage(context, study, tables);
   }
 }
 
 struct GroupStudy {
   std::string_view title;
-  std::vector<size_t> rows;
-  std::vector<double> missing;
-  bool paired = false;
-  // How the last group's network differs.
-  double one_edge = 0;
-  double scale = 1;
+  SamplingDesign design;
+  // How the last group's network differs: in so many biases, and in one edge.
   double bias = 0;
+  size_t biases = SIZE_MAX;
+  double one_edge = 0;
+  size_t variables = 6;
+  double common_bias = 0;
+  std::string null = "weights";
 };
 
-BoltzmannMachine Altered(BoltzmannMachine network, const GroupStudy& study) {
-  Strengthen(network, 0, std::copysign(study.one_edge, -network.weights()[0]));
-  for (size_t e = 0; e < network.edges().size(); ++e)
-    Strengthen(network, e, (study.scale - 1) * network.weights()[e]);
-  for (double& bias : network.biases()) bias += study.bias;
-  return network;
-}
-
-GroupedTable DrawGroups(const GroupStudy& study, const BoltzmannMachine& network,
-                        const BoltzmannMachine& last, Rng rng) {
-  std::vector<BitMatrix> groups;
-  for (size_t g = 0; g < study.rows.size(); ++g) {
-    const BoltzmannMachine& source = g + 1 < study.rows.size() ? network : last;
-    groups.push_back(study.paired && g > 0 ? Retested(source, groups[0], rng.Fork(g))
-                                           : ExactRows(source, study.rows[g], rng.Fork(g)));
-  }
-  return Stacked(groups, study.missing, study.paired, rng.Fork("gaps"));
-}
-
 // With 19 permutations, a p-value of 0.05 is that of beating them all.
-void MeasureRejections(const Context& context, const GroupStudy& study, const std::string& select,
-                       const std::string& title, size_t tables) {
-  std::array<Share, 4> shares;
-  auto& [structure, strength, centrality, equal_edge] = shares;
+void MeasureRejections(const Context& context, const GroupStudy& study, size_t tables) {
+  std::array<Share, 6> shares;
+  auto& [structure, strength, equal_edge, node_strength, closeness, few_swaps] = shares;
+  const auto any_differs = [](const CentralityTests& index) {
+    return std::ranges::any_of(index.tests,
+                               [](const FamilyTest& test) { return test.p_adjusted <= 0.05; });
+  };
   for (size_t t = 0; t < tables; ++t) {
     const Rng rng = Rng(t).Fork(study.title);
-    const BoltzmannMachine network = RandomNetwork(6, 6, 0.5, 2, rng.Fork("network"));
-    const BoltzmannMachine last = Altered(network, study);
-    const auto [data, grouping] = DrawGroups(study, network, last, rng);
-    const GroupComparison found =
-        CompareGroups(context, data, grouping, {.select = select, .seed = t}, {19}).comparison;
+    const BoltzmannMachine network =
+        Shifted(RandomNetwork(study.variables, study.variables, 0.5, 2, rng.Fork("network")),
+                study.common_bias);
+    BoltzmannMachine last = Shifted(network, study.bias, study.biases);
+    Strengthen(last, 0, std::copysign(study.one_edge, -network.weights()[0]));
+    const auto [data, grouping] = DrawGroups(study.design, network, last, rng);
+    const CompareResult result =
+        CompareGroups(context, data, grouping, {.seed = t}, {19, study.null});
+    const GroupComparison& found = result.comparison;
     structure.Add(found.structure.p_value <= 0.05);
     strength.Add(found.strength.p_value <= 0.05);
-    centrality.Add(std::ranges::any_of(found.centralities[0].tests, [](const FamilyTest& test) {
-      return test.p_adjusted <= 0.05;
-    }));
     equal_edge.Add(std::ranges::any_of(found.edges, [&](const EdgeTest& edge) {
       const auto [a, b] = edge.pair;
       return edge.test.p_adjusted <= 0.05 && network.Weight(a, b) == last.Weight(a, b);
     }));
+    node_strength.Add(any_differs(found.centralities[0]));
+    closeness.Add(any_differs(found.centralities[2]));
+    few_swaps.Add(std::ranges::count(result.diagnostics, "few-swaps", &Diagnostic::code) > 0);
   }
-  PrintRow(title, shares);
+  PrintRow(study.title, shares);
 }
 
 void SimulateComparisons(const Context& context, size_t tables, std::string_view words) {
   fmt::print(
-      "| Groups | Structure | Strength | Any variable's strength | Any equal pair "
-      "|\n|---|---|---|---|---|\n");
+      "| Rows in the groups | They differ in | Structure | Strength | Any equal pair | Any "
+      "variable's strength | Any closeness | Warned of few swaps |\n"
+      "|---|---|---|---|---|---|---|---|\n");
+  const SamplingDesign even{{300, 300}};
   const std::vector<GroupStudy> studies = {
-      {"level: equal", {300, 300}},
-      {"level: unequal", {100, 500}},
-      {"level: three", {150, 200, 250}},
-      {"level: paired", {300, 300}, {}, true},
-      {"level: missing 15% and 15%", {300, 300}, {0.15, 0.15}},
-      {"level: missing 0% and 30%", {300, 300}, {0, 0.3}},
-      {.title = "level: only biases differ", .rows = {300, 300}, .bias = -1},
-      {.title = "power: one edge by 2", .rows = {500, 500}, .one_edge = 2},
-      {.title = "power: all edges halved", .rows = {500, 500}, .scale = 0.5},
-      {"power: one edge by 2, missing 0% and 30%", {500, 500}, {0, 0.3}, false, 2}};
+      {"300, 300 | nothing", even},
+      {"300, 300 | every bias, by 1", even, -1},
+      {.title = "300, 300; `--null groups` | every bias, by 1",
+       .design = even,
+       .bias = -1,
+       .null = "groups"},
+      {"300, 300 | every bias, by 2", even, -2},
+      {"300, 300 | two biases, by 2", even, -2, 2},
+      {"100, 500 | every bias, by 1", {{100, 500}}, -1},
+      {"150, 200, 250 | every bias, by 1", {{150, 200, 250}}, -1},
+      {"300, 300; rare ones | every bias, by 1", even, -1, SIZE_MAX, 0, 6, -1.5},
+      {"150, 150; 16 variables | every bias, by 1", {{150, 150}}, -1, SIZE_MAX, 0, 16},
+      {"300, paired | every bias, by 1", {.rows = {300, 300}, .same_people = true}, -1},
+      {"300, 300; 15% missing | every bias, by 1", {{300, 300}, {0.15, 0.15}}, -1},
+      {"200, 400; 0% and 30% missing | every bias, by 1", {{200, 400}, {0, 0.3}}, -1},
+      {"300, 300; weights of unequal spread | every bias, by 1", {{300, 300}, {}, {0.3, 1}}, -1},
+      {"60, 60 clusters of 5 | every bias, by 1", {.rows = {300, 300}, .cluster_rows = 5}, -1},
+      {"60 clusters of 5 in both | every bias, by 1", {{300, 300}, {}, {}, 5, true}, -1},
+      {"500, 500 | one edge, by 2", {{500, 500}}, 0, 0, 2},
+      {"500, 500 | one edge, by 2, and every bias, by 1", {{500, 500}}, -1, SIZE_MAX, 2},
+      {"500, 500; 0% and 30% missing | one edge, by 2", {{500, 500}, {0, 0.3}}, 0, 0, 2}};
   for (const GroupStudy& study : studies) {
-    for (const std::string select : {"", "l1-ebic"}) {
-      const std::string title =
-          fmt::format("{}, {}", study.title, select.empty() ? "default" : select);
-      if (title.find(words) != std::string::npos)
-        MeasureRejections(context, study, select, title, tables);
-    }
+    if (study.title.find(words) != std::string_view::npos)
+      MeasureRejections(context, study, tables);
   }
 }
 

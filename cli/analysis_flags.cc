@@ -20,7 +20,8 @@ Communities LoadCommunities(const std::string& path, std::span<const Variable> v
 
 void AddRefitFlags(Command& command, SharedFitFlags& flags) {
   AddFitFlags(command, flags);
-  std::erase_if(command.flags, [](const Flag& flag) { return flag.name == "--bootstrap"; });
+  for (const char* name : {"--bootstrap", "--hidden", "--layers", "--tune", "--budget"})
+    std::erase_if(command.flags, [&](const Flag& flag) { return flag.name == name; });
 }
 
 }  // namespace boltzlab

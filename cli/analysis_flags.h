@@ -15,7 +15,8 @@ Flag CommunitiesFlag(std::string& path);
 // None if `path` is empty. Prints the diagnostics.
 Communities LoadCommunities(const std::string& path, std::span<const Variable> variables);
 
-// As AddFitFlags, for a command that repeats the fit in its own way, and so has no --bootstrap.
+// As AddFitFlags, for a command that repeats the fit of a network in its own way. It has no flags
+// for a bootstrap, for hidden units or for a search.
 void AddRefitFlags(Command& command, SharedFitFlags& flags);
 
 }  // namespace boltzlab

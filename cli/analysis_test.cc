@@ -83,6 +83,8 @@ TEST_F(AnalysisCommandTest, CompareFindsTheEdgeThatChanged) {
   const auto json = nlohmann::json::parse(out);
   EXPECT_EQ(json["groups"][0]["group"], "after \"x\"");
   EXPECT_EQ(json["structure"]["p_value"], 0.025);
+  EXPECT_EQ(json["null"], "weights");
+  EXPECT_THAT(Run(compare + "--null groups").out, testing::HasSubstr("alike in every way"));
   for (const auto& edge : json["edges"])
     EXPECT_EQ(edge["p_adjusted"] < 0.05, edge["b"] == "c" && edge["a"] == "b");
   EXPECT_THAT(Run(compare).out, testing::ContainsRegex("0.05: 1 of [^\n]*\n\n[^\n]*\nb +c +-"));
@@ -100,6 +102,31 @@ TEST_F(AnalysisCommandTest, StabilityIsTheSameOnAnyThreads) {
   EXPECT_THAT(Run(stability).out, testing::ContainsRegex("closeness +0.00 +too unstable"));
 }
 
+TEST_F(AnalysisCommandTest, ClosenessIsMissingOutsideTheLargestComponent) {
+  const std::string graph = " --graph g.csv ";
+  WriteFile(folder_ / "g.csv", "a,b\nb,c\n");
+  const Ran ran =
+      Run("boltzlab fit d.csv --drop id,wave -o m.json --bootstrap 40 --centrality i.csv "
+          "--differences t.csv --report f.html" +
+          graph + "&& boltzlab centrality m.json --figure c.svg");
+  EXPECT_THAT(ran.out, testing::HasSubstr("'=d,0,0,NA,0,0\n"));
+  EXPECT_THAT(LinesIn("i.csv"), testing::Contains("closeness,'=d,NA,NA,NA"));
+  EXPECT_THAT(LinesIn("t.csv"), testing::Contains("closeness,a,,'=d,,NA,NA,NA,NA"));
+  const std::string compare =
+      "boltzlab compare d.csv --by wave --drop id --permutations 19" + graph;
+  const auto json = nlohmann::json::parse(Run(compare + "--json --report g.html").out);
+  EXPECT_TRUE(json["centrality"]["closeness"][3]["p_adjusted"].is_null());
+  EXPECT_TRUE(json["centrality"]["closeness"][0]["p_adjusted"].is_number());
+  for (const char* name : {"f.html", "g.html", "c.svg"})
+    EXPECT_THAT(ReadFile(folder_ / name), testing::Not(testing::ContainsRegex("[^a-z]nan[^a-z]")))
+        << name;
+}
+
+TEST_F(AnalysisCommandTest, HelpListsNoFlagThatIsRefused) {
+  EXPECT_THAT(Run("boltzlab stability --help && boltzlab compare --help").out,
+              testing::Not(testing::ContainsRegex("--(hidden|layers|tune|budget|bootstrap)")));
+}
+
 TEST_F(AnalysisCommandTest, BadInputGetsAClearErrorAndNoOutput) {
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
            {"boltzlab compare d.csv --by waves", "'waves'"},
@@ -109,7 +136,7 @@ TEST_F(AnalysisCommandTest, BadInputGetsAClearErrorAndNoOutput) {
            {"head -50 d.csv | boltzlab compare - --by id --drop wave", "names rows"},
            {"boltzlab compare d.csv --by wave --paired a --drop id", "twice in group"},
            {"boltzlab compare d.csv --by wave --permutations 0", "--permutations"},
-           {"boltzlab stability d.csv --drop id,wave --hidden 2", "hidden units"},
+           {"boltzlab stability d.csv --drop id,wave --hidden 2", "--hidden"},
            {"head -6 d.csv | boltzlab stability - --drop id,wave", "5 rows"},
            {"boltzlab fit d.csv -o m.json --pairs p.csv --bootstrap 0", "--bootstrap"},
            {"boltzlab fit d.csv -o m.json --communities c.csv --draws c.csv", "overwritten"}}) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <numeric>
 
@@ -32,8 +33,9 @@ struct CompareFlags {
 // Of a table with adjusted p-values, the significant rows, or else the nearest.
 std::string LeadingTests(std::string_view what, const ResultTable& tests) {
   constexpr size_t kFewest = 5;
-  const auto& p = std::get<std::vector<double>>(
+  std::vector<double> p = std::get<std::vector<double>>(
       std::ranges::find(tests, "p_adjusted", &ResultColumn::name)->cells);
+  std::ranges::replace_if(p, [](double value) { return std::isnan(value); }, HUGE_VAL);
   if (p.empty()) return "";
   std::vector<size_t> rows(p.size());
   std::iota(rows.begin(), rows.end(), 0);
@@ -47,10 +49,12 @@ std::string LeadingTests(std::string_view what, const ResultTable& tests) {
 std::string ComparisonAsText(std::span<const Variable> variables,
                              const GroupComparison& comparison) {
   return fmt::format(
-      "{}\nThe largest difference in an edge, and the difference in strength, in "
+      "{}\nNull hypothesis: {}.\nThe largest difference in an edge, and the difference in "
+      "strength, in "
       "{}{}:\n\n{}{}{}",
-      ToAlignedText(GroupTable(comparison)), Count(comparison.permutations, "permutation"),
-      comparison.paired ? " of paired rows" : "", ToAlignedText(OverallTestTable(comparison)),
+      ToAlignedText(GroupTable(comparison)), NullHypothesis(comparison),
+      Count(comparison.permutations, "permutation"), comparison.paired ? " of paired rows" : "",
+      ToAlignedText(OverallTestTable(comparison)),
       LeadingTests("Edges", EdgeTestTable(variables, comparison)),
       LeadingTests("Centralities", CentralityTestTable(variables, comparison)));
 }
@@ -91,8 +95,9 @@ Command CompareCommand() {
   const auto flags = std::make_shared<CompareFlags>();
   Command command{
       "compare",
-      "Tests whether groups of rows share one network, by permutation",
-      {"boltzlab compare data.csv --by group --select l1-ebic",
+      "Tests whether groups of rows have equal edge weights, by permutation",
+      {"boltzlab compare data.csv --by group",
+       "boltzlab compare data.csv --by group --select l1-ebic --null groups",
        "boltzlab compare waves.csv --by wave --paired id --json"},
       {{"--by", &flags->by, "The column that names each row's group", {}, true},
        {"--paired", &flags->paired, "The column that names a person with a row in every group"},

@@ -51,7 +51,7 @@ void AddBootstrapTables(const Context& context, const BootstrapPaths& paths, con
   const NamedModel& model = bootstrap.fit.model;
   if (!paths.pairs.empty() || !paths.centrality.empty()) {
     const Uncertainty uncertainty = UncertaintyOf(
-        context, input.data.cells, input.options, bootstrap,
+        context, input.options, bootstrap,
         paths.pairs.empty() ? WhichPairs::kEverChosen : WhichPairs::kAll, communities);
     if (!paths.pairs.empty())
       files.Add(paths.pairs, ToCsv(PairIntervalTable(model.variables, uncertainty)));

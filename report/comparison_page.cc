@@ -191,6 +191,7 @@ std::vector<std::string> ComparisonCautions(const GroupComparison& comparison) {
 Details TestTable(const ComparisonFindings& findings, const std::string& subject,
                   std::vector<std::pair<std::string, const FamilyTest*>> tests) {
   constexpr size_t kMostRows = 500;
+  std::erase_if(tests, [](const auto& named) { return std::isnan(named.second->statistic); });
   std::ranges::stable_sort(tests, {}, [](const auto& named) {
     return std::pair(named.second->p_adjusted, named.second->p_value);
   });
@@ -254,6 +255,15 @@ MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
       findings.by, InWords(labels, labels.size()), methods.Cite(CitedPaper::kNetworkComparison),
       Count(comparison.permutations, "permutation"),
       comparison.paired ? " within each set of paired observations" : ""));
+  methods.Add(fmt::format("The null hypothesis was that {}.", NullHypothesis(comparison)));
+  if (comparison.null == "weights") {
+    methods.Add(fmt::format(
+        "Labels were therefore swapped with the odds of a logistic regression of the group on the "
+        "variables, as a conditional permutation test {}.",
+        methods.Cite(CitedPaper::kConditionalPermutation)));
+  }
+  if (findings.data.cells.clustered())
+    methods.Add("The observations that a cluster had in one group were moved together.");
   if (comparison.gaps_fixed) {
     methods.Add(
         "As the groups lacked cells at different rates, the patterns of missing cells stayed with "
@@ -272,6 +282,13 @@ MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
 
 }  // namespace
 
+std::string NullHypothesis(const GroupComparison& comparison) {
+  return comparison.null == "weights"
+             ? "the groups have equal edge weights, and may differ in their biases"
+             : "the groups are alike in every way, so unequal rates of ones count as a difference "
+               "too";
+}
+
 Picture DrawFigure(const ComparisonFindings& findings, std::string_view kind) {
   kind = FigureKind(kind, ComparisonFindings::kFigures);
   if (kind == "network") return GroupNetworks(findings);
@@ -284,7 +301,8 @@ std::string ReportPage(const ComparisonFindings& findings) {
   const PageContent page{
       fmt::format("Networks of {}, compared by {}",
                   Count(findings.data.variables.size(), "variable"), findings.by),
-      {OverallFinding(findings), DetailFinding(findings)},
+      {OverallFinding(findings), DetailFinding(findings),
+       fmt::format("The null hypothesis is that {}.", NullHypothesis(findings.comparison))},
       ComparisonCautions(findings.comparison),
       ComparisonSections(findings)};
   return ComposePage(page, MethodsOf(findings), findings.data, *findings.models.at(0),

@@ -30,6 +30,9 @@ struct ComparisonFindings {
 
 // As those of fit_page.h.
 Picture DrawFigure(const ComparisonFindings& findings, std::string_view kind);
+// In words, such as "the groups are alike in every way".
+std::string NullHypothesis(const GroupComparison& comparison);
+
 std::string ReportPage(const ComparisonFindings& findings);
 std::string MethodsText(const ComparisonFindings& findings);
 

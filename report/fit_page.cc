@@ -74,11 +74,10 @@ Picture CentralityFigure(const FitFindings& fit) {
     return DrawFigure(CentralityFindings{fit.model, {}, fit.appraisal.centralities}, "centrality");
   return PlotCentralities(
       fit.model.variables, std::array{intervals},
-      std::array{KeyEntry{"estimate, with the middle 95% of the resamples", NthSymbol(0),
-                          Pen{kBlue.colour, 1.3}}},
-      "The centrality of each variable, in order of strength. A bar spans the middle 95% of the "
-      "resamples. It shows how much the estimate varies, and is no confidence interval: resamples "
-      "tend to select more edges than the data does, so it may even miss the estimate.");
+      std::array{
+          KeyEntry{"estimate, with its bootstrap interval", NthSymbol(0), Pen{kBlue.colour, 1.3}}},
+      "The centrality of each variable, in order of strength, with a bootstrap interval that spans "
+      "at least the middle 95% of the resamples.");
 }
 
 Picture DifferenceFigure(const FitFindings& fit, bool of_edges) {
@@ -234,7 +233,7 @@ MethodsParagraph MethodsOf(const FitFindings& fit) {
   if (HasIntervals(fit)) {
     methods.Add(fmt::format(
         "Intervals are 95% percentile intervals over {}, in each of which the whole fit was "
-        "repeated, with an edge that was not selected counting as 0 {}.",
+        "repeated {}.",
         Count(appraisal.uncertainty.resamples, "bootstrap resample"),
         methods.Cite(CitedPaper::kBootnet)));
     if (appraisal.uncertainty.shrunken) {
@@ -242,13 +241,15 @@ MethodsParagraph MethodsOf(const FitFindings& fit) {
           "They are intervals of the lasso's shrunken estimate, and not of the true weight.");
     } else {
       methods.Add("They are intervals of the weight, a conditional log odds ratio.");
-      const auto is_absent = [](const PairInterval& pair) { return pair.weight.value == 0; };
-      if (fit.model.machine.hidden() == 0 &&
-          std::ranges::any_of(appraisal.uncertainty.pairs, is_absent)) {
-        methods.Add(
-            "That of a pair without an edge was widened to hold the interval of the weight that it "
-            "would get if it were added.");
-      }
+    }
+    if (appraisal.uncertainty.shrunken || fit.model.machine.hidden() > 0) {
+      methods.Add("An edge that a resample did not select counted as 0.");
+    } else {
+      methods.Add(fmt::format(
+          "For every pair, selected or not, they rest on a debiased estimate from node-wise "
+          "logistic regressions {}, and on its linear change in each resample. Those of "
+          "centralities also span the values in the resamples' own networks.",
+          methods.Cite(CitedPaper::kDebiasing)));
     }
   }
   if (TestsOf(fit, "weight") != nullptr || TestsOf(fit, "strength") != nullptr) {

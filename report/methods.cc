@@ -22,11 +22,15 @@ struct Citation {
 };
 
 // By CitedPaper.
-constexpr std::array<Citation, 9> kCitations = {{
+constexpr std::array<Citation, 11> kCitations = {{
     {"Benjamini & Hochberg, 1995",
      "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
      "powerful approach to multiple testing. Journal of the Royal Statistical Society, Series B, "
      "57(1), 289–300."},
+    {"Berrett et al., 2020",
+     "Berrett, T. B., Wang, Y., Barber, R. F., & Samworth, R. J. (2020). The conditional "
+     "permutation test for independence while controlling for confounders. Journal of the Royal "
+     "Statistical Society, Series B, 82(1), 175–197."},
     {"Epskamp et al., 2018",
      "Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating psychological networks and "
      "their accuracy: A tutorial paper. Behavior Research Methods, 50(1), 195–212."},
@@ -48,6 +52,10 @@ constexpr std::array<Citation, 9> kCitations = {{
      "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, J. J., Tio, P., Schoevers, R. "
      "A., Borsboom, D., & Waldorp, L. J. (2023). Comparing network structures on three aspects: A "
      "permutation test. Psychological Methods, 28(6), 1273–1285."},
+    {"van de Geer et al., 2014",
+     "van de Geer, S., Bühlmann, P., Ritov, Y., & Dezeure, R. (2014). On asymptotically optimal "
+     "confidence regions and tests for high-dimensional models. The Annals of Statistics, 42(3), "
+     "1166–1202."},
     {"Westfall & Young, 1993",
      "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing: Examples and "
      "methods for p-value adjustment. Wiley."},

@@ -18,12 +18,14 @@ namespace boltzlab {
 // In the order of a list of references.
 enum class CitedPaper : uint8_t {
   kFalseDiscoveries,
+  kConditionalPermutation,
   kBootnet,
   kQgraph,
   kBridges,
   kExpectedInfluence,
   kIsingFit,
   kNetworkComparison,
+  kDebiasing,
   kStepDown,
   kConfidence,
 };

@@ -92,7 +92,7 @@ MethodsParagraph MethodsOf(const StabilityFindings& findings) {
   methods.Add(fmt::format(
       "Its stability was assessed by a case-dropping bootstrap {}: the whole fit was repeated on "
       "{} drawn without replacement, at {} of dropped observations from {} to {}. The correlation "
-      "stability (CS) coefficient is the largest of those shares at which more than {} of the "
+      "stability (CS) coefficient is the largest of those shares up to which more than {} of the "
       "subsamples had a Pearson correlation above {} with the index of the full sample.",
       methods.Cite(CitedPaper::kBootnet), Count(findings.stability.subsamples, "subsample"),
       Count(levels.size(), "share"), Percent(levels.front().dropped),

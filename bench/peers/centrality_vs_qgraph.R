@@ -9,15 +9,14 @@ check <- function(title, path) {
   n <- length(model$variables)
   weights <- matrix(0, n, n, dimnames = list(model$variables, model$variables))
   weights[cbind(model$edges$a, model$edges$b)] <- model$edges$weight
-  theirs <- qgraph::centrality(weights + t(weights))
+  theirs <- qgraph::centrality_auto(weights + t(weights))$node.centrality
   ours <- read.csv(text = boltzlab("centrality", path))
-  # centrality() counts each pair in both directions, which centralityTable() then halves.
-  gap <- max(abs(c(ours$strength - theirs$OutDegree,
-                   ours$expected_influence - theirs$OutExpectedInfluence,
+  gap <- max(abs(c(ours$strength - theirs$Strength,
+                   ours$expected_influence - theirs$ExpectedInfluence,
                    ours$closeness - theirs$Closeness,
-                   ours$betweenness - theirs$Betweenness / 2)))
+                   ours$betweenness - theirs$Betweenness)), na.rm = TRUE)
   cat(sprintf("%s: %d edges, largest difference %.1e\n", title, nrow(model$edges), gap))
-  stopifnot(nrow(ours) == n, gap < 1e-9)
+  stopifnot(nrow(ours) == n, gap < 1e-9, is.na(ours$closeness) == is.na(theirs$Closeness))
 }
 
 write_model <- function(n, pairs, weights) {

@@ -51,7 +51,8 @@ ours <- function(...) {
 }
 
 our_compare <- function() {
-  unlist(ours("compare --by group --permutations", repeats)$structure[c("statistic", "p_value")])
+  found <- ours("compare --by group --null groups --permutations", repeats)
+  unlist(found$structure[c("statistic", "p_value")])
 }
 
 our_stability <- function() {

@@ -7,6 +7,7 @@
 #include "core/analyze/centrality.h"
 #include "core/analyze/uncertainty.h"
 #include "core/base/math.h"
+#include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
 #include "core/data/weighted_pairs.h"
@@ -51,6 +52,16 @@ std::vector<Shares> RowSums(const Observations& data, const BitMatrix& samples) 
   return sums;
 }
 
+// The effective number of rows behind the `share` that have `sum` ones, less what clusters cost.
+double RowsBehindShare(const Observations& data, size_t sum, double share) {
+  const double rows = EffectiveRows(data);
+  if (!data.clustered()) return rows;
+  std::vector<double> hits(data.rows());
+  for (size_t r = 0; r < data.rows(); ++r) hits[r] = data.values.RowSum(r) == sum ? 1 : 0;
+  const double variance = Square(WeightedMeanError(data, hits));
+  return variance > 0 ? std::max(1.0, std::min(rows, share * (1 - share) / variance)) : rows;
+}
+
 void CompareWithSamples(const Context& context, const Observations& data, const BitMatrix& samples,
                         Assessment& assessment) {
   const WeightedPairs seen(context, data);
@@ -71,8 +82,8 @@ void CompareWithSamples(const Context& context, const Observations& data, const 
     b = b - n + a + 2;  // What is left of the stride carries into the next variable's pairs.
   }
   assessment.row_sums = RowSums(data, samples);
-  const double rows = EffectiveRows(data);
   for (const Shares& sum : assessment.row_sums) {
+    const double rows = RowsBehindShare(data, assessment.row_sum_intervals.size(), sum.data);
     const Interval near = ShareInterval(std::lround(sum.data * rows), std::lround(rows));
     assessment.row_sum_intervals.push_back(
         {sum.data, std::min(near.low, sum.data), std::max(near.high, sum.data)});
@@ -86,7 +97,7 @@ Assessment Assess(const Context& context, const Observations& data, const FitOpt
   const Rng rng = Rng(options.seed).Fork("report");
   Assessment assessment;
   const Observations rows = data.WithoutBlankRows();
-  if (rows.rows() >= kHeldOutFolds)
+  if (Clusters(rows).size() >= kHeldOutFolds)
     assessment.held_out = HeldOutLikelihood(context, rows, options, rng.Fork("held out"));
   assessment.samples = std::clamp<size_t>(5'000'000 / data.columns(), 4096, 200'000);
   const Samples samples = Sample(context, machine, assessment.samples, {.known_rows = &data.values},
@@ -106,7 +117,7 @@ FitAppraisal AppraiseFit(const Context& context, const Observations& data,
   if (machine.hidden() == 0) appraisal.centralities = CentralitiesOf(context, machine, communities);
   // A page has room for all pairs of 20 variables. The differences grow as the square of the edges.
   appraisal.uncertainty =
-      UncertaintyOf(context, data, options, bootstrap,
+      UncertaintyOf(context, options, bootstrap,
                     n <= 20 ? WhichPairs::kAll : WhichPairs::kEverChosen, communities);
   if (wanted.differences_at_any_size || (n <= 100 && machine.edges().size() <= 300))
     appraisal.differences = TestDifferences(context, bootstrap, communities);
@@ -128,7 +139,7 @@ HeldOut HeldOutLikelihood(const Context& context, const Observations& data,
       const Learned fit = FitMachine(context, fold.training, how, rng.Fork(result.folds));
       Likelihood likelihood =
           LogLikelihood(context, fit.machine, fold.held_out, {}, rng.Fork("score"));
-      if (!data.weighted()) return likelihood;
+      if (!data.weighted() && !data.clustered()) return likelihood;
       likelihood.mean = WeightedMean(fold.held_out, likelihood.rows);
       likelihood.rows_se = WeightedMeanError(fold.held_out, likelihood.rows);
       return likelihood;

@@ -28,7 +28,7 @@ FitAppraisal AppraiseFit(const Context& context, const Observations& data,
                          const Communities& communities = {}, AppraisalOptions wanted = {});
 
 // Repeats the fit without each fifth of the rows in turn, for a model that is scored exactly;
-// without one fifth if that takes annealing. There must be a row for each fold.
+// without one fifth if that takes annealing. There must be a cluster for each fold.
 HeldOut HeldOutLikelihood(const Context& context, const Observations& data,
                           const FitOptions& options, Rng rng);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "core/analyze/refits.h"
+#include "core/base/check.h"
+#include "core/data/clusters.h"
 #include "core/io/value.h"
 #include "core/kernels/memory.h"
 #include "core/select/selector.h"
@@ -12,10 +14,12 @@
 namespace boltzlab {
 namespace {
 
-Observations Resampled(const Observations& data, Rng rng) {
-  std::vector<size_t> rows(data.rows());
-  for (size_t& row : rows) row = rng.Below(rows.size());
-  return data.Rows(rows);
+// The clusters of resample r.
+std::vector<size_t> Resample(size_t clusters, size_t r, const Rng& bootstrap) {
+  Rng rng = bootstrap.Fork("rows").Fork(r);
+  std::vector<size_t> drawn(clusters);
+  for (size_t& cluster : drawn) cluster = rng.Below(clusters);
+  return drawn;
 }
 
 BoltzmannMachine VisibleNetwork(const BoltzmannMachine& machine) {
@@ -27,20 +31,30 @@ BoltzmannMachine VisibleNetwork(const BoltzmannMachine& machine) {
   return network;
 }
 
-std::vector<BoltzmannMachine> DrawNetworks(const Context& context, const DataTable& data,
-                                           const FitOptions& options, Diagnostics& diagnostics) {
-  std::vector<BoltzmannMachine> draws(options.bootstrap);
+void DrawResamples(const Context& context, const DataTable& data, const FitOptions& options,
+                   BootstrapResult& result) {
   const Observations rows = data.cells.WithoutBlankRows();
+  const Clusters clusters(rows);
+  if (rows.clustered() && clusters.size() < 2) {
+    throw InputError(Diagnostic{.code = "one-cluster",
+                                .option = "cluster",
+                                .message = "has one value, so there is nothing to resample"});
+  }
   const Rng rng = Rng(options.seed).Fork("bootstrap");
+  const auto resample = [&](size_t r) { return Resample(clusters.size(), r, rng); };
+  const BoltzmannMachine& machine = result.fit.model.machine;
+  if (machine.hidden() == 0 && !KeepsSelectorEstimates(options)) {
+    result.debiased =
+        DebiasedWeights(context, rows, machine, options, resample, rng.Fork("debiased"));
+  }
+  result.draws.resize(options.bootstrap);
   Refits refits(data.variables, options);
-  Stage stage(context, "bootstrap", static_cast<double>(draws.size()));
-  context.ForEach(draws.size(), [&](size_t r) {
-    const Observations resample = Resampled(rows, rng.Fork("rows").Fork(r));
-    draws[r] = VisibleNetwork(refits.Fit(context, resample, rng.Fork(r)));
+  Stage stage(context, "bootstrap", static_cast<double>(options.bootstrap));
+  context.ForEach(options.bootstrap, [&](size_t r) {
+    result.draws[r] = VisibleNetwork(refits.Fit(context, clusters.Take(resample(r)), rng.Fork(r)));
     stage.Advance();
   });
-  refits.Warn(Count(draws.size(), "resample"), "intervals", diagnostics);
-  return draws;
+  refits.Warn(Count(options.bootstrap, "resample"), "intervals", result.fit.diagnostics);
 }
 
 void SayWhatIntervalsMean(const FitOptions& options, Diagnostics& diagnostics) {
@@ -84,33 +98,32 @@ BootstrapResult Bootstrap(const Context& context, const DataTable& data,
   RequireMemory(static_cast<double>(options.bootstrap * numbers * sizeof(double)),
                 "a bootstrap of " + Count(options.bootstrap, "resample"),
                 {{"bootstrap", "", "for fewer"}});
-  result.draws = DrawNetworks(context, data, options, diagnostics);
+  DrawResamples(context, data, options, result);
   for (const Edge edge : model.machine.edges()) {
     if (edge.b >= model.machine.visible()) continue;
-    const PairInterval found = PercentilesOf(result, edge);
+    const PairInterval found = IntervalOfPair(result, edge);
     model.intervals[edge] = {found.weight.low, found.weight.high, found.kept};
   }
   SayWhatIntervalsMean(options, diagnostics);
   return result;
 }
 
-FitResult FitWithIntervals(const Context& context, const DataTable& data,
-                           const FitOptions& options) {
-  return Bootstrap(context, data, options).fit;
-}
-
 std::vector<double> BootstrapResult::DrawsOf(Edge pair) const {
+  if (!debiased.empty()) return {debiased.Of(pair).begin(), debiased.Of(pair).end()};
   std::vector<double> weights;
   for (const BoltzmannMachine& draw : draws) weights.push_back(draw.Weight(pair.a, pair.b));
   return weights;
 }
 
-PairInterval PercentilesOf(const BootstrapResult& bootstrap, Edge pair) {
-  std::vector<double> weights = bootstrap.DrawsOf(pair);
-  const auto absent = static_cast<double>(std::ranges::count(weights, 0.0));
-  const auto all = static_cast<double>(weights.size());
+PairInterval IntervalOfPair(const BootstrapResult& bootstrap, Edge pair) {
+  const auto kept = std::ranges::count_if(bootstrap.draws, [&](const BoltzmannMachine& draw) {
+    return draw.Weight(pair.a, pair.b) != 0;
+  });
   const double weight = bootstrap.fit.model.machine.Weight(pair.a, pair.b);
-  return {pair, PercentileInterval(weight, std::move(weights)), (all - absent) / all};
+  Interval interval = PercentileInterval(weight, bootstrap.DrawsOf(pair));
+  if (weight != 0)
+    interval = {weight, std::min(interval.low, weight), std::max(interval.high, weight)};
+  return {pair, interval, static_cast<double>(kept) / static_cast<double>(bootstrap.draws.size())};
 }
 
 }  // namespace boltzlab

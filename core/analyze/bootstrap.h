@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "core/analyze/debiased_weights.h"
 #include "core/model/uncertainty.h"
 #include "core/workflow/fit.h"
 
@@ -14,22 +15,22 @@ struct BootstrapResult {
   FitResult fit;
   // The edges between variables in each resample, with their weights; the biases are not kept.
   std::vector<BoltzmannMachine> draws;
+  // Empty for the lasso's own weights and beside hidden units, whose intervals are those of
+  // `draws`.
+  DebiasedWeights debiased;
 
-  // The pair's weight in each resample.
+  // The values that the pair's interval is of, one for each resample.
   std::vector<double> DrawsOf(Edge pair) const;
 };
 
-// Fit, and then `options.bootstrap` resamples, which give each edge between variables a 95%
-// percentile interval. An edge that a resample does not select counts as 0 there. Hidden units can
-// swap roles from one resample to the next, so their weights get no interval.
+// Fit, and then `options.bootstrap` resamples of whole clusters, which give each edge between
+// variables a 95% interval. Hidden units can swap roles from one resample to the next, so their
+// weights get none.
 BootstrapResult Bootstrap(const Context& context, const DataTable& data, const FitOptions& options);
 
-// The same without the draws.
-FitResult FitWithIntervals(const Context& context, const DataTable& data,
-                           const FitOptions& options);
-
-// Of any pair of variables. There must be draws.
-PairInterval PercentilesOf(const BootstrapResult& bootstrap, Edge pair);
+// Of any pair of variables: the percentiles of DrawsOf, stretched if need be to hold the weight of
+// an edge. There must be draws.
+PairInterval IntervalOfPair(const BootstrapResult& bootstrap, Edge pair);
 
 }  // namespace boltzlab
 

@@ -25,19 +25,18 @@ std::vector<double> SumOverNeighbours(const BoltzmannMachine& machine, Term term
   return sums;
 }
 
-const std::vector<double>& ValuesOf(const Centralities& indices, std::string_view index) {
-  return std::ranges::find(indices, index, &Centrality::index)->values;
-}
-
-Diagnostic InPieces(const NamedModel& model, const Centralities& indices) {
-  std::vector<std::string> alone;
-  for (size_t i = 0; const double strength : ValuesOf(indices, "strength")) {
-    if (strength == 0) alone.push_back(model.variables[i].name);
+void WarnOfPieces(const NamedModel& model, const Centralities& indices, Diagnostics& diagnostics) {
+  std::vector<std::string> outside;
+  for (size_t i = 0; const double closeness :
+                     std::ranges::find(indices, "closeness", &Centrality::index)->values) {
+    if (std::isnan(closeness)) outside.push_back(model.variables[i].name);
     ++i;
   }
-  return Warning("disconnected",
-                 "no path joins some variables, so every closeness is 0" +
-                     (alone.empty() ? "" : "; without any edge: " + QuoteSome(alone)));
+  if (outside.empty()) return;
+  diagnostics.push_back(Warning(
+      "disconnected",
+      "the network is in pieces, so closeness is measured within the largest, and is missing for " +
+          QuoteSome(outside)));
 }
 
 }  // namespace
@@ -81,8 +80,7 @@ Centralities CentralitiesOf(const Context& context, const BoltzmannMachine& mach
 CentralityResult MeasureCentrality(const Context& context, const NamedModel& model,
                                    const Communities& communities, const Observations* rows) {
   CentralityResult result{CentralitiesOf(context, model.machine, communities)};
-  if (model.variables.size() > 1 && ValuesOf(result.indices, "closeness")[0] == 0)
-    result.diagnostics.push_back(InPieces(model, result.indices));
+  WarnOfPieces(model, result.indices, result.diagnostics);
   if (rows != nullptr) {
     Predictability found = PredictabilityOf(context, model, *rows, result.diagnostics);
     result.indices.push_back({"predictability", std::move(found.accuracy)});

@@ -50,14 +50,17 @@ TEST(CentralityTest, PathIndicesAreThoseOfListingEveryPath) {
     // Lengths of 0.1, 0.2 and 0.3 tie often, and their sums round differently.
     for (double& weight : model.machine.weights()) weight /= 0.1 * (1.0 + rng.Below(3));
     std::vector<double> closeness;
+    std::vector<std::vector<size_t>> reached(kVariables);
     std::vector<double> betweenness(kVariables);
     for (size_t a = 0; a < kVariables; ++a) {
       double distances = 0;
       for (size_t b = 0; b < kVariables; ++b) {
         std::multimap<double, std::vector<size_t>> paths;
         ListPaths(model.machine, {a}, 0, b, paths);
-        distances += paths.empty() ? HUGE_VAL : paths.begin()->first;
-        if (paths.empty() || b <= a) continue;
+        if (paths.empty()) continue;
+        distances += paths.begin()->first;
+        reached[a].push_back(b);
+        if (b <= a) continue;
         paths.erase(paths.upper_bound(paths.begin()->first + 0.01), paths.end());
         for (const auto& [length, path] : paths) {
           for (size_t k = 1; k + 1 < path.size(); ++k) betweenness[path[k]] += 1.0 / paths.size();
@@ -66,9 +69,15 @@ TEST(CentralityTest, PathIndicesAreThoseOfListingEveryPath) {
       closeness.push_back(1 / distances);
     }
     const CentralityResult found = MeasureCentrality(Kernels::Best(), model);
-    EXPECT_THAT(IndexIn(found, "closeness"), AllNear(closeness, 1e-12)) << seed;
+    const std::vector<size_t> largest = std::ranges::max(reached, {}, &std::vector<size_t>::size);
+    for (size_t a = 0; a < kVariables; ++a) {
+      EXPECT_THAT(
+          IndexIn(found, "closeness")[a],
+          testing::NanSensitiveDoubleNear(reached[a] == largest ? closeness[a] : NAN, 1e-12))
+          << seed;
+    }
     EXPECT_THAT(IndexIn(found, "betweenness"), AllNear(betweenness, 1e-12)) << seed;
-    EXPECT_EQ(found.diagnostics.size(), closeness[0] == 0 ? 1 : 0);
+    EXPECT_EQ(found.diagnostics.size(), largest.size() < kVariables ? 1 : 0);
   }
 }
 
@@ -91,7 +100,7 @@ TEST(CentralityTest, SumsAreThoseWorkedByHand) {
   EXPECT_THAT(IndexIn(found, "expected_influence_2"), ElementsAre(-1, 11, 4, 0));
   EXPECT_THAT(IndexIn(found, "bridge_strength"), ElementsAre(1, 3, 4, 0));
   EXPECT_THAT(IndexIn(found, "bridge_expected_influence"), ElementsAre(1, -3, -2, 0));
-  EXPECT_THAT(found.diagnostics, ElementsAre(Says("without any edge: 'x4'")));
+  EXPECT_THAT(found.diagnostics, ElementsAre(Says("missing for 'x4'")));
 }
 
 TEST(CentralityTest, RefusesHiddenUnitsAndTooFewCommunities) {

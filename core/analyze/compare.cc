@@ -17,7 +17,9 @@
 namespace boltzlab {
 namespace {
 
+// NaN if any value is.
 double RangeOf(std::span<const double> values) {
+  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return NAN;
   const auto [least, most] = std::ranges::minmax(values);
   return most - least;
 }
@@ -150,11 +152,12 @@ class PermutationTally {
 
 // Adds the fits and what they say to `result`.
 std::vector<BoltzmannMachine> FitEachGroup(const Context& context, const DataTable& data,
-                                           const Groups& groups, const Exchange& exchange,
-                                           const FitOptions& options, CompareResult& result) {
+                                           const Groups& groups, const FitOptions& options,
+                                           CompareResult& result) {
   std::vector<BoltzmannMachine> machines;
-  for (size_t g = 0; const Observations& rows : exchange.observed()) {
-    const FitResult& fit = result.fits.emplace_back(Fit(context, {data.variables, rows}, options));
+  for (size_t g = 0; const std::vector<size_t>& rows : groups.rows) {
+    const FitResult& fit =
+        result.fits.emplace_back(Fit(context, {data.variables, data.cells.Rows(rows)}, options));
     machines.push_back(fit.model.machine);
     for (Diagnostic& line : NetworkDiagnostics(fit, options)) {
       const bool of_options = !line.option.empty();  // Then it is the same for every group.
@@ -203,11 +206,12 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   CompareResult result;
   const Groups groups = FormGroups(data.cells, grouping, result.diagnostics);
-  const Exchange exchange(context, data, groups, fit, result.diagnostics);
-  const GroupNetworks observed(context, FitEachGroup(context, data, groups, exchange, fit, result),
+  const Rng rng = Rng(fit.seed).Fork("compare");
+  const Exchange exchange(context, data.cells, groups, options.null == "weights",
+                          rng.Fork("exchange"), result.diagnostics);
+  const GroupNetworks observed(context, FitEachGroup(context, data, groups, fit, result),
                                communities);
 
-  const Rng rng = Rng(fit.seed).Fork("compare");
   Refits refits(data.variables, fit);
   PermutationTally tally(observed, options.permutations);
   Stage stage(context, "permutations", static_cast<double>(options.permutations));
@@ -220,7 +224,8 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
   });
 
   GroupComparison& comparison = result.comparison;
-  comparison = {.paired = groups.paired,
+  comparison = {.null = options.null,
+                .paired = groups.paired,
                 .gaps_fixed = exchange.gaps_fixed(),
                 .permutations = options.permutations,
                 .unconverged = refits.unconverged()};

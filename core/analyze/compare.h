@@ -1,5 +1,6 @@
 // Whether groups of rows share one network: the permutation tests of van Borkulo et al. (2023), for
-// any number of groups. docs/analysis.md has the statistics, and their level and power.
+// any number of groups, and by default of the weights alone. docs/analysis.md has the statistics,
+// and their level and power.
 #ifndef BOLTZLAB_CORE_ANALYZE_COMPARE_H_
 #define BOLTZLAB_CORE_ANALYZE_COMPARE_H_
 

@@ -10,8 +10,18 @@
 namespace boltzlab {
 namespace {
 
-CompareResult Compared(const GroupedTable& table, const FitOptions& fit, uint64_t permutations) {
-  return CompareGroups(Kernels::Best(), table.data, table.grouping, fit, {permutations});
+CompareResult Compared(const GroupedTable& table, const FitOptions& fit, uint64_t permutations,
+                       const std::string& null = "weights") {
+  return CompareGroups(Kernels::Best(), table.data, table.grouping, fit, {permutations, null});
+}
+
+Exchange ExchangeOf(const GroupedTable& table, Diagnostics& diagnostics) {
+  return {Kernels::Best(),
+          table.data.cells,
+          FormGroups(table.data.cells, table.grouping, diagnostics),
+          true,
+          Rng(0),
+          diagnostics};
 }
 
 TEST(StepDownTest, CountsAsByHand) {
@@ -26,49 +36,84 @@ TEST(StepDownTest, CountsAsByHand) {
   EXPECT_THAT(p_values, AllNear(std::vector{0.4, 0.8, 0.2, 0.4, 0.4, 0.8}, 1e-12));
 }
 
+TEST(StepDownTest, CountsOnlyWhereAStatisticIsDefined) {
+  StepDown family({{.statistic = NAN}, {.statistic = 1}});
+  for (const double other : {0.0, 2.0, std::nan(""), 0.0}) family.Add(std::vector{5.0, other});
+  const std::vector<FamilyTest> tests = std::move(family).Finish();
+  EXPECT_TRUE(std::isnan(tests[0].p_value) && std::isnan(tests[0].p_adjusted));
+  EXPECT_EQ(tests[1].p_value, 0.5);
+  EXPECT_EQ(tests[1].p_adjusted, 0.5);
+}
+
 // Of the 70 splits, only this one and its mirror image set all agreeing rows apart. They tie.
 TEST(CompareTest, GivesTheExactTestOnATinyTable) {
   const auto rows = [](const std::vector<uint32_t>& states) {
     return BitMatrix::FromStates(states, 2);
   };
-  const CompareResult found =
-      Compared(Stacked({rows({0, 0, 3, 3}), rows({1, 1, 2, 2})}), {.select = "full"}, 1500);
+  const CompareResult found = Compared(Stacked({rows({0, 0, 3, 3}), rows({1, 1, 2, 2})}),
+                                       {.select = "full"}, 1500, "groups");
   EXPECT_NEAR(found.comparison.structure.p_value, 2.0 / 70, 0.012);
   EXPECT_EQ(found.comparison.strength.p_value, 1);
   EXPECT_THAT(found.diagnostics, testing::Contains(Says("constant in some of the 1500")));
 }
 
-TEST(CompareTest, KeepsItsLevel) {
-  struct Design {
-    std::vector<size_t> rows;
-    std::vector<double> missing;
-    bool paired = false;
-  };
-  for (const Design& design : std::vector<Design>{
-           {{60, 300}}, {{100, 100, 150}}, {{150, 150}, {}, true}, {{200, 200}, {0, 0.4}}}) {
-    const uint64_t tables = design.missing.empty() ? 300 : 60;  // Gaps make a fit slow.
-    int structure = 0;
-    int strength = 0;
-    for (uint64_t seed = 0; seed < tables; ++seed) {
-      const Rng rng(seed);
-      std::vector<BitMatrix> groups;
-      for (const size_t rows : design.rows) {
-        groups.push_back(design.paired && !groups.empty()
-                             ? Retested(Chain(4, 2), groups[0], rng.Fork("again"))
-                             : ChainRows(rows, 4, 2, rng.Fork(groups.size())));
-      }
-      const GroupComparison found = Compared(Stacked(groups, design.missing, design.paired, rng),
-                                             {.select = "l1-ebic", .seed = seed}, 3)
-                                        .comparison;
-      EXPECT_EQ(found.gaps_fixed, !design.missing.empty());
-      structure += found.structure.p_value == 0.25 ? 1 : 0;
-      strength += found.strength.p_value == 0.25 ? 1 : 0;
-    }
-    // With 3 permutations, a quarter of the tables should beat them all.
-    const double error = std::sqrt(tables * 0.25 * 0.75);
-    EXPECT_NEAR(structure, tables * 0.25, 3.5 * error) << design.rows[0];
-    EXPECT_NEAR(strength, tables * 0.25, 3.5 * error) << design.rows[0];
+// The tables, out of so many, in which the structure beats all of 3 permutations. That should be a
+// quarter, since the groups differ only in their biases.
+double Rejections(const SamplingDesign& design, uint64_t tables, const std::string& null) {
+  double rejections = 0;
+  for (uint64_t seed = 0; seed < tables; ++seed) {
+    const GroupedTable table =
+        DrawGroups(design, Chain(4, 1.5), Shifted(Chain(4, 1.5), -1), Rng(seed));
+    const GroupComparison found =
+        Compared(table, {.select = "l1-ebic", .seed = seed}, 3, null).comparison;
+    rejections += found.structure.p_value == 0.25 ? 1 : 0;
   }
+  return rejections;
+}
+
+TEST(CompareTest, KeepsItsLevelWhenOnlyTheBiasesDiffer) {
+  const std::vector<SamplingDesign> designs = {{{200, 100}},
+                                               {{100, 100, 150}},
+                                               {.rows = {150, 150}, .same_people = true},
+                                               {{150, 150}, {0, 0.3}},
+                                               {{150, 150}, {}, {0.3, 1}},
+                                               {{200, 200}, {}, {}, 5},
+                                               {{200, 200}, {}, {}, 5, true}};
+  for (size_t d = 0; d < designs.size(); ++d) {
+    const uint64_t tables = designs[d].missing.empty() ? 120 : 50;  // Gaps make a fit slow.
+    EXPECT_NEAR(Rejections(designs[d], tables, "weights"), tables * 0.25,
+                3 * std::sqrt(tables * 0.25 * 0.75))
+        << d;
+  }
+  EXPECT_GT(Rejections(designs[0], 120, "groups"), 50);
+}
+
+TEST(CompareTest, HasPowerForOneEdge) {
+  int found = 0;
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const BoltzmannMachine network = RandomNetwork(6, 6, 0.5, 2, Rng(seed));
+    BoltzmannMachine other = network;
+    Strengthen(other, 0, std::copysign(2, -network.weights()[0]));
+    const CompareResult result =
+        Compared(DrawGroups({{500, 500}}, network, other, Rng(seed)), {}, 19);
+    found += result.comparison.structure.p_value <= 0.05 ? 1 : 0;
+  }
+  EXPECT_GE(found, 18);
+}
+
+TEST(CompareTest, TakesAHundredGroups) {
+  const GroupedTable table = DrawGroups({std::vector<size_t>(kMaxGroups, 20)}, Chain(3, 2),
+                                        Shifted(Chain(3, 2), -2), Rng(0));
+  Diagnostics diagnostics;
+  const Exchange exchange = ExchangeOf(table, diagnostics);
+  EXPECT_THAT(diagnostics, testing::IsEmpty());
+  double ones = 0;  // The last group keeps its few, where the others have about 30.
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const std::vector<Observations> groups = exchange.Draw(Rng(seed));
+    for (const Observations& group : groups) ASSERT_EQ(group.rows(), 20);
+    for (const ColumnCounts& counts : CountColumns(groups.back())) ones += counts.ones / 20.0;
+  }
+  EXPECT_LT(ones, 10);
 }
 
 TEST(CompareTest, FindsTheOneEdgeThatDiffersInTheThirdGroup) {
@@ -92,8 +137,7 @@ TEST(ExchangeTest, WeightsTravelWithTheirRowsOnTheirGroupsScale) {
                                 BitMatrix::FromStates(std::vector<uint32_t>{2, 3}, 2)});
   table.data.cells.weights = {1, 3, 100, 700};
   Diagnostics diagnostics;
-  const Groups groups = FormGroups(table.data.cells, table.grouping, diagnostics);
-  const Exchange exchange(Kernels::Best(), table.data, groups, {}, diagnostics);
+  const Exchange exchange = ExchangeOf(table, diagnostics);
   const std::vector<double> scaled = {0.5, 1.5, 0.25, 1.75};
   for (uint64_t seed = 0; seed < 10; ++seed) {
     for (const Observations& rows : exchange.Draw(Rng(seed))) {
@@ -102,21 +146,46 @@ TEST(ExchangeTest, WeightsTravelWithTheirRowsOnTheirGroupsScale) {
   }
 }
 
-TEST(ExchangeTest, WarnsOfWhatElseTellsTheGroupsApart) {
-  const auto warnings = [](double mean, double heaviest) {
+TEST(ExchangeTest, WarnsOfGroupsThatTheRowsSeparate) {
+  const auto warnings = [](double mean) {
     Rng rng(0);
-    GroupedTable table =
-        Stacked({BitMatrix::Random(200, 3, 0.5, rng), BitMatrix::Random(200, 3, mean, rng)});
-    for (size_t r = 0; r < 400; ++r)
-      table.data.cells.weights.push_back(r % 2 == 0 ? 1 : (r < 200 ? 2 : heaviest));
     Diagnostics diagnostics;
-    const Groups groups = FormGroups(table.data.cells, table.grouping, diagnostics);
-    const Exchange exchange(Kernels::Best(), table.data, groups, {}, diagnostics);
+    ExchangeOf(
+        Stacked({BitMatrix::Random(200, 12, mean, rng), BitMatrix::Random(200, 12, 1 - mean, rng)}),
+        diagnostics);
     return diagnostics;
   };
-  EXPECT_THAT(warnings(0.5, 2), testing::IsEmpty());
-  EXPECT_THAT(warnings(0.2, 2), testing::ElementsAre(Says("how often")));
-  EXPECT_THAT(warnings(0.5, 9), testing::ElementsAre(Says("weights vary more")));
+  EXPECT_THAT(warnings(0.4), testing::IsEmpty());
+  EXPECT_THAT(warnings(0.1), testing::ElementsAre(Says("no power")));
+}
+
+TEST(ExchangeTest, GapsStayWithTheirGroupsOnlyIfTheRatesDiffer) {
+  for (const double rate : {0.0, 0.3}) {
+    Diagnostics diagnostics;
+    const Exchange exchange = ExchangeOf(
+        DrawGroups({{100, 100}, {rate, 0.3}}, Chain(4, 1), Chain(4, 1), Rng(1)), diagnostics);
+    EXPECT_EQ(exchange.gaps_fixed(), rate == 0);
+    EXPECT_EQ(exchange.Draw(Rng(0))[0].CompleteRows().rows() == 100, rate == 0);
+  }
+}
+
+// Cluster 7 is in both groups, and each of the others in one.
+TEST(SwapsTest, MovesClustersWholeAndThoseThatSpanGroupsWithinThemselves) {
+  Observations rows{BitMatrix(8, 1)};
+  rows.clusters = {7, 7, 1, 1, 7, 7, 2, 2};
+  const Groups groups{{"a", "b"}, {{0, 1, 2, 3}, {4, 5, 6, 7}}};
+  const Swaps swaps(Kernels::Best(), rows, groups, true, Rng(0));
+  std::set<std::vector<size_t>> seen;
+  for (uint64_t seed = 0; seed < 40; ++seed) seen.insert(swaps.Draw(Rng(seed))[0]);
+  EXPECT_EQ(seen, (std::set<std::vector<size_t>>{
+                      {0, 1, 2, 3}, {0, 1, 6, 7}, {4, 5, 2, 3}, {4, 5, 6, 7}}));
+  EXPECT_THAT(ErrorOf([&] {
+                Swaps(Kernels::Best(), rows, {groups.labels, groups.rows, true}, true, Rng(0));
+              }),
+              testing::HasSubstr("paired rows in different clusters"));
+  rows.clusters = {1, 1, 1, 1, 2, 2, 3, 3};
+  EXPECT_THAT(ErrorOf([&] { Swaps(Kernels::Best(), rows, groups, true, Rng(0)); }),
+              testing::HasSubstr("one value in all rows of group 'a'"));
 }
 
 TEST(GroupsTest, PairsRowsAndMovesThemOnlyWithinAPerson) {
@@ -130,7 +199,8 @@ TEST(GroupsTest, PairsRowsAndMovesThemOnlyWithinAPerson) {
   EXPECT_THAT(diagnostics, testing::ElementsAre(Says("1 row with no group"),
                                                 Says("1 row with no value"), Says("group: 'cy'")));
   std::set<std::vector<size_t>> seen;
-  for (uint64_t seed = 0; seed < 40; ++seed) seen.insert(Permuted(groups, Rng(seed))[0]);
+  const Swaps swaps(Kernels::Best(), {BitMatrix(7, 1)}, groups, true, Rng(0));
+  for (uint64_t seed = 0; seed < 40; ++seed) seen.insert(swaps.Draw(Rng(seed))[0]);
   EXPECT_EQ(seen, (std::set<std::vector<size_t>>{{0, 1}, {0, 3}, {2, 1}, {2, 3}}));
 }
 

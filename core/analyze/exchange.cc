@@ -1,5 +1,7 @@
 #include "core/analyze/exchange.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -49,73 +51,99 @@ bool OnesDiffer(const BitMatrix& bits, const GroupRows& groups) {
   return false;
 }
 
+// Draws the missing cells from a model with one set of weights, and biases for each group. Those
+// are the edges to added columns, which mark all groups but the first.
+void FillGaps(const Context& context, const GroupRows& groups, Rng rng, Observations& data) {
+  std::vector<size_t> used;
+  for (const std::vector<size_t>& rows : groups) used.insert(used.end(), rows.begin(), rows.end());
+  const size_t n = data.columns();
+  const BitMatrix blank(used.size(), n + groups.size() - 1);
+  Observations marked{blank, blank};
+  for (size_t g = 0, k = 0; g < groups.size(); ++g) {
+    for (const size_t r : groups[g]) {
+      std::ranges::copy(data.values.view().row(r), marked.values.mutable_view().row(k).begin());
+      std::ranges::copy(data.missing.view().row(r), marked.missing.mutable_view().row(k).begin());
+      if (g > 0) marked.values.Set(k, n + g - 1, true);
+      ++k;
+    }
+  }
+  const Learned model =
+      FitMachine(context, marked, {.select = "full", .learner = "pl"}, rng.Fork("fit"));
+  Completion completion(marked);
+  completion.Redraw(context, model.machine, rng.Fork("cells"));
+  for (size_t k = 0; k < used.size(); ++k) {
+    ForEachOne(data.missing.view().row(used[k]),
+               [&](size_t c) { data.values.Set(used[k], c, completion.rows().Get(k, c)); });
+  }
+  data.missing = {};
+}
+
 // A fit sees only the ratios of its rows' weights, and so must a permutation.
 void ScaleWeightsWithinGroups(const GroupRows& groups, std::vector<double>& weights) {
   for (const std::vector<size_t>& rows : groups) {
     double mean = 0;
     for (const size_t r : rows) mean += weights[r] / static_cast<double>(rows.size());
-    for (const size_t r : rows) weights[r] /= mean;
+    constexpr double kLeastWeight = 1e-12;  // So that its logarithm is finite.
+    for (const size_t r : rows) weights[r] = std::max(weights[r] / mean, kLeastWeight);
   }
 }
 
-void FillGaps(const Context& context, const GroupRows& groups, FitOptions options,
-              Observations& data) {
-  std::vector<size_t> used;
-  for (const std::vector<size_t>& rows : groups) used.insert(used.end(), rows.begin(), rows.end());
-  options.refit = true;  // Shrunken weights would draw cells that depend too little on the others.
-  const Rng rng = Rng(options.seed).Fork("gaps");
-  const Learned pooled = FitMachine(context, data.Rows(used), options, rng.Fork("fit"));
-  Completion completion(data);
-  completion.Redraw(context, pooled.machine, rng.Fork("cells"));
-  data.values = BitMatrix(completion.rows());
-  data.missing = {};
+Observations MovableRows(const Context& context, Observations data, const GroupRows& groups,
+                         Rng rng) {
+  if (data.weighted()) ScaleWeightsWithinGroups(groups, data.weights);
+  if (!data.complete()) FillGaps(context, groups, rng, data);
+  return data;
 }
 
-void RestoreGaps(const BitMatrix& missing, Observations& rows) {
-  rows.missing = missing;
-  for (size_t r = 0; r < missing.rows(); ++r)
-    ForEachOne(missing.view().row(r), [&](size_t c) { rows.values.Set(r, c, false); });
+void WarnOfFewSwaps(const Swaps& swaps, const Observations& data, Rng rng,
+                    Diagnostics& diagnostics) {
+  constexpr double kFewestMoved = 3.5;  // Fewer hardly allow a p-value of 0.05.
+  // With this share of the moves of plain permutation, a difference must be four times as large.
+  constexpr double kLeastMixing = 0.12;
+  const double moved = swaps.Moved(rng);
+  const double even = swaps.MovedByEvenOdds();
+  const char* units = data.clustered() ? "clusters" : "rows";
+  if (even < kFewestMoved) {
+    diagnostics.push_back(Warning(
+        "few-swaps", fmt::format("the groups have so few {} that the tests have no power", units)));
+  } else if (moved < std::max(kFewestMoved, kLeastMixing * even)) {
+    diagnostics.push_back(Warning(
+        "few-swaps",
+        fmt::format("the rows tell the groups apart almost perfectly, so a permutation moves only "
+                    "{:.0f} {} where a plain one would move {:.0f}. The tests then have little or "
+                    "no power, and a large p-value says nothing",
+                    moved, units, even)));
+  }
 }
 
 }  // namespace
 
-Exchange::Exchange(const Context& context, const DataTable& data, const Groups& groups,
-                   const FitOptions& options, Diagnostics& diagnostics)
-    : groups_(groups),
-      movable_(data.cells),
-      gaps_fixed_(!data.cells.complete() && OnesDiffer(data.cells.missing, groups.rows)) {
-  for (const std::vector<size_t>& rows : groups.rows) observed_.push_back(data.cells.Rows(rows));
-  if (movable_.weighted()) {
-    ScaleWeightsWithinGroups(groups.rows, movable_.weights);
-    const auto spread = [&](size_t r) { return Square(movable_.weights[r] - 1); };
-    if (GroupsDifferIn(groups.rows, kImbalanceLevel, spread)) {
-      diagnostics.push_back(Warning("weights-differ",
-                                    "the row weights vary more in some groups than in others, "
-                                    "which can itself make the p-values too small"));
-    }
-  }
+Exchange::Exchange(const Context& context, const Observations& data, const Groups& groups,
+                   bool own_biases, Rng rng, Diagnostics& diagnostics)
+    : missing_(data.missing),
+      gaps_fixed_(!data.complete() && OnesDiffer(data.missing, groups.rows)),
+      movable_(MovableRows(context, data, groups.rows, rng.Fork("gaps"))),
+      swaps_(context, movable_, groups, own_biases, rng.Fork("swaps")),
+      observed_(swaps_.Observed()) {
   if (gaps_fixed_) {
-    FillGaps(context, groups.rows, options, movable_);
-    diagnostics.push_back(
-        Warning("gaps-differ",
-                "the groups lack cells at different rates, so each keeps its own gaps in the "
-                "permutations. The p-values are approximate, and assume that whether a cell is "
-                "missing does not depend on the row's values"));
+    diagnostics.push_back(Note("gaps-differ",
+                               "the groups lack cells at different rates, so each keeps its own "
+                               "gaps in the permutations"));
   }
-  if (OnesDiffer(movable_.values, groups.rows)) {
-    diagnostics.push_back(Warning(
-        "means-differ",
-        "the groups differ in how often variables are 1. Edges among rarer values are "
-        "harder to find, so that alone can give small p-values where the weights are equal"));
-  }
+  WarnOfFewSwaps(swaps_, data, rng.Fork("moved"), diagnostics);
 }
 
 std::vector<Observations> Exchange::Draw(Rng rng) const {
   std::vector<Observations> tables;
-  for (size_t g = 0; const std::vector<size_t>& rows : Permuted(groups_, rng)) {
-    tables.push_back(movable_.Rows(rows));
-    if (gaps_fixed_) RestoreGaps(observed_[g].missing, tables.back());
-    ++g;
+  for (std::vector<size_t>& rows : swaps_.Draw(rng)) {
+    const std::vector<size_t>& own = observed_[tables.size()];
+    Observations& table = tables.emplace_back(movable_.Rows(rows));
+    if (missing_.rows() == 0) continue;
+    // Clusters differ in size, so a group may now have more rows than it had.
+    for (size_t k = 0; gaps_fixed_ && k < rows.size(); ++k) rows[k] = own[k % own.size()];
+    table.missing = missing_.Rows(rows);
+    for (size_t k = 0; k < rows.size(); ++k)
+      ForEachOne(table.missing.view().row(k), [&](size_t c) { table.values.Set(k, c, false); });
   }
   return tables;
 }

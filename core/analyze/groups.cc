@@ -169,25 +169,4 @@ Groups FormGroups(const Observations& data, const GroupLabels& grouping, Diagnos
   return groups;
 }
 
-GroupRows Permuted(const Groups& groups, Rng rng) {
-  GroupRows permuted = groups.rows;
-  std::vector<size_t> pool;
-  if (groups.paired) {
-    for (size_t person = 0; person < permuted[0].size(); ++person) {
-      pool.clear();
-      for (const std::vector<size_t>& rows : permuted) pool.push_back(rows[person]);
-      Shuffle(pool, rng);
-      for (size_t g = 0; g < pool.size(); ++g) permuted[g][person] = pool[g];
-    }
-    return permuted;
-  }
-  for (const std::vector<size_t>& rows : permuted)
-    pool.insert(pool.end(), rows.begin(), rows.end());
-  Shuffle(pool, rng);
-  for (size_t next = 0; std::vector<size_t> & rows : permuted) {
-    for (size_t& row : rows) row = pool[next++];
-  }
-  return permuted;
-}
-
 }  // namespace boltzlab

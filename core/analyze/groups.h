@@ -1,5 +1,4 @@
-// Rows sorted into the groups of a comparison, and the rearrangements that are as likely as the
-// true one if the groups do not differ.
+// Rows sorted into the groups of a comparison.
 #ifndef BOLTZLAB_CORE_ANALYZE_GROUPS_H_
 #define BOLTZLAB_CORE_ANALYZE_GROUPS_H_
 
@@ -9,7 +8,6 @@
 #include <vector>
 
 #include "core/base/diagnostic.h"
-#include "core/base/random.h"
 #include "core/data/data_table.h"
 
 namespace boltzlab {
@@ -38,9 +36,6 @@ struct Groups {
 // Leaves out, with a warning, the rows that lack a label or a partner. Throws InputError unless
 // that leaves two or more groups, each of two or more rows.
 Groups FormGroups(const Observations& data, const GroupLabels& grouping, Diagnostics& diagnostics);
-
-// Groups of the same sizes. Paired rows move only within their person.
-GroupRows Permuted(const Groups& groups, Rng rng);
 
 }  // namespace boltzlab
 

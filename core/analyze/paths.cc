@@ -5,7 +5,6 @@
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <boost/range/iterator_range.hpp>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/math.h"
 
@@ -49,9 +48,14 @@ class PathCounter {
     for (size_t place = 0; place < order_.size(); ++place) places_[order_[place]] = place;
   }
 
+  // The source's component.
+  const std::vector<size_t>& reached() const { return order_; }
+
+  // Within the source's component.
   double Closeness() const {
-    if (order_.size() < std::max<size_t>(distances_.size(), 2)) return 0;
-    return 1 / std::accumulate(distances_.begin(), distances_.end(), 0.0);
+    double sum = 0;
+    for (const size_t unit : order_) sum += distances_[unit];
+    return sum > 0 ? 1 / sum : 0;
   }
 
   // Each pair is seen from both of its ends, so it counts half.
@@ -100,18 +104,26 @@ PathIndices FollowShortestPaths(const Context& context, const BoltzmannMachine& 
   // The parts depend on the size alone, so the sums do not depend on the threads.
   std::vector<std::vector<double>> parts(std::min<size_t>(DivideUp(n, 128), 64),
                                          std::vector<double>(n));
+  std::vector<size_t> component_sizes(n);
+  std::vector<size_t> first_units(n);  // Of each unit's component.
   Stage stage(context, "shortest paths", static_cast<double>(n));
   context.ForEach(parts.size(), [&](size_t part) {
     PathCounter counter(graph);
     for (size_t source = part; source < n; source += parts.size()) {
       counter.StartFrom(source);
       indices.closeness[source] = counter.Closeness();
+      component_sizes[source] = counter.reached().size();
+      first_units[source] = std::ranges::min(counter.reached());
       counter.AddBetweenness(parts[part]);
       stage.Advance();
     }
   });
   for (const std::vector<double>& part : parts) {
     for (size_t i = 0; i < n; ++i) indices.betweenness[i] += part[i];
+  }
+  const size_t largest = std::ranges::max_element(component_sizes) - component_sizes.begin();
+  for (size_t i = 0; i < n; ++i) {
+    if (component_sizes[largest] > 1 && first_units[i] != largest) indices.closeness[i] = NAN;
   }
   return indices;
 }

@@ -11,7 +11,8 @@ namespace boltzlab {
 
 // Of each unit.
 struct PathIndices {
-  // 1 over the sum of its distances to the others, and so 0 for all if the network is in pieces.
+  // 1 over the sum of its distances to the others in the largest component, and NaN outside that.
+  // As in qgraph, the first of equal components is taken, and it is 0 for all if there is no edge.
   std::vector<double> closeness;
   // The pairs of others whose shortest path runs through it. Paths that tie share their pair.
   std::vector<double> betweenness;

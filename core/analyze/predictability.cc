@@ -9,6 +9,7 @@
 
 #include "core/analyze/refits.h"
 #include "core/base/text.h"
+#include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/infer/conditionals.h"
 #include "core/io/value.h"
@@ -98,7 +99,7 @@ bool GivesAgain(const Context& context, const Observations& rows, const FitOptio
 void CrossValidate(const Context& context, const NamedModel& model, const Observations& rows,
                    const FitOptions& options, std::vector<Guesses>& guesses,
                    Diagnostics& diagnostics) {
-  const size_t folds = std::min(kPredictionFolds, rows.rows());
+  const size_t folds = std::min(kPredictionFolds, Clusters(rows).size());
   const Rng rng = Rng(options.seed).Fork("predictability");
   Refits refits(model.variables, options);
   std::vector<BoltzmannMachine> machines(folds);
@@ -127,7 +128,7 @@ Predictability PredictabilityOf(const Context& context, const NamedModel& model,
   const FitOptions options = RecordedOptions(record, model.machine);
   const bool as_many = Records(record, "rows", uint64_t{known.rows()});
   std::vector<Guesses> guesses(rows.columns());
-  if (as_many && known.rows() > 1 && GivesAgain(context, rows, options, model.machine)) {
+  if (as_many && Clusters(known).size() > 1 && GivesAgain(context, rows, options, model.machine)) {
     CrossValidate(context, model, known, options, guesses, diagnostics);
   } else {
     AddGuesses(context, model.machine, known, Rng(0), guesses);

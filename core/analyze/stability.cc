@@ -8,6 +8,7 @@
 #include "core/analyze/centrality.h"
 #include "core/analyze/refits.h"
 #include "core/base/check.h"
+#include "core/data/clusters.h"
 #include "core/io/value.h"
 #include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
@@ -17,14 +18,26 @@ namespace {
 
 constexpr size_t kLevels = 10;
 
-// But for rounding.
-bool AreAllEqual(const Moments& moments) { return moments.sd <= 1e-12 * std::abs(moments.mean); }
+// But for rounding, and for missing values.
+bool AreAllEqual(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  const Moments moments = MomentsOf(values);
+  return moments.sd <= 1e-12 * std::abs(moments.mean);
+}
 
-// Pearson's, and 0 if either is constant.
-double CorrelationOf(std::span<const double> x, std::span<const double> y) {
+// Pearson's, over the variables that have a value in `whole`, and 0 if either is constant. One that
+// `part` cuts off from the largest component has no closeness there, and counts as 0.
+double CorrelationOf(std::span<const double> whole, std::span<const double> part) {
+  std::vector<double> x;
+  std::vector<double> y;
+  for (size_t i = 0; i < whole.size(); ++i) {
+    if (std::isnan(whole[i])) continue;
+    x.push_back(whole[i]);
+    y.push_back(std::isnan(part[i]) ? 0 : part[i]);
+  }
+  if (AreAllEqual(x) || AreAllEqual(y)) return 0;
   const Moments of_x = MomentsOf(x);
   const Moments of_y = MomentsOf(y);
-  if (AreAllEqual(of_x) || AreAllEqual(of_y)) return 0;
   double sum = 0;
   for (size_t i = 0; i < x.size(); ++i)
     sum += (x[i] - of_x.mean) / of_x.sd * (y[i] - of_y.mean) / of_y.sd;
@@ -43,20 +56,22 @@ std::vector<StabilityLevel> EmptyLevels(size_t rows, size_t subsamples) {
   return levels;
 }
 
-Observations Subsampled(const Observations& data, size_t rows, Rng rng) {
-  std::vector<size_t> kept = Permutation(data.rows(), rng);
-  kept.resize(rows);
-  return data.Rows(kept);
+Observations Subsampled(const Clusters& clusters, double dropped, Rng rng) {
+  std::vector<size_t> kept = Permutation(clusters.size(), rng);
+  kept.resize(std::lround((1 - dropped) * static_cast<double>(kept.size())));
+  return clusters.Take(kept);
 }
 
 void FindCs(IndexStability& index) {
+  bool stable = true;
   for (StabilityLevel& level : index.levels) {
     const std::vector<double>& all = level.correlations;
     level.correlation = PercentileInterval(MomentsOf(all).mean, all);
     const auto agreeing =
         std::ranges::count_if(all, [](double r) { return r > kStableCorrelation; });
     level.agreeing = static_cast<double>(agreeing) / static_cast<double>(all.size());
-    if (level.agreeing > kStableShare) index.cs = level.dropped;
+    stable = stable && level.agreeing > kStableShare;
+    if (stable) index.cs = level.dropped;
   }
 }
 
@@ -72,7 +87,7 @@ void ExplainCs(const Centralities& whole, size_t subsamples, Diagnostics& diagno
   }
   std::vector<std::string> constant;
   for (const auto& [index, values] : whole) {
-    if (AreAllEqual(MomentsOf(values))) constant.push_back(index);
+    if (AreAllEqual(values)) constant.push_back(index);
   }
   if (constant.empty()) return;
   diagnostics.push_back(Warning(
@@ -95,10 +110,11 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
   RefuseTuning(fit);
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   const Observations rows = data.cells.WithoutBlankRows();
-  constexpr size_t kFewestRows = 8;
-  if (rows.rows() < kFewestRows) {
+  const Clusters clusters(rows);
+  constexpr size_t kFewestClusters = 8;
+  if (clusters.size() < kFewestClusters) {
     throw InputError("the table has {}, and needs {} to be fitted with three quarters dropped",
-                     Count(rows.rows(), "row"), kFewestRows);
+                     Count(clusters.size(), rows.clustered() ? "cluster" : "row"), kFewestClusters);
   }
   StabilityResult result{Fit(context, data, fit), {rows.rows(), options.subsamples}};
   const Centralities whole = CentralitiesOf(context, result.fit.model.machine, communities);
@@ -111,7 +127,7 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
   Stage stage(context, "subsamples", static_cast<double>(options.subsamples));
   context.ForEach(options.subsamples, [&](size_t s) {
     const size_t level = s % kLevels;
-    const Observations part = Subsampled(rows, levels[level].rows, rng.Fork("rows").Fork(s));
+    const Observations part = Subsampled(clusters, levels[level].dropped, rng.Fork("rows").Fork(s));
     const Centralities found =
         CentralitiesOf(context.Serial(), refits.Fit(context, part, rng.Fork(s)), communities);
     for (size_t k = 0; k < found.size(); ++k) {

@@ -26,6 +26,42 @@ TEST(StabilityTest, AHubIsStableAndAnEvenRingIsNot) {
   EXPECT_GT(ring.levels[0].correlation.value, ring.levels[9].correlation.value + 0.2);
 }
 
+TEST(StabilityTest, TheCoefficientStopsAtTheFirstLevelThatFails) {
+  size_t later_passes = 0;
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    const DataTable data =
+        TableOfRows({ExactRows(RandomNetwork(7, 5, 1, 2, Rng(seed)), 400, Rng(9))});
+    const Stability found =
+        MeasureStability(Kernels::Best(), data, {.select = "l1-ebic"}, {.subsamples = 20})
+            .stability;
+    for (const IndexStability& index : found.indices) {
+      const auto passes = [](const StabilityLevel& level) { return level.agreeing > kStableShare; };
+      const auto failed = std::ranges::find_if_not(index.levels, passes);
+      EXPECT_EQ(index.cs, failed == index.levels.begin() ? 0 : std::prev(failed)->dropped);
+      later_passes += std::count_if(failed, index.levels.end(), passes);
+      for (const StabilityLevel& level : index.levels)
+        EXPECT_FALSE(std::isnan(level.correlation.value));
+    }
+  }
+  EXPECT_GT(later_passes, 0);
+}
+
+// Copies of the rows that are dropped together change nothing.
+TEST(StabilityTest, DropsWholeClusters) {
+  const auto correlations = [](size_t copies) {
+    std::vector<size_t> rows(100 * copies);
+    Observations cells;
+    for (size_t r = 0; r < rows.size(); ++r) cells.clusters.push_back(rows[r] = r / copies);
+    cells.values = ChainRows(100, 4, 1, Rng(0)).Rows(rows);
+    return MeasureStability(Kernels::Best(), TableOfRows(cells), {.select = "full", .l2 = 0.01},
+                            {.subsamples = 30})
+        .stability.indices[0]
+        .levels[5]
+        .correlations;
+  };
+  EXPECT_THAT(correlations(4), AllNear(correlations(1), 1e-3));
+}
+
 TEST(StabilityTest, AConstantIndexHasNone) {
   const StabilityResult found = MeasureStability(
       Kernels::Best(), TableOfRows({ChainRows(300, 2, 3, Rng(0))}), {}, {.subsamples = 10});

@@ -1,7 +1,7 @@
 #include "core/analyze/step_down.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <utility>
 
 namespace boltzlab {
@@ -17,29 +17,33 @@ double PermutationPValue(size_t reached, size_t permutations) {
 
 StepDown::StepDown(std::vector<FamilyTest> tests)
     : tests_(std::move(tests)),
-      rising_(tests_.size()),
+      defined_(tests_.size()),
       alone_(tests_.size()),
       together_(tests_.size()) {
-  std::iota(rising_.begin(), rising_.end(), 0);
+  for (size_t t = 0; t < tests_.size(); ++t) {
+    tests_[t].p_value = tests_[t].p_adjusted = NAN;
+    if (!std::isnan(tests_[t].statistic)) rising_.push_back(t);
+  }
   std::ranges::stable_sort(rising_, {}, [&](size_t t) { return tests_[t].statistic; });
 }
 
 void StepDown::Add(std::span<const double> statistics, double largest_other) {
   ++permutations_;
   for (double largest = largest_other; const size_t t : rising_) {
-    largest = std::max(largest, statistics[t]);
+    largest = std::fmax(largest, statistics[t]);
+    if (!std::isnan(statistics[t])) ++defined_[t];
     if (Reaches(statistics[t], tests_[t].statistic)) ++alone_[t];
     if (Reaches(largest, tests_[t].statistic)) ++together_[t];
   }
 }
 
 std::vector<FamilyTest> StepDown::Finish() && {
-  size_t reached = 0;  // A smaller statistic never gets a smaller adjusted p-value.
+  double adjusted = 0;  // A smaller statistic never gets a smaller adjusted p-value.
   for (size_t place = rising_.size(); place-- > 0;) {
     const size_t t = rising_[place];
-    reached = std::max(reached, together_[t]);
-    tests_[t].p_value = PermutationPValue(alone_[t], permutations_);
-    tests_[t].p_adjusted = PermutationPValue(reached, permutations_);
+    adjusted = std::max(adjusted, PermutationPValue(together_[t], permutations_));
+    tests_[t].p_value = PermutationPValue(alone_[t], defined_[t]);
+    tests_[t].p_adjusted = std::max(adjusted, tests_[t].p_value);
   }
   return std::move(tests_);
 }

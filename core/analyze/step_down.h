@@ -18,7 +18,8 @@ bool Reaches(double permuted, double observed);
 
 class StepDown {
  public:
-  // Their statistics are the observed ones.
+  // Their statistics are the observed ones. One that is NaN gets no p-values, and a permutation in
+  // which it is NaN does not count for it.
   explicit StepDown(std::vector<FamilyTest> tests);
 
   // One permutation: a statistic for each test, and the largest among those members of the family
@@ -30,7 +31,8 @@ class StepDown {
 
  private:
   std::vector<FamilyTest> tests_;
-  std::vector<size_t> rising_;  // The tests, by their statistics.
+  std::vector<size_t> rising_;   // The tests, by their statistics.
+  std::vector<size_t> defined_;  // For each test, the permutations that count.
   // For each test, the permutations that reach it: by its own statistic, and by that of any test
   // that is no larger.
   std::vector<size_t> alone_;

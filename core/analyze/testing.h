@@ -8,6 +8,7 @@
 
 #include "core/analyze/groups.h"
 #include "core/base/math.h"
+#include "core/base/random.h"
 #include "core/base/statistics.h"
 #include "core/model/testing.h"
 
@@ -69,25 +70,82 @@ struct GroupedTable {
   GroupLabels grouping;
 };
 
-// Groups 0, 1, ..., of which group g loses the share missing[g] of its cells.
-inline GroupedTable Stacked(const std::vector<BitMatrix>& groups,
-                            const std::vector<double>& missing = {}, bool paired = false,
-                            Rng rng = Rng(0)) {
-  const size_t n = groups[0].columns();
-  Observations cells{BitMatrix(0, n), BitMatrix(0, n)};
+// Groups 0, 1, ... of complete rows.
+inline GroupedTable Stacked(const std::vector<BitMatrix>& groups) {
+  BitMatrix rows(0, groups[0].columns());
   GroupLabels grouping;
   for (size_t g = 0; g < groups.size(); ++g) {
-    cells.values.Append(groups[g].view());
-    if (!missing.empty())
-      cells.missing.Append(BitMatrix::Random(groups[g].rows(), n, missing[g], rng).view());
-    for (size_t r = 0; r < groups[g].rows(); ++r) {
-      grouping.by.push_back(std::to_string(g));
-      if (paired) grouping.paired.push_back(std::to_string(r));
-    }
+    rows.Append(groups[g].view());
+    grouping.by.resize(rows.rows(), std::to_string(g));
   }
-  for (size_t r = 0; r < cells.missing.rows(); ++r)
-    ForEachOne(cells.missing.view().row(r), [&](size_t c) { cells.values.Set(r, c, false); });
-  return {TableOfRows(std::move(cells)), std::move(grouping)};
+  return {TableOfRows({std::move(rows)}), std::move(grouping)};
+}
+
+// Rows of `to` that are those of `from` wherever they can be: a maximal coupling.
+inline BitMatrix Coupled(const BoltzmannMachine& from, const BoltzmannMachine& to,
+                         const BitMatrix& rows, Rng rng) {
+  const std::vector<double> p = BruteForce(from).p;
+  const std::vector<double> q = BruteForce(to).p;
+  std::vector<uint32_t> states = rows.States();
+  for (uint32_t& state : states) {
+    if (rng.Uniform() * p[state] <= q[state]) continue;
+    do {
+      state = DrawIndices(q, 1, rng)[0];
+    } while (rng.Uniform() * q[state] <= p[state]);
+  }
+  return BitMatrix::FromStates(states, to.visible());
+}
+
+// How the rows of one or more groups are sampled.
+struct SamplingDesign {
+  std::vector<size_t> rows;            // In each group.
+  std::vector<double> missing;         // The share of each group's cells.
+  std::vector<double> weight_spreads;  // Of the logarithms of each group's survey weights.
+  size_t cluster_rows = 1;             // Each is the one before, Retested.
+  bool same_people = false;            // In every group, as pairs or as clusters.
+};
+
+// The last group is of `last`, and all others are of `network`.
+inline GroupedTable DrawGroups(const SamplingDesign& design, const BoltzmannMachine& network,
+                               const BoltzmannMachine& last, Rng rng) {
+  std::vector<BitMatrix> groups;
+  Observations extras{{}, BitMatrix(0, network.visible())};
+  std::vector<std::string> paired;
+  for (size_t g = 0; g < design.rows.size(); ++g) {
+    const BoltzmannMachine& source = g + 1 < design.rows.size() ? network : last;
+    const size_t people = design.rows[g] / design.cluster_rows;
+    BitMatrix wave = design.same_people && g > 0
+                         ? Coupled(network, source, groups[0].Rows(0, people), Rng(rng()))
+                         : ExactRows(source, people, Rng(rng()));
+    groups.emplace_back(0, network.visible());
+    for (size_t k = 0; k < design.cluster_rows; ++k) {
+      wave = Retested(source, wave, Rng(rng()));
+      groups[g].Append(wave.view());
+    }
+    for (size_t r = 0; r < groups[g].rows(); ++r) {
+      const size_t person = r % people * design.rows.size() + (design.same_people ? 0 : g);
+      if (design.cluster_rows > 1) extras.clusters.push_back(person);
+      if (design.cluster_rows == 1 && design.same_people) paired.push_back(std::to_string(person));
+      if (!design.weight_spreads.empty())
+        extras.weights.push_back(std::exp(design.weight_spreads[g] * rng.Normal()));
+    }
+    if (design.missing.empty()) continue;
+    extras.missing.Append(
+        BitMatrix::Random(groups[g].rows(), network.visible(), design.missing[g], rng).view());
+  }
+  GroupedTable table = Stacked(groups);
+  extras.values = table.data.cells.values;
+  for (size_t r = 0; r < extras.missing.rows(); ++r)
+    ForEachOne(extras.missing.view().row(r), [&](size_t c) { extras.values.Set(r, c, false); });
+  table.data.cells = std::move(extras);
+  table.grouping.paired = std::move(paired);
+  return table;
+}
+
+// With `amount` added to the first `count` biases.
+inline BoltzmannMachine Shifted(BoltzmannMachine machine, double amount, size_t count = SIZE_MAX) {
+  for (double& bias : machine.biases().first(std::min(count, machine.visible()))) bias += amount;
+  return machine;
 }
 
 }  // namespace boltzlab

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <map>
 #include <set>
 
-#include "core/analyze/added_edge.h"
 #include "core/analyze/centrality.h"
+#include "core/analyze/paths.h"
 #include "core/analyze/refits.h"
 #include "core/base/math.h"
 #include "core/kernels/memory.h"
@@ -16,11 +18,37 @@
 namespace boltzlab {
 namespace {
 
-// Something that was estimated from all rows, and from each resample.
+// Something that was estimated from all rows, and from each resample in up to two ways.
 struct Replicated {
   double value = 0;
-  std::vector<double> draws;
+  std::vector<double> selected;  // From the resample's own network.
+  std::vector<double> debiased;  // From the debiased weights.
 };
+
+Replicated Difference(Replicated first, const Replicated& second) {
+  first.value -= second.value;
+  std::ranges::transform(first.selected, second.selected, first.selected.begin(), std::minus());
+  std::ranges::transform(first.debiased, second.debiased, first.debiased.begin(), std::minus());
+  return first;
+}
+
+// Resamples select more edges than the data does, so the percentiles of their networks are also
+// taken around the estimate. Both miss the edges that are too weak to be selected, which the
+// debiased weights have. The interval spans all of these, and the estimate.
+Interval IntervalOf(const Replicated& replicated) {
+  const double value = replicated.value;
+  Interval span{value, value, value};
+  if (std::isnan(value)) return span;
+  const auto include = [&](const std::vector<double>& draws, double shift) {
+    const Interval percentiles = PercentileInterval(value, draws);
+    span.low = std::min({span.low, percentiles.low, percentiles.low + shift});
+    span.high = std::max({span.high, percentiles.high, percentiles.high + shift});
+  };
+  if (!replicated.selected.empty())
+    include(replicated.selected, value - MomentsOf(replicated.selected).mean);
+  if (!replicated.debiased.empty()) include(replicated.debiased, 0);
+  return span;
+}
 
 struct ReplicatedFamily {
   std::string name;
@@ -31,8 +59,69 @@ ReplicatedFamily ReplicatedEdges(const BootstrapResult& bootstrap) {
   const BoltzmannMachine& machine = bootstrap.fit.model.machine;
   ReplicatedFamily family{"weight"};
   for (size_t e = 0; const Edge edge : machine.edges())
-    family.members.push_back({machine.weights()[e++], bootstrap.DrawsOf(edge)});
+    family.members.push_back({machine.weights()[e++], {}, bootstrap.DrawsOf(edge)});
   return family;
+}
+
+// Each variable's strongest debiased weights in resample r, which its shortest paths would take.
+BoltzmannMachine StrongestPairs(const DebiasedWeights& debiased, uint32_t n, size_t r) {
+  constexpr size_t kPairsOfVariable = 2;
+  std::set<Edge> strongest;
+  for (uint32_t i = 0; i < n; ++i) {
+    std::vector<Edge> pairs;
+    for (uint32_t j = 0; j < n; ++j) {
+      if (j != i) pairs.push_back({std::min(i, j), std::max(i, j)});
+    }
+    std::ranges::stable_sort(pairs, std::greater(),
+                             [&](Edge pair) { return std::abs(debiased.Of(pair)[r]); });
+    pairs.resize(std::min(pairs.size(), kPairsOfVariable));
+    strongest.insert(pairs.begin(), pairs.end());
+  }
+  BoltzmannMachine network(n, 0, std::vector(strongest.begin(), strongest.end()));
+  std::ranges::transform(network.edges(), network.weights().begin(),
+                         [&](Edge pair) { return debiased.Of(pair)[r]; });
+  return network;
+}
+
+// All indices but closeness, by name, from the debiased weights of resample r. The sizes of many
+// noisy weights would add up to far too much, so a variable's pairs without an edge in the fit
+// count towards its strength by the size of their sum.
+std::map<std::string, std::vector<double>> DebiasedIndices(const Context& context,
+                                                           const BootstrapResult& bootstrap,
+                                                           size_t r,
+                                                           const Communities& communities) {
+  const BoltzmannMachine& machine = bootstrap.fit.model.machine;
+  const auto n = static_cast<uint32_t>(machine.visible());
+  const auto weight = [&](uint32_t i, uint32_t j) -> double {
+    return i == j ? 0 : bootstrap.debiased.Of({std::min(i, j), std::max(i, j)})[r];
+  };
+  std::map<std::string, std::vector<double>> sums;
+  const auto add_sums = [&](const std::string& prefix, auto counts) {
+    for (uint32_t i = 0; i < n; ++i) {
+      double all = 0;
+      double sizes = 0;
+      double without_edge = 0;
+      for (uint32_t j = 0; j < n; ++j) {
+        if (!counts(i, j)) continue;
+        all += weight(i, j);
+        const bool edge = machine.Weight(i, j) != 0;
+        (edge ? sizes : without_edge) += edge ? std::abs(weight(i, j)) : weight(i, j);
+      }
+      sums[prefix + "strength"].push_back(sizes + std::abs(without_edge));
+      sums[prefix + "expected_influence"].push_back(all);
+    }
+  };
+  add_sums("", std::not_equal_to());
+  if (!communities.empty())
+    add_sums("bridge_", [&](uint32_t i, uint32_t j) { return communities[i] != communities[j]; });
+  const std::vector<double>& influence = sums["expected_influence"];
+  for (uint32_t i = 0; i < n; ++i) {
+    double& sum = sums["expected_influence_2"].emplace_back();
+    for (uint32_t j = 0; j < n; ++j) sum += weight(i, j) * (1 + influence[j]);
+  }
+  sums["betweenness"] =
+      FollowShortestPaths(context, StrongestPairs(bootstrap.debiased, n, r)).betweenness;
+  return sums;
 }
 
 std::vector<ReplicatedFamily> ReplicatedIndices(const Context& context,
@@ -42,17 +131,31 @@ std::vector<ReplicatedFamily> ReplicatedIndices(const Context& context,
   RequireNetwork(machine.visible(), machine.hidden(), communities);
   const size_t resamples = bootstrap.draws.size();
   Stage stage(context, "centralities", static_cast<double>(resamples));
+  const auto debiased_indices = [&](size_t r) {
+    return bootstrap.debiased.empty()
+               ? std::map<std::string, std::vector<double>>()
+               : DebiasedIndices(context.Serial(), bootstrap, r, communities);
+  };
+  const auto in_first = debiased_indices(0);
   std::vector<ReplicatedFamily> families;
   for (const auto& [index, values] : CentralitiesOf(context, machine, communities)) {
     families.push_back({index});
-    for (const double value : values)
-      families.back().members.push_back({value, std::vector<double>(resamples)});
+    for (const double value : values) {
+      families.back().members.push_back(
+          {value, std::vector<double>(resamples),
+           std::vector<double>(in_first.contains(index) ? resamples : 0)});
+    }
   }
   context.ForEach(resamples, [&](size_t r) {
     const Centralities drawn = CentralitiesOf(context.Serial(), bootstrap.draws[r], communities);
+    const auto debiased = debiased_indices(r);
     for (size_t k = 0; k < drawn.size(); ++k) {
-      for (size_t i = 0; i < machine.visible(); ++i)
-        families[k].members[i].draws[r] = drawn[k].values[i];
+      for (size_t i = 0; i < machine.visible(); ++i) {
+        Replicated& member = families[k].members[i];
+        // A variable that is cut off from the largest component is as far from it as can be.
+        member.selected[r] = std::isnan(drawn[k].values[i]) ? 0 : drawn[k].values[i];
+        if (!member.debiased.empty()) member.debiased[r] = debiased.at(drawn[k].index)[i];
+      }
     }
     stage.Advance();
   });
@@ -66,8 +169,8 @@ void RequireMemoryForPairsOf(size_t count, std::string_view things, double table
                 {{"columns", "", "for fewer variables"}});
 }
 
-std::vector<PairInterval> PercentilesOfPairs(const Context& context,
-                                             const BootstrapResult& bootstrap, WhichPairs which) {
+std::vector<PairInterval> IntervalsOfPairs(const Context& context, const BootstrapResult& bootstrap,
+                                           WhichPairs which) {
   const BoltzmannMachine& machine = bootstrap.fit.model.machine;
   std::set<Edge> chosen;
   for (const auto& [edge, interval] : bootstrap.fit.model.intervals) chosen.insert(edge);
@@ -78,27 +181,9 @@ std::vector<PairInterval> PercentilesOfPairs(const Context& context,
                                       ? AllEdges(machine.visible())
                                       : std::vector<Edge>(chosen.begin(), chosen.end());
   std::vector<PairInterval> intervals(pairs.size());
-  context.ForEach(pairs.size(), [&](size_t p) {
-    intervals[p] =
-        chosen.contains(pairs[p]) ? PercentilesOf(bootstrap, pairs[p]) : PairInterval{pairs[p]};
-  });
+  context.ForEach(pairs.size(),
+                  [&](size_t p) { intervals[p] = IntervalOfPair(bootstrap, pairs[p]); });
   return intervals;
-}
-
-void WidenAbsentPairs(const Context& context, const Observations& data, const NamedModel& model,
-                      Rng rng, std::vector<PairInterval>& intervals) {
-  std::vector<Edge> absent;
-  std::vector<Interval*> narrow;
-  for (PairInterval& interval : intervals) {
-    if (model.intervals.contains(interval.pair)) continue;
-    absent.push_back(interval.pair);
-    narrow.push_back(&interval.weight);
-  }
-  const std::vector<Interval> added = WeightsIfAdded(context, data, model.machine, absent, rng);
-  for (size_t p = 0; p < added.size(); ++p) {
-    narrow[p]->low = std::min(narrow[p]->low, added[p].low);
-    narrow[p]->high = std::max(narrow[p]->high, added[p].high);
-  }
 }
 
 DifferenceTests TestEachTwo(const Context& context, const ReplicatedFamily& family) {
@@ -109,11 +194,8 @@ DifferenceTests TestEachTwo(const Context& context, const ReplicatedFamily& fami
   }
   Stage stage(context, "differences", static_cast<double>(result.tests.size()));
   context.ForEach(result.tests.size(), [&](size_t t) {
-    const Replicated& first = members[result.tests[t].first];
-    const Replicated& second = members[result.tests[t].second];
-    std::vector<double> draws(first.draws.size());
-    std::ranges::transform(first.draws, second.draws, draws.begin(), std::minus());
-    result.tests[t].difference = PercentileInterval(first.value - second.value, std::move(draws));
+    DifferenceTest& test = result.tests[t];
+    test.difference = IntervalOf(Difference(members[test.first], members[test.second]));
     stage.Advance();
   });
   return result;
@@ -121,22 +203,20 @@ DifferenceTests TestEachTwo(const Context& context, const ReplicatedFamily& fami
 
 }  // namespace
 
-Uncertainty UncertaintyOf(const Context& context, const Observations& data,
-                          const FitOptions& options, const BootstrapResult& bootstrap,
-                          WhichPairs which, const Communities& communities) {
+Uncertainty UncertaintyOf(const Context& context, const FitOptions& options,
+                          const BootstrapResult& bootstrap, WhichPairs which,
+                          const Communities& communities) {
   if (bootstrap.draws.empty()) return {};
-  const NamedModel& model = bootstrap.fit.model;
   Uncertainty result{bootstrap.draws.size(), KeepsSelectorEstimates(options),
-                     PercentilesOfPairs(context, bootstrap, which)};
-  if (model.machine.hidden() > 0) return result;
-  if (!result.shrunken) {
-    WidenAbsentPairs(context, data.WithoutBlankRows(), model, Rng(options.seed).Fork("absent"),
-                     result.pairs);
-  }
-  for (auto& [index, members] : ReplicatedIndices(context, bootstrap, communities)) {
+                     IntervalsOfPairs(context, bootstrap, which)};
+  if (bootstrap.fit.model.machine.hidden() > 0) return result;
+  for (const auto& [index, members] : ReplicatedIndices(context, bootstrap, communities)) {
     result.centralities.push_back({index});
-    for (auto& [value, draws] : members)
-      result.centralities.back().values.push_back(PercentileInterval(value, std::move(draws)));
+    const bool is_signed = index.find("influence") != std::string::npos;
+    for (const Replicated& member : members) {
+      Interval& interval = result.centralities.back().values.emplace_back(IntervalOf(member));
+      if (!is_signed && interval.low < 0) interval.low = 0;
+    }
   }
   return result;
 }

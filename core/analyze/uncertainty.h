@@ -14,13 +14,10 @@ namespace boltzlab {
 // kEverChosen are the pairs that are an edge of the fit or of some resample.
 enum class WhichPairs : uint8_t { kEverChosen, kAll };
 
-// `bootstrap` is that of `data` under `options`. An edge of the fit has its percentile interval.
-// That of a pair which is seldom chosen would be [0, 0] however little the rows say, so any other
-// pair's is widened to hold the interval of the weight that it would get if it were added. That is
-// not done for shrunken weights, or beside hidden units, where there are no centralities either.
-Uncertainty UncertaintyOf(const Context& context, const Observations& data,
-                          const FitOptions& options, const BootstrapResult& bootstrap,
-                          WhichPairs which, const Communities& communities = {});
+// There are no centralities beside hidden units. An index has no interval where it has no value.
+Uncertainty UncertaintyOf(const Context& context, const FitOptions& options,
+                          const BootstrapResult& bootstrap, WhichPairs which,
+                          const Communities& communities = {});
 
 // Between each two edges of the fit, and then each two variables under each index. They are not
 // adjusted for their number. There are none beside hidden units.

@@ -1,8 +1,9 @@
 #include "core/analyze/uncertainty.h"
 
 #include <array>
+#include <numeric>
 
-#include "core/analyze/added_edge.h"
+#include "core/analyze/centrality.h"
 #include "core/analyze/refits.h"
 #include "core/analyze/testing.h"
 #include "core/infer/testing.h"
@@ -19,46 +20,66 @@ TEST(PercentileIntervalTest, LeavesOutAsManyGapsAsItsTailsAreWorth) {
   EXPECT_EQ(PercentileInterval(0, {2, 1}).high, 2);
 }
 
-TEST(WeightsIfAddedTest, AgreesWithAFitThatHasTheEdge) {
+TEST(UncertaintyTest, AnAbsentPairAgreesWithAFitThatHasTheEdge) {
   BoltzmannMachine truth(3, 0, AllEdges(3));
   for (size_t e = 0; const double weight : {2.0, 0.3, 2.0}) Strengthen(truth, e++, weight);
   const Observations rows{ExactRows(truth, 4000, Rng(0))};
   const Context context = Kernels::Best();
   const std::vector<Edge> chain = {{0, 1}, {1, 2}};
-  const Interval added = WeightsIfAdded(
-      context, rows, Learn(context, rows, chain, {}, Rng(0)).machine, {{{0, 2}}}, Rng(0))[0];
-  EXPECT_NEAR(added.value, Learn(context, rows, AllEdges(3), {}, Rng(0)).machine.Weight(0, 2),
-              0.02);
+  const Interval added =
+      IntervalOfPair(Bootstrap(context, TableOfRows(rows), {.bootstrap = 2000, .graph = chain}),
+                     {0, 2})
+          .weight;
+  EXPECT_NEAR(std::midpoint(added.low, added.high),
+              Learn(context, rows, AllEdges(3), {}, Rng(0)).machine.Weight(0, 2), 0.02);
   // Woolf's variances of the two tables, with the middle variable off and on.
   std::array<double, 2> variances{};
   for (size_t state = 0; const double p : BruteForce(truth).p)
     variances[state++ >> 1 & 1] += 1 / (4000 * p);
-  EXPECT_NEAR(added.high - added.value, 1.96 / std::sqrt(1 / variances[0] + 1 / variances[1]),
+  EXPECT_NEAR((added.high - added.low) / 2, 1.96 / std::sqrt(1 / variances[0] + 1 / variances[1]),
               0.01);
 }
 
-TEST(UncertaintyTest, IntervalsHoldWeakEdgesThatPercentilesMiss) {
-  size_t edges = 0;
-  size_t held = 0;
-  size_t held_by_percentiles = 0;
-  for (uint64_t seed = 0; seed < 25; ++seed) {
-    const BoltzmannMachine truth = RandomNetwork(5, 6, 0.1, 0.6, Rng(seed));
-    const DataTable data = TableOfRows({ExactRows(truth, 200, Rng(seed).Fork("rows"))});
-    const FitOptions options{.bootstrap = 39, .seed = seed};
-    const BootstrapResult bootstrap = Bootstrap(Kernels::Best(), data, options);
-    const Uncertainty found =
-        UncertaintyOf(Kernels::Best(), data.cells, options, bootstrap, WhichPairs::kAll);
-    ASSERT_EQ(found.pairs.size(), 10);
-    for (const PairInterval& pair : found.pairs) {
-      const double weight = truth.Weight(pair.pair.a, pair.pair.b);
-      if (weight == 0) continue;
-      ++edges;
-      held += Holds(pair.weight, weight) ? 1 : 0;
-      held_by_percentiles += Holds(PercentilesOf(bootstrap, pair.pair).weight, weight) ? 1 : 0;
+TEST(UncertaintyTest, IntervalsHoldTheTruthWithWeakEdgesRareOnesAndClusters) {
+  constexpr uint64_t kTables = 25;
+  for (const auto& [design, bias] : std::vector<std::pair<SamplingDesign, double>>{
+           {{{200}}, 0}, {{{400}}, -2}, {{.rows = {400}, .cluster_rows = 5}, 0}}) {
+    double pairs = 0;
+    double strengths = 0;
+    for (uint64_t seed = 0; seed < kTables; ++seed) {
+      const BoltzmannMachine truth = Shifted(RandomNetwork(5, 6, 0.1, 1.5, Rng(seed)), bias);
+      const FitOptions options{.bootstrap = 39, .seed = seed};
+      const DataTable data = DrawGroups(design, truth, truth, Rng(seed).Fork("rows")).data;
+      const Uncertainty found = UncertaintyOf(
+          Kernels::Best(), options, Bootstrap(Kernels::Best(), data, options), WhichPairs::kAll);
+      for (const auto& [pair, interval, kept] : found.pairs) {
+        pairs += Holds(interval, truth.Weight(pair.a, pair.b)) ? 0.1 : 0;
+        EXPECT_NE(interval.low * interval.high, 0);
+      }
+      const Centralities indices = CentralitiesOf(Kernels::Best(), truth);
+      for (size_t i = 0; const double strength : indices[0].values)
+        strengths += Holds(found.centralities[0].values[i++], strength) ? 0.2 : 0;
+      for (const Interval& closeness : found.centralities[2].values)
+        EXPECT_TRUE(std::isnan(closeness.low) || Holds(closeness, closeness.value));
     }
+    EXPECT_NEAR(pairs / kTables, 0.95, 0.04) << bias << " " << design.cluster_rows;
+    EXPECT_GT(strengths / kTables, 0.9) << bias << " " << design.cluster_rows;
   }
-  EXPECT_GT(held, 0.92 * edges);
-  EXPECT_LT(held_by_percentiles, 0.8 * edges);
+}
+
+// More variables than a regression takes as inputs, against few rows.
+TEST(UncertaintyTest, IntervalsHoldTheTruthInAWideTable) {
+  const BoltzmannMachine truth = Chain(60, 2);
+  const BootstrapResult bootstrap =
+      Bootstrap(Kernels::Best(), TableOfRows({ChainRows(150, 60, 2, Rng(0))}),
+                {.learner = "pl", .bootstrap = 39});
+  std::array<double, 2> held{};
+  for (const Edge pair : AllEdges(60)) {
+    const double weight = truth.Weight(pair.a, pair.b);
+    held.at(weight != 0 ? 1 : 0) += Holds(IntervalOfPair(bootstrap, pair).weight, weight) ? 1 : 0;
+  }
+  EXPECT_NEAR(held[0] / (60 * 59 / 2.0 - 59), 0.95, 0.035);
+  EXPECT_GT(held[1] / 59, 0.88);
 }
 
 TEST(UncertaintyTest, TellsAStrongEdgeFromTwoEqualOnes) {
@@ -77,7 +98,7 @@ TEST(UncertaintyTest, TellsAStrongEdgeFromTwoEqualOnes) {
   EXPECT_NEAR(found[1].tests[2].difference.low, found[0].tests[1].difference.low, 0.2);
 
   const Uncertainty intervals =
-      UncertaintyOf(Kernels::Best(), data.cells, options, bootstrap, WhichPairs::kEverChosen);
+      UncertaintyOf(Kernels::Best(), options, bootstrap, WhichPairs::kEverChosen);
   EXPECT_TRUE(intervals.shrunken);
   EXPECT_EQ(intervals.pairs[0].weight.low, bootstrap.fit.model.intervals.at({0, 1}).low);
   EXPECT_NEAR(intervals.centralities[0].values[0].low, intervals.pairs[0].weight.low, 0.1);

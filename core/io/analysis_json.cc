@@ -43,7 +43,8 @@ std::string StabilityAsJson(const Stability& stability) {
 
 std::string ComparisonAsJson(std::span<const Variable> variables,
                              const GroupComparison& comparison) {
-  nlohmann::json json = {{"paired", comparison.paired},
+  nlohmann::json json = {{"null", comparison.null},
+                         {"paired", comparison.paired},
                          {"gaps_fixed", comparison.gaps_fixed},
                          {"permutations", comparison.permutations},
                          {"unconverged", comparison.unconverged},

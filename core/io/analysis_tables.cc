@@ -1,5 +1,6 @@
 #include "core/io/analysis_tables.h"
 
+#include <cmath>
 #include <utility>
 
 #include "core/io/export.h"
@@ -60,7 +61,9 @@ ResultTable DifferenceTable(const NamedModel& model, std::span<const DifferenceT
       const auto [a1, b1] = ends(test.first);
       const auto [a2, b2] = ends(test.second);
       const auto [value, low, high] = test.difference;
-      AddRow(table, {family.of, a1, b1, a2, b2}, {value, low, high, test.significant() ? 1.0 : 0});
+      const double significant = test.significant() ? 1 : 0;
+      AddRow(table, {family.of, a1, b1, a2, b2},
+             {value, low, high, std::isnan(value) ? NAN : significant});
     }
   }
   return WithLabelsOfOne(std::move(table), model.variables);

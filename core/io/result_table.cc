@@ -28,8 +28,9 @@ ResultTexts ShownCells(const ResultColumn& column) {
     shown.insert(shown.end(), texts->begin(), texts->end());
   } else {
     for (const double number : std::get<ResultNumbers>(column.cells))
-      shown.push_back(std::abs(number) < 100 ? fmt::format("{:.3g}", number)
-                                             : fmt::format("{:.0f}", number));
+      shown.push_back(std::isnan(number)       ? "NA"
+                      : std::abs(number) < 100 ? fmt::format("{:.3g}", number)
+                                               : fmt::format("{:.0f}", number));
   }
   for (std::string& cell : shown)
     std::ranges::replace_if(cell, [](unsigned char letter) { return letter < ' '; }, ' ');

@@ -24,7 +24,8 @@ struct OverallTest {
   std::vector<double> permuted;  // The statistic in each permutation.
 };
 
-// One of a family: the pairs, or the variables under one index.
+// One of a family: the pairs, or the variables under one index. If a group has no value, the
+// statistic and the p-values are NaN.
 struct FamilyTest {
   std::vector<double> values;  // In each group.
   double statistic = 0;
@@ -44,6 +45,8 @@ struct CentralityTests {
 
 struct GroupComparison {
   std::vector<ComparedGroup> groups;  // Sorted by label; numbers by their value.
+  // The null hypothesis: equal "weights", whatever the biases, or "groups" alike in every way.
+  std::string null = "weights";
   bool paired = false;
   // Whether the groups lack cells at different rates, so that the gaps stayed with their groups
   // while the rows moved.

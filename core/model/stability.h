@@ -20,8 +20,8 @@ inline constexpr double kLeastCs = 0.25;
 inline constexpr double kGoodCs = 0.5;
 
 struct StabilityLevel {
-  double dropped = 0;  // The share of the rows.
-  size_t rows = 0;     // That are left.
+  double dropped = 0;  // The share of the rows, or of the clusters.
+  size_t rows = 0;     // That are left; on average, if whole clusters are dropped.
   // Of the index in each subsample with that of all rows; 0 if either is constant.
   std::vector<double> correlations;
   Interval correlation;  // Their mean, and their 2.5% and 97.5% points.
@@ -30,7 +30,7 @@ struct StabilityLevel {
 
 struct IndexStability {
   std::string index;
-  double cs = 0;  // The largest share of dropped rows at which it is stable; 0 if there is none.
+  double cs = 0;  // The largest share of dropped rows up to which every level is stable, or 0.
   std::vector<StabilityLevel> levels;  // By rising share.
 };
 

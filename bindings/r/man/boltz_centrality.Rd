@@ -16,7 +16,8 @@ boltz_centrality(model, data = NULL, communities = model$communities,
   A data frame with a row for each \code{variable}.
   \item{strength}{The sum of the sizes of its weights.}
   \item{expected_influence, expected_influence_2}{The sum of its weights, over one step and two.}
-  \item{closeness, betweenness}{Over shortest paths, where an edge's length is 1 over its size.}
+  \item{closeness, betweenness}{Over shortest paths, where an edge's length is 1 over its size.
+    Closeness is that within the largest component, and is missing outside it.}
   \item{bridge_strength, bridge_expected_influence}{With communities: the same sums, over the edges
     that leave its community.}
   \item{predictability, predictability_gain}{With data: how often the others predict it rightly, and

@@ -5,7 +5,8 @@ test_that("qgraph takes a model, and finds the same centralities", {
   expect_identical(qgraph::getWmat(fitted), fitted$weiadj)
   expect_equal(qgraph::getWmat(qgraph::qgraph(fitted$weiadj, DoNotPlot = TRUE)), fitted$weiadj,
                ignore_attr = "dimnames")
-  theirs <- qgraph::centrality(fitted)[c("OutDegree", "OutExpectedInfluence", "Closeness")]
+  theirs <- qgraph::centrality_auto(fitted)$node.centrality
+  theirs <- theirs[c("Strength", "ExpectedInfluence", "Closeness")]
   ours <- boltz_centrality(fitted)[c("strength", "expected_influence", "closeness")]
   expect_equal(unlist(ours, use.names = FALSE), unlist(theirs, use.names = FALSE))
 })
