@@ -56,6 +56,7 @@ TEST(Draw, DrawsEveryKindOfMarkAndAwkwardData) {
   ASSERT_THAT(drawn.problems, IsEmpty());
   EXPECT_THAT(drawn.files.at("plot.pdf"), testing::StartsWith("%PDF"));
   EXPECT_THAT(drawn.files.at("plot.svg"), testing::EndsWith("</svg>\n"));
+  EXPECT_THAT(drawn.files.at("plot.svg"), Not(testing::ContainsRegex("scale\\(0(\\.0*)?\\)")));
   ASSERT_EQ(drawn.panels.at("plot").size(), figure.panels.size());
   EXPECT_THAT(drawn.panels.at("plot")[0],
               testing::AllOf(HasSubstr(">shown<"), Not(HasSubstr("nothing"))));

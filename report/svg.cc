@@ -71,6 +71,9 @@ std::string MinifiedSvg(const std::string& svg) {
     const std::string text = piece.substr(end + 1);
     // Titles are gnuplot's names for its own groups, which a browser would show as tool tips.
     if (tag == "<title>" || tag == "</title>") continue;
+    // gnuplot blanks the space behind an error bar's point, which we make too small to see.
+    // librsvg refuses a whole file in which that scale has been rounded to 0.
+    if (tag.starts_with("<use ") && tag.find(" scale(0.0)") != std::string::npos) continue;
     // Nothing that we draw uses gnuplot's filters.
     if (tag.starts_with("<filter") || tag.starts_with("<fe") || tag == "</filter>") continue;
     if (tag == "</g>" && !open.empty()) {

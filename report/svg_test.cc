@@ -13,6 +13,12 @@ TEST(MinifiedSvg, DropsWhatDrawsNothingAndKeepsText) {
             "<svg><g fill='red'><text>a,  b = \"c\"</text></g></svg>\n");
 }
 
+TEST(MinifiedSvg, DropsAMarkerWhoseScaleRoundsToZero) {
+  EXPECT_EQ(MinifiedSvg("<use transform='translate(1,2) scale(0.04)'/>"
+                        "<use transform='translate(1,2) scale(2.48)'/>"),
+            "<use transform='translate(1,2) scale(2.4)'/>\n");
+}
+
 TEST(MinifiedSvg, ShortensCoordinatesAlone) {
   EXPECT_EQ(MinifiedSvg("<path opacity='0.18' d='M1.25,30.50 L2,3.5 '/><text>0.25, </text>"),
             "<path opacity='0.18' d='M1.2,30.5 L2,3.5 '/><text>0.25, </text>\n");
