@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "core/base/check.h"
 
 namespace boltzlab {
 namespace {
-
-constexpr double kLowest = std::numeric_limits<double>::lowest();
 
 double LargestMagnitude(std::span<const double> v) {
   double largest = 0;
@@ -66,17 +63,6 @@ class Search {
       heights.push_back(Climb(point, options.steps, Precision::kSingle));
     return Climb(points[std::ranges::max_element(heights) - heights.begin()], options.steps,
                  Precision::kDouble);
-  }
-
-  // Over the vertices of the balls from `ball` on.
-  double BestVertex(size_t ball, RbmVector& point) {
-    if (ball == balls_.size()) return objective_(point, gradient_);
-    double best = kLowest;
-    for (size_t vertex = 0; vertex < balls_[ball].vertices(); ++vertex) {
-      balls_[ball].SetToVertex(vertex, point);
-      best = std::max(best, BestVertex(ball + 1, point));
-    }
-    return best;
   }
 
  private:
@@ -177,12 +163,6 @@ double Supremum(const Kernels& kernels, FunctionClass function, const RbmFamily&
          static_cast<double>(family.m) * Search(kernels, function, unit, sample).Best(options, rng);
 }
 
-double VertexSupremum(const Kernels& kernels, FunctionClass function, const RbmFamily& family,
-                      const SignedSample& sample) {
-  RbmVector point(family.k, family.m);
-  return Search(kernels, function, family, sample).BestVertex(0, point);
-}
-
 double MeanOverAllSigns(const BitMatrix& data,
                         const std::function<double(const SignedSample&)>& value) {
   Require(data.rows() <= 20, "MeanOverAllSigns: {} rows are too many to enumerate", data.rows());
@@ -194,19 +174,6 @@ double MeanOverAllSigns(const BitMatrix& data,
     total += value(SignedSample(data, signs));
   }
   return total / static_cast<double>(count);
-}
-
-SampleQuantities ExactQuantities(const BitMatrix& data) {
-  const auto centred = [](const SignedSample& sample) {
-    std::vector<double> mean = sample.signed_mean();
-    for (double& value : mean) value = 2 * value - sample.mean_sign();
-    return LargestMagnitude(mean);
-  };
-  const auto plain = [](const SignedSample& sample) {
-    return LargestMagnitude(sample.signed_mean());
-  };
-  return {MeanAbsoluteSign(data.rows()), MeanOverAllSigns(data, centred),
-          MeanOverAllSigns(data, plain)};
 }
 
 double PairedSupremum(const Kernels& kernels, FunctionClass function, const RbmFamily& family,

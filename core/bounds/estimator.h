@@ -26,16 +26,9 @@ struct SearchOptions {
 double Supremum(const Kernels& kernels, FunctionClass function, const RbmFamily& family,
                 const SignedSample& sample, const SearchOptions& options, Rng rng);
 
-// The largest J over every combination of vertices: (2k)^(m+1) 2^m of them, so for tiny families.
-double VertexSupremum(const Kernels& kernels, FunctionClass function, const RbmFamily& family,
-                      const SignedSample& sample);
-
 // The exact mean of `value` over all 2^n vectors of signs, for n up to 20.
 double MeanOverAllSigns(const BitMatrix& data,
                         const std::function<double(const SignedSample&)>& value);
-
-// Of these very rows, by enumerating the signs.
-SampleQuantities ExactQuantities(const BitMatrix& data);
 
 // The mean of the suprema for one random vector of signs and for its negation. Pairing cancels
 // offsets such as ln Z times the mean sign, which average to zero but add much variance. Equal

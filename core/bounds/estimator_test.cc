@@ -6,6 +6,7 @@
 #include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/base/testing.h"
+#include "core/bounds/testing.h"
 
 namespace boltzlab {
 namespace {
@@ -25,9 +26,28 @@ double Complexity(FunctionClass function, const RbmFamily& family, const BitMatr
   });
 }
 
+// The mean of the largest J over every combination of the vertices of b, each c_j and each w_j.
 double OnVertices(FunctionClass function, const RbmFamily& family, const BitMatrix& data) {
   return MeanOverAllSigns(data, [&](const SignedSample& sample) {
-    return VertexSupremum(Kernels::Best(), function, family, sample);
+    SignedObjective objective(Kernels::Best(), function, sample, family.m);
+    RbmVector gradient(family.k, family.m);
+    double best = -HUGE_VAL;
+    for (size_t combination = 0;; ++combination) {
+      RbmVector point(family.k, family.m);
+      size_t digits = combination;
+      const auto place = [&](std::span<double> ball, double radius) {
+        if (radius == 0) return;
+        ball[digits / 2 % ball.size()] = digits % 2 == 0 ? radius : -radius;
+        digits /= 2 * ball.size();
+      };
+      place(point.b(), family.B);
+      for (size_t j = 0; j < family.m; ++j) {
+        place(point.c().subspan(j, 1), family.C);
+        place(point.w(j), family.W);
+      }
+      if (digits > 0) return best;
+      best = std::max(best, objective(point, gradient));
+    }
   });
 }
 

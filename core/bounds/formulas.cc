@@ -140,9 +140,4 @@ double ProvedBound(FunctionClass function, const RbmFamily& family,
   return m * Sigmoid(W) * (W * L + W * e / 2 + m * W * W * e / 8 + m * W * W * W * L / 16);
 }
 
-double FreeEnergyLowerBound(const RbmFamily& family, const SampleQuantities& sample) {
-  return family.B * sample.L +
-         static_cast<double>(family.m) / 2 * (family.W * sample.L + family.C * sample.e);
-}
-
 }  // namespace boltzlab

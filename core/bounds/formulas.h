@@ -57,9 +57,6 @@ double PrintedBound(FunctionClass function, const RbmFamily& family, size_t n, d
 // Exact for the linear class, and bounds (i), (ii) and (iii) for the others.
 double ProvedBound(FunctionClass function, const RbmFamily& family, const SampleQuantities& sample);
 
-// The lower side of (i).
-double FreeEnergyLowerBound(const RbmFamily& family, const SampleQuantities& sample);
-
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_BOUNDS_FORMULAS_H_

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/base/testing.h"
-#include "core/bounds/estimator.h"
+#include "core/bounds/testing.h"
 
 namespace boltzlab {
 namespace {

@@ -88,11 +88,4 @@ StateTable PFromMixed(const Kernels& kernels, const StateTable& mixed, size_t or
   return PFromTheta(kernels, std::move(theta));
 }
 
-StateTable Tailor(const Kernels& kernels, const StateTable& p, size_t order) {
-  StateTable mixed = EtaFromP(kernels, p);
-  const size_t variables = VariablesOf(p);
-  for (const uint32_t set : Subsets(variables, order + 1, variables)) mixed[set] = 0;
-  return PFromMixed(kernels, mixed, order);
-}
-
 }  // namespace boltzlab

@@ -45,10 +45,6 @@ StateTable MixedFromP(const Kernels& kernels, const StateTable& p, size_t order)
 // Throws if no positive distribution has these coordinates.
 StateTable PFromMixed(const Kernels& kernels, const StateTable& mixed, size_t order);
 
-// The l-tailored projection: the distribution with the eta of `p` up to `order`, and no theta
-// above.
-StateTable Tailor(const Kernels& kernels, const StateTable& p, size_t order);
-
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_GEOMETRY_COORDINATES_H_

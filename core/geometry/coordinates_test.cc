@@ -54,16 +54,17 @@ TEST(Coordinates, MixedOnesOfTwoVariablesAreTheMarginalsAndTheLogOddsRatio) {
               AllNear(std::vector{1.0, 0.5, 0.4, std::log(6)}, 1e-14));
 }
 
-TEST(Tailor, KeepsTheLowEtaAndRemovesTheHighTheta) {
+TEST(PFromMixed, FindsTheTailoredDistribution) {
   const Kernels kernels = Kernels::Best();
   Rng rng(0);
   const StateTable p = JeffreysDistribution(32, rng);
   for (size_t order = 1; order <= 5; ++order) {
     StateTable expected = EtaFromP(kernels, p);
     for (const uint32_t set : Subsets(5, order + 1, 5)) expected[set] = 0;
-    EXPECT_THAT(MixedFromP(kernels, Tailor(kernels, p, order), order), AllNear(expected, 1e-9));
+    EXPECT_THAT(MixedFromP(kernels, PFromMixed(kernels, expected, order), order),
+                AllNear(expected, 1e-9));
   }
-  EXPECT_THAT(Tailor(kernels, {0.4, 0.2, 0.1, 0.3}, 1),
+  EXPECT_THAT(PFromMixed(kernels, {1, 0.5, 0.4, 0}, 1),
               AllNear(std::vector{0.3, 0.3, 0.2, 0.2}, 1e-12));
 }
 

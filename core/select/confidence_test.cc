@@ -24,7 +24,8 @@ TEST(ScoreEdge, IsTheSquaredFisherDistanceToIndependenceHoweverTheVariablesAreCo
   Rng rng(0);
   for (int trial = 0; trial < 20; ++trial) {
     const StateTable p = JeffreysDistribution(4, rng);
-    const double expected = MixedDistance(kernels, p, Tailor(kernels, p, 1), p, 1).theta;
+    const StateTable independent = PFromMixed(kernels, {1, p[1] + p[3], p[2] + p[3], 0}, 1);
+    const double expected = MixedDistance(kernels, p, independent, p, 1).theta;
     EXPECT_NEAR(ScoreEdge({}, {p[0], p[1], p[2], p[3]}).confidence, expected, 1e-8);
     EXPECT_NEAR(ScoreEdge({}, {p[0], p[2], p[1], p[3]}).confidence, expected, 1e-8);
     EXPECT_NEAR(ScoreEdge({}, {p[1], p[0], p[3], p[2]}).confidence, expected, 1e-8);
