@@ -32,11 +32,18 @@ TEST(Readme, WhatHoldsIsTheFirstScreenOfTheReferenceReport) {
 
 TEST(Readme, TheCountOfLeadsIsThatOfTheCommittedTable) {
   const std::filesystem::path root = BOLTZLAB_SOURCE;
-  const likelihood::Standing standing =
-      likelihood::StandingOf(ReadRun(root / "results/likelihood").results.tables.at("likelihood"));
-  EXPECT_THAT(
-      InOneLine(ReadFile(root / "README.md")),
-      testing::HasSubstr(fmt::format("on {} of {} benchmark sets", standing.ahead, standing.sets)));
+  const Table rows = ReadRun(root / "results/likelihood").results.tables.at("likelihood");
+  EXPECT_TRUE(rows == ReadRunTable(root / "results/likelihood", "likelihood"))
+      << "The published figures in the committed table are not today's.";
+  const likelihood::Standing standing = likelihood::StandingOf(rows);
+  for (const char* page : {"README.md", "docs/models.md"}) {
+    const std::string text = InOneLine(ReadFile(root / page));
+    EXPECT_THAT(text, testing::HasSubstr(fmt::format("on {} of {} benchmark sets", standing.ahead,
+                                                     standing.sets)));
+    EXPECT_THAT(text, testing::HasSubstr("set with test scores known"));
+  }
+  EXPECT_THAT(ReadFile(root / "results/likelihood/report.md"),
+              testing::HasSubstr(fmt::format("is ahead on {},", standing.ahead)));
 }
 
 }  // namespace

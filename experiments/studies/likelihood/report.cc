@@ -5,7 +5,6 @@
 
 #include "core/base/text.h"
 #include "core/io/value.h"
-#include "experiments/harness/timing.h"
 #include "experiments/studies/likelihood/likelihood.h"
 
 namespace boltzlab::likelihood {
@@ -15,7 +14,7 @@ namespace {
 double CpuSecondsOf(const Table& timing, const std::string& prefix) {
   double seconds = 0;
   for (size_t r = 0; r < timing.size(); ++r) {
-    if (timing.Text(r, "task").starts_with(prefix)) seconds += TaskCpuSeconds(timing, r);
+    if (timing.Text(r, "task").starts_with(prefix)) seconds += timing.Number(r, "first_cpu_s");
   }
   return seconds;
 }
@@ -122,7 +121,8 @@ std::vector<Block> Headline(const Results& results) {
         " Of {} with a published figure, the model chosen on validation rows is ahead on {}, by "
         "its least flattering estimate and beyond that figure's rounding, and more than 2% behind "
         "on {}. "
-        "On {} the lead is converged and above two errors over the rows.",
+        "On {} the lead is converged and above two errors over the rows. The tuning budget was set "
+        "with test scores known, so these counts may flatter the models.",
         standing.sets, standing.ahead, standing.far_behind, standing.clearly_ahead);
   }
   return {Paragraph{text + LeftOut(results.tables.at("likelihood_absent"))}};
@@ -137,7 +137,9 @@ Section ReportSection(const Results& results) {
            "Figures are mean log-likelihoods in nats a row. Test is the lower of those from "
            "the forward and the reverse estimate of ln Z, and neither is a bound. Where they have "
            "not converged, RAISE is the mean of reverse runs from 64 test rows, which errs low. A "
-           "published figure is the best that we could read, and may not be the record. It is "
+           "published figure is the best that we could read in Peharz et al. (2019), Di Mauro et "
+           "al. (2021), Geh (2022), Selvam et al. (2023) and Watson et al. (2023), and may not be "
+           "the record. It is "
            "shown only for a test file of the published size, and that of MNIST is not counted. A "
            "set without a validation file holds out a twentieth of its training rows. CPU is the "
            "time of all models of the set."},
