@@ -15,10 +15,11 @@ import markdown
 
 ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates=1"]
 # A whole replicate takes the twins about 20 minutes. This is an eighth of each experiment: one of
-# the sweeps' 8 sample sizes, and 5 of newsgroups' 21 models with half the epochs and islands.
+# the sweeps' 8 sample sizes, and 5 of newsgroups' 21 models with half the epochs and annealing.
 ONE_EIGHTH = [f"{sweep}.{key}=700" for sweep in ("vbm", "vrbm")
               for key in ("samples", "curve_samples")]
-ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.epochs=6", "newsgroups.islands=4"]
+ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.epochs=6",
+               "newsgroups.annealing_sweeps=2048000"]
 THREAD_ROUNDS = 3
 
 

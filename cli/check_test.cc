@@ -3,6 +3,10 @@
 #include <functional>
 
 #include "cli/run_testing.h"
+#include "experiments/claims/ledger.h"
+#include "experiments/harness/regression.h"
+#include "experiments/run/findings.h"
+#include "experiments/run/job.h"
 
 namespace boltzlab {
 namespace {
@@ -89,17 +93,26 @@ TEST_F(Checking, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
   ExpectFailure("--statistical", "n=7.*the mean of mean is 0.9,");
   Plant("claims.csv", [](Table& table) { table.At(0, "verdict") = "not reproduced"; });
   ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
-  // In the smoke profile, a verdict that moves with its value is flagged and does not fail, unless
-  // it is an identity's.
-  Plant("claims.csv", [](Table& table) {
-    table.At(0, "verdict") = "not reproduced";
-    table.At(0, "our_value") = 0.5;
-  });
-  ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
-  Shell("sed -i '/^T1,/s/,identity,/,supporting,/' reference/tables/claims.csv");
-  const Ran ran = Check("--statistical");
+}
+
+TEST_F(Checking, AFindingMayMoveOnlyAsTheRunsOwnTablesDo) {
+  const auto plant = [&](const char* column, const Cell& value) {
+    Plant("claims.csv", [&](Table& table) {
+      for (size_t r = 0; r < table.size(); ++r) {
+        if (table.Text(r, "id") == "V5") table.At(r, column) = value;
+      }
+    });
+  };
+  plant("grade", "holds with a correction");
+  ExpectFailure("--statistical", "id=V5.*the run's own tables give");
+  ExpectFailure("--statistical --only vbm", "id=V5.*the run's own tables give");
+  EXPECT_EQ(Check("--statistical --only fid").status, 0);
+  // The other way round it is the reference that is odd, as one of another seed may be.
+  const Ran ran = Shell(Program() + "check reference --against run --statistical");
   EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.out, HasSubstr("note: row (id=T1)"));
+  EXPECT_THAT(ran.out, HasSubstr("note: row (id=V5)"));
+  plant("high", 100);
+  ExpectFailure("--statistical", "id=V5.*high is '100'");
 }
 
 TEST_F(Checking, TheStatisticalCheckSeesALearnerThatStandsStillAndARaisedKl) {
@@ -166,6 +179,42 @@ TEST_F(Checking, RunsThatCannotBeComparedAreNamedAsSuch) {
   EXPECT_EQ(Check("--only fid,newsgroups").status, 0);
   Shell("sed -i s/synthetic/20news/ reference/run.json");
   ExpectRefusal(Check("--only newsgroups"), "the data corpus is synthetic");
+}
+
+TEST(Schemas, SayOfEveryColumnHowItIsComparedOrWhyItIsNot) {
+  std::vector<TableSchema> schemas = {ClaimsSchema(), RobustnessSchema()};
+  for (const Study& study : AllStudies()) {
+    schemas.insert(schemas.end(), study.tables.begin(), study.tables.end());
+  }
+  for (const TableSchema& schema : schemas) {
+    EXPECT_THAT(UndeclaredColumns(schema), testing::IsEmpty()) << schema.name;
+    for (const RoughColumn& rough : schema.rough)
+      EXPECT_THAT(schema.columns, testing::Contains(rough.column)) << schema.name;
+    for (const Exemption& exemption : schema.exempt) EXPECT_NE(exemption.reason, "") << schema.name;
+  }
+}
+
+TEST(Schemas, SeeWrongFlagsAndErrorsInEachTableOfTheSmokeReference) {
+  const FinishedRun run = ReadRun(BOLTZLAB_SOURCE "/results/reference/smoke");
+  size_t edits = 0;
+  for (const TableSchema& schema : SchemasOf(run.record)) {
+    const Table& reference = run.results.tables.at(schema.name);
+    for (const std::string& column : reference.columns()) {
+      const bool is_error = column == "se" || column == "error" || column.ends_with("_se");
+      if (!is_error && column != "converged" && column != "crowded_share") continue;
+      Table edited = reference;
+      for (size_t r = 0; r < edited.size(); ++r) {
+        Cell& cell = edited.At(r, column);
+        if (cell.is_number())
+          cell = is_error ? 100 * cell.number() : column == "converged" ? 0.0 : 1.0;
+      }
+      if (edited == reference) continue;
+      ++edits;
+      EXPECT_TRUE(CheckStatistically(schema, edited, reference, 1e-5).failed())
+          << schema.name << ", " << column;
+    }
+  }
+  EXPECT_GE(edits, 20);
 }
 
 }  // namespace

@@ -15,7 +15,8 @@ namespace boltzlab {
 inline constexpr const char* kSmallRun =
     " --only fid,vbm,newsgroups --set fid.replicates=50 --set fid.grid_replicates=5"
     " --set vbm.variables=6 --set vbm.other_variables=4 --set vbm.steps=100"
-    " --set newsgroups.replicates=3 --set newsgroups.rows=300 --set newsgroups.temperatures=4 ";
+    " --set newsgroups.replicates=3 --set newsgroups.rows=300"
+    " --set newsgroups.annealing_sweeps=2048 ";
 
 class RunTest : public testing::Test {
  protected:

@@ -124,7 +124,7 @@ Grade GradeOf(const Judgement& claim) {
   if (verdict == Verdict::kNotTested) return Grade::kNotTested;
   if (verdict == Verdict::kReproduced) return Grade::kHolds;
   if (verdict == Verdict::kDependsOnSettings) return Grade::kDependsOnSettings;
-  // A run of an earlier release may not have tested the correction.
+  // A correction without evidence may hold or not.
   if (verdict == Verdict::kNotReproduced && !claim.mend.empty() && claim.mended.empty())
     return Grade::kUndecided;
   if (verdict == Verdict::kNotReproduced && !claim.mended.empty()) {

@@ -96,7 +96,12 @@ TableSchema ClaimsSchema() {
                       "settings_tried",
                       "decided_by",
                       "finding"},
-          .keys = {"id"}};
+          .keys = {"id"},
+          .findings = {"verdict", "grade", "our_value", "low", "high", "settings_for",
+                       "settings_against", "settings_tried"},
+          .exempt = {{{"statement", "basis", "paper_value", "measure", "by_setting", "place",
+                       "rule", "proof", "paper", "role", "decided_by", "finding"},
+                      "how a claim is described is no result"}}};
 }
 
 Table ClaimsTable(std::span<const Judgement> claims) {

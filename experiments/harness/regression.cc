@@ -8,6 +8,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "experiments/harness/gross_changes.h"
 #include "experiments/harness/row_match.h"
 #include "experiments/harness/shifts.h"
 
@@ -28,14 +29,6 @@ std::vector<std::optional<double>> MeasuresOf(const Invariant& invariant, const 
     }
   }
   return measures;
-}
-
-// Those that only a run with the same seed is held to.
-Names UncomparedColumns(const TableSchema& schema) {
-  Names columns = Without(Without(schema.columns, schema.keys), schema.constants);
-  for (const Estimate& estimate : schema.estimates) columns = Without(columns, {estimate.column});
-  for (const Invariant& rule : schema.invariants) columns = Without(columns, {rule.column});
-  return columns;
 }
 
 class Comparison {
@@ -83,6 +76,17 @@ class Comparison {
       }
     }
     return FindShifts({schema, run_, reference_, pairs_, false_alarm, tolerance_}, check_);
+  }
+
+  // Returns the columns that it compared.
+  Names CompareRoughly() {
+    Names compared;
+    for (const RoughColumn& rough : schema_.rough) {
+      if (pairs_.empty() || Shared({rough.column}).empty()) continue;
+      FindGrossChange(rough, run_, reference_, pairs_, tolerance_, check_);
+      compared.push_back(rough.column);
+    }
+    return compared;
   }
 
   // Returns whether any applied.
@@ -223,21 +227,37 @@ TableCheck CheckExactly(const TableSchema& schema, const Table& run, const Table
   return check;
 }
 
+Names UndeclaredColumns(const TableSchema& schema) {
+  Names columns = schema.columns;
+  for (const Names& declared : {schema.keys, schema.constants, schema.findings})
+    columns = Without(columns, declared);
+  for (const Estimate& estimate : schema.estimates) columns = Without(columns, {estimate.column});
+  for (const RoughColumn& rough : schema.rough) columns = Without(columns, {rough.column});
+  for (const Exemption& exemption : schema.exempt) columns = Without(columns, exemption.columns);
+  return columns;
+}
+
 TableCheck CheckStatistically(const TableSchema& schema, const Table& run, const Table& reference,
                               double false_alarm, double tolerance) {
   Comparison comparison(schema, run, reference, tolerance);
   comparison.CompareCells(schema.constants);
   const bool sees_shifts = comparison.CompareEstimates(false_alarm);
   const bool has_invariants = comparison.HoldToInvariants();
+  const Names rough = comparison.CompareRoughly();
   TableCheck check = comparison.Result();
-  const bool all_constant = schema.estimates.empty() && check.comparisons > 0 && tolerance < 1;
-  check.weak = !sees_shifts && !has_invariants && !all_constant;
+  const bool needs_no_draws = schema.estimates.empty() && check.comparisons > 0 && tolerance < 1;
+  check.weak = !sees_shifts && !has_invariants && !needs_no_draws;
   if (check.power.empty()) {
-    check.power = has_invariants ? "sees a broken invariant, and no smaller shift"
-                  : all_constant ? fmt::format("sees {:g} of any value", tolerance)
-                                 : "no value could have failed";
+    check.power = has_invariants   ? "sees a broken invariant, and no smaller shift"
+                  : !rough.empty() ? "sees no small shift"
+                  : needs_no_draws ? fmt::format("sees {:g} of any value", tolerance)
+                                   : "no value could have failed";
   }
-  if (const Names columns = UncomparedColumns(schema); !columns.empty()) {
+  if (!rough.empty()) check.power += "; sees a gross change in " + Join(rough, ", ");
+  for (const auto& [columns, reason] : schema.exempt) {
+    check.power += fmt::format("; does not compare {} ({})", Join(columns, ", "), reason);
+  }
+  if (const Names columns = UndeclaredColumns(schema); !columns.empty()) {
     check.power += "; does not compare " + Join(columns, ", ");
   }
   return check;

@@ -16,9 +16,13 @@ inline constexpr double kRoundingTolerance = 1e-9;
 TableCheck CheckExactly(const TableSchema& schema, const Table& run, const Table& reference,
                         double tolerance = kRoundingTolerance);
 
-// For runs with different random draws: the same rows, no NaN, equal constants, the invariants, and
-// no shift in an estimate beyond its error and `tolerance` of its size. If both runs come from the
-// same program, the chance of any false alarm in this table is about `false_alarm` at most.
+// Those of which a schema does not say how they are compared between seeds, or why they are not.
+std::vector<std::string> UndeclaredColumns(const TableSchema& schema);
+
+// For runs with different random draws: the same rows, no NaN, equal constants, the invariants, no
+// gross change in a rough column, and no shift in an estimate beyond its error and `tolerance` of
+// its size. If both runs come from the same program, the chance of any false shift in this table is
+// about `false_alarm` at most.
 TableCheck CheckStatistically(const TableSchema& schema, const Table& run, const Table& reference,
                               double false_alarm, double tolerance = kRoundingTolerance);
 

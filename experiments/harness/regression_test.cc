@@ -112,6 +112,32 @@ TEST(CheckStatistically, NamesTheColumnsThatItDoesNotCompare) {
   EXPECT_THAT(power(), testing::EndsWith("; does not compare bound"));
 }
 
+TEST(CheckStatistically, SeesAGrossChangeInFlagsAndErrorsWithTwoReplicatesAndNoFalseOne) {
+  const TableSchema schema{.name = "t",
+                           .columns = {"n", "replicate", "converged", "se"},
+                           .keys = {"n", "replicate"},
+                           .rough = {AsShare("converged"), AsSize("se")}};
+  const auto draw = [&](uint64_t seed, double converging, double scale) {
+    Rng rng(seed);
+    Table table(schema.columns);
+    for (int row = 0; row < 60; ++row) {
+      table.Add({row / 2, row % 2, rng.Uniform() < converging, scale * std::abs(rng.Normal())});
+    }
+    return table;
+  };
+  for (uint64_t seed = 0; seed < 200; seed += 2) {
+    const auto failures = [&](double converging, double scale) {
+      return Texts(
+          CheckStatistically(schema, draw(seed, converging, scale), draw(seed + 1, 0.7, 1), 0.001));
+    };
+    EXPECT_THAT(failures(0.7, 1), IsEmpty());
+    EXPECT_THAT(failures(0, 1), ElementsAre(HasSubstr("mean of converged has moved by -")));
+    EXPECT_THAT(failures(0.7, 100), ElementsAre(HasSubstr("times the reference's")));
+    EXPECT_THAT(failures(0.7, 0.01), ElementsAre(HasSubstr("times the reference's")));
+    EXPECT_THAT(failures(0.7, 0), ElementsAre(HasSubstr("mean sign of se")));
+  }
+}
+
 TEST(CheckStatistically, UsesAStatedErrorAndALeastSpread) {
   const auto passes = [](double mean, double se, double least_sd) {
     const TableSchema schema{

@@ -142,8 +142,27 @@ struct Invariant {
   std::function<std::optional<double>(const TableRow&)> measure;
 };
 
-// What a table holds, and so how two runs of it are compared. A column in none of `keys`,
-// `estimates` and `constants` is compared only between runs with the same seed.
+// A column whose mean over the whole table is much the same on any seed.
+struct RoughColumn {
+  std::string column;
+  double factor = 0;  // By which a size may differ; 0 for a share.
+};
+
+// A flag, or another value from 0 to 1.
+inline RoughColumn AsShare(std::string column) { return {std::move(column)}; }
+// A standard error, or another value that is compared by its ratios.
+inline RoughColumn AsSize(std::string column, double factor = 3) {
+  return {std::move(column), factor};
+}
+
+// Columns that only a run with the same seed is held to, and why.
+struct Exemption {
+  std::vector<std::string> columns;
+  std::string reason;
+};
+
+// What a table holds, and so how two runs of it are compared. Each column is in `keys`,
+// `estimates`, `constants`, `rough`, `findings` or `exempt`, and a test sees to that.
 struct TableSchema {
   std::string name;
   std::vector<std::string> columns;
@@ -158,6 +177,9 @@ struct TableSchema {
   // A table with fewer keys, whose other columns the estimates and invariants may use as their own.
   std::string companion;
   std::vector<Invariant> invariants;
+  std::vector<RoughColumn> rough;
+  std::vector<std::string> findings;  // Values that follow from the run's other tables.
+  std::vector<Exemption> exempt;
 };
 
 }  // namespace boltzlab

@@ -176,9 +176,4 @@ Table TimingTable(const Graph& graph, const Execution& execution) {
   return table;
 }
 
-double TaskCpuSeconds(const Table& timing, size_t row) {
-  if (timing.Has("first_cpu_s")) return timing.Number(row, "first_cpu_s");
-  return timing.Number(row, timing.Number(row, "cached") != 0 ? "first_wall_s" : "cpu_s");
-}
-
 }  // namespace boltzlab

@@ -66,11 +66,8 @@ TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution,
                               const ExecuteOptions& options);
 
 // experiment,task,thread,start_s,wall_s,cpu_s,cached, and then what the task took when it was
-// computed: first_wall_s,first_cpu_s,added_bytes. Release 0.2 wrote neither of the last two.
+// computed: first_wall_s,first_cpu_s,added_bytes.
 Table TimingTable(const Graph& graph, const Execution& execution);
-
-// Of a row of that table, when the task was computed. Where that is not known, its wall time.
-double TaskCpuSeconds(const Table& timing, size_t row);
 
 // How long the graph takes on `cores`, if each free core takes the ready task with the longest
 // chain.

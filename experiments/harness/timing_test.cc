@@ -106,7 +106,7 @@ TEST(TimingTable, GivesACachedTaskNoTimeButThatOfItsFirstRun) {
               testing::StartsWith("experiment,task,thread,start_s,wall_s,cpu_s,cached"));
   EXPECT_THAT(table.Numbers("wall_s"), ElementsAre(0, 1, 1, 3, 1));
   EXPECT_THAT(table.Numbers("cached"), ElementsAre(1, 0, 0, 0, 0));
-  EXPECT_EQ(TaskCpuSeconds(table, 0), 2);
+  EXPECT_EQ(table.Number(0, "first_cpu_s"), 2);
 }
 
 TEST(TraceJson, HasStoredTasksFirstWithKernelsInsideAndArrowsBetween) {

@@ -47,8 +47,9 @@ Settings RecordedSettings(const RunRecord& record) {
 }
 
 // Why the conclusions of this run are less than they could be.
-std::vector<std::string> Caveats(const RunRecord& record) {
-  std::vector<std::string> caveats;
+std::vector<std::string> Caveats(const FinishedRun& run) {
+  const RunRecord& record = run.record;
+  std::vector<std::string> caveats = run.caveats;
   if (record.profile == "smoke") {
     caveats.emplace_back(
         "This is the smoke profile, which only shows that the program works. Its grades are not "
@@ -79,7 +80,7 @@ std::vector<std::string> Caveats(const RunRecord& record) {
 
 Document ReportOf(const FinishedRun& run) {
   Document report{.title = "Two papers on Boltzmann machines: which claims hold",
-                  .lead = Caveats(run.record),
+                  .lead = Caveats(run),
                   .has_figure_files = true};
   std::vector<Section>& sections = report.sections;
   if (!run.record.failures.empty()) sections.push_back(FailuresSection(run.record));
@@ -147,8 +148,7 @@ std::string SummaryOf(const FinishedRun& run) {
     if (!summary.blocks.empty())
       blocks.insert(blocks.end(), {Heading{summary.title}, summary.blocks[0]});
   }
-  for (const std::string& caveat :
-       claims.empty() ? std::vector<std::string>() : Caveats(run.record)) {
+  for (const std::string& caveat : claims.empty() ? std::vector<std::string>() : Caveats(run)) {
     blocks.emplace_back(Heading{caveat});
   }
   return ToPlainText(blocks);

@@ -8,9 +8,11 @@
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "experiments/claims/ledger.h"
+#include "experiments/harness/plan.h"
 #include "experiments/harness/row_match.h"
 #include "experiments/run/findings.h"
 #include "experiments/run/job.h"
+#include "experiments/run/migration.h"
 #include "experiments/run/read_table.h"
 #include "experiments/run/verdict_check.h"
 
@@ -52,15 +54,26 @@ struct CheckedRun {
   }
 };
 
+// As much of the run as the claims of `experiments` rest on.
+FinishedRun PartOf(const CheckedRun& run, const Names& experiments) {
+  FinishedRun part{run.record, {SettingsOf(run.record)}};
+  part.record.experiments = experiments;
+  for (const Study& study : StudiesNamed(experiments)) {
+    for (const TableSchema& schema : study.claims ? study.tables : std::vector<TableSchema>()) {
+      for (const std::string& name : {schema.name, VariantTable(schema.name)}) {
+        if (run.Has(name)) part.results.tables[name] = run.Read(name);
+      }
+    }
+  }
+  MigrateTables(part);
+  return part;
+}
+
 // The claims of `experiments` as this program judges them, without the run's variants.
 Table OwnSettingsClaims(const CheckedRun& run, const Names& experiments) {
-  FinishedRun finished{run.record, {SettingsOf(run.record)}};
-  finished.record.experiments = experiments;
-  finished.record.variants.clear();
-  for (const TableSchema& schema : SchemasOf(finished.record)) {
-    if (run.Has(schema.name)) finished.results.tables[schema.name] = run.Read(schema.name);
-  }
-  return ClaimsTable(ClaimsOf(finished));
+  FinishedRun part = PartOf(run, experiments);
+  part.record.variants.clear();
+  return ClaimsTable(ClaimsOf(part));
 }
 
 // The rows of `claims` that `others` has too.
@@ -134,6 +147,20 @@ TableCheck CheckRobustness(const CheckedRun& run, const CheckedRun& reference,
   });
 }
 
+// Only sound tables can be judged, and after a failure in one there is no need to.
+void CheckFindingsFollow(const CheckedRun& run, const CheckedRun& reference,
+                         std::vector<TableCheck>& checks) {
+  if (std::ranges::any_of(checks, &TableCheck::failed)) return;
+  const Tables derived =
+      DerivedTables(PartOf(run, Among(reference.record.experiments, run.record.experiments)));
+  for (const TableSchema& schema : {ClaimsSchema(), RobustnessSchema()}) {
+    const auto check = std::ranges::find(checks, schema.name, &TableCheck::table);
+    if (check == checks.end() || !derived.contains(schema.name)) continue;
+    HoldToOwnTables(schema, run.Read(schema.name), reference.Read(schema.name),
+                    derived.at(schema.name), *check);
+  }
+}
+
 // For a table of the reference that this program has dropped, or that a later one wrote.
 TableCheck CheckUnknownTable(const std::string& table, const CheckedRun& run) {
   if (!run.Has(table)) return {.table = table, .failures = {{"the table is missing"}}};
@@ -150,8 +177,8 @@ void FailOnUnguarded(TableCheck& check) {
 
 std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
                                  const CheckOptions& options) {
-  const CheckedRun ours{run, ReadRunRecord(run)};
-  CheckedRun theirs{reference, ReadRunRecord(reference)};
+  const CheckedRun ours{run, Migrated(ReadRunRecord(run))};
+  CheckedRun theirs{reference, Migrated(ReadRunRecord(reference))};
   if (const Names unknown = Without(options.only, theirs.record.experiments); !unknown.empty()) {
     throw InputError("--only names '{}', and the reference has {}", unknown[0],
                      Join(theirs.record.experiments, ", "));
@@ -177,6 +204,7 @@ std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
     checks.push_back(CheckRobustness(ours, theirs, options));
   }
   checks.push_back(CheckClaims(ours, theirs, options));
+  if (options.statistical) CheckFindingsFollow(ours, theirs, checks);
   for (const std::string& table : theirs.record.tables) {
     if (options.only.empty() && std::ranges::count(checks, table, &TableCheck::table) == 0) {
       checks.push_back(CheckUnknownTable(table, ours));

@@ -11,6 +11,7 @@
 #include "experiments/harness/row_match.h"
 #include "experiments/run/findings.h"
 #include "experiments/run/job.h"
+#include "experiments/run/migration.h"
 #include "experiments/run/read_table.h"
 
 namespace boltzlab {
@@ -116,9 +117,10 @@ std::map<std::string, double> TaskTimes(const fs::path& folder) {
   std::error_code ignored;
   if (!exists(folder / "timing.csv", ignored) && !exists(folder / "timing.csv.gz", ignored))
     return times;
-  const Table timing = ReadTable(folder / "timing.csv");
+  Table timing = ReadTable(folder / "timing.csv");
+  MigrateTiming(timing);
   for (size_t r = 0; r < timing.size(); ++r)
-    times[timing.Text(r, "task")] = TaskCpuSeconds(timing, r);
+    times[timing.Text(r, "task")] = timing.Number(r, "first_cpu_s");
   return times;
 }
 
@@ -181,8 +183,8 @@ void AddCautions(const std::string& folder, const TimingSummary& timing, RunDiff
 }  // namespace
 
 RunDiff DiffRuns(const fs::path& before, const fs::path& after) {
-  const RunRecord was = ReadRunRecord(before);
-  const RunRecord now = ReadRunRecord(after);
+  const RunRecord was = Migrated(ReadRunRecord(before));
+  const RunRecord now = Migrated(ReadRunRecord(after));
   const Names experiments = Among(was.experiments, now.experiments);
   RunDiff diff{.before = before.string(),
                .after = after.string(),

@@ -6,6 +6,7 @@
 #include "core/base/check.h"
 #include "experiments/claims/ledger.h"
 #include "experiments/run/job.h"
+#include "experiments/run/migration.h"
 #include "experiments/run/read_table.h"
 #include "experiments/studies/robustness/robustness.h"
 
@@ -71,7 +72,7 @@ Table ReadUncut(const std::filesystem::path& folder, const std::string& file,
 }  // namespace
 
 FinishedRun ReadRun(const std::filesystem::path& folder) {
-  const RunRecord record = ReadRunRecord(folder);
+  const RunRecord record = Migrated(ReadRunRecord(folder));
   if (record.shard_count > 0) {
     throw InputError("{} is shard {} of {}; merge the shards first", folder.string(),
                      record.shard_index, record.shard_count);
@@ -79,6 +80,7 @@ FinishedRun ReadRun(const std::filesystem::path& folder) {
   FinishedRun run{record, {SettingsOf(record), {}, ReadUncut(folder, "timing.csv", record)}};
   for (const std::string& name : record.tables)
     run.results.tables[name] = ReadUncut(folder, "tables/" + name + ".csv", record);
+  MigrateTables(run);
   return run;
 }
 
@@ -123,7 +125,9 @@ TableSchema RobustnessSchema() {
   return {.name = kVariantsStudy,
           .columns = {"id", "source", "setting", "verdict", "grade", "admissible", "measure",
                       "our_value", "low", "high", "objection"},
-          .keys = {"id", "source", "setting"}};
+          .keys = {"id", "source", "setting"},
+          .findings = {"verdict", "grade", "admissible", "our_value", "low", "high"},
+          .exempt = {{{"measure", "objection"}, "how a claim is described is no result"}}};
 }
 
 Tables DerivedTables(const FinishedRun& run) {

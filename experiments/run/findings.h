@@ -15,6 +15,7 @@ namespace boltzlab {
 struct FinishedRun {
   RunRecord record;
   Results results;
+  std::vector<std::string> caveats;  // That loading it brought to light.
 };
 
 // Throws InputError if the folder is not a whole run.

@@ -5,6 +5,7 @@
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "experiments/harness/machine_info.h"
+#include "experiments/run/migration.h"
 #include "experiments/run/vary.h"
 #include "experiments/studies/robustness/robustness.h"
 
@@ -47,17 +48,18 @@ std::vector<std::string> ExperimentsOf(const JobOptions& options) {
 }  // namespace
 
 RunRecord Describe(const JobOptions& options, const Kernels& kernels) {
-  Settings settings = DefaultSettings(options.profile);
-  if (!options.config.empty()) settings.Load(options.config);
-  for (const std::string& assignment : options.assignments) settings.Assign(assignment);
-  RunRecord record{.profile = options.profile,
-                   .seed = options.seed,
-                   .experiments = ExperimentsOf(options),
-                   .settings = settings.values(),
-                   .build = ThisBuild(),
-                   .cpu = CpuName(),
-                   .kernel_target = kernels.name(),
-                   .kernel_family = kernels.family()};
+  Settings given = WithRetiredKeys(options.profile);
+  if (!options.config.empty()) given.Load(options.config);
+  for (const std::string& assignment : options.assignments) given.Assign(assignment);
+  RunRecord record = Migrated({.profile = options.profile,
+                               .seed = options.seed,
+                               .experiments = ExperimentsOf(options),
+                               .settings = given.values(),
+                               .build = ThisBuild(),
+                               .cpu = CpuName(),
+                               .kernel_target = kernels.name(),
+                               .kernel_family = kernels.family()});
+  const Settings settings = SettingsOf(record);
   const std::vector<Variant> asked =
       AskedVariants(options.variations, settings, record.experiments);
   if (std::ranges::count(record.experiments, kVariantsStudy) > 0) {

@@ -48,8 +48,8 @@ std::vector<TaskCost> CostsOf(const Table& timing) {
   std::vector<TaskCost> costs;
   for (size_t r = 0; r < timing.size(); ++r) {
     costs.push_back({timing.Text(r, "experiment"), timing.Text(r, "task"),
-                     timing.Number(r, "first_wall_s"), TaskCpuSeconds(timing, r),
-                     timing.Has("added_bytes") ? timing.Number(r, "added_bytes") : 0});
+                     timing.Number(r, "first_wall_s"), timing.Number(r, "first_cpu_s"),
+                     timing.Number(r, "added_bytes")});
   }
   return costs;
 }

@@ -16,9 +16,9 @@ TEST(TimingSection, CanBeDrawnWhetherOrNotTheRunComputedAnything) {
       .threads = 2,
       .timing = {.wall_s = 2, .by_experiment = {{"a", 2}}, .predicted = {{2, 2, 1.5}, {4, 3, 2}}}};
   for (const int cached : {0, 1}) {
-    Table timing(
-        {"experiment", "thread", "start_s", "wall_s", "cached", "task", "cpu_s", "first_wall_s"});
-    timing.Add({"a", 1, 0, 2, cached, "a/task", 2, 2});
+    Table timing({"experiment", "thread", "start_s", "wall_s", "cached", "task", "cpu_s",
+                  "first_wall_s", "first_cpu_s", "added_bytes"});
+    timing.Add({"a", 1, 0, 2, cached, "a/task", 2, 2, 2, 0});
     const Document document{.sections = {TimingSection(record, timing)}};
     const Drawings drawn = Draw(Kernels::Best(), document.Figures());
     ASSERT_THAT(drawn.problems, testing::IsEmpty());

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <utility>
 
+#include "experiments/claims/evidence.h"
 #include "experiments/harness/regression.h"
 #include "experiments/harness/row_match.h"
 
@@ -42,10 +45,8 @@ TableCheck CheckShape(const TableSchema& schema, const Table& run, const Table& 
 
 TableCheck CheckVerdictsExactly(const TableSchema& schema, const Table& run, const Table& reference,
                                 double tolerance) {
-  const Names findings = {"verdict", "grade",        "admissible",       "our_value",     "low",
-                          "high",    "settings_for", "settings_against", "settings_tried"};
-  return CheckExactly(schema, WithColumns(run, schema.keys, findings),
-                      WithColumns(reference, schema.keys, findings), tolerance);
+  return CheckExactly(schema, WithColumns(run, schema.keys, schema.findings),
+                      WithColumns(reference, schema.keys, schema.findings), tolerance);
 }
 
 TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& run,
@@ -55,8 +56,13 @@ TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& ru
   const Names columns = Among(Among(outcomes, reference.columns()), run.columns());
   for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
     const bool identity = reference.Has("role") && reference.Text(theirs, "role") == "identity";
-    const bool by_chance = few_replicates && !identity &&
-                           run.At(ours, "our_value") != reference.At(theirs, "our_value");
+    const bool same_value = run.At(ours, "our_value") == reference.At(theirs, "our_value");
+    const bool exact =
+        reference.Has("low") && reference.At(theirs, "low") == reference.At(theirs, "high");
+    // Among several settings, others than the one that is quoted may have moved.
+    const bool alone = reference.Has("by_setting") && reference.Text(theirs, "by_setting").empty();
+    const bool fixed = identity || (same_value && exact && alone);
+    const bool by_chance = few_replicates && !same_value;
     for (const std::string& column : columns) {
       ++check.comparisons;
       const std::string now = run.Text(ours, column);
@@ -64,7 +70,7 @@ TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& ru
       if (now == before) continue;
       const std::string text = fmt::format("row ({}): the {} is '{}', reference '{}'",
                                            RowLabel(run, ours, schema.keys), column, now, before);
-      if (now == "not tested" || before == "not tested" ||
+      if (fixed || now == "not tested" || before == "not tested" ||
           (AreOpposite(now, before) && !by_chance)) {
         check.failures.push_back({text, column});
       } else {
@@ -74,8 +80,8 @@ TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& ru
   }
   check.weak = check.comparisons == 0;
   if (!check.weak) {
-    check.power = few_replicates ? "sees a reversed identity, and a claim that is no longer tested"
-                                 : "sees a reversal, and a claim that is no longer tested";
+    check.power = fmt::format("sees {}a move of an identity, and a claim that is no longer tested",
+                              few_replicates ? "" : "a reversal, ");
   }
   return check;
 }
@@ -84,12 +90,15 @@ TableCheck CheckShareReversed(const TableSchema& schema, const Table& run, const
   constexpr size_t kFewest = 20;
   TableCheck check = CheckShape(schema, run, reference);
   size_t reversed = 0;
+  std::map<std::string, Share> lost;  // By the reference's verdict.
   for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
     const std::string before = reference.Text(theirs, "verdict");
     if (before != "reproduced" && before != "not reproduced") continue;
     const std::string now = run.Text(ours, "verdict");
     ++check.comparisons;
     reversed += AreOpposite(now, before) || now == "not tested" ? 1 : 0;
+    ++lost[before].total;
+    lost[before].count += now != before ? 1 : 0;
   }
   check.weak = check.comparisons < kFewest;
   check.power = check.weak ? "too few verdicts are decided" : "sees a quarter of them reversed";
@@ -98,7 +107,42 @@ TableCheck CheckShareReversed(const TableSchema& schema, const Table& run, const
                                           reversed, check.comparisons),
                               "verdict"});
   }
+  for (const auto& [verdict, share] : lost) {
+    if (share.total < kFewest || 4 * share.count < 3 * share.total) continue;
+    check.failures.push_back(
+        {fmt::format("{} of {} verdicts are no longer '{}'", share.count, share.total, verdict),
+         "verdict"});
+  }
   return check;
+}
+
+void HoldToOwnTables(const TableSchema& schema, const Table& run, const Table& reference,
+                     const Table& derived, TableCheck& check) {
+  // Another platform's quantiles of Student's distribution may differ in their last digits.
+  constexpr double kTolerance = 1e-6;
+  const auto agree = [](const Cell& a, const Cell& b) {
+    return a == b ||
+           (IsFinite(a) && IsFinite(b) &&
+            std::abs(a.number() - b.number()) <= kTolerance * (std::abs(b.number()) + kTolerance));
+  };
+  const TableRow::Index index = IndexRows(derived, schema.keys);
+  const Names columns = Among(Among(schema.findings, reference.columns()), run.columns());
+  for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
+    const auto own = index.find(KeyTexts(run, ours, schema.keys));
+    if (own == index.end() || derived.Text(own->second, "verdict") == "not tested") continue;
+    for (const std::string& column : columns) {
+      ++check.comparisons;
+      const Cell& stored = run.At(ours, column);
+      const Cell& due = derived.At(own->second, column);
+      if (stored == reference.At(theirs, column) || agree(stored, due)) continue;
+      check.failures.push_back(
+          {fmt::format("row ({}): {} is '{}', reference '{}', and the run's own tables give '{}'",
+                       RowLabel(run, ours, schema.keys), column, stored.text(),
+                       reference.Text(theirs, column), due.text()),
+           column});
+    }
+  }
+  check.power += "; sees a finding that the run's tables do not give";
 }
 
 }  // namespace boltzlab

@@ -16,11 +16,16 @@ constexpr std::string_view kFittedRbm = "fitted-rbm";
 constexpr std::string_view kFittedNetwork = "fitted-network";
 
 TableSchema Schema() {
-  return {.name = "calibration",
-          .columns = {"family", "replicate", "data", "variables", "log_z", "off", "error",
-                      "forward_off", "reverse_off", "converged"},
-          .keys = {"family", "replicate"},
-          .estimates = {{.column = "off", .least_sd = 0.01}}};
+  return {
+      .name = "calibration",
+      .columns = {"family", "replicate", "data", "variables", "log_z", "off", "error",
+                  "forward_off", "reverse_off", "converged"},
+      .keys = {"family", "replicate"},
+      .estimates = {{.column = "off", .least_sd = 0.01}},
+      .constants = {"data"},
+      .rough = {AsSize("variables"), AsSize("error"), AsSize("forward_off"), AsSize("reverse_off"),
+                AsShare("converged")},
+      .exempt = {{{"log_z"}, "each seed draws other models, and off holds the estimate to it"}}};
 }
 
 struct Trial {

@@ -44,7 +44,8 @@ TableSchema Schema(std::string name) {
           .keys = {"n", "epsilon", "samples", "smoothing", "metric_at"},
           .estimates = {{"mean", "se", "replicates"}},
           .constants = {"parameter_ratio", "replicates"},
-          .independent = {"n", "epsilon", "samples", "smoothing", "metric_at"}};
+          .independent = {"n", "epsilon", "samples", "smoothing", "metric_at"},
+          .rough = {AsSize("sd"), AsSize("se")}};
 }
 
 void Normalize(StateTable& p) {

@@ -104,14 +104,17 @@ StateTable TargetFor(const Kernels& kernels, const Comparison& comparison, Rng r
 }  // namespace
 
 TableSchema Schema() {
-  return {.name = "layers",
-          .columns = {"data", "layers", "rows", "learner", "arm", "share", "replicate", "edges",
-                      "loglik_train", "loglik_test", "converged", "kl", "error", "log_z_forward",
-                      "log_z_reverse"},
-          .keys = {"data", "layers", "rows", "learner", "arm", "share", "replicate"},
-          .estimates = {{.column = "edges", .least_sd = 1}, {"loglik_train"}, {"loglik_test"}},
-          .independent = {"data", "layers", "rows"},
-          .arms = {{"arm", "share"}, {"learner"}}};
+  return {
+      .name = "layers",
+      .columns = {"data", "layers", "rows", "learner", "arm", "share", "replicate", "edges",
+                  "loglik_train", "loglik_test", "converged", "kl", "error", "log_z_forward",
+                  "log_z_reverse"},
+      .keys = {"data", "layers", "rows", "learner", "arm", "share", "replicate"},
+      .estimates = {{.column = "edges", .least_sd = 1}, {"loglik_train"}, {"loglik_test"}, {"kl"}},
+      .independent = {"data", "layers", "rows"},
+      .arms = {{"arm", "share"}, {"learner"}},
+      .rough = {AsShare("converged"), AsSize("error"), AsSize("log_z_forward", 1.5),
+                AsSize("log_z_reverse", 1.5)}};
 }
 
 std::vector<Arm> ArmsFor(const std::vector<double>& shares, double alpha) {

@@ -17,7 +17,10 @@ constexpr std::array<const char*, 5> kFamilies = {"independent", "pairwise", "rb
 constexpr std::array<const char*, 2> kSubfolders = {"benchmarks", "mnist"};
 
 TableSchema AbsentSchema() {
-  return {.name = "likelihood_absent", .columns = {"data", "reason"}, .keys = {"data"}};
+  return {.name = "likelihood_absent",
+          .columns = {"data", "reason"},
+          .keys = {"data"},
+          .constants = {"reason"}};
 }
 
 Table Given(TaskContext /*context*/, const Table& table) { return table; }

@@ -104,7 +104,13 @@ TableSchema ScoreSchema() {
                   "loglik_validation", "loglik", "loglik_forward", "loglik_reverse", "annealing_se",
                   "rows_se", "method", "converged", "loglik_raise", "raise_se", "published"},
       .keys = {"data", "family"},
-      .constants = {"published"}};
+      .constants = {"published"},
+      .rough = {AsShare("chosen"), AsSize("nominal_s"), AsSize("loglik_validation", 1.1),
+                AsSize("loglik", 1.1), AsSize("loglik_forward", 1.1), AsSize("loglik_reverse", 1.5),
+                AsSize("annealing_se"), AsSize("rows_se"), AsShare("converged"),
+                AsSize("loglik_raise", 1.5), AsSize("raise_se")},
+      .exempt = {{{"hidden", "edges", "l2", "method"},
+                  "the search finds very different models that score alike"}}};
 }
 
 Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& tuned,

@@ -17,16 +17,14 @@ std::string ObjectionTo(Table rows, double tolerance) {
   if (5 * unconverged > rows.size()) {
     return fmt::format("{} of {} sets of samples did not converge", unconverged, rows.size());
   }
-  // Earlier releases scored the test rows alone.
-  const char* fit = rows.Has("loglik_train") ? "loglik_train" : "loglik_test";
+  const char* fit = "loglik_train";
   for (size_t r = 0; r < rows.size(); ++r) rows.At(r, fit) = -rows.Number(r, fit);
   double worst = 0;
   for (const MethodStyle& order : {kCifOrder, kRandOrder}) {
     worst = std::max(worst, WorstRise(rows.Where({{"order", order.key}}), "ratio", fit));
   }
   if (worst <= tolerance) return "";
-  return fmt::format("a model fits {} rows {:.2f} nats worse than one that it contains",
-                     rows.Has("loglik_train") ? "its own" : "the test", worst);
+  return fmt::format("a model fits {:.2f} nats a row worse than one that it contains", worst);
 }
 
 std::vector<Evidence> ReducedAgainstFull(const Table& rows, double margin) {

@@ -30,9 +30,7 @@ void PlanReplicate(const Settings& settings, const Dataset& data, size_t replica
                      .rate = number("rate"),
                      .sweeps = count("cd_k"),
                      .persistent = settings.Text("newsgroups.learner") == "pcd"};
-  const Sampling sampling{
-      count("islands") * count("chains") * count("temperatures") * count("sweeps"),
-      count("short_sweeps")};
+  const Sampling sampling{count("annealing_sweeps"), count("short_sweeps")};
   const double fit_cost =
       3e-7 * static_cast<double>(cd.epochs * cd.sweeps * std::min(data.rows, split.most_rows));
   // Most models reach their precision long before the cap.
@@ -104,26 +102,11 @@ Study MakeStudy() {
        {"12", "4"},
        "shuffled passes of CD over the training rows"},
       {"batch", kOurs, Whole(1, 18'846), {"10"}, "rows in a step of CD"},
-      {"islands",
+      {"annealing_sweeps",
        kOurs,
-       Whole(2, 256, CpuSecondsEach(8)),
-       {"8", "4"},
-       "islands x chains x temperatures x sweeps is the cap on a model's annealing, in sweeps"},
-      {"chains",
-       kOurs,
-       Whole(16, 65'536, CpuSecondsEach(0.1)),
-       {"512", "128"},
-       "a factor of the cap on annealing"},
-      {"temperatures",
-       kOurs,
-       Whole(1, 100'000, CpuSecondsEach(0.25)),
-       {"250", "40"},
-       "a factor of the cap on annealing"},
-      {"sweeps",
-       kOurs,
-       Whole(1, 1000, CpuSecondsEach(15)),
-       {"4", "1"},
-       "a factor of the cap on annealing"},
+       Whole(32, 2e15),
+       {"4096000", "20480"},
+       "the most Gibbs sweeps to spend on annealing one model"},
       {"short_sweeps",
        kOurs,
        Whole(1, 100'000, CpuSecondsEach(0.05)),

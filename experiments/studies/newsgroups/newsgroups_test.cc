@@ -11,8 +11,8 @@ TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
   const std::filesystem::path folder = PublicData("20news");
   if (folder.empty()) GTEST_SKIP() << "BOLTZLAB_DATA does not have the corpus";
   // The references are of short chains, so the annealing is cut to nothing.
-  const Results results = RunStudy(MakeStudy(), Profile::kPaper,
-                                   {"replicates=1", "temperatures=1", "islands=2"}, folder);
+  const Results results =
+      RunStudy(MakeStudy(), Profile::kPaper, {"replicates=1", "annealing_sweeps=4096"}, folder);
   const auto value = [&](const char* order, const Cell& ratio, const char* column) {
     return results.tables.at("newsgroups")
         .Where({{"sampler", "short"}, {"order", order}, {"ratio", ratio}})
@@ -28,7 +28,7 @@ TEST(Newsgroups, TheRealCorpusGivesTheReferenceValues) {
 }
 
 Results SmallRun() {
-  return RunStudy(MakeStudy(), Profile::kSmoke, {"rows=200", "epochs=1", "temperatures=2"});
+  return RunStudy(MakeStudy(), Profile::kSmoke, {"rows=200", "epochs=1", "annealing_sweeps=1024"});
 }
 
 TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {

@@ -47,9 +47,13 @@ TableSchema ModelsSchema() {
                         {"hamming_train"},
                         {"hamming_test"},
                         {"loglik_test"},
-                        {"loglik_train"}},
+                        {"loglik_train"},
+                        {.column = "converged", .least_sd = 0.5},
+                        {.column = "crowded_share", .least_sd = 0.1},
+                        {.column = "confidence_share", .least_sd = 0.01}},
           .independent = {"corpus"},
-          .arms = {{"order", "ratio"}, {"sampler"}}};
+          .arms = {{"order", "ratio"}, {"sampler"}},
+          .rough = {AsShare("converged"), AsShare("crowded_share"), AsSize("loglik_se")}};
 }
 
 TableSchema BaselinesSchema() {
@@ -58,7 +62,8 @@ TableSchema BaselinesSchema() {
           .keys = {"corpus", "samples", "replicate"},
           .estimates = {{"hamming_test"}},
           .independent = {"corpus"},
-          .arms = {{"samples"}}};
+          .arms = {{"samples"}},
+          .rough = {AsShare("crowded_share")}};
 }
 
 Posts SplitPosts(TaskContext context, const SplitOptions& options, const BitMatrix& corpus) {

@@ -183,7 +183,10 @@ TableSchema RealDataSchema() {
           .estimates = {{.column = "loglik_test", .least_sd = 0.1}},
           .independent = {"data"},
           .arms = {{"method"}},
-          .invariants = {{"loglik_test", "the loss to a model without edges", 0.2, LossToNoEdges}}};
+          .invariants = {{"loglik_test", "the loss to a model without edges", 0.2, LossToNoEdges}},
+          .rough = {AsSize("edges", 2), AsSize("loglik_validation", 1.1), AsSize("loglik_se"),
+                    AsShare("converged")},
+          .exempt = {{{"setting", "loglik_basis"}, "they follow the model that was chosen"}}};
 }
 
 void PlanRealData(const Settings& settings, DataCatalog& catalog, Plan& plan) {

@@ -128,19 +128,22 @@ std::optional<double> ExcessOfFullModel(const TableRow& row) {
 }  // namespace
 
 TableSchema KnownGraphsSchema() {
-  return {.name = "selection",
-          .columns = {"graph", "variables", "samples", "method", "replicate", "true_edges", "edges",
-                      "precision", "recall", "false_share", "kl", "kl_se", "kl_basis", "converged"},
-          .keys = {"graph", "variables", "samples", "method", "replicate"},
-          .estimates = {{.column = "recall", .least_sd = 0.05},
-                        {.column = "false_share", .least_sd = 0.05},
-                        {.column = "kl", .least_sd = 1e-3},
-                        {.column = "kl", .least_sd = 0.02, .relative_above = 1e-3}},
-          .constants = {"true_edges"},
-          .independent = {"graph", "variables"},
-          .arms = {{"method"}},
-          .invariants = {{"kl", "the share by which the full model's KL exceeds d / 2N", 0.7,
-                          ExcessOfFullModel}}};
+  return {
+      .name = "selection",
+      .columns = {"graph", "variables", "samples", "method", "replicate", "true_edges", "edges",
+                  "precision", "recall", "false_share", "kl", "kl_se", "kl_basis", "converged"},
+      .keys = {"graph", "variables", "samples", "method", "replicate"},
+      .estimates = {{.column = "recall", .least_sd = 0.05},
+                    {.column = "false_share", .least_sd = 0.05},
+                    {.column = "kl", .least_sd = 1e-3},
+                    {.column = "kl", .least_sd = 0.02, .relative_above = 1e-3}},
+      .constants = {"true_edges"},
+      .independent = {"graph", "variables"},
+      .arms = {{"method"}},
+      .invariants = {{"kl", "the share by which the full model's KL exceeds d / 2N", 0.7,
+                      ExcessOfFullModel}},
+      .rough = {AsSize("edges", 2), AsShare("precision"), AsSize("kl_se"), AsShare("converged")},
+      .exempt = {{{"kl_basis"}, "it follows the graph that was chosen"}}};
 }
 
 void PlanKnownGraphs(const Settings& settings, Plan& plan) {
@@ -165,7 +168,8 @@ TableSchema IndependenceSchema() {
           .keys = {"variables", "samples", "column_mean", "method"},
           .estimates = {{"false_discovery_rate", "se", "trials", 0.2}},
           .constants = {"trials"},
-          .independent = {"variables", "samples", "column_mean"}};
+          .independent = {"variables", "samples", "column_mean"},
+          .rough = {AsSize("se")}};
 }
 
 void PlanIndependence(const Settings& settings, Plan& plan) {

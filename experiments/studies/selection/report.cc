@@ -43,9 +43,7 @@ Table WithSeconds(const Table& rows, const Table& timing,
                   const std::function<std::string(size_t row)>& task_of) {
   std::map<std::string, Cell> seconds;
   for (size_t r = 0; r < timing.size(); ++r) {
-    // CPU time is the steadier, but a task that came from the store has only its first wall time.
-    seconds[timing.Text(r, "task")] =
-        timing.At(r, timing.Number(r, "cached") == 0 ? "cpu_s" : "first_wall_s");
+    seconds[timing.Text(r, "task")] = timing.At(r, "first_cpu_s");
   }
   std::vector<std::string> columns = rows.columns();
   columns.emplace_back("seconds");
@@ -69,13 +67,7 @@ Table KnownGraphs(const Results& results) {
 
 Table Corpus(const Results& results) {
   const Table& all = results.tables.at("selection_data");
-  const Table first = all.Where({{"data", all.At(0, "data")}});
-  // A run folder may hold a model both before and after its last stage. That is the one to show.
-  Table rows(all.columns());
-  for (const Cell& method : first.Distinct("method")) {
-    const Table own = first.Where({{"method", method}});
-    rows.Append(own.Where({{"polished", Levels(own, "polished").back()}}));
-  }
+  const Table rows = all.Where({{"data", all.At(0, "data")}});
   return WithSeconds(rows, results.timing, [&](size_t r) {
     return fmt::format("selection/{}/r{}/{}", rows.Text(r, "data"), rows.Number(r, "replicate"),
                        rows.Text(r, "method"));
@@ -202,22 +194,12 @@ std::string ShownLikelihood(const Table& rows) {
   return fmt::format("{} ± {} (estimate)", value, Shown(rows, "loglik_se", 2));
 }
 
-// Version 0.1 fitted in a way of its own, and scored each model before and after persistent CD.
-bool PredatesTheSharedFit(const Table& real) {
-  return !real.Where({{"method", kFull.key}, {"polished", 0}}).empty();
-}
-
-Grid CorpusGrid(const Table& corpus, const Table& real) {
+Grid CorpusGrid(const Table& corpus) {
   Grid grid{{"Selector", "Edges", "Test log-likelihood", "Time"}};
-  if (PredatesTheSharedFit(real))
-    grid.header.emplace_back("Before persistent CD, which the time leaves out");
   for (const MethodStyle& method : kSelectors) {
     const Table own = RowsOf(corpus, method);
     grid.rows.push_back(
         {std::string(method.label), Shown(own, "edges", 0), ShownLikelihood(own), ShownTime(own)});
-    if (!PredatesTheSharedFit(real)) continue;
-    grid.rows.back().emplace_back(ShownLikelihood(
-        RowsOf(real, method).Where({{"data", corpus.At(0, "data")}, {"polished", 0}})));
   }
   return grid;
 }
@@ -297,20 +279,17 @@ Section ReportSection(const Results& results) {
     const Table failed = rows.Where({{"converged", 0}});
     return failed.size() - RowsOf(failed, kL1Ebic).size();
   };
-  const char* fits = PredatesTheSharedFit(real)
-                         ? "This run is of version 0.1, whose study had a fit of its own, so these "
-                           "are not the models of boltzlab fit."
-                         : "Each model is what boltzlab fit gives with that selector.";
   Section section{
       "selection",
       "Beyond the paper: which selector to use",
       {Paragraph{fmt::format(
            "The paper's test sees each pair alone, so in a chain a-b-c it also keeps a-c. "
            "Conditional CIF holds the other variables in the model, and L1-EBIC is the node-wise "
-           "lasso of R's IsingFit. {} L1-EBIC keeps its own estimates, and the default refits "
+           "lasso of R's IsingFit. Each model is what boltzlab fit gives with that selector. "
+           "L1-EBIC keeps its own estimates, and the default refits "
            "them. Of the {} models in the tables, {} had a fit or a score that did not converge, "
            "not counting unrefitted L1-EBIC.",
-           fits, known.size() + real.size(), unfinished(known) + unfinished(real))},
+           known.size() + real.size(), unfinished(known) + unfinished(real))},
        Heading{"Known graphs", "selection-graphs"}, EdgesFigure(known), CostsFigure(known),
        Paragraph{KnownSentence(known) + " By family:"}, FamilyGrid(Largest(known)),
        Heading{"False discovery rate", "selection-level"},
@@ -323,7 +302,7 @@ Section ReportSection(const Results& results) {
        Paragraph{CorpusSentence(corpus) +
                  " A fifth of the posts is held out. Log-likelihoods are in nats a row; an "
                  "estimate comes from annealing, and has the standard error of its ln Z."},
-       CorpusGrid(corpus, real)}};
+       CorpusGrid(corpus)}};
   if (corpus.Text(0, "data") == kSynthetic) {
     section.blocks.emplace_back(Paragraph{fmt::format(
         "There was no corpus, so that table is of a synthetic stand-in. {}", kHowToGetTheCorpus)});

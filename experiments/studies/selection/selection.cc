@@ -72,12 +72,7 @@ Study MakeStudy() {
        kOurs,
        Whole(1, 1e7, CpuSecondsEach(0.01)),
        {"30000"},
-       "steps of persistent CD for an RBM or vRBM on a benchmark set, rounded up to whole epochs"},
-      {"temperatures",
-       kOurs,
-       Whole(1, 100'000),
-       {"400", "40", "2000"},
-       "ignored: ln Z is found as `boltzlab score` finds it"}};
+       "steps of persistent CD for an RBM or vRBM on a benchmark set, rounded up to whole epochs"}};
   for (Setting& setting : settings) setting.key = "selection." + setting.key;
   return {.name = "selection",
           .settings = settings,

@@ -59,7 +59,7 @@ void Comparisons::MostlyPicks(const MethodStyle& method, const MethodStyle& triv
 }
 
 void Comparisons::FitsFewerModels(const MethodStyle& a, const MethodStyle& b) {
-  complete_ &= arm_.methods.Has("fits");
+  complete_ &= arm_.methods.At(0, "fits").is_number();
   if (!complete_) return;
   evidence_.push_back({fmt::format("models fitted by {} - by {}", a.label, b.label),
                        MomentsOf(Contrast(arm_.methods, "fits", "method", a.key, b.key)),

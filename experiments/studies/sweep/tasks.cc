@@ -76,10 +76,13 @@ TableSchema MethodsSchema(const std::string& name) {
                         {.column = "kl_true", .least_sd = kLeastSdOfKl},
                         {.column = "kl_true", .least_sd = kLeastSdOfKl, .baseline = "kl_best_vbm"},
                         {.column = "kl_sample", .least_sd = kLeastSdOfKl},
-                        {"non_pairwise"}},
+                        {"non_pairwise"},
+                        {.column = "converged", .least_sd = 0.5}},
+          .constants = {"fits"},
           .independent = {"variables"},
           .arms = {{"method"}, {"learner", "steps"}},
-          .companion = name + "_targets"};
+          .companion = name + "_targets",
+          .rough = {AsShare("converged")}};
 }
 
 TableSchema CurvesSchema(const std::string& name) {
