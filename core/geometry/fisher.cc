@@ -70,6 +70,33 @@ SquareMatrix FisherOfMixed(const Kernels& kernels, const StateTable& p, size_t o
   return fisher;
 }
 
+MixedSpectrum SpectrumOfMixed(const Kernels& kernels, const StateTable& p, size_t order) {
+  const size_t n = VariablesOf(p);
+  const StateTable eta = EtaFromP(kernels, p);
+  const std::vector<uint32_t> low = Subsets(n, 1, order);
+  const std::vector<uint32_t> high = Subsets(n, order + 1, n);
+  const SquareMatrix a = Inverse(ThetaBlock(eta, low));
+  // B is formed as a Schur complement, since inverting a block of FisherOfEta would lose half of
+  // the digits at n = 10. Each row of `cross` is a set's covariance with the low-order ones.
+  std::vector<std::vector<double>> cross;
+  for (const uint32_t set : high) {
+    std::vector<double>& row = cross.emplace_back();
+    for (const uint32_t other : low) row.push_back(eta[set | other] - eta[set] * eta[other]);
+  }
+  SquareMatrix b = ThetaBlock(eta, high);
+  for (size_t i = 0; i < high.size(); ++i) {
+    std::vector<double> solved(low.size());
+    for (size_t u = 0; u < low.size(); ++u) {
+      for (size_t v = 0; v < low.size(); ++v) solved[v] += cross[i][u] * a(u, v);
+    }
+    for (size_t j = 0; j <= i; ++j) {
+      b(i, j) -= std::inner_product(solved.begin(), solved.end(), cross[j].begin(), 0.0);
+      b(j, i) = b(i, j);
+    }
+  }
+  return {Eigenvalues(a), Eigenvalues(b)};
+}
+
 double FisherDistance(const SquareMatrix& fisher, const StateTable& a, const StateTable& b) {
   Require(a.size() == b.size(), "FisherDistance: tables of {} and {} states", a.size(), b.size());
   std::vector<double> difference;

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "core/geometry/coordinates.h"
 #include "core/geometry/matrix.h"
@@ -21,6 +22,14 @@ SquareMatrix FisherOfEta(const Kernels& kernels, const StateTable& p);
 
 // diag(A, B): A inverts the low-order block of FisherOfTheta, B the high-order one of FisherOfEta.
 SquareMatrix FisherOfMixed(const Kernels& kernels, const StateTable& p, size_t order);
+
+// The eigenvalues of its two blocks, each in rising order.
+struct MixedSpectrum {
+  std::vector<double> eta;
+  std::vector<double> theta;
+};
+
+MixedSpectrum SpectrumOfMixed(const Kernels& kernels, const StateTable& p, size_t order);
 
 // sqrt((a - b)' G (a - b)), for two tables in the coordinates of G.
 double FisherDistance(const SquareMatrix& fisher, const StateTable& a, const StateTable& b);

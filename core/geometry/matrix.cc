@@ -65,4 +65,11 @@ Eigensystem Decompose(const SquareMatrix& symmetric) {
           FromTransposed(solver.eigenvectors())};
 }
 
+std::vector<double> Eigenvalues(const SquareMatrix& symmetric) {
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(Transposed(symmetric),
+                                                              Eigen::EigenvaluesOnly);
+  Require(solver.info() == Eigen::Success, "Eigenvalues: the iteration did not converge");
+  return {solver.eigenvalues().begin(), solver.eigenvalues().end()};
+}
+
 }  // namespace boltzlab

@@ -43,6 +43,8 @@ struct Eigensystem {
 };
 
 Eigensystem Decompose(const SquareMatrix& symmetric);
+// The values alone, in a fraction of the time.
+std::vector<double> Eigenvalues(const SquareMatrix& symmetric);
 
 }  // namespace boltzlab
 

@@ -1,6 +1,8 @@
 #include "core/geometry/neighbourhood.h"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -19,9 +21,10 @@ double TraceOfProduct(const SquareMatrix& a, const SquareMatrix& b) {
 std::vector<double> AxisShares(const std::vector<double>& lambda) {
   constexpr double kStep = 0.25;
   constexpr int kHalfRange = 360;
+  const double largest = std::ranges::max(lambda);
   std::vector<double> shares(lambda.size());
   for (int node = -kHalfRange; node <= kHalfRange; ++node) {
-    const double t = std::exp(node * kStep) / lambda.back();
+    const double t = std::exp(node * kStep) / largest;
     double log_all = 0;
     for (const double value : lambda) log_all -= std::log1p(2 * t * value) / 2;
     for (size_t i = 0; i < lambda.size(); ++i) {
@@ -64,6 +67,19 @@ double KeptByProjection(const SquareMatrix& inverse_fisher, const SquareMatrix& 
 double KeptByTruncation(const SquareMatrix& fisher, const SquareMatrix& moments,
                         std::span<const size_t> kept) {
   return TraceOfProduct(fisher.Block(kept), moments.Block(kept));
+}
+
+KeptShares KeptBySubmanifolds(const MixedSpectrum& spectrum) {
+  std::vector<double> lambda = spectrum.eta;
+  lambda.insert(lambda.end(), spectrum.theta.begin(), spectrum.theta.end());
+  std::vector<double> shares = AxisShares(lambda);
+  const auto first_axes = [&] {
+    const std::span kept = std::span(shares).first(spectrum.eta.size());
+    return std::accumulate(kept.begin(), kept.end(), 0.0);
+  };
+  const double tailored = first_axes();
+  std::ranges::sort(shares, std::greater());
+  return {tailored, first_axes()};
 }
 
 }  // namespace boltzlab

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <span>
 
+#include "core/geometry/fisher.h"
 #include "core/geometry/matrix.h"
 
 namespace boltzlab {
@@ -25,6 +26,16 @@ double KeptByProjection(const SquareMatrix& inverse_fisher, const SquareMatrix& 
 // E[d_I' G_II d_I], as in the paper's Appendix D. It can exceed the whole distance.
 double KeptByTruncation(const SquareMatrix& fisher, const SquareMatrix& moments,
                         std::span<const size_t> kept);
+
+// Shares of the squared distance that projections keep, for neighbours uniform in surface area.
+struct KeptShares {
+  double tailored = 0;  // By the eta block of the mixed coordinates.
+  double best = 0;      // By the best of all submanifolds with as many dimensions.
+};
+
+// Near a point a submanifold is its tangent space, and by Ky Fan's maximum principle none keeps
+// more than that of the principal axes with the largest shares.
+KeptShares KeptBySubmanifolds(const MixedSpectrum& spectrum);
 
 }  // namespace boltzlab
 

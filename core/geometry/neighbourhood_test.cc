@@ -4,6 +4,7 @@
 #include <numbers>
 #include <vector>
 
+#include "core/base/random.h"
 #include "core/base/testing.h"
 
 namespace boltzlab {
@@ -59,6 +60,35 @@ TEST(Neighbourhood, InTheFisherMetricEveryCoordinateKeepsAnEqualShare) {
     // G_00 G_11 / (2 det G).
     EXPECT_NEAR(KeptByTruncation(fisher, moments, {&kept, 1}), 0.9, 1e-12);
   }
+}
+
+TEST(KeptBySubmanifolds, AgreesWithTheWholeMatrix) {
+  Rng rng(0);
+  const StateTable p = JeffreysDistribution(16, rng);
+  const SquareMatrix fisher = FisherOfMixed(Kernels::Best(), p, 1);
+  const KeptShares kept = KeptBySubmanifolds(SpectrumOfMixed(Kernels::Best(), p, 1));
+  EXPECT_NEAR(kept.tailored,
+              KeptByProjection(Inverse(fisher), SurfaceUniformMoments(fisher),
+                               std::vector<size_t>{0, 1, 2, 3}),
+              1e-9);
+}
+
+TEST(KeptBySubmanifolds, NoLineKeepsMoreThanTheBestAndOneKeepsAsMuch) {
+  const KeptShares kept = KeptBySubmanifolds({.eta = {1}, .theta = {9}});
+  double most = 0;
+  for (int degrees = 0; degrees < 180; ++degrees) {
+    // The metric diag(1, 9) in coordinates that are turned by this angle.
+    const double c = std::cos(degrees * std::numbers::pi / 180);
+    const double s = std::sin(degrees * std::numbers::pi / 180);
+    SquareMatrix turned(2);
+    turned(0, 0) = c * c + 9 * s * s;
+    turned(0, 1) = turned(1, 0) = 8 * c * s;
+    turned(1, 1) = s * s + 9 * c * c;
+    most = std::max(most, KeptByProjection(Inverse(turned), SurfaceUniformMoments(turned),
+                                           std::vector<size_t>{0}));
+  }
+  EXPECT_NEAR(kept.best, most, 1e-12);
+  EXPECT_LT(kept.tailored, 0.45);
 }
 
 }  // namespace

@@ -99,7 +99,9 @@ std::string Sentence(const Judgement& claim) {
       return fmt::format("Whether {} depends on {}: it does under {} of {} settings.", claim.gist,
                          FactorOf(claim), claim.counts.in_favour, claim.counts.tried);
     case Grade::kDoesNotHold:
-      return fmt::format("It is not the case that {}.", claim.gist);
+      return fmt::format(
+          "It is not the case that {}{}.", claim.gist,
+          claim.parts_that_fail.empty() ? "" : ": it fails for " + Listed(claim.parts_that_fail));
     case Grade::kUndecided:
       return fmt::format("This run cannot tell whether {}.", claim.gist);
     case Grade::kNotTested:

@@ -5,6 +5,7 @@
 
 #include "core/base/math.h"
 #include "core/bounds/estimator.h"
+#include "core/bounds/extremes.h"
 #include "experiments/studies/rademacher/rademacher.h"
 
 namespace boltzlab::rademacher {
@@ -144,6 +145,47 @@ Table AuditPaper(TaskContext context, const size_t& starts) {
         kLogLikelihood, {.k = 2, .B = 1}, 0);
   bound("theorem 1, log-likelihood, corrected", "R at k = 2, m = n = B = W = 1, x = 0, C = 5",
         kLogLikelihood, {2, 1, 1, 1, 5}, 0);
+  return table;
+}
+
+TableSchema ExtremesSchema() {
+  return {.name = "rademacher_extremes",
+          .columns = {"k", "m", "n", "W", "cd_lower", "se", "pairs", "cd_upper", "ll_lower",
+                      "ll_upper", "vc", "paper_bound"},
+          .keys = {"k", "m", "n", "W"},
+          .constants = {"cd_lower", "se", "pairs", "cd_upper", "ll_lower", "ll_upper", "vc",
+                        "paper_bound"}};
+}
+
+Table BoundExtremes(TaskContext context, const size_t& pairs) {
+  // Like the audit, these are fixed cases.
+  context.rng = Rng(0);
+  Table table(ExtremesSchema().columns);
+  const auto add = [&](const RbmFamily& family, size_t n, const Moments& cd_lower, double cd_upper,
+                       double ll_lower) {
+    // No VC dimension exceeds the number of possible rows, so this is Corollary 1 at its weakest.
+    const double vc = std::exp2(family.k);
+    table.Add({family.k, family.m, n, family.W, cd_lower.mean, cd_lower.se(), cd_lower.count,
+               cd_upper, ll_lower,
+               ProvedBound(kLogLikelihood, family, DataFreeQuantities(family.k, n)), vc,
+               PrintedBound(kMeanFieldCd, family, n, vc)});
+  };
+
+  std::vector<double> draws;
+  for (size_t pair = 0; pair < pairs; ++pair) {
+    std::vector<double> signs(kWideRows);
+    for (double& sign : signs) sign = context.rng.Uniform() < 0.5 ? 1 : -1;
+    const double first = WideMachineObjective(signs);
+    for (double& sign : signs) sign = -sign;
+    draws.push_back((first + WideMachineObjective(signs)) / 2);
+  }
+  // |CD(x)| is at most m W, and no complexity is negative.
+  add(kWideFamily, kWideRows, MomentsOf(draws), kWideFamily.m * kWideFamily.W, 0);
+
+  constexpr RbmFamily kSmallest{.W = 1};
+  const Interval cd = SmallestMachineComplexity(kSmallest.W);
+  add(kSmallest, 1, {cd.low, 0, 1}, cd.high,
+      Auditor(context, 1).Complexity(kLogLikelihood, kSmallest, OneRow(1, 1)));
   return table;
 }
 

@@ -95,10 +95,9 @@ std::vector<Audited> Statements() {
             .role = Role::kCentral,
             .place = "Corollary 1",
             .statement = "The CD-1 objective has R within the bound of Corollary 1",
-            .rule = std::string(kBoundRule) +
-                    " It holds at a size where our own proved bound is below it.",
+            .rule = "No exact case, measured point or constructed machine exceeds the bound.",
             .gist = "Corollary 1 bounds the complexity under CD-1",
-            .remarks = {{kHoldsInPart, "Its proof does not go through for any k."}}},
+            .mend = "with at least two visible units"},
            "corollary 1",
            "cd"}};
 }
@@ -153,28 +152,69 @@ Claim Evaluate(const Audited& audited, const Tables& tables) {
   return claim;
 }
 
-// A measured point cannot prove Corollary 1, but our own bound can, where it is the smaller.
-void AddProvedRange(const Results& results, Claim& corollary) {
+// For a bound from one side, which can settle a question in one direction only.
+Rule OnlyRefutes(const Rule& rule) {
+  return [=](const Interval& x) { return std::min(rule(x), Outcome::kUnclear); };
+}
+
+Rule OnlyProves(const Rule& rule) {
+  return [=](const Interval& x) { return std::max(rule(x), Outcome::kUnclear); };
+}
+
+std::string MachineIn(const Table& extremes, size_t r) {
+  return fmt::format("a machine of {} x {} units with W = {}", extremes.Text(r, "k"),
+                     extremes.Text(r, "m"), extremes.Text(r, "W"));
+}
+
+// The lower bound on R(CD), less `limit`.
+Measured CdLowerLess(const Table& extremes, size_t r, double limit) {
+  const double excess = extremes.Number(r, "cd_lower") - limit;
+  if (extremes.Number(r, "pairs") < 2) return excess;
+  return FromError(excess, extremes.Number(r, "se"), extremes.Number(r, "pairs"));
+}
+
+// Our own bound proves Corollary 1 wherever it is the smaller of the two.
+std::string WhereCorollaryIsProved(const Results& results) {
   const size_t k = results.settings.Count("rademacher.k");
   const size_t m = results.settings.Count("rademacher.m");
   const Table rows =
       results.tables.at("rademacher")
           .Where({{"class", "cd"}, {"data", kAnyData}, {"k", k}, {"m", m}, {"W", 1}});
-  double worst = 0;
   for (size_t r = 0; r < rows.size(); ++r) {
-    worst = std::max(worst, rows.Number(r, "proved_bound") / rows.Number(r, "paper_bound"));
+    if (rows.Number(r, "proved_bound") > rows.Number(r, "paper_bound")) return "";
   }
+  return fmt::format(" For {} x {} units with W = 1 it is true, as our own bound is below it.", k,
+                     m);
+}
+
+// The audit's cases have one visible unit. The constructed machines say whether that is all.
+void AddConstructedMachines(const Results& results, Claim& corollary) {
   std::vector<Evidence>& evidence = corollary.trials.at(0).evidence;
   for (Evidence& piece : evidence) {
     if (std::holds_alternative<double>(piece.value)) piece.part = "a single visible unit";
   }
-  evidence.push_back(
-      {"largest proved bound / printed bound, over n and VC", worst,
-       [](const Interval& ratio) { return std::max(AtMost(1)(ratio), Outcome::kUnclear); },
-       fmt::format("an ordinary machine ({} x {} units, W = 1)", k, m)});
+  // A measured point below the bound is no evidence for the correction, which has no proof.
+  for (Evidence& piece : corollary.mended) piece.rule = OnlyRefutes(piece.rule);
+  const Table& extremes = results.tables.at("rademacher_extremes");
+  for (size_t r = 0; r < extremes.size(); ++r) {
+    if (extremes.Number(r, "k") < 2) continue;
+    const double printed = extremes.Number(r, "paper_bound");
+    Evidence excess{fmt::format("lower bound on R - the paper's {:.0f} at VC = {}, for {}", printed,
+                                extremes.Text(r, "vc"), MachineIn(extremes, r)),
+                    CdLowerLess(extremes, r, printed), AtMost(0)};
+    if (excess.rule(IntervalOf(excess.value, 0.05)) == Outcome::kFails) {
+      excess.part = MachineIn(extremes, r);
+      corollary.remarks[Grade::kDoesNotHold] =
+          fmt::format("For {}, R is at least {:.0f}, and the bound at most {:.0f}.{}", excess.part,
+                      extremes.Number(r, "cd_lower"), printed, WhereCorollaryIsProved(results));
+    }
+    evidence.push_back(excess);
+    excess.rule = OnlyRefutes(excess.rule);
+    corollary.mended.push_back(excess);
+  }
 }
 
-Claim CdRaisesComplexity(const Table& paired) {
+Claim CdRaisesComplexity(const Table& extremes) {
   Claim claim{
       .id = "B11",
       .paper = kZhang,
@@ -183,21 +223,22 @@ Claim CdRaisesComplexity(const Table& paired) {
       .statement = "CD-1 raises the Rademacher complexity",
       .paper_value = "CD - LL > 0",
       .rule =
-          "On the same rows and signs, the complexity of the CD-1 objective less that of the "
-          "log-likelihood is above 0. Each radius W is a setting. The paper compares two upper "
-          "bounds, which says nothing of the quantities themselves; both of ours are lower "
-          "estimates, so this is evidence and not proof.",
-      .gist = "CD-1 raises the complexity"};
-  for (const double radius : Levels(paired, "W")) {
-    Trial& trial = claim.trials.emplace_back(
-        Trial{{{"the size of the weights", fmt::format("W = {}", radius)}}});
-    const Table rows = paired.Where({{"W", radius}});
-    for (size_t r = 0; r < rows.size(); ++r) {
-      trial.evidence.push_back(
-          {fmt::format("CD - LL on {}, n = {}", rows.Text(r, "data"), rows.Text(r, "n")),
-           FromError(rows.Number(r, "cd_minus_ll"), rows.Number(r, "se"), rows.Number(r, "pairs")),
-           Above(0)});
-    }
+          "It holds for a machine if a lower bound on the complexity of the CD-1 objective is "
+          "above an upper bound on that of the log-likelihood, and fails if it is the other "
+          "way round. Two upper bounds, which the paper compares, order nothing, and nor do "
+          "two measured values.",
+      .trials = {Trial()},
+      .gist = "CD-1 raises the complexity",
+      .proof = "docs/rademacher.md#does-cd-1-raise-the-complexity"};
+  for (size_t r = 0; r < extremes.size(); ++r) {
+    const std::string machine = MachineIn(extremes, r);
+    const double at_most = extremes.Number(r, "cd_upper") - extremes.Number(r, "ll_lower");
+    claim.trials[0].evidence.push_back(
+        at_most <= 0 ? Evidence{"upper bound on CD - lower bound on LL, for " + machine, at_most,
+                                Above(0), machine}
+                     : Evidence{"lower bound on CD - upper bound on LL, for " + machine,
+                                CdLowerLess(extremes, r, extremes.Number(r, "ll_upper")),
+                                OnlyProves(Above(0)), machine});
   }
   return claim;
 }
@@ -207,8 +248,8 @@ Claim CdRaisesComplexity(const Table& paired) {
 std::vector<Claim> Claims(const Results& results) {
   std::vector<Claim> claims;
   for (const Audited& audited : Statements()) claims.push_back(Evaluate(audited, results.tables));
-  AddProvedRange(results, claims.back());
-  claims.push_back(CdRaisesComplexity(results.tables.at("rademacher_paired")));
+  AddConstructedMachines(results, claims.back());
+  claims.push_back(CdRaisesComplexity(results.tables.at("rademacher_extremes")));
   return claims;
 }
 

@@ -25,7 +25,8 @@ TableSchema BoundsSchema() {
           .keys = {"class", "data", "k", "m", "n", "B", "W", "C", "vc"},
           .estimates = {{"estimate", "se", "pairs"}},
           .constants = {"paper_bound", "proved_bound", "pairs"},
-          .independent = {"data", "k", "n"}};
+          .independent = {"data", "k", "n"},
+          .rough = {AsSize("se")}};
 }
 
 TableSchema PairedSchema() {
@@ -34,7 +35,8 @@ TableSchema PairedSchema() {
           .keys = {"data", "k", "m", "n", "W"},
           .estimates = {{"cd_minus_ll", "se", "pairs"}},
           .constants = {"pairs"},
-          .independent = {"data", "k", "n"}};
+          .independent = {"data", "k", "n"},
+          .rough = {AsSize("ll", 1.5), AsSize("se")}};
 }
 
 struct Member {
@@ -249,6 +251,11 @@ void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   constexpr size_t kAuditStarts = 16;
   plan.Output("rademacher", "rademacher_audit",
               {plan.Add({"rademacher/audit", "rademacher/audit", 0.05}, AuditPaper, kAuditStarts)});
+  // So many pairs already give that mean to four digits.
+  constexpr size_t kMostWidePairs = 40;
+  plan.Output("rademacher", "rademacher_extremes",
+              {plan.Add({"rademacher/extremes", "rademacher/extremes", 0.3}, BoundExtremes,
+                        std::min(pairs, kMostWidePairs))});
 }
 
 }  // namespace
@@ -300,7 +307,7 @@ Study MakeStudy() {
             {"4", "2"},
             "starts of each of three kinds in the search for a supremum"},
            {"rademacher.steps", kOurs, Whole(1, 1e5), {"100"}, "the most steps from each start"}},
-      .tables = {BoundsSchema(), PairedSchema(), AuditSchema()},
+      .tables = {BoundsSchema(), PairedSchema(), AuditSchema(), ExtremesSchema()},
       .plan = PlanTasks,
       .claims = Claims,
       .headline = Headline,

@@ -26,6 +26,11 @@ inline constexpr std::string_view kFairData = "bernoulli-0.5";
 TableSchema AuditSchema();
 Table AuditPaper(TaskContext context, const size_t& starts);
 
+// Both sides of R(CD) and of R(LL) for the families of core/bounds/extremes.h. The lower bound on
+// the wide one is a mean over that many pairs of signs.
+TableSchema ExtremesSchema();
+Table BoundExtremes(TaskContext context, const size_t& pairs);
+
 std::vector<Claim> Claims(const Results& results);
 std::vector<Block> Headline(const Results& results);
 Section ReportSection(const Results& results);

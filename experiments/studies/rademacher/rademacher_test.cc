@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "experiments/claims/wording.h"
 #include "experiments/studies/testing.h"
 
 namespace boltzlab::rademacher {
@@ -71,6 +72,7 @@ TEST(RademacherClaims, EachFollowsItsCasesAndItsMeasuredPoints) {
   sound = Edited(sound, "rademacher", "se", [](RowView) { return 0; });
   sound =
       Edited(sound, "rademacher", "estimate", [](RowView row) { return row["paper_bound"] / 2; });
+  sound = Edited(sound, "rademacher_extremes", "cd_lower", [](RowView) { return 0; });
   const std::vector<Cell> subjects = sound.tables.at("rademacher_audit").Distinct("subject");
   constexpr size_t kStatements = 10;
   for (size_t s = 0; s < kStatements; ++s) {
@@ -100,24 +102,56 @@ TEST(RademacherClaims, SmallCorrectionsAreTestedAndRealErrorsAreNotExcused) {
   for (const char* id : {"B4", "B5", "B6", "B8"})
     EXPECT_EQ(GradeOf(Claims(run), id), "does not hold");
   EXPECT_EQ(GradeOf(Claims(run), "B9"), "holds");
-  EXPECT_EQ(GradeOf(Claims(run), "B10"), "holds in part");
-  Results broken =
+  const Results broken =
       Edited(run, "rademacher_audit", "value", [](RowView row) { return row["value"] + 2; });
-  broken = Edited(broken, "rademacher", "proved_bound", [](RowView) { return 1000; });
-  for (const char* id : {"B1", "B2", "B7", "B10"})
-    EXPECT_EQ(GradeOf(Claims(broken), id), "does not hold");
+  for (const char* id : {"B1", "B2", "B7"}) EXPECT_EQ(GradeOf(Claims(broken), id), "does not hold");
 }
 
-TEST(RademacherClaims, B11FollowsThePairedDifferences) {
-  const Results run = Edited(SmallRun(2), "rademacher_paired", "se", [](RowView) { return 0.001; });
-  const auto verdict = [&](double at_one, double elsewhere) {
-    const auto gap = [&](RowView row) { return row.Is("W", 1) ? at_one : elsewhere; };
-    return VerdictOf(Claims(Edited(run, "rademacher_paired", "cd_minus_ll", gap)), "B11");
-  };
-  EXPECT_EQ(verdict(1, 1), "reproduced");
-  EXPECT_EQ(verdict(-1, -1), "not reproduced");
-  EXPECT_EQ(verdict(-1, 1), "depends on settings");
-  EXPECT_EQ(verdict(0, 0), "inconclusive");
+// The expected values are from NumPy, with 40 pairs for the mean.
+TEST(Rademacher, TheExtremesGiveTheKnownBounds) {
+  const Table rows = BoundExtremes({Kernels::Best(), Rng(1)}, 10);
+  EXPECT_NEAR(rows.Number(0, "cd_lower"), 44183, 4 * std::hypot(rows.Number(0, "se"), 2));
+  EXPECT_LT(rows.Number(0, "se"), 10);
+  EXPECT_NEAR(rows.Number(0, "paper_bound"), 34131.14, 0.01);
+  EXPECT_NEAR(rows.Number(0, "ll_upper"), 23665.56, 0.01);
+  EXPECT_NEAR(rows.Number(1, "cd_lower"), 0.206630, 1e-6);
+  EXPECT_NEAR(rows.Number(1, "ll_lower"), 0.235308, 1e-6);
+}
+
+Results WithExtreme(const Results& run, double k, const char* column, double value) {
+  return Edited(run, "rademacher_extremes", column,
+                [&](RowView row) { return row.Is("k", k) ? value : row[column]; });
+}
+
+TEST(RademacherClaims, B10FallsOnlyToAMachineWithSeveralVisibleUnits) {
+  using testing::HasSubstr;
+  const Results run = SmallRun(4);
+  const Judgement refuted = Judged(Claims(run), "B10");
+  EXPECT_EQ(refuted.grade, Grade::kDoesNotHold);
+  EXPECT_THAT(Conclusion(kZhang, {&refuted, 1})[0], HasSubstr("10 x 2048 units"));
+  EXPECT_THAT(Finding(refuted), HasSubstr("10 x 4 units with W = 1 it is true"));
+  const Results unproved = Edited(run, "rademacher", "proved_bound", [](RowView) { return 1e3; });
+  EXPECT_THAT(Finding(Judged(Claims(unproved), "B10")), testing::Not(HasSubstr("it is true")));
+  EXPECT_EQ(GradeOf(Claims(WithExtreme(run, 10, "cd_lower", 30'000)), "B10"), "undecided");
+}
+
+TEST(RademacherClaims, WithoutTheExtremesNeitherB10NorB11IsDecided) {
+  Results run = SmallRun(2);
+  run.tables["rademacher_extremes"] = Table(ExtremesSchema().columns);
+  EXPECT_EQ(GradeOf(Claims(run), "B10"), "undecided");
+  EXPECT_EQ(GradeOf(Claims(run), "B11"), "not tested");
+}
+
+TEST(RademacherClaims, B11NeedsALowerBoundAboveAnUpperOne) {
+  const Results run = SmallRun(4);
+  const auto grade = [](const Results& results) { return GradeOf(Claims(results), "B11"); };
+  EXPECT_EQ(grade(run), "holds in part");
+  EXPECT_EQ(grade(Edited(run, "rademacher_paired", "cd_minus_ll", [](RowView) { return 9; })),
+            "holds in part");
+  const Results overlapping = WithExtreme(run, 1, "ll_lower", 0);
+  EXPECT_EQ(grade(WithExtreme(overlapping, 10, "ll_upper", 50'000)), "undecided");
+  EXPECT_EQ(grade(WithExtreme(overlapping, 1, "ll_upper", 0.1)), "holds");
+  EXPECT_EQ(grade(WithExtreme(run, 10, "ll_lower", 1e6)), "does not hold");
 }
 
 }  // namespace

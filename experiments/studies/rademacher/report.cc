@@ -137,8 +137,8 @@ Figure PairedFigure(const Results& results) {
          Along(paired.Where({{"data", kFairData}, {"W", radius}}), "n", PercentAbove)});
   }
   return {"rademacher_paired",
-          "Does CD-1 raise the complexity? Paired differences on the same rows and signs, without "
-          "biases, with 95% bands.",
+          "Measured differences on the same rows and signs, without biases, with 95% bands. Both "
+          "sides are lower estimates, so no grade rests on them.",
           {by_radius, by_rows}};
 }
 
@@ -170,8 +170,22 @@ std::string CdRange(const Table& paired) {
   }
   const auto [least, most] = std::ranges::minmax(percents);
   return fmt::format(
-      "The complexity of CD-1 differs from the log-likelihood's by {:+.1f}% to {:+.1f}%.", least,
-      most);
+      "The measured complexity of CD-1 differs from the log-likelihood's by {:+.1f}% to {:+.1f}%.",
+      least, most);
+}
+
+Grid ExtremesGrid(const Table& extremes) {
+  Grid grid{{"k", "m", "n", "W", "R(CD)", "R(LL)", "Corollary 1 at its largest"}};
+  for (size_t r = 0; r < extremes.size(); ++r) {
+    const auto range = [&](const char* lower, const char* upper) {
+      return fmt::format("{:.6g} to {:.6g}", extremes.Number(r, lower), extremes.Number(r, upper));
+    };
+    grid.rows.push_back({extremes.Text(r, "k"), extremes.Text(r, "m"), extremes.Text(r, "n"),
+                         extremes.Text(r, "W"), range("cd_lower", "cd_upper"),
+                         range("ll_lower", "ll_upper"),
+                         fmt::format("{:.6g}", extremes.Number(r, "paper_bound"))});
+  }
+  return grid;
 }
 
 }  // namespace
@@ -202,14 +216,18 @@ Section ReportSection(const Results& results) {
       "the corrected bounds and their proofs (docs/rademacher.md) are this project's own and have "
       "not been peer reviewed.",
       {AgainstRows(results), AgainstSizes(results), PairedFigure(results),
-       Details{"The exact cases", "", {cases}}},
+       Details{"The exact cases", "", {cases}},
+       Details{"Machines with a bound on each side",
+               "",
+               {ExtremesGrid(results.tables.at("rademacher_extremes"))}}},
       Headline(results)}
       .ToSection();
 }
 
 Figure Emblem(const Results& results) {
   return {"summary_zhang",
-          "Above zero, CD-1 has a higher Rademacher complexity R than the log-likelihood (LL).",
+          "Above zero, the measured Rademacher complexity of CD-1 is higher than that of the "
+          "log-likelihood (LL). Both are lower estimates, for a small machine.",
           {PairedFigure(results).panels[0]},
           1};
 }

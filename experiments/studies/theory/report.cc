@@ -29,31 +29,38 @@ Claim IdentityClaim(const Identity& identity, const Table& errors) {
           {{.evidence = {worst}}}};
 }
 
-constexpr const char* kOptimalityRule =
-    "On every distribution, they keep at least as much of the squared distance as any other choice "
-    "of as many mixed coordinates. Each way of making neighbours uniform is a setting.";
-
-// `distance` is "projected" or "truncated".
-std::vector<Trial> OptimalityTrials(const Table& optimality, const char* distance) {
+// By how much the share in `column` exceeds that in `rival`, at the least, and 0 for a tie.
+double LeastMargin(const Table& rows, const char* column, const char* rival) {
   constexpr double kRounding = 1e-9;
-  std::vector<Trial> trials;
+  const double least = std::ranges::min(Minus(rows.Numbers(column), rows.Numbers(rival)));
+  return std::abs(least) < kRounding ? 0 : least;
+}
+
+Claim TruncationClaim(const Table& optimality) {
+  Claim claim{
+      "P11",
+      kZhao,
+      Role::kSupporting,
+      "Appendix D",
+      "The tailored coordinates also keep the most when the metric is truncated, as in the proof",
+      "margin >= 0",
+      "On every distribution, they keep at least as much of the squared distance as any other "
+      "choice of as many mixed coordinates. Each way of making neighbours uniform is a setting."};
   for (const auto& [neighbours, level] :
        {std::pair("surface", "uniform on the ellipsoid's surface"),
         {"fisher", "uniform in the Fisher metric"}}) {
-    Trial& trial = trials.emplace_back(Trial{{{"how the neighbours are spread", level}}});
+    Trial& trial = claim.trials.emplace_back(Trial{{{"how the neighbours are spread", level}}});
     for (const double n : Levels(optimality, "variables")) {
-      const Table rows =
-          optimality.Where({{"variables", n}, {"neighbours", neighbours}, {"distance", distance}});
-      const double least =
-          std::ranges::min(Minus(rows.Numbers("tailored"), rows.Numbers("best_other")));
+      const Table rows = optimality.Where(
+          {{"variables", n}, {"neighbours", neighbours}, {"distance", "truncated"}});
       trial.evidence.push_back({fmt::format("least margin over the best other choice, n = {}", n),
-                                std::abs(least) < kRounding ? 0 : least, AtLeast(0)});
+                                LeastMargin(rows, "tailored", "best_other"), AtLeast(0)});
     }
   }
-  return trials;
+  return claim;
 }
 
-Claim OptimalityClaim(const Table& optimality) {
+Claim OptimalityClaim(const Table& submanifolds) {
   Claim claim{
       .id = "P10",
       .paper = kZhao,
@@ -61,30 +68,40 @@ Claim OptimalityClaim(const Table& optimality) {
       .place = "Proposition 3.1",
       .statement = "The tailored coordinates keep the most expected Fisher distance",
       .paper_value = "margin >= 0",
-      .rule = std::string(kOptimalityRule) + " The distance is that between the projections.",
-      .trials = OptimalityTrials(optimality, "projected"),
-      .gist = "the low-order coordinates keep the most expected Fisher distance"};
-  const auto is_tie = [](const Evidence& piece) { return std::get<double>(piece.value) == 0; };
-  if (std::ranges::all_of(claim.trials.back().evidence, is_tie)) {
-    claim.remarks[Grade::kHolds] =
-        "Appendix D spreads the neighbours over the ellipsoid's surface. Spread evenly in the "
-        "Fisher metric, they make every choice tie.";
+      .rule =
+          "On every distribution, their projection keeps as much of the squared distance as "
+          "that onto the best submanifold of as many dimensions. Neighbours are uniform on "
+          "the ellipsoid's surface, as in Appendix D.",
+      .trials = {Trial()},
+      .gist = "the low-order coordinates of n variables keep the most expected Fisher distance"};
+  for (const double n : Levels(submanifolds, "variables")) {
+    const Table rows = submanifolds.Where({{"variables", n}});
+    const double margin = LeastMargin(rows, "tailored", "best");
+    claim.trials[0].evidence.push_back(
+        {fmt::format("least margin over the best submanifold, n = {}", n), margin, AtLeast(0),
+         fmt::format("n = {}", n)});
+    if (margin >= 0) continue;
+    const Draws gaps = Minus(rows.Numbers("least_of_a"), rows.Numbers("largest_of_b"));
+    claim.remarks[Grade::kHoldsInPart] = claim.remarks[Grade::kDoesNotHold] = fmt::format(
+        "At n = {}, an eigenvalue of B exceeds one of A on {} of {} targets, and the best "
+        "submanifold keeps up to {:.2g} more of the squared distance.",
+        n, std::ranges::count_if(gaps, [](double gap) { return gap < 0; }), gaps.size(), -margin);
   }
   return claim;
 }
 
 // It is Proposition 3.1 at the order of a VBM, once the VBM is known to have those coordinates.
-Claim CorollaryClaim(const Table& optimality, const Claim& vbm_is_tailored) {
-  Claim claim{"P15",
-              kZhao,
-              Role::kSupporting,
-              "Corollary 4.1",
-              "The VBM is the submanifold of its size that keeps the most expected distance",
-              "margin >= 0",
-              fmt::format("A fitted VBM has the tailored coordinates of order {} ({}). {}", kOrder,
-                          vbm_is_tailored.id, kOptimalityRule),
-              OptimalityTrials(optimality, "projected")};
-  for (Trial& trial : claim.trials) trial.evidence.push_back(vbm_is_tailored.trials[0].evidence[0]);
+Claim CorollaryClaim(Claim claim, const Claim& vbm_is_tailored) {
+  claim.id = "P15";
+  claim.role = Role::kSupporting;
+  claim.place = "Corollary 4.1";
+  claim.statement = "The VBM is the submanifold of its size that keeps the most expected distance";
+  claim.rule = fmt::format("A fitted VBM has the tailored coordinates of order {} ({}). {}", kOrder,
+                           vbm_is_tailored.id, claim.rule);
+  std::vector<Evidence>& evidence = claim.trials[0].evidence;
+  for (const Evidence& size : std::vector(evidence)) {
+    evidence.emplace_back(vbm_is_tailored.trials[0].evidence[0]).part = size.part;
+  }
   return claim;
 }
 
@@ -200,6 +217,18 @@ Grid OptimalityGrid(const Table& optimality) {
   return grid;
 }
 
+Grid SubmanifoldsGrid(const Table& rows) {
+  Grid grid{{"n", "Target", "Least eigenvalue of A", "Largest of B", "Tailored", "Best of all"}};
+  for (size_t r = 0; r < rows.size(); ++r) {
+    grid.rows.push_back({rows.Text(r, "variables"), rows.Text(r, "target"),
+                         fmt::format("{:.4f}", rows.Number(r, "least_of_a")),
+                         fmt::format("{:.4f}", rows.Number(r, "largest_of_b")),
+                         fmt::format("{:.9f}", rows.Number(r, "tailored")),
+                         fmt::format("{:.9f}", rows.Number(r, "best"))});
+  }
+  return grid;
+}
+
 }  // namespace
 
 std::vector<Claim> Claims(const Results& results) {
@@ -207,12 +236,9 @@ std::vector<Claim> Claims(const Results& results) {
   for (const Identity& identity : Identities()) {
     claims.push_back(IdentityClaim(identity, results.tables.at("theory")));
   }
-  const Table& optimality = results.tables.at("theory_optimality");
-  claims.push_back(OptimalityClaim(optimality));
-  claims.push_back(
-      {"P11", kZhao, Role::kSupporting, "Appendix D",
-       "The tailored coordinates also keep the most when the metric is truncated, as in the proof",
-       "margin >= 0", kOptimalityRule, OptimalityTrials(optimality, "truncated")});
+  const Claim optimality = OptimalityClaim(results.tables.at("theory_submanifolds"));
+  claims.push_back(optimality);
+  claims.push_back(TruncationClaim(results.tables.at("theory_optimality")));
   claims.push_back(VanishingClaim(results.tables.at("theory_vanishing")));
   std::ranges::copy(TestClaims(results.tables.at("theory_level")), std::back_inserter(claims));
   claims.push_back(CorollaryClaim(optimality, *std::ranges::find(claims, "P6", &Claim::id)));
@@ -234,18 +260,18 @@ Section ReportSection(const Results& results) {
   return Article{
       "theory",
       "The first paper's theory, by number",
-      "Of all choices of as many coordinates, the low-order ones keep the most expected Fisher "
-      "distance, and a Boltzmann machine is the model that keeps just those. An edge's confidence "
-      "can be tested against chi-square.",
-      "We checked each identity on random distributions, and held the low-order coordinates "
-      "against "
-      "every other choice. Proposition 3.1 does not say in which sense its neighbours are uniform, "
-      "so we tried two: on the ellipsoid's surface, and in the Fisher metric. \"Projected\" is the "
-      "distance between the projections, in their own metric. \"Truncated\" keeps a block of the "
-      "whole metric, as Appendix D does, and can exceed the whole distance. The table gives the "
-      "mean "
-      "share of the squared distance that is kept.",
-      {OptimalityGrid(results.tables.at("theory_optimality")),
+      "Of all submanifolds of as many dimensions, that of the low-order coordinates keeps the most "
+      "expected Fisher distance, and a Boltzmann machine is the model that keeps just those. An "
+      "edge's confidence can be tested against chi-square.",
+      "We checked each identity on random distributions. The first table holds the low-order "
+      "coordinates against the best of all submanifolds, which follows from the eigenvalues of the "
+      "Fisher matrix's blocks A and B. The second holds them against every other choice of "
+      "coordinates, with neighbours uniform on the ellipsoid's surface, as in Appendix D, or in "
+      "the Fisher metric. \"Projected\" is the distance between the projections, in their own "
+      "metric. \"Truncated\" keeps a block of the whole metric, as Appendix D does, and can exceed "
+      "the whole distance. Both tables give the share of the squared distance that is kept.",
+      {SubmanifoldsGrid(results.tables.at("theory_submanifolds")),
+       OptimalityGrid(results.tables.at("theory_optimality")),
        ProjectionFigure(results.tables.at("theory_projection")),
        ChecksFigure(results.tables.at("theory_vanishing"), results.tables.at("theory_level"))},
       Headline(results)}

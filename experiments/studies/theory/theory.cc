@@ -28,7 +28,8 @@ TableSchema IdentitySchema() {
       .name = "theory",
       .columns = {"claim", "variables", "replicate", "error"},
       .keys = {"claim", "variables", "replicate"},
-      .invariants = {{"error", "the error over the identity's tolerance", 1, ErrorInTolerances}}};
+      .invariants = {{"error", "the error over the identity's tolerance", 1, ErrorInTolerances}},
+      .rough = {AsSize("error")}};
 }
 
 TableSchema OptimalitySchema() {
@@ -36,8 +37,15 @@ TableSchema OptimalitySchema() {
           .columns = {"variables", "neighbours", "distance", "replicate", "tailored", "best_other",
                       "choices"},
           .keys = {"variables", "neighbours", "distance", "replicate"},
-          .estimates = {{"tailored"}},
+          .estimates = {{"tailored"}, {"best_other"}},
           .constants = {"choices"}};
+}
+
+TableSchema SubmanifoldsSchema() {
+  return {.name = "theory_submanifolds",
+          .columns = {"variables", "target", "least_of_a", "largest_of_b", "tailored", "best"},
+          .keys = {"variables", "target"},
+          .constants = {"least_of_a", "largest_of_b", "tailored", "best"}};
 }
 
 TableSchema VanishingSchema() {
@@ -60,7 +68,7 @@ TableSchema ProjectionSchema() {
   return {.name = "theory_projection",
           .columns = {"iteration", "replicate", "before", "after"},
           .keys = {"iteration", "replicate"},
-          .estimates = {{"after"}},
+          .estimates = {{"before"}, {"after"}},
           .invariants = {{"after", "the rise in a projection", 1e-9,
                           [](const TableRow& row) { return row["after"] - row["before"]; }}}};
 }
@@ -116,6 +124,22 @@ Table CompareChoices(TaskContext context, const Trial& trial) {
                    *std::max_element(kept.begin() + 1, kept.end()), choices.size()});
       }
     }
+  }
+  return table;
+}
+
+// Proposition 3.1 as it is stated, against every submanifold. Target 0 is the uniform distribution.
+// The targets are fixed cases, so they do not follow the run's seed.
+Table CompareSubmanifolds(TaskContext context, const Trial& trial) {
+  Table table(SubmanifoldsSchema().columns);
+  for (const size_t n : trial.sizes) {
+    Rng rng = Rng(trial.replicate).Fork(n);
+    const StateTable p = trial.replicate == 0 ? StateTable(size_t{1} << n, 1 / std::exp2(n))
+                                              : DrawInteriorDistribution(n, rng);
+    const MixedSpectrum spectrum = SpectrumOfMixed(context.kernels, p, kOrder);
+    const KeptShares kept = KeptBySubmanifolds(spectrum);
+    table.Add({n, trial.replicate == 0 ? "uniform" : fmt::format("jeffreys {}", trial.replicate),
+               spectrum.eta.front(), spectrum.theta.back(), kept.tailored, kept.best});
   }
   return table;
 }
@@ -193,6 +217,17 @@ void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
   add(VanishingSchema(), ShrinkEpsilon, "theory.sparse_variables", 0.001);
   add(LevelSchema(), TestIndependentPairs, "theory.samples", 0.01);
   add(ProjectionSchema(), TraceProjection, "theory.projection_variables", 0.01);
+
+  constexpr size_t kPaperVariables = 10;      // Of the paper's experiments in section V.
+  constexpr size_t kReplicatesPerTarget = 4;  // A target of that size is much the dearer.
+  std::vector<size_t> sizes = settings.Counts("theory.choice_variables");
+  sizes.push_back(kPaperVariables);
+  std::vector<Task<Table>> parts;
+  for (size_t t = 0; t < DivideUp(settings.Count("theory.replicates"), kReplicatesPerTarget); ++t) {
+    const std::string unit = fmt::format("theory/submanifolds{}", t);
+    parts.push_back(plan.Add({unit, unit, 0.4}, CompareSubmanifolds, {t, sizes}));
+  }
+  plan.Output("theory", SubmanifoldsSchema().name, parts);
 }
 
 }  // namespace
@@ -233,8 +268,8 @@ Study MakeStudy() {
                 Whole(2, 14, BytesPerState(128)),
                 {"5", "4"},
                 "visible units in the traced runs of iterative projection, which have 2 hidden"}},
-          .tables = {IdentitySchema(), OptimalitySchema(), VanishingSchema(), LevelSchema(),
-                     ProjectionSchema()},
+          .tables = {IdentitySchema(), OptimalitySchema(), SubmanifoldsSchema(), VanishingSchema(),
+                     LevelSchema(), ProjectionSchema()},
           .plan = PlanTasks,
           .claims = Claims,
           .headline = Headline,

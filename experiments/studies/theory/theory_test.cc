@@ -8,7 +8,10 @@
 namespace boltzlab::theory {
 namespace {
 
-Results SmallRun() { return RunStudy(MakeStudy(), Profile::kSmoke); }
+const Results& SmallRun() {
+  static const Results run = RunStudy(MakeStudy(), Profile::kSmoke);
+  return run;
+}
 
 TEST(Theory, EveryChoiceKeepsTheSameShareInTheFisherMetric) {
   const Table rows = SmallRun()
@@ -24,7 +27,7 @@ TEST(Theory, AlgorithmOneHasHalfItsNominalLevel) {
 }
 
 TEST(TheoryClaims, EachIdentityHoldsAndOneBadCaseRefutesIt) {
-  const Results run = SmallRun();
+  const Results& run = SmallRun();
   for (const Identity& identity : Identities()) {
     EXPECT_EQ(VerdictOf(Claims(run), identity.id), "reproduced");
     const Results bad = Edited(run, "theory", "error", [&](RowView row) {
@@ -35,23 +38,47 @@ TEST(TheoryClaims, EachIdentityHoldsAndOneBadCaseRefutesIt) {
   }
 }
 
-TEST(TheoryClaims, OptimalityFollowsTheMargins) {
-  const Results run = SmallRun();
-  for (const auto& [id, distance] :
-       {std::pair("P10", "projected"), {"P11", "truncated"}, {"P15", "projected"}}) {
-    const auto verdict = [&, id = id, distance = distance](double surface, double fisher) {
-      const auto rival = [&](RowView row) {
-        return row["tailored"] - (!row.Is("distance", distance)     ? 0
-                                  : row.Is("neighbours", "surface") ? surface
-                                                                    : fisher);
+// The expected values are from NumPy, with the covariance of all 1,023 monomials written out.
+TEST(Theory, AnotherSubmanifoldBeatsTheTailoredOneAtTenVariables) {
+  const Table row =
+      SmallRun().tables.at("theory_submanifolds").Where({{"variables", 10}, {"target", "uniform"}});
+  EXPECT_NEAR(row.Number(0, "least_of_a"), 0.70099339, 1e-8);
+  EXPECT_NEAR(row.Number(0, "largest_of_b"), 0.74395029, 1e-8);
+  EXPECT_NEAR(row.Number(0, "tailored"), 0.05467597936, 1e-10);
+  EXPECT_NEAR(row.Number(0, "best") - row.Number(0, "tailored"), 3.81339e-8, 1e-12);
+}
+
+TEST(TheoryClaims, P10AndP15FollowTheBestSubmanifoldAtEachSize) {
+  for (const char* id : {"P10", "P15"}) {
+    const auto grade = [&](double at_three, double at_ten) {
+      const auto best = [&](RowView row) {
+        return row["tailored"] + (row.Is("variables", 3) ? at_three : at_ten);
       };
-      return VerdictOf(Claims(Edited(run, "theory_optimality", "best_other", rival)), id);
+      return GradeOf(Claims(Edited(SmallRun(), "theory_submanifolds", "best", best)), id);
     };
-    EXPECT_EQ(verdict(0.1, 0.1), "reproduced");
-    EXPECT_EQ(verdict(0.1, -1e-12), "reproduced");  // A tie is still the most.
-    EXPECT_EQ(verdict(0.1, -0.1), "depends on settings");
-    EXPECT_EQ(verdict(-0.1, -0.1), "not reproduced");
+    EXPECT_EQ(GradeOf(Claims(SmallRun()), id), "holds in part");
+    EXPECT_EQ(grade(0, 1e-12), "holds");  // A tie is still the most.
+    EXPECT_EQ(grade(1e-8, 0), "holds in part");
+    EXPECT_EQ(grade(1e-8, 1e-8), "does not hold");
+    Results without = SmallRun();
+    Table& rows = without.tables.at("theory_submanifolds");
+    rows = Table(rows.columns());
+    EXPECT_EQ(GradeOf(Claims(without), id), "not tested");
   }
+  const Results untailored = Edited(SmallRun(), "theory", "error", [](RowView) { return 1; });
+  EXPECT_EQ(GradeOf(Claims(untailored), "P15"), "does not hold");
+}
+
+TEST(TheoryClaims, P11FollowsTheMargins) {
+  const auto verdict = [](double surface, double fisher) {
+    const auto rival = [&](RowView row) {
+      return row["tailored"] - (row.Is("neighbours", "surface") ? surface : fisher);
+    };
+    return VerdictOf(Claims(Edited(SmallRun(), "theory_optimality", "best_other", rival)), "P11");
+  };
+  EXPECT_EQ(verdict(0.1, -1e-12), "reproduced");
+  EXPECT_EQ(verdict(0.1, -0.1), "depends on settings");
+  EXPECT_EQ(verdict(-0.1, -0.1), "not reproduced");
 }
 
 TEST(TheoryClaims, P12NeedsAShareThatFallsAndEndsSmall) {
