@@ -41,7 +41,7 @@ std::string WithDrawAndRow(std::string_view csv, size_t draw, size_t first) {
 void PrintImputations(const ImputeFlags& flags, const Context& context) {
   QueryOutput output(flags.query, {flags.path});
   const NamedModel model = LoadModel(flags.query.model);
-  const DataTable data = LoadAligned(flags.query, model, flags.path);
+  const DataTable data = LoadAligned(flags.query, model, flags.path, true);
   const size_t draws = flags.draws.value_or(1);
   const ImputeResult result =
       ImputeRows(context, model.machine, data.cells, draws, flags.query.inference);

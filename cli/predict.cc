@@ -21,7 +21,7 @@ void PrintPredictions(const PredictFlags& flags, const Context& context) {
   const std::vector<uint32_t> targets = FindTargets(model.variables, flags.targets);
   std::vector<Variable> columns;
   for (const uint32_t target : targets) columns.push_back(model.variables[target]);
-  const DataTable data = LoadAligned(flags.query, model, flags.path,
+  const DataTable data = LoadAligned(flags.query, model, flags.path, true,
                                      flags.targets.empty() ? flags.targets : NamesOf(columns));
   const PredictResult result =
       PredictRows(context, model.machine, data.cells, targets, flags.query.inference);

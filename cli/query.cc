@@ -42,7 +42,7 @@ DataTable LoadWeighted(const QueryFlags& flags, const NamedModel& model, const s
 }
 
 DataTable LoadAligned(const QueryFlags& flags, const NamedModel& model, const std::string& path,
-                      std::vector<std::string> may_lack) {
+                      bool partial, std::vector<std::string> may_lack) {
   ReadOptions options = Parsed(flags.data);
   if (options.drop_incomplete) {
     throw InputError("--missing drop cannot be used here: the output has a row for each of DATA");
@@ -52,6 +52,7 @@ DataTable LoadAligned(const QueryFlags& flags, const NamedModel& model, const st
                      options.weights.empty() ? "cluster" : "weights");
   }
   options.keep_blank_rows = true;
+  options.partial = partial;
   options.may_lack = std::move(may_lack);
   return LoadDataFor(model, path, options, flags.coded);
 }

@@ -33,9 +33,10 @@ void AddWeightedQueryFlags(Command& command, QueryFlags& flags);
 
 // The table with its weights applied. Like the next, it prints the notices.
 DataTable LoadWeighted(const QueryFlags& flags, const NamedModel& model, const std::string& path);
-// With a row for each of the file's, blank ones too. The variables of `may_lack` need no column.
+// With a row for each of the file's, blank ones too. The variables of `may_lack` need no column,
+// and with `partial` none does if the others are found by name.
 DataTable LoadAligned(const QueryFlags& flags, const NamedModel& model, const std::string& path,
-                      std::vector<std::string> may_lack = {});
+                      bool partial = false, std::vector<std::string> may_lack = {});
 
 // Standard output, or a file that is replaced only by Commit.
 class QueryOutput {

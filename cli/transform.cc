@@ -19,7 +19,7 @@ void PrintHiddenUnits(const TransformFlags& flags, const Context& context) {
   QueryOutput output(flags.query, {flags.path});
   const NamedModel model = LoadModel(flags.query.model);
   RequireHiddenUnits(model.machine);
-  const DataTable data = LoadAligned(flags.query, model, flags.path);
+  const DataTable data = LoadAligned(flags.query, model, flags.path, true);
   const PredictResult result =
       TransformRows(context, model.machine, data.cells, flags.query.inference);
   NoticeAll(result.diagnostics);

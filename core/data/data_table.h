@@ -20,8 +20,15 @@ struct Coding {
   std::string zero = "0";
   std::string one = "1";
   std::optional<double> threshold;
+  // Further values that the person declared to be 0, 1 or missing. They overrule the threshold.
+  std::vector<std::string> also_zero;
+  std::vector<std::string> also_one;
+  std::vector<std::string> missing;
 
-  bool operator==(const Coding&) const = default;
+  // Whether the bits mean the same, however they were spelled.
+  bool operator==(const Coding& other) const {
+    return zero == other.zero && one == other.one && threshold == other.threshold;
+  }
 };
 
 struct Variable {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/io/column_choice.h"
 
 namespace boltzlab {
 namespace {
@@ -59,7 +60,7 @@ ObservedColumns SetAnnotationsAside(std::span<const Record> sample, const Dialec
                                     ReadOptions& options, Diagnostics& diagnostics) {
   const ObservedColumns all{dialect.row_names ? size_t{1} : 0, dialect.width};
   const std::vector<Contents> columns =
-      ContentsOf(sample.subspan(dialect.first_row), dialect, KeysOf(options.missing_labels));
+      ContentsOf(sample.subspan(dialect.first_row), dialect, MissingKeysOf(options));
   // Among labels that are all words, text does not stand out.
   const auto has_plain = [](const Contents& column) { return column.plain > column.words; };
   if (std::ranges::none_of(std::span(columns).subspan(all.first), has_plain)) return all;

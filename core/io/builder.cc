@@ -56,7 +56,7 @@ TableBuilder::TableBuilder(TableShape shape, const ReadOptions& options)
     CheckSize(shape_.source, 0, shape_.width, options.limits);
     shape_.names.resize(shape_.width);
     for (const ChosenColumn& chosen : draft_.Choose(shape_.names).variables) {
-      columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), draft_.missing_keys())});
+      columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), chosen.rules)});
     }
   }
   const size_t width = shape_.by_variable ? shape_.width : columns_.size();
@@ -84,6 +84,10 @@ void TableBuilder::AddObservation(std::span<const std::string_view> cells, Place
     const size_t position = columns_[c].chosen.position;
     return columns_[c].tally.Add(cells[position], {first.line, first.column + position});
   });
+  if (draft_.wants_sample() && cells_.rows() == next_sampled_) {
+    for (Column& column : columns_) column.Sample(cells[column.chosen.position]);
+    next_sampled_ = NextSampledRow(next_sampled_);
+  }
   const ColumnChoice& choice = draft_.choice();
   if (choice.weights) {
     const size_t position = choice.weights->position;
@@ -101,18 +105,11 @@ void TableBuilder::AddVariable(std::span<const std::string_view> cells, Place fi
   CheckSize(shape_.source, shape_.width, position + 1, options_.limits);
   draft_.CheckVariables(position + 1);
   shape_.names.push_back(CleanText(name));
-  ChosenColumn chosen{position, {name.empty() ? DefaultName(position) : shape_.names.back()}};
-  Variable& variable = chosen.variable;
-  const std::string key = Folded(variable.name);
-  for (const auto& [other, threshold] : options_.thresholds) {
-    if (Folded(other) == key) variable.coding = Coding{.threshold = threshold};
-  }
-  auto expected = std::ranges::find(options_.expected, variable.name, &Variable::name);
-  if (expected == options_.expected.end() && name.empty() && position < options_.expected.size())
-    expected = options_.expected.begin() + static_cast<ptrdiff_t>(position);
-  if (expected != options_.expected.end() && expected->coding) variable.coding = expected->coding;
-
-  columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), draft_.missing_keys())});
+  const ChosenColumn chosen = ChooseAlone(position, shape_.names.back(), options_);
+  const std::string key = Folded(chosen.variable.name);
+  columns_.push_back({chosen, Tally(draft_.ThresholdOf(chosen), chosen.rules)});
+  for (size_t r = 0; draft_.wants_sample() && r < cells.size(); r = NextSampledRow(r))
+    columns_.back().Sample(cells[r]);
   Tally& tally = columns_.back().tally;
   Pack(record_, [&](size_t r) { return tally.Add(cells[r], {first.line, first.column + r}); });
 
@@ -141,8 +138,10 @@ void TableBuilder::ChooseAndTranspose() {
   std::vector<size_t> positions;
   for (const ChosenColumn& chosen : choice.variables) {
     Column& column = columns.emplace_back(std::move(columns_[chosen.position]));
-    if (chosen.variable.coding && chosen.variable.coding->threshold != column.tally.threshold()) {
-      throw InputError("{}: to get its threshold, the variable {} must have exactly that name",
+    const CellRules& rules = column.chosen.rules;
+    if ((chosen.variable.coding && chosen.variable.coding->threshold != column.tally.threshold()) ||
+        chosen.rules.missing_keys.size() > rules.missing_keys.size()) {
+      throw InputError("{}: to get its coding, the variable {} must have exactly that name",
                        shape_.source, Quote(chosen.variable.name));
     }
     column.chosen = chosen;

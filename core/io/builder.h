@@ -70,6 +70,7 @@ class TableBuilder {
   std::vector<Column> columns_;
   Observations cells_;  // A row for each record.
   Observations record_;
+  size_t next_sampled_ = 0;
   // Of the records that are variables, those that may prove to be weights or labels.
   std::map<size_t, RecordText> texts_;
 };

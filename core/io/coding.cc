@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "core/base/check.h"
 #include "core/io/customs.h"
+#include "core/io/derived.h"
 #include "core/io/polarity.h"
+#include "core/io/suspicions.h"
 
 namespace boltzlab {
 namespace {
@@ -23,6 +26,12 @@ ColumnVerdict SetAside(const std::string& why) {
   return {.remarks = {Note("column-set-aside", "set aside, as " + why)}};
 }
 
+// A label for the other side, where the table has only a marker or nothing.
+std::string PartnerOf(const std::string& label) {
+  const Value value = ValueOf(label);
+  return value.truth() ? value.opposite() : "not " + label;
+}
+
 class Judge {
  public:
   Judge(const Column& column, const Customs& customs, const Judging& judging)
@@ -35,14 +44,11 @@ class Judge {
         judging_(judging) {}
 
   ColumnVerdict Decide() const {
-    if (!labels_.empty() && !column_.chosen.wanted && column_.IdentifiesRows()) {
-      if (!column_.MayBeMeasured()) return SetAside("it names the rows, or differs in every one");
-      return {.remarks = {Warning(
-                  "column-set-aside", "set aside, as its numbers differ from row to row like IDs",
-                  {{"threshold", name_ + "=T", "to keep it"}, {"drop", "", "to say so"}})}};
-    }
+    if (!labels_.empty() && !column_.chosen.wanted && HoldsIds(column_, customs_, judging_))
+      return SetAside("it names the rows, or differs in every one");
     ColumnVerdict verdict = ByLabels();
     DecideBlanks(verdict);
+    if (verdict.coding && !(fixed_ && judging_.for_model)) RecordRules(*verdict.coding);
     return verdict;
   }
 
@@ -97,22 +103,48 @@ class Judge {
     });
     std::vector<std::string> shown;
     for (const Label* label : ranked) shown.push_back(Shown(*label));
-    throw InputError(Diagnostic{
-        .code = "many-values",
-        .place = PlaceOf(stray),
-        .message = "this column has more than two values: " + QuoteSome(shown),
-        .remedies = OrAsHeader(stray, {numbers ? Remedy{"threshold", "T", "to count T or more as 1"}
-                                               : Remedy{"na", "", "for a value that means missing"},
-                                       {"drop", "", "to leave the column out"}})});
+    std::vector<Remedy> remedies = {{"threshold", "T", "to count T or more as 1"}};
+    if (!numbers) {
+      remedies = {{"na", "", "for a value that means missing"},
+                  {"one", "LABEL", "for each of several labels that are 1"}};
+    }
+    if (!judging_.clustered && (column_.HasManyValues() || (!numbers && ranked.size() > 4)))
+      remedies.push_back({"cluster", name_, "if it holds IDs"});
+    remedies.push_back({"drop", "", "to leave the column out"});
+    throw InputError(
+        Diagnostic{.code = "many-values",
+                   .place = PlaceOf(stray),
+                   .message = "this column has more than two values: " + QuoteSome(shown),
+                   .remedies = OrAsHeader(stray, remedies)});
+  }
+
+  // So that a second file is read as this one was.
+  void RecordRules(Coding& coding) const {
+    if (IsMarker(coding.one))
+      coding.one = ValueOf(coding.zero).missing() ? "1" : PartnerOf(coding.zero);
+    if (IsMarker(coding.zero)) coding.zero = PartnerOf(coding.one);
+    coding.missing = column_.chosen.rules.missing_keys;
+    for (const bool side : {false, true}) {
+      for (const std::string& text : column_.chosen.rules.sides[side]) {
+        const Value value = ValueOf(text);
+        const bool seen = value.missing() || column_.tally.Saw(value.key);
+        const bool kept = coding.threshold
+                              ? OverrulesThreshold(value) && (seen || value.number)
+                              : seen && value.key != ValueOf(side ? coding.one : coding.zero).key;
+        if (kept || IsMarker(text))
+          (side ? coding.also_one : coding.also_zero).push_back(CleanText(text));
+      }
+    }
   }
 
   ColumnVerdict ByLabels() const {
     if (labels_.empty()) return WithoutLabels();
     const std::optional<double> threshold = column_.tally.threshold();
-    if (threshold && (fixed_ || std::ranges::any_of(labels_, IsNumber))) {
+    if (threshold && (fixed_ || std::ranges::any_of(labels_, IsNumber) ||
+                      std::ranges::all_of(labels_, &Label::marker))) {
       return ByThreshold(*threshold);
     }
-    if (fixed_) return BlankIsZero(*fixed_) ? ByFixedTick(*fixed_) : ByFixedLabels(*fixed_);
+    if (fixed_) return ByFixedLabels(*fixed_);
     if (labels_.size() > 2) RefuseManyLabels();
     return labels_.size() == 2 ? ByTwoLabels() : ByOneLabel();
   }
@@ -131,41 +163,31 @@ class Judge {
   }
 
   ColumnVerdict ByThreshold(double threshold) const {
-    const auto word = std::ranges::find_if_not(labels_, IsNumber);
+    const auto word = std::ranges::find_if(
+        labels_, [](const Label& label) { return !IsNumber(label) && !label.side; });
     const Label& other = word != labels_.end() ? *word : column_.tally.other_words();
     if (other.count > 0) {
-      Refuse(other, "is not a number, so the threshold cannot apply", {AsMissing()});
+      Refuse(other, "is not a number, so the threshold cannot apply",
+             {AsMissing(), {"zero", "LABEL", "if it means none"}});
     }
     if (const Label* doubtful = column_.tally.doubtful_comma())
       Refuse(*doubtful, std::string(DecimalCommas::kProblem));
-    if (!column_.chosen.sides.empty() && !judging_.for_model) {
-      throw InputError("column {} has a threshold, so no label of it can be named as 0 or 1",
-                       Quote(name_));
-    }
     ColumnVerdict verdict{fixed_.value_or(Coding{.threshold = threshold})};
-    const auto is_bit = [](const Label& label) { return label.value.truth().has_value(); };
-    if (threshold > 1 && (labels_.size() == 2 || IsTicked(column_.tally)) &&
-        std::ranges::all_of(labels_, is_bit)) {
-      Remedy remedy{"threshold", name_ + "=1", "to keep it"};
-      if (fixed_) remedy = {"coded", "", "to keep it"};
-      verdict.remarks.push_back(Warning(
-          "below-threshold", "it is binary already, and all below the threshold", {remedy}));
-    }
     const auto is_overruled = [&](const Label& label) {
       return column_.SideOf(label, sides_).value_or(label.bit) != label.bit;
     };
-    if (!fixed_ && labels_.size() <= 2 && std::ranges::any_of(labels_, is_overruled)) {
-      verdict.remarks.push_back(Warning("threshold-overrules",
-                                        "its threshold overrules the label that was named",
-                                        {{"one", "NAME=LABEL", "to code a column by its labels"}}));
+    if (!judging_.for_model && std::ranges::any_of(labels_, is_overruled)) {
+      if (!column_.chosen.sides.empty()) {
+        throw InputError("column {} has a threshold, which contradicts the label that was named",
+                         Quote(name_));
+      }
+      if (!fixed_ && labels_.size() <= 2) {
+        verdict.remarks.push_back(
+            Warning("threshold-overrules", "its threshold overrules the label that was named",
+                    {{"one", "NAME=LABEL", "to code a column by its labels"}}));
+      }
     }
-    for (const double code : column_.tally.missing_codes().Suspects()) {
-      verdict.remarks.push_back(
-          Warning("missing-code",
-                  fmt::format("{} stands apart from the other numbers, and is counted as {:d}",
-                              code, code >= threshold),
-                  {{"na", fmt::format("{}", code), "if it means missing"}}));
-    }
+    CheckThreshold(column_, customs_, judging_, verdict.remarks);
     return verdict;
   }
 
@@ -173,58 +195,55 @@ class Judge {
   ColumnVerdict ByFixedLabels(const Coding& coding) const {
     const Value zero = ValueOf(coding.zero);
     const Value one = ValueOf(coding.one);
-    const bool no_and_yes = zero.truth() == false && one.truth() == true;
-    const auto is_foreign = [&](const Label& label) {
-      return label.value.key != zero.key && label.value.key != one.key;
+    const auto side_of = [&](const Label& label) -> std::optional<bool> {
+      if (label.side) return label.side;
+      if (!BlankIsZero(coding))
+        return zero.truth() == false && one.truth() == true ? label.value.truth() : std::nullopt;
+      if (one.truth() == true && label.value.truth() == true) return true;
+      return MeansNo(label.value, one) ? std::optional(false) : std::nullopt;
     };
-    const auto bit_of = [&](const Label& label) {
-      return is_foreign(label) ? label.value.truth() == true : label.value.key == one.key;
-    };
-    const bool synonyms =
-        no_and_yes &&
-        (labels_.size() == 1 || (labels_.size() == 2 && bit_of(labels_[0]) != bit_of(labels_[1])));
-    for (const Label& label : labels_) {
-      if (!is_foreign(label) || (synonyms && label.value.truth())) continue;
-      std::vector<Remedy> remedies;
-      if (label.value.key == "0" || label.value.key == "1") {
-        remedies.push_back({"coded", "", "if the file holds 0 and 1, as samples do"});
-      }
-      Refuse(label, fmt::format("is neither {} nor {}", Quote(coding.zero), Quote(coding.one)),
+    std::vector<Label> labels = labels_;
+    std::ranges::stable_partition(labels,
+                                  [](const Label& label) { return label.side.has_value(); });
+    std::array<bool, 2> seen{};
+    for (const Label& label : labels) {
+      const std::optional<bool> side = side_of(label);
+      if (side && !std::exchange(seen[*side ? 1 : 0], true)) continue;
+      std::vector<Remedy> remedies = {AsMissing(), {"one", "LABEL", "if it stands for 1"}};
+      if (label.value.key == "0" || label.value.key == "1")
+        remedies = {{"coded", "", "if the file holds 0 and 1, as samples do"}};
+      Refuse(label,
+             fmt::format("is neither {} nor {}",
+                         BlankIsZero(coding) ? "an empty cell" : Quote(coding.zero),
+                         Quote(coding.one)),
              remedies);
     }
-    return {coding, bit_of(labels_[0])};
-  }
-
-  // Beside the tick and the empty cells, there may be one word for no.
-  ColumnVerdict ByFixedTick(const Coding& coding) const {
-    const Value tick = ValueOf(coding.one);
-    const auto bit_of = [&](const Label& label) {
-      return label.value.key == tick.key || (tick.truth() == true && label.value.truth() == true);
-    };
-    std::array<bool, 2> seen{};
-    for (const Label& label : labels_) {
-      const bool bit = bit_of(label);
-      if (std::exchange(seen[bit ? 1 : 0], true) || (!bit && !MeansNo(label.value, tick))) {
-        std::vector<Remedy> remedies = {AsMissing()};
-        if (label.value.key == "1")
-          remedies = {{"coded", "", "if the file holds 0 and 1, as samples do"}};
-        Refuse(label, "is neither an empty cell nor " + Quote(coding.one), remedies);
-      }
-    }
-    return {coding, bit_of(labels_[0])};
+    return {coding, side_of(labels_[0]) != labels_[0].bit};
   }
 
   ColumnVerdict ByTwoLabels() const {
     const auto [pair, sure, told] = OrderOf(column_, labels_[0], labels_[1], sides_);
     ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
+    for (const Label* label : pair) {
+      if (label->joined_marker == (label != pair[1]))
+        Refuse(*label, "would be on both sides, with the marker that was named", {WhichIsOne()});
+    }
     if (told) {
       WarnIfReversedInPassing(pair, verdict);
       return verdict;
     }
     if (column_.codes.empty()) RefuseLoneSlip(pair);
     const bool first_is_plain = pair[0]->value.truth().has_value();
-    const Label& odd = *pair[first_is_plain ? 1 : 0];
     const bool numbers = IsNumber(*pair[0]) && IsNumber(*pair[1]);
+    for (size_t i = 0; i < 2; ++i) {
+      if (PassesForNoAnswer(pair[i]->value, pair[1 - i]->value)) {
+        Refuse(*pair[i],
+               fmt::format("is all that stands beside {}, and may mean that there is no answer",
+                           Quote(Shown(*pair[1 - i]))),
+               {AsMissing(), WhichIsOne()});
+      }
+    }
+    const Label& odd = *pair[first_is_plain ? 1 : 0];
     // 1 and 2, or F and M, are a pair, though one of them has a meaning by itself.
     const bool partners = numbers ? !sure : sure || odd.text.size() == 1;
     if (first_is_plain != pair[1]->value.truth().has_value() && !partners) {
@@ -270,7 +289,7 @@ class Judge {
     const Label& only = labels_[0];
     const auto beside = [&](const std::string& partner, bool side) {
       return ColumnVerdict{side ? Coding{partner, Shown(only)} : Coding{Shown(only), partner},
-                           side};
+                           side != only.bit};
     };
     std::optional<bool> side = column_.SideOf(only, sides_);
     if (const Sides& own = column_.chosen.sides; !own.empty()) {
@@ -320,16 +339,20 @@ class Judge {
             Warning("blank-stays-missing",
                     "its label for 0 does not mean no, so its empty cells stay missing"));
       }
-    } else if (!judging_.for_model && blanks > 0 && !labels_.empty() &&
-               labels_.size() < Tally::kMostLabels) {
-      const bool all_ones =
-          coding && coding->threshold && std::ranges::all_of(labels_, &Label::bit);
-      if (!all_ones && !IsTicked(column_.tally)) return;
+    } else if (!judging_.for_model && LooksLikeTickList(column_.tally)) {
+      const std::string cells =
+          coding && coding->threshold ? "counts as 1" : "holds " + Quote(Shown(labels_[0]));
+      if (!judging_.blank_is_missing && customs_.tick_lists > customs_.others_with_blanks &&
+          (coding || labels_[0].count > 1)) {
+        RefuseColumn(column_, judging_, "tick-list",
+                     fmt::format("every cell {} or is empty, as in a tick list", cells),
+                     {AsTicks(), {"blank", "missing", "if it is unknown"}});
+      }
+      if (coding && judging_.blank_is_missing) return;
       verdict.remarks.push_back(Warning(
           "tick-list",
           fmt::format("{}every cell {} or is empty, and empty cells are taken to be missing",
-                      coding ? "" : "set aside, as ",
-                      all_ones ? "counts as 1" : "holds " + Quote(Shown(labels_[0]))),
+                      coding ? "" : "set aside, as ", cells),
           {AsTicks()}));
     }
   }
@@ -350,7 +373,8 @@ void CheckSides(std::span<const Column> columns, const Sides& sides, bool of_one
       const auto has_it = [&](const Column& column) {
         const std::vector<Label>& labels = column.tally.labels();
         // The label of a constant column may be the other one.
-        return (of_one_column && labels.size() < 2 && !ValueOf(text).missing()) ||
+        return column.tally.Saw(KeyOf(text)) ||
+               (of_one_column && labels.size() < 2 && !ValueOf(text).missing()) ||
                std::ranges::any_of(
                    labels, [&](const Label& label) { return column.IsCalled(label, text); });
       };
@@ -370,16 +394,39 @@ void CheckSides(std::span<const Column> columns, const Sides& sides, bool of_one
   }
 }
 
+// The first fault in full, and the names of all the columns that have one.
+[[noreturn]] void RefuseTogether(Diagnostic first, std::span<const std::string> names) {
+  constexpr size_t kMostNamed = 500;
+  if (names.size() > 1) {
+    first.message += fmt::format(". In all, {} columns cannot be read as they are: {}",
+                                 names.size(), QuoteSome(names, kMostNamed));
+    first.remedies.push_back({"columns", "FIRST:LAST", "to choose the variables"});
+  }
+  throw InputError(std::move(first));
+}
+
 }  // namespace
 
 std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns, const Judging& judging) {
   if (!judging.for_model) CheckSides(columns, judging.sides, false);
   const Customs customs = CustomsOf(columns, judging.sides);
+  const std::map<size_t, std::string> totals = FindTotals(columns);
   std::vector<ColumnVerdict> verdicts;
-  for (const Column& column : columns) {
-    CheckSides({&column, 1}, column.chosen.sides, true);
-    verdicts.push_back(Judge(column, customs, judging).Decide());
+  std::optional<Diagnostic> first_fault;
+  std::vector<std::string> at_fault;
+  for (size_t c = 0; c < columns.size(); ++c) {
+    const Column& column = columns[c];
+    if (!judging.for_model) CheckSides({&column, 1}, column.chosen.sides, true);
+    try {
+      verdicts.push_back(Judge(column, customs, judging).Decide());
+      if (totals.contains(c) && verdicts.back().coding)
+        CheckTotal(column, totals.at(c), judging, verdicts.back().remarks);
+    } catch (const InputError& error) {
+      if (!first_fault) first_fault = error.diagnostic();
+      at_fault.push_back(column.chosen.variable.name);
+    }
   }
+  if (first_fault) RefuseTogether(*first_fault, at_fault);
   return verdicts;
 }
 

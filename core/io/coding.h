@@ -23,7 +23,10 @@ struct Judging {
   CellName cell_name;
   Sides sides;
   bool blank_is_zero = false;
+  bool blank_is_missing = false;
   bool for_model = false;        // Whether the variables are those that a model expects.
+  bool clustered = false;        // Whether another column says which rows belong together.
+  bool grouped = false;          // Whether one names groups to compare, and none pairs their rows.
   size_t line_below_header = 0;  // 0 if there is none.
 };
 
@@ -34,6 +37,7 @@ struct ColumnVerdict {
   Diagnostics remarks;  // Why it is set aside, or what is odd about it.
 };
 
+// Throws one InputError for all the columns that are at fault.
 std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns, const Judging& judging);
 
 }  // namespace boltzlab

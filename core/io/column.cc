@@ -9,12 +9,8 @@
 namespace boltzlab {
 namespace {
 
-bool NamedLikeAnIdentifier(const ChosenColumn& column) {
-  constexpr auto kLeadingNames = std::to_array<std::string_view>(
-      {"#", "index", "row", "name", "case", "subject", "participant", "respondent", "unnamed: 0"});
-  const std::string name = Folded(column.variable.name);
-  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id") ||
-         (column.position == 0 && std::ranges::count(kLeadingNames, name) > 0);
+bool Skips(const Label& a, const Label& b) {
+  return b.value.number != a.value.number.value_or(0) + 1;
 }
 
 std::optional<double> CodeOf(const Column& column, const Label& label) {
@@ -31,12 +27,21 @@ std::optional<double> CodeOf(const Column& column, const Label& label) {
 
 }  // namespace
 
+void Column::Sample(std::string_view text) {
+  const bool digit = text.size() == 1 && text[0] >= '0' && text[0] <= '9';
+  const Value value = digit ? Value{std::string(text), text[0] - '0'} : ValueOf(text);
+  double number = value.number.value_or(NAN);
+  if (const auto truth = value.number ? std::nullopt : value.truth()) number = *truth ? 1 : 0;
+  sampled.push_back(std::ranges::count(chosen.rules.missing_keys, value.key) > 0 ? NAN : number);
+}
+
 bool Column::IsCalled(const Label& label, const std::string& text) const {
   const Value value = ValueOf(text);
   return value.key == label.value.key || (value.number && value.number == CodeOf(*this, label));
 }
 
 std::optional<bool> Column::SideOf(const Label& label, const Sides& sides) const {
+  if (label.marker) return label.side;
   const auto is_it = [&](const std::string& text) { return IsCalled(label, text); };
   const bool zero = std::ranges::any_of(sides.zero, is_it);
   const bool one = std::ranges::any_of(sides.one, is_it);
@@ -60,17 +65,39 @@ bool Column::IdentifiesRows() const {
     if (number != std::floor(number)) return false;
     rising = rising && (i == 0 || labels[i - 1].value.number < number);
   }
+  if (HasManyValues() && std::ranges::adjacent_find(labels, Skips) == labels.end()) return true;
   return chosen.position == 0 && (rising || labels.size() == Tally::kMostLabels);
 }
 
 bool Column::MayBeMeasured() const {
   const std::vector<Label>& labels = tally.labels();
   if (!tally.threshold() || !labels[0].value.number) return false;
-  const auto skips = [](const Label& a, const Label& b) {
-    return b.value.number != a.value.number.value_or(0) + 1;
+  const auto falls = [](const Label& a, const Label& b) { return b.value.number < a.value.number; };
+  if (HasManyValues() && std::ranges::adjacent_find(labels, falls) == labels.end()) return false;
+  return !chosen.padding && !NamedLikeAnIdentifier(chosen, true) &&
+         std::ranges::adjacent_find(labels, Skips) != labels.end();
+}
+
+bool Column::HasManyValues() const {
+  constexpr size_t kLongestScale = 11;  // From 0 to 10.
+  return tally.labels().size() > kLongestScale;
+}
+
+bool Column::IdentifiesGroups() const {
+  const std::vector<Label>& labels = tally.labels();
+  const auto is_fraction = [](const Label& label) {
+    return label.value.number && *label.value.number != std::floor(*label.value.number);
   };
-  return !chosen.padding && !NamedLikeAnIdentifier(chosen) &&
-         std::ranges::adjacent_find(labels, skips) != labels.end();
+  if (!HasManyValues() || std::ranges::any_of(labels, is_fraction)) return false;
+  if (NamedLikeAnIdentifier(chosen, true)) return true;
+  const auto is_apart = [](const Label& a, const Label& b) {
+    return b.first.line + b.first.column != a.first.line + a.first.column + a.count;
+  };
+  const auto differ = [](const Label& a, const Label& b) { return a.count != b.count; };
+  // Each has as many rows as the others; or the first column has the rows of each together.
+  return (labels[0].count > 1 && std::ranges::adjacent_find(labels, differ) == labels.end()) ||
+         (chosen.position == 0 && !tally.all_different() &&
+          std::ranges::adjacent_find(labels, is_apart) == labels.end());
 }
 
 LabelOrder OrderOf(const Column& column, const Label& a, const Label& b, const Sides& sides) {

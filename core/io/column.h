@@ -6,6 +6,8 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/io/column_choice.h"
 #include "core/io/tally.h"
@@ -17,7 +19,10 @@ struct Column {
   Tally tally;
   // The number behind each label, by its key, where the format keeps both.
   std::map<std::string, double> codes;
+  // Those of the rows that NextSampledRow gives, if the table has a threshold. NaN for no number.
+  std::vector<double> sampled;
 
+  void Sample(std::string_view text);
   // Whether a person who writes `text` means this label.
   bool IsCalled(const Label& label, const std::string& text) const;
   // The side on which `sides` puts a label. Throws InputError if that is both.
@@ -26,7 +31,14 @@ struct Column {
   bool IdentifiesRows() const;
   // Whether such a column could as well hold counts or measures for its threshold.
   bool MayBeMeasured() const;
+  // Whether it has many IDs that each stand in several rows, by its name or by their pattern.
+  bool IdentifiesGroups() const;
+  // Whether it has more values than a rating scale.
+  bool HasManyValues() const;
 };
+
+// From row 0: the first rows, and then ever fewer, which makes 600 of a billion.
+inline size_t NextSampledRow(size_t row) { return row + 1 + row / 32; }
 
 using LabelPair = std::array<const Label*, 2>;  // The label for 0, and the label for 1.
 

@@ -1,6 +1,9 @@
 #include "core/io/column_choice.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <numeric>
@@ -9,6 +12,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/records.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
@@ -67,17 +71,17 @@ class Directory {
     std::vector<size_t> positions;
     for (const std::string& list : lists) {
       for (const std::string& item : Find(list) ? std::vector{list} : Split(list, ',')) {
-        const auto [first, last] = RangeOf(std::string(Trim(item)));
-        for (size_t c = first; c <= last; ++c) positions.push_back(c);
+        for (const size_t c : PositionsOf(std::string(Trim(item)))) positions.push_back(c);
       }
     }
     return positions;
   }
 
   size_t ResolveOne(const std::string& item) const {
-    const auto [first, last] = RangeOf(std::string(Trim(item)));
-    if (first != last) throw InputError("{}: {} is more than one column", source_, Quote(item));
-    return first;
+    const std::vector<size_t> positions = PositionsOf(std::string(Trim(item)));
+    if (positions.size() > 1)
+      throw InputError("{}: {} is more than one column", source_, Quote(item));
+    return positions[0];
   }
 
   // NAME=LABEL, where both may hold '=' themselves; or just a label, if no column is named.
@@ -90,6 +94,36 @@ class Directory {
   }
 
  private:
+  std::vector<size_t> PositionsOf(const std::string& item) const {
+    std::vector<size_t> positions;
+    if (!Find(item) && item.find_first_of("*?[") != std::string::npos) {
+      const std::string pattern = Folded(item);
+      for (const auto& [name, columns] : by_folded_name_) {
+        if (fnmatch(pattern.c_str(), name.c_str(), 0) == 0)
+          positions.insert(positions.end(), columns.begin(), columns.end());
+      }
+      std::ranges::sort(positions);
+    }
+    if (!positions.empty()) return positions;
+    const auto [first, last] = SpanOf(item);
+    for (size_t c = first; c <= last; ++c) positions.push_back(c);
+    return positions;
+  }
+
+  // FIRST:LAST, where both may hold ':' themselves; or what RangeOf takes.
+  std::pair<size_t, size_t> SpanOf(const std::string& item) const {
+    for (size_t at = item.find(':'); !Find(item) && at != std::string::npos;
+         at = item.find(':', at + 1)) {
+      const std::string from(Trim(item.substr(0, at)));
+      if (!Find(from) && !ParsePosition(from)) continue;
+      const size_t first = RangeOf(from).first;
+      const size_t last = RangeOf(std::string(Trim(item.substr(at + 1)))).second;
+      if (first <= last) return {first, last};
+      throw InputError("{}: in {} the first column comes after the last", source_, Quote(item));
+    }
+    return RangeOf(item);
+  }
+
   std::pair<size_t, size_t> RangeOf(const std::string& item) const {
     if (const std::optional<size_t> named = Find(item)) return {*named, *named};
     const std::vector<std::string> ends = Split(item, '-');
@@ -122,12 +156,26 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
   for (const ChosenColumn& column : offered) unused[column.position] = column.variable.name;
   std::vector<ChosenColumn> matched;
   const Variable* unmatched = nullptr;
+  std::set<std::string> absent;
   for (const Variable& variable : options.expected) {
     const std::optional<size_t> position = directory.Find(variable.name);
     if (position && unused.erase(*position) > 0) {
       matched.push_back({*position, variable, true});
-    } else if (unmatched == nullptr && !may_lack(variable)) {
-      unmatched = &variable;
+    } else if (!may_lack(variable)) {
+      if (unmatched == nullptr) unmatched = &variable;
+      absent.insert(LettersOf(variable.name));
+    }
+  }
+  if (options.partial && file_has_names && !matched.empty()) {
+    unmatched = nullptr;
+    for (const auto& [position, name] : unused) {
+      if (!absent.contains(LettersOf(name))) continue;
+      throw InputError(Diagnostic{
+          .code = "bad-input",
+          .place = source,
+          .message = fmt::format(
+              "the column {} is nearly a variable's name; spell it as the model does", Quote(name)),
+          .remedies = {{"drop", "", "if it is something else"}}});
     }
   }
   if (unmatched == nullptr) {
@@ -136,6 +184,8 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
     if (!names.empty())
       diagnostics.push_back(
           Note("unneeded-column", "columns that are not needed: " + QuoteSome(names)));
+    // One of them may be a variable under another name.
+    if (!names.empty() && !absent.empty()) diagnostics.back().severity = Severity::kWarning;
     return matched;
   }
   // A file that has some of V1, V2, ... means them.
@@ -160,30 +210,141 @@ std::vector<ChosenColumn> Match(const std::string& source, const Directory& dire
   return matched;
 }
 
-// What the options say of single columns, by position.
-struct ColumnRules {
-  std::map<size_t, Coding> codings;
-  std::map<size_t, Sides> sides;
-};
-
-ColumnRules RulesOf(const Directory& directory, const ReadOptions& options, Sides& for_any) {
-  ColumnRules rules;
-  for (const auto& [name, threshold] : options.thresholds) {
-    const std::optional<size_t> position = directory.Find(name);
-    if (!position) directory.RefuseUnknown(name);
-    rules.codings[*position].threshold = threshold;
-  }
-  for (const bool one : {false, true}) {
-    for (const std::string& text : one ? options.one : options.zero) {
-      const auto [position, label] = directory.SplitAssignment(text);
-      Sides& sides = position ? rules.sides[*position] : for_any;
-      (one ? sides.one : sides.zero).push_back(label);
-    }
-  }
-  return rules;
+// The values of "8,9". A comma before a space belongs to a label such as "No, never".
+std::vector<std::string> ValuesIn(std::string list) {
+  const auto is_number = [](const std::string& item) { return ValueOf(item).number.has_value(); };
+  const bool prose = list.find(", ") != std::string::npos && !list.starts_with('"');
+  if (prose && !std::ranges::all_of(Split(list, ','), is_number)) return {list};
+  std::vector<std::string_view> cells;
+  SplitCells(list, Separator::kComma, cells);
+  std::erase(cells, "");
+  return {cells.begin(), cells.end()};
 }
 
+void AddNew(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  for (const std::string& item : more) {
+    if (std::ranges::count(list, item) == 0) list.push_back(item);
+  }
+}
+
+// What the options say of the cells of any column, and of single ones.
+class ColumnRules {
+ public:
+  ColumnRules(const Directory& directory, const ReadOptions& options) {
+    for (const auto& [name, threshold] : options.thresholds) {
+      if (const std::optional<size_t> position = directory.Find(name))
+        thresholds_[*position] = threshold;
+    }
+    for (const std::string& text : options.missing_labels) {
+      const auto [position, list] = directory.SplitAssignment(text);
+      // With '=', it is a label such as "9=Refused", or is for a column that is not there.
+      const bool whole = !position && list.find('=') != std::string::npos;
+      for (const std::string& value : whole ? std::vector{list} : ValuesIn(list))
+        declared_.push_back({"na", value, position});
+    }
+    for (const bool one : {false, true}) {
+      for (const std::string& text : one ? options.one : options.zero) {
+        const auto [position, label] = directory.SplitAssignment(text);
+        if (IsMarker(label)) {
+          declared_.push_back({one ? "one" : "zero", label, position});
+        } else {
+          (position ? sides_[*position] : for_any_)[one].push_back(label);
+        }
+      }
+    }
+  }
+
+  const Sides& for_any() const { return for_any_; }
+  const std::vector<DeclaredValue>& declared() const { return declared_; }
+
+  // `c` is its position in the directory.
+  void Apply(size_t c, ChosenColumn& column) const {
+    std::optional<Coding>& coding = column.variable.coding;
+    column.wanted = column.wanted || thresholds_.contains(c) || sides_.contains(c);
+    if (sides_.contains(c)) column.sides = sides_.at(c);
+    CellRules& rules = column.rules;
+    rules.sides = column.sides.empty() ? for_any_ : column.sides;
+    rules.may_be_ids = column.position == 0 || NamedLikeAnIdentifier(column, true);
+    for (const auto& [option, text, position] : declared_) {
+      if (position.value_or(c) != c) continue;
+      if (option == "na") AddNew(rules.missing_keys, {KeyOf(text)});
+      if (option != "na") rules.sides[option == "one"].push_back(text);
+    }
+    if (coding) {
+      AddCoding(*coding, column);
+    } else if (thresholds_.contains(c)) {
+      coding = Coding{.threshold = thresholds_.at(c)};
+    }
+  }
+
+ private:
+  static void AddCoding(const Coding& coding, ChosenColumn& column) {
+    Sides fixed{coding.also_zero, coding.also_one};
+    if (!coding.threshold) {
+      fixed.zero.push_back(coding.zero);
+      fixed.one.push_back(coding.one);
+    }
+    Sides& named = column.rules.sides;
+    for (const bool side : {false, true}) {
+      const std::vector<std::string> opposed = KeysOf(fixed[!side]);
+      for (const std::string& key : KeysOf(named[side]))
+        column.contradicted = column.contradicted || std::ranges::count(opposed, key) > 0;
+    }
+    if (column.contradicted) named = {};
+    for (const bool side : {false, true}) AddNew(named[side], fixed[side]);
+    AddNew(column.rules.missing_keys, KeysOf(coding.missing));
+  }
+
+  std::map<size_t, double> thresholds_;
+  std::map<size_t, Sides> sides_;
+  Sides for_any_;
+  std::vector<DeclaredValue> declared_;
+};
+
 }  // namespace
+
+bool NamedLikeAnIdentifier(const ChosenColumn& column, bool loosely) {
+  constexpr auto kLeadingNames = std::to_array<std::string_view>(
+      {"#", "index", "row", "name", "case", "subject", "participant", "respondent", "unnamed: 0"});
+  constexpr auto kUnits =
+      std::to_array<std::string_view>({"subj", "participant", "respondent", "patient", "person",
+                                       "student", "user", "pid", "uid", "household", "family"});
+  const std::string& spelled = column.variable.name;
+  const std::string name = Folded(spelled);
+  const std::string letters = LettersOf(spelled);
+  const auto opens = [&](std::string_view unit) {
+    const std::string_view rest =
+        std::string_view(letters).substr(std::min(unit.size(), letters.size()));
+    constexpr auto kEndings = std::to_array<std::string_view>(
+        {"", "ect", "id", "ectid", "no", "nr", "num", "number", "code"});
+    return letters.starts_with(unit) && std::ranges::count(kEndings, rest) > 0;
+  };
+  // The ID of "PatientID" follows a small letter, and that of "COVID" does not.
+  const bool camel = spelled.size() > 2 && (spelled.ends_with("ID") || spelled.ends_with("Id")) &&
+                     spelled[spelled.size() - 3] >= 'a' && spelled[spelled.size() - 3] <= 'z';
+  return name == "id" || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id") ||
+         camel || (column.position == 0 && std::ranges::count(kLeadingNames, name) > 0) ||
+         (loosely && (name.starts_with("id_") || std::ranges::any_of(kUnits, opens)));
+}
+
+std::vector<std::string> MissingKeysOf(const ReadOptions& options) {
+  std::vector<std::string> keys = KeysOf(options.missing_labels);
+  for (const std::string& text : options.missing_labels)
+    AddNew(keys, KeysOf(ValuesIn(text.substr(text.rfind('=') + 1))));
+  std::erase(keys, "");
+  return keys;
+}
+
+ChosenColumn ChooseAlone(size_t position, const std::string& name, const ReadOptions& options) {
+  ChosenColumn column{position, {name.empty() ? DefaultName(position) : name}};
+  auto expected = std::ranges::find(options.expected, column.variable.name, &Variable::name);
+  if (expected == options.expected.end() && name.empty() && position < options.expected.size())
+    expected = options.expected.begin() + static_cast<ptrdiff_t>(position);
+  if (expected != options.expected.end()) column.variable.coding = expected->coding;
+  const std::string source;
+  ColumnRules(Directory(source, {&column.variable.name, 1}), options).Apply(0, column);
+  return column;
+}
 
 std::string DefaultName(size_t position) { return fmt::format("V{}", position + 1); }
 
@@ -215,18 +376,21 @@ ColumnChoice ChooseColumns(const std::string& source, std::vector<std::string> n
     if (!done[c]) choice.variables.push_back({c, {names[c]}, !options.columns.empty()});
     done[c] = true;
   }
-  ColumnRules rules = RulesOf(directory, options, choice.sides);
+  for (const auto& [name, threshold] : options.thresholds) {
+    if (!directory.Find(name)) directory.RefuseUnknown(name);
+  }
+  const ColumnRules rules(directory, options);
+  choice.sides = rules.for_any();
+  choice.declared = rules.declared();
+  for (ChosenColumn& column : choice.labels) rules.Apply(column.position, column);
   if (!options.expected.empty()) {
     choice.variables =
         Match(source, directory, choice.variables, file_has_names, options, diagnostics);
   }
   for (ChosenColumn& column : choice.variables) {
     const size_t c = column.position;
-    column.wanted = column.wanted || rules.codings.contains(c) || rules.sides.contains(c);
     column.padding = given[c].empty() && (file_has_names || c + 1 == names.size());
-    if (rules.sides.contains(c)) column.sides = rules.sides[c];
-    if (!column.variable.coding && rules.codings.contains(c))
-      column.variable.coding = rules.codings[c];
+    rules.Apply(c, column);
   }
   return choice;
 }

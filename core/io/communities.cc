@@ -4,17 +4,14 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "core/base/check.h"
-#include "core/base/text.h"
-#include "core/io/dialect.h"
-#include "core/io/records.h"
+#include "core/io/formats.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
 namespace {
-
-constexpr size_t kMaxCommunityBytes = size_t{16} << 20;
 
 // Finds a variable by its name, or else by what only its name equals but for letter case.
 class VariableFinder {
@@ -38,47 +35,18 @@ class VariableFinder {
   std::map<std::string, std::optional<size_t>> folded_;
 };
 
-struct CommunityLine {
-  size_t number = 0;
-  std::vector<std::string> cells;
-
-  std::string Cell(size_t column) const { return column < cells.size() ? cells[column] : ""; }
-};
-
-// The file as it reads under one separator.
 struct CommunityTable {
-  std::vector<CommunityLine> lines;
-  size_t names = 0;  // The column that names the most variables.
-  size_t named = 0;  // How many that is.
+  std::vector<TextRow> lines;  // From the header, if there is one.
+  size_t names = 0;            // The column that names the most variables.
+  size_t named = 0;            // How many that is.
 };
 
-std::vector<Record> CommunityRecords(Input& input) {
-  if (input.Peek(kMaxCommunityBytes + 1).size() > kMaxCommunityBytes) {
-    throw InputError("{} is larger than the limit of {} for communities", input.name(),
-                     FormatBytes(kMaxCommunityBytes));
-  }
-  std::vector<Record> records;
-  Lines lines(input, kMaxCommunityBytes);
-  for (Record record; lines.NextRecord(record);) {
-    if (!IsRemark(record.text)) records.push_back(record);
-  }
-  return records;
-}
-
-CommunityTable SplitCommunities(std::span<const Record> records, Separator separator,
-                                const VariableFinder& find) {
-  CommunityTable table;
+CommunityTable CommunityTableOf(std::vector<TextRow> rows, const VariableFinder& find) {
+  CommunityTable table{std::move(rows)};
   std::map<size_t, std::set<size_t>> variables_in;
-  std::vector<std::string_view> cells;
-  for (Record record : records) {
-    SplitCells(record.text, separator, cells);
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (cells.empty()) continue;
-    CommunityLine& line = table.lines.emplace_back(CommunityLine{record.line});
-    for (size_t c = 0; c < cells.size(); ++c) {
-      line.cells.push_back(CleanText(cells[c]));
-      if (const auto variable = find(line.cells[c]); variable && cells.size() > 1)
-        variables_in[c].insert(*variable);
+  for (const TextRow& line : table.lines) {
+    for (size_t c = 0; line.cells.size() > 1 && c < line.cells.size(); ++c) {
+      if (const auto variable = find(line.cells[c])) variables_in[c].insert(*variable);
     }
   }
   for (const auto& [column, variables] : variables_in) {
@@ -86,6 +54,13 @@ CommunityTable SplitCommunities(std::span<const Record> records, Separator separ
     table.names = column;
     table.named = variables.size();
   }
+  if (table.named == 0) return table;
+  // Titles stand above the header, and have fewer cells than the first row of a variable.
+  const auto first = std::ranges::find_if(
+      table.lines, [&](const TextRow& line) { return find(line.Cell(table.names)).has_value(); });
+  const auto is_title = [&](const TextRow& line) { return line.Used() != first->Used(); };
+  table.lines.erase(table.lines.begin(),
+                    std::ranges::find_if_not(table.lines.begin(), first, is_title));
   return table;
 }
 
@@ -95,12 +70,12 @@ size_t CommunityColumn(const CommunityTable& table, const std::string& source) {
     const size_t column = std::ranges::find(header, title, Folded) - header.begin();
     if (column < header.size() && column != table.names) return column;
   }
-  for (const CommunityLine& line : table.lines) {
-    if (line.cells.size() <= 2) continue;
+  for (const TextRow& line : table.lines) {
+    if (line.Used() <= 2) continue;
     throw InputError(
         "{}, line {} has {}, and no header says which is the community; name that column "
         "'community', or put a name with a separator in quotes",
-        source, line.number, Count(line.cells.size(), "cell"));
+        source, line.line, Count(line.Used(), "cell"));
   }
   return 1 - table.names;
 }
@@ -109,16 +84,10 @@ size_t CommunityColumn(const CommunityTable& table, const std::string& source) {
 
 Communities ReadCommunities(Input input, std::span<const Variable> variables,
                             Diagnostics& diagnostics) {
-  input = Decoded(std::move(input));
   const std::string source = input.name();
-  const std::vector<Record> records = CommunityRecords(input);
   const VariableFinder find(variables);
-  CommunityTable table;
-  for (const Separator separator : {Separator::kTab, Separator::kSemicolon, Separator::kComma,
-                                    Separator::kBar, Separator::kSpaces}) {
-    CommunityTable trial = SplitCommunities(records, separator, find);
-    if (trial.named > table.named) table = std::move(trial);
-  }
+  const auto is_name = [&](const std::string& name) { return find(name).has_value(); };
+  const CommunityTable table = CommunityTableOf(ReadTextRows(std::move(input), is_name), find);
   if (table.named == 0) {
     throw InputError(
         "{} needs a line such as NAME,COMMUNITY for each variable, and has none for {}", source,
@@ -130,14 +99,14 @@ Communities ReadCommunities(Input input, std::span<const Variable> variables,
   Communities communities(variables.size());
   std::map<std::string, std::string> spellings;  // The first of each community's name.
   std::vector<std::string> strangers;
-  for (const CommunityLine& line : std::span(table.lines).subspan(titled ? 1 : 0)) {
+  for (const TextRow& line : std::span(table.lines).subspan(titled ? 1 : 0)) {
     const std::optional<size_t> variable = find(line.Cell(table.names));
     if (!variable && &line != table.lines.data()) strangers.push_back(line.Cell(table.names));
     const std::string label = line.Cell(column);
-    if (!variable || label.empty() || label == "NA") continue;
-    const std::string& community = spellings.emplace(Folded(label), label).first->second;
+    if (!variable || ValueOf(label).missing()) continue;
+    const std::string& community = spellings.emplace(LabelKey(label), label).first->second;
     if (!communities[*variable].empty() && communities[*variable] != community) {
-      throw InputError("{}, line {}: {} is put in {}, and was already in {}", source, line.number,
+      throw InputError("{}, line {}: {} is put in {}, and was already in {}", source, line.line,
                        Quote(variables[*variable].name), Quote(community),
                        Quote(communities[*variable]));
     }

@@ -38,37 +38,6 @@ size_t CommonestWidth(std::span<const SampleRow> rows) {
   return best;
 }
 
-// The separator that leaves the most cells free of the other separators.
-Separator SniffSeparator(std::span<const Record> sample, bool hashed) {
-  Separator best = Separator::kSpaces;
-  size_t most = 0;
-  for (const Separator separator :
-       {Separator::kTab, Separator::kSemicolon, Separator::kComma, Separator::kBar}) {
-    const auto has_it = [&](const Record& record) {
-      return record.text.find(static_cast<char>(separator)) != std::string::npos;
-    };
-    if (std::ranges::none_of(sample, has_it)) continue;
-    const std::vector<SampleRow> rows = RowsOf(sample, separator, hashed);
-    if (CommonestWidth(rows) < 2) continue;
-    size_t clean = 0;
-    for (const SampleRow& row : LaterHalf(rows)) {
-      clean += std::ranges::count_if(row.values, [](const Value& value) {
-        return value.number ||
-               (!value.missing() && value.key.find_first_of("\t;,|") == std::string::npos);
-      });
-    }
-    if (clean > most || best == Separator::kSpaces)
-      std::tie(best, most) = std::pair(separator, clean);
-  }
-  if (best != Separator::kSpaces) return best;
-  const std::span<const Record> later = sample.subspan(sample.size() / 2);
-  const size_t runs = std::ranges::count_if(later, [](const Record& record) {
-    const std::string_view text = Trim(record.text);
-    return text.size() > 1 && text.find_first_not_of("0123456789?") == std::string::npos;
-  });
-  return runs > 0 && 2 * runs >= later.size() ? Separator::kNone : Separator::kSpaces;
-}
-
 // Sets the profile by which remarks are judged. If the other rows are too few to go by, those that
 // start with '#' join them.
 void AdmitHashedRows(std::span<const Record> sample, Dialect& dialect,
@@ -234,10 +203,41 @@ LineKind Dialect::KindOf(const std::string& line) const {
   return was_cell ? LineKind::kCommentedOut : LineKind::kRow;
 }
 
+Separator SniffSeparator(std::span<const Record> sample) {
+  const bool hashed = std::ranges::all_of(sample, IsRemark, &Record::text);
+  Separator best = Separator::kSpaces;
+  size_t most = 0;
+  for (const Separator separator :
+       {Separator::kTab, Separator::kSemicolon, Separator::kComma, Separator::kBar}) {
+    const auto has_it = [&](const Record& record) {
+      return record.text.find(static_cast<char>(separator)) != std::string::npos;
+    };
+    if (std::ranges::none_of(sample, has_it)) continue;
+    const std::vector<SampleRow> rows = RowsOf(sample, separator, hashed);
+    if (CommonestWidth(rows) < 2) continue;
+    size_t clean = 0;
+    for (const SampleRow& row : LaterHalf(rows)) {
+      clean += std::ranges::count_if(row.values, [](const Value& value) {
+        return value.number ||
+               (!value.missing() && value.key.find_first_of("\t;,|") == std::string::npos);
+      });
+    }
+    if (clean > most || best == Separator::kSpaces)
+      std::tie(best, most) = std::pair(separator, clean);
+  }
+  if (best != Separator::kSpaces) return best;
+  const std::span<const Record> later = sample.subspan(sample.size() / 2);
+  const size_t runs = std::ranges::count_if(later, [](const Record& record) {
+    const std::string_view text = Trim(record.text);
+    return text.size() > 1 && text.find_first_not_of("0123456789?") == std::string::npos;
+  });
+  return runs > 0 && 2 * runs >= later.size() ? Separator::kNone : Separator::kSpaces;
+}
+
 Dialect SniffDialect(const std::string& source, std::span<const Record> sample,
                      std::optional<Separator> separator, const ReadOptions& options) {
   const bool hashed = std::ranges::all_of(sample, IsRemark, &Record::text);
-  Dialect dialect{.separator = separator ? *separator : SniffSeparator(sample, hashed)};
+  Dialect dialect{.separator = separator ? *separator : SniffSeparator(sample)};
   std::vector<SampleRow> rows = RowsOf(sample, dialect.separator, hashed);
   dialect.width = CommonestWidth(rows);
   if (hashed) rows.clear();

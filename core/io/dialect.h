@@ -44,6 +44,9 @@ bool MayBeRow(std::string_view line);
 // Whether a row of empty cells is an observation.
 bool KeepsBlankRows(const ReadOptions& options);
 
+// The separator that leaves the most cells free of the other separators.
+Separator SniffSeparator(std::span<const Record> sample);
+
 // `sample` is not empty. The separator is guessed if it is not given. Throws InputError.
 Dialect SniffDialect(const std::string& source, std::span<const Record> sample,
                      std::optional<Separator> separator, const ReadOptions& options);

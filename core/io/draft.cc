@@ -10,6 +10,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/derived.h"
 #include "core/io/value.h"
 #include "core/kernels/cooccurrence.h"
 
@@ -60,12 +61,18 @@ Diagnostics SharedRemarks(std::span<const Column> columns,
 }
 
 std::string RuleOf(const Coding& coding) {
+  const auto and_also = [](const std::vector<std::string>& labels) {
+    return labels.empty() ? "" : fmt::format(" (as is {})", QuoteSome(labels));
+  };
+  std::string zero = BlankIsZero(coding) ? "empty" : Quote(coding.zero);
+  std::string one = Quote(coding.one);
   if (coding.threshold) {
-    return fmt::format("{0}below {1} is 0, {1} or more is 1",
-                       BlankIsZero(coding) ? "empty or " : "", *coding.threshold);
+    zero = fmt::format("{}below {}", BlankIsZero(coding) ? "empty or " : "", *coding.threshold);
+    one = fmt::format("{} or more", *coding.threshold);
   }
-  return fmt::format("{} is 0, {} is 1", BlankIsZero(coding) ? "empty" : Quote(coding.zero),
-                     Quote(coding.one));
+  return fmt::format(
+      "{} is 0{}, {} is 1{}{}", zero, and_also(coding.also_zero), one, and_also(coding.also_one),
+      coding.missing.empty() ? "" : ", and missing are " + QuoteSome(coding.missing));
 }
 
 // One notice for each coding in use.
@@ -198,10 +205,13 @@ void CheckSize(const std::string& source, size_t rows, size_t columns, const Lim
 TableDraft::TableDraft(std::string source, CellName cell_name, const ReadOptions& options)
     : source_(std::move(source)),
       options_(options),
-      missing_keys_(KeysOf(options.missing_labels)),
+      wants_sample_(options.expected.empty() && HasThreshold(options)),
       judging_{.cell_name = std::move(cell_name),
                .blank_is_zero = options.blank_is_zero,
-               .for_model = !options.expected.empty()} {}
+               .blank_is_missing = options.blank_is_missing,
+               .for_model = !options.expected.empty(),
+               .clustered = !options.cluster.empty(),
+               .grouped = options.label_columns.size() == 1} {}
 
 const ColumnChoice& TableDraft::Choose(std::vector<std::string> names) {
   choice_ = ChooseColumns(source_, std::move(names), options_, diagnostics_);
@@ -253,6 +263,26 @@ void TableDraft::AddRowNumber(size_t number) {
     table_.places.numbers.push_back(number);
 }
 
+void TableDraft::WarnOfUnmatchedValues(std::span<const Column> columns) {
+  for (const DeclaredValue& value : choice_.declared) {
+    const std::string key = KeyOf(value.text);
+    const auto is_meant = [&](const ChosenColumn& column) {
+      return value.position.value_or(column.position) == column.position;
+    };
+    bool matched = std::ranges::any_of(columns, [&](const Column& column) {
+      return is_meant(column.chosen) && column.tally.Saw(key);
+    });
+    for (size_t i = 0; !matched && i < options_.label_columns.size(); ++i) {
+      matched =
+          is_meant(choice_.labels[i]) && std::ranges::count(table_.labels[i].cells, key, KeyOf) > 0;
+    }
+    if (matched) continue;
+    diagnostics_.push_back(UnusedOption(
+        value.option, fmt::format("names {}, which matches no cell{}", Quote(value.text),
+                                  value.position ? " of its column" : "")));
+  }
+}
+
 void TableDraft::ApplyCodings(std::span<const Column> columns, Observations cells) {
   const std::vector<ColumnVerdict> verdicts = JudgeColumns(columns, judging_);
   const Diagnostics remarks = SharedRemarks(columns, verdicts);
@@ -270,6 +300,9 @@ void TableDraft::ApplyCodings(std::span<const Column> columns, Observations cell
   diagnostics_.insert(diagnostics_.end(), remarks.begin(), remarks.end());
   Recode(flips, blank_is_zero, cells);
   cells.KeepColumns(kept);
+  if (!judging_.for_model && options_.columns.empty() && options_.drop.empty())
+    RefuseAdjacencyMatrix(source_, columns, table_.data.variables, cells);
+  WarnOfUnmatchedValues(columns);
   table_.data.cells = std::move(cells);
 }
 
@@ -344,8 +377,7 @@ LabelledTable TableDraft::Finish(std::span<const Column> columns, Observations c
   for (const Diagnostics& more : {provenance.diagnostics, diagnostics_}) {
     data.diagnostics.insert(data.diagnostics.end(), more.begin(), more.end());
   }
-  if (judging_.for_model && options_.expected[0].coding &&
-      !(options_.one.empty() && options_.zero.empty())) {
+  if (std::ranges::any_of(choice_.variables, &ChosenColumn::contradicted)) {
     data.diagnostics.push_back(
         UnusedOption(options_.one.empty() ? "zero" : "one",
                      "is ignored for the variables whose coding the model holds"));
@@ -353,7 +385,7 @@ LabelledTable TableDraft::Finish(std::span<const Column> columns, Observations c
   DescribeCodings(data);
   table_.places.prefix = fmt::format("{}, {} ", source_, provenance.row_word);
   for (size_t i = 0; i < options_.label_columns.size(); ++i)
-    BlankOutMissing(missing_keys_, table_.labels[i]);
+    BlankOutMissing(choice_.labels[i].rules.missing_keys, table_.labels[i]);
   if (choice_.weights) ApplyWeights(*choice_.weights);
   DropIncompleteIfAsked(source_, options_.drop_incomplete, table_);
   AddAbsentColumns(options_.expected, data);

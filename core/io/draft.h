@@ -43,7 +43,8 @@ class TableDraft {
   void CheckVariables(size_t count) const;
 
   std::optional<double> ThresholdOf(const ChosenColumn& column) const;
-  std::span<const std::string> missing_keys() const { return missing_keys_; }
+  // Whether columns need Column::Sample.
+  bool wants_sample() const { return wants_sample_; }
 
   // Each for one row after another, and after Choose.
   void AddWeight(std::string_view text, Place place);
@@ -58,10 +59,11 @@ class TableDraft {
   void ApplyCodings(std::span<const Column> columns, Observations cells);
   void ApplyWeights(const ChosenColumn& column);
   void ApplyClusters();
+  void WarnOfUnmatchedValues(std::span<const Column> columns);
 
   std::string source_;
   const ReadOptions& options_;
-  std::vector<std::string> missing_keys_;
+  bool wants_sample_;
   Judging judging_;
   ColumnChoice choice_;
   std::vector<double> weights_;

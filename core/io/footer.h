@@ -14,20 +14,23 @@ namespace boltzlab {
 
 class FooterWatch {
  public:
-  // Each row in turn. `set_apart` is whether a line above it was passed over.
-  void Add(std::span<const std::string_view> cells, size_t line, bool set_apart);
+  // Each row in turn.
+  void Add(std::string_view first_cell, size_t line);
 
   // The first line of such rows, if the table ends with them.
   std::optional<size_t> summary_line() const;
-  std::optional<size_t> note_line() const { return note_line_; }
 
  private:
   std::optional<size_t> summary_line_;
   size_t rows_below_summary_ = 0;
   std::set<std::string> summary_words_;
   bool word_recurs_ = false;  // Then it is a label.
-  std::optional<size_t> note_line_;
 };
+
+// Whether a row has several words in its first cell, and nothing else.
+bool IsProse(std::span<const std::string_view> cells);
+// Whether such words start as a note does.
+bool OpensNote(std::string_view words);
 
 }  // namespace boltzlab
 

@@ -41,8 +41,10 @@ class CellTexts {
     };
     for (const auto& [code, label] : column.labels) {
       if (IsInAny(column.missing, code)) continue;
-      if (is_missing(label) || (!column.categorical && is_missing(fmt::format("{}", code)))) {
-        missing_.insert(code);
+      if (is_missing(label)) {
+        missing_.emplace(code, label);
+      } else if (!column.categorical && is_missing(fmt::format("{}", code))) {
+        missing_.emplace(code, fmt::format("{}", code));
       } else if (column.categorical || !CleanText(label).empty()) {
         labels_.emplace(code, label);
       }
@@ -85,7 +87,8 @@ class CellTexts {
  private:
   std::string Spelled(double number) const {
     if (std::isnan(number)) return IsTaggedNa(number) ? "NA" : "";
-    if (IsInAny(column_.missing, number) || missing_.contains(number)) return "NA";
+    if (IsInAny(column_.missing, number)) return "NA";
+    if (missing_.contains(number)) return missing_.at(number);
     const auto found = by_label_ ? labels_.find(number) : labels_.end();
     if (found != labels_.end()) return found->second;
     return column_.categorical ? "" : fmt::format("{}", number);
@@ -93,7 +96,7 @@ class CellTexts {
 
   const FrameColumn& column_;
   std::map<double, std::string> labels_;
-  std::set<double> missing_;
+  std::map<double, std::string> missing_;  // With the spelling that makes each so.
   bool by_label_ = false;
   std::array<std::string, 10> digits_;
   std::string text_;
@@ -155,25 +158,27 @@ Column ColumnFor(const ChosenColumn& chosen, const Frame& frame, const TableDraf
   std::optional<double> threshold = draft.ThresholdOf(chosen);
   std::map<std::string, double> codes;
   if (!frame.columns[chosen.position].categorical && !texts.labels().empty()) {
-    const std::set<double> numbers = FewNumbersIn(texts, frame.rows, draft.missing_keys());
+    const std::set<double> numbers = FewNumbersIn(texts, frame.rows, chosen.rules.missing_keys);
     texts.Spell(ReadsByLabel(chosen, threshold.has_value(), texts.labels(), numbers));
     if (texts.by_label()) threshold.reset();
     for (const double number : numbers) {
       if (texts.by_label()) codes[ValueOf(texts.Of(number)).key] = number;
     }
   }
-  return {chosen, Tally(threshold, draft.missing_keys()), codes};
+  Column column{chosen, Tally(threshold, chosen.rules), codes};
+  for (size_t r = 0; draft.wants_sample() && r < frame.rows; r = NextSampledRow(r))
+    column.Sample(texts.Of(texts.NumberAt(r)));
+  return column;
 }
 
-// Those of a column's labels that mean no answer, that some row has, and that `sides` does not
+// Those of a column's labels that mean no answer, that some row has, and that its rules do not
 // place. Of just two labels, as Accepted and Refused, both may be answers.
 std::map<double, std::string> NonAnswersIn(const CellTexts& texts, size_t rows,
-                                           const Column& column, const Sides& sides) {
+                                           const Column& column) {
+  const Sides& sides = column.chosen.rules.sides;
   if (texts.by_label() ? texts.labels().size() <= 2 : !column.tally.threshold()) return {};
-  const std::optional<Coding>& fixed = column.chosen.variable.coding;
   std::vector<std::string> placed = sides.zero;
   placed.insert(placed.end(), sides.one.begin(), sides.one.end());
-  if (fixed && !fixed->threshold) placed = {fixed->zero, fixed->one};
   const std::vector<std::string> keys = KeysOf(placed);
   std::map<double, std::string> found = texts.labels();
   std::erase_if(found, [&](const auto& label) {
@@ -185,7 +190,7 @@ std::map<double, std::string> NonAnswersIn(const CellTexts& texts, size_t rows,
   return found;
 }
 
-void RefuseNonAnswers(const Frame& frame, const Sides& sides, std::span<const CellTexts> texts,
+void RefuseNonAnswers(const Frame& frame, std::span<const CellTexts> texts,
                       std::span<const Column> columns) {
   NonAnswers found;
   std::vector<std::map<double, std::string>> of_column(columns.size());
@@ -195,8 +200,7 @@ void RefuseNonAnswers(const Frame& frame, const Sides& sides, std::span<const Ce
   for (size_t c = 0; c < columns.size(); ++c) {
     if (!has_numbers(c)) continue;
     const ChosenColumn& chosen = columns[c].chosen;
-    of_column[c] =
-        NonAnswersIn(texts[c], frame.rows, columns[c], chosen.sides.empty() ? sides : chosen.sides);
+    of_column[c] = NonAnswersIn(texts[c], frame.rows, columns[c]);
     found.Add(chosen.variable.name, of_column[c]);
   }
   found.Refuse(frame.name, [&](double number) {
@@ -281,8 +285,8 @@ void AddSideColumns(const Frame& frame, TableDraft& draft) {
   }
   for (size_t i = 0; i < choice.labels.size(); ++i) {
     const FrameColumn& column = frame.columns[choice.labels[i].position];
-    CellTexts texts(column,
-                    column.categorical ? std::span<const std::string>() : draft.missing_keys());
+    CellTexts texts(column, column.categorical ? std::span<const std::string>()
+                                               : choice.labels[i].rules.missing_keys);
     texts.Spell(true);
     for (size_t r = 0; r < frame.rows; ++r) draft.AddLabel(i, texts.Of(texts.NumberAt(r)));
   }
@@ -329,10 +333,10 @@ LabelledTable ReadFrame(const Frame& frame, const ReadOptions& options) {
   std::vector<CellTexts> texts;
   std::vector<Column> columns;
   for (const ChosenColumn& chosen : choice.variables) {
-    texts.emplace_back(frame.columns[chosen.position], draft.missing_keys());
+    texts.emplace_back(frame.columns[chosen.position], chosen.rules.missing_keys);
     columns.push_back(ColumnFor(chosen, frame, draft, texts.back()));
   }
-  RefuseNonAnswers(frame, choice.sides, texts, columns);
+  RefuseNonAnswers(frame, texts, columns);
   Observations cells = TallyCells(frame, texts, columns);
   AddSideColumns(frame, draft);
 

@@ -183,7 +183,7 @@ TEST(ValueLabelTest, ANumberIsNotOfferedAsMissingIfItIsAnAnswerElsewhere) {
 
 TEST(FrameTest, ARangeOfMissingValuesMayBeOpenAtOneEnd) {
   const auto read = [](MissingRange range) {
-    return Sketch(ReadLabelledNumbers({-9, 4, 0, 1, 99, 4}, {}, {.threshold = 3}, {range}));
+    return Sketch(ReadLabelledNumbers({-20, 4, 0, 1, 120, 4}, {}, {.threshold = 3}, {range}));
   };
   EXPECT_EQ(read({NAN, 0}), "a: ? 1 ? 0 1 1");
   EXPECT_EQ(read({90, NAN}), "a: 0 1 0 0 ? 1");

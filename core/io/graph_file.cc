@@ -8,8 +8,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "core/io/read.h"
-#include "core/io/records.h"
+#include "core/io/formats.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
@@ -51,30 +50,12 @@ class NamedGraph {
   std::set<Edge> edges_;
 };
 
-struct GraphLine {
-  size_t number = 0;
-  std::vector<std::string> cells;  // Empty after the last line.
-};
-
-Separator SeparatorOutsideQuotes(std::string_view text) {
-  std::string outside;
-  for (bool quoted = false; const char letter : text) {
-    quoted = quoted != (letter == '"');
-    if (!quoted) outside += letter;
-  }
-  for (const Separator mark : {Separator::kTab, Separator::kSemicolon, Separator::kComma}) {
-    if (outside.find(static_cast<char>(mark)) != std::string::npos) return mark;
-  }
-  return Separator::kSpaces;
-}
-
 // Nothing for a cell that is a word. A blank one is no edge.
 std::optional<bool> MarksAnEdge(const std::string& cell) {
   const Value value = ValueOf(cell);
   if (value.missing()) return false;
   if (value.number) return *value.number != 0;
-  if (value.key == "true" || value.key == "false") return value.key == "true";
-  return std::nullopt;
+  return value.key == "+" || value.key == "-" ? std::nullopt : value.truth();  // Those are signs.
 }
 
 bool IsZeroWeight(const std::string& cell) {
@@ -83,7 +64,8 @@ bool IsZeroWeight(const std::string& cell) {
 
 bool HeadsWeights(const std::string& cell) {
   const std::string word = Folded(cell);
-  return word == "weight" || word == "value" || word == "selected";
+  return word == "weight" || word == "weights" || word == "value" || word == "freq" ||
+         word == "selected";
 }
 
 bool AreUsualHeadings(const std::string& first, const std::string& second) {
@@ -95,42 +77,43 @@ bool AreUsualHeadings(const std::string& first, const std::string& second) {
 class GraphReader {
  public:
   GraphReader(Input input, std::span<const Variable> variables)
-      : input_(Decoded(std::move(input))), lines_(input_, Limits().line_bytes), graph_(variables) {}
+      : source_(input.name()),
+        graph_(variables),
+        rows_(ReadTextRows(std::move(input),
+                           [&](const std::string& name) { return graph_.Has(name); })) {}
 
   std::vector<Edge> Read(Diagnostics& diagnostics) {
-    const GraphLine first = Next();
-    const GraphLine second = Next();
+    DropTitles();
     const std::string how =
-        OpensAMatrix(first, second) ? ReadMatrix(first, second) : ReadList(first, second);
+        rows_.size() > 1 && OpensAMatrix(rows_[0], rows_[1]) ? ReadMatrix() : ReadList();
     std::vector<Edge> edges = graph_.edges();
     diagnostics.push_back(Note("graph", fmt::format("{}, {}", Count(edges.size(), "edge"), how)));
-    diagnostics.back().place = input_.name();
+    diagnostics.back().place = source_;
     return edges;
   }
 
  private:
-  // It passes over blank lines and comments.
-  GraphLine Next() {
-    std::vector<std::string_view> cells;
-    for (Record record; lines_.NextRecord(record);) {
-      const bool marked = record.text.starts_with('#');
-      const Separator separator = separator_.value_or(SeparatorOutsideQuotes(record.text));
-      SplitCells(record.text, separator, cells);
-      GraphLine line{record.line};
-      for (const std::string_view cell : cells) line.cells.push_back(CleanText(cell));
-      if (std::ranges::all_of(cells, &std::string_view::empty)) continue;
-      if (marked && !graph_.Has(line.cells[0])) continue;
-      separator_ = separator;
-      return line;
-    }
-    return {};
+  // A title names no variable, and has one cell, or a header below it that names none either.
+  void DropTitles() {
+    const auto has_name = [&](const TextRow& row) {
+      return std::ranges::any_of(row.cells,
+                                 [&](const std::string& cell) { return graph_.Has(cell); });
+    };
+    const auto named = std::ranges::find_if(rows_, has_name);
+    if (named == rows_.end()) return;
+    auto first = rows_.begin();
+    while (first != named &&
+           (first->Used() == 1 || (first + 1 != named && (first->Used() != (first + 1)->Used() ||
+                                                          first->line + 1 < (first + 1)->line))))
+      ++first;
+    rows_.erase(rows_.begin(), first);
   }
 
-  std::string PlaceOf(const GraphLine& line) const {
-    return fmt::format("{}, line {}", input_.name(), line.number);
+  std::string PlaceOf(const TextRow& line) const {
+    return fmt::format("{}, line {}", source_, line.line);
   }
 
-  bool OpensAMatrix(const GraphLine& first, const GraphLine& second) const {
+  bool OpensAMatrix(const TextRow& first, const TextRow& second) const {
     const std::vector<std::string>& row = second.cells;
     const auto is_entry = [](const std::string& cell) { return MarksAnEdge(cell).has_value(); };
     if (row.size() < 2 || !std::all_of(row.begin() + 1, row.end(), is_entry)) return false;
@@ -143,19 +126,22 @@ class GraphReader {
            std::ranges::all_of(heads, [&](const std::string& head) { return graph_.Has(head); });
   }
 
-  std::string ReadMatrix(const GraphLine& header, GraphLine line) {
+  std::string ReadMatrix() {
+    const TextRow& header = rows_[0];
+    const std::vector<std::string>& top = rows_[1].cells;
     // Names of rows have a corner above them, or nothing at all.
-    const size_t width = line.cells.size();
+    const size_t width = top.size();
     const bool corner = header.cells.size() == width &&
-                        (header.cells[0].empty() || !MarksAnEdge(line.cells[0]).has_value() ||
-                         (graph_.Has(line.cells[0]) && !graph_.Has(header.cells[0])));
+                        (header.cells[0].empty() || !MarksAnEdge(top[0]).has_value() ||
+                         (graph_.Has(top[0]) && !graph_.Has(header.cells[0])));
     const bool named_rows = corner || header.cells.size() + 1 == width;
     const auto names = std::span(header.cells).subspan(corner ? 1 : 0);
     if (std::ranges::none_of(names, [&](const std::string& name) { return graph_.Has(name); }))
       RefuseGraph(PlaceOf(header), "a matrix needs the names of the variables above its columns");
     const size_t skipped = named_rows ? 1 : 0;
-    size_t rows = 0;
-    for (; !line.cells.empty() && rows < names.size(); line = Next(), ++rows) {
+    const size_t rows = rows_.size() - 1;
+    for (size_t r = 0; r < std::min(rows, names.size()); ++r) {
+      const TextRow& line = rows_[r + 1];
       const std::string place = PlaceOf(line);
       if (line.cells.size() != skipped + names.size()) {
         RefuseGraph(place, fmt::format("{}, where the matrix has {}",
@@ -165,24 +151,24 @@ class GraphReader {
         const std::string& cell = line.cells[skipped + c];
         const std::optional<bool> edge = MarksAnEdge(cell);
         if (!edge) RefuseGraph(place, fmt::format("{} is not a number", Quote(cell)));
-        if (*edge) graph_.Add(named_rows ? line.cells[0] : names[rows], names[c], place);
+        if (*edge) graph_.Add(named_rows ? line.cells[0] : names[r], names[c], place);
       }
     }
-    if (rows < names.size() || !line.cells.empty()) {
-      RefuseGraph(input_.name(), fmt::format("a matrix must be square, and this has {} and {} rows",
-                                             Count(names.size(), "column"),
-                                             line.cells.empty() ? "fewer" : "more"));
+    if (rows != names.size()) {
+      RefuseGraph(source_, fmt::format("a matrix must be square, and this has {} and {} rows",
+                                       Count(names.size(), "column"),
+                                       rows < names.size() ? "fewer" : "more"));
     }
     return "from an adjacency matrix";
   }
 
-  bool IsListHeader(const GraphLine& first, const GraphLine& second) const {
-    const std::vector<std::string>& cells = first.cells;
+  bool HasListHeader() const {
+    const std::vector<std::string>& cells = rows_[0].cells;
     if (cells.size() < 2) return false;
     if (cells[0].empty() || std::any_of(cells.begin() + 2, cells.end(), HeadsWeights)) return true;
     if (graph_.Has(cells[0]) && graph_.Has(cells[1])) return false;
     return AreUsualHeadings(cells[0], cells[1]) ||
-           (!graph_.Has(cells[0]) && !graph_.Has(cells[1]) && !second.cells.empty());
+           (!graph_.Has(cells[0]) && !graph_.Has(cells[1]) && rows_.size() > 1);
   }
 
   // As exports name them.
@@ -193,12 +179,11 @@ class GraphReader {
   }
 
   // The ends of the edge are the cells `from` and `from` + 1.
-  void AddListed(const GraphLine& line, size_t from, std::span<const size_t> weights) {
+  void AddListed(const TextRow& line, size_t from, std::span<const size_t> weights) {
     const std::vector<std::string>& cells = line.cells;
-    if (cells.empty()) return;
     if (cells.size() < from + 2 || cells[from].empty() || cells[from + 1].empty())
       RefuseGraph(PlaceOf(line), "an edge needs the names of two variables");
-    const auto is_zero = [&](size_t c) { return c < cells.size() && IsZeroWeight(cells[c]); };
+    const auto is_zero = [&](size_t c) { return IsZeroWeight(line.Cell(c)); };
     if (std::ranges::any_of(weights, is_zero)) {
       ++zeros_;
     } else if (IsHiddenUnit(cells[from + 1])) {
@@ -208,35 +193,68 @@ class GraphReader {
     }
   }
 
-  std::string ReadList(const GraphLine& first, GraphLine line) {
-    std::string how = "from a list without a header";
-    size_t from = 0;
-    std::vector<size_t> weights;
-    if (IsListHeader(first, line)) {
-      how = fmt::format("from a list under the header {}", QuoteSome(first.cells));
-      // R and pandas number the rows, under an empty heading or under none.
-      const size_t shift = line.cells.size() == first.cells.size() + 1 &&
-                                   ParseNumber(line.cells[0]) && !graph_.Has(line.cells[0])
-                               ? 1
-                               : 0;
-      from = first.cells[0].empty() ? 1 : shift;
-      for (size_t c = 2; c < first.cells.size(); ++c) {
-        if (HeadsWeights(first.cells[c])) weights.push_back(shift + c);
-      }
-    } else {
-      weights = {2};
-      AddListed(first, from, weights);
+  // The columns from `first` on in which 0 means no edge: those headed as weights, or else the one
+  // that holds 0 and 1. `shift` is the column under the first heading.
+  std::vector<size_t> WeightColumns(size_t first, size_t shift) const {
+    std::vector<size_t> headed;
+    std::vector<size_t> with_zeros;
+    bool binary = true;
+    const std::span<const TextRow> body = std::span(rows_).subspan(1);
+    for (size_t c = first; c < shift + rows_[0].cells.size(); ++c) {
+      if (HeadsWeights(rows_[0].cells[c - shift])) headed.push_back(c);
+      if (std::ranges::none_of(body, [&](const TextRow& row) { return IsZeroWeight(row.Cell(c)); }))
+        continue;
+      with_zeros.push_back(c);
+      binary = binary && std::ranges::all_of(body, [&](const TextRow& row) {
+                 return ValueOf(row.Cell(c)).truth().has_value();
+               });
     }
-    for (; !line.cells.empty(); line = Next()) AddListed(line, from, weights);
+    if (!headed.empty()) return headed;
+    if (with_zeros.size() <= 1 && binary) return with_zeros;
+    RefuseGraph(
+        PlaceOf(rows_[0]),
+        fmt::format(
+            "a 0 in the column {} may or may not mean that there is no edge; call the column "
+            "'weight' if it does, and remove the column if not",
+            Quote(rows_[0].cells[with_zeros[0] - shift])));
+  }
+
+  std::string ReadList() {
+    std::string how = "from a list without a header";
+    std::span<const TextRow> body = rows_;
+    size_t from = 0;
+    std::vector<size_t> weights = {2};
+    if (!rows_.empty() && HasListHeader()) {
+      const std::vector<std::string>& header = rows_[0].cells;
+      body = body.subspan(1);
+      how = fmt::format("from a list under the header {}", QuoteSome(header));
+      // R and pandas number the rows, under an empty heading or under none.
+      const bool shifted = !body.empty() && body[0].cells.size() == header.size() + 1 &&
+                           ParseNumber(body[0].cells[0]) && !graph_.Has(body[0].cells[0]);
+      from = header[0].empty() || shifted ? 1 : 0;
+      weights = WeightColumns(from + 2, shifted ? 1 : 0);
+    }
+    const auto is_filled = [&](size_t c) {
+      return std::ranges::any_of(body, [&](const TextRow& row) {
+        return ValueOf(row.Cell(c)).number || MarksAnEdge(row.Cell(c)) == true;
+      });
+    };
+    for (const size_t c : weights) {
+      const auto gap = std::ranges::find_if(body, [&](const TextRow& row) {
+        return row.Used() > from + 1 && ValueOf(row.Cell(c)).missing();
+      });
+      if (gap != body.end() && is_filled(c))
+        RefuseGraph(PlaceOf(*gap), "the weight is missing; write 1 for an edge, or 0 for none");
+    }
+    for (const TextRow& line : body) AddListed(line, from, weights);
     if (zeros_ > 0) how += fmt::format("; passed over {} marked 0", Count(zeros_, "pair"));
     if (hidden_ > 0) how += fmt::format("; passed over {} to hidden units", Count(hidden_, "edge"));
     return how;
   }
 
-  Input input_;
-  Lines lines_;
-  std::optional<Separator> separator_;  // That of the first line.
+  std::string source_;
   NamedGraph graph_;
+  std::vector<TextRow> rows_;
   // The lines of a list that gave no edge.
   size_t zeros_ = 0;
   size_t hidden_ = 0;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/io/column_choice.h"
 
 namespace boltzlab {
 
@@ -14,8 +15,11 @@ HeaderSearch::HeaderSearch(std::span<const Record> sample, std::span<const Sampl
   for (const Variable& variable : options.expected) expected_.insert(ValueOf(variable.name).key);
   for (const auto& lists : {options.columns, options.drop, options.label_columns,
                             std::vector{options.weights, options.cluster}}) {
-    for (const std::string& key : KeysOf(Split(Join(lists, ","), ','))) mentioned_.insert(key);
+    const std::string list = Join(lists, ",");
+    for (const std::string& key : KeysOf(Split(list + "," + ReplaceAll(list, ":", ","), ',')))
+      mentioned_.insert(key);
   }
+  mentioned_.insert(expected_.begin(), expected_.end());
 }
 
 std::optional<size_t> HeaderSearch::ShiftOf(const SampleRow& row) const {
@@ -67,7 +71,7 @@ std::optional<size_t> HeaderSearch::Find(bool by_spaces) const {
 
 size_t HeaderSearch::RowsInHeader(size_t header) const {
   constexpr size_t kMost = 5;
-  const std::vector<std::string> missing_keys = KeysOf(options_.missing_labels);
+  const std::vector<std::string> missing_keys = MissingKeysOf(options_);
   const auto is_declared_missing = [&](const Value& value) {
     return !value.missing() && std::ranges::count(missing_keys, value.key) > 0;
   };

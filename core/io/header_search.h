@@ -46,7 +46,7 @@ class HeaderSearch {
   const ReadOptions& options_;
   SampleProfile profile_;
   std::set<std::string> expected_;
-  std::set<std::string> mentioned_;  // The names of columns that the options have.
+  std::set<std::string> mentioned_;  // The names of columns that the options have or expect.
 };
 
 }  // namespace boltzlab

@@ -119,13 +119,6 @@ class Parser {
   size_t count_ = 0;
 };
 
-bool HasThreshold(const ReadOptions& options) {
-  return options.threshold || !options.thresholds.empty() ||
-         std::ranges::any_of(options.expected, [](const Variable& variable) {
-           return variable.coding && variable.coding->threshold;
-         });
-}
-
 // Entries of one place, which must be neighbours, add up. Returns how many fewer that leaves.
 size_t MergeRepeats(std::vector<SparseEntry>& entries, bool has_threshold) {
   // A list of ones says only where they are, unless a threshold asks how many there are.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <set>
 
 namespace boltzlab {
-namespace {
 
 bool IsUsualCode(double number) {
   constexpr std::array kCodes = {7,    8,    9,    66,   77,   88,    97,    98,
@@ -16,11 +16,9 @@ bool IsUsualCode(double number) {
          std::ranges::binary_search(kCodes, std::abs(number), std::less());
 }
 
-}  // namespace
-
 void MissingCodes::Add(double number) {
   if (IsUsualCode(number)) {
-    codes_.insert(number);
+    ++codes_[number];
   } else {
     low_ = std::min(low_, number);
     high_ = std::max(high_, number);
@@ -37,19 +35,30 @@ std::vector<double> MissingCodes::Suspects() const {
     if (std::abs(code) > 9 || (code < 0 && low_ < 0)) return std::abs(code) <= 2 * size;
     return code >= low - 1 && code <= high + 1;
   };
-  auto last = codes_.lower_bound(low_);
+  std::set<double> codes;
+  for (const auto& [code, times] : codes_) codes.insert(code);
+  auto last = codes.lower_bound(low_);
   auto first = last;
-  while (last != codes_.end() && (*last <= high || reaches(*last))) high = std::max(high, *last++);
+  while (last != codes.end() && (*last <= high || reaches(*last))) high = std::max(high, *last++);
   // -1 beside a lone 1 is a spin, and small codes below a range of large numbers belong to it.
   const auto belongs = [&](double code) {
     return code > 0 || reaches(code) || (code == -1 && high == 1);
   };
-  while (first != codes_.begin() && belongs(*std::prev(first))) low = *--first;
+  while (first != codes.begin() && belongs(*std::prev(first))) low = *--first;
   // A scale that goes below 0 goes about as far as above it, which -1 beside 0 to 3 does not.
-  if (low < 0 && low_ >= 0 && high >= -2 * low) first = codes_.lower_bound(0);
-  std::vector<double> suspects(codes_.begin(), first);
-  suspects.insert(suspects.end(), last, codes_.end());
+  if (low < 0 && low_ >= 0 && high >= -2 * low) first = codes.lower_bound(0);
+  std::vector<double> suspects(codes.begin(), first);
+  suspects.insert(suspects.end(), last, codes.end());
   return suspects;
+}
+
+double MissingCodes::Highest() const {
+  const std::vector<double> suspects = Suspects();
+  double high = high_;
+  for (const auto& [code, times] : codes_) {
+    if (std::ranges::count(suspects, code) == 0) high = std::max(high, code);
+  }
+  return high;
 }
 
 }  // namespace boltzlab

@@ -4,20 +4,27 @@
 #define BOLTZLAB_CORE_IO_MISSING_CODES_H_
 
 #include <cmath>
-#include <set>
+#include <cstddef>
+#include <map>
 #include <vector>
 
 namespace boltzlab {
+
+// Whether some survey uses this number so.
+bool IsUsualCode(double number);
 
 class MissingCodes {
  public:
   void Add(double number);
   // Rising.
   std::vector<double> Suspects() const;
+  size_t TimesAdded(double code) const { return codes_.at(code); }
+  // The largest number that is no suspect.
+  double Highest() const;
 
  private:
-  std::set<double> codes_;  // The numbers seen that some survey uses so.
-  double low_ = HUGE_VAL;   // Of the other numbers.
+  std::map<double, size_t> codes_;  // The numbers seen that some survey uses so.
+  double low_ = HUGE_VAL;           // Of the other numbers.
   double high_ = -HUGE_VAL;
 };
 

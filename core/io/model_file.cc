@@ -1,6 +1,7 @@
 #include "core/io/model_file.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -97,7 +98,18 @@ Json Parse(Input& input) {
   }
 }
 
-Coding CodingFrom(const Node& node) {
+constexpr auto kCodingLists =
+    std::to_array<std::pair<const char*, std::vector<std::string> Coding::*>>(
+        {{"also_zero", &Coding::also_zero},
+         {"also_one", &Coding::also_one},
+         {"missing", &Coding::missing}});
+
+std::string LabelFrom(const Node& node) {
+  const Json& json = node.json();
+  return json.is_number() || json.is_boolean() ? json.dump() : node.Text();
+}
+
+Coding LabelsOrThresholdFrom(const Node& node) {
   if (node.Has("threshold") == node.Has("labels")) {
     node.Refuse(R"(needs either "labels" or "threshold")");
   }
@@ -108,15 +120,21 @@ Coding CodingFrom(const Node& node) {
   }
   const Node labels = node["labels"];
   labels.Size(2, 2);
-  const auto label = [&](size_t i) {
-    const Json& json = labels[i].json();
-    return json.is_number() || json.is_boolean() ? json.dump() : labels[i].Text();
-  };
-  Coding coding{label(0), label(1)};
+  Coding coding{LabelFrom(labels[0]), LabelFrom(labels[1])};
   const Value zero = ValueOf(coding.zero);
   const Value one = ValueOf(coding.one);
   if ((zero.missing() && !coding.zero.empty()) || one.missing() || zero.key == one.key) {
     labels.Refuse("must be two different values, of which neither means missing");
+  }
+  return coding;
+}
+
+Coding CodingFrom(const Node& node) {
+  constexpr size_t kMostValues = 10'000;
+  Coding coding = LabelsOrThresholdFrom(node);
+  for (const auto& [key, list] : kCodingLists) {
+    const size_t size = node.Has(key) ? node[key].Size(0, kMostValues) : 0;
+    for (size_t i = 0; i < size; ++i) (coding.*list).push_back(LabelFrom(node[key][i]));
   }
   return coding;
 }
@@ -268,10 +286,16 @@ std::string List(std::span<const double> numbers) {
 }
 
 std::string CodingAsJson(const Coding& coding) {
-  if (!coding.threshold)
-    return fmt::format(R"({{"labels": [{}, {}]}})", Quoted(coding.zero), Quoted(coding.one));
-  return fmt::format(R"({{"threshold": {}{}}})", Json(*coding.threshold).dump(),
-                     coding.zero.empty() ? R"(, "blank": 0)" : "");
+  std::string text =
+      coding.threshold
+          ? fmt::format(R"("threshold": {}{})", Json(*coding.threshold).dump(),
+                        coding.zero.empty() ? R"(, "blank": 0)" : "")
+          : fmt::format(R"("labels": [{}, {}])", Quoted(coding.zero), Quoted(coding.one));
+  for (const auto& [key, list] : kCodingLists) {
+    if (!(coding.*list).empty())
+      text += fmt::format(R"(, "{}": {})", key, Json(coding.*list).dump());
+  }
+  return "{" + text + "}";
 }
 
 // One item a line.

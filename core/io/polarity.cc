@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "core/base/text.h"
 #include "core/io/decimal_commas.h"
@@ -62,6 +65,40 @@ Leaning LeaningOf(const Value& value) {
              : Leaning::kNeither;
 }
 
+// Whether `high` is `low` with one word changed to its greater opposite: low risk and high risk.
+bool RisesTo(const Value& low, const Value& high) {
+  using Pair = std::pair<std::string, std::string>;
+  static const std::set<Pair> kRising = {{"low", "high"},          {"lo", "hi"},
+                                         {"lower", "higher"},      {"lower", "upper"},
+                                         {"lowest", "highest"},    {"low", "medium"},
+                                         {"medium", "high"},       {"moderate", "high"},
+                                         {"bottom", "top"},        {"small", "large"},
+                                         {"small", "big"},         {"short", "long"},
+                                         {"short", "tall"},        {"narrow", "wide"},
+                                         {"less", "more"},         {"fewer", "more"},
+                                         {"few", "many"},          {"min", "max"},
+                                         {"minor", "major"},       {"below", "above"},
+                                         {"under", "over"},        {"down", "up"},
+                                         {"decrease", "increase"}, {"decreased", "increased"},
+                                         {"bad", "good"},          {"poor", "good"},
+                                         {"worse", "better"},      {"fail", "pass"},
+                                         {"failed", "passed"},     {"failure", "success"},
+                                         {"loss", "win"},          {"lose", "win"},
+                                         {"wrong", "right"},       {"wrong", "correct"},
+                                         {"cold", "hot"},          {"slow", "fast"},
+                                         {"weak", "strong"},       {"light", "heavy"},
+                                         {"mild", "severe"},       {"young", "old"},
+                                         {"younger", "older"},     {"early", "late"},
+                                         {"before", "after"},      {"pre", "post"},
+                                         {"rarely", "often"},      {"seldom", "often"},
+                                         {"minus", "plus"},        {"against", "for"}};
+  const std::vector<std::string> a = Split(ReplaceAll(WordsOf(low), "-", " "), ' ');
+  const std::vector<std::string> b = Split(ReplaceAll(WordsOf(high), "-", " "), ' ');
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  return a.size() == b.size() && in_a != a.end() && kRising.contains({*in_a, *in_b}) &&
+         std::equal(in_a + 1, a.end(), in_b + 1);
+}
+
 }  // namespace
 
 Polarity PolarityOf(const Value& first, const Value& second) {
@@ -73,8 +110,8 @@ Polarity PolarityOf(const Value& first, const Value& second) {
     return {*first.number < *second.number,
             !either_way && !HasDoubtfulComma(first) && !HasDoubtfulComma(second)};
   }
-  if (Negates(first, second)) return {true, true};
-  if (Negates(second, first)) return {false, true};
+  if (Negates(first, second) || RisesTo(first, second)) return {true, true};
+  if (Negates(second, first) || RisesTo(second, first)) return {false, true};
   const Leaning a = LeaningOf(first);
   const Leaning b = LeaningOf(second);
   return {std::tuple(a, !first.number, first.key) < std::tuple(b, !second.number, second.key),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -29,6 +30,13 @@ LabelledTable ReadLabelled(Input input, const ReadOptions& options) {
     table.data.diagnostics.push_back(UnusedOption("sheet", "is ignored, as this is no workbook"));
   }
   return table;
+}
+
+bool HasThreshold(const ReadOptions& options) {
+  return options.threshold || !options.thresholds.empty() ||
+         std::ranges::any_of(options.expected, [](const Variable& variable) {
+           return variable.coding && variable.coding->threshold;
+         });
 }
 
 double AsTyped(float number) {

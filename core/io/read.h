@@ -65,6 +65,7 @@ struct ReadOptions {
   std::vector<std::string> one;
   std::vector<std::string> zero;
   bool blank_is_zero = false;         // Whether an empty cell is 0 rather than missing.
+  bool blank_is_missing = false;      // Whether the person said so, even of a tick list.
   std::optional<size_t> header_rows;  // Guessed if unset.
   std::string sheet;                  // Of a workbook: a name, or a position from 1.
   // Columns that are no variables, each by its name or position. Rows of weight 0 are dropped.
@@ -83,6 +84,9 @@ struct ReadOptions {
 
 LabelledTable ReadLabelled(Input input, const ReadOptions& options);
 DataTable ReadData(Input input, const ReadOptions& options);
+
+// Whether the options or the expected codings have any threshold.
+bool HasThreshold(const ReadOptions& options);
 
 // Whether an empty cell is 0 under this coding, which then has no other label for 0. Any word for
 // "no" is 0 as well.

@@ -27,7 +27,7 @@ std::string AnswerRows(std::string_view zero, std::string_view one, std::string_
   return text;
 }
 
-TEST(PolarityTest, AWordBesideItsNegationIsOne) {
+TEST(PolarityTest, AWordBesideItsNegationOrItsLesserIsOne) {
   for (const auto& [zero, one] :
        std::vector<std::pair<std::string, std::string>>{{"Unchecked", "Checked"},
                                                         {"Not selected", "Selected"},
@@ -37,7 +37,11 @@ TEST(PolarityTest, AWordBesideItsNegationIsOne) {
                                                         {"I do not agree", "I do agree"},
                                                         {"2. No", "1. Yes"},
                                                         {"\"No, never\"", "\"Yes, once\""},
-                                                        {"No pain", "Pain"}}) {
+                                                        {"No pain", "Pain"},
+                                                        {"low", "high"},
+                                                        {"Low risk", "High risk"},
+                                                        {"small", "large"},
+                                                        {"below_median", "above_median"}}) {
     const DataTable data = ReadText("a,b\n" + AnswerRows(zero, one));
     EXPECT_EQ(Sketch(data), kAnswers) << one;
     EXPECT_THAT(WarningsOf(data), IsEmpty()) << one;
@@ -96,7 +100,8 @@ TEST(PolarityTest, ALabelThatIsNowhereOrOnBothSidesIsRefused) {
   const std::string text = "a,b\n" + AnswerRows("cat", "dog");
   EXPECT_THAT(ReadError(text, {.one = {"dgo"}}), HasSubstr("one names 'dgo'"));
   EXPECT_THAT(ReadError(text, {.zero = {"a=cow"}}), HasSubstr("column 'a' has 'dog', 'cat'"));
-  EXPECT_THAT(ReadError(text, {.one = {"cat", "dog"}}), HasSubstr("both said to be 1"));
+  EXPECT_THAT(ReadError("a\nFALSE\nTRUE\nTRUE\n", {.one = {"F", "TRUE"}}),
+              HasSubstr("both said to be 1"));
   EXPECT_THAT(ReadError(text, {.one = {"cat"}, .zero = {"cat"}}), HasSubstr("both 0 and 1"));
 }
 
@@ -107,9 +112,7 @@ TEST(TickListTest, EmptyCellsAreZerosOnlyIfAskedAndNoRowIsLost) {
          {"id,a,b\n" + AnswerRows("", tick, "s{},"), "a,b\n" + AnswerRows("", tick),
           "a\tb\n" + AnswerRows("", tick, "", '\t')}) {
       EXPECT_EQ(Read(text, options), kAnswers) << text;
-      std::string said = ReadError(text);
-      if (said.empty()) said = ToText(WarningsOf(ReadText(text)).at(0));
-      EXPECT_THAT(said, HasSubstr("use blank=0")) << text;
+      EXPECT_THAT(ReadError(text), HasSubstr("use blank=0")) << text;
     }
   }
   EXPECT_EQ(Read("a,never,always,b\nx,,x,NA\n,,x,x\n,,x,\n", options),
@@ -118,8 +121,9 @@ TEST(TickListTest, EmptyCellsAreZerosOnlyIfAskedAndNoRowIsLost) {
   EXPECT_EQ(Read(",\n1,\n,1\n1,1\n", options), "V1,V2: 00 10 01 11");
   EXPECT_EQ(Read("a\n\n1\n\n1\n", options), "a: 0 1 0 1");
   EXPECT_EQ(Read("a,b\n3,\n,7\n1,2\n", {.threshold = 2, .blank_is_zero = true}), "a,b: 10 01 01");
-  EXPECT_THAT(ReadText("a,b\n3,\n,7\n1,2\n", {.threshold = 1}).diagnostics,
-              Contains(Says("blank=0")));
+  EXPECT_THAT(ReadError("a,b\n3,\n,4\n1,2\n", {.threshold = 1}), HasSubstr("blank=0"));
+  EXPECT_EQ(Read("a,b\n1,\n,1\n1,1\n", {.blank_is_missing = true}), "a,b: 1? ?1 11");
+  EXPECT_EQ(Read("a,b\n1,\n,1\n1,0\n"), "a,b: 1? ?1 10");
 }
 
 TEST(TickListTest, AnEmptyCellIsNeitherOfTwoNames) {
@@ -139,30 +143,12 @@ TEST(TickListTest, ASecondFileHasItsBlanksReadAsTheFirstHad) {
   EXPECT_THAT(ReadError("a,b,n\nx,,\nq,,\n", second), HasSubstr("line 3, column 1"));
 }
 
-TEST(MissingCodeTest, ANumberFarFromTheScaleIsAWarning) {
-  const auto warnings = [](const char* numbers) {
-    return WarningsOf(
-        ReadText("x,a\n0," + ReplaceAll(numbers, " ", "\n5,") + "\n", {.threshold = 3}));
-  };
-  for (const std::string code : {"9", "99", "999", "-9", "-99", "-1", "88"}) {
-    EXPECT_THAT(warnings(("1 2 3 4 5 " + code).c_str()), ElementsAre(Says("use na=" + code + " ")));
-  }
-  EXPECT_THAT(warnings("0 1 2 3 -1"), ElementsAre(Says("use na=-1 ")));
-  for (const char* plain :
-       {"1 2 3 4 5 6 7 8 9", "-2 -1 0 1 2", "0 3 40 61 99", "8 9 10 12", "-7.5 -3 2 9.1"}) {
-    EXPECT_THAT(warnings(plain), IsEmpty()) << plain;
-  }
-  std::string ages;
-  for (int age = 18; age < 90; ++age) ages += fmt::format("{} ", age);
-  EXPECT_THAT(warnings((ages + "999").c_str()), ElementsAre(Says("na=999")));
-}
-
-TEST(MeasureTest, AFirstColumnThatPassesForIdsIsAWarning) {
+TEST(MeasureTest, AFirstColumnThatMayBeIdsOrCountsStops) {
   constexpr std::string_view kRows = "3,0\n40,25\n170,9\n";
   const auto read = [&](const char* header, const ReadOptions& options) {
     return ReadText(fmt::format("{}\n{}", header, kRows), options);
   };
-  EXPECT_THAT(WarningsOf(read("a,b", {.threshold = 20})), ElementsAre(Says("threshold=a=T")));
+  EXPECT_THAT(ErrorOf([&] { read("a,b", {.threshold = 20}); }), HasSubstr("threshold=a=T"));
   EXPECT_EQ(Sketch(read("a,b", {.threshold = 20, .thresholds = {{"a", 20}}})), "a,b: 00 11 10");
   for (const char* header : {"id,b", ",b"})
     EXPECT_THAT(WarningsOf(read(header, {.threshold = 20})), IsEmpty()) << header;
@@ -227,11 +213,15 @@ TEST(FooterTest, MeansAndNotesDoNotPassForRows) {
 
   const std::string ticks = "id,a,b\n" + AnswerRows("", "x", "site {},");
   const auto warnings = [&](const char* footer) {
-    return WarningsOf(ReadText(ticks + footer, {.blank_is_zero = true}));
+    const DataTable data = ReadText(ticks + footer, {.blank_is_zero = true});
+    EXPECT_EQ(data.cells.rows(), WarningsOf(data).empty() ? 6 : 5);
+    return WarningsOf(data);
   };
   EXPECT_THAT(warnings(",,\nAsked in May,,\nBy post,,\n"), ElementsAre(Says("from line 8 on")));
   EXPECT_THAT(warnings("Source: a survey,,\n"), ElementsAre(Says("from line 7 on")));
   EXPECT_THAT(warnings("site 15,,\n"), IsEmpty());
+  EXPECT_THAT(Read(ticks + "\nsite 15,,\nsite 16,x,\n", {.blank_is_zero = true}),
+              testing::EndsWith("10 00 10"));
 }
 
 TEST(RemarkTest, AHashMayBeginAnIdOrAName) {

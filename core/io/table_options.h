@@ -23,7 +23,7 @@ struct TableOptions {
   bool transpose = false;
   std::vector<std::string> one;
   std::vector<std::string> zero;
-  std::string blank = "missing";
+  std::string blank = "auto";
   std::optional<uint64_t> header_rows;
   std::string sheet;
   std::string weights;

@@ -7,8 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,7 +39,33 @@ struct Label {
   Value value;
   std::string text;  // As first spelled.
   Place first;
+  std::optional<bool> side;  // If the column's rules put it on one.
+  bool marker = false;       // Whether it is a marker of missing cells that was put on a side.
+  std::optional<bool> joined_marker;  // The side of such a marker, if one is counted with it.
 };
+
+// The labels that a person has put on either side.
+struct Sides {
+  std::vector<std::string> zero;
+  std::vector<std::string> one;
+
+  bool empty() const { return zero.empty() && one.empty(); }
+  std::vector<std::string>& operator[](bool side) { return side ? one : zero; }
+  const std::vector<std::string>& operator[](bool side) const { return side ? one : zero; }
+};
+
+// What is known of a column's cells before they are read.
+struct CellRules {
+  std::vector<std::string> missing_keys;
+  Sides sides;              // The labels of one side are counted as one.
+  bool may_be_ids = false;  // Even if they are numbers.
+};
+
+// Whether a value that is put on a side stays there under a threshold. The numbers -1 to 2 do not,
+// because naming them is how the two-valued columns of the same table are coded.
+inline bool OverrulesThreshold(const Value& value) {
+  return !value.number || *value.number < -1 || *value.number > 2;
+}
 
 class Tally {
  public:
@@ -49,11 +76,7 @@ class Tally {
   // Enough to tell ratings from identifiers.
   static constexpr size_t kMostLabels = 32;
 
-  // `missing_keys` must outlive the tally.
-  Tally(std::optional<double> threshold, std::span<const std::string> missing_keys)
-      : threshold_(threshold), missing_keys_(missing_keys) {
-    label_of_digit_.fill(kUnseen);
-  }
+  Tally(std::optional<double> threshold, const CellRules& rules);
 
   Cell Add(std::string_view text, Place place) {
     if (IsDigit(text) && label_of_digit_[text[0] - '0'] < kMostLabels) [[likely]] {
@@ -78,6 +101,10 @@ class Tally {
   const Label* doubtful_comma() const { return commas_.in_doubt() ? &first_doubtful_ : nullptr; }
   // Whether no label came twice before labels() was full.
   bool all_different() const;
+  // The share of cells that repeat an earlier one, from labels() and a sample of the later ones.
+  double RepeatedShare() const;
+  // Whether some cell had this key of the rules.
+  bool Saw(const std::string& key) const { return seen_keys_.contains(key); }
 
  private:
   static constexpr uint8_t kUnseen = 255;
@@ -94,13 +121,19 @@ class Tally {
   uint8_t LabelOf(std::string_view text) const;
   Cell AddKnown(uint8_t label);
   Cell AddSpelling(std::string_view text, Place place);
+  std::optional<bool> SideOf(const std::string& key) const;
+  bool BitOf(const Label& label) const;
+  bool AreOne(const Label& a, const Label& b) const;
+  Cell AddBeyondLabels(const Label& label);
   void Remember(std::string_view text, uint8_t label);
 
   std::array<uint8_t, 10> label_of_digit_{};
   std::vector<Label> labels_;
   std::vector<std::pair<std::string, uint8_t>> label_of_spelling_;
   std::optional<double> threshold_;
-  std::span<const std::string> missing_keys_;
+  CellRules rules_;  // With keys for the labels of its sides.
+  std::set<std::string> seen_keys_;
+  std::map<size_t, size_t> later_counts_;  // Of the values beyond labels(), those of lowest hash.
   Label other_numbers_;
   Label other_words_;
   size_t blanks_ = 0;

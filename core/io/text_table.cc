@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
@@ -111,7 +112,6 @@ class Body {
         dialect_(dialect),
         observed_(observed),
         named_(options.transpose && dialect.row_names),
-        blank_rows_count_(KeepsBlankRows(options)),
         // Where rows have IDs, one without even that only sets others apart.
         keeps_blank_rows_(!named_ &&
                           (dialect.has_ids ? options.keep_blank_rows : KeepsBlankRows(options))),
@@ -138,7 +138,12 @@ class Body {
     }
     while (cells_.size() > dialect_.width && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() != dialect_.width) RefuseRagged(record.line);
-    footer_.Add(cells_, record.line, rows_ > 0 && record.line > last_line_ + 1);
+    if (MayBeNote(record.line)) {
+      notes_.push_back({record.line, std::string(cells_[0])});
+      return;
+    }
+    AddHeldNotes();
+    footer_.Add(cells_[0], record.line);
     last_line_ = record.line;
     AddCells(record.line);
   }
@@ -163,12 +168,30 @@ class Body {
       throw InputError("{}, {} {}: a row of totals or means is no observation; remove it", source_,
                        medium_.line_word, *line);
     }
-    if (const std::optional<size_t> line = footer_.note_line(); line && blank_rows_count_) {
-      diagnostics.push_back(Warning(
-          "footnote", fmt::format("what looks like a note under the table, from {} {} on, counts "
-                                  "as data; remove it if it is one",
-                                  medium_.line_word, *line)));
+    if (notes_.empty()) return;
+    diagnostics.push_back(Warning(
+        "footnote", fmt::format("what looks like a note under the table is skipped, from {} {} on",
+                                medium_.line_word, notes_[0].line)));
+  }
+
+  // Words alone, below a gap or with the opening of a note. They are one if no row follows.
+  bool MayBeNote(size_t line) const {
+    if (named_ || rows_ == 0) return false;
+    if (!notes_.empty() && std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+    return IsProse(cells_) && !dialect_.profile.Recurs(ValueOf(cells_[0])) &&
+           (!notes_.empty() || line > last_line_ + 1 || OpensNote(cells_[0]));
+  }
+
+  void AddHeldNotes() {
+    if (notes_.empty()) return;
+    const std::vector<std::string_view> row =
+        std::exchange(cells_, std::vector<std::string_view>(dialect_.width));
+    for (const Record& note : notes_) {
+      cells_[0] = note.text;
+      AddCells(note.line);
     }
+    notes_.clear();
+    cells_ = row;
   }
 
   void AddCells(size_t line) {
@@ -198,8 +221,7 @@ class Body {
   const Medium& medium_;
   const Dialect& dialect_;
   ObservedColumns observed_;
-  bool named_;             // Whether the first cell of a record is the name of its variable.
-  bool blank_rows_count_;  // Whether a row with only an ID bears on the result.
+  bool named_;  // Whether the first cell of a record is the name of its variable.
   bool keeps_blank_rows_;
   TableBuilder builder_;
   std::vector<std::string_view> cells_;
@@ -209,7 +231,8 @@ class Body {
   size_t commented_out_ = 0;
   size_t first_commented_out_ = 0;
   FooterWatch footer_;
-  size_t last_line_ = 0;  // On which the last row began.
+  std::vector<Record> notes_;  // The first cells of the last rows, if those may be notes.
+  size_t last_line_ = 0;       // On which the last row began.
 };
 
 LabelledTable ReadRecords(Input& input, const Medium& medium, ReadOptions options) {
@@ -239,6 +262,34 @@ LabelledTable ReadTextTable(Input& input, const ReadOptions& options) {
     return fmt::format("{}, line {}, column {}", input.name(), place.line, place.column);
   };
   return ReadRecords(input, {std::nullopt, "line", place_name}, options);
+}
+
+std::vector<TextRow> ReadTextRows(Input input,
+                                  const std::function<bool(const std::string&)>& is_name) {
+  input = Decoded(std::move(input));
+  Lines lines(input, Limits().line_bytes);
+  std::vector<Record> sample = ReadSample(lines);
+  std::vector<TextRow> rows;
+  if (sample.empty()) return rows;
+  const Separator separator = SniffSeparator(sample);
+  std::vector<std::string_view> cells;
+  const auto add = [&](Record& record) {
+    const bool remark = IsRemark(record.text) || record.text.starts_with('#');
+    SplitCells(record.text, separator, cells);
+    if (std::ranges::all_of(cells, &std::string_view::empty)) return;
+    TextRow row{record.line};
+    for (const std::string_view cell : cells) row.cells.push_back(CleanText(cell));
+    // A row of a Markdown table starts with a bar.
+    if (separator == Separator::kBar && row.cells[0].empty()) row.cells.erase(row.cells.begin());
+    if (!remark || is_name(row.cells[0])) rows.push_back(std::move(row));
+  };
+  for (Record& record : sample) add(record);
+  for (Record record; lines.NextRecord(record);) add(record);
+  // Trailing separators make columns that are empty throughout.
+  size_t used = 0;
+  for (const TextRow& row : rows) used = std::max(used, row.Used());
+  for (TextRow& row : rows) row.cells.resize(std::min(row.cells.size(), used));
+  return rows;
 }
 
 LabelledTable ReadSheet(Input& rows, const PlaceName& place_name, const ReadOptions& options) {

@@ -40,6 +40,7 @@ constexpr auto kFalseAndTrue = std::to_array<Pair>({
     {"incorrect", "correct"},
     {"disagree", "agree"},
     {"nay", "yea"},
+    {"nay", "aye"},
     {"nein", "ja"},
     {"non", "oui"},
     {"falsch", "wahr"},
@@ -92,9 +93,16 @@ Value ValueOf(std::string_view cell) {
   return {key};
 }
 
+std::string KeyOf(std::string_view cell) {
+  Value value = ValueOf(cell);
+  return value.missing() ? Folded(CleanText(cell)) : std::move(value.key);
+}
+
+bool IsMarker(std::string_view cell) { return ValueOf(cell).missing() && !CleanText(cell).empty(); }
+
 std::vector<std::string> KeysOf(std::span<const std::string> cells) {
   std::vector<std::string> keys;
-  for (const std::string& cell : cells) keys.push_back(ValueOf(cell).key);
+  for (const std::string& cell : cells) keys.push_back(KeyOf(cell));
   return keys;
 }
 
@@ -120,6 +128,14 @@ std::string Folded(std::string text) {
   return text;
 }
 
+std::string LettersOf(const std::string& name) {
+  std::string letters = Folded(name);
+  std::erase_if(letters, [](char letter) {
+    return std::string_view(" ._-").find(letter) != std::string_view::npos;
+  });
+  return letters;
+}
+
 std::string Quote(std::string_view text) {
   size_t end = 60;
   if (text.size() <= end) return fmt::format("'{}'", text);
@@ -127,10 +143,9 @@ std::string Quote(std::string_view text) {
   return fmt::format("'{}...'", text.substr(0, end));
 }
 
-std::string QuoteSome(std::span<const std::string> texts) {
-  constexpr size_t kShown = 6;
+std::string QuoteSome(std::span<const std::string> texts, size_t most) {
   std::vector<std::string> quoted;
-  for (const std::string& text : texts.first(std::min(kShown, texts.size()))) {
+  for (const std::string& text : texts.first(std::min(most, texts.size()))) {
     quoted.push_back(Quote(text));
   }
   const size_t more = texts.size() - quoted.size();

@@ -23,6 +23,10 @@ struct Value {
 };
 
 Value ValueOf(std::string_view cell);
+// Its key; but the markers of a missing cell, such as NA and ?, each have one of their own.
+std::string KeyOf(std::string_view cell);
+// Whether it is such a marker. The empty cell is none.
+bool IsMarker(std::string_view cell);
 std::vector<std::string> KeysOf(std::span<const std::string> cells);
 // The key of an ID or a group. It keeps apart long numbers that one double would stand for.
 std::string LabelKey(std::string_view cell);
@@ -33,10 +37,13 @@ std::string CleanText(std::string_view cell);
 // Equal for texts that differ only in letter case or in how Unicode composes them.
 std::string Folded(std::string text);
 
+// Equal also for "low mood" and "Low.Mood", as programs rewrite names.
+std::string LettersOf(const std::string& name);
+
 // For messages: 'text', cut short if it is long.
 std::string Quote(std::string_view text);
 // For messages: 'a', 'b', 'c' and 5 more.
-std::string QuoteSome(std::span<const std::string> texts);
+std::string QuoteSome(std::span<const std::string> texts, size_t most = 6);
 // For messages: "1 row", "2 rows".
 std::string Count(size_t count, std::string_view noun);
 
