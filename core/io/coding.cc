@@ -106,7 +106,8 @@ class Judge {
     std::vector<Remedy> remedies = {{"threshold", "T", "to count T or more as 1"}};
     if (!numbers) {
       remedies = {{"na", "", "for a value that means missing"},
-                  {"one", "LABEL", "for each of several labels that are 1"}};
+                  {"one", "LABEL", "for each label that is 1"},
+                  {"zero", "LABEL", "for each that is 0"}};
     }
     if (!judging_.clustered && (column_.HasManyValues() || (!numbers && ranked.size() > 4)))
       remedies.push_back({"cluster", name_, "if it holds IDs"});
@@ -124,6 +125,10 @@ class Judge {
       coding.one = ValueOf(coding.zero).missing() ? "1" : PartnerOf(coding.zero);
     if (IsMarker(coding.zero)) coding.zero = PartnerOf(coding.one);
     coding.missing = column_.chosen.rules.missing_keys;
+    for (const std::string& word : column_.tally.synonyms()) {
+      const bool one = ValueOf(word).truth() == ValueOf(coding.one).truth();
+      (one ? coding.also_one : coding.also_zero).push_back(word);
+    }
     for (const bool side : {false, true}) {
       for (const std::string& text : column_.chosen.rules.sides[side]) {
         const Value value = ValueOf(text);

@@ -70,6 +70,8 @@ TEST(DeclaredTest, SeveralLabelsMakeOneValue) {
     ExpectRead(text, {.one = options.one, .zero = {"opposed", "rejects"}}, sketch);
   } while (std::ranges::next_permutation(votes).found);
 
+  ExpectRead("a,b\nNo,Nay\nAye,Yea\nNay,No\nYea,Yea\nNo,No", {.one = {"Aye", "Yea"}},
+             "a,b: 00 11 00 11 00");
   ReadOptions second = ForModelOf(ReadText("a\nNo\nAye\nNo\nYea\n", {.one = {"Aye", "Yea"}}));
   EXPECT_THAT(ReadError("a\nNo\nAye\nContent\n", second), HasSubstr("'Content' is neither"));
   second.one = {"Content"};

@@ -193,14 +193,15 @@ class GraphReader {
     }
   }
 
-  // The columns from `first` on in which 0 means no edge: those headed as weights, or else the one
-  // that holds 0 and 1. `shift` is the column under the first heading.
-  std::vector<size_t> WeightColumns(size_t first, size_t shift) const {
+  // The columns beside the ends `from` and `from` + 1 in which 0 means no edge: those headed as
+  // weights, or else the one that holds 0 and 1. `shift` is the column under the first heading.
+  std::vector<size_t> WeightColumns(size_t from, size_t shift) const {
     std::vector<size_t> headed;
     std::vector<size_t> with_zeros;
     bool binary = true;
     const std::span<const TextRow> body = std::span(rows_).subspan(1);
-    for (size_t c = first; c < shift + rows_[0].cells.size(); ++c) {
+    for (size_t c = shift; c < shift + rows_[0].cells.size(); ++c) {
+      if (c == from || c == from + 1 || (c == 0 && rows_[0].cells[0].empty())) continue;
       if (HeadsWeights(rows_[0].cells[c - shift])) headed.push_back(c);
       if (std::ranges::none_of(body, [&](const TextRow& row) { return IsZeroWeight(row.Cell(c)); }))
         continue;
@@ -232,7 +233,16 @@ class GraphReader {
       const bool shifted = !body.empty() && body[0].cells.size() == header.size() + 1 &&
                            ParseNumber(body[0].cells[0]) && !graph_.Has(body[0].cells[0]);
       from = header[0].empty() || shifted ? 1 : 0;
-      weights = WeightColumns(from + 2, shifted ? 1 : 0);
+      // Other columns may come before the two of names.
+      if (!body.empty() && !graph_.Has(body[0].Cell(from))) {
+        const std::vector<std::string>& cells = body[0].cells;
+        const auto ends =
+            std::ranges::adjacent_find(cells, [&](const std::string& a, const std::string& b) {
+              return graph_.Has(a) && graph_.Has(b);
+            });
+        if (ends != cells.end()) from = ends - cells.begin();
+      }
+      weights = WeightColumns(from, shifted ? 1 : 0);
     }
     const auto is_filled = [&](size_t c) {
       return std::ranges::any_of(body, [&](const TextRow& row) {

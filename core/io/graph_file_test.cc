@@ -29,6 +29,7 @@ TEST(GraphFileTest, ReadsListsAndMatricesAsToolsWriteThem) {
            "My network\nMay, wave 2, all\n\nfrom,to,\nsad,tired,\n,,\ntired,tense,\n",
            "| from | to |\n|---|---|\n| sad | tired |\n| tired | tense |\n",
            "x,y,linked,p\nsad,tired,1,0.01\nsad,tense,0,0.5\ntired,tense,1,0.02\n",
+           "on,x,y\n1,sad,tired\n0,sad,tense\n1,tired,tense\n",
            "x;y;edge\nsad;tired;yes\nsad;tense;no\ntired;tense;yes\n",
            "A title,,,\n,sad,tired,tense\nsad,0,1,0\ntired,1,0,1\ntense,0,1,0\n",
            "sad,tired,0.5\nsad,tense,0\ntired,tense,-1\n",

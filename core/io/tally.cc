@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 
 #include "core/io/polarity.h"
 
@@ -73,7 +74,8 @@ bool Tally::BitOf(const Label& label) const {
 }
 
 // Labels that were put on one side are one, unless they are opposite words. A marker also joins a
-// label that means its side, as NA joins 0.
+// label that means its side, as NA joins 0. Once any label is placed, so do two words for no, or
+// for yes.
 bool Tally::AreOne(const Label& a, const Label& b) const {
   if (threshold_ && (a.value.number || b.value.number)) return false;
   if (a.side && b.side) {
@@ -81,7 +83,11 @@ bool Tally::AreOne(const Label& a, const Label& b) const {
                           b.value.truth() && a.value.truth() != b.value.truth();
     return a.side == b.side && !opposite;
   }
-  if (!a.marker && !b.marker) return false;
+  if (!a.marker && !b.marker) {
+    const std::optional<bool> truth = a.value.truth();
+    return !a.value.number && !b.value.number && truth && truth == b.value.truth() &&
+           a.side.value_or(*truth) == *truth && b.side.value_or(*truth) == *truth;
+  }
   const Value& other = a.marker ? b.value : a.value;
   return (a.marker ? a.side : b.side) == true ? other.truth() == true : MeansNo(other);
 }
@@ -133,6 +139,10 @@ Tally::Cell Tally::AddSpelling(std::string_view text, Place place) {
     same->joined_marker = label.side;
   } else if (same->marker) {  // A real label names the two.
     *same = {same->count, same->bit, value, label.text, place, label.side, false, same->side};
+  } else if (same->value.key != value.key && !(same->side && label.side)) {
+    synonyms_.insert(label.side ? same->text : label.text);
+    if (label.side)
+      std::tie(same->value, same->text, same->side) = std::tie(value, label.text, label.side);
   }
   Remember(text, index);
   return Again(labels_[index]);

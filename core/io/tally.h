@@ -105,6 +105,8 @@ class Tally {
   double RepeatedShare() const;
   // Whether some cell had this key of the rules.
   bool Saw(const std::string& key) const { return seen_keys_.contains(key); }
+  // The words that the rules do not name, and that were counted with another of their meaning.
+  const std::set<std::string>& synonyms() const { return synonyms_; }
 
  private:
   static constexpr uint8_t kUnseen = 255;
@@ -133,6 +135,7 @@ class Tally {
   std::optional<double> threshold_;
   CellRules rules_;  // With keys for the labels of its sides.
   std::set<std::string> seen_keys_;
+  std::set<std::string> synonyms_;
   std::map<size_t, size_t> later_counts_;  // Of the values beyond labels(), those of lowest hash.
   Label other_numbers_;
   Label other_words_;

@@ -279,16 +279,19 @@ std::vector<TextRow> ReadTextRows(Input input,
     if (std::ranges::all_of(cells, &std::string_view::empty)) return;
     TextRow row{record.line};
     for (const std::string_view cell : cells) row.cells.push_back(CleanText(cell));
-    // A row of a Markdown table starts with a bar.
-    if (separator == Separator::kBar && row.cells[0].empty()) row.cells.erase(row.cells.begin());
     if (!remark || is_name(row.cells[0])) rows.push_back(std::move(row));
   };
   for (Record& record : sample) add(record);
   for (Record record; lines.NextRecord(record);) add(record);
-  // Trailing separators make columns that are empty throughout.
+  // Separators at either end, as in Markdown, make columns that are empty throughout.
+  const auto starts_empty = [](const TextRow& row) { return row.cells[0].empty(); };
   size_t used = 0;
   for (const TextRow& row : rows) used = std::max(used, row.Used());
-  for (TextRow& row : rows) row.cells.resize(std::min(row.cells.size(), used));
+  const bool padded = std::ranges::all_of(rows, starts_empty);
+  for (TextRow& row : rows) {
+    row.cells.resize(std::min(row.cells.size(), used));
+    if (padded) row.cells.erase(row.cells.begin());
+  }
   return rows;
 }
 
