@@ -67,7 +67,7 @@ TEST_F(QueriesTest, ATargetMayBeAbsentFromTheFile) {
   Write("new.csv", "id,a\n1,yes\n2,no\n3,\n");
   EXPECT_THAT(Cells("predict m.json new.csv --target b=c", "b=c"),
               AllNear(std::vector{0.75, 0.5, 2. / 3}, 1e-12));
-  EXPECT_THAT(Run("predict m.json new.csv").err, testing::HasSubstr("no column 'b=c'"));
+  EXPECT_THAT(Run("predict m.json new.csv").err, testing::HasSubstr("missing in every row: 'b=c'"));
 }
 
 TEST_F(QueriesTest, ImputedTablesHaveTheFormOfMice) {

@@ -21,6 +21,8 @@ constexpr double kMostChanceRepeats = 0.1;
 // table's others.
 constexpr size_t kMostInTail = 2;
 constexpr double kReachOfTail = 1.5;
+// A table holds counts, and not ratings, if one column in this many has more values than a scale.
+constexpr size_t kColumnsPerCount = 6;
 
 bool IsTelling(const Column& column, const Judging& judging) {
   size_t cells = column.tally.other_numbers().count;
@@ -58,7 +60,10 @@ void CheckCodes(const Column& column, const Customs& customs, const Judging& jud
     return std::ranges::find_if(labels,
                                 [&](const Label& label) { return label.value.number == number; });
   };
-  const double reach = customs.highest_rating * (label_of(0) != labels.end() ? kReachOfTail : 1);
+  const bool from_zero = label_of(0) != labels.end();
+  const double reach = customs.highest_rating * (from_zero ? kReachOfTail : 1);
+  const bool counts =
+      from_zero && customs.measures > 2 && customs.measures * kColumnsPerCount >= customs.ratings;
   for (const double code : column.tally.missing_codes().Suspects()) {
     const auto label = label_of(code);
     const bool listed = label != labels.end();
@@ -66,7 +71,8 @@ void CheckCodes(const Column& column, const Customs& customs, const Judging& jud
     const bool bit = code >= column.tally.threshold();
     const std::string text = fmt::format("{}", code);
     const size_t count = listed ? label->count : column.tally.missing_codes().TimesAdded(code);
-    if ((code > 0 && code <= reach && count <= kMostInTail) || !IsTelling(column, judging)) {
+    if ((code > 0 && code <= reach && (counts || count <= kMostInTail)) ||
+        !IsTelling(column, judging)) {
       remarks.push_back(Warning(
           "missing-code",
           fmt::format("{} stands apart from the other numbers, and is counted as {:d}", code, bit),
