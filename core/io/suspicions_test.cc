@@ -148,6 +148,21 @@ TEST(MissingCodeTest, ANumberFarFromTheScaleStops) {
               ElementsAre(Says("na=9 ")));
 }
 
+TEST(MissingCodeTest, AmongCountsAGapIsNoCode) {
+  Rng rng(5);
+  const auto error = [&](size_t most) {
+    return ReadError(TableOfRows("rare,a,b,c", 200,
+                                 [&](size_t r) {
+                                   return fmt::format("{},{},{},{}", r < 4 ? 9 : rng.Below(4),
+                                                      rng.Below(most), rng.Below(most),
+                                                      rng.Below(most));
+                                 }),
+                     {.threshold = 1});
+  };
+  EXPECT_EQ(error(20), "");
+  EXPECT_THAT(error(4), HasSubstr("na=9"));
+}
+
 TEST(MissingCodeTest, ItDoesNotPassForOneOfTwoLabels) {
   for (const auto& [answer, code] : std::vector<std::pair<std::string, std::string>>{
            {"1", "-99"}, {"0", "9"}, {"2", "99"}, {"yes", "Refused"}, {"no", "#REF!"}}) {
