@@ -38,10 +38,11 @@ TEST(StepDownTest, CountsAsByHand) {
 
 TEST(StepDownTest, CountsOnlyWhereAStatisticIsDefined) {
   StepDown family({{.statistic = NAN}, {.statistic = 1}});
-  for (const double other : {0.0, 2.0, std::nan(""), 0.0}) family.Add(std::vector{5.0, other});
+  for (const double other : {0.0, 2.0, std::nan(""), 0.0}) family.Add(std::vector{0.5, other});
+  family.Add(std::vector{5.0, 0.0});  // Reaches the second only by the maximum.
   const std::vector<FamilyTest> tests = std::move(family).Finish();
   EXPECT_TRUE(std::isnan(tests[0].p_value) && std::isnan(tests[0].p_adjusted));
-  EXPECT_EQ(tests[1].p_value, 0.5);
+  EXPECT_EQ(tests[1].p_value, 0.4);
   EXPECT_EQ(tests[1].p_adjusted, 0.5);
 }
 

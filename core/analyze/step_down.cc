@@ -29,6 +29,9 @@ StepDown::StepDown(std::vector<FamilyTest> tests)
 
 void StepDown::Add(std::span<const double> statistics, double largest_other) {
   ++permutations_;
+  for (size_t t = 0; t < tests_.size(); ++t) {
+    if (std::isnan(tests_[t].statistic)) largest_other = std::fmax(largest_other, statistics[t]);
+  }
   for (double largest = largest_other; const size_t t : rising_) {
     largest = std::fmax(largest, statistics[t]);
     if (!std::isnan(statistics[t])) ++defined_[t];

@@ -18,8 +18,8 @@ bool Reaches(double permuted, double observed);
 
 class StepDown {
  public:
-  // Their statistics are the observed ones. One that is NaN gets no p-values, and a permutation in
-  // which it is NaN does not count for it.
+  // Their statistics are the observed ones. One that is NaN gets no p-values, but stays in the
+  // family. A permutation does not count for a test whose statistic is NaN there.
   explicit StepDown(std::vector<FamilyTest> tests);
 
   // One permutation: a statistic for each test, and the largest among those members of the family

@@ -70,13 +70,22 @@ TEST(UncertaintyTest, IntervalsHoldTheTruthWithWeakEdgesRareOnesAndClusters) {
 // More variables than a regression takes as inputs, against few rows.
 TEST(UncertaintyTest, IntervalsHoldTheTruthInAWideTable) {
   const BoltzmannMachine truth = Chain(60, 2);
-  const BootstrapResult bootstrap =
-      Bootstrap(Kernels::Best(), TableOfRows({ChainRows(150, 60, 2, Rng(0))}),
-                {.learner = "pl", .bootstrap = 39});
+  const Observations rows{ChainRows(150, 60, 2, Rng(0))};
+  const FitOptions options{.select = "l1-ebic", .learner = "pl", .bootstrap = 39};
+  Rng rng(1);
+  const DebiasedWeights debiased(
+      Kernels::Best(), rows, FitMachine(Kernels::Best(), rows, options, Rng(0)).machine, options,
+      [&](size_t /*resample*/) {
+        std::vector<size_t> drawn(rows.rows());
+        for (size_t& row : drawn) row = rng.Below(drawn.size());
+        return drawn;
+      },
+      Rng(2));
   std::array<double, 2> held{};
   for (const Edge pair : AllEdges(60)) {
     const double weight = truth.Weight(pair.a, pair.b);
-    held.at(weight != 0 ? 1 : 0) += Holds(IntervalOfPair(bootstrap, pair).weight, weight) ? 1 : 0;
+    const auto [low, high] = std::ranges::minmax(debiased.Of(pair));  // Of 39, a 95% interval.
+    held.at(weight != 0 ? 1 : 0) += Holds({0, low, high}, weight) ? 1 : 0;
   }
   EXPECT_NEAR(held[0] / (60 * 59 / 2.0 - 59), 0.95, 0.035);
   EXPECT_GT(held[1] / 59, 0.88);
