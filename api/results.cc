@@ -10,10 +10,8 @@ namespace boltzlab {
 namespace {
 
 Data::Diagnostic PublishedOne(const Diagnostic& diagnostic) {
-  // A caller has no exit status from which to learn that a check failed.
-  const bool warning = diagnostic.severity != Severity::kNote || diagnostic.code == "not-converged";
   Data::Diagnostic published{.code = diagnostic.code,
-                             .warning = warning,
+                             .warning = diagnostic.severity != Severity::kNote,
                              .place = diagnostic.place,
                              .text = ToText(diagnostic),
                              .subject = diagnostic.option,

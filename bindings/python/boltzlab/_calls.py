@@ -29,6 +29,10 @@ def read_to_fit(params: Options, X: Any, sample_weight: Any,
     names = table.names
     options = (_options.chosen(params, names) | _options.missing_cells(params, names)
                | _options.coding(params, names))
+    if table.names_its_rows() and not (options["columns"] or options["drop"]):
+        raise BoltzlabError("the rows of X have the names of its columns, so it is an adjacency "
+                            "matrix, and no table of observations; use graph to fit its edges to "
+                            "such a table", "adjacency-matrix")
     options |= {name: table.include(name, one) for name, one in labels.items() if one is not None}
     if sample_weight is not None:
         options["weights"] = table.include("sample_weight", sample_weight)
@@ -65,7 +69,8 @@ def read_for(fitted: Fitted, params: Options, X: Any, coded: object, sample_weig
     # A query answers for every row, and a kind of weights is of no use without any.
     params = params | {"missing": None} | ({} if "weights" in options else {"weight_kind": None})
     data = run(params, _native.Data.read, table.columns, table.rows, fitted.model, **options)
-    warn(data.diagnostics())
+    # The parameters were given for the fit, and need not match any cell of these rows.
+    warn(one for one in data.diagnostics() if one.code != "unused-option")
     return table, data
 
 

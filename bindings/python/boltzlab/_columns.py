@@ -35,6 +35,12 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def names_its_rows(self) -> bool:
+        """Whether the index, which the library never sees, has the words that name the columns."""
+        return (self.index is not None and self.rows == len(self.columns) > 1
+                and all(isinstance(label, str) for label in self.index)
+                and set(map(name_of, self.index)) == set(self.names))
+
     def rename(self, names: Sequence[str]) -> None:
         self.columns = [column._replace(name=name) for column, name in zip(self.columns, names)]
 

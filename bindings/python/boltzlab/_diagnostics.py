@@ -57,7 +57,7 @@ def spell(option: str, value: str) -> str:
     if not value:
         return name
     column, named, value = value.rpartition("=")
-    items = [one if is_number(one) or one in ("T", "LABEL", "N") else repr(one)
+    items = [one if is_number(one) or one in ("T", "LABEL", "LIST", "N") else repr(one)
              for one in (value.split(",") if option in _LISTS else [value])]
     written = items[0] if len(items) == 1 else f"[{', '.join(items)}]"
     return f"{name}={{{column!r}: {written}}}" if named else f"{name}={written}"

@@ -36,7 +36,8 @@ class Queries(Attributes):
     def score(self, X: Any, y: object = None, sample_weight: Any = None, *, cluster: Any = None,
               coded: bool = False) -> float:
         """The mean of `score_samples`. `y` is ignored."""
-        return float(self.evaluate(X, sample_weight, cluster=cluster, coded=coded)["log_likelihood"])
+        score = self.evaluate(X, sample_weight, cluster=cluster, coded=coded)
+        return float(score["log_likelihood"])
 
     def score_samples(self, X: Any, *, coded: bool = False) -> NDArray[np.float64]:
         """The log-likelihood of each row's known cells, in nats."""

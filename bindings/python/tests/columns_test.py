@@ -105,14 +105,14 @@ def test_a_float32_is_the_number_that_it_prints_as(form):
 
 def test_the_later_of_two_ordered_words_is_1():
     def ordered(levels):
-        return pd.DataFrame(HOLES).replace({0: "small", 1: "large"}).astype(
+        return pd.DataFrame(HOLES).replace({0: "tiny", 1: "huge"}).astype(
             pd.CategoricalDtype(levels, ordered=True))
 
-    model = fit(ordered(["small", "large"]), na=[1, 2])
+    model = fit(ordered(["tiny", "huge"]), na=[1, 2])
     assert np.array_equal(model.bias_, fit(HOLES).bias_)
-    assert model.score(ordered(["large", "small"])) == fit(HOLES).score(HOLES)
-    with pytest.raises(BoltzlabError, match="small|large"):
-        fit(3 * BITS, threshold=3).score(ordered(["small", "large"]))
+    assert model.score(ordered(["huge", "tiny"])) == fit(HOLES).score(HOLES)
+    with pytest.raises(BoltzlabError, match="tiny|huge"):
+        fit(3 * BITS, threshold=3).score(ordered(["tiny", "huge"]))
 
 
 def ordered_in_polars(cells, levels):
@@ -131,14 +131,14 @@ def in_arrow(cells, levels, ordered=True):
                         for name, one in zip(NAMES, zip(*cells))})
 
 
-@pytest.mark.parametrize("levels", [["small", "large"], ["small", "medium", "large"]])
+@pytest.mark.parametrize("levels", [["tiny", "huge"], ["tiny", "medium", "huge"]])
 @pytest.mark.parametrize("form", [
     ordered_in_polars, in_arrow,
     lambda cells, levels: in_arrow(cells, levels).to_pandas(types_mapper=pd.ArrowDtype),
     lambda cells, levels: {name: pd.Categorical(one, levels, ordered=True)
                            for name, one in zip(NAMES, zip(*cells))}])
 def test_every_library_may_order_its_categories(form, levels):
-    cells = [[{"No": "small", "Yes": "large"}.get(one) for one in row]
+    cells = [[{"No": "tiny", "Yes": "huge"}.get(one) for one in row]
              for row in words(HOLES, None)]
     model = fit(form(cells, levels))
     assert np.array_equal(model.bias_, fit(HOLES).bias_)

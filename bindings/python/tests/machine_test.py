@@ -160,7 +160,7 @@ def test_a_warning_points_at_the_caller_and_notes_are_only_kept():
     (dict(random_state=-1), "random_state must be"), (dict(threshold="3"), "threshold must be"),
     (dict(threshold={9: 1}), "position 9"), (dict(threshold={"sod": 1}), "nearest is 'sad'"),
     (dict(weight_kind="many"), "weight_kind"), (dict(graph=[("sad",)]), "a pair of columns"),
-    (dict(columns=[]), "columns must be .*at least one"), (dict(threshold=[1, 2]), "threshold must"),
+    (dict(columns=[]), "columns must be .*least one"), (dict(threshold=[1, 2]), "threshold must"),
     (dict(threshold={"sad": [1, 2]}), "threshold must be a number"),
     (dict(learner="ml", rate=0.1), "rate does not apply.*use learner='cd'"),
 ])

@@ -38,6 +38,11 @@ is_ordered_pair <- function(x) {
     anyNA(suppressWarnings(as.double(levels(x))))
 }
 
+levelled_column <- function(x, use_order) {
+  if (nlevels(x) > 2) x <- droplevels(x)
+  if (use_order && is_ordered_pair(x)) ordered_column(x) else factor_column(x, levels(x))
+}
+
 text_column <- function(x) {
   levels <- unique(x)
   factor_column(match(x, levels), levels)
@@ -57,9 +62,7 @@ frame_column <- function(x, name, argument, use_order = FALSE) {
   if (!is.atomic(x) || length(x) != NROW(x)) {
     refuse(argument, "has a column '", name, "' that is a list or a table, and not a vector")
   }
-  if (is.factor(x) && nlevels(x) > 2) x <- droplevels(x)
-  if (use_order && is.factor(x) && is_ordered_pair(x)) return(ordered_column(x))
-  if (is.factor(x)) return(factor_column(x, levels(x)))
+  if (is.factor(x)) return(levelled_column(x, use_order))
   if (inherits(x, "haven_labelled")) labelled_column(x) else plain_column(x)
 }
 
@@ -107,7 +110,9 @@ read_table <- function(data, options, model = NULL, argument = "data") {
     options[[role]] <- paste0("(", role, ")")
     columns <- c(columns, list(c(frame_column(value, role, role), name = options[[role]])))
   }
-  raised(ReadColumns(model$json, columns, nrow(data), options))
+  # With a model, the options were given for its fit, and need not match any cell of these rows.
+  suppressWarnings(raised(ReadColumns(model$json, columns, nrow(data), options)),
+                   classes = if (is.null(model)) character() else "boltzlab_unused_option")
 }
 
 # For a query: the model's variables in `data`, or else in the data that it was fitted to.

@@ -32,9 +32,20 @@ boltz_save <- function(model, file) {
   invisible(model)
 }
 
+# The library never sees the names of rows. data.frame() writes "low mood" as low.mood.
+names_its_rows <- function(data) {
+  if (length(dim(data)) != 2 || nrow(data) != ncol(data) || nrow(data) < 2) return(FALSE)
+  rows <- rownames(data)
+  anyNA(suppressWarnings(as.double(rows))) && setequal(make.names(rows), make.names(colnames(data)))
+}
+
 # The table, and the options with those filled in that depend on its variables.
 prepare_fit <- function(data, arguments) {
   options <- as_options(arguments)
+  if (!any(c("columns", "drop") %in% names(options)) && names_its_rows(data)) {
+    refuse("data", "has the names of its columns for its rows, so it is an adjacency matrix, and ",
+           "no table of observations; use `graph` to fit its edges to such a table")
+  }
   table <- read_table(data, options)
   if (!is.null(options$graph)) options$graph <- as_graph(options$graph, table$variables)
   if (!is.null(options$communities)) {

@@ -39,7 +39,8 @@ std::string Literal(std::string_view value) {
   if (const size_t equals = value.rfind('='); equals != std::string_view::npos)
     return "c(" + Quoted(value.substr(0, equals)) + " = " + Literal(value.substr(equals + 1)) + ")";
   if (value == "TRUE") return "TRUE";
-  if (value == "T" || value == "LABEL") return "<" + std::string(value) + ">";  // Placeholders.
+  if (value == "T" || value == "LABEL" || value == "LIST")
+    return "<" + std::string(value) + ">";  // Placeholders.
   const bool number = value.find_first_not_of("0123456789.-+e") == std::string_view::npos &&
                       value.find_first_of("0123456789") != std::string_view::npos;
   return number ? std::string(value) : Quoted(value);

@@ -8,23 +8,23 @@ test_that("every kind of column gives the same model", {
   expect_same_fit(recoded(words))
   expect_same_fit(recoded(factor))
   expect_same_fit(recoded(function(x) factor(words(x), c("yes", "unused", "no"))))
-  expect_warning(expect_same_fit(recoded(function(x) ordered(x, 0:1, c("small", "large")))),
-                 "'large' is 1; use `one = <LABEL>`")
-  expect_same_fit(recoded(function(x) c("small", "large")[x + 1]), one = "large")
+  expect_warning(expect_same_fit(recoded(function(x) ordered(x, 0:1, c("tiny", "huge")))),
+                 "'huge' is 1; use `one = <LABEL>`")
+  expect_same_fit(recoded(function(x) c("tiny", "huge")[x + 1]), one = "huge")
   expect_same_fit(recoded(function(x) ifelse(x == 1, "ticked", NA)), blank = 0)
   expect_same_fit(recoded(function(x) 3 * x + seq_along(x) %% 3), threshold = 3)
   expect_same_fit(structure(symptoms, class = c("tbl_df", "tbl", "data.frame")))
 })
 
 test_that("the codes of an ordered factor are never taken for data", {
-  sized <- function(x) ordered(x, 0:1, c("small", "large"))
+  sized <- function(x) ordered(x, 0:1, c("tiny", "huge"))
   suppressWarnings(expect_same_fit(recoded(sized), na = 1:2), classes = "boltzlab_warning")
   ratings <- boltz_fit(3 * symptoms, threshold = 3)
-  expect_error(predict(ratings, recoded(sized)), "small|large", class = "boltzlab_error")
+  expect_error(predict(ratings, recoded(sized)), "tiny|huge", class = "boltzlab_error")
 })
 
 test_that("unused levels and the intervals of cut() keep their order", {
-  for (recode in list(function(x) ordered(2 * x, 0:2, c("small", "medium", "large")),
+  for (recode in list(function(x) ordered(2 * x, 0:2, c("tiny", "medium", "huge")),
                       function(x) cut(7 + 7 * x, c(5, 10, 20)))) {
     suppressWarnings(expect_same_fit(recoded(recode)), classes = "boltzlab_warning")
   }

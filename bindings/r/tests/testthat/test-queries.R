@@ -24,7 +24,7 @@ test_that("predictions are those of enumeration, row for row", {
   expect_equal(predict(fitted, rows)[, "fatigue"], fatigue)
   expect_equal(predict(fitted, rows[-4], target = "fatigue"), cbind(fatigue))
   expect_equal(predict(fitted, rows, type = "loglik"), log(each_row(known)))
-  expect_refusal(predict(fitted, rows[-4]), "'fatigue'")
+  expect_refusal(predict(fitted, rows[-4], type = "loglik"), "'fatigue'")
   expect_refusal(predict(fitted, data = rows), "`data` is not an argument")
 })
 
