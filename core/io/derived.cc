@@ -115,10 +115,17 @@ class TotalSearch {
     return std::nullopt;
   }
 
-  // Those in which the total is not 0 and differs from the part that it most resembles.
+  // Those in which the total is not 0 and differs from the part that it most resembles. They are
+  // no more than those with a known part that differs: any tick is the mean of its row's other
+  // ticks.
   size_t TellingRows(size_t first, size_t last) const {
     const std::vector<double>& totals = columns_[total_].sampled;
-    size_t fewest = rows_.size();
+    size_t fewest = std::ranges::count_if(rows_, [&](size_t r) {
+      return std::ranges::any_of(columns_.subspan(first, last + 1 - first),
+                                 [&](const Column& part) {
+                                   return std::abs(totals[r] - part.sampled[r]) > 2 * rounding_;
+                                 });
+    });
     for (size_t c = first; c <= last; ++c) {
       if (c == total_) continue;
       const auto differs = [&](size_t r) {

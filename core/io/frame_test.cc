@@ -197,5 +197,14 @@ TEST(FrameTest, ATaggedNaIsNoEmptyCell) {
             "a: 1 0 ? 0 0");
 }
 
+TEST(FrameTest, ATickIsNotTakenForTheMeanOfOtherTicks) {
+  Rng rng(1);
+  std::vector<double> ticks(1200);
+  for (double& cell : ticks) cell = rng.Below(5) > 0 ? 1 : NAN;
+  Frame frame{.rows = 100};
+  for (size_t c = 0; c < 12; ++c) frame.columns.push_back({"", &ticks[100 * c]});
+  EXPECT_EQ(ReadFrame(frame, {.threshold = 1, .blank_is_zero = true}).data.variables.size(), 12);
+}
+
 }  // namespace
 }  // namespace boltzlab
