@@ -24,7 +24,7 @@ struct CentralityFlags {
   WeightOptions weights;
 };
 
-void RunCentrality(const CentralityFlags& flags, const Context& context) {
+ExitStatus RunCentrality(const CentralityFlags& flags, const Context& context) {
   if (flags.path.empty() && !flags.data.weights.empty())
     throw InputError("--weights names a column of DATA, and there is no DATA");
   const std::vector<std::string> outputs = CheckFigures(flags.figures);
@@ -44,6 +44,7 @@ void RunCentrality(const CentralityFlags& flags, const Context& context) {
   OutputFiles files;
   CommitWithFigures(
       flags.figures, [&](std::string_view kind) { return DrawFigure(findings, kind).svg; }, files);
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -63,7 +64,7 @@ Command CentralityCommand() {
   AddFlags(command, Declare(flags->data));
   AddFlags(command, DeclareWeights(flags->data));
   AddFlags(command, Declare(flags->weights));
-  RunInContext(command, [flags](const Context& context) { RunCentrality(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return RunCentrality(*flags, context); });
   return command;
 }
 

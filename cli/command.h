@@ -16,6 +16,7 @@ enum class ExitStatus : uint8_t {
   kDone = 0,
   kFailed = 1,  // A check or a task.
   kBadInput = 2,
+  kNotConverged = 3,  // The result was written all the same.
   kInterrupted = 130,
 };
 

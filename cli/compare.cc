@@ -59,7 +59,7 @@ std::string ComparisonAsText(std::span<const Variable> variables,
       LeadingTests("Centralities", CentralityTestTable(variables, comparison)));
 }
 
-void RunCompare(CompareFlags& flags, const Context& context) {
+ExitStatus RunCompare(CompareFlags& flags, const Context& context) {
   CheckValues(Declare(flags.options));
   const std::vector<std::string> outputs = CheckFigures(flags.figures);
   CheckFitFlags(flags.shared, outputs);
@@ -87,6 +87,7 @@ void RunCompare(CompareFlags& flags, const Context& context) {
   for (const FitResult& fit : result.fits) findings.models.push_back(&fit.model);
   OutputFiles files;
   CommitWithReport(flags.figures, findings, files);
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -107,7 +108,7 @@ Command CompareCommand() {
   AddReportFlags(command, flags->figures);
   AddFlags(command, Declare(flags->options));
   AddRefitFlags(command, flags->shared);
-  RunInContext(command, [flags](const Context& context) { RunCompare(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return RunCompare(*flags, context); });
   return command;
 }
 

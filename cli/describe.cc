@@ -115,7 +115,7 @@ std::string DescriptionAsText(std::span<const Variable> variables, const Descrip
   return data ? text + TripletsAsText(variables, data->triplets) : text;
 }
 
-void PrintDescription(const DescribeFlags& flags, const Context& context) {
+ExitStatus PrintDescription(const DescribeFlags& flags, const Context& context) {
   if (flags.path.empty() && !flags.query.data.weights.empty()) {
     throw InputError("--weights names a column of DATA, and there is no DATA");
   }
@@ -128,6 +128,7 @@ void PrintDescription(const DescribeFlags& flags, const Context& context) {
   NoticeAll(description.diagnostics);
   output.Write((flags.json ? DescriptionAsJson : DescriptionAsText)(model.variables, description));
   output.Commit();
+  return StatusOf(description.diagnostics);
 }
 
 }  // namespace
@@ -141,7 +142,8 @@ Command DescribeCommand() {
       {{"DATA", &flags->path, "A table to compare with, matched by name"},
        {"--json", &flags->json, "Print one JSON object"}}};
   AddWeightedQueryFlags(command, flags->query);
-  RunInContext(command, [flags](const Context& context) { PrintDescription(*flags, context); });
+  RunInContext(command,
+               [flags](const Context& context) { return PrintDescription(*flags, context); });
   return command;
 }
 

@@ -25,7 +25,7 @@ struct EdgesFlags {
   WeightOptions weights;
 };
 
-void PrintEdges(const EdgesFlags& flags, const Context& context) {
+ExitStatus PrintEdges(const EdgesFlags& flags, const Context& context) {
   if (flags.alpha <= 0 || flags.alpha >= 1) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
@@ -49,6 +49,7 @@ void PrintEdges(const EdgesFlags& flags, const Context& context) {
     }
     Print(lines);
   }
+  return ExitStatus::kDone;
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ Command EdgesCommand() {
   AddFlags(command, Declare(flags->data));
   AddFlags(command, DeclareWeights(flags->data));
   AddFlags(command, Declare(flags->weights));
-  RunInContext(command, [flags](const Context& context) { PrintEdges(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return PrintEdges(*flags, context); });
   return command;
 }
 

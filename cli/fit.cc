@@ -119,7 +119,17 @@ Observations LoadValidation(const FitFlags& flags, const DataTable& data) {
   return std::move(rows.cells);
 }
 
-void RunFit(FitFlags& flags, const Context& context) {
+ExitStatus NoticeOfAssessment(const FitAppraisal& appraisal) {
+  const std::optional<Assessment>& found = appraisal.assessment;
+  if (!found || (found->converged && (!found->held_out || found->held_out->model.converged)))
+    return ExitStatus::kDone;
+  Notice(
+      "warning: not converged: annealing for the held-out likelihood, or for the model's side "
+      "of the figures, did not pass its checks");
+  return ExitStatus::kNotConverged;
+}
+
+ExitStatus RunFit(FitFlags& flags, const Context& context) {
   // Until it is read, an empty table stands for it in the check of the options.
   if (!flags.validation.empty()) flags.shared.fit.validation = std::make_shared<Observations>();
   const bool resampled =
@@ -142,10 +152,10 @@ void RunFit(FitFlags& flags, const Context& context) {
   if (!flags.graphml.empty()) files.Add(flags.graphml, ToGraphMl(fit.model));
   if (!flags.spins.empty()) files.Add(flags.spins, SpinsAsCsv(fit.model));
   AddBootstrapTables(context, flags.tables, input, bootstrap, communities, files);
-  CommitWithReport(flags.figures,
-                   FitFindings{input.data, fit.model, fit.diagnostics,
-                               AppraisalFor(flags.figures, context, input, bootstrap, communities)},
-                   files);
+  const FitFindings findings{input.data, fit.model, fit.diagnostics,
+                             AppraisalFor(flags.figures, context, input, bootstrap, communities)};
+  CommitWithReport(flags.figures, findings, files);
+  return std::max(StatusOf(fit.diagnostics), NoticeOfAssessment(findings.appraisal));
 }
 
 }  // namespace
@@ -179,7 +189,7 @@ Command FitCommand() {
       "--bootstrap", &flags->bootstrap,
       fmt::format("Resamples for the intervals (default: {} if an output needs them, and else 0)",
                   kUsualResamples)};
-  RunInContext(command, [flags](const Context& context) { RunFit(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return RunFit(*flags, context); });
   return command;
 }
 

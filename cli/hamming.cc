@@ -34,7 +34,7 @@ DataTable LoadSamples(const std::string& path, const DataTable& data, const Read
   return LoadData(path, options);
 }
 
-void PrintHamming(const HammingFlags& flags, const Context& context) {
+ExitStatus PrintHamming(const HammingFlags& flags, const Context& context) {
   const ReadOptions options = Parsed(flags.data);
   const DataTable data = LoadData(flags.path, options);
   const DataTable samples = LoadSamples(flags.samples, data, options);
@@ -42,6 +42,7 @@ void PrintHamming(const HammingFlags& flags, const Context& context) {
     throw InputError("{}: a sample cannot have missing cells; use --missing drop", flags.samples);
   }
   Print(fmt::format("{}\n", HammingScoreOfKnownCells(context, data.cells, samples.cells.values)));
+  return ExitStatus::kDone;
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ Command HammingCommand() {
                   {{"DATA", &flags->path, "A table; the flags say how to read it", {}, true},
                    {"SAMPLES", &flags->samples, "A table with the same variables", {}, true}}};
   AddFlags(command, Declare(flags->data));
-  RunInContext(command, [flags](const Context& context) { PrintHamming(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return PrintHamming(*flags, context); });
   return command;
 }
 

@@ -38,7 +38,7 @@ std::string WithDrawAndRow(std::string_view csv, size_t draw, size_t first) {
   return numbered;
 }
 
-void PrintImputations(const ImputeFlags& flags, const Context& context) {
+ExitStatus PrintImputations(const ImputeFlags& flags, const Context& context) {
   QueryOutput output(flags.query, {flags.path});
   const NamedModel model = LoadModel(flags.query.model);
   const DataTable data = LoadAligned(flags.query, model, flags.path, true);
@@ -62,6 +62,7 @@ void PrintImputations(const ImputeFlags& flags, const Context& context) {
     }
   }
   output.Commit();
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -79,7 +80,8 @@ Command ImputeCommand() {
        {"--include", &flags->include, "Start with the incomplete table, as .imp 0, for as.mids()"},
        {"--labels", &flags->labels, "Print the data's own labels rather than 0 and 1"}}};
   AddQueryFlags(command, flags->query);
-  RunInContext(command, [flags](const Context& context) { PrintImputations(*flags, context); });
+  RunInContext(command,
+               [flags](const Context& context) { return PrintImputations(*flags, context); });
   return command;
 }
 

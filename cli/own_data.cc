@@ -13,7 +13,7 @@
 
 namespace boltzlab {
 
-void RunInContext(Command& command, std::function<void(const Context&)> body) {
+void RunInContext(Command& command, std::function<ExitStatus(const Context&)> body) {
   const auto threads = std::make_shared<uint64_t>(0);
   command.flags.push_back({"--threads", threads.get(),
                            "The most threads to use (default: every core that it may use)"});
@@ -22,9 +22,18 @@ void RunInContext(Command& command, std::function<void(const Context&)> body) {
     const auto show = [&](const StageProgress& progress) {
       std::fputs(view.UpdateStage(progress).c_str(), stderr);
     };
-    Context::Run({.threads = *threads, .on_progress = show}, body);
-    return ExitStatus::kDone;
+    ExitStatus status = ExitStatus::kDone;
+    Context::Run({.threads = *threads, .on_progress = show},
+                 [&](const Context& context) { status = body(context); });
+    return status;
   };
+}
+
+ExitStatus StatusOf(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.code.ends_with("not-converged")) return ExitStatus::kNotConverged;
+  }
+  return ExitStatus::kDone;
 }
 
 DataTable LoadData(const std::string& path, const ReadOptions& options) {

@@ -14,7 +14,10 @@
 namespace boltzlab {
 
 // Gives the command --threads, and makes it run `body` within that limit, showing its progress.
-void RunInContext(Command& command, std::function<void(const Context&)> body);
+void RunInContext(Command& command, std::function<ExitStatus(const Context&)> body);
+
+// kNotConverged if one of them says that a fit failed its check or an estimate did not converge.
+ExitStatus StatusOf(const Diagnostics& diagnostics);
 
 // Each prints the diagnostics of what it read.
 DataTable LoadData(const std::string& path, const ReadOptions& options);

@@ -15,7 +15,7 @@ struct PredictFlags {
   std::vector<std::string> targets;
 };
 
-void PrintPredictions(const PredictFlags& flags, const Context& context) {
+ExitStatus PrintPredictions(const PredictFlags& flags, const Context& context) {
   QueryOutput output(flags.query, {flags.path});
   const NamedModel model = LoadModel(flags.query.model);
   const std::vector<uint32_t> targets = FindTargets(model.variables, flags.targets);
@@ -27,6 +27,7 @@ void PrintPredictions(const PredictFlags& flags, const Context& context) {
       PredictRows(context, model.machine, data.cells, targets, flags.query.inference);
   NoticeAll(result.diagnostics);
   WriteProbabilities(context, columns, result.probabilities, output);
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ Command PredictCommand() {
        {"--target", &flags->targets,
         "Only these of the model's variables, as in age,3-8. DATA need not have them"}}};
   AddQueryFlags(command, flags->query);
-  RunInContext(command, [flags](const Context& context) { PrintPredictions(*flags, context); });
+  RunInContext(command,
+               [flags](const Context& context) { return PrintPredictions(*flags, context); });
   return command;
 }
 

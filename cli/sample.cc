@@ -19,7 +19,7 @@ struct SampleFlags {
   std::vector<std::string> given;
 };
 
-void PrintSamples(const SampleFlags& flags, const Context& context) {
+ExitStatus PrintSamples(const SampleFlags& flags, const Context& context) {
   QueryOutput output(flags.query, {});
   const NamedModel model = LoadModel(flags.query.model);
   std::vector<Given> given;
@@ -35,11 +35,12 @@ void PrintSamples(const SampleFlags& flags, const Context& context) {
                            flags.labels));
     }
   };
-  NoticeAll(
-      SampleRowsGiven(context, model.machine, evidence, flags.count, flags.query.inference, print)
-          .diagnostics);
+  const SampleResult result =
+      SampleRowsGiven(context, model.machine, evidence, flags.count, flags.query.inference, print);
+  NoticeAll(result.diagnostics);
   output.Write(header);
   output.Commit();
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ Command SampleCommand() {
        {"--given", &flags->given, "NAME=VALUE: hold a variable at 0, 1 or one of its labels"},
        {"--labels", &flags->labels, "Print the data's own labels rather than 0 and 1"}}};
   AddModelFlags(command, flags->query);
-  RunInContext(command, [flags](const Context& context) { PrintSamples(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return PrintSamples(*flags, context); });
   return command;
 }
 

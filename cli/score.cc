@@ -78,7 +78,7 @@ void WriteRowScores(const ScoreFlags& flags, const Scores& scores, QueryOutput& 
   output.Write(csv);
 }
 
-void PrintScore(const ScoreFlags& flags, const Context& context) {
+ExitStatus PrintScore(const ScoreFlags& flags, const Context& context) {
   if (std::ranges::count(flags.paths, "-") > 1) {
     throw InputError("only one DATA can be standard input");
   }
@@ -93,11 +93,13 @@ void PrintScore(const ScoreFlags& flags, const Context& context) {
   std::vector<const Observations*> tables;
   for (const DataTable& table : data) tables.push_back(&table.cells);
   Scores scores = ScoreTables(context, model.machine, tables, flags.query.inference, flags.log_z);
+  ExitStatus status = ExitStatus::kDone;
   for (size_t t = 0; t < tables.size(); ++t) {
     for (Diagnostic& diagnostic : scores.tables[t].diagnostics) {
       if (flags.several()) diagnostic.place = flags.paths[t];
     }
     NoticeAll(scores.tables[t].diagnostics);
+    status = std::max(status, StatusOf(scores.tables[t].diagnostics));
   }
 
   if (flags.rows && !flags.json) {
@@ -109,6 +111,7 @@ void PrintScore(const ScoreFlags& flags, const Context& context) {
                                                : Join(summaries, "\n\n") + "\n");
   }
   output.Commit();
+  return status;
 }
 
 }  // namespace
@@ -127,7 +130,7 @@ Command ScoreCommand() {
        {"--log-z", &flags->log_z,
         "The log_z_token of an earlier score, so as not to find ln Z again"}}};
   AddWeightedQueryFlags(command, flags->query);
-  RunInContext(command, [flags](const Context& context) { PrintScore(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return PrintScore(*flags, context); });
   return command;
 }
 

@@ -47,7 +47,7 @@ std::string StabilityAsText(const Stability& stability) {
       stability.subsamples, ToAlignedText(means));
 }
 
-void RunStability(StabilityFlags& flags, const Context& context) {
+ExitStatus RunStability(StabilityFlags& flags, const Context& context) {
   CheckValues(Declare(flags.options));
   const std::vector<std::string> outputs = CheckFigures(flags.figures);
   CheckFitFlags(flags.shared, outputs);
@@ -63,6 +63,7 @@ void RunStability(StabilityFlags& flags, const Context& context) {
                    StabilityFindings{input.data, result.fit.model, result.diagnostics,
                                      result.stability, communities},
                    files);
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -79,7 +80,7 @@ Command StabilityCommand() {
   AddReportFlags(command, flags->figures);
   AddFlags(command, Declare(flags->options));
   AddRefitFlags(command, flags->shared);
-  RunInContext(command, [flags](const Context& context) { RunStability(*flags, context); });
+  RunInContext(command, [flags](const Context& context) { return RunStability(*flags, context); });
   return command;
 }
 

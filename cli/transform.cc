@@ -15,7 +15,7 @@ struct TransformFlags {
   std::string path;
 };
 
-void PrintHiddenUnits(const TransformFlags& flags, const Context& context) {
+ExitStatus PrintHiddenUnits(const TransformFlags& flags, const Context& context) {
   QueryOutput output(flags.query, {flags.path});
   const NamedModel model = LoadModel(flags.query.model);
   RequireHiddenUnits(model.machine);
@@ -26,6 +26,7 @@ void PrintHiddenUnits(const TransformFlags& flags, const Context& context) {
   std::vector<Variable> columns;
   for (const std::string& name : HiddenNames(model.machine)) columns.push_back({name});
   WriteProbabilities(context, columns, result.probabilities, output);
+  return StatusOf(result.diagnostics);
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ Command TransformCommand() {
                   {"boltzlab transform rbm.json data.csv -o features.csv"},
                   {{"DATA", &flags->path, "A table, whose columns are matched by name", {}, true}}};
   AddQueryFlags(command, flags->query);
-  RunInContext(command, [flags](const Context& context) { PrintHiddenUnits(*flags, context); });
+  RunInContext(command,
+               [flags](const Context& context) { return PrintHiddenUnits(*flags, context); });
   return command;
 }
 
