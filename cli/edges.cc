@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <optional>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -12,7 +11,7 @@
 #include "core/data/weighted_pairs.h"
 #include "core/io/export.h"
 #include "core/io/records.h"
-#include "core/select/confidence.h"
+#include "core/select/pair_scores.h"
 #include "core/workflow/cautions.h"
 
 namespace boltzlab {
@@ -30,10 +29,8 @@ ExitStatus PrintEdges(const EdgesFlags& flags, const Context& context) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
   const DataTable data = Weighed(LoadData(flags.path, Parsed(flags.data)), flags.weights);
-  const PairTables counts(context, data.cells);
-  NoticeAll(Cautions(data, counts));
-  std::optional<WeightedPairs> weighted;
-  if (data.cells.weighted()) weighted.emplace(context, data.cells);
+  NoticeAll(Cautions(data, PairTables(context, data.cells)));
+  const WeightedPairs tables(context, data.cells);
   std::vector<std::string> names;
   for (const Variable& variable : data.variables) names.push_back(CsvCell(variable.name));
 
@@ -42,7 +39,7 @@ ExitStatus PrintEdges(const EdgesFlags& flags, const Context& context) {
   for (uint32_t a = 0; a < names.size(); ++a) {
     std::string lines;
     for (uint32_t b = a + 1; b < names.size(); ++b) {
-      const EdgeScore score = ScoreEdge({a, b}, weighted ? (*weighted)[{a, b}] : counts[{a, b}]);
+      const EdgeScore score = ScorePair(tables, {a, b});
       lines +=
           fmt::format("{},{},{},{},{},{:d}{}\n", names[a], names[b], score.theta, score.confidence,
                       score.p_value(), IsSignificant(score, flags.alpha), ones.Cells(a, b));

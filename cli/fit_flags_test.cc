@@ -35,6 +35,20 @@ class SharedFitFlagsTest : public testing::Test {
   ScratchFolder folder_;
 };
 
+TEST_F(SharedFitFlagsTest, AFitThatFailsItsCheckIsWrittenAndHasStatusThree) {
+  for (const std::string flags : {"--select none", "--learner pcd --epochs 1 --rate 1e-6"}) {
+    std::filesystem::remove(folder_ / "model.json");
+    const Ran failed = Run("fit repeated.csv -o model.json " + flags);
+    EXPECT_EQ(failed.status, 3) << failed.err;
+    EXPECT_THAT(failed.err, testing::HasSubstr("warning: not converged"));
+    EXPECT_THAT(ReadFile(folder_ / "model.json"), testing::HasSubstr(R"("converged": false)"));
+  }
+  EXPECT_EQ(Run("stability repeated.csv --select none --subsamples 10").status, 3);
+  // Pseudo-likelihood does not aim at the moments.
+  EXPECT_EQ(Run("fit repeated.csv -o model.json --select none --learner pl").status, 0);
+  EXPECT_EQ(Run("fit repeated.csv -o model.json").status, 0);
+}
+
 TEST_F(SharedFitFlagsTest, CountsGiveTheFileWithItsRowsRepeated) {
   const Ran counted = Run("fit counted.csv --weights n --weight-kind counts --bootstrap 5 -o -");
   EXPECT_EQ(counted.status, 0);

@@ -160,6 +160,11 @@ std::string LearnerInWords(const std::string& learner, const RecordedValues& opt
   return fmt::format("{} ({})", title, Join(settings, ", "));
 }
 
+bool UsesLassoGraph(const FitRecord& record) {
+  return Entry(record.outcome, "selector") == "l1-ebic" ||
+         Entry(record.outcome, "density") == "sparse";
+}
+
 std::string LearningSentence(std::span<const NamedModel* const> models) {
   const FitRecord& record = RecordIn(*models[0]);
   if (std::ranges::all_of(models, [](const NamedModel* model) { return IsShrunken(*model); })) {
@@ -181,7 +186,7 @@ std::string LearningSentence(std::span<const NamedModel* const> models) {
       models, [](const NamedModel* model) { return RecordIn(*model).converged; });
   return fmt::format(
       "The parameters were {} by {}{}. The fitted moments {} the data's within sampling error.",
-      Entry(record.outcome, "selector") == "l1-ebic" && Entry(record.outcome, "learner") != "rise"
+      UsesLassoGraph(record) && Entry(record.outcome, "learner") != "rise"
           ? "then refitted without the lasso's shrinkage,"
           : "estimated",
       InWords(learners, models.size()), penalties[0].empty() ? "" : penalty,
@@ -220,6 +225,12 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
     Add(fmt::format("Observations had survey weights, with an effective sample size (Kish) of {}.",
                     InWords(sizes, sizes.size())));
   }
+  if (data.cells.clustered()) {
+    Add(fmt::format("Observations came in clusters ({}), which resamples and folds kept whole.",
+                    InWords(Outcomes(models, "clusters"), models.size())));
+  }
+  if (data.cells.weighted() || data.cells.clustered())
+    Add("Any test of an edge used the sandwich variance of its score.");
   if (const std::vector<size_t>& layers = models[0]->machine.layers(); !layers.empty()) {
     std::vector<std::string> sizes;
     for (const size_t size : layers) sizes.push_back(std::to_string(size));
@@ -256,11 +267,20 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
 void MethodsParagraph::AddSelection(const FitRecord& record) {
   const std::string selector = Entry(record.outcome, "selector");
   const auto option = [&](const char* name) { return Entry(record.options, name); };
-  if (selector == "l1-ebic") {
+  if (Entry(record.outcome, "density") == "dense") {
+    Add(fmt::format(
+        "A dense graph with shrunken weights was fitted, because in cross-validation it predicted "
+        "better than the sparse graph of node-wise lasso regressions {}, by about {} nats an "
+        "observation. Its edges were not tested, and most of them are weak.",
+        Cite(CitedPaper::kIsingFit), Entry(record.outcome, "dense_gain", 2)));
+  } else if (UsesLassoGraph(record)) {
     Add(fmt::format(
         "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "
         "information criterion, with γ = {} and the {} rule {}.",
         option("gamma"), option("rule") == "or" ? "OR" : "AND", Cite(CitedPaper::kIsingFit)));
+    if (record.outcome.contains("dense_gain"))
+      Add("In cross-validation, a dense graph with shrunken weights did not predict clearly "
+          "better.");
   } else if (selector == "cif-conditional") {
     const std::string principle = Cite(CitedPaper::kConfidence);
     Add(fmt::format(

@@ -58,7 +58,7 @@ std::string ComposePage(PageContent content, const MethodsParagraph& methods, co
     const std::string& code = remark.code;
     // The methods say these. Shrunken weights do not aim at the data's moments.
     if (code == "selection" || code == "learning" || code == "converged") continue;
-    if (shrunken && code == "not-converged") continue;
+    if (shrunken && code == "moments-differ") continue;
     if (remark.severity == Severity::kNote || code == "unused-option") {
       notes.blocks.emplace_back(Paragraph{SentenceOf(remark)});
     } else {

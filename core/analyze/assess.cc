@@ -121,7 +121,8 @@ FitAppraisal AppraiseFit(const Context& context, const Observations& data,
                     n <= 20 ? WhichPairs::kAll : WhichPairs::kEverChosen, communities);
   if (wanted.differences_at_any_size || (n <= 100 && machine.edges().size() <= 300))
     appraisal.differences = TestDifferences(context, bootstrap, communities);
-  if (wanted.assessment) appraisal.assessment = Assess(context, data, options, machine);
+  if (wanted.assessment)
+    appraisal.assessment = Assess(context, data, bootstrap.fit.options, machine);
   return appraisal;
 }
 

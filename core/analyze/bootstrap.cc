@@ -98,7 +98,7 @@ BootstrapResult Bootstrap(const Context& context, const DataTable& data,
   RequireMemory(static_cast<double>(options.bootstrap * numbers * sizeof(double)),
                 "a bootstrap of " + Count(options.bootstrap, "resample"),
                 {{"bootstrap", "", "for fewer"}});
-  DrawResamples(context, data, options, result);
+  DrawResamples(context, data, result.fit.options, result);
   for (const Edge edge : model.machine.edges()) {
     if (edge.b >= model.machine.visible()) continue;
     const PairInterval found = IntervalOfPair(result, edge);

@@ -198,14 +198,15 @@ std::vector<Option> Declare(CompareOptions& options) {
 }
 
 CompareResult CompareGroups(const Context& context, const DataTable& data,
-                            const GroupLabels& grouping, const FitOptions& fit,
-                            CompareOptions options, const Communities& communities) {
+                            const GroupLabels& grouping, FitOptions fit, CompareOptions options,
+                            const Communities& communities) {
   CheckValues(Declare(options));
   Validate(fit);
   RefuseTuning(fit);
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   CompareResult result;
   const Groups groups = FormGroups(data.cells, grouping, result.diagnostics);
+  fit = Settled(context, data.cells, fit);
   const Rng rng = Rng(fit.seed).Fork("compare");
   const Exchange exchange(context, data.cells, groups, options.null == "weights",
                           rng.Fork("exchange"), result.diagnostics);

@@ -80,6 +80,13 @@ FitOptions RecordedOptions(const FitRecord& record, const BoltzmannMachine& mach
       std::visit([&](auto* target) { Restore(found->second, target); }, option.target);
   }
   if (Records(record, "selector", std::string("given"))) options.graph = machine.edges();
+  if (Records(record, "selector", std::string("l1-ebic")) && options.select.empty())
+    options.refit = true;
+  if (Records(record, "selector", std::string("auto"))) {
+    options.density = {.dense = Records(record, "density", std::string("dense"))};
+    if (const auto l2 = record.outcome.find("l2"); l2 != record.outcome.end())
+      Restore(l2->second, &options.density->l2);
+  }
   return options;
 }
 

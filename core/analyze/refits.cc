@@ -14,10 +14,10 @@ namespace {
 // A refit is checked if its learner does that anyway, or ran out of iterations. The lasso's weights
 // are not meant to pass the check, so there the limit decides.
 bool FellShort(const Context& context, const Observations& rows, const Learned& fit, Rng rng) {
-  if (fit.summary.check) return !fit.summary.check->passed();
+  if (fit.summary.check) return !fit.summary.check->fitted();
   if (fit.summary.reason != StopReason::kIterationLimit || fit.machine.edges().empty())
     return false;
-  return fit.learner == nullptr || !CheckMoments(context, rows, fit.machine, fit.l2, rng).passed();
+  return fit.learner == nullptr || !CheckMoments(context, rows, fit.machine, fit.l2, rng).fitted();
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ Diagnostics NetworkDiagnostics(const FitResult& fit, const FitOptions& options) 
   Diagnostics diagnostics = fit.diagnostics;
   if (!KeepsSelectorEstimates(options)) return diagnostics;
   std::erase_if(diagnostics, [](const Diagnostic& line) {
-    return line.code == "converged" || line.code == "not-converged" || line.code == "false-tail";
+    return line.code == "converged" || line.code == "moments-differ" || line.code == "false-tail";
   });
   return diagnostics;
 }

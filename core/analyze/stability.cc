@@ -123,7 +123,7 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
   for (const Centrality& centrality : whole) indices.push_back({centrality.index, 0, levels});
 
   const Rng rng = Rng(fit.seed).Fork("stability");
-  Refits refits(data.variables, fit);
+  Refits refits(data.variables, result.fit.options);
   Stage stage(context, "subsamples", static_cast<double>(options.subsamples));
   context.ForEach(options.subsamples, [&](size_t s) {
     const size_t level = s % kLevels;

@@ -6,6 +6,7 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/data/clusters.h"
 
 namespace boltzlab {
 
@@ -50,13 +51,18 @@ double WeightedMean(const Observations& data, std::span<const double> values) {
 }
 
 double WeightedMeanError(const Observations& data, std::span<const double> values) {
-  if (data.rows() < 2) return 0;
+  const Clusters clusters(data);
+  if (clusters.size() < 2) return 0;
   const double mean = WeightedMean(data, values);
+  const std::vector<double> shares = RowShares(data);
   double squares = 0;
-  for (size_t r = 0; const double share : RowShares(data))
-    squares += Square(share * (values[r++] - mean));
-  const auto rows = static_cast<double>(data.rows());
-  return std::sqrt(squares * rows / (rows - 1));
+  for (size_t cluster = 0; cluster < clusters.size(); ++cluster) {
+    double sum = 0;
+    for (const size_t r : clusters.RowsOf(cluster)) sum += shares[r] * (values[r] - mean);
+    squares += Square(sum);
+  }
+  const auto count = static_cast<double>(clusters.size());
+  return std::sqrt(squares * count / (count - 1));
 }
 
 double ColumnWeights::log_odds() const { return std::log((ones + 0.5) / (zeros + 0.5)); }

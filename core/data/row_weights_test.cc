@@ -26,6 +26,39 @@ TEST(RowWeightsTest, TheEffectiveNumberIsKishsAtAnyScale) {
   }
 }
 
+TEST(RowWeightsTest, CopiesOfARowInItsClusterAddNothing) {
+  Rng rng(1);
+  Observations once{BitMatrix::Random(200, 2, 0.3, rng)};
+  std::vector<size_t> rows;
+  std::vector<double> values;
+  std::vector<double> copied_values;
+  for (size_t r = 0; r < 200; ++r) {
+    once.clusters.push_back(r);
+    rows.insert(rows.end(), 7, r);
+    copied_values.insert(copied_values.end(), 7, values.emplace_back(rng.Normal()));
+  }
+  const Observations copied = once.Rows(rows);
+  EXPECT_NEAR(WeightedPairs(Kernels::Best(), once).DesignEffect({0, 1}), 1, 1e-6);
+  EXPECT_NEAR(WeightedPairs(Kernels::Best(), copied).DesignEffect({0, 1}), 7, 1e-6);
+  EXPECT_NEAR(WeightedMeanError(copied, copied_values), MomentsOf(values).se(), 1e-12);
+}
+
+// The ones of both columns are undersampled, and so heavy.
+TEST(RowWeightsTest, OverItsDesignEffectAStatisticHasTheMeanOfChiSquare) {
+  std::vector<double> statistics;
+  for (Rng rng(2); statistics.size() < 400;) {
+    Observations data{BitMatrix::Random(2000, 2, 0.1, rng)};
+    for (size_t r = 0; r < data.rows(); ++r)
+      data.weights.push_back(std::pow(3, data.values.RowSum(r)));
+    const WeightedPairs pairs(Kernels::Best(), data);
+    const auto [n00, n01, n10, n11] = pairs[{0, 1}];
+    const double pearson = pairs[{0, 1}].rows() * std::pow(n00 * n11 - n01 * n10, 2) /
+                           ((n00 + n01) * (n10 + n11) * (n00 + n10) * (n01 + n11));
+    statistics.push_back(pearson / pairs.DesignEffect({0, 1}));
+  }
+  EXPECT_NEAR(MomentsOf(statistics).mean, 1, 0.2);
+}
+
 TEST(RowWeightsTest, MeansAndTheirErrors) {
   const std::vector<double> values = {1, 5, 2, 8};
   EXPECT_DOUBLE_EQ(WeightedMeanError(TableWeighing({}).cells, values), MomentsOf(values).se());

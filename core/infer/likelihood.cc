@@ -177,7 +177,8 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
   }
   const Moments moments = MomentsOf(values);
   const double mean = data.weighted() ? WeightedMean(data, values) : moments.mean;
-  const double rows_se = data.weighted() ? WeightedMeanError(data, values) : moments.se();
+  const double rows_se =
+      data.weighted() || data.clustered() ? WeightedMeanError(data, values) : moments.se();
   return {mean,       all.error,   rows_se,       z.value,           z.forward,        z.reverse,
           all.method, all.exact(), all.converged, std::move(values), std::move(errors)};
 }

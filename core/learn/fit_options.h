@@ -15,6 +15,15 @@ namespace boltzlab {
 
 struct Observations;
 
+// What the selector "auto" found on held-out rows; see select/density.h.
+struct DensityChoice {
+  bool dense = false;
+  double l2 = 0;  // The penalty at which the dense model predicted best.
+  // Of that model over the sparse one, in nats a row. None if no rows had to be held out.
+  std::optional<double> gain;
+  double gain_error = 0;
+};
+
 struct FitOptions {
   std::string select;  // Empty for the default, which depends on `hidden`.
   uint64_t hidden = 0;
@@ -40,6 +49,8 @@ struct FitOptions {
   std::optional<double> budget;  // Nominal CPU seconds: counted work, and no clock.
   // Rows of the same variables, for stopping and choosing. Null for none; it is not serialised.
   std::shared_ptr<const Observations> validation;
+  // No person sets it. It lets refits follow the choice that was made on all rows.
+  std::optional<DensityChoice> density;
 
   template <class Archive>
   void Serialize(Archive& archive) {

@@ -41,8 +41,10 @@ struct Learner {
   std::string_view name;
   std::string_view title;
   std::vector<std::string_view> options;  // Those that it reads, besides l2.
-  bool by_likelihood =
-      false;  // Whether it ends on the likelihood's own gradient, so should pass the check.
+  bool by_likelihood = false;             // Whether it ends on the likelihood's own gradient.
+  // Whether it would match the data's moments if it ran to its end. If not, its check is
+  // information, and no failure.
+  bool aims_at_moments = by_likelihood;
   // Why it cannot fit a machine with these units and edges to the data; empty, or null, if it can.
   std::string (*obstacle)(const BoltzmannMachine& machine, const Observations& data) = nullptr;
   // Starts from independent variables, with small random weights to the hidden units.

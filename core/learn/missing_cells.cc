@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "core/base/math.h"
 #include "core/data/row_weights.h"
 #include "core/infer/exact.h"
 #include "core/learn/completion.h"
@@ -79,20 +80,19 @@ std::string TooManyToEnumerate(size_t units) {
 }
 
 FitSummary FitByImputation(const Context& context, const LearningTask& task,
-                           const BoltzmannMachine& machine, const RowsFit& fit) {
+                           const BoltzmannMachine& machine, const RowsFit& fit, size_t rounds) {
   const Observations& data = task.data;
   const std::vector<double> weights = EffectiveWeights(data.weights);
   if (data.complete()) return fit(data.values, weights, 1, Effort::kFull, task.rng.Fork("learn"));
-  constexpr size_t kRounds = 20;
-  constexpr size_t kPooled = 5;
+  const size_t copies = DivideUp(rounds, 4);
   Completion completion(data);
   BitMatrix pooled(0, data.columns());
   std::vector<double> pooled_weights;
   {
-    Stage stage(context, "drawing missing cells", kRounds);
-    for (size_t round = 0; round < kRounds; ++round, stage.Advance()) {
+    Stage stage(context, "drawing missing cells", static_cast<double>(rounds));
+    for (size_t round = 0; round < rounds; ++round, stage.Advance()) {
       completion.Redraw(context, machine, task.rng.Fork("impute").Fork(round));
-      if (round + kPooled >= kRounds) {
+      if (round + copies >= rounds) {
         pooled.Append(completion.rows().view());
         pooled_weights.insert(pooled_weights.end(), weights.begin(), weights.end());
       }
@@ -101,7 +101,7 @@ FitSummary FitByImputation(const Context& context, const LearningTask& task,
       if (step.reason == StopReason::kDiverged) return step;
     }
   }
-  return fit(pooled, pooled_weights, kPooled, Effort::kFull, task.rng.Fork("pooled"));
+  return fit(pooled, pooled_weights, copies, Effort::kFull, task.rng.Fork("pooled"));
 }
 
 }  // namespace boltzlab

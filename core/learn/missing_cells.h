@@ -31,10 +31,13 @@ std::string TooManyToEnumerate(size_t units);
 // EffectiveWeights of those rows, and empty if the data has none.
 using RowsFit = std::function<FitSummary(const BitMatrix& rows, std::span<const double> weights,
                                          size_t copies, Effort effort, Rng rng)>;
-// Alternates between drawing the missing cells and refitting, and ends on several draws at once.
+inline constexpr size_t kUsualImputations = 20;
+// Alternates between drawing the missing cells and refitting, for so many rounds, and ends on the
+// last quarter of those draws at once.
 // With every cell known it is one call of `fit`.
 FitSummary FitByImputation(const Context& context, const LearningTask& task,
-                           const BoltzmannMachine& machine, const RowsFit& fit);
+                           const BoltzmannMachine& machine, const RowsFit& fit,
+                           size_t rounds = kUsualImputations);
 
 }  // namespace boltzlab
 

@@ -84,8 +84,11 @@ MomentCheck CheckMoments(const Context& context, const Observations& data,
                            machine.edges())
                    .Means(context, samples.weights);
   }
-  const MomentCheck check{CompareMoments(machine, l2, rows, of_data, of_model), tree.has_value(),
-                          tree || samples.converged, ShareBeyond(completions.rows(), samples)};
+  const MomentCheck check{
+      CompareMoments(machine, l2, rows, of_data, of_model), tree.has_value(),
+      tree || samples.converged, ShareBeyond(completions.rows(), samples),
+      FindMissedDependence(context, {completions.rows(), {}, data.weights, data.clusters},
+                           {samples.rows, {}, samples.weights}, rng.Fork("missed"))};
   if (drawn != nullptr) *drawn = std::move(samples);
   return check;
 }

@@ -1,7 +1,7 @@
 // A fit against its data. At the maximum of the likelihood, the mean of each unit and of each
 // edge's product equals the data's, less the penalty's pull. The errors are measured in units of
 // the data's own sampling error, and judged as in ACE (Barton, De Leonardis, Coucke and Cocco,
-// 2016).
+// 2016). The check also looks at what the model was not fitted to: see missed_dependence.h.
 #ifndef BOLTZLAB_CORE_LEARN_MOMENT_CHECK_H_
 #define BOLTZLAB_CORE_LEARN_MOMENT_CHECK_H_
 
@@ -13,6 +13,7 @@
 #include "core/data/data_table.h"
 #include "core/infer/sampling.h"
 #include "core/kernels/context.h"
+#include "core/learn/missed_dependence.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -37,11 +38,14 @@ struct MomentCheck {
   MomentErrors errors;
   bool exact = true;     // Whether the model's moments are, or come from samples.
   bool reliable = true;  // False if the sampler did not converge.
-  // The shares of the model's rows that have more ones than any row of the data, or fewer. Row sums
-  // are not fitted, so this is no part of the verdict.
+  // The share of the model's rows that have more ones than any row of the data, or fewer. It is no
+  // part of the verdict.
   double beyond_row_sums = 0;
+  MissedDependence missed;
 
-  bool passed() const { return reliable && errors.small(); }
+  // Whether the learner has found the right parameters for the machine's edges.
+  bool fitted() const { return reliable && errors.small(); }
+  bool passed() const { return fitted() && !missed.too_much(); }
 };
 
 // With samples drawn afresh, several for each row, where the moments cannot be had exactly. Their

@@ -26,12 +26,49 @@ TEST(MomentCheckTest, OneColumnThatIsFarOffFailsAmongManyThatAreRight) {
     for (size_t c = 0; c < 300; ++c) rows.Set(r, c, true);
   }
   BoltzmannMachine machine(300, 0, {});
-  EXPECT_TRUE(CheckMoments(Kernels::Best(), {rows}, machine, 0, Rng(0)).passed());
+  EXPECT_TRUE(CheckMoments(Kernels::Best(), {rows}, machine, 0, Rng(0)).fitted());
   machine.biases()[7] = 0.5;
   const MomentCheck check = CheckMoments(Kernels::Best(), {rows}, machine, 0, Rng(0));
   EXPECT_LT(check.errors.rms, 1);
-  EXPECT_FALSE(check.passed());
+  EXPECT_FALSE(check.fitted());
   EXPECT_EQ(check.errors.place, (Edge{7, 7}));
+}
+
+TEST(MomentCheckTest, SeesTheDependenceThatAGraphLeavesOut) {
+  BitMatrix rows = ChainRows(300, 12, 3, Rng(1));
+  for (const bool reversed : {false, true}) {
+    for (size_t r = 0; r < rows.rows() && reversed; ++r) {
+      for (size_t c = 0; c < 12; c += 2) rows.Set(r, c, !rows.Get(r, c));
+    }
+    BoltzmannMachine independent(12, 0, {});
+    std::ranges::transform(CountColumns({rows}), independent.biases().begin(),
+                           &ColumnCounts::log_odds);
+    const MomentCheck check = CheckMoments(Kernels::Best(), {rows}, independent, 0, Rng(0));
+    EXPECT_TRUE(check.fitted());
+    EXPECT_FALSE(check.passed());
+    EXPECT_NEAR(check.missed.share, 1, 0.05);
+    if (!reversed) {
+      EXPECT_TRUE(check.missed.in_row_sums);
+      EXPECT_NEAR(check.missed.model_spread, std::sqrt(12) / 2, 0.1);
+    }
+  }
+}
+
+TEST(MomentCheckTest, TheTrueModelMissesNoDependenceOnFewRowsOrOnCopiedOnes) {
+  for (uint64_t seed = 0; seed < 60; ++seed) {
+    const size_t columns = 2 + seed % 9;
+    const double weight = seed % 2 == 0 ? 0 : 2;
+    Observations data{ChainRows(30 + 5 * seed, columns, weight, Rng(seed))};
+    std::vector<size_t> rows;
+    for (size_t r = 0; r < data.rows(); ++r) {
+      data.clusters.push_back(r);
+      rows.insert(rows.end(), seed % 3 == 0 ? 10 : 1, r);
+    }
+    EXPECT_FALSE(
+        CheckMoments(Kernels::Best(), data.Rows(rows), Chain(columns, weight), 0, Rng(seed))
+            .missed.too_much())
+        << seed;
+  }
 }
 
 // Chains that start from the rows would stay near them for ever, and so match their moments.

@@ -67,7 +67,7 @@ class TrustRegion {
     const double rows = EffectiveRows(data_);
     if (samples.effective < 2 * rows) effort_ = std::min(2 * effort_, kMostEffort);
     const double trust = std::min(1.0, samples.effective / (2 * rows));
-    if (check.passed()) {
+    if (check.fitted()) {
       TakeParameters(trial);
     } else if (!Consider(trial, samples, trust, rng)) {
       return std::nullopt;

@@ -197,14 +197,16 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
 FitSummary FitConditionals(const Context& context, const LearningTask& task,
                            PseudoLikelihoodOptions options, BoltzmannMachine& machine) {
   options.l2 = 2 * task.l2;  // It meets each edge at both ends, and so the penalty twice too.
-  return FitByImputation(context, task, machine,
-                         [&](const BitMatrix& rows, std::span<const double> weights,
-                             size_t /*copies*/, Effort effort, Rng /*rng*/) {
-                           PseudoLikelihoodOptions round = options;
-                           round.row_weights = weights;
-                           if (effort == Effort::kBrief) round.max_iterations = 8;
-                           return FitByPseudoLikelihood(context, rows, round, machine);
-                         });
+  return FitByImputation(
+      context, task, machine,
+      [&](const BitMatrix& rows, std::span<const double> weights, size_t /*copies*/, Effort effort,
+          Rng /*rng*/) {
+        PseudoLikelihoodOptions round = options;
+        round.row_weights = weights;
+        if (effort == Effort::kBrief) round.max_iterations = 8;
+        return FitByPseudoLikelihood(context, rows, round, machine);
+      },
+      options.imputations);
 }
 
 std::string NoHiddenUnits(const BoltzmannMachine& machine, const Observations& /*data*/) {

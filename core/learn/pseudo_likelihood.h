@@ -17,6 +17,7 @@
 #include "core/data/bit_matrix.h"
 #include "core/kernels/context.h"
 #include "core/learn/learner.h"
+#include "core/learn/missing_cells.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -29,6 +30,8 @@ struct PseudoLikelihoodOptions {
   // Puts exp(-+field / 2) for each -ln p(x_i | all other x), which makes it minimum probability
   // flow.
   bool exponential_loss = false;
+  size_t imputations =
+      kUsualImputations;  // The rounds in which FitConditionals draws missing cells.
 };
 
 // Starts from the parameters that `machine` has, and always leaves finite ones. It reports

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
@@ -119,23 +120,30 @@ std::vector<ConditionalScore> Score(const KnownCells& data, std::span<const Edge
     const double rows = data.Pair(pairs[e].a, pairs[e].b).rows();
     // The weights fitted beside an edge inflate its statistic, by about their number over the rows.
     // That is a percent or two, but far in the tail it would put the rate over its level.
-    const double inflation = 1 + (degrees[pairs[e].a] + degrees[pairs[e].b]) / rows;
-    scores.push_back(
-        {pairs[e], weight, Square(wald) / rows, ChiSquareTail(Square(score) / inflation)});
+    const double design = data.DesignEffect(pairs[e]);
+    const double inflation = 1 + design * (degrees[pairs[e].a] + degrees[pairs[e].b]) / rows;
+    scores.push_back({pairs[e], weight, Square(wald) / rows,
+                      ChiSquareTail(Square(score) / (design * inflation))});
   }
   return scores;
 }
 
-std::vector<Edge> Discoveries(std::span<const ConditionalScore> scores, size_t tests,
-                              double alpha) {
+// The largest p-value that is kept, among all pairs of so many variables.
+double CutoffOf(std::span<const ConditionalScore> scores, size_t variables, double alpha) {
   std::vector<double> p_values;
   for (const ConditionalScore& score : scores) p_values.push_back(score.p_value);
-  const double cutoff = BenjaminiHochbergCutoff(std::move(p_values), tests, alpha);
-  std::vector<Edge> edges;
-  for (const ConditionalScore& score : scores) {
-    if (score.p_value <= cutoff) edges.push_back(score.edge);
-  }
-  return edges;
+  return BenjaminiHochbergCutoff(std::move(p_values), (variables * variables - variables) / 2,
+                                 alpha);
+}
+
+// Of each edge, with all of them in the model.
+FitEvidence EvidenceInGraph(const Context& context, const Observations& data,
+                            std::span<const Edge> edges, double alpha) {
+  const std::vector<std::vector<uint32_t>> inputs = NeighbourLists(data.columns(), edges);
+  if (data.complete()) return MeanOfEnds(NodewiseEvidence(context, data, inputs, alpha), edges);
+  IncompleteRegressions regressions(context, data);
+  regressions.Fit(edges);
+  return MeanOfEnds(regressions.Weigh(inputs, alpha), edges);
 }
 
 }  // namespace
@@ -166,11 +174,7 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
       converged = lasso.reason == StopReason::kConverged;
     }
     evidence =
-        summary.exact
-            ? JointEvidence(context, data, pairs, options.alpha)
-            : MeanOfEnds(NodewiseEvidence(context, data, NeighbourLists(data.columns(), pairs),
-                                          options.alpha),
-                         pairs);
+        (summary.exact ? JointEvidence : EvidenceInGraph)(context, data, pairs, options.alpha);
   } else {
     IncompleteRegressions regressions(context, data);
     const std::vector<NodeFit> nodes = regressions.Select(screen);
@@ -181,8 +185,10 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
         MeanOfEnds(regressions.Weigh(NeighbourLists(data.columns(), pairs), options.alpha), pairs);
   }
   summary.scores = Score(cells, pairs, evidence);
-  const size_t tests = (varying.size() * varying.size() - varying.size()) / 2;
-  summary.edges = Discoveries(summary.scores, tests, options.alpha);
+  const double cutoff = CutoffOf(summary.scores, varying.size(), options.alpha);
+  for (const ConditionalScore& score : summary.scores) {
+    if (score.p_value <= cutoff) summary.edges.push_back(score.edge);
+  }
   if (!converged || !evidence.converged) summary.reason = StopReason::kIterationLimit;
   return summary;
 }
@@ -190,6 +196,37 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
 ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
                                           const ConditionalOptions& options) {
   return SelectByConditionalCif(context, Observations{data}, options);
+}
+
+std::vector<Edge> ConfirmedBySandwich(const Context& context, const Observations& data,
+                                      std::vector<Edge> edges, double gamma) {
+  if (!data.weighted() && !data.clustered()) return edges;
+  // Up to this design effect, the lasso's own choice is still rarely false.
+  constexpr double kHarmlessDesignEffect = 1.1;
+  const double alpha = ConditionalOptions().alpha;
+  const KnownCells cells(data);
+  const auto is_in_doubt = [&](Edge edge) {
+    return cells.DesignEffect(edge) > kHarmlessDesignEffect;
+  };
+  while (std::ranges::any_of(edges, is_in_doubt)) {
+    std::vector<ConditionalScore> failed =
+        Score(cells, edges, EvidenceInGraph(context, data, edges, alpha));
+    const double cutoff = CutoffOf(failed, data.columns(), alpha);
+    std::erase_if(failed, [&](const ConditionalScore& score) {
+      const double rows = std::max(1.0, cells.effective_rows() / cells.DesignEffect(score.edge));
+      const double price = PriceOfWeight(rows, data.columns() - 1, gamma);
+      return score.p_value <= std::min(cutoff, ChiSquareTail(price)) || !is_in_doubt(score.edge);
+    });
+    if (failed.empty()) break;
+    // Only the weaker half goes at once, since false edges can hide the evidence for a true one.
+    std::ranges::stable_sort(failed, std::greater(), &ConditionalScore::p_value);
+    failed.resize(DivideUp(failed.size(), 2));
+    std::ranges::sort(failed, {}, &ConditionalScore::edge);
+    std::erase_if(edges, [&](Edge edge) {
+      return std::ranges::binary_search(failed, edge, {}, &ConditionalScore::edge);
+    });
+  }
+  return edges;
 }
 
 double BenjaminiHochbergCutoff(std::vector<double> p_values, size_t tests, double alpha) {

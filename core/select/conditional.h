@@ -44,7 +44,7 @@ struct ConditionalScore {
   double theta = 0;  // Its weight with every tested pair in the model.
   double confidence = 0;
   // Of rows * confidence, or of the likelihood ratio where that is less, each divided by 1 + (the
-  // tested pairs at the edge's two ends) / rows.
+  // tested pairs at the edge's two ends) / rows. The rows are first divided by the design effect.
   double p_value = 1;
 };
 
@@ -62,6 +62,13 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatri
                                           const ConditionalOptions& options);
 ConditionalSummary SelectByConditionalCif(const Context& context, const Observations& data,
                                           const ConditionalOptions& options);
+
+// The lasso counts rows as if they were independent and equally heavy. So each of `edges` for which
+// that overstates the evidence is judged again by its sandwich variance, among the others that are
+// left. It must pass the test above, and pay the price of a weight in the EBIC with this `gamma`.
+// This returns the edges that stay: all, if there are no weights or clusters.
+std::vector<Edge> ConfirmedBySandwich(const Context& context, const Observations& data,
+                                      std::vector<Edge> edges, double gamma);
 
 // The largest of `p_values` that the rule of Benjamini and Hochberg keeps among `tests` tests, or
 // -1 if it keeps none. Tests that are not listed count as p = 1.

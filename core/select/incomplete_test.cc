@@ -12,11 +12,11 @@ namespace boltzlab {
 namespace {
 
 std::vector<FitOptions> ConditioningSelectors() {
-  return {{}, {.select = "l1-ebic", .rule = "or"}, {.select = "cif-conditional"}};
+  return {{.refit = true}, {.select = "l1-ebic", .rule = "or"}, {.select = "cif-conditional"}};
 }
 
 std::vector<FitOptions> ChoosingSelectors() {
-  std::vector<FitOptions> all = {{}, {.select = "l1-ebic", .rule = "or"}};
+  std::vector<FitOptions> all = {{.refit = true}, {.select = "l1-ebic", .rule = "or"}};
   for (const Selector& selector : Selectors()) {
     if (!selector.options.empty())
       all.push_back({.select = std::string(selector.name), .folds = 3, .candidates = 4});

@@ -18,7 +18,7 @@ KnownCells::KnownCells(const Observations& data)
       missing_(data.complete() ? 0 : ones_.size()) {
   TransposeBits(data.values.view(), ones_.data(), words_);
   if (!data.complete()) TransposeBits(data.missing.view(), missing_.data(), words_);
-  if (data.weighted()) weighted_.emplace(Kernels::Best(), data);
+  if (data.weighted() || data.clustered()) weighted_.emplace(Kernels::Best(), data);
 }
 
 double KnownCells::MissingShare(size_t column) const {

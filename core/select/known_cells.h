@@ -17,11 +17,11 @@ namespace boltzlab {
 
 class KnownCells {
  public:
+  // `data` must outlive this.
   explicit KnownCells(const Observations& data);
 
   size_t rows() const { return rows_; }
   double effective_rows() const { return effective_rows_; }
-  bool weighted() const { return weighted_.has_value(); }
   size_t columns() const { return counts_.size(); }
   const ColumnCounts& operator[](size_t column) const { return counts_[column]; }
   const std::vector<ColumnCounts>& counts() const { return counts_; }
@@ -33,6 +33,8 @@ class KnownCells {
   PairCounts Pair(size_t a, size_t b) const;
   // The same, with every row as one whatever its weight.
   PairCounts PairRows(size_t a, size_t b) const;
+  // As in WeightedPairs.
+  double DesignEffect(Edge pair) const { return weighted_ ? weighted_->DesignEffect(pair) : 1; }
 
  private:
   size_t rows_;
@@ -41,8 +43,8 @@ class KnownCells {
   std::vector<ColumnCounts> counts_;
   std::vector<ColumnWeights> weights_;
   std::vector<uint64_t> ones_;
-  std::vector<uint64_t> missing_;  // Empty if no cell is.
-  std::optional<WeightedPairs> weighted_;
+  std::vector<uint64_t> missing_;          // Empty if no cell is.
+  std::optional<WeightedPairs> weighted_;  // If the rows have weights or clusters.
 };
 
 // Those that have each value in at least `fewest` rows.

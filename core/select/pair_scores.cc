@@ -20,10 +20,15 @@ double WilliamsFactor(const PairCounts& counts) {
 
 }  // namespace
 
+EdgeScore ScorePair(const WeightedPairs& tables, Edge pair) {
+  EdgeScore score = ScoreEdge(pair, tables[pair]);
+  score.statistic /= tables.DesignEffect(pair);
+  return score;
+}
+
 std::vector<EdgeScore> ScorePairs(const WeightedPairs& tables) {
   std::vector<EdgeScore> scores;
-  for (const Edge pair : AllEdges(tables.columns()))
-    scores.push_back(ScoreEdge(pair, tables[pair]));
+  for (const Edge pair : AllEdges(tables.columns())) scores.push_back(ScorePair(tables, pair));
   return scores;
 }
 

@@ -11,6 +11,8 @@
 
 namespace boltzlab {
 
+// Its statistic is divided by the design effect of the weights and the clusters.
+EdgeScore ScorePair(const WeightedPairs& tables, Edge pair);
 // Every pair of columns, in the order of AllEdges.
 std::vector<EdgeScore> ScorePairs(const WeightedPairs& tables);
 

@@ -9,7 +9,7 @@ std::span<const Selector> Selectors() {
       BOLTZLAB_ROW(Selector, FullSelector),     BOLTZLAB_ROW(Selector, NoneSelector),
       BOLTZLAB_ROW(Selector, CifHtestSelector), BOLTZLAB_ROW(Selector, CifCvSelector),
       BOLTZLAB_ROW(Selector, RandCvSelector),   BOLTZLAB_ROW(Selector, CifConditionalSelector),
-      BOLTZLAB_ROW(Selector, L1EbicSelector),
+      BOLTZLAB_ROW(Selector, L1EbicSelector),   BOLTZLAB_ROW(Selector, AutoSelector),
   };
   return table;
 }
@@ -23,16 +23,24 @@ Selection KeepGivenEdges(const Context& /*context*/, const Observations& data,
 
 }  // namespace
 
+bool NamesSelector(const FitOptions& options) {
+  return !options.select.empty() && options.select != "auto";
+}
+
 const Selector& SelectorFor(const FitOptions& options) {
   static const Selector given{.name = "given", .select = KeepGivenEdges};
   if (options.graph) return given;
-  if (!options.select.empty()) return RowNamed(Selectors(), options.select);
+  if (NamesSelector(options)) return RowNamed(Selectors(), options.select);
   if (!options.layers.empty()) return RowNamed(Selectors(), "full");
-  return RowNamed(Selectors(), options.hidden > 0 ? "none" : "l1-ebic");
+  if (options.hidden > 0) return RowNamed(Selectors(), "none");
+  const FitOptions usual;
+  const bool asks_for_lasso =
+      options.refit || options.gamma != usual.gamma || options.rule != usual.rule;
+  return RowNamed(Selectors(), options.select.empty() && asks_for_lasso ? "l1-ebic" : "auto");
 }
 
 bool KeepsSelectorEstimates(const FitOptions& options) {
-  return !options.select.empty() && SelectorFor(options).estimates && !options.refit &&
+  return NamesSelector(options) && SelectorFor(options).estimates && !options.refit &&
          options.hidden == 0 && options.learner == "auto" && !options.l2 && !options.validation;
 }
 

@@ -32,9 +32,12 @@ struct Selector {
 
 std::span<const Selector> Selectors();
 
-// The one that the options name. By default l1-ebic, none if there are hidden units, and
-// full between layers. If they have a graph it is "given", which keeps that graph and is in no
-// table.
+// Whether the options name one, other than "auto".
+bool NamesSelector(const FitOptions& options);
+
+// The one that the options name. By default it is "auto", or "l1-ebic" if an option of that one is
+// given; "none" if there are hidden units; and "full" between layers. If the options have a graph
+// it is "given", which keeps that graph and is in no table.
 const Selector& SelectorFor(const FitOptions& options);
 
 // Whether the selector's own estimates are the model, so that no learner runs.

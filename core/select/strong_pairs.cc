@@ -55,9 +55,9 @@ std::vector<Edge> StrongForest(const Context& context, const KnownCells& cells) 
       const PairCounts counts = cells.PairRows(last.column, join.column);
       if (DependenceBound(counts) > join.dependence) {
         // A few heavy rows can make a pair look strong, and so can a pattern in the light ones.
-        double dependence = Dependence(counts);
-        if (cells.weighted())
-          dependence = std::min(dependence, Dependence(cells.Pair(last.column, join.column)));
+        const double dependence =
+            std::min(Dependence(counts), Dependence(cells.Pair(last.column, join.column)) /
+                                             cells.DesignEffect({last.column, join.column}));
         if (Exceeds(dependence, join.dependence)) join = {join.column, last.column, dependence};
       }
       if (Exceeds(join.dependence, waiting[next].dependence)) next = i;

@@ -7,7 +7,9 @@
 namespace boltzlab {
 namespace {
 
-std::vector<FitOptions> RefittedSelectors() { return {{}, {.select = "cif-conditional"}}; }
+std::vector<FitOptions> RefittedSelectors() {
+  return {{.refit = true}, {.select = "cif-conditional"}};
+}
 
 // Column c is column sources[c] of `values`.
 BitMatrix CopiesOf(const BitMatrix& values, const std::vector<size_t>& sources) {
@@ -162,7 +164,7 @@ TEST(Twins, ThatShareFewRowsAreFoundTogetherAndTakeInNoOtherColumn) {
   }
   const Observations data = WithShareBlank(values, 0.9, rng);
   EXPECT_EQ(TwinLinksOf(data), 39);
-  const BoltzmannMachine machine = SelectedBy({}, data);
+  const BoltzmannMachine machine = SelectedBy({.refit = true}, data);
   EXPECT_EQ(
       std::ranges::count_if(machine.edges(), [](Edge e) { return e.a % 3 != 0 && e.b % 3 != 0; }),
       39);

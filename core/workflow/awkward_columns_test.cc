@@ -60,7 +60,12 @@ TEST_P(AwkwardColumnsTest, DefaultFitsMatchTheDataAndBeatIndependence) {
        std::vector<FitOptions>{{}, {.select = "full"}, {.hidden = 3}, {.hidden = 16}}) {
     SCOPED_TRACE(fmt::format("select '{}', hidden {}", options.select, options.hidden));
     const FitResult fit = Fit(Kernels::Best(), data, options);
-    EXPECT_TRUE(fit.converged);
+    // These hidden units cannot keep a row to one level, and the check says so.
+    EXPECT_EQ(fit.converged, GetParam() != "OneHot" || options.hidden == 0);
+    const RecordedValues outcome = fit.model.fit.value_or(FitRecord()).outcome;
+    EXPECT_LE(std::get<double>(outcome.at("moments_rms")), 1);
+    EXPECT_LE(std::get<double>(outcome.at("moments_worst")),
+              std::get<double>(outcome.at("moments_limit")));
     EXPECT_GT(TrainingScore(fit, data), independent - 0.02);
     const std::vector<double> drawn = Drawn(fit.model.machine, 20000).ColumnMeans();
     for (size_t c = 0; c < means.size(); ++c) {

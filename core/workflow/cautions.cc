@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
-#include "core/base/math.h"
-#include "core/data/row_weights.h"
 #include "core/io/value.h"
 #include "core/learn/one_hot.h"
 
@@ -49,26 +46,6 @@ std::vector<std::string> Strangers(const DataTable& data, const PairTables& tabl
     }
   }
   return pairs;
-}
-
-// Columns whose weighted mean varies half as much again as the effective number of rows implies,
-// or more. Their tests are inflated by about as much.
-std::vector<std::string> CarriedByHeavyRows(const DataTable& data) {
-  constexpr double kMostInflation = 1.5;
-  if (!data.cells.weighted()) return {};
-  Observations squared = data.cells;
-  squared.weights = EffectiveWeights(squared.weights);
-  for (double& weight : squared.weights) weight *= weight;
-  const std::vector<double> of_squares = MeansOf(WeighColumns(squared));
-  std::vector<std::string> names;
-  for (size_t c = 0; const ColumnWeights& column : WeighColumns(data.cells)) {
-    const double mean = column.mean();
-    const double variance = std::lerp(Square(mean), Square(1 - mean), of_squares[c]);
-    if (!column.constant() && variance > kMostInflation * mean * (1 - mean))
-      names.push_back(data.variables[c].name);
-    ++c;
-  }
-  return names;
 }
 
 // Whether two columns are never 1 together, where chance would often have them so.
@@ -150,9 +127,6 @@ Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
                   data.cells.complete() ? "" : " that has both"));
   warn("never-seen-together", Strangers(data, tables, counts),
        "never known in the same row, so the data says nothing of an edge between them");
-  warn("heavy-rows", CarriedByHeavyRows(data),
-       "the rarer value falls in heavy rows, so the effective number of rows overstates the "
-       "evidence for their edges");
   return warnings;
 }
 

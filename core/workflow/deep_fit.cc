@@ -13,6 +13,7 @@
 #include "core/learn/exact_fit.h"
 #include "core/learn/penalty.h"
 #include "core/select/layer_edges.h"
+#include "core/select/selector.h"
 
 namespace boltzlab {
 namespace {
@@ -37,6 +38,7 @@ const Learner& DeepLearnerFor(const FitOptions& options, const BoltzmannMachine&
   static const Learner stochastic{.name = "pcd",
                                   .title = "mean field and persistent chains",
                                   .options = {"rate", "epochs", "batch"},
+                                  .aims_at_moments = true,
                                   .fit = TrainLayersTogether};
   static const Learner exact = [] {
     Learner learner = RowNamed(Learners(), "ml");
@@ -80,7 +82,7 @@ void ValidateLayers(const FitOptions& options) {
     refuse("graph", "does not go with layers, since a deep machine has no edges between variables",
            {});
   }
-  if (!options.select.empty() && options.select != "full" && options.select != "cif-htest") {
+  if (NamesSelector(options) && options.select != "full" && options.select != "cif-htest") {
     refuse("select", options.select + " cannot choose the edges between layers",
            {{"select", "cif-htest"}, {"select", "full"}});
   }

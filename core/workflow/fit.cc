@@ -8,6 +8,7 @@
 #include "core/base/check.h"
 #include "core/base/registry.h"
 #include "core/data/row_weights.h"
+#include "core/select/density.h"
 #include "core/select/selector.h"
 #include "core/workflow/cautions.h"
 #include "core/workflow/deep_fit.h"
@@ -40,7 +41,7 @@ Learned FitVarying(const Context& context, const Observations& data, const FitOp
          .message = "the fit diverged",
          .remedies = {{"rate", "", "for smaller steps"}, {"l2", "", "for a penalty"}}});
   }
-  if (fit.summary.check && !fit.summary.check->passed()) {
+  if (fit.summary.check && !fit.summary.check->fitted()) {
     return Rescue(context, data, options, std::move(fit), rng.Fork("rescue"));
   }
   if (check == Checking::kAlways && !fit.summary.check) {
@@ -140,7 +141,19 @@ void NormaliseWeights(Observations& data) {
   data.weights = equal ? std::vector<double>() : EffectiveWeights(data.weights);
 }
 
+// A small gain is enough for the dense model, if the sparse graph misses much of the dependence.
+bool CallsForDense(const DensityChoice& choice, const Learned& fit) {
+  return !choice.dense && choice.gain.value_or(0) > choice.gain_error && fit.summary.check &&
+         fit.summary.check->missed.too_much();
+}
+
 }  // namespace
+
+FitOptions Settled(const Context& context, const Observations& data, FitOptions options) {
+  if (!options.density && !options.tune && SelectorFor(options).name == "auto")
+    options.density = ChooseDensity(context, data, options, Rng(options.seed).Fork("density"));
+  return options;
+}
 
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
                    Rng rng, Checking check, Tuning* tuning) {
@@ -158,7 +171,8 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
     part.KeepColumns(varying);
     if (!part.complete()) part = part.WithoutBlankRows();
     NormaliseWeights(part);
-    FitOptions renumbered = options;
+    FitOptions renumbered = Settled(context, data, options);
+    if (renumbered.density && renumbered.density->dense) renumbered.l2 = renumbered.density->l2;
     if (options.graph) renumbered.graph = EdgesAmong(varying, *options.graph, data.columns());
     if (options.validation) renumbered.validation = ValidationAmong(varying, *options.validation);
     fit = options.tune ? TuneVarying(context, part, renumbered, check, rng, search)
@@ -174,13 +188,23 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
   return fit;
 }
 
-FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options) {
+FitResult Fit(const Context& context, const DataTable& data, FitOptions options) {
   Validate(options);
+  const bool choice_is_open = !options.density;
+  options = Settled(context, data.cells, options);
   Tuning tuning;
-  const Learned fit =
-      FitMachine(context, data.cells, options, Rng(options.seed), Checking::kAlways, &tuning);
+  const auto fit_rows = [&] {
+    return FitMachine(context, data.cells, options, Rng(options.seed), Checking::kAlways, &tuning);
+  };
+  Learned fit = fit_rows();
+  if (choice_is_open && options.density && CallsForDense(*options.density, fit)) {
+    options.density->dense = true;
+    fit = fit_rows();
+  }
   FitResult result{{data.variables, fit.machine, {}, RecordOf(fit, options, data.cells)},
-                   Converged(fit)};
+                   Converged(fit),
+                   {},
+                   options};
   const PairTables tables(context, data.cells);
   for (const Diagnostics& part : {UnusedOptions(options, fit.learner), Cautions(data, tables),
                                   DescribeFit(fit, options, data)}) {

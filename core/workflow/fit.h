@@ -16,16 +16,21 @@ namespace boltzlab {
 
 struct FitResult {
   NamedModel model;
-  bool converged =
-      false;  // Whether the model's moments match the data's; see learn/moment_check.h.
+  // Whether the model passed its check against the data; see learn/moment_check.h.
+  bool converged = false;
   Diagnostics diagnostics;  // What was chosen, why the fit stopped, and what to beware of.
+  FitOptions options;       // Settled, for whatever repeats this fit.
 };
+
+// The options, with the choice of the selector "auto" made on these rows unless it was made before.
+// Fits of other rows with the result follow that choice.
+FitOptions Settled(const Context& context, const Observations& data, FitOptions options);
 
 // A constant column gets no edges, not even given ones, and a finite bias. Any weights are survey
 // weights: ApplyWeights in data/weight_kinds.h turns counts into rows. Throws InputError for
 // unusable options, and DiagnosedError if the fit diverges. The option `bootstrap` is for
 // analyze/bootstrap.h.
-FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options);
+FitResult Fit(const Context& context, const DataTable& data, FitOptions options);
 
 enum class Checking : uint8_t { kIfTheLearnerDoes, kAlways };
 

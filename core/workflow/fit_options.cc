@@ -47,7 +47,7 @@ void ValidateTuning(const FitOptions& options) {
   if (!options.tune) return;
   for (const auto& [name, given] : {std::pair("layers", !options.layers.empty()),
                                     {"graph", options.graph.has_value()},
-                                    {"select", !options.select.empty() && options.select != "none"},
+                                    {"select", NamesSelector(options) && options.select != "none"},
                                     {"learner", options.learner != "auto"},
                                     {"rate", options.rate.has_value()},
                                     {"epochs", options.epochs.has_value()}}) {
@@ -72,8 +72,8 @@ std::vector<Option> Declare(FitOptions& options) {
   std::vector<Option> declared = {
       {"select",
        &options.select,
-       "How edges between variables are chosen (default: l1-ebic, refitted; none with hidden "
-       "units)",
+       "How edges between variables are chosen (default: auto, which is l1-ebic refitted unless "
+       "a dense model predicts clearly better, and none with hidden units)",
        {},
        NamesIn(Selectors())},
       {"hidden", &options.hidden, "Hidden units", {0, kMaxHiddenUnits}},
@@ -119,7 +119,7 @@ void Validate(FitOptions options) {
   CheckValues(Declare(options));
   ValidateTuning(options);
   ValidateLayers(options);
-  if (options.graph && !options.select.empty()) {
+  if (options.graph && NamesSelector(options)) {
     throw InputError(Diagnostic{
         .code = "bad-option",
         .option = "graph",

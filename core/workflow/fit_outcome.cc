@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/data/clusters.h"
 #include "core/data/row_weights.h"
 #include "core/io/value.h"
 #include "core/select/selector.h"
@@ -33,6 +34,18 @@ Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& opt
                                        Join(layers, ", then ")));
 }
 
+std::string DescribeDensity(const DensityChoice& choice) {
+  const std::string sparse = ", the sparse graph of l1-ebic, refitted";
+  if (!choice.gain) return sparse;
+  const std::string gain =
+      fmt::format("{:.2f} ± {:.2f} nats a row", *choice.gain, choice.gain_error);
+  if (!choice.dense) return sparse + fmt::format(" (a dense model would gain {})", gain);
+  return fmt::format(
+      ", a dense model with shrunken weights, since on held-out rows it gains {} over the sparse "
+      "graph",
+      gain);
+}
+
 Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
   if (!machine.layers().empty()) return DescribeLayers(machine, options);
   const size_t n = machine.visible();
@@ -42,9 +55,11 @@ Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& 
                                     Count(n * (n - 1) / 2, "edge")));
   if (options.hidden > 0) {
     note.message += ", and " + Count(options.hidden, "hidden unit");
-  } else if (options.select.empty() && !options.graph) {
-    note.message += ", refitted";
-    note.remedies = {{"select", "cif-conditional", "to bound the share of false ones"}};
+  } else if (options.density) {
+    note.message += DescribeDensity(*options.density);
+    note.remedies = {options.density->dense
+                         ? Remedy{"select", "l1-ebic", "for a sparse graph all the same"}
+                         : Remedy{"select", "cif-conditional", "to bound the share of false ones"}};
   }
   return note;
 }
@@ -110,39 +125,78 @@ std::string NameOf(size_t unit, const DataTable& data) {
   return unit < n ? Quote(data.variables[unit].name) : fmt::format("hidden unit {}", unit - n + 1);
 }
 
-Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const FitOptions& options,
-                         const DataTable& data) {
-  const MomentErrors& errors = check.errors;
-  const std::string sizes = fmt::format(
+// A model that was chosen to predict other rows, or fitted by another criterion, may miss the
+// moments without having failed.
+bool AimsAtMoments(const Learned& fit, const FitOptions& options) {
+  return fit.learner != nullptr && fit.learner->aims_at_moments && !options.tune &&
+         !options.validation;
+}
+
+std::string DescribeErrors(const MomentErrors& errors) {
+  return fmt::format(
       "{:.2f} standard errors in root mean square (at most 1 passes), and by {:.1f} at worst (at "
       "most {:.1f})",
       errors.rms, errors.worst, errors.limit);
-  if (check.passed())
-    return Note("converged",
-                fmt::format("converged: the model's {} moments differ from the data's by {}",
-                            check.exact ? "exact" : "sampled", sizes));
+}
+
+std::string DescribeMisfit(const MomentErrors& errors, const DataTable& data) {
   if (errors.small()) {
-    return Warning("not-converged",
-                   "not converged: samples match the data's moments, but the sampler could not "
-                   "vouch for the shares of the model's modes",
-                   RemediesFor(fit, options));
-  }
-  constexpr double kUsualShortfall = 3;  // In root mean square.
-  if ((options.tune || options.validation) && check.reliable && errors.rms < kUsualShortfall &&
-      errors.worst < 2 * errors.limit) {
-    return Note("not-converged",
-                fmt::format("not converged, as is usual for a model chosen to predict other rows: "
-                            "its moments differ from the data's by {}",
-                            sizes));
+    return "samples match the data's moments, but the sampler could not vouch for the shares of "
+           "the model's modes";
   }
   const auto [a, b] = errors.place;
   const std::string what = a == b ? NameOf(a, data) + " is 1"
                                   : NameOf(a, data) + " and " + NameOf(b, data) + " are both 1";
-  return Warning("not-converged",
-                 fmt::format("not converged: the model's moments differ from the data's by {}: {} "
-                             "in {:.3g} of the data and {:.3g} of the model",
-                             sizes, what, errors.in_data, errors.in_model),
-                 RemediesFor(fit, options));
+  return fmt::format(
+      "the model's moments differ from the data's by {}: {} in {:.3g} of the data and {:.3g} of "
+      "the model",
+      DescribeErrors(errors), what, errors.in_data, errors.in_model);
+}
+
+std::string DescribeMissed(const MissedDependence& missed) {
+  std::vector<std::string> parts;
+  if (missed.in_pairs) {
+    parts.push_back(fmt::format("it misses {:.0f}% of the squared correlations between variables",
+                                100 * std::min(1.0, missed.share)));
+  }
+  if (missed.in_row_sums) {
+    parts.push_back(fmt::format(
+        "the sums of its rows have a standard deviation of {:.3g}, and the data's {:.3g}",
+        missed.model_spread, missed.data_spread));
+  }
+  return "the model matches the moments that it was fitted to, but " + Join(parts, ", and ");
+}
+
+std::vector<Remedy> RemediesForMissed(const Learned& fit, const FitOptions& options) {
+  if (!options.layers.empty()) return {{"layers", "", "for more hidden units"}};
+  if (options.hidden > 0) return {{"hidden", "", "for more hidden units"}};
+  if (options.graph) return {{"graph", "", "for more edges"}};
+  if (options.l2) return {{"l2", "", fmt::format("below {:.3g}", fit.l2)}};
+  if (options.density) return {{"select", "full"}, {"hidden", "", "for a model with hidden units"}};
+  return {{"select", "auto", "to allow a denser model"}};
+}
+
+Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const FitOptions& options,
+                         const DataTable& data) {
+  if (check.passed()) {
+    return Note("converged",
+                fmt::format("converged: the model's {} moments differ from the data's by {}",
+                            check.exact ? "exact" : "sampled", DescribeErrors(check.errors)));
+  }
+  const std::string finding =
+      check.fitted() ? DescribeMissed(check.missed) : DescribeMisfit(check.errors, data);
+  const std::vector<Remedy> remedies =
+      check.fitted() ? RemediesForMissed(fit, options) : RemediesFor(fit, options);
+  if (AimsAtMoments(fit, options))
+    return Warning("not-converged", "not converged: " + finding, remedies);
+
+  // In root mean square, for a model that was chosen to predict other rows.
+  constexpr double kUsualShortfall = 3;
+  const bool usual = (options.tune || options.validation) && check.reliable &&
+                     !check.missed.too_much() && check.errors.rms < kUsualShortfall &&
+                     check.errors.worst < 2 * check.errors.limit;
+  const std::string message = "not converged, which this method does not aim at: " + finding;
+  return usual ? Note("moments-differ", message) : Warning("moments-differ", message, remedies);
 }
 
 // Of N + 1 rows from one source, a given one is the largest or the smallest 2 / (N + 1) of the
@@ -250,7 +304,15 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
     outcome["weights"] = std::string("survey");
     outcome["effective_rows"] = EffectiveRows(known);
   }
+  if (known.clustered()) outcome["clusters"] = uint64_t{Clusters(known).size()};
   outcome["selector"] = std::string(SelectorFor(options).name);
+  if (const std::optional<DensityChoice>& choice = options.density) {
+    outcome["density"] = std::string(choice->dense ? "dense" : "sparse");
+    if (choice->gain) {
+      outcome["dense_gain"] = *choice->gain;
+      outcome["dense_gain_error"] = choice->gain_error;
+    }
+  }
   if (fit.learner != nullptr) {
     outcome["learner"] = std::string(fit.learner->name);
     outcome["l2"] = fit.l2;
@@ -266,6 +328,9 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
     outcome["moments_worst"] = check->errors.worst;
     outcome["moments_limit"] = check->errors.limit;
     outcome["beyond_row_sums"] = check->beyond_row_sums;
+    outcome["missed_share"] = check->missed.share;
+    outcome["row_sum_sd_data"] = check->missed.data_spread;
+    outcome["row_sum_sd_model"] = check->missed.model_spread;
   }
   return record;
 }

@@ -10,7 +10,7 @@
 
 namespace boltzlab {
 
-// Whether its moments passed their check. One that has no varying column has nothing to fail.
+// Whether it passed its check. One that has no varying column has nothing to fail.
 bool Converged(const Learned& fit);
 
 // What was chosen, how the check came out, and what to do if it failed.

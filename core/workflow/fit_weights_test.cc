@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/math.h"
 #include "core/data/row_weights.h"
 #include "core/infer/testing.h"
 #include "core/select/selector.h"
@@ -180,16 +181,60 @@ TEST(SurveyWeightsTest, ThePenaltyTheCheckAndTheRecordCountEffectiveRows) {
               1e-9);
 }
 
-TEST(SurveyWeightsTest, AColumnWhoseRareValueIsHeavyIsNamed) {
-  Rng rng(13);
-  DataTable data{{{"heavy"}, {"light"}, {"coin"}},
-                 {BitMatrix::Random(1000, std::vector{0.02, 0.2, 0.5}, rng)}};
-  const BitMatrix& values = data.cells.values;
-  for (size_t r = 0; r < 1000; ++r)
-    data.cells.weights.push_back((values.Get(r, 0) ? 3.0 : 1.0) / (values.Get(r, 1) ? 3 : 1));
-  EXPECT_THAT(Fit(Kernels::Best(), data, {}).diagnostics,
-              testing::Contains(testing::Field(&Diagnostic::message,
-                                               testing::EndsWith("for their edges: 'heavy'"))));
+// Each person has `rows` rows, and a level of their own in each column.
+Observations RepeatedPeople(size_t people, size_t rows, size_t columns, double bias, Rng rng) {
+  const Rng levels = rng.Fork("levels");
+  Observations data{BitMatrix(people * rows, columns)};
+  for (size_t r = 0; r < data.rows(); ++r) {
+    data.clusters.push_back(r % people);
+    for (size_t c = 0; c < columns; ++c) {
+      const double level = 4 * levels.Fork(r % people).Fork(c).Normal();
+      data.values.Set(r, c, rng.Uniform() < Sigmoid(bias + level));
+    }
+  }
+  return data;
+}
+
+template <class Table>
+double MeanEdges(const FitOptions& options, size_t tables, Table table) {
+  double edges = 0;
+  for (size_t t = 0; t < tables; ++t)
+    edges += static_cast<double>(WeightedFit(table(Rng(t)), options).edges().size());
+  return edges / static_cast<double>(tables);
+}
+
+TEST(SandwichTest, RareColumnsWithHeavyRowsGetNoEdges) {
+  const auto table = [](Rng rng) {
+    return WithLogNormalWeights({BitMatrix::Random(1000, 20, 0.05, rng)}, 1.3, rng.Fork("weights"));
+  };
+  EXPECT_LT(MeanEdges({}, 20, table), 0.2);
+  EXPECT_LT(MeanEdges({.select = "cif-conditional"}, 20, table), 0.2);
+}
+
+TEST(SandwichTest, RepeatedPeopleGetNoEdges) {
+  for (const double bias : {0, -6}) {
+    const auto table = [&](Rng rng) { return RepeatedPeople(60, 8, 12, bias, rng); };
+    EXPECT_LT(MeanEdges({}, 20, table), 0.2);
+    EXPECT_LT(MeanEdges({.select = "cif-conditional"}, 20, table), 0.2);
+    // Its level allows 1.65.
+    EXPECT_LT(MeanEdges({.select = "cif-htest", .learner = "pl"}, 20, table), 2.3);
+    const auto unaware = [&](Rng rng) { return Observations{table(rng).values}; };
+    EXPECT_GT(MeanEdges({.refit = true}, 3, unaware), 0.5);
+  }
+}
+
+TEST(SandwichTest, CopiesOfRowsKeepTheEdgesOfAChain) {
+  for (const double holes : {0.0, 0.1}) {
+    Observations once = WithHoles(ChainRows(400, 8, 2, Rng(1)), holes, Rng(2));
+    std::vector<size_t> rows;
+    for (size_t r = 0; r < once.rows(); ++r) {
+      once.clusters.push_back(r);
+      rows.insert(rows.end(), 10, r);
+    }
+    const std::vector<Edge> edges = WeightedFit(once.Rows(rows), {}).edges();
+    EXPECT_THAT(edges, testing::IsSupersetOf(Chain(8, 0).edges()));
+    EXPECT_LE(edges.size(), 8);
+  }
 }
 
 TEST(SurveyWeightsTest, MonteCarloLikelihoodMatchesTheWeightedMomentsOfADenseGraph) {

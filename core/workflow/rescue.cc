@@ -6,6 +6,7 @@
 
 #include "core/data/row_weights.h"
 #include "core/infer/likelihood.h"
+#include "core/select/selector.h"
 #include "core/select/tractable.h"
 
 namespace boltzlab {
@@ -14,9 +15,9 @@ namespace {
 std::optional<Learned> WithFewerEdges(const Context& context, const Observations& data,
                                       const FitOptions& options, const std::vector<Edge>& edges,
                                       Rng rng) {
-  if (options.graph || !options.select.empty() || options.learner != "auto" || options.hidden > 0) {
+  if (SelectorFor(options).name != "auto" || options.learner != "auto" ||
+      options.density.value_or(DensityChoice()).dense)
     return std::nullopt;
-  }
   const auto fewer = TractableEdges(context, data, edges, edges.size() / 10);
   if (!fewer || LearnerFor(options, {data.columns(), 0, *fewer}, data).name != "ml") {
     return std::nullopt;
@@ -24,7 +25,7 @@ std::optional<Learned> WithFewerEdges(const Context& context, const Observations
   Learned fit = Learn(context, data, *fewer, options, rng.Fork("fit"));
   fit.summary.check = CheckMoments(context, data, fit.machine, fit.l2, rng.Fork("check"));
   fit.edges_dropped = edges.size() - fewer->size();
-  return fit.summary.check->passed() ? std::optional(std::move(fit)) : std::nullopt;
+  return fit.summary.check->fitted() ? std::optional(std::move(fit)) : std::nullopt;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
 #include "core/kernels/memory.h"
@@ -332,8 +333,9 @@ Tuning Search(const Context& context, const Observations& data, const FitOptions
                                           kFewestRows, data.rows()),
                    .remedies = {{"validation", "", "to give other rows"}}});
   }
-  const ObservedFold fold =
-      HoldOut(data, 0, std::max<size_t>(5, data.rows() / kEnoughHeldOut), rng.Fork("held out"));
+  const size_t folds =
+      std::min(std::max<size_t>(5, data.rows() / kEnoughHeldOut), Clusters(data).size());
+  const ObservedFold fold = HoldOut(data, 0, folds, rng.Fork("held out"));
   result.validation_rows = fold.held_out.rows();
   Searcher(context, fold.training, fold.held_out, options, result, rng).Run(&data);
   return result;

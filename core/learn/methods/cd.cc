@@ -63,6 +63,7 @@ Learner PersistentCdLearner() {
   return {.name = "pcd",
           .title = "persistent contrastive divergence",
           .options = {"rate", "epochs", "batch"},
+          .aims_at_moments = true,
           .fit = DescendContrastively<true>};
 }
 

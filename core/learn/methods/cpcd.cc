@@ -61,6 +61,7 @@ Learner CentredLearner() {
   return {.name = "cpcd",
           .title = "centred persistent contrastive divergence",
           .options = {"epochs"},
+          .aims_at_moments = true,
           .fit = DescendCentred};
 }
 

@@ -23,6 +23,7 @@ Learner ProjectionLearner() {
   return {
       .name = "ip",
       .title = "iterative projection",
+      .aims_at_moments = true,
       .obstacle = [](const BoltzmannMachine& machine,
                      const Observations& /*data*/) { return TooManyToEnumerate(machine.units()); },
       .fit = ProjectIteratively};

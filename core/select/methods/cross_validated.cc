@@ -6,6 +6,7 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
@@ -121,10 +122,11 @@ double ErrorsOfDoubt(const Observations& data) {
 template <EdgeOrder kOrder>
 Selection KeepBestPrefix(const Context& context, const Observations& data,
                          const FitOptions& options, Rng rng) {
-  if (data.rows() < 2) throw InputError("cross-validation needs at least 2 rows");
+  const size_t clusters = Clusters(data).size();
+  if (clusters < 2) throw InputError("cross-validation needs at least 2 rows");
   std::vector<Edge> edges = OrderOfEdges(context, data, kOrder, rng);
   const std::vector<size_t> sizes = CandidateSizes(edges.size(), options.candidates);
-  const size_t count = std::min<size_t>(options.folds, data.rows());
+  const size_t count = std::min<size_t>(options.folds, clusters);
   Stage stage(context, "cross-validating", static_cast<double>(count * sizes.size()));
   std::vector<FoldFits> folds;
   for (size_t f = 0; f < count; ++f) {

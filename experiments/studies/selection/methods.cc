@@ -12,13 +12,15 @@ std::vector<Method> Methods(const Settings& settings) {
   std::vector<Method> methods;
   for (const Selector& selector : Selectors()) {
     methods.push_back({std::string(selector.name),
-                       {.select = std::string(selector.name),
-                        .alpha = settings.Number("selection.alpha"),
-                        .gamma = settings.Number("selection.gamma"),
-                        .folds = settings.Count("selection.folds"),
-                        .candidates = settings.Count("selection.candidates")}});
+                       selector.name == kAuto.key
+                           ? FitOptions()
+                           : FitOptions{.select = std::string(selector.name),
+                                        .alpha = settings.Number("selection.alpha"),
+                                        .gamma = settings.Number("selection.gamma"),
+                                        .folds = settings.Count("selection.folds"),
+                                        .candidates = settings.Count("selection.candidates")}});
   }
-  methods.push_back({std::string(kDefault.key), {}});
+  methods.push_back({std::string(kRefitted.key), {.refit = true}});
   return methods;
 }
 

@@ -19,8 +19,9 @@ namespace boltzlab::selection {
 
 inline constexpr MethodStyle kCifConditional{"cif-conditional", "conditional CIF", kVermilion};
 inline constexpr MethodStyle kL1Ebic{"l1-ebic", "L1-EBIC", kPurple};
+inline constexpr MethodStyle kRefitted{"l1-ebic-refit", "L1-EBIC, refitted", kSky};
 // `fit` with no options.
-inline constexpr MethodStyle kDefault{"l1-ebic-refit", "L1-EBIC, refitted", kSky};
+inline constexpr MethodStyle kAuto{"auto", "the default", kBlack};
 inline constexpr MethodStyle kRbm{"rbm", "RBM", kGrey};
 inline constexpr MethodStyle kVrbm{"vrbm", "vRBM with conditional CIF", kBlack};
 
@@ -29,7 +30,8 @@ struct Method {
   FitOptions options;
 };
 
-// One for each selector, as the settings have it, and last the default, which no setting changes.
+// One for each selector, as the settings have it, and last L1-EBIC with a refit. No setting changes
+// that one, or the default.
 std::vector<Method> Methods(const Settings& settings);
 
 struct FittedModel {

@@ -32,9 +32,12 @@ TEST(SelectionMethods, EachModelAndScoreIsTheWorkflowsForTheSameOptionsAndSeed) 
   for (const auto& [key, options] : Methods(Settings(MakeStudy().settings, Profile::kSmoke))) {
     SCOPED_TRACE(key);
     const FittedModel ours = FitRows({kernels, Rng(3)}, options, table.cells.values);
-    const FitResult theirs =
-        Fit(kernels, table,
-            {.select = key == kDefault.key ? "" : key, .folds = 2, .candidates = 3, .seed = seed});
+    const FitResult theirs = Fit(kernels, table,
+                                 {.select = key == kRefitted.key ? "l1-ebic" : key,
+                                  .refit = key == kRefitted.key,
+                                  .folds = 2,
+                                  .candidates = 3,
+                                  .seed = seed});
     ExpectSameModel(ours.machine, theirs.model.machine);
     EXPECT_EQ(ours.converged, theirs.converged);
     EXPECT_EQ(LikelihoodOf(kernels, ours.machine, table.cells.values, Rng(3)).mean,
@@ -42,7 +45,7 @@ TEST(SelectionMethods, EachModelAndScoreIsTheWorkflowsForTheSameOptionsAndSeed) 
   }
 }
 
-TEST(SelectionMethods, TheDefaultIsWhatItsKeySaysWhateverTheSettings) {
+TEST(SelectionMethods, TheRefitIsWhatItsKeySaysWhateverTheSettings) {
   Settings settings(MakeStudy().settings, Profile::kSmoke);
   settings.Assign("selection.gamma=10");
   const Method last = Methods(settings).back();
@@ -72,7 +75,7 @@ TEST(SelectionStudy, TunesAllButTheDefaultOnABenchmarkSet) {
   EXPECT_NEAR(of(kNone).Number(0, "loglik_test"), -3 * std::numbers::ln2, 1e-6);
   EXPECT_NEAR(of(kFull).Number(0, "loglik_test"), -2 * std::numbers::ln2, 0.1);
   EXPECT_EQ(of(kFull).Text(0, "setting"), "prior_sd=3");
-  EXPECT_EQ(of(kDefault).Text(0, "setting"), "");
+  EXPECT_EQ(of(kRefitted).Text(0, "setting"), "");
   EXPECT_EQ(of(kRbm).Number(0, "edges"), 0);
   EXPECT_EQ(of(kVrbm).Number(0, "edges"), 1);
 }

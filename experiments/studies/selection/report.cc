@@ -8,24 +8,29 @@
 
 #include "core/base/text.h"
 #include "experiments/datasets/catalog.h"
+#include "experiments/studies/likelihood/likelihood.h"
 #include "experiments/studies/selection/methods.h"
 #include "experiments/studies/selection/selection.h"
 
 namespace boltzlab::selection {
 namespace {
 
-constexpr std::array kSelectors = {kNone,     kFull,           kRandCv, kCifCv,
-                                   kCifHtest, kCifConditional, kL1Ebic, kDefault};
+constexpr std::array kSelectors = {kNone,           kFull,   kRandCv,   kCifCv, kCifHtest,
+                                   kCifConditional, kL1Ebic, kRefitted, kAuto};
 // A refit changes no edge, and keeping all or none chooses nothing.
 constexpr std::array kChoosers = {kRandCv, kCifCv, kCifHtest, kCifConditional, kL1Ebic};
 
-// The best test log-likelihood of each set in R. L. Geh, "Scalable Learning of Probabilistic
-// Circuits" (MSc thesis, 2022).
-constexpr std::array<std::pair<std::string_view, double>, 5> kPublished = {
-    {{"nltcs", -5.99}, {"plants", -12.81}, {"jester", -51.29}, {"dna", -82.52}, {"bbc", -248.34}}};
+constexpr std::array kBenchmarkNames = {"nltcs", "plants", "jester", "dna", "bbc"};
 
 Table RowsOf(const Table& rows, const MethodStyle& method) {
   return rows.Where({{"method", method.key}});
+}
+
+// Those that have rows. The last is the default of `fit`.
+std::vector<MethodStyle> SelectorsIn(const Table& rows) {
+  std::vector<MethodStyle> methods(kSelectors.begin(), kSelectors.end());
+  std::erase_if(methods, [&](const MethodStyle& method) { return RowsOf(rows, method).empty(); });
+  return methods;
 }
 
 // Over every row in which the column applies, whatever its family of graphs.
@@ -137,8 +142,9 @@ Figure CostsFigure(const Table& known) {
                 "core, with 95% bands that are cut at a factor of three from the mean. Where "
                 "states are too many to enumerate, KL "
                 "is an estimate; selection.csv has its basis and error."};
-  AddPanels(known, "kl", {"KL (nats)", true}, kSelectors, figure);
-  AddPanels(known, "seconds", {"time (s)", true}, std::span(kSelectors).subspan(1), figure);
+  const std::vector<MethodStyle> selectors = SelectorsIn(known);
+  AddPanels(known, "kl", {"KL (nats)", true}, selectors, figure);
+  AddPanels(known, "seconds", {"time (s)", true}, std::span(selectors).subspan(1), figure);
   return figure;
 }
 
@@ -151,7 +157,7 @@ Grid FamilyGrid(const Table& rows) {
   Grid grid{{"Graph", "Selector", "Edges", "Precision", "Recall", "KL (nats)", "Time"}};
   for (const Cell& family : rows.Distinct("graph")) {
     const Table graphs = rows.Where({{"graph", family}});
-    for (const MethodStyle& method : kSelectors) {
+    for (const MethodStyle& method : SelectorsIn(graphs)) {
       const Table own = RowsOf(graphs, method);
       grid.rows.push_back({fmt::format("{}, {} edges", family.text(), own.Text(0, "true_edges")),
                            std::string(method.label), Shown(own, "edges", 0),
@@ -196,7 +202,7 @@ std::string ShownLikelihood(const Table& rows) {
 
 Grid CorpusGrid(const Table& corpus) {
   Grid grid{{"Selector", "Edges", "Test log-likelihood", "Time"}};
-  for (const MethodStyle& method : kSelectors) {
+  for (const MethodStyle& method : SelectorsIn(corpus)) {
     const Table own = RowsOf(corpus, method);
     grid.rows.push_back(
         {std::string(method.label), Shown(own, "edges", 0), ShownLikelihood(own), ShownTime(own)});
@@ -205,19 +211,19 @@ Grid CorpusGrid(const Table& corpus) {
 }
 
 void AddBenchmarks(const Table& all, Section& section) {
-  std::vector<MethodStyle> methods(kSelectors.begin(), kSelectors.end());
+  std::vector<MethodStyle> methods = SelectorsIn(all);
   methods.insert(methods.end(), {kRbm, kVrbm});
   Grid grid{{"Set", "Model", "Chosen setting", "Visible edges", "Test log-likelihood"}};
-  for (const auto& [name, published] : kPublished) {
+  for (const std::string name : kBenchmarkNames) {
     const Table rows = all.Where({{"data", name}});
     if (rows.empty()) continue;
     for (const MethodStyle& method : methods) {
       const Table own = RowsOf(rows, method);
-      grid.rows.push_back({std::string(name), std::string(method.label), own.Text(0, "setting"),
+      grid.rows.push_back({name, std::string(method.label), own.Text(0, "setting"),
                            own.Text(0, "edges"), ShownLikelihood(own)});
     }
-    grid.rows.push_back(
-        {std::string(name), "best published", "", "", fmt::format("{}", published)});
+    grid.rows.push_back({name, "best published", "", "",
+                         fmt::format("{}", likelihood::SetNamed(name).published.value())});
   }
   if (grid.rows.empty()) {
     section.blocks.emplace_back(
@@ -229,9 +235,9 @@ void AddBenchmarks(const Table& all, Section& section) {
       section.blocks.end(),
       {Heading{"Benchmark sets", "selection-benchmarks"},
        Paragraph{"The sets of Lowd and Davis (2010) and of Van Haaren and Davis (2012). Each model "
-                 "but the default has the setting that did best on the validation rows. The "
-                 "published figures are the best in R. L. Geh's thesis, "
-                 "Scalable Learning of Probabilistic Circuits (2022), a secondary source on richer "
+                 "but the default and the refit has the setting that did best on the validation "
+                 "rows. The "
+                 "published figures are those of the study of likelihoods, and are of richer "
                  "models than these. Annealing that misses a mode makes an estimate too high, and "
                  "its error does not show that."},
        grid});
@@ -240,7 +246,7 @@ void AddBenchmarks(const Table& all, Section& section) {
 std::string KnownSentence(const Table& known) {
   const Table rows = Largest(known);
   std::vector<std::string> parts;
-  for (const MethodStyle& method : {kCifHtest, kCifConditional, kDefault}) {
+  for (const MethodStyle& method : {kCifHtest, kCifConditional, SelectorsIn(rows).back()}) {
     const Table own = RowsOf(rows, method);
     parts.push_back(
         fmt::format("{} finds {:.0f}% of the edges, with {:.0f}% of its own false and KL {}",
@@ -252,15 +258,16 @@ std::string KnownSentence(const Table& known) {
 }
 
 std::string CorpusSentence(const Table& corpus) {
-  const MethodStyle best = std::ranges::max(kSelectors, {}, [&](const MethodStyle& method) {
+  const std::vector<MethodStyle> selectors = SelectorsIn(corpus);
+  const MethodStyle best = std::ranges::max(selectors, {}, [&](const MethodStyle& method) {
     return Pooled(RowsOf(corpus, method), "loglik_test").value;
   });
   return fmt::format(
       "On the corpus {}, the best test log-likelihood is {}, with {} and {} edges; the default "
       "has {} with {}.",
       corpus.Text(0, "data"), ShownLikelihood(RowsOf(corpus, best)), best.label,
-      Shown(RowsOf(corpus, best), "edges", 0), ShownLikelihood(RowsOf(corpus, kDefault)),
-      Shown(RowsOf(corpus, kDefault), "edges", 0));
+      Shown(RowsOf(corpus, best), "edges", 0), ShownLikelihood(RowsOf(corpus, selectors.back())),
+      Shown(RowsOf(corpus, selectors.back()), "edges", 0));
 }
 
 }  // namespace
@@ -277,7 +284,7 @@ Section ReportSection(const Results& results) {
   // The lasso's own estimates are shrunken, so they are not meant to pass the check of moments.
   const auto unfinished = [](const Table& rows) {
     const Table failed = rows.Where({{"converged", 0}});
-    return failed.size() - RowsOf(failed, kL1Ebic).size();
+    return failed.size() - RowsOf(failed, kL1Ebic).size() - RowsOf(failed, kNone).size();
   };
   Section section{
       "selection",
@@ -286,9 +293,10 @@ Section ReportSection(const Results& results) {
            "The paper's test sees each pair alone, so in a chain a-b-c it also keeps a-c. "
            "Conditional CIF holds the other variables in the model, and L1-EBIC is the node-wise "
            "lasso of R's IsingFit. Each model is what boltzlab fit gives with that selector. "
-           "L1-EBIC keeps its own estimates, and the default refits "
-           "them. Of the {} models in the tables, {} had a fit or a score that did not converge, "
-           "not counting unrefitted L1-EBIC.",
+           "L1-EBIC keeps its own estimates unless it is refitted. The default is that refit, "
+           "or a dense model if one predicts clearly better. Of the {} models in the tables, {} "
+           "had a fit or a score that did not converge, "
+           "not counting those without edges and unrefitted L1-EBIC.",
            known.size() + real.size(), unfinished(known) + unfinished(real))},
        Heading{"Known graphs", "selection-graphs"}, EdgesFigure(known), CostsFigure(known),
        Paragraph{KnownSentence(known) + " By family:"}, FamilyGrid(Largest(known)),

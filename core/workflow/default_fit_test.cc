@@ -1,0 +1,77 @@
+// The default's choice between a sparse graph and a dense model.
+#include "core/base/math.h"
+#include "core/infer/testing.h"
+#include "core/select/density.h"
+#include "core/workflow/fit.h"
+#include "core/workflow/score.h"
+
+namespace boltzlab {
+namespace {
+
+// Items that all depend on one trait, as those of a questionnaire do.
+BitMatrix QuestionnaireRows(size_t rows, size_t items, Rng rng) {
+  BitMatrix values(rows, items);
+  for (size_t r = 0; r < rows; ++r) {
+    const double trait = rng.Normal();
+    for (size_t c = 0; c < items; ++c) {
+      const double offset = static_cast<double>(c % 4) * 0.6 - 1.5;
+      values.Set(r, c, rng.Uniform() < Sigmoid(1.7 * trait + offset));
+    }
+  }
+  return values;
+}
+
+FitResult FitUnnamed(const Observations& cells, const FitOptions& options) {
+  DataTable table{.cells = cells};
+  for (size_t c = 0; c < cells.columns(); ++c) table.variables.push_back({std::to_string(c)});
+  return Fit(Kernels::Best(), table, options);
+}
+
+bool TookDense(const FitResult& fit) { return fit.options.density.value().dense; }
+
+TEST(DefaultFitTest, PredictsAFewRowsOfAQuestionnaireAsWellAsEitherOfItsRivals) {
+  const Observations test{QuestionnaireRows(3000, 18, Rng(0))};
+  const auto score = [&](const FitResult& fit) {
+    return ScoreRows(Kernels::Best(), fit.model.machine, test, {}).likelihood.mean;
+  };
+  for (const double holes : {0.0, 0.1}) {
+    const Observations data = WithHoles(QuestionnaireRows(100, 18, Rng(1)), holes, Rng(2));
+    const FitResult chosen = FitUnnamed(data, {});
+    const FitResult sparse = FitUnnamed(data, {.refit = true});
+    EXPECT_TRUE(TookDense(chosen));
+    EXPECT_TRUE(chosen.converged);
+    EXPECT_FALSE(sparse.converged);
+    EXPECT_GT(score(chosen), score(sparse) + 0.5);
+    EXPECT_GT(score(chosen), score(FitUnnamed(data, {.select = "full", .learner = "pl"})));
+  }
+}
+
+TEST(DefaultFitTest, KeepsTheSparseGraphOfAChainAndOfCoins) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    const Observations data{ChainRows(100 + 60 * seed, 12, seed % 2 == 0 ? 0 : 2.5, Rng(seed))};
+    const FitResult chosen = FitUnnamed(data, {});
+    EXPECT_EQ(chosen.model.machine, FitUnnamed(data, {.refit = true}).model.machine) << seed;
+    EXPECT_TRUE(chosen.converged) << seed;
+  }
+}
+
+TEST(DefaultFitTest, RefitsFollowTheChoiceThatWasMadeOnAllRows) {
+  const FitResult dense = FitUnnamed({QuestionnaireRows(100, 12, Rng(1))}, {});
+  ASSERT_TRUE(TookDense(dense));
+  const Learned refit =
+      FitMachine(Kernels::Best(), {ChainRows(900, 12, 2, Rng(2))}, dense.options, Rng(0));
+  EXPECT_EQ(refit.machine.edges().size(), 66);
+  EXPECT_EQ(refit.l2, dense.options.density.value().l2);
+}
+
+TEST(DefaultFitTest, AWideDenseGraphAddsTheMostDependentPairs) {
+  const std::vector<Edge> sparse = {{0, 1}, {0, 7}};
+  std::vector<Edge> expected = Chain(8, 0).edges();
+  expected.push_back({0, 7});
+  EXPECT_THAT(
+      DenseGraph(Kernels::Best(), {ChainRows(2000, 8, 2, Rng(3))}, sparse, {.most_added_edges = 6}),
+      testing::UnorderedElementsAreArray(expected));
+}
+
+}  // namespace
+}  // namespace boltzlab
