@@ -38,8 +38,9 @@ void AddGuesses(const Context& context, const BoltzmannMachine& machine, const O
     std::vector<size_t> indices(std::min(step, rows.rows() - first));
     std::iota(indices.begin(), indices.end(), first);
     const Observations part = rows.Rows(indices);
-    const std::vector<double> p =
-        FindConditionals(context, machine, part, targets, kPrecision, rng.Fork(first)).values;
+    const std::vector<double> p = FindConditionals(context, machine, part, targets,
+                                                   {.precision = kPrecision}, rng.Fork(first))
+                                      .values;
     for (size_t r = 0; r < part.rows(); ++r) {
       const double weight = part.weighted() ? part.weights[r] : 1;
       for (const uint32_t c : targets) {

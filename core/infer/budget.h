@@ -3,6 +3,7 @@
 #ifndef BOLTZLAB_CORE_INFER_BUDGET_H_
 #define BOLTZLAB_CORE_INFER_BUDGET_H_
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -10,10 +11,25 @@ namespace boltzlab {
 
 inline constexpr double kExactBudget = 1 << 25;
 
+// The budget suits an answer that is a step of a longer job, such as a fit or a bootstrap. An
+// answer that is the whole job counts as a fraction of a pass, and so may take a few seconds.
+inline constexpr double kWholeJobPasses = 1.0 / 8;
+// An answer that must be exact may take a few minutes.
+inline constexpr double kDemandedPasses = 1.0 / 512;
+// A query about a row gets this share of the budget, however many rows there are: annealing it
+// would take about as long.
+inline constexpr double kRowPasses = 8;
+
 // The entries in a table over all states of so many units.
 inline double StatesOf(size_t units) { return std::exp2(static_cast<double>(units)); }
 
 inline bool Affordable(double cost, double passes = 1) { return cost * passes <= kExactBudget; }
+
+// The entries that an elimination may hold at once: 128 MB for a step of a job, 512 MB for a whole
+// job, and 2 GB on demand.
+inline double MostEntriesHeld(double passes) {
+  return 0x1p24 * std::clamp(0.5 / passes, 1.0, 16.0);
+}
 
 }  // namespace boltzlab
 

@@ -8,32 +8,22 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/infer/budget.h"
 #include "core/infer/deep_rows.h"
 #include "core/infer/equal_rows.h"
 #include "core/infer/network.h"
-#include "core/infer/remainder.h"
 #include "core/infer/unknown_part.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
 namespace {
 
-// The same distribution over all units, whose samples then have the hidden ones too.
-BoltzmannMachine WithAllVisible(const BoltzmannMachine& machine) {
-  BoltzmannMachine all(machine.units(), 0, machine.edges());
-  std::ranges::copy(machine.parameters(), all.parameters().begin());
-  return all;
-}
-
 // What all rows share.
 class Query {
  public:
   Query(const BoltzmannMachine& machine, const Observations& data,
         std::span<const uint32_t> targets)
-      : data_(data),
-        network_(std::ranges::max(targets) < machine.visible() ? Network(machine)
-                                                               : Network(WithAllVisible(machine))),
-        is_target_(machine.units()) {
+      : data_(data), network_(machine), is_target_(machine.units()) {
     for (const uint32_t unit : targets) is_target_[unit] = 1;
     constexpr size_t kMostZerosForEachEdge = 8;
     if (machine.visible() * machine.units() > kMostZerosForEachEdge * machine.edges().size())
@@ -63,7 +53,7 @@ class Query {
   }
 
   // Those that bear on a target.
-  std::vector<UnknownPart> PartsOf(size_t row) const {
+  std::vector<UnknownPart> PartsOf(size_t row, const InferOptions& options) const {
     Units unknown;
     for (uint32_t unit = 0; unit < is_target_.size(); ++unit) {
       if (!Known(row, unit)) unknown.push_back(unit);
@@ -83,7 +73,7 @@ class Query {
       for (const uint32_t unit : neighbours) seen[unit] = 0;
       std::ranges::sort(neighbours);
       if (!means && neighbours.empty()) return;
-      parts.emplace_back(network_, std::move(units), std::move(neighbours), means);
+      parts.emplace_back(network_, std::move(units), std::move(neighbours), means, options);
     };
     Units lone_hidden;  // They have much the same neighbours, so one product serves them all.
     for (Units& units : network_.Components(unknown)) {
@@ -138,18 +128,15 @@ class Gathering {
 
 Conditionals FindConditionals(const Context& context, const BoltzmannMachine& machine,
                               const Observations& data, std::span<const uint32_t> targets,
-                              double precision, Rng rng, size_t most_sweeps) {
+                              InferOptions options, Rng rng) {
   Require(data.columns() == machine.visible(), "FindConditionals: rows of {} for {} visible units",
           data.columns(), machine.visible());
   Require(!targets.empty() && std::ranges::max(targets) < machine.units(),
           "FindConditionals: the targets must be some of the {} units", machine.units());
   const Query query(machine, data, targets);
   const BitMatrix known_rows = SpacedRows(data.values, 256);
-  const InferOptions options{
-      .precision = precision,
-      .known_rows = query.network().visible() == data.columns() ? &known_rows : nullptr,
-      .most_sweeps = most_sweeps,
-      .passes = kRowPasses};
+  options.known_rows = &known_rows;
+  options.passes = kRowPasses;
   const RowGroups groups(data, !data.complete() || machine.HasHiddenEdges());
   InferOptions of_deep = options;
   // An exact table is read once more for each known cell that is asked about.
@@ -176,11 +163,11 @@ Conditionals FindConditionals(const Context& context, const BoltzmannMachine& ma
       };
       clear();
       const BitRows ones = data.values.view().Slice(r, 1);
-      if (!deep.Answer(context, r, fields, targets, precision, rng.Fork(r), answer)) {
+      if (!deep.Answer(context, r, fields, targets, options.precision, rng.Fork(r), answer)) {
         if (!answer.exact) clear();
-        if (!parts) parts = query.PartsOf(r);
+        if (!parts) parts = query.PartsOf(r, options);
         for (UnknownPart& part : *parts) {
-          part.Answer(context, ones, fields, options, rng.Fork(r), answer);
+          part.Answer(context, ones, fields, rng.Fork(r), answer);
         }
       }
       for (size_t t = 0; t < targets.size(); ++t) {

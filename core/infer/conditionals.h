@@ -11,6 +11,7 @@
 
 #include "core/base/random.h"
 #include "core/data/data_table.h"
+#include "core/infer/method.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 
@@ -30,11 +31,11 @@ struct Conditionals {
 };
 
 // P(target = 1 | the row's known cells but the target's own), for distinct targets, visible or
-// hidden. An estimate aims at an error of `precision` / 4, which is `precision` in even log odds.
-// `most_sweeps` is as in InferOptions.
+// hidden. An estimate aims at an error of a quarter of the precision, which is the precision in
+// even log odds. The rows of `data` serve as the known ones, and each gets the budget of a row.
 Conditionals FindConditionals(const Context& context, const BoltzmannMachine& machine,
                               const Observations& data, std::span<const uint32_t> targets,
-                              double precision, Rng rng, size_t most_sweeps = 0);
+                              InferOptions options, Rng rng);
 
 }  // namespace boltzlab
 

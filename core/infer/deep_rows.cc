@@ -59,7 +59,7 @@ DeepRows::DeepRows(const BoltzmannMachine& machine, const Network& network,
 
 bool DeepRows::IsExact(const BySide<Units>& units) const {
   if (units[kEvenSide].empty()) return true;
-  if (options_.force_approximate) return false;
+  if (options_.method != MethodChoice::kAuto) return options_.method == MethodChoice::kExact;
   const bool even = units[kEvenSide].size() < units[kOddSide].size();
   const LayerSplit split{units[even ? kEvenSide : kOddSide], units[even ? kOddSide : kEvenSide]};
   if (Affordable(split.Cost(), options_.passes)) return true;

@@ -38,7 +38,7 @@ class DeepRows {
   DeepRows(const BoltzmannMachine& machine, const Network& network, const Observations& data,
            size_t rows, const InferOptions& options);
 
-  // As SumOut, of the row's unknown units. `fields` are Network::Fields of the row.
+  // As ConditionedModel::LogZ, of the row's unknown units. `fields` are Network::Fields of the row.
   std::optional<LogZEstimate> LogSum(const Context& context, size_t row,
                                      std::span<const double> fields, double precision,
                                      Rng rng) const;

@@ -5,8 +5,8 @@
 #include "core/base/statistics.h"
 #include "core/base/testing.h"
 #include "core/infer/conditionals.h"
+#include "core/infer/conditioned_model.h"
 #include "core/infer/likelihood.h"
-#include "core/infer/partition.h"
 #include "core/infer/testing.h"
 #include "core/infer/unknown_part.h"
 
@@ -19,11 +19,13 @@ struct ForcedRows {
       : machine(std::move(model)),
         data(std::move(rows)),
         deep(machine, network, data, data.rows(),
-             {.force_approximate = true, .most_sweeps = most_sweeps}) {}
+             {.method = MethodChoice::kAnnealing, .most_sweeps = most_sweeps}) {}
 
   std::vector<double> Fields(size_t r) const { return network.Fields(data.values.view().row(r)); }
   double ExactSum(size_t r) const {
-    return SumOut(Kernels::Best(), network, network.Unknown(data, r), Fields(r), {}, Rng(0)).value;
+    return ConditionedModel(network, network.Unknown(data, r), Fields(r), {})
+        .LogZ(Kernels::Best(), Rng(0))
+        .value;
   }
 
   // Each unit's conditional must be within 5 errors of the exact one.
@@ -31,7 +33,7 @@ struct ForcedRows {
     const Units all = network.AllUnits();
     const size_t one_row[] = {r};
     const Conditionals exact =
-        FindConditionals(Kernels::Best(), machine, data.Rows(one_row), all, 0.02, Rng(0));
+        FindConditionals(Kernels::Best(), machine, data.Rows(one_row), all, {}, Rng(0));
     ASSERT_TRUE(exact.exact());
     RowAnswer answer{std::vector<double>(all.size()), std::vector<double>(all.size())};
     ASSERT_TRUE(deep.Answer(Kernels::Best(), r, Fields(r), all, 0.02, Rng(r), answer));

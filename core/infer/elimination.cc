@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <queue>
-#include <tuple>
+#include <cmath>
 #include <utility>
 
 #include "core/base/check.h"
 #include "core/infer/budget.h"
+#include "core/infer/elimination_order.h"
 #include "core/kernels/transform.h"
 
 namespace boltzlab {
@@ -15,97 +15,10 @@ namespace {
 
 // Passing a message costs this much for each entry of the table that takes it.
 constexpr double kMessageCost = 0.125;
-
-// A graph that gives up its units, each time the one whose neighbours lack the fewest edges.
-class MinFill {
- public:
-  // Units with more than `widest` neighbours must wait until they have lost some.
-  MinFill(const BoltzmannMachine& machine, size_t widest)
-      : widest_(widest), neighbours_(machine.units()), fill_(machine.units()) {
-    std::vector<uint32_t> degrees(machine.units());
-    for (const auto [a, b] : machine.edges()) ++degrees[a], ++degrees[b];
-    for (size_t unit = 0; unit < degrees.size(); ++unit) neighbours_[unit].reserve(degrees[unit]);
-    for (const auto [a, b] : machine.edges()) {  // They are sorted, so each list rises.
-      neighbours_[a].push_back(b);
-      neighbours_[b].push_back(a);
-    }
-    for (uint32_t unit = 0; unit < degrees.size(); ++unit) Count(unit);
-  }
-
-  // Nothing if every unit that is left has too many neighbours.
-  std::optional<uint32_t> Next() {
-    while (!queue_.empty()) {
-      const auto [fill, degree, unit] = queue_.top();
-      queue_.pop();
-      if (fill == fill_[unit] && degree == neighbours_[unit].size()) return unit;
-    }
-    return std::nullopt;
-  }
-
-  // Joins the unit's neighbours to each other, and returns them.
-  std::vector<uint32_t> Remove(uint32_t unit) {
-    std::vector<uint32_t> around = std::move(neighbours_[unit]);
-    const bool clique = std::exchange(fill_[unit], kWaiting) == 0;
-    for (const uint32_t a : around) {
-      neighbours_[a].erase(std::ranges::lower_bound(neighbours_[a], unit));
-    }
-    for (size_t i = 0; !clique && i < around.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) {
-        if (!Joined(around[i], around[j])) Join(around[i], around[j], around);
-      }
-    }
-    for (const uint32_t a : around) {
-      if (clique && fill_[a] != kWaiting) {
-        // It loses only the gaps between the unit and its neighbours outside the clique.
-        Offer(a, fill_[a] - (neighbours_[a].size() + 1 - around.size()));
-      } else {
-        Count(a);
-      }
-    }
-    return around;
-  }
-
- private:
-  static constexpr size_t kWaiting = SIZE_MAX;
-  using Entry = std::tuple<size_t, size_t, uint32_t>;
-
-  bool Joined(uint32_t a, uint32_t b) const {
-    return std::ranges::binary_search(neighbours_[a], b);
-  }
-
-  void Offer(uint32_t unit, size_t fill) {
-    fill_[unit] = fill;
-    queue_.emplace(fill, neighbours_[unit].size(), unit);
-  }
-
-  void Count(uint32_t unit) {
-    const std::vector<uint32_t>& around = neighbours_[unit];
-    fill_[unit] = kWaiting;
-    if (around.size() > widest_) return;
-    size_t fill = 0;
-    for (size_t i = 0; i < around.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) fill += Joined(around[i], around[j]) ? 0 : 1;
-    }
-    Offer(unit, fill);
-  }
-
-  // The caller counts the units of `around` afresh.
-  void Join(uint32_t a, uint32_t b, const std::vector<uint32_t>& around) {
-    if (neighbours_[a].size() > neighbours_[b].size()) std::swap(a, b);
-    for (const uint32_t c : neighbours_[a]) {
-      if (fill_[c] != kWaiting && Joined(c, b) && !std::ranges::binary_search(around, c)) {
-        Offer(c, fill_[c] - 1);
-      }
-    }
-    neighbours_[a].insert(std::ranges::lower_bound(neighbours_[a], b), b);
-    neighbours_[b].insert(std::ranges::lower_bound(neighbours_[b], a), a);
-  }
-
-  size_t widest_;
-  std::vector<std::vector<uint32_t>> neighbours_;
-  std::vector<size_t> fill_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
-};
+// A tree with up to this many entries (32 MB) is one segment, and so is never computed twice.
+constexpr double kEntriesOfOneSegment = 1 << 22;
+// A bucket of this width takes long enough to look for an interrupt.
+constexpr uint32_t kSlowWidth = 12;
 
 // Calls visit(s, the bits of s that `mask` picks, packed) for each s of `width` bits.
 template <class Visit>
@@ -137,36 +50,65 @@ void ForEachPacked(uint32_t width, uint32_t mask, Visit visit) {
 }  // namespace
 
 std::optional<JunctionTree> JunctionTree::Plan(const BoltzmannMachine& machine, double passes) {
-  passes = std::max(passes, 1.0);
+  constexpr double kTablesOfABucket = 3;  // Its fields, its message and its marginal.
+  const double most_entries = kExactBudget / passes;
+  const double most_held = MostEntriesHeld(passes);
   size_t widest = 0;
-  while (Affordable(StatesOf(widest + 1), passes)) ++widest;
-  // Each edge leaves with one of its ends.
-  if (machine.edges().size() > widest * machine.units()) return std::nullopt;
-
+  while (StatesOf(widest + 1) <= std::min(most_entries, most_held / kTablesOfABucket)) ++widest;
+  const std::optional<EliminationOrder> order = FindEliminationOrder(machine, most_entries, widest);
+  if (!order) return std::nullopt;
   JunctionTree tree;
-  tree.buckets_.reserve(machine.units());
-  MinFill graph(machine, widest);
-  while (tree.buckets_.size() < machine.units()) {
-    const std::optional<uint32_t> unit = graph.Next();
-    if (!unit) return std::nullopt;
-    const std::vector<uint32_t> around = graph.Remove(*unit);
-    tree.buckets_.push_back({.unit = *unit,
-                             .width = static_cast<uint32_t>(around.size()),
-                             .first_member = tree.members_.size(),
-                             .first_entry = tree.entries_});
-    for (const uint32_t other : around) tree.members_.push_back({other});
-    tree.entries_ += tree.buckets_.back().size();
-    if (!Affordable(static_cast<double>(tree.entries_), passes)) return std::nullopt;
-  }
-  tree.Connect(machine);
-  if (!Affordable(tree.cost_, passes)) return std::nullopt;
+  tree.Connect(machine, tree.Arrange(*order));
+  const double held = tree.DivideIntoSegments(order->entries);
+  if (tree.cost_ > most_entries || held > most_held) return std::nullopt;
   return tree;
 }
 
-void JunctionTree::Connect(const BoltzmannMachine& machine) {
+// Puts the buckets in postorder, which changes no table, and gives each message its place on the
+// stack. Returns the bucket of each unit.
+std::vector<uint32_t> JunctionTree::Arrange(const EliminationOrder& order) {
+  const size_t count = order.steps.size();
+  std::vector<uint32_t> turns(count);
+  for (uint32_t t = 0; t < count; ++t) turns[order.steps[t].unit] = t;
+  // By turn. The roots have the parent `count`.
+  std::vector<uint32_t> parents(count, count);
+  std::vector<uint32_t> subtrees(count + 1, 1);
+  for (size_t t = 0; t < count; ++t) {
+    for (const uint32_t unit : order.steps[t].neighbours) {
+      parents[t] = std::min(parents[t], turns[unit]);
+    }
+    subtrees[parents[t]] += subtrees[t];
+  }
+  // The child that goes last tends to be the largest. It comes first, while the stack is low.
+  buckets_.resize(count);
+  std::vector<uint32_t> places(count);
+  std::vector<uint32_t> next_places(count + 1);  // Of the next subtree under each turn.
+  for (size_t t = count; t-- > 0;) {
+    const auto& [unit, neighbours] = order.steps[t];
+    next_places[t] = next_places[parents[t]];
+    next_places[parents[t]] += subtrees[t];
+    places[unit] = next_places[t] + subtrees[t] - 1;
+    Bucket& bucket = buckets_[places[unit]] = {.unit = unit,
+                                               .width = static_cast<uint32_t>(neighbours.size()),
+                                               .subtree = subtrees[t],
+                                               .first_member = members_.size()};
+    for (const uint32_t other : neighbours) members_.push_back({other});
+    if (bucket.width == 0) continue;
+    Bucket& parent = buckets_[places[order.steps[parents[t]].unit]];
+    bucket.message = bucket.top = parent.top;
+    parent.top += bucket.size();
+  }
+  return places;
+}
+
+template <class Visit>
+void JunctionTree::ForEachChild(size_t parent, Visit visit) const {
+  const size_t first = parent + 1 - buckets_[parent].subtree;
+  for (size_t end = parent; end > first; end -= buckets_[end - 1].subtree) visit(end - 1);
+}
+
+void JunctionTree::Connect(const BoltzmannMachine& machine, std::span<const uint32_t> places) {
   parameters_ = machine.parameters().size();
-  std::vector<uint32_t> turn(buckets_.size());
-  for (uint32_t t = 0; t < buckets_.size(); ++t) turn[buckets_[t].unit] = t;
   const auto members = [&](const Bucket& bucket) {
     return std::span(members_).subspan(bucket.first_member, bucket.width);
   };
@@ -174,133 +116,210 @@ void JunctionTree::Connect(const BoltzmannMachine& machine) {
     return std::ranges::find(members(bucket), unit, &Member::unit) - members(bucket).begin();
   };
   for (const Bucket& bucket : buckets_) {
-    std::ranges::sort(members(bucket), std::greater(), [&](Member m) { return turn[m.unit]; });
+    std::ranges::sort(members(bucket), std::greater(), [&](Member m) { return places[m.unit]; });
   }
   for (size_t e = 0; e < machine.edges().size(); ++e) {
     auto [a, b] = machine.edges()[e];
-    if (turn[a] > turn[b]) std::swap(a, b);
-    const Bucket& bucket = buckets_[turn[a]];
+    if (places[a] > places[b]) std::swap(a, b);
+    const Bucket& bucket = buckets_[places[a]];
     members(bucket)[bit_of(bucket, b)].parameter = machine.units() + e;
   }
-  cost_ = static_cast<double>(entries_);
-  for (Bucket& bucket : buckets_) {
-    if (bucket.width == 0) continue;
-    bucket.parent = turn[members(bucket).back().unit];
-    const Bucket& parent = buckets_[bucket.parent];
-    for (const Member member : members(bucket).first(bucket.width - 1)) {
-      bucket.mask |= 1U << bit_of(parent, member.unit);
-    }
-    cost_ += kMessageCost * static_cast<double>(parent.size());
+  for (size_t t = 0; t < buckets_.size(); ++t) {
+    const Bucket& parent = buckets_[t];
+    cost_ += static_cast<double>(parent.size());
+    ForEachChild(t, [&](size_t c) {
+      Bucket& child = buckets_[c];
+      for (const Member member : members(child).first(child.width - 1)) {
+        child.mask |= 1U << bit_of(parent, member.unit);
+      }
+      cost_ += kMessageCost * static_cast<double>(parent.size());
+    });
   }
 }
 
-JunctionTree::Tables JunctionTree::Collect(const Kernels& kernels,
-                                           std::span<const double> parameters) const {
-  Require(parameters.size() == parameters_, "JunctionTree: {} parameters for a plan of {}",
-          parameters.size(), parameters_);
-  Tables tables{std::vector<double>(entries_), std::vector<double>(entries_)};
+// Returns the entries that a pass back from the roots holds at once. They are fewest if a segment
+// is as large as all the checkpoints together.
+double JunctionTree::DivideIntoSegments(double entries) {
   for (const Bucket& bucket : buckets_) {
-    double* fields = bucket.In(tables.fields).data();
-    fields[0] = parameters[bucket.unit];
-    size_t bit = 1;
-    for (const Member member : MembersOf(bucket)) {
-      const double weight = member.parameter == kNone ? 0 : parameters[member.parameter];
-      for (size_t s = 0; s < bit; ++s) fields[bit + s] = fields[s] + weight;
-      bit *= 2;
-    }
+    stack_size_ = std::max(stack_size_, bucket.top + bucket.size());
+    widest_size_ = std::max(widest_size_, bucket.size());
   }
-  for (const Bucket& bucket : buckets_) {
-    const std::span<double> message = bucket.In(tables.messages);
-    AddSoftplus(kernels, bucket.In(tables.fields), message);
-    if (bucket.parent == kNone) {
-      tables.log_z += message[0];
-      continue;
+  const double capacity =
+      std::max(kEntriesOfOneSegment, std::sqrt(entries * static_cast<double>(widest_size_)));
+  segments_ = {0};
+  size_t checkpoints = 0;
+  size_t used = 0;
+  for (size_t t = 0; t < buckets_.size(); ++t) {
+    Bucket& bucket = buckets_[t];
+    if (used > 0 && static_cast<double>(used + bucket.size()) > capacity) {
+      checkpoints += buckets_[segments_.back()].top;  // The last segment needs none.
+      segments_.push_back(t);
+      used = 0;
     }
-    const Bucket& parent = buckets_[bucket.parent];
-    const double* off = message.data();
-    const double* on = off + bucket.size() / 2;
-    double* fields = parent.In(tables.fields).data();
-    double* sums = parent.In(tables.messages).data();
-    ForEachPacked(parent.width, bucket.mask, [=](size_t s, size_t packed) {
+    bucket.fields = std::exchange(used, used + bucket.size());
+    segment_size_ = std::max(segment_size_, used);
+  }
+  segments_.push_back(buckets_.size());
+  return static_cast<double>(2 * stack_size_ + segment_size_ + checkpoints);
+}
+
+double JunctionTree::Eliminate(const Context& context, std::span<const double> parameters, size_t t,
+                               double* fields, double* stack) const {
+  const Bucket& bucket = buckets_[t];
+  if (bucket.width >= kSlowWidth) context.CheckInterrupt();
+  fields[0] = parameters[bucket.unit];
+  size_t bit = 1;
+  for (const Member member : MembersOf(bucket)) {
+    const double weight = member.parameter == kNone ? 0 : parameters[member.parameter];
+    for (size_t s = 0; s < bit; ++s) fields[bit + s] = fields[s] + weight;
+    bit *= 2;
+  }
+  double* sums = stack + bucket.top;
+  std::fill_n(sums, bucket.size(), 0);
+  ForEachChild(t, [&](size_t c) {
+    const double* off = stack + buckets_[c].message;
+    const double* on = off + buckets_[c].size() / 2;
+    ForEachPacked(bucket.width, buckets_[c].mask, [=](size_t s, size_t packed) {
       fields[s] += on[packed] - off[packed];
       sums[s] += off[packed];
     });
-  }
-  return tables;
+  });
+  AddSoftplus(context, {fields, bucket.size()}, {sums, bucket.size()});
+  if (bucket.width == 0) return sums[0];
+  if (bucket.message < bucket.top) std::copy(sums, sums + bucket.size(), stack + bucket.message);
+  return 0;
 }
 
-double JunctionTree::LogPartition(const Kernels& kernels, std::span<const double> parameters,
+template <class Visit>
+double JunctionTree::ForEachSegmentBackward(const Context& context,
+                                            std::span<const double> parameters, Visit visit) const {
+  std::vector<double> stack(stack_size_);
+  std::vector<double> fields(segment_size_);
+  const auto eliminate = [&](size_t segment) {
+    double log_z = 0;
+    for (size_t t = segments_[segment]; t < segments_[segment + 1]; ++t) {
+      log_z += Eliminate(context, parameters, t, &fields[buckets_[t].fields], stack.data());
+    }
+    return log_z;
+  };
+  const size_t last = segments_.size() - 2;
+  std::vector<std::vector<double>> checkpoints;
+  double log_z = 0;
+  for (size_t segment = 0; segment <= last; ++segment) {
+    if (segment < last) {
+      checkpoints.emplace_back(stack.data(), stack.data() + buckets_[segments_[segment]].top);
+    }
+    log_z += eliminate(segment);
+  }
+  for (size_t segment = last + 1; segment-- > 0;) {
+    if (segment < last) {
+      std::ranges::copy(checkpoints[segment], stack.begin());
+      eliminate(segment);
+    }
+    visit(segments_[segment], segments_[segment + 1], fields.data());
+  }
+  return log_z;
+}
+
+// Takes P(members) from where the bucket's message was, and leaves its children theirs. The fields
+// become P(members, and the unit on), which is then summed into the moments.
+void JunctionTree::Marginalise(const Context& context, size_t t, double* fields, double* stack,
+                               std::span<double> moments) const {
+  const Bucket& bucket = buckets_[t];
+  double* marginal = stack + bucket.top;
+  if (bucket.width == 0) {
+    marginal[0] = 1;
+  } else if (bucket.message < bucket.top) {
+    std::copy_backward(stack + bucket.message, stack + bucket.message + bucket.size(),
+                       marginal + bucket.size());
+  }
+  WeighSigmoids(context, {marginal, bucket.size()}, {fields, bucket.size()});
+  std::fill(stack + bucket.message, marginal, 0);
+  ForEachChild(t, [&](size_t c) {
+    double* off = stack + buckets_[c].message;
+    double* on = off + buckets_[c].size() / 2;
+    ForEachPacked(bucket.width, buckets_[c].mask, [=](size_t s, size_t packed) {
+      on[packed] += fields[s];
+      off[packed] += marginal[s] - fields[s];
+    });
+  });
+  for (size_t k = bucket.width; k-- > 0;) {
+    const size_t bit = size_t{1} << k;
+    double both = 0;
+    for (size_t s = 0; s < bit; ++s) {
+      both += fields[bit + s];
+      fields[s] += fields[bit + s];
+    }
+    const uint32_t parameter = MembersOf(bucket)[k].parameter;
+    if (parameter != kNone) moments[parameter] = both;
+  }
+  moments[bucket.unit] = fields[0];
+}
+
+double JunctionTree::LogPartition(const Context& context, std::span<const double> parameters,
                                   std::span<double> moments) const {
-  Tables tables = Collect(kernels, parameters);
-  if (moments.empty()) return tables.log_z;
-  Require(moments.size() == parameters_, "JunctionTree: room for {} of {} moments", moments.size(),
-          parameters_);
-  // From the roots down, messages become P(members), and fields P(members, and the unit on).
-  for (size_t t = buckets_.size(); t-- > 0;) {
+  Require(parameters.size() == parameters_ && (moments.empty() || moments.size() == parameters_),
+          "JunctionTree: {} parameters and {} moments for a plan of {}", parameters.size(),
+          moments.size(), parameters_);
+  std::vector<double> stack(stack_size_);
+  if (moments.empty()) {
+    std::vector<double> fields(widest_size_);
+    double log_z = 0;
+    for (size_t t = 0; t < buckets_.size(); ++t) {
+      log_z += Eliminate(context, parameters, t, fields.data(), stack.data());
+    }
+    return log_z;
+  }
+  return ForEachSegmentBackward(context, parameters, [&](size_t first, size_t end, double* fields) {
+    for (size_t t = end; t-- > first;) {
+      Marginalise(context, t, fields + buckets_[t].fields, stack.data(), moments);
+    }
+  });
+}
+
+// Draws the units of the buckets first, ..., end - 1, given those of the later ones.
+void JunctionTree::DrawUnits(size_t first, size_t end, const double* chances, Rng rng,
+                             MutableBitRows rows) const {
+  const size_t height = rows.rows;
+  std::vector<uint8_t> columns(buckets_.size() * height);
+  for (size_t r = 0; r < height; ++r) {
+    ForEachOne(rows.row(r), [&](size_t unit) { columns[unit * height + r] = 1; });
+  }
+  std::vector<uint32_t> states(height);
+  for (size_t t = end; t-- > first;) {
     const Bucket& bucket = buckets_[t];
-    const std::span<double> marginal = bucket.In(tables.messages);
-    std::ranges::fill(marginal, bucket.parent == kNone ? 1 : 0);
-    if (bucket.parent != kNone) {
-      const Bucket& parent = buckets_[bucket.parent];
-      double* off = marginal.data();
-      double* on = off + bucket.size() / 2;
-      const double* either = parent.In(tables.messages).data();
-      const double* with_unit = parent.In(tables.fields).data();
-      ForEachPacked(parent.width, bucket.mask, [=](size_t s, size_t packed) {
-        on[packed] += with_unit[s];
-        off[packed] += either[s] - with_unit[s];
-      });
+    std::ranges::fill(states, 0);
+    for (uint32_t k = 0; k < bucket.width; ++k) {
+      const uint8_t* column = &columns[MembersOf(bucket)[k].unit * height];
+      for (size_t r = 0; r < height; ++r) states[r] |= uint32_t{column[r]} << k;
     }
-    WeighSigmoids(kernels, marginal, bucket.In(tables.fields));
-  }
-  for (const Bucket& bucket : buckets_) {
-    double* on = bucket.In(tables.fields).data();
-    for (size_t k = bucket.width; k-- > 0;) {
-      const size_t bit = size_t{1} << k;
-      double both = 0;
-      for (size_t s = 0; s < bit; ++s) {
-        both += on[bit + s];
-        on[s] += on[bit + s];
-      }
-      const uint32_t parameter = MembersOf(bucket)[k].parameter;
-      if (parameter != kNone) moments[parameter] = both;
+    const double* table = chances + bucket.fields;
+    for (size_t r = 0; r < height; ++r) {
+      const bool on = rng.Uniform() < table[states[r]];
+      columns[bucket.unit * height + r] = on ? 1 : 0;
+      rows.Set(r, bucket.unit, on);
     }
-    moments[bucket.unit] = on[0];
   }
-  return tables.log_z;
 }
 
 BitMatrix JunctionTree::Sample(const Context& context, std::span<const double> parameters,
                                size_t count, Rng rng, double* log_z) const {
-  Tables tables = Collect(context, parameters);
-  if (log_z != nullptr) *log_z = tables.log_z;
-  std::ranges::fill(tables.messages, 1);
-  for (const Bucket& bucket : buckets_) {
-    WeighSigmoids(context, bucket.In(tables.messages), bucket.In(tables.fields));
-  }
+  Require(parameters.size() == parameters_, "JunctionTree: {} parameters for a plan of {}",
+          parameters.size(), parameters_);
   constexpr size_t kRowsPerJob = 256;
   BitMatrix samples(count, buckets_.size());
-  context.ForEach(DivideUp(count, kRowsPerJob), [&](size_t job) {
-    const MutableBitRows rows = samples.mutable_view().Slice(job * kRowsPerJob, kRowsPerJob);
-    const size_t height = rows.rows;
-    Rng draws = rng.Fork(job);
-    std::vector<uint8_t> columns(buckets_.size() * height);
-    std::vector<uint32_t> states(height);
-    for (size_t t = buckets_.size(); t-- > 0;) {
-      const Bucket& bucket = buckets_[t];
-      std::ranges::fill(states, 0);
-      for (uint32_t k = 0; k < bucket.width; ++k) {
-        const uint8_t* column = &columns[MembersOf(bucket)[k].unit * height];
-        for (size_t r = 0; r < height; ++r) states[r] |= uint32_t{column[r]} << k;
-      }
-      const double* chances = bucket.In(tables.fields).data();
-      for (size_t r = 0; r < height; ++r) {
-        const bool on = draws.Uniform() < chances[states[r]];
-        columns[bucket.unit * height + r] = on ? 1 : 0;
-        rows.Set(r, bucket.unit, on);
-      }
+  const std::vector<double> ones(widest_size_, 1);
+  const auto draw = [&](size_t first, size_t end, double* fields) {
+    for (const Bucket& bucket : std::span(buckets_).subspan(first, end - first)) {
+      WeighSigmoids(context, {ones.data(), bucket.size()}, {fields + bucket.fields, bucket.size()});
     }
-  });
+    context.ForEach(DivideUp(count, kRowsPerJob), [&](size_t job) {
+      DrawUnits(first, end, fields, rng.Fork(first).Fork(job),
+                samples.mutable_view().Slice(job * kRowsPerJob, kRowsPerJob));
+    });
+  };
+  const double found = ForEachSegmentBackward(context, parameters, draw);
+  if (log_z != nullptr) *log_z = found;
   return samples;
 }
 

@@ -2,7 +2,9 @@
 
 #include <numbers>
 
+#include "core/infer/budget.h"
 #include "core/infer/exact.h"
+#include "core/infer/method.h"
 #include "core/infer/testing.h"
 
 namespace boltzlab {
@@ -51,12 +53,61 @@ TEST(JunctionTreeTest, ALongChainAndAWideStarHaveTheirClosedForms) {
               (kUnits - 1) * Softplus(1), 1e-7);
 }
 
+TEST(JunctionTreeTest, FindsTheWidthOfLatticesHoweverTheyAreNumbered) {
+  for (auto [units, edges] : {std::pair{400, LatticeEdges({20, 20})},
+                              {200, LatticeEdges({4, 5, 10}, 2)},
+                              {100, LatticeEdges({10, 10}, 2)}}) {
+    Rng rng(units);
+    const std::vector<size_t> numbers = Permutation(units, rng);
+    for (Edge& edge : edges) {
+      const auto [a, b] = std::minmax(numbers[edge.a], numbers[edge.b]);
+      edge = {static_cast<uint32_t>(a), static_cast<uint32_t>(b)};
+    }
+    const auto tree = JunctionTree::Plan({numbers.size(), 0, edges}, kWholeJobPasses);
+    if (!tree) FAIL() << units << " units have no plan";
+    EXPECT_LT(tree->cost(), units * StatesOf(20));
+  }
+}
+
+TEST(JunctionTreeTest, GivesMomentsAndSamplesFromCheckpoints) {
+  const BoltzmannMachine grid = Randomized({289, 0, LatticeEdges({17, 17})}, 1.5, Rng(4));
+  const JunctionTree tree = TreeOf(grid);
+  ASSERT_GT(tree.cost(), 1.5 * StatesOf(22));  // So it has several segments.
+  std::vector<double> moments(grid.parameters().size());
+  const double log_z = tree.LogPartition(Kernels::Best(), grid.parameters(), moments);
+  // The moments are the gradient of ln Z, which alone needs no checkpoint.
+  const BoltzmannMachine step = Randomized(grid, 1e-8, Rng(5));
+  std::vector<double> moved(moments.size());
+  std::ranges::transform(grid.parameters(), step.parameters(), moved.begin(), std::plus());
+  EXPECT_NEAR(tree.LogPartition(Kernels::Best(), moved) - log_z,
+              std::inner_product(moments.begin(), moments.end(), step.parameters().begin(), 0.0),
+              5e-12);
+  moments.resize(grid.units());
+  EXPECT_THAT(tree.Sample(Kernels::Best(), grid.parameters(), 10000, Rng(6)).ColumnMeans(),
+              AllNear(moments, 0.022));
+}
+
+TEST(ExactPlanTest, ASmallLayerAndAnEliminationGiveTheSameMeans) {
+  for (const double sd : {1, 300}) {
+    const BoltzmannMachine rbm = Randomized(BoltzmannMachine::Layered(14, 10, {}), sd, Rng(7));
+    std::vector<double> layered(rbm.units());
+    std::vector<double> eliminated(rbm.units());
+    ExactPlan(SplitLayers(rbm)).LogZ(Kernels::Best(), rbm, layered);
+    ExactPlan(TreeOf(rbm)).LogZ(Kernels::Best(), rbm, eliminated);
+    EXPECT_THAT(layered, AllNear(eliminated, 1e-10));
+  }
+}
+
 TEST(JunctionTreeTest, RefusesWhatIsNotAffordable) {
   EXPECT_FALSE(JunctionTree::Plan({300, 0, AllEdges(300)}));
   EXPECT_FALSE(JunctionTree::Plan(RandomGraph(400, 0.02, 1, Rng(3))));
   const BoltzmannMachine dense(20, 0, AllEdges(20));
   EXPECT_TRUE(JunctionTree::Plan(dense));
   EXPECT_FALSE(JunctionTree::Plan(dense, 1e6));
+  // This one is quick enough for a step of a job, but its tables would take too much memory.
+  const BoltzmannMachine wide(24, 0, AllEdges(24));
+  EXPECT_FALSE(JunctionTree::Plan(wide));
+  EXPECT_TRUE(JunctionTree::Plan(wide, kWholeJobPasses));
 }
 
 }  // namespace

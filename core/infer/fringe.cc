@@ -5,7 +5,6 @@
 #include <numeric>
 #include <ranges>
 
-#include "core/base/check.h"
 #include "core/base/math.h"
 
 namespace boltzlab {
@@ -14,8 +13,8 @@ namespace {
 using WeightsTo = std::map<uint32_t, double>;  // Each of a unit's neighbours.
 
 // Nothing outside `units` is a neighbour of one of them.
-BoltzmannMachine MachineOf(const Units& units, const std::vector<double>& biases,
-                           const std::vector<WeightsTo>& links) {
+BoltzmannMachine MachineOf(const Units& units, size_t first_hidden,
+                           const std::vector<double>& biases, const std::vector<WeightsTo>& links) {
   std::vector<Edge> edges;
   std::vector<double> weights;
   for (uint32_t a = 0; a < units.size(); ++a) {
@@ -26,7 +25,9 @@ BoltzmannMachine MachineOf(const Units& units, const std::vector<double>& biases
       weights.push_back(weight);
     }
   }
-  BoltzmannMachine machine(units.size(), 0, edges);
+  const size_t visible = std::ranges::lower_bound(units, first_hidden) - units.begin();
+  const size_t hidden = visible > 0 ? units.size() - visible : 0;
+  BoltzmannMachine machine(units.size() - hidden, hidden, edges);
   std::ranges::transform(units, machine.biases().begin(), [&](uint32_t i) { return biases[i]; });
   std::ranges::copy(weights, machine.weights().begin());
   return machine;
@@ -34,18 +35,22 @@ BoltzmannMachine MachineOf(const Units& units, const std::vector<double>& biases
 
 }  // namespace
 
-Fringe::Fringe(const BoltzmannMachine& machine) {
-  Require(machine.hidden() == 0, "Fringe: the machine has hidden units");
+Fringe::Fringe(const BoltzmannMachine& machine, size_t most_units) : core_units_(machine.units()) {
+  std::iota(core_units_.begin(), core_units_.end(), 0);
+  std::vector<size_t> degrees(machine.units());
+  for (const auto [a, b] : machine.edges()) ++degrees[a], ++degrees[b];
+  if (most_units == 0 || std::ranges::min(degrees) > 2) {
+    core_ = machine;
+    return;
+  }
   std::vector<double> biases(machine.biases().begin(), machine.biases().end());
   std::vector<WeightsTo> links(machine.units());
   for (size_t e = 0; const auto [a, b] : machine.edges()) {
     links[a][b] = links[b][a] = machine.weights()[e++];
   }
-  Units waiting(machine.units());
-  std::iota(waiting.begin(), waiting.end(), 0);
-  core_units_ = waiting;
+  Units waiting = core_units_;
   std::vector<bool> gone(machine.units());
-  while (!waiting.empty() && summed_.size() + 1 < machine.units()) {
+  while (!waiting.empty() && summed_.size() < std::min(most_units, machine.units() - 1)) {
     const uint32_t unit = waiting.back();
     waiting.pop_back();
     if (gone[unit] || links[unit].size() > 2) continue;
@@ -71,10 +76,11 @@ Fringe::Fringe(const BoltzmannMachine& machine) {
     if (b != unit) links[b][a] = links[a][b] += sums[3] - sums[2] - sums[1] + sums[0];
   }
   std::erase_if(core_units_, [&](uint32_t unit) { return gone[unit]; });
-  core_ = MachineOf(core_units_, biases, links);
+  core_ = MachineOf(core_units_, machine.visible(), biases, links);
 }
 
 BitMatrix Fringe::Complete(const Context& context, const BitMatrix& core_states, Rng rng) const {
+  if (summed_.empty()) return core_states;
   BitMatrix states(core_states.rows(), core_units_.size() + summed_.size());
   context.ForEach(states.rows(), [&](size_t r) {
     ForEachOne(core_states.view().row(r), [&](size_t k) { states.Set(r, core_units_[k], true); });

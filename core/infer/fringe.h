@@ -1,4 +1,5 @@
-// The units of a machine that can be summed out and leave a pairwise machine, its core. A unit with
+// Partial elimination: the fringe of a machine is the units that can be summed out and leave a
+// pairwise machine, its core. A unit with
 // at most two neighbours only changes their biases and the weight between them, and they may then
 // be such units themselves. So go trees, chains and stars of copies, which a Gibbs chain can flip
 // only against all of their weights.
@@ -19,10 +20,10 @@ namespace boltzlab {
 
 class Fringe {
  public:
-  // The machine has no hidden units.
-  explicit Fringe(const BoltzmannMachine& machine);
+  // It sums out at most `most_units`, visible or hidden.
+  explicit Fringe(const BoltzmannMachine& machine, size_t most_units = SIZE_MAX);
 
-  // The distribution of the other units. It has at least one.
+  // The distribution of the other units. It has at least one. If none is visible, all become so.
   const BoltzmannMachine& core() const { return core_; }
   const Units& core_units() const { return core_units_; }
   // The machine's ln Z, less the core's.

@@ -4,9 +4,10 @@
 #include <mutex>
 
 #include "core/base/check.h"
+#include "core/infer/budget.h"
+#include "core/infer/conditioned_model.h"
 #include "core/infer/deep_rows.h"
 #include "core/infer/equal_rows.h"
-#include "core/infer/remainder.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
@@ -21,8 +22,9 @@ Samples SampleGiven(const Context& context, const Network& network, const Observ
   }
   std::ranges::sort(units);
   const std::span<const uint64_t> ones = data.values.view().row(row);
-  Samples samples =
-      Remainder(network, units, network.Fields(ones), options).Draw(context, count, rng);
+  const ConditionedModel model(network, units, network.Fields(ones), options);
+  model.RequireModerateParameters();
+  Samples samples = model.Sample(context, count, network.visible(), rng);
   for (size_t r = 0; r < count; ++r) {
     const std::span<uint64_t> drawn = samples.rows.mutable_view().row(r);
     for (size_t w = 0; w < ones.size(); ++w) drawn[w] |= ones[w];
@@ -31,8 +33,7 @@ Samples SampleGiven(const Context& context, const Network& network, const Observ
 }
 
 Imputations DrawImputations(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& data, size_t draws, double precision, Rng rng,
-                            size_t most_sweeps) {
+                            const Observations& data, size_t draws, InferOptions options, Rng rng) {
   Require(data.columns() == machine.visible(), "DrawImputations: rows of {} for {} visible units",
           data.columns(), machine.visible());
   Imputations result{BitMatrix(0, data.columns())};
@@ -40,13 +41,12 @@ Imputations DrawImputations(const Context& context, const BoltzmannMachine& mach
   if (data.complete()) return result;
   const Network network(machine);
   const BitMatrix known_rows = SpacedRows(data.values, 256);
-  const InferOptions options{.precision = precision,
-                             .known_rows = &known_rows,
-                             .most_sweeps = most_sweeps,
-                             .passes = kRowPasses};
+  options.known_rows = &known_rows;
+  options.passes = kRowPasses;
+  InferOptions of_deep = options;
+  of_deep.passes = kDeepRowPasses;
   const RowGroups groups(data);
-  const DeepRows deep(machine, network, data, groups.size(),
-                      {.most_sweeps = most_sweeps, .passes = kDeepRowPasses});
+  const DeepRows deep(machine, network, data, groups.size(), of_deep);
   std::mutex mutex;
   Stage stage(context, "imputing", static_cast<double>(groups.size()));
   context.ForEach(groups.size(), [&](size_t g) {

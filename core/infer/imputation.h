@@ -26,10 +26,9 @@ struct Imputations {
   std::vector<size_t> unconverged_rows;  // Rising.
 };
 
-// `precision` and `most_sweeps` are as in InferOptions.
+// The rows of `data` serve as the known ones, and each gets the budget of a row.
 Imputations DrawImputations(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& data, size_t draws, double precision, Rng rng,
-                            size_t most_sweeps = 0);
+                            const Observations& data, size_t draws, InferOptions options, Rng rng);
 
 }  // namespace boltzlab
 

@@ -9,6 +9,7 @@
 #include "core/base/statistics.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
+#include "core/infer/conditioned_model.h"
 #include "core/infer/deep_rows.h"
 #include "core/infer/network.h"
 #include "core/infer/weights.h"
@@ -85,7 +86,8 @@ LogZEstimate SumOutRows(const Context& context, const BoltzmannMachine& machine,
   const double passes = std::min(static_cast<double>(groups.size()), 16.0);
   const BitMatrix known_rows = SpacedRows(*options.known_rows, 256);
   InferOptions of_deep = options;
-  of_deep.passes *= std::clamp(static_cast<double>(groups.size()), 16.0, kDeepRowPasses);
+  of_deep.passes = std::max(options.passes, 1.0) *
+                   std::clamp(static_cast<double>(groups.size()), 16.0, kDeepRowPasses);
   const DeepRows deep(machine, network, data, groups.size(), of_deep);
   std::vector<LogZEstimate> sums(groups.size());
   std::vector<double> mends(groups.size());
@@ -99,7 +101,7 @@ LogZEstimate SumOutRows(const Context& context, const BoltzmannMachine& machine,
     }
     InferOptions each = options;
     each.known_rows = &known_rows;
-    each.passes *= passes;
+    each.passes = std::max(options.passes, 1.0) * passes;
     each.precision =
         std::min(options.precision / std::sqrt(share), std::max(options.precision, 0.1));
     const std::span<const uint64_t> ones = data.values.view().row(r);
@@ -107,7 +109,8 @@ LogZEstimate SumOutRows(const Context& context, const BoltzmannMachine& machine,
     const std::optional<LogZEstimate> quick =
         deep.LogSum(context, r, fields, each.precision, rng.Fork(r));
     sums[g] = quick ? *quick
-                    : SumOut(context, network, network.Unknown(data, r), fields, each, rng.Fork(r));
+                    : ConditionedModel(network, network.Unknown(data, r), fields, each)
+                          .LogZ(context, rng.Fork(r));
     // The logarithm of an unbiased estimate is low by half its variance, which no mean removes.
     const double weight =
         network.Exponent(ones, fields) + sums[g].value + Square(sums[g].error) / 2;
@@ -134,6 +137,11 @@ void RequireRowsOf(const BoltzmannMachine& machine, const Observations& data) {
 
 }  // namespace
 
+LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
+                      const InferOptions& options, Rng rng) {
+  return ConditionedModel(Network(machine), options).LogZ(context, rng);
+}
+
 Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
                          const Observations& data, const InferOptions& options, Rng rng) {
   RequireRowsOf(machine, data);
@@ -147,7 +155,6 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
                          const Observations& data, const LogZEstimate& z,
                          const InferOptions& options, Rng rng) {
   RequireRowsOf(machine, data);
-  RequireUsable(options, machine);
   const Network network(machine);
   std::vector<size_t> plain;
   std::vector<size_t> summed;

@@ -1,5 +1,5 @@
-// The likelihood of the known cells of rows, for any machine. Missing cells and hidden units are
-// summed out, by the same methods as ln Z.
+// ln Z, and the likelihood of the known cells of rows, for any machine. Missing cells and hidden
+// units are summed out by the same methods as ln Z.
 #ifndef BOLTZLAB_CORE_INFER_LIKELIHOOD_H_
 #define BOLTZLAB_CORE_INFER_LIKELIHOOD_H_
 
@@ -8,11 +8,13 @@
 #include "core/base/random.h"
 #include "core/data/data_table.h"
 #include "core/infer/method.h"
-#include "core/infer/partition.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
+
+LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
+                      const InferOptions& options, Rng rng);
 
 struct Likelihood {
   double mean = 0;     // Of ln p(row), in nats.

@@ -35,8 +35,8 @@ TEST(LogLikelihoodTest, AnnealsALongChainToWithinItsError) {
   // Of the second row only the first cell is known.
   Observations data{BitMatrix(2, 40), BitMatrix(2, 40)};
   for (size_t c = 1; c < 40; ++c) data.missing.Set(1, c, true);
-  const Likelihood score =
-      LogLikelihood(Kernels::Best(), Chain(40, 2), data, {.force_approximate = true}, Rng(0));
+  const Likelihood score = LogLikelihood(Kernels::Best(), Chain(40, 2), data,
+                                         {.method = MethodChoice::kAnnealing}, Rng(0));
   EXPECT_FALSE(score.exact);
   EXPECT_LT(score.error, 0.05);
   EXPECT_NEAR(score.mean, std::log(0.5) + 39 * std::log(Sigmoid(1)) / 2, 4 * score.error);

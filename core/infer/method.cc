@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
+#include "core/base/check.h"
 #include "core/infer/budget.h"
 
 namespace boltzlab {
@@ -26,18 +28,29 @@ void LogZEstimate::Add(const LogZEstimate& part) {
 std::optional<ExactPlan> ExactPlan::For(const BoltzmannMachine& machine, double passes) {
   // Planning an elimination takes about as long as this many entries for each unit.
   constexpr double kPlanningCost = 64;
-  // What keeps one answer within the budget is the memory of its tables. A small layer holds none,
-  // so there it may take this many times as long.
+  // A small layer holds no tables, so a single answer from it may take this many times as long.
   constexpr double kWithoutTables = 32;
+  // Enumeration doubles its time with each unit, and beyond these annealing is far quicker.
+  const size_t most_enumerated = passes <= kDemandedPasses ? 32 : 25;
   LayerSplit split = SplitLayers(machine);
   const double cost = split.Cost();
-  const bool layered = Affordable(StatesOf(split.enumerated.size())) &&
-                       Affordable(cost, passes > 1 ? passes : 1 / kWithoutTables);
+  const bool layered = split.enumerated.size() <= most_enumerated &&
+                       Affordable(cost, passes > 1 ? passes : std::min(passes, 1 / kWithoutTables));
   if (!layered || cost > kPlanningCost * static_cast<double>(machine.units())) {
     std::optional<JunctionTree> tree = JunctionTree::Plan(machine, passes);
     if (tree && (!layered || tree->cost() < cost)) return ExactPlan(std::move(*tree));
   }
   return layered ? std::optional(ExactPlan(std::move(split))) : std::nullopt;
+}
+
+ExactPlan ExactPlan::Demand(const BoltzmannMachine& machine) {
+  if (std::optional<ExactPlan> plan = For(machine, kDemandedPasses)) return std::move(*plan);
+  throw InputError(Diagnostic{
+      .code = "too-large-for-exact",
+      .message = fmt::format("{} units with {} edges among them are too closely joined to be "
+                             "summed exactly in a few minutes and 2 GB of memory",
+                             machine.units(), machine.edges().size()),
+      .remedies = {{"method", "auto", "for an estimate with its error"}}});
 }
 
 InferMethod ExactPlan::method() const {
@@ -47,12 +60,16 @@ InferMethod ExactPlan::method() const {
   return layer ? InferMethod::kSmallLayer : InferMethod::kEnumeration;
 }
 
-LogZEstimate ExactPlan::LogZ(const Context& context, const BoltzmannMachine& machine) const {
-  const auto* split = std::get_if<LayerSplit>(&plan_);
-  return LogZEstimate::Exact(
-      split != nullptr ? LogPartition(context, machine, *split)
-                       : std::get<JunctionTree>(plan_).LogPartition(context, machine.parameters()),
-      method());
+LogZEstimate ExactPlan::LogZ(const Context& context, const BoltzmannMachine& machine,
+                             std::span<double> means) const {
+  if (const auto* split = std::get_if<LayerSplit>(&plan_)) {
+    return LogZEstimate::Exact(LogPartition(context, machine, *split, means), method());
+  }
+  std::vector<double> moments(means.empty() ? 0 : machine.parameters().size());
+  const double value =
+      std::get<JunctionTree>(plan_).LogPartition(context, machine.parameters(), moments);
+  std::copy_n(moments.begin(), means.size(), means.begin());
+  return LogZEstimate::Exact(value, method());
 }
 
 BitMatrix ExactPlan::Sample(const Context& context, const BoltzmannMachine& machine, size_t count,

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <variant>
 
@@ -23,11 +24,18 @@ enum class InferMethod : uint8_t { kEnumeration, kSmallLayer, kElimination, kAnn
 // "enumeration", "small layer", "elimination" or "annealing".
 std::string_view NameOf(InferMethod method);
 
+// Whether a connected part of a model is summed exactly or annealed.
+enum class MethodChoice : uint8_t {
+  kAuto,       // Exactly if that is Affordable.
+  kExact,      // Exactly, with a far larger budget, or not at all.
+  kAnnealing,  // By annealing, however cheap it is exactly.
+};
+
 struct InferOptions {
   double precision = 0.02;  // Annealing goes on until its standard error is this many nats.
   // States of the visible units that may show modes, such as the rows that the model was fitted to.
   const BitMatrix* known_rows = nullptr;
-  bool force_approximate = false;  // Anneals every connected part, however cheap it is exactly.
+  MethodChoice method = MethodChoice::kAuto;
   // The cap on annealing one part, in sweeps of one chain. 0 leaves it to the part's size.
   size_t most_sweeps = 0;
   double effort = 1;      // Multiplies the cap that the size gives.
@@ -56,14 +64,19 @@ class ExactPlan {
  public:
   // Nothing if `passes` answers are not Affordable by any.
   static std::optional<ExactPlan> For(const BoltzmannMachine& machine, double passes = 1);
+  // Within the budget of an answer that must be exact. Throws InputError if there is none.
+  static ExactPlan Demand(const BoltzmannMachine& machine);
 
-  LogZEstimate LogZ(const Context& context, const BoltzmannMachine& machine) const;
+  explicit ExactPlan(std::variant<LayerSplit, JunctionTree> plan) : plan_(std::move(plan)) {}
+
+  // Unless `means` is empty, it gets the probability that each unit is on.
+  LogZEstimate LogZ(const Context& context, const BoltzmannMachine& machine,
+                    std::span<double> means = {}) const;
   // Independent states of all units. It sets `log_z`, which it finds on the way.
   BitMatrix Sample(const Context& context, const BoltzmannMachine& machine, size_t count, Rng rng,
                    LogZEstimate& log_z) const;
 
  private:
-  explicit ExactPlan(std::variant<LayerSplit, JunctionTree> plan) : plan_(std::move(plan)) {}
   InferMethod method() const;
 
   std::variant<LayerSplit, JunctionTree> plan_;

@@ -10,11 +10,10 @@
 #include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/infer/budget.h"
+#include "core/infer/conditioned_model.h"
 #include "core/infer/entropy.h"
 #include "core/infer/exact.h"
 #include "core/infer/likelihood.h"
-#include "core/infer/partition.h"
-#include "core/infer/remainder.h"
 
 namespace boltzlab {
 namespace {
@@ -57,9 +56,11 @@ Portrait PortraitFromTable(const Context& context, const BoltzmannMachine& machi
 
 // Without hidden units, the entropy is ln Z less the mean exponent.
 std::optional<Information> InformationByElimination(const Context& context,
-                                                    const BoltzmannMachine& machine) {
-  const std::optional<JunctionTree> tree =
-      machine.hidden() == 0 ? JunctionTree::Plan(machine) : std::nullopt;
+                                                    const BoltzmannMachine& machine,
+                                                    const InferOptions& options) {
+  if (machine.hidden() > 0 || options.method == MethodChoice::kAnnealing) return std::nullopt;
+  const std::optional<JunctionTree> tree = JunctionTree::Plan(
+      machine, options.method == MethodChoice::kExact ? kDemandedPasses : options.passes);
   if (!tree) return std::nullopt;
   std::vector<double> moments(machine.parameters().size());
   const double log_z = tree->LogPartition(context, machine.parameters(), moments);
@@ -133,20 +134,22 @@ size_t RowsToDraw(const BoltzmannMachine& machine, double precision) {
 
 Portrait PortraitOf(const Context& context, const BoltzmannMachine& machine,
                     std::span<const Triplet> triplets, const InferOptions& options, Rng rng) {
-  if (HasAffordableTable(machine)) {
+  if (options.method != MethodChoice::kAnnealing && HasAffordableTable(machine)) {
     Portrait portrait = PortraitFromTable(context, machine, triplets);
     portrait.log_z = FindLogZ(context, machine, options, rng);
     return portrait;
   }
-  const Network network(machine);
+  const ConditionedModel model(Network(machine), options);
+  model.RequireModerateParameters();
   const Batches batches = [&] {
     const Stage stage(context, "sampling", 1);
-    return Remainder(network, network.AllUnits(), network.biases(), options)
-        .DrawApart(context, RowsToDraw(machine, options.precision), rng.Fork("rows"));
+    return model.SampleInBatches(context, RowsToDraw(machine, options.precision), machine.visible(),
+                                 rng.Fork("rows"));
   }();
   Portrait portrait{.log_z = batches.log_z, .exact = false, .converged = batches.log_z.converged};
   EstimateShape(context, batches, triplets, portrait);
-  if (const std::optional<Information> exact = InformationByElimination(context, machine)) {
+  if (const std::optional<Information> exact =
+          InformationByElimination(context, machine, options)) {
     portrait.information = *exact;
   } else {
     EstimateInformation(context, machine, batches, options, rng.Fork("sums"), portrait);

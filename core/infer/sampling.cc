@@ -7,8 +7,8 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/infer/conditioned_model.h"
 #include "core/infer/network.h"
-#include "core/infer/partition.h"
 #include "core/infer/target.h"
 #include "core/kernels/gibbs.h"
 
@@ -98,13 +98,7 @@ class RowImputer {
 
 Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
                const InferOptions& options, Rng rng) {
-  RequireUsable(options, machine);
-  const Network network(machine);
-  DrawnRows draws{BitMatrix(count, machine.visible()), static_cast<double>(count)};
-  const LogZEstimate log_z =
-      SumOut(context, network, network.AllUnits(), network.biases(), options, rng, &draws);
-  return {std::move(draws.rows), log_z.method, log_z.exact(),           log_z.converged,
-          draws.effective,       log_z,        std::move(draws.weights)};
+  return ConditionedModel(Network(machine), options).Sample(context, count, machine.visible(), rng);
 }
 
 BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,

@@ -1,6 +1,7 @@
 #include "core/infer/small_layer.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -78,6 +79,24 @@ class Chunks {
     for (size_t s = 0; s < size(); ++s) table[s] += low_exponents_[s];
     AddSummed(HighFields(chunk), table);
     return table;
+  }
+
+  // Adds the probability that each unit is on and the state is in the chunk, which has this `share`
+  // of the weight. The enumerated units come first.
+  void AddMeans(const Kernels& kernels, size_t chunk, double share, std::span<double> means) const {
+    std::vector<double> chances = LogWeights(chunk);
+    Softmax(kernels, chances);
+    for (size_t s = 0; s < size(); ++s) {
+      for (size_t state = chunk * size() + s; state != 0; state &= state - 1) {
+        means[std::countr_zero(state)] += share * chances[s];
+      }
+    }
+    std::vector<double> on(size());
+    for (size_t j = 0; const double field : HighFields(chunk)) {
+      for (size_t s = 0; s < size(); ++s) on[s] = field + LowField(j, s);
+      WeighSigmoids(kernels, chances, on);
+      means[bits_ + j++] += share * std::accumulate(on.begin(), on.end(), 0.0);
+    }
   }
 
  private:
@@ -177,9 +196,20 @@ LayerSplit SplitLayers(const BoltzmannMachine& machine) {
 }
 
 double LogPartition(const Context& context, const BoltzmannMachine& machine,
-                    const LayerSplit& split) {
-  std::vector<double> totals = ChunkTotals(context, Chunks(machine, split));
-  return Softmax(context, totals);
+                    const LayerSplit& split, std::span<double> means) {
+  const Chunks chunks(machine, split);
+  std::vector<double> shares = ChunkTotals(context, chunks);
+  const double log_z = Softmax(context, shares);
+  if (means.empty()) return log_z;
+  std::vector<double> by_place(machine.units());
+  for (size_t chunk = 0; chunk < shares.size(); ++chunk) {
+    context.CheckInterrupt();
+    chunks.AddMeans(context, chunk, shares[chunk], by_place);
+  }
+  size_t place = 0;
+  for (const uint32_t unit : split.enumerated) means[unit] = by_place[place++];
+  for (const uint32_t unit : split.summed) means[unit] = by_place[place++];
+  return log_z;
 }
 
 BitMatrix SampleByLayers(const Context& context, const BoltzmannMachine& machine,

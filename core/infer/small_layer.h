@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/base/random.h"
@@ -26,8 +27,9 @@ struct LayerSplit {
 // With as few enumerated units as a greedy choice finds.
 LayerSplit SplitLayers(const BoltzmannMachine& machine);
 
+// Unless `means` is empty, it gets the probability that each unit is on.
 double LogPartition(const Context& context, const BoltzmannMachine& machine,
-                    const LayerSplit& split);
+                    const LayerSplit& split, std::span<double> means = {});
 
 // Independent states of all units. It sets `log_z`, which it finds on the way.
 BitMatrix SampleByLayers(const Context& context, const BoltzmannMachine& machine,

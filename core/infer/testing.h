@@ -2,6 +2,8 @@
 #ifndef BOLTZLAB_CORE_INFER_TESTING_H_
 #define BOLTZLAB_CORE_INFER_TESTING_H_
 
+#include <functional>
+#include <numeric>
 #include <stdexcept>
 #include <vector>
 
@@ -24,6 +26,23 @@ inline BoltzmannMachine Chain(uint32_t variables, double weight) {
     chain.biases()[b] -= weight / 2;
   }
   return chain;
+}
+
+// The edges between neighbours in a box with these sides. The first `wrapped` sides are periodic.
+inline std::vector<Edge> LatticeEdges(const std::vector<uint32_t>& sides, size_t wrapped = 0) {
+  const uint32_t units = std::accumulate(sides.begin(), sides.end(), 1U, std::multiplies());
+  std::vector<Edge> edges;
+  uint32_t stride = 1;
+  for (size_t d = 0; d < sides.size(); stride *= sides[d++]) {
+    for (uint32_t i = 0; i < units; ++i) {
+      if (i / stride % sides[d] + 1 < sides[d]) {
+        edges.push_back({i, i + stride});
+      } else if (d < wrapped) {
+        edges.push_back({i - (sides[d] - 1) * stride, i});
+      }
+    }
+  }
+  return edges;
 }
 
 inline BitMatrix ChainRows(size_t rows, size_t variables, double weight, Rng rng) {

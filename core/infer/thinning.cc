@@ -88,7 +88,7 @@ Thinned Thin(const Context& context, const Target& target, Annealed annealed, si
     return drawn;
   };
   const double effective = EffectiveSize(SharesOf(runs.work));
-  if (2 * wanted <= effective) return {draw(count, rng).FirstColumns(visible), wanted};
+  if (2 * wanted <= effective) return {draw(count, rng), wanted};
 
   // The gap between readings doubles until the chains forget, or a fresh run would be as cheap.
   BitMatrix chains = draw(std::max(kLeastChains, runs.states.rows()), rng.Fork("first"));
@@ -109,7 +109,7 @@ Thinned Thin(const Context& context, const Target& target, Annealed annealed, si
       return from_umbrella();
     }
   }
-  Thinned thinned{BitMatrix(0, visible), wanted * (1 - persistence) / (1 + persistence)};
+  Thinned thinned{BitMatrix(0, target.units()), wanted * (1 - persistence) / (1 + persistence)};
   if (persistence > 0.5) {
     // The chains keep their modes, so only more runs give better shares.
     const auto enough =
@@ -125,7 +125,7 @@ Thinned Thin(const Context& context, const Target& target, Annealed annealed, si
   }
   while (true) {
     const size_t taken = std::min(chains.rows(), count - thinned.rows.rows());
-    thinned.rows.Append(chains.Rows(0, taken).FirstColumns(visible).view());
+    thinned.rows.Append(chains.Rows(0, taken).view());
     if (thinned.rows.rows() == count) return thinned;
     Settle(context, target, ladder, gap, rng.Fork(thinned.rows.rows()), stage, chains);
   }

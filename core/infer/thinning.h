@@ -16,7 +16,7 @@
 namespace boltzlab {
 
 struct Thinned {
-  BitMatrix rows;        // Of the visible units. Any first few are a sample too.
+  BitMatrix rows;        // Of all units. Any first few are a sample too.
   double effective = 0;  // The independent rows that they are worth, for the slowest variable.
   std::vector<double> weights;  // Of the rows, about 1 on average; empty if they are equal.
 };

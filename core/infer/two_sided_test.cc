@@ -91,7 +91,9 @@ TEST(TwoSidedTest, FindsHiddenModesWithNoData) {
     const double log_z = TreeOf(machine).LogPartition(kernels, machine.parameters(), means);
     means.resize(machine.units());
     for (const bool force : {false, true}) {
-      const Samples samples = Sample(kernels, machine, 20000, {.force_approximate = force}, Rng(0));
+      const Samples samples =
+          Sample(kernels, machine, 20000,
+                 {.method = force ? MethodChoice::kAnnealing : MethodChoice::kAuto}, Rng(0));
       EXPECT_EQ(samples.exact, !force);
       EXPECT_TRUE(samples.converged);
       EXPECT_LE(samples.log_z.error, 0.02);
@@ -109,7 +111,7 @@ TEST(TwoSidedTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
       WithHoles(Sample(Kernels::Best(), machine, 12, {}, Rng(1)).rows, 0.9, Rng(2));
   const Likelihood truth = LogLikelihood(Kernels::Best(), machine, data, {}, Rng(0));
   const Likelihood score =
-      LogLikelihood(Kernels::Best(), machine, data, {.force_approximate = true}, Rng(0));
+      LogLikelihood(Kernels::Best(), machine, data, {.method = MethodChoice::kAnnealing}, Rng(0));
   EXPECT_TRUE(truth.exact);
   EXPECT_EQ(score.method, InferMethod::kAnnealing);
   EXPECT_TRUE(score.converged);
@@ -119,8 +121,8 @@ TEST(TwoSidedTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
 
 TEST(TwoSidedTest, SpendsUntilThePrecisionIsReached) {
   const BoltzmannMachine chain = Chain(40, 3);
-  const LogZEstimate log_z =
-      FindLogZ(Kernels::Best(), chain, {.precision = 0.008, .force_approximate = true}, Rng(0));
+  const LogZEstimate log_z = FindLogZ(
+      Kernels::Best(), chain, {.precision = 0.008, .method = MethodChoice::kAnnealing}, Rng(0));
   EXPECT_LE(log_z.error, 0.008);
   EXPECT_NEAR(log_z.value, std::log(2) + 39 * Softplus(-1.5), 4 * log_z.error);
 }
@@ -134,7 +136,7 @@ TEST(TwoSidedTest, FindsEveryLevelOfCoupledOneHotGroups) {
       potts.weights()[e++] = a / levels == b / levels ? -60 : (a % levels == b % levels ? 2 : 0);
     }
     const Samples samples =
-        Sample(Kernels::Best(), potts, 4000, {.force_approximate = true}, Rng(levels));
+        Sample(Kernels::Best(), potts, 4000, {.method = MethodChoice::kAnnealing}, Rng(levels));
     EXPECT_TRUE(samples.converged);
     EXPECT_NEAR(samples.log_z.value, 8 * 20 + 28 * 2 + std::log(levels),
                 4 * samples.log_z.error + 0.01);
@@ -201,7 +203,7 @@ TEST(TwoSidedTest, IsRightWithHugeWeights) {
 
 TEST(TwoSidedTest, GivesTheSameBitsOnOneThreadAndOnMany) {
   const BoltzmannMachine machine = HiddenModes().at("three modes");
-  const InferOptions options{.force_approximate = true};
+  const InferOptions options{.method = MethodChoice::kAnnealing};
   const Samples serial = Sample(Kernels::Best().Serial(), machine, 3000, options, Rng(0));
   const Samples parallel = Sample(Kernels::Best(), machine, 3000, options, Rng(0));
   EXPECT_EQ(parallel.rows, serial.rows);
@@ -213,7 +215,7 @@ TEST(TwoSidedTest, ReportsProgressAndCanBeStopped) {
   const Controls controls{.on_progress = [&](const StageProgress& now) { share = now.share; },
                           .should_stop = [&] { return share > 0; }};
   const auto work = [](const Context& context) {
-    FindLogZ(context, Chain(40, 3), {.force_approximate = true}, Rng(0));
+    FindLogZ(context, Chain(40, 3), {.method = MethodChoice::kAnnealing}, Rng(0));
   };
   EXPECT_THROW(Context::Run(controls, work), Interrupted);
 }

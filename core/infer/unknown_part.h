@@ -1,5 +1,5 @@
 // A connected part of a row's unknown units, with a plan that serves every row that lacks the same
-// cells: a listing, an elimination or, where both cost too much, an estimate.
+// cells: a listing, another exact method or, where both cost too much, an estimate.
 #ifndef BOLTZLAB_CORE_INFER_UNKNOWN_PART_H_
 #define BOLTZLAB_CORE_INFER_UNKNOWN_PART_H_
 
@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "core/base/random.h"
-#include "core/infer/elimination.h"
 #include "core/infer/listing.h"
 #include "core/infer/method.h"
 #include "core/infer/network.h"
@@ -30,27 +29,30 @@ struct RowAnswer {
 class UnknownPart {
  public:
   // `units` are connected, or else have no edge among them at all. `neighbours` are the known ones
-  // that are asked about, and `means` is whether any of `units` is. `network` must outlive it.
-  UnknownPart(const Network& network, Units units, Units neighbours, bool means);
+  // that are asked about, and `means` is whether any of `units` is. `network` and `options` must
+  // outlive it.
+  UnknownPart(const Network& network, Units units, Units neighbours, bool means,
+              const InferOptions& options);
 
   // Sets its units' entries, and adds to its neighbours'. `ones` are the row's, with those Fields.
-  void Answer(const Context& context, BitRows ones, const std::vector<double>& fields,
-              const InferOptions& options, Rng rng, RowAnswer& answer);
+  void Answer(const Context& context, BitRows ones, const std::vector<double>& fields, Rng rng,
+              RowAnswer& answer);
 
  private:
   void Plan();
-  void Eliminate(const Kernels& kernels, const JunctionTree& tree, BitRows ones,
-                 std::span<const double> fields, RowAnswer& answer);
-  void Estimate(const Context& context, BitRows ones, const std::vector<double>& fields,
-                const InferOptions& options, Rng rng, RowAnswer& answer) const;
+  void SumExactly(const Context& context, const ExactPlan& plan, BitRows ones,
+                  std::span<const double> fields, RowAnswer& answer);
+  void Estimate(const Context& context, BitRows ones, const std::vector<double>& fields, Rng rng,
+                RowAnswer& answer) const;
 
   const Network* network_;
+  const InferOptions* options_;
   Units units_;
   Units neighbours_;
   bool means_;
   std::optional<Listing> listing_;
-  std::optional<JunctionTree> tree_;
-  BoltzmannMachine machine_;  // Of the units alone. The tree reads its parameters.
+  std::optional<ExactPlan> plan_;
+  BoltzmannMachine machine_;  // Of the units alone. The plan reads its parameters.
 };
 
 }  // namespace boltzlab

@@ -55,15 +55,14 @@ void CompareInformation(const Information& model, const Observations& complete,
 }  // namespace
 
 Description DescribeModel(const Context& context, const BoltzmannMachine& machine,
-                          const Observations* rows, InferenceOptions options) {
-  CheckValues(Declare(options));
+                          const Observations* rows, const InferenceOptions& options) {
+  InferOptions infer = CheckedInferOptions(options);
   Require(rows == nullptr || rows->columns() == machine.visible(),
           "DescribeModel: the rows are not of the {} visible units", machine.visible());
   const Rng rng(options.seed);
   const std::vector<Triplet> triplets =
       ChooseTriplets(rows != nullptr ? machine.visible() : 0, rng.Fork("triplets"));
-  const InferOptions infer{.precision = options.precision,
-                           .known_rows = rows != nullptr ? &rows->values : nullptr};
+  if (rows != nullptr) infer.known_rows = &rows->values;
   const Portrait model = PortraitOf(context, machine, triplets, infer, rng.Fork("model"));
   Description result{model.information, model.row_sums, model.exact, model.converged};
   if (!model.converged) {

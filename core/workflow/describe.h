@@ -46,7 +46,7 @@ struct Description {
 
 // `rows` may be null. Its columns are the model's variables.
 Description DescribeModel(const Context& context, const BoltzmannMachine& machine,
-                          const Observations* rows, InferenceOptions options);
+                          const Observations* rows, const InferenceOptions& options);
 
 }  // namespace boltzlab
 

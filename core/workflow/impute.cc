@@ -14,8 +14,8 @@
 namespace boltzlab {
 
 ImputeResult ImputeRows(const Context& context, const BoltzmannMachine& machine,
-                        const Observations& rows, size_t draws, InferenceOptions options) {
-  CheckValues(Declare(options));
+                        const Observations& rows, size_t draws, const InferenceOptions& options) {
+  const InferOptions infer = CheckedInferOptions(options);
   const size_t most = Limits().rows / std::max<size_t>(rows.rows(), 1);
   if (draws == 0 || draws > most) {
     throw InputError(Diagnostic{.code = "bad-option",
@@ -28,8 +28,7 @@ ImputeResult ImputeRows(const Context& context, const BoltzmannMachine& machine,
                                     sizeof(uint64_t)),
                 fmt::format("imputing {} {}", Count(rows.rows(), "row"), Count(draws, "time")),
                 {{"draws", "", "for fewer"}});
-  Imputations drawn =
-      DrawImputations(context, machine, rows, draws, options.precision, Rng(options.seed));
+  Imputations drawn = DrawImputations(context, machine, rows, draws, infer, Rng(options.seed));
   ImputeResult result{std::move(drawn.tables), drawn.annealed_rows == 0,
                       drawn.unconverged_rows.empty()};
   if (!result.converged) {

@@ -23,7 +23,7 @@ struct ImputeResult {
 // Draws each row's missing cells jointly, given its known ones, `draws` times. The columns of
 // `rows` are the model's variables.
 ImputeResult ImputeRows(const Context& context, const BoltzmannMachine& machine,
-                        const Observations& rows, size_t draws, InferenceOptions options);
+                        const Observations& rows, size_t draws, const InferenceOptions& options);
 
 }  // namespace boltzlab
 

@@ -25,12 +25,11 @@ std::vector<uint32_t> FindTargets(std::span<const Variable> variables,
 
 PredictResult PredictRows(const Context& context, const BoltzmannMachine& machine,
                           const Observations& rows, std::span<const uint32_t> targets,
-                          InferenceOptions options) {
-  CheckValues(Declare(options));
+                          const InferenceOptions& options) {
+  const InferOptions infer = CheckedInferOptions(options);
   RequireMemory(static_cast<double>(rows.rows() * targets.size() * sizeof(double)),
                 fmt::format("a table of {} x {} probabilities", rows.rows(), targets.size()), {});
-  PredictResult result{
-      FindConditionals(context, machine, rows, targets, options.precision, Rng(options.seed))};
+  PredictResult result{FindConditionals(context, machine, rows, targets, infer, Rng(options.seed))};
   const Conditionals& found = result.probabilities;
   if (!found.exact()) {
     result.diagnostics.push_back(
@@ -48,7 +47,7 @@ PredictResult PredictRows(const Context& context, const BoltzmannMachine& machin
 }
 
 PredictResult TransformRows(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& rows, InferenceOptions options) {
+                            const Observations& rows, const InferenceOptions& options) {
   RequireHiddenUnits(machine);
   std::vector<uint32_t> hidden(machine.hidden());
   std::iota(hidden.begin(), hidden.end(), machine.visible());

@@ -30,11 +30,11 @@ struct PredictResult {
 // of `rows` are the model's variables.
 PredictResult PredictRows(const Context& context, const BoltzmannMachine& machine,
                           const Observations& rows, std::span<const uint32_t> targets,
-                          InferenceOptions options);
+                          const InferenceOptions& options);
 
 // P(hidden unit = 1 | the row's known cells). Throws InputError if there are no hidden units.
 PredictResult TransformRows(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& rows, InferenceOptions options);
+                            const Observations& rows, const InferenceOptions& options);
 
 // The names of its columns: hidden1, hidden2, ...
 std::vector<std::string> HiddenNames(const BoltzmannMachine& machine);

@@ -1,11 +1,16 @@
 // predict, transform, impute, sample with evidence, and the scores of rows.
 #include <bit>
+#include <numbers>
 #include <numeric>
+#include <sstream>
 
+#include "core/base/file.h"
 #include "core/base/testing.h"
 #include "core/infer/exact.h"
 #include "core/infer/imputation.h"
 #include "core/infer/testing.h"
+#include "core/io/uai.h"
+#include "core/workflow/describe.h"
 #include "core/workflow/given.h"
 #include "core/workflow/impute.h"
 #include "core/workflow/log_z_token.h"
@@ -172,16 +177,14 @@ TEST(Queries, NameTheRowsWhoseAnnealingFailsItsChecks) {
   }
   Observations data{BitMatrix(2, 120), BitMatrix(2, 120)};
   for (size_t c = 1; c < 120; ++c) data.missing.Set(1, c, true);
-  constexpr size_t kFewSweeps = 1 << 14;
+  const InferOptions few_sweeps{.most_sweeps = 1 << 14};
   for (const uint32_t target : {0, 1}) {
-    EXPECT_THAT(
-        FindConditionals(Kernels::Best(), glass, data, {&target, 1}, 0.02, Rng(0), kFewSweeps)
-            .unconverged_rows,
-        testing::ElementsAre(1));
+    EXPECT_THAT(FindConditionals(Kernels::Best(), glass, data, {&target, 1}, few_sweeps, Rng(0))
+                    .unconverged_rows,
+                testing::ElementsAre(1));
   }
-  EXPECT_THAT(
-      DrawImputations(Kernels::Best(), glass, data, 1, 0.02, Rng(0), kFewSweeps).unconverged_rows,
-      testing::ElementsAre(1));
+  EXPECT_THAT(DrawImputations(Kernels::Best(), glass, data, 1, few_sweeps, Rng(0)).unconverged_rows,
+              testing::ElementsAre(1));
 }
 
 TEST(Transform, EstimatesJoinedHiddenUnitsAndRefusesAModelWithout) {
@@ -332,6 +335,71 @@ TEST(Score, ReusesLogZOnlyForItsOwnMachine) {
   machine.weights()[7] += 1e-12;
   EXPECT_THAT(ErrorOf([&] { score(first.log_z_token); }), testing::HasSubstr("another model"));
 }
+
+TEST(Method, ChoosesBetweenExactSumsAndAnnealingInEveryQuery) {
+  const Kernels kernels = Kernels::Best();
+  const BoltzmannMachine chain = Chain(12, 2);
+  Observations row = WithHoles(BitMatrix(1, 12), 1, Rng(0));
+  row.missing.Set(0, 0, false);
+  const std::vector<uint32_t> second = {1};
+  for (const std::string method : {"auto", "exact", "annealing"}) {
+    const InferenceOptions options{.method = method};
+    const bool exact = method != "annealing";
+    const Likelihood score = ScoreRows(kernels, chain, row, options).likelihood;
+    EXPECT_EQ(score.exact, exact);
+    EXPECT_NEAR(score.mean, std::log(0.5), 4 * score.error + 1e-12);
+    const Conditionals found = PredictRows(kernels, chain, row, second, options).probabilities;
+    EXPECT_EQ(found.exact(), exact);
+    EXPECT_NEAR(found.values[0], Sigmoid(-1), 4 * found.largest_error + 1e-12);
+    EXPECT_EQ(SampleRows(kernels, chain, 10, options, [](const BitMatrix&) {}).exact, exact);
+    EXPECT_EQ(ImputeRows(kernels, chain, row, 1, options).exact, exact);
+    EXPECT_EQ(DescribeModel(kernels, chain, nullptr, options).exact, exact);
+  }
+  EXPECT_THAT(ErrorOf([&] { ScoreRows(kernels, chain, row, {.method = "gibbs"}); }),
+              testing::HasSubstr("annealing"));
+}
+
+TEST(Method, ExactGoesBeyondTheBudgetOrRefuses) {
+  const GatedMagnet magnet{.size = 24, .tilt = 0.1};
+  const std::vector<uint32_t> first = {0};
+  const Conditionals found =
+      PredictRows(Kernels::Best(), magnet.Machine(), magnet.Row(true), first, {.method = "exact"})
+          .probabilities;
+  EXPECT_TRUE(found.exact());
+  EXPECT_NEAR(found.values[0], magnet.MeanGiven(true), 1e-10);
+  const BoltzmannMachine dense = GatedMagnet{.size = 40}.Machine();
+  EXPECT_THAT(
+      ErrorOf([&] { ScoreRows(Kernels::Best(), dense, {BitMatrix(1, 41)}, {.method = "exact"}); }),
+      testing::HasSubstr("too closely joined"));
+}
+
+// The binary instances of the UAI 2014 inference competition, with their published answers.
+class UaiInstance : public testing::TestWithParam<std::string> {};
+
+TEST_P(UaiInstance, HasItsPublishedLogZAndMarginals) {
+  const std::string path = PublicData("uai/" + GetParam() + ".uai");
+  if (path.empty()) GTEST_SKIP() << "BOLTZLAB_DATA lacks " << GetParam();
+  const auto [machine, log_constant] = ParseUai(ReadFile(path), path);
+  const std::optional<ExactPlan> plan = ExactPlan::For(machine, kWholeJobPasses);
+  if (!plan) FAIL() << "there is no exact plan";
+  std::vector<double> means(machine.units());
+  const double log_z = plan->LogZ(Kernels::Best(), machine, means).value + log_constant;
+
+  std::string word;
+  double published = 0;  // To six digits.
+  std::istringstream(ReadFile(path + ".PR")) >> word >> published;
+  EXPECT_NEAR(log_z / std::numbers::ln10, published, 5e-6 * std::abs(published));
+  std::istringstream marginals(ReadFile(path + ".MAR"));
+  marginals >> word >> word;
+  for (const double mean : means) {
+    ASSERT_TRUE(marginals >> word >> word >> published);
+    EXPECT_NEAR(mean, published, 1e-6);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Public, UaiInstance,
+                         testing::Values("DBN_11", "DBN_14", "Grids_12", "Grids_13", "Grids_16",
+                                         "Grids_18", "Segmentation_11", "Segmentation_12"));
 
 }  // namespace
 }  // namespace boltzlab

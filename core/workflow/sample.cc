@@ -12,10 +12,10 @@ namespace boltzlab {
 namespace {
 
 SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count,
-                            InferenceOptions options,
+                            const InferenceOptions& options,
                             const std::function<Samples(size_t, const InferOptions&, Rng)>& draw,
                             const std::function<void(const BitMatrix&)>& take) {
-  CheckValues(Declare(options));
+  const InferOptions infer = CheckedInferOptions(options);
   if (count > Limits().rows) {
     throw InputError("{} rows are asked for, and the limit is {}", count, Limits().rows);
   }
@@ -27,8 +27,8 @@ SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count
   SampleResult result;
   double effective = 0;
   for (size_t done = 0; done < count; done += block) {
-    const Samples samples = draw(std::min(block, count - done), {.precision = options.precision},
-                                 Rng(options.seed).Fork(done));
+    const Samples samples =
+        draw(std::min(block, count - done), infer, Rng(options.seed).Fork(done));
     result.exact = result.exact && samples.exact;
     result.converged = result.converged && samples.converged;
     result.method = samples.method;
@@ -52,7 +52,7 @@ SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count
 }  // namespace
 
 SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
-                        InferenceOptions options,
+                        const InferenceOptions& options,
                         const std::function<void(const BitMatrix&)>& take) {
   const auto draw = [&](size_t rows, const InferOptions& infer, Rng rng) {
     return Sample(context, machine, rows, infer, rng);
@@ -61,7 +61,8 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
 }
 
 SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
-                             const Observations& evidence, size_t count, InferenceOptions options,
+                             const Observations& evidence, size_t count,
+                             const InferenceOptions& options,
                              const std::function<void(const BitMatrix&)>& take) {
   Require(evidence.rows() == 1, "SampleRowsGiven: {} rows of evidence", evidence.rows());
   if (evidence.MissingIn(0) == machine.visible()) {

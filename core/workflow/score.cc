@@ -15,20 +15,15 @@ namespace {
 
 // The rows of every table may show it modes.
 LogZEstimate LogZFor(const Context& context, const BoltzmannMachine& machine,
-                     std::span<const Observations* const> tables, const InferenceOptions& options,
-                     Rng rng) {
+                     std::span<const Observations* const> tables, InferOptions options, Rng rng) {
   constexpr size_t kRowsOfEach = 1 << 12;
   BitMatrix pooled(0, machine.visible());
   if (tables.size() > 1) {
     for (const Observations* rows : tables)
       pooled.Append(SpacedRows(rows->values, kRowsOfEach).view());
   }
-  const BitMatrix* known_rows = tables.size() > 1 ? &pooled : &tables[0]->values;
-  return FindLogZ(context, machine,
-                  {.precision = options.precision,
-                   .known_rows = known_rows,
-                   .most_sweeps = options.most_sweeps},
-                  rng);
+  options.known_rows = tables.size() > 1 ? &pooled : &tables[0]->values;
+  return FindLogZ(context, machine, options, rng);
 }
 
 // Whether a row, or the distinct complete rows together, got a probability above 1.
@@ -86,24 +81,24 @@ std::vector<Variable> AsBits(std::vector<Variable> variables) {
 }
 
 ScoreResult ScoreRows(const Context& context, const BoltzmannMachine& machine,
-                      const Observations& rows, InferenceOptions options) {
+                      const Observations& rows, const InferenceOptions& options) {
   const Observations* const table = &rows;
   return std::move(ScoreTables(context, machine, {&table, 1}, options).tables[0]);
 }
 
 Scores ScoreTables(const Context& context, const BoltzmannMachine& machine,
-                   std::span<const Observations* const> tables, InferenceOptions options,
+                   std::span<const Observations* const> tables, const InferenceOptions& options,
                    const std::string& log_z_token) {
-  CheckValues(Declare(options));
+  const InferOptions infer = CheckedInferOptions(options);
   Require(!tables.empty(), "ScoreTables: there is no table");
   const Rng rng(options.seed);
   const LogZEstimate z = log_z_token.empty()
-                             ? LogZFor(context, machine, tables, options, rng.Fork("z"))
+                             ? LogZFor(context, machine, tables, infer, rng.Fork("z"))
                              : ReadLogZToken(machine, log_z_token);
   Scores scores{.log_z_token = LogZToken(machine, z)};
   for (const Observations* rows : tables) {
-    ScoreResult& result = scores.tables.emplace_back(ScoreResult{
-        LogLikelihood(context, machine, *rows, z, {.precision = options.precision}, rng)});
+    ScoreResult& result = scores.tables.emplace_back(ScoreResult{LogLikelihood(
+        context, machine, *rows, z, {.precision = infer.precision, .method = infer.method}, rng)});
     if (!log_z_token.empty() && !z.exact() && OutweighZ(*rows, result.likelihood)) {
       result.likelihood.converged = false;
       result.diagnostics = {

@@ -31,7 +31,7 @@ struct ScoreResult {
 
 // The columns of `rows` are the model's variables.
 ScoreResult ScoreRows(const Context& context, const BoltzmannMachine& machine,
-                      const Observations& rows, InferenceOptions options);
+                      const Observations& rows, const InferenceOptions& options);
 
 struct Scores {
   std::vector<ScoreResult> tables;
@@ -42,7 +42,7 @@ struct Scores {
 // The same for several tables, with one ln Z: that of an earlier `log_z_token`, or if that is empty
 // a new one. Throws InputError if the token is of another machine, or has been changed.
 Scores ScoreTables(const Context& context, const BoltzmannMachine& machine,
-                   std::span<const Observations* const> tables, InferenceOptions options,
+                   std::span<const Observations* const> tables, const InferenceOptions& options,
                    const std::string& log_z_token = {});
 
 }  // namespace boltzlab

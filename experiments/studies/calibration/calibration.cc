@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/check.h"
-#include "core/infer/partition.h"
+#include "core/infer/likelihood.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/calibration/families.h"
 
@@ -51,7 +51,7 @@ Table Judge(const TaskContext& context, const Trial& trial, const KnownModel& mo
   const bool with_rows = model.rows.rows() > 0 && trial.replicate % 2 == 0;
   const InferOptions options{.precision = trial.precision,
                              .known_rows = with_rows ? &model.rows : nullptr,
-                             .force_approximate = true};
+                             .method = MethodChoice::kAnnealing};
   const LogZEstimate found =
       FindLogZ(context.kernels, model.machine, options, context.rng.Fork("anneal"));
   Table table(Schema().columns);
