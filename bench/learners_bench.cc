@@ -6,9 +6,9 @@
 #include "bench/inputs.h"
 #include "bench/suite.h"
 #include "core/geometry/fisher.h"
+#include "core/infer/base_distribution.h"
 #include "core/infer/exact.h"
-#include "core/infer/start.h"
-#include "core/infer/two_sided.h"
+#include "core/infer/population.h"
 #include "core/learn/contrastive_divergence.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/learn/iterative_projection.h"
@@ -142,12 +142,12 @@ Work Annealing(size_t visible, size_t hidden) {
   constexpr size_t kSteps = 40;
   const auto machine = std::make_shared<BoltzmannMachine>(DenseMachine(visible, hidden));
   const auto target = std::make_shared<Target>(*machine);
-  const Mode uniform{.means = std::vector<double>(machine->units(), 0.5)};
-  const Ladder ladder{Start({target->network.AllUnits()}, {&uniform, 1}, {}).Mixtures(), kSteps};
+  const BaseDistribution uniform(std::vector<double>(machine->units(), 0.5));
+  const Schedule schedule{uniform.Mixtures(), kSteps};
   const auto updates = static_cast<double>(kChains * kSteps * machine->units());
-  return {{{"updates", updates}}, [machine, target, ladder](const Kernels& kernels) {
+  return {{{"updates", updates}}, [machine, target, schedule](const Kernels& kernels) {
             Stage stage(kernels, "annealing", 1);
-            RunForward(kernels, *target, ladder, kChains, Rng(8), stage);
+            AnnealForward(kernels, *target, schedule, kChains, Rng(8), stage);
           }};
 }
 

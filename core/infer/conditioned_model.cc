@@ -7,11 +7,11 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/infer/annealer.h"
 #include "core/infer/budget.h"
 #include "core/infer/fringe.h"
 #include "core/infer/target.h"
 #include "core/infer/thinning.h"
-#include "core/infer/two_sided.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
@@ -52,19 +52,19 @@ void Scatter(const BitMatrix& part, const Units& units, BitMatrix& rows) {
 
 // ln Z of a part, and `count` states of all of its units. `units` are their numbers in the network.
 Samples AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
-                   InferOptions options, size_t count, Rng rng) {
+                   const InferOptions& options, size_t count, Rng rng) {
   // Whoever asks for annealing gets it of the whole part.
   const Fringe fringe(part, options.method == MethodChoice::kAnnealing ? 0 : part.units());
   Units core;
   for (const uint32_t k : fringe.core_units()) core.push_back(units[k]);
-  const BitMatrix known_rows = KnownRowsOf(options.known_rows, core);
-  options.known_rows = &known_rows;
   const Target target(fringe.core());
-  Annealed annealed = AnnealBothWays(context, target, options, rng);
+  const AnnealingOptions tuning = AnnealingOptions::For(target, options);
+  Annealed annealed = Anneal(context, target, KnownRowsOf(options.known_rows, core), tuning, rng);
   Samples samples{.log_z = annealed.log_z};
   samples.log_z.Add(LogZEstimate::Exact(fringe.log_factor(), InferMethod::kElimination));
   if (count == 0) return samples;
-  Thinned drawn = Thin(context, target, std::move(annealed), count, options, rng.Fork("thin"));
+  Thinned drawn =
+      Thin(context, target, std::move(annealed), count, options.weighted, tuning, rng.Fork("thin"));
   samples.rows = fringe.Complete(context, drawn.rows, rng.Fork("fringe"));
   samples.effective = drawn.effective;
   samples.weights = std::move(drawn.weights);
@@ -246,6 +246,9 @@ Batches ConditionedModel::SampleInBatches(const Context& context, size_t count, 
     z.converged = z.converged && std::abs(run.log_z.value - z.value) <= allowed;
   }
   z.error = std::max(z.error, MomentsOf(values).se());
+  if (!z.converged) {  // The runs may then share a bias, which their mean does not lessen.
+    z.error = std::max(z.error * std::sqrt(kRuns), AnnealingOptions().least_unconverged_error);
+  }
   return batches;
 }
 

@@ -56,8 +56,8 @@ Mode ModeAround(const Kernels& kernels, const Target& target, const BitMatrix& s
   return mode;
 }
 
-std::vector<Mode> FindModes(const Context& context, const Target& target, const BitMatrix& states,
-                            size_t most, Rng rng) {
+ModeList FindModes(const Context& context, const Target& target, const BitMatrix& states,
+                   const AnnealingOptions& options, Rng rng) {
   constexpr double kLeastGain = 2;
   constexpr double kOutside = 5;  // Nats of surprise beyond a mode's own states.
   const std::vector<double> log_weights = target.LogWeights(context, states);
@@ -67,8 +67,13 @@ std::vector<Mode> FindModes(const Context& context, const Target& target, const 
   std::vector<uint8_t> explained(states.rows());
   std::vector<Mode> modes;
   std::vector<Product> products;
+  // Each hidden unit may store a pattern, so that many heavy modes do not count towards the limit.
+  size_t spare = target.machine.hidden();
+  size_t most = options.most_modes;
+  double heaviest = -HUGE_VAL;
   // It takes by turns the heaviest state that lies in no mode so far, and the most surprising.
-  for (size_t turn = 0; !waiting.empty() && modes.size() < most && turn < modes.size() + most / 3;
+  for (size_t turn = 0;
+       !waiting.empty() && modes.size() < most && turn < modes.size() + options.most_modes / 3;
        ++turn) {
     context.CheckInterrupt();
     const auto next = std::ranges::max_element(waiting, {}, [&](size_t r) {
@@ -84,11 +89,14 @@ std::vector<Mode> FindModes(const Context& context, const Target& target, const 
       surprise[r] = std::min(surprise[r], here);
       if (here < mode.upper + kOutside) explained[r] = 1;
     }
+    heaviest = std::max(heaviest, mode.lower);
+    if (spare > 0 && mode.Sharp() && mode.lower > heaviest - options.too_light) --spare, ++most;
     modes.push_back(std::move(mode));
     products.push_back(std::move(product));
   }
   std::ranges::stable_sort(modes, std::greater(), [](const Mode& m) { return m.lower + m.upper; });
-  return modes;
+  const bool complete = modes.size() < most;
+  return {std::move(modes), complete};
 }
 
 std::vector<double> CentreOf(std::span<const Mode> modes) {

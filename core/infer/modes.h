@@ -9,6 +9,7 @@
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
+#include "core/infer/annealing_options.h"
 #include "core/infer/target.h"
 #include "core/kernels/context.h"
 
@@ -30,9 +31,14 @@ struct Mode {
 Mode ModeAround(const Kernels& kernels, const Target& target, const BitMatrix& states, size_t r,
                 Rng rng);
 
-// Up to `most` distinct modes of `states`, the heaviest first as far as their bounds tell.
-std::vector<Mode> FindModes(const Context& context, const Target& target, const BitMatrix& states,
-                            size_t most, Rng rng);
+struct ModeList {
+  std::vector<Mode> modes;
+  bool complete = false;  // Whether the states ran out of new ones before the limit was reached.
+};
+
+// Distinct modes of `states`, the heaviest first as far as their bounds tell.
+ModeList FindModes(const Context& context, const Target& target, const BitMatrix& states,
+                   const AnnealingOptions& options, Rng rng);
 
 // The mean over the modes of each unit's mean.
 std::vector<double> CentreOf(std::span<const Mode> modes);

@@ -179,6 +179,34 @@ BitMatrix GrownStates(const Context& context, const Target& target, Rng rng) {
   return states.Rows(heavy);
 }
 
+// A hidden unit may store a pattern that nothing else leads to, and that the next sweep draws. So
+// each is turned on with all the others off. For machines in which off is not the usual value, each
+// also gets its rarer value while the others are at their means over the `found` states.
+BitMatrix HiddenUnitsAlone(const Context& context, const Target& target, const BitMatrix& found) {
+  const Network& network = target.network;
+  const size_t visible = network.visible();
+  const size_t hidden = target.machine.hidden();
+  BitMatrix states(2 * hidden, target.units());
+  if (hidden == 0) return states;
+  const std::vector<double> means = found.ColumnMeans();
+  std::vector<double> mean_fields = network.biases();
+  for (size_t j = visible; j < means.size(); ++j) network.Spread(j, means[j], mean_fields);
+  context.ForEach(hidden, [&](size_t k) {
+    const size_t unit = visible + k;
+    states.Set(k, unit, true);
+
+    const size_t r = hidden + k;
+    const bool on = means[unit] < 0.5;
+    std::vector<double> fields = mean_fields;
+    network.Spread(unit, (on ? 1 : 0) - means[unit], fields);
+    for (size_t i = 0; i < visible; ++i) states.Set(r, i, fields[i] > 0);
+    fields = network.Fields(states.view().row(r));
+    for (size_t j = visible; j < fields.size(); ++j)
+      states.Set(r, j, j == unit ? on : fields[j] > 0);
+  });
+  return states;
+}
+
 // The opposites of some states, and others with a cluster flipped.
 BitMatrix Neighbours(const Context& context, const Target& target, const std::vector<double>& pulls,
                      const BitMatrix& states, size_t count, Rng rng) {
@@ -224,6 +252,7 @@ Found SearchStates(const Context& context, const Target& target, const BitMatrix
   seen.Append(grown.view());
   target.Sweep(context, kRelaxingSweeps, rng.Fork("relax"), found.states);
   BitMatrix more = Neighbours(context, target, pulls, found.states, 2 * breadth, rng.Fork("moves"));
+  more.Append(HiddenUnitsAlone(context, target, found.states).view());
   target.Sweep(context, kRelaxingSweeps, rng.Fork("relax moves"), more);
   found.states.Append(more.view());
 

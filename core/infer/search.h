@@ -1,6 +1,6 @@
 // A search for states in as many of a machine's modes as it can reach. How often a mode comes up
-// says nothing of its mass. But for the known rows, all zeros and all ones, no way of searching
-// depends on which value of a unit is called 1.
+// says nothing of its mass. But for the known rows, all zeros, all ones and the hidden units alone,
+// no way of searching depends on which value of a unit is called 1.
 #ifndef BOLTZLAB_CORE_INFER_SEARCH_H_
 #define BOLTZLAB_CORE_INFER_SEARCH_H_
 

@@ -11,8 +11,6 @@
 namespace boltzlab {
 namespace {
 
-constexpr size_t kSeparatingSweeps = 16;  // Copies of one chain drift apart.
-
 // The largest correlation between `before` and `after`, of a column or of the row sums, less what
 // chance could give.
 double Persistence(const BitMatrix& before, const BitMatrix& after) {
@@ -46,7 +44,7 @@ double Persistence(const BitMatrix& before, const BitMatrix& after) {
 
 // If the rows may have weights, the rare distances get far more of them than their share.
 Thinned DrawFrom(const Context& context, const Target& target, const Umbrella& umbrella,
-                 size_t count, bool weighted, Rng rng) {
+                 size_t count, bool weighted, const AnnealingOptions& options, Rng rng) {
   const auto [states, shares] = umbrella.Read();
   const double evenness = weighted ? 0.3 : 0;
   std::vector<double> chances = shares;
@@ -59,7 +57,7 @@ Thinned DrawFrom(const Context& context, const Target& target, const Umbrella& u
   if (weighted) {
     for (const size_t r : picks) drawn.weights.push_back(shares[r] / chances[r]);
   } else {
-    target.Sweep(context, kSeparatingSweeps, rng.Fork("apart"), drawn.rows);
+    target.Sweep(context, options.separating_sweeps, rng.Fork("apart"), drawn.rows);
   }
   return drawn;
 }
@@ -67,43 +65,43 @@ Thinned DrawFrom(const Context& context, const Target& target, const Umbrella& u
 }  // namespace
 
 Thinned Thin(const Context& context, const Target& target, Annealed annealed, size_t count,
-             const InferOptions& options, Rng rng) {
-  constexpr double kForgotten = 0.1;
+             bool weighted, const AnnealingOptions& options, Rng rng) {
   constexpr size_t kLeastChains = 1024;
-  const Ladder& ladder = annealed.ladder;
-  Runs& runs = annealed.forward;
+  const Schedule& schedule = annealed.schedule;
+  Population& population = annealed.population;
   const size_t visible = target.machine.visible();
   const auto wanted = static_cast<double>(count);
-  const size_t most_sweeps = MostSweeps(target, options) / 4;
+  const auto most_sweeps = static_cast<size_t>(options.most_sweeps * options.sampling_share);
   Stage stage(context, "sampling", static_cast<double>(most_sweeps));
   std::optional<Umbrella>& umbrella = annealed.umbrella;
   const auto from_umbrella = [&] {
     umbrella->Gather(context, wanted / 4, static_cast<double>(most_sweeps), stage);
-    return DrawFrom(context, target, *umbrella, count, options.weighted, rng.Fork("readings"));
+    return DrawFrom(context, target, *umbrella, count, weighted, options, rng.Fork("readings"));
   };
   if (umbrella) return from_umbrella();
   const auto draw = [&](size_t size, Rng draws) {
-    BitMatrix drawn = Resample(runs.states, SharesOf(runs.work), size, draws);
-    Settle(context, target, ladder, kSeparatingSweeps, draws.Fork("apart"), stage, drawn);
+    BitMatrix drawn = Resample(population.states, SharesOf(population.log_weights), size, draws);
+    Equilibrate(context, target, schedule, options.separating_sweeps, draws.Fork("apart"), stage,
+                drawn);
     return drawn;
   };
-  const double effective = EffectiveSize(SharesOf(runs.work));
+  const double effective = PopulationEstimate(population.log_weights, population.families).families;
   if (2 * wanted <= effective) return {draw(count, rng), wanted};
 
   // The gap between readings doubles until the chains forget, or a fresh run would be as cheap.
-  BitMatrix chains = draw(std::max(kLeastChains, runs.states.rows()), rng.Fork("first"));
+  BitMatrix chains = draw(std::max(kLeastChains, population.states.rows()), rng.Fork("first"));
   const BitMatrix before = chains.FirstColumns(visible);
-  const size_t longest = std::min(ladder.steps, most_sweeps / std::max(count, chains.rows()));
+  const size_t longest = std::min(schedule.steps, most_sweeps / std::max(count, chains.rows()));
   size_t gap = 0;
   double persistence = 1;
-  while (gap == 0 || (persistence > kForgotten && 2 * gap <= longest)) {
+  while (gap == 0 || (persistence > options.forgotten && 2 * gap <= longest)) {
     const size_t more = std::max<size_t>(gap, 2);
-    Settle(context, target, ladder, more, rng.Fork("gap").Fork(gap), stage, chains);
+    Equilibrate(context, target, schedule, more, rng.Fork("gap").Fork(gap), stage, chains);
     gap += more;
     persistence = Persistence(before, chains.FirstColumns(visible));
   }
-  if (persistence > 2 * kForgotten) {
-    umbrella = Umbrella::Over(target, runs, annealed.outliers, rng.Fork("umbrella"));
+  if (persistence > 2 * options.forgotten) {
+    umbrella = Umbrella::Over(target, population, annealed.outliers, rng.Fork("umbrella"));
     if (umbrella &&
         umbrella->Converge(context, options.precision, static_cast<double>(most_sweeps), stage)) {
       return from_umbrella();
@@ -112,22 +110,27 @@ Thinned Thin(const Context& context, const Target& target, Annealed annealed, si
   Thinned thinned{BitMatrix(0, target.units()), wanted * (1 - persistence) / (1 + persistence)};
   if (persistence > 0.5) {
     // The chains keep their modes, so only more runs give better shares.
-    const auto enough =
-        static_cast<size_t>(wanted / effective * static_cast<double>(runs.work.size()));
-    const Runs more =
-        RunForward(context, target, ladder, std::min(enough, most_sweeps / ladder.steps),
-                   rng.Fork("more"), stage);
-    runs.states.Append(more.states.view());
-    runs.work.insert(runs.work.end(), more.work.begin(), more.work.end());
-    chains = draw(std::min(count, runs.states.rows()), rng.Fork("second"));
-    gap = std::min(gap, kSeparatingSweeps);
-    thinned.effective = std::min(wanted, EffectiveSize(SharesOf(runs.work)));
+    const auto enough = static_cast<size_t>(wanted / effective *
+                                            static_cast<double>(population.log_weights.size()));
+    const size_t added =
+        RoundUp(std::min(enough, most_sweeps / schedule.steps) + 1, Population::kRuns);
+    const Population more =
+        AnnealForward(context, target, schedule, added, rng.Fork("more"), stage);
+    const auto first_new = static_cast<uint32_t>(population.families.size());
+    for (const uint32_t family : more.families) population.families.push_back(first_new + family);
+    population.states.Append(more.states.view());
+    population.log_weights.insert(population.log_weights.end(), more.log_weights.begin(),
+                                  more.log_weights.end());
+    chains = draw(std::min(count, population.states.rows()), rng.Fork("second"));
+    gap = std::min(gap, options.separating_sweeps);
+    thinned.effective =
+        std::min(wanted, PopulationEstimate(population.log_weights, population.families).families);
   }
   while (true) {
     const size_t taken = std::min(chains.rows(), count - thinned.rows.rows());
     thinned.rows.Append(chains.Rows(0, taken).view());
     if (thinned.rows.rows() == count) return thinned;
-    Settle(context, target, ladder, gap, rng.Fork(thinned.rows.rows()), stage, chains);
+    Equilibrate(context, target, schedule, gap, rng.Fork(thinned.rows.rows()), stage, chains);
   }
 }
 

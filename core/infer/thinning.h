@@ -9,8 +9,8 @@
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
+#include "core/infer/annealer.h"
 #include "core/infer/target.h"
-#include "core/infer/two_sided.h"
 #include "core/kernels/context.h"
 
 namespace boltzlab {
@@ -21,8 +21,9 @@ struct Thinned {
   std::vector<double> weights;  // Of the rows, about 1 on average; empty if they are equal.
 };
 
+// With `weighted`, the rows may have unequal weights.
 Thinned Thin(const Context& context, const Target& target, Annealed annealed, size_t count,
-             const InferOptions& options, Rng rng);
+             bool weighted, const AnnealingOptions& options, Rng rng);
 
 }  // namespace boltzlab
 

@@ -87,11 +87,11 @@ bool Radius::Far(const BitMatrix& states, size_t r) const {
   return RungOf(DistanceOf(states, r)) > RungOf(farthest_near_) + 3;
 }
 
-std::optional<Umbrella> Umbrella::Over(const Target& target, const Runs& forward,
+std::optional<Umbrella> Umbrella::Over(const Target& target, const Population& population,
                                        const Outliers& outliers, Rng rng) {
   if (outliers.means.empty()) return std::nullopt;
   const BitMatrix typical =
-      Resample(forward.states, SharesOf(forward.work), 512, rng.Fork("typical"));
+      Resample(population.states, SharesOf(population.log_weights), 512, rng.Fork("typical"));
   Radius radius(outliers.means, typical);
   const BitMatrix& states = outliers.states;
   if (RowsWhere(states, [&](size_t r) { return radius.Far(states, r); }).rows() == 0) {

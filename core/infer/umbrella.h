@@ -21,7 +21,7 @@
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
-#include "core/infer/ladder.h"
+#include "core/infer/population.h"
 #include "core/infer/target.h"
 #include "core/kernels/context.h"
 #include "core/kernels/tethered.h"
@@ -76,9 +76,9 @@ class Umbrella {
     std::vector<double> shares;
   };
 
-  // Its springs reach from the states that are typical of `forward` to the farthest outlier.
+  // Its springs reach from the states that are typical of `population` to the farthest outlier.
   // Nothing if none is Far. `target` must outlive it.
-  static std::optional<Umbrella> Over(const Target& target, const Runs& forward,
+  static std::optional<Umbrella> Over(const Target& target, const Population& population,
                                       const Outliers& outliers, Rng rng);
 
   // Runs until it has converged with that error, or seems stuck, or has spent `most_sweeps`.

@@ -57,7 +57,7 @@ TEST(UmbrellaTest, WeighsALightCrowdedPhase) {
 TEST(UmbrellaTest, IsNotFitForUseWhereAFarModeKeepsItsChains) {
   const Crowd crowd(40);
   const Target target(crowd.machine);
-  const Runs forward{BitMatrix(64, Crowd::kUnits), std::vector<double>(64)};
+  const Population forward{BitMatrix(64, Crowd::kUnits), std::vector<double>(64)};
   std::optional<Umbrella> umbrella =
       Umbrella::Over(target, forward, OutliersAmong(crowd.rows), Rng(1));
   if (!umbrella) FAIL() << "no row is far";

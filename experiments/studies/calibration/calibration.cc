@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/check.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/sampling.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/calibration/families.h"
 
@@ -14,17 +15,20 @@ namespace {
 
 constexpr std::string_view kFittedRbm = "fitted-rbm";
 constexpr std::string_view kFittedNetwork = "fitted-network";
+constexpr size_t kSampledRows = 1000;
 
 TableSchema Schema() {
   return {
       .name = "calibration",
       .columns = {"family", "replicate", "data", "variables", "log_z", "off", "error",
-                  "forward_off", "reverse_off", "converged"},
+                  "forward_off", "reverse_off", "converged", "effective_rows", "mean_off",
+                  "mean_errors"},
       .keys = {"family", "replicate"},
       .estimates = {{.column = "off", .least_sd = 0.01}},
       .constants = {"data"},
       .rough = {AsSize("variables"), AsSize("error"), AsSize("forward_off"), AsSize("reverse_off"),
-                AsShare("converged")},
+                AsShare("converged"), AsSize("effective_rows"), AsSize("mean_off"),
+                AsSize("mean_errors")},
       .exempt = {{{"log_z"}, "each seed draws other models, and off holds the estimate to it"}}};
 }
 
@@ -52,12 +56,25 @@ Table Judge(const TaskContext& context, const Trial& trial, const KnownModel& mo
   const InferOptions options{.precision = trial.precision,
                              .known_rows = with_rows ? &model.rows : nullptr,
                              .method = MethodChoice::kAnnealing};
-  const LogZEstimate found =
-      FindLogZ(context.kernels, model.machine, options, context.rng.Fork("anneal"));
+  const Samples samples =
+      Sample(context.kernels, model.machine, kSampledRows, options, context.rng.Fork("anneal"));
+  const LogZEstimate& found = samples.log_z;
+  // The largest error of a column's mean, and the largest in the standard errors of so many
+  // independent rows as the samples claim to be worth. One row more or less is no error.
+  double mean_off = 0;
+  double mean_errors = 0;
+  for (size_t i = 0; const double mean : samples.rows.ColumnMeans()) {
+    const double truth = model.means[i++];
+    const double error =
+        std::sqrt((truth * (1 - truth) + 1 / samples.effective) / samples.effective);
+    mean_off = std::max(mean_off, std::abs(mean - truth));
+    mean_errors = std::max(mean_errors, std::abs(mean - truth) / error);
+  }
   Table table(Schema().columns);
   table.Add({trial.family, trial.replicate, trial.data, model.machine.visible(), model.log_z,
              found.value - model.log_z, found.error, found.forward - model.log_z,
-             found.reverse - model.log_z, found.converged});
+             found.reverse - model.log_z, found.converged, samples.effective, mean_off,
+             mean_errors});
   return table;
 }
 

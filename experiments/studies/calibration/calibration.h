@@ -1,5 +1,5 @@
 // Whether annealing means what it says. Models whose ln Z is known are forced through it, and its
-// errors and verdicts are held against the truth.
+// errors, verdicts and samples are held against the truth.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_CALIBRATION_CALIBRATION_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_CALIBRATION_CALIBRATION_H_
 
@@ -15,10 +15,12 @@ Study MakeStudy();
 struct Tally {
   size_t models = 0;
   size_t converged = 0;
-  // Of those that converged:
+  // Of all, converged or not:
   size_t covered = 0;  // Within 2 stated errors.
   size_t wrong = 0;    // More than 4 stated errors plus 0.05 nats off.
-  double worst = 0;    // In nats.
+  // Of those that converged:
+  double worst = 0;          // In nats.
+  size_t wrong_samples = 0;  // With a column's mean more than 5 standard errors off.
 };
 
 // Of rows of the table "calibration".

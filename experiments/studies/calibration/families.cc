@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <map>
 #include <numeric>
-#include <stdexcept>
 #include <vector>
 
 #include "core/base/math.h"
@@ -36,6 +37,7 @@ KnownModel Relabelled(KnownModel model, Rng& rng) {
   for (double& bias : machine.biases()) {
     swapped.push_back(rng.Uniform() < 0.5);
     if (!swapped.back()) continue;
+    model.means[swapped.size() - 1] = 1 - model.means[swapped.size() - 1];
     model.log_z -= bias;
     bias = -bias;
   }
@@ -57,8 +59,7 @@ KnownModel WithFields(const Kernels& kernels, BoltzmannMachine machine, double s
     machine.biases()[machine.edges()[e].a] -= machine.weights()[e] / 2;
     machine.biases()[machine.edges()[e].b] -= machine.weights()[e] / 2;
   }
-  const double log_z = ExactLogZ(kernels, machine);
-  return Relabelled({std::move(machine), log_z}, rng);
+  return Relabelled(Solved(kernels, std::move(machine)), rng);
 }
 
 KnownModel Tree(const Kernels& kernels, size_t variables, Rng rng) {
@@ -73,15 +74,69 @@ KnownModel Tree(const Kernels& kernels, size_t variables, Rng rng) {
   return WithFields(kernels, machine, Between(0, 1.5, rng), rng);
 }
 
-// A ferromagnet on either side of its critical weight of 1.76, or a spin glass.
-KnownModel Lattice(const Kernels& kernels, size_t variables, Rng rng) {
-  const auto width = std::min<uint32_t>(12, static_cast<uint32_t>(std::sqrt(variables)));
+// Layers of `width` x `depth` units, one on another. The last may be incomplete.
+BoltzmannMachine Box(size_t variables, uint32_t width, uint32_t depth) {
   std::vector<Edge> edges;
   for (uint32_t i = 0; i < variables; ++i) {
     if (i % width != 0) edges.push_back({i - 1, i});
-    if (i >= width) edges.push_back({i - width, i});
+    if (i / width % depth != 0) edges.push_back({i - width, i});
+    if (i >= width * depth) edges.push_back({i - width * depth, i});
   }
-  BoltzmannMachine machine(variables, 0, edges);
+  return {variables, 0, edges};
+}
+
+BoltzmannMachine SquareLattice(size_t variables) {
+  return Box(variables, std::min<uint32_t>(14, static_cast<uint32_t>(std::sqrt(variables))), 1);
+}
+
+BoltzmannMachine CubicLattice(size_t variables) {
+  const auto side = std::min<uint32_t>(4, static_cast<uint32_t>(std::cbrt(variables)));
+  return Box(variables, side, side);
+}
+
+// Gaussian couplings of +-1 spins, at an inverse temperature of 1 to 4. Half have no field.
+KnownModel SpinGlass(const Kernels& kernels, BoltzmannMachine machine, Rng& rng) {
+  const double beta = Between(1, 4, rng);
+  for (double& weight : machine.weights()) weight = 4 * beta * rng.Normal();
+  return WithFields(kernels, std::move(machine), rng.Uniform() < 0.5 ? 0 : Between(0, 2, rng), rng);
+}
+
+KnownModel SquareGlass(const Kernels& kernels, size_t variables, Rng rng) {
+  return SpinGlass(kernels, SquareLattice(variables), rng);
+}
+
+KnownModel CubicGlass(const Kernels& kernels, size_t variables, Rng rng) {
+  return SpinGlass(kernels, CubicLattice(variables), rng);
+}
+
+// A ferromagnet with no field, at or just beyond the critical weight of its infinite lattice. A
+// small one orders a little later.
+KnownModel Critical(const Kernels& kernels, size_t variables, Rng rng) {
+  const bool cubic = rng.Uniform() < 0.5;
+  BoltzmannMachine machine = cubic ? CubicLattice(variables) : SquareLattice(variables);
+  std::ranges::fill(machine.weights(), (cubic ? 0.8866 : 1.7627) * Between(1, 1.25, rng));
+  return WithFields(kernels, std::move(machine), 0, rng);
+}
+
+// Each hidden unit stores a random pattern. Their modes have about the weight of the state with no
+// hidden unit on, or far more, and are either equal or spread over several nats.
+KnownModel Patterns(const Kernels& kernels, size_t variables, Rng rng) {
+  const size_t hidden = std::min(variables / 2, 12 + rng.Below(9));
+  BoltzmannMachine machine = BoltzmannMachine::Layered(variables, hidden, {});
+  const double strength = Between(2, 5, rng);
+  const double lead = Between(-2, 8, rng);
+  const double sd = rng.Uniform() < 0.5 ? 0 : 3;
+  for (double& bias : machine.biases().subspan(variables)) bias = lead + sd * rng.Normal();
+  for (size_t e = 0; const Edge edge : machine.edges()) {
+    const double weight = machine.weights()[e++] = rng.Uniform() < 0.5 ? strength : -strength;
+    machine.biases()[edge.b] -= Softplus(weight) - Softplus(0);
+  }
+  return Relabelled(Solved(kernels, std::move(machine)), rng);
+}
+
+// A ferromagnet on either side of its critical weight of 1.76, or a warm spin glass.
+KnownModel Lattice(const Kernels& kernels, size_t variables, Rng rng) {
+  BoltzmannMachine machine = SquareLattice(variables);
   const bool glass = rng.Uniform() < 0.5;
   const double scale = Between(1, 4, rng);
   for (double& weight : machine.weights()) weight = glass ? scale * rng.Normal() : scale;
@@ -158,13 +213,22 @@ struct Cluster {
   }
 };
 
-// The clusters side by side, with `joining` added to every pair's weight in +-1 coding.
-KnownModel Joined(const std::vector<Cluster>& clusters, double joining, Rng& rng) {
-  std::vector<std::pair<const Cluster*, const Group*>> homes;
+// The mean of a group's units, from the slope of ln Z in their bias. `log_z` reads the group.
+double MeanOf(Group& group, const std::function<double()>& log_z) {
+  constexpr double kStep = 1e-5;
+  const double bias = group.bias;
+  group.bias = bias + kStep;
+  const double above = log_z();
+  group.bias = bias - kStep;
+  const double below = log_z();
+  group.bias = bias;
+  return std::clamp((above - below) / (2 * kStep * static_cast<double>(group.size)), 0.0, 1.0);
+}
+
+// `all` has every unit of the clusters, and adds to their parameters.
+double LogZOf(const std::vector<Cluster>& clusters, const Group& all) {
   std::vector<double> logs = {0};
   for (const Cluster& cluster : clusters) {
-    homes.insert(homes.end(), cluster.crowd.size, {&cluster, &cluster.crowd});
-    for (const Group& core : cluster.cores) homes.insert(homes.end(), core.size, {&cluster, &core});
     const std::vector<double> own = cluster.ByCount();
     std::vector<double> both(logs.size() + own.size() - 1, -HUGE_VAL);
     for (size_t a = 0; a < logs.size(); ++a) {
@@ -172,14 +236,29 @@ KnownModel Joined(const std::vector<Cluster>& clusters, double joining, Rng& rng
     }
     logs = both;
   }
+  double log_z = -HUGE_VAL;
+  for (size_t k = 0; k < logs.size(); ++k) log_z = LogAdd(log_z, logs[k] + all.Exponent(k));
+  return log_z;
+}
+
+// The clusters side by side, with `joining` added to every pair's weight in +-1 coding.
+KnownModel Joined(std::vector<Cluster> clusters, double joining, Rng& rng) {
+  std::vector<std::pair<const Cluster*, Group*>> homes;
+  for (Cluster& cluster : clusters) {
+    homes.insert(homes.end(), cluster.crowd.size, {&cluster, &cluster.crowd});
+    for (Group& core : cluster.cores) homes.insert(homes.end(), core.size, {&cluster, &core});
+  }
   const Group all{homes.size(), -joining * static_cast<double>(homes.size() - 1) / 2, joining};
-  KnownModel model{{all.size, 0, AllEdges(all.size)}, -HUGE_VAL};
-  for (size_t k = 0; k < logs.size(); ++k)
-    model.log_z = LogAdd(model.log_z, logs[k] + all.Exponent(k));
+  const auto log_z = [&] { return LogZOf(clusters, all); };
+  KnownModel model{{all.size, 0, AllEdges(all.size)}, log_z()};
 
   Shuffle(homes, rng);
-  for (size_t i = 0; i < all.size; ++i)
-    model.machine.biases()[i] = all.bias + homes[i].second->bias;
+  std::map<const Group*, double> means;
+  for (size_t i = 0; const auto& [cluster, group] : homes) {
+    model.machine.biases()[i++] = all.bias + group->bias;
+    if (!means.contains(group)) means[group] = MeanOf(*group, log_z);
+    model.means.push_back(means[group]);
+  }
   for (size_t e = 0; e < model.machine.edges().size(); ++e) {
     const auto [cluster, a] = homes[model.machine.edges()[e].a];
     const auto [other, b] = homes[model.machine.edges()[e].b];
@@ -264,18 +343,23 @@ KnownModel OneHot(const Kernels& /*kernels*/, size_t variables, Rng rng) {
   for (size_t level = 0; level < levels; ++level) {
     by_level.push_back({groups, kBias + sd * rng.Normal(), coupling});
   }
-  // ln of the weight with which the levels so far take each number of the groups.
-  std::vector<double> logs(groups + 1, -HUGE_VAL);
-  logs[0] = 0;
-  for (const Group& level : by_level) {
-    for (size_t taken = groups; taken > 0; --taken) {
-      const std::vector<double> ways = LogBinomials(taken);
-      for (size_t k = 1; k <= taken; ++k) {
-        logs[taken] = LogAdd(logs[taken], logs[taken - k] + ways[k] + level.Exponent(k));
+  const auto log_z = [&] {
+    // ln of the weight with which the levels so far take each number of the groups.
+    std::vector<double> logs(groups + 1, -HUGE_VAL);
+    logs[0] = 0;
+    for (const Group& level : by_level) {
+      for (size_t taken = groups; taken > 0; --taken) {
+        const std::vector<double> ways = LogBinomials(taken);
+        for (size_t k = 1; k <= taken; ++k) {
+          logs[taken] = LogAdd(logs[taken], logs[taken - k] + ways[k] + level.Exponent(k));
+        }
       }
     }
-  }
-  KnownModel model{{groups * levels, 0, AllEdges(groups * levels)}, logs[groups]};
+    return logs[groups];
+  };
+  KnownModel model{{groups * levels, 0, AllEdges(groups * levels)}, log_z()};
+  for (Group& level : by_level) model.means.push_back(MeanOf(level, log_z));
+  for (size_t i = levels; i < groups * levels; ++i) model.means.push_back(model.means[i % levels]);
   for (size_t i = 0; double& bias : model.machine.biases()) bias = by_level[i++ % levels].bias;
   for (size_t e = 0; const auto [a, b] : model.machine.edges()) {
     const double across = a % levels == b % levels ? coupling : 0;
@@ -286,22 +370,26 @@ KnownModel OneHot(const Kernels& /*kernels*/, size_t variables, Rng rng) {
 
 }  // namespace
 
-double ExactLogZ(const Kernels& kernels, const BoltzmannMachine& machine) {
-  const std::optional<ExactPlan> plan = ExactPlan::For(machine);
-  if (!plan) throw std::invalid_argument("calibration: a model has no exact ln Z");
-  return plan->LogZ(kernels, machine).value;
+KnownModel Solved(const Kernels& kernels, BoltzmannMachine machine) {
+  std::vector<double> means(machine.units());
+  const double log_z = ExactPlan::Demand(machine).LogZ(kernels, machine, means).value;
+  return {std::move(machine), log_z, std::move(means)};
 }
 
 std::span<const Family> Families() {
-  static constexpr std::array<Family, 9> kFamilies = {{{"tree", Tree},
-                                                       {"grid", Lattice},
-                                                       {"curie-weiss", CurieWeiss},
-                                                       {"two-modes", TwoModes},
-                                                       {"several-modes", SeveralModes},
-                                                       {"gate", Gate},
-                                                       {"blocks", Blocks},
-                                                       {"rbm", Rbm},
-                                                       {"one-hot", OneHot}}};
+  static constexpr std::array<Family, 13> kFamilies = {{{"tree", Tree},
+                                                        {"grid", Lattice},
+                                                        {"critical", Critical},
+                                                        {"glass-2d", SquareGlass},
+                                                        {"glass-3d", CubicGlass},
+                                                        {"curie-weiss", CurieWeiss},
+                                                        {"two-modes", TwoModes},
+                                                        {"several-modes", SeveralModes},
+                                                        {"gate", Gate},
+                                                        {"blocks", Blocks},
+                                                        {"rbm", Rbm},
+                                                        {"patterns", Patterns},
+                                                        {"one-hot", OneHot}}};
   return kFamilies;
 }
 

@@ -1,10 +1,11 @@
-// Seeded machines whose ln Z is known by other means than annealing.
+// Seeded machines whose ln Z and means are known by other means than annealing.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_CALIBRATION_FAMILIES_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_CALIBRATION_FAMILIES_H_
 
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
@@ -16,11 +17,12 @@ namespace boltzlab::calibration {
 struct KnownModel {
   BoltzmannMachine machine;
   double log_z = 0;
-  BitMatrix rows;  // What it was fitted to, if it was.
+  std::vector<double> means;  // Of the units.
+  BitMatrix rows;             // What it was fitted to, if it was.
 };
 
-// Refuses a machine for which no exact method is affordable.
-double ExactLogZ(const Kernels& kernels, const BoltzmannMachine& machine);
+// By an exact method. Throws InputError if there is none.
+KnownModel Solved(const Kernels& kernels, BoltzmannMachine machine);
 
 struct Family {
   std::string_view name;

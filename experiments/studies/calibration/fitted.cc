@@ -22,9 +22,9 @@ BitMatrix RandomPart(const BitMatrix& rows, size_t variables, Rng& rng) {
   return part;
 }
 
-KnownModel Solved(const Kernels& kernels, BoltzmannMachine machine, BitMatrix rows) {
-  const double log_z = ExactLogZ(kernels, machine);
-  return {std::move(machine), log_z, std::move(rows)};
+KnownModel WithRows(KnownModel model, BitMatrix rows) {
+  model.rows = std::move(rows);
+  return model;
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ KnownModel FittedRbm(const Kernels& kernels, const BitMatrix& rows, size_t varia
   std::ranges::copy(LogOdds(part), machine.biases().begin());
   machine.RandomizeHiddenWeights(0.01, rng.Fork("weights"));
   FitByCd(kernels, part, {.epochs = 10 + rng.Below(40), .rate = 0.1}, rng.Fork("fit"), machine);
-  return Solved(kernels, machine, part);
+  return WithRows(Solved(kernels, machine), part);
 }
 
 KnownModel FittedNetwork(const Kernels& kernels, const BitMatrix& rows, size_t variables, Rng rng) {
@@ -51,7 +51,7 @@ KnownModel FittedNetwork(const Kernels& kernels, const BitMatrix& rows, size_t v
   } while (!JunctionTree::Plan(machine, kPasses));
   std::ranges::copy(LogOdds(part), machine.biases().begin());
   FitByPseudoLikelihood(kernels, part, {.l2 = 1e-4, .max_iterations = 100}, machine);
-  return Solved(kernels, machine, part);
+  return WithRows(Solved(kernels, machine), part);
 }
 
 }  // namespace boltzlab::calibration

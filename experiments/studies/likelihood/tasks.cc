@@ -5,7 +5,8 @@
 #include <memory>
 
 #include "core/base/statistics.h"
-#include "core/infer/ladder.h"
+#include "core/infer/base_distribution.h"
+#include "core/infer/population.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
 #include "core/learn/deep.h"
@@ -40,20 +41,16 @@ Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, co
                      double seconds, Rng rng) {
   constexpr size_t kRuns = 64;
   const Target target(machine);
-  const Product start(
+  const BaseDistribution base(
       SmoothedMeans(WithHiddenStates(context, machine, SpacedRows(rows, 4096), rng.Fork("start"))));
-  const BlockMixture block{target.network.AllUnits(),
-                           {1},
-                           {start.logits().begin(), start.logits().end()},
-                           {static_cast<float>(start.log_of_zeros())}};
   const auto steps = static_cast<size_t>(std::max(64.0, seconds / SweepSeconds(machine) / kRuns));
   std::vector<size_t> picks(kRuns);
   for (size_t& pick : picks) pick = rng.Below(rows.rows());
   Stage stage(context, "annealing from rows", static_cast<double>(steps * kRuns));
-  return MomentsOf(RunBackward(context, target, {{block}, steps, SIZE_MAX},
-                               WithHiddenStates(context, machine, rows.Rows(picks), rng.Fork("up")),
-                               rng.Fork("runs"), stage)
-                       .work);
+  return MomentsOf(
+      AnnealBackward(context, target, {base.Mixtures(), steps},
+                     WithHiddenStates(context, machine, rows.Rows(picks), rng.Fork("up")),
+                     rng.Fork("runs"), stage));
 }
 
 }  // namespace

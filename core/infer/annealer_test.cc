@@ -1,10 +1,12 @@
-#include "core/infer/two_sided.h"
+#include "core/infer/annealer.h"
 
+#include <bit>
 #include <map>
 
 #include "core/infer/likelihood.h"
 #include "core/infer/sampling.h"
 #include "core/infer/testing.h"
+#include "core/infer/weights.h"
 
 namespace boltzlab {
 namespace {
@@ -83,7 +85,7 @@ std::map<std::string, BoltzmannMachine> HiddenModes() {
           {"256 modes", many.Machine()}};
 }
 
-TEST(TwoSidedTest, FindsHiddenModesWithNoData) {
+TEST(AnnealerTest, FindsHiddenModesWithNoData) {
   const Kernels kernels = Kernels::Best();
   for (const auto& [name, machine] : HiddenModes()) {
     SCOPED_TRACE(name);
@@ -105,7 +107,7 @@ TEST(TwoSidedTest, FindsHiddenModesWithNoData) {
   }
 }
 
-TEST(TwoSidedTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
+TEST(AnnealerTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
   const BoltzmannMachine machine = HiddenModes().at("two modes");
   const Observations data =
       WithHoles(Sample(Kernels::Best(), machine, 12, {}, Rng(1)).rows, 0.9, Rng(2));
@@ -119,7 +121,7 @@ TEST(TwoSidedTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
   EXPECT_THAT(score.rows, AllNear(truth.rows, 0.15));
 }
 
-TEST(TwoSidedTest, SpendsUntilThePrecisionIsReached) {
+TEST(AnnealerTest, SpendsUntilThePrecisionIsReached) {
   const BoltzmannMachine chain = Chain(40, 3);
   const LogZEstimate log_z = FindLogZ(
       Kernels::Best(), chain, {.precision = 0.008, .method = MethodChoice::kAnnealing}, Rng(0));
@@ -128,7 +130,7 @@ TEST(TwoSidedTest, SpendsUntilThePrecisionIsReached) {
 }
 
 // Eight one-hot groups that tend to agree. Nearly all of the mass is in the states where they do.
-TEST(TwoSidedTest, FindsEveryLevelOfCoupledOneHotGroups) {
+TEST(AnnealerTest, FindsEveryLevelOfCoupledOneHotGroups) {
   for (const uint32_t levels : {6, 20}) {
     BoltzmannMachine potts(8 * levels, 0, AllEdges(8 * levels));
     std::ranges::fill(potts.biases(), 20);
@@ -145,7 +147,7 @@ TEST(TwoSidedTest, FindsEveryLevelOfCoupledOneHotGroups) {
 }
 
 // At the weaker coupling, some group often differs from the others.
-TEST(TwoSidedTest, IsRightOnOneHotGroupsWhoseValuesAreSwapped) {
+TEST(AnnealerTest, IsRightOnOneHotGroupsWhoseValuesAreSwapped) {
   constexpr size_t kLevels = 30;
   for (const double coupling : {1.2, 2.0}) {
     SCOPED_TRACE(coupling);
@@ -177,19 +179,101 @@ TEST(TwoSidedTest, IsRightOnOneHotGroupsWhoseValuesAreSwapped) {
   }
 }
 
-TEST(TwoSidedTest, AdmitsThatAHopelessCapHasNotConverged) {
-  // A cold spin glass, with no field to order it.
-  BoltzmannMachine glass = Randomized({300, 0, AllEdges(300)}, 1, Rng(0));
+// Gaussian couplings of +-1 spins, at this inverse temperature and with no field.
+BoltzmannMachine SpinGlass(size_t units, const std::vector<Edge>& edges, double beta, Rng rng) {
+  BoltzmannMachine glass = Randomized({units, 0, edges}, 4 * beta, rng);
   std::ranges::fill(glass.biases(), 0);
-  for (size_t e = 0; e < glass.edges().size(); ++e) {
-    glass.biases()[glass.edges()[e].a] -= glass.weights()[e] / 2;
-    glass.biases()[glass.edges()[e].b] -= glass.weights()[e] / 2;
+  for (size_t e = 0; const auto [a, b] : glass.edges()) {
+    glass.biases()[a] -= glass.weights()[e] / 2;
+    glass.biases()[b] -= glass.weights()[e++] / 2;
   }
+  return glass;
+}
+
+TEST(AnnealerTest, WeighsTheStatesOfAColdSpinGlassThatNoSearchFinds) {
+  const BoltzmannMachine glass = SpinGlass(160, LatticeEdges({4, 4, 10}, 2), 3, Rng(1));
+  std::vector<double> moments(glass.parameters().size());
+  const double log_z = TreeOf(glass).LogPartition(Kernels::Best(), glass.parameters(), moments);
+  const Samples samples =
+      Sample(Kernels::Best(), glass, 200,
+             {.method = MethodChoice::kAnnealing, .most_sweeps = 1 << 22}, Rng(0));
+  EXPECT_TRUE(samples.converged);
+  EXPECT_LE(samples.log_z.error, 0.2);
+  EXPECT_NEAR(samples.log_z.value, log_z, 3 * samples.log_z.error);
+  for (size_t e = 0; const auto [a, b] : glass.edges()) {
+    double both = 0;
+    for (size_t r = 0; r < 200; ++r) both += samples.rows.Get(r, a) && samples.rows.Get(r, b);
+    EXPECT_NEAR(both / 200, moments[160 + e++], 2 / std::sqrt(samples.effective));
+  }
+}
+
+TEST(AnnealerTest, StatesAnErrorThatCoversWhatALowCapLeavesOut) {
+  const BoltzmannMachine glass = SpinGlass(196, LatticeEdges({14, 14}), 8, Rng(2));
+  const double log_z = TreeOf(glass).LogPartition(Kernels::Best(), glass.parameters());
+  for (const size_t cap : {1, 1 << 17, 1 << 19}) {
+    const LogZEstimate found = FindLogZ(
+        Kernels::Best(), glass, {.method = MethodChoice::kAnnealing, .most_sweeps = cap}, Rng(cap));
+    EXPECT_FALSE(found.converged);
+    EXPECT_GE(found.error, 0.2);
+    EXPECT_NEAR(found.value, log_z, 3 * found.error);
+  }
+}
+
+// Each hidden unit stores a random pattern of 120 units, whose mode has exp(its lead) times the
+// weight of the states with no hidden unit on. Those with two on weigh next to nothing.
+struct StoredPatterns {
+  static constexpr size_t kVisible = 120;
+
+  StoredPatterns(const std::vector<double>& leads, Rng rng)
+      : patterns(BitMatrix::Random(leads.size(), kVisible, 0.5, rng)),
+        machine(BoltzmannMachine::Layered(kVisible, leads.size(), {})),
+        log_z(kVisible * std::log(2) + Softplus(LogSumExp(leads))) {
+    std::ranges::copy(leads, machine.biases().begin() + kVisible);
+    for (size_t e = 0; const auto [a, b] : machine.edges()) {
+      const double weight = machine.weights()[e++] = patterns.Get(b - kVisible, a) ? 3 : -3;
+      machine.biases()[b] -= Softplus(weight) - Softplus(0);
+    }
+  }
+
+  // Of the rows that lie at each pattern.
+  std::vector<double> SharesIn(const BitMatrix& rows) const {
+    std::vector<double> shares(patterns.rows());
+    for (size_t r = 0; r < rows.rows(); ++r) {
+      for (size_t k = 0; k < shares.size(); ++k) {
+        int distance = 0;
+        for (size_t w = 0; w < 2; ++w) {
+          distance += std::popcount(rows.view().row(r)[w] ^ patterns.view().row(k)[w]);
+        }
+        if (distance < 24) shares[k] += 1 / static_cast<double>(rows.rows());
+      }
+    }
+    return shares;
+  }
+
+  BitMatrix patterns;
+  BoltzmannMachine machine;
+  double log_z;
+};
+
+TEST(AnnealerTest, GivesEachStoredPatternItsShare) {
+  std::vector<double> one_heavy(30, 0);
+  one_heavy[13] = 10;
+  for (const std::vector<double>& leads : {one_heavy, std::vector(50, 3.0)}) {
+    const StoredPatterns stored(leads, Rng(leads.size()));
+    const Samples samples = Sample(Kernels::Best(), stored.machine, 4000, {}, Rng(0));
+    EXPECT_TRUE(samples.converged);
+    EXPECT_NEAR(samples.log_z.value, stored.log_z, 4 * samples.log_z.error);
+    EXPECT_THAT(stored.SharesIn(samples.rows), AllNear(SharesOf(leads), 0.011));
+  }
+}
+
+TEST(AnnealerTest, AdmitsThatAHopelessCapHasNotConverged) {
+  const BoltzmannMachine glass = SpinGlass(300, AllEdges(300), 0.25, Rng(0));
   const LogZEstimate log_z = FindLogZ(Kernels::Best(), glass, {.most_sweeps = 1}, Rng(1));
   EXPECT_FALSE(log_z.converged);
 }
 
-TEST(TwoSidedTest, IsRightWithHugeWeights) {
+TEST(AnnealerTest, IsRightWithHugeWeights) {
   for (const double weight : {30, 1200}) {  // The second is beyond the kernels' tables.
     Sketch copies;
     copies.Add(30, -weight * 29 / 2, weight);
@@ -201,7 +285,7 @@ TEST(TwoSidedTest, IsRightWithHugeWeights) {
   }
 }
 
-TEST(TwoSidedTest, GivesTheSameBitsOnOneThreadAndOnMany) {
+TEST(AnnealerTest, GivesTheSameBitsOnOneThreadAndOnMany) {
   const BoltzmannMachine machine = HiddenModes().at("three modes");
   const InferOptions options{.method = MethodChoice::kAnnealing};
   const Samples serial = Sample(Kernels::Best().Serial(), machine, 3000, options, Rng(0));
@@ -210,7 +294,7 @@ TEST(TwoSidedTest, GivesTheSameBitsOnOneThreadAndOnMany) {
   EXPECT_EQ(parallel.log_z.value, serial.log_z.value);
 }
 
-TEST(TwoSidedTest, ReportsProgressAndCanBeStopped) {
+TEST(AnnealerTest, ReportsProgressAndCanBeStopped) {
   double share = 0;
   const Controls controls{.on_progress = [&](const StageProgress& now) { share = now.share; },
                           .should_stop = [&] { return share > 0; }};

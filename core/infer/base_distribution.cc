@@ -1,16 +1,15 @@
-#include "core/infer/start.h"
+#include "core/infer/base_distribution.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "core/infer/weights.h"
 
 namespace boltzlab {
 namespace {
 
-constexpr size_t kMostComponents = 16;  // For modes, in one block.
-// A mode so many nats lighter than another does not count.
-constexpr double kNegligible = 15;
 // No mean comes nearer to 0 or 1.
 constexpr double kLeastMean = 1e-4;
 
@@ -25,14 +24,14 @@ double Divergence(const std::vector<double>& p, const std::vector<double>& q) {
 
 }  // namespace
 
-std::vector<double> Start::Block::Own(std::span<const double> means) const {
+std::vector<double> BaseDistribution::Block::Own(std::span<const double> means) const {
   std::vector<double> own;
   own.reserve(units.size());
   for (const uint32_t unit : units) own.push_back(means[unit]);
   return own;
 }
 
-Start::Component* Start::Block::Find(const std::vector<double>& means) {
+BaseDistribution::Component* BaseDistribution::Block::Find(const std::vector<double>& means) {
   // Two estimates of one mode differ by their noise.
   const double alike = 2 + 0.01 * static_cast<double>(units.size());
   const auto found = std::ranges::find_if(components, [&](const Component& component) {
@@ -41,39 +40,51 @@ Start::Component* Start::Block::Find(const std::vector<double>& means) {
   return found == components.end() ? nullptr : &*found;
 }
 
-Start::Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
-             std::span<const double> row_means, size_t most_levels) {
-  const size_t most_components = std::max(kMostComponents, most_levels);
+BaseDistribution::BaseDistribution(std::vector<double> means) {
+  Block& block = blocks_.emplace_back(Block{Units(means.size())});
+  std::iota(block.units.begin(), block.units.end(), 0);
+  block.components.push_back({std::move(means)});
+}
+
+BaseDistribution::BaseDistribution(const Target& target, const std::vector<Units>& blocks,
+                                   std::span<const Mode> modes, std::span<const double> row_means,
+                                   const AnnealingOptions& options) {
+  size_t most = options.most_components;  // Aligned one-hot groups have a mode for each level.
+  for (const Levels& group : target.groups) most = std::max(most, group.size());
   const double heaviest = std::ranges::max(modes, {}, &Mode::lower).lower;
   const std::vector<double> centre = CentreOf(modes);
   Block rest;  // The units that have one mode.
   for (const Units& units : blocks) {
     Block block{units};
-    std::vector<bool> sharp;
+    std::vector<const Mode*> distinct;
     for (const Mode& mode : modes) {
-      // A light mode may still show how one block looks in a heavy one.
-      const bool light = blocks.size() == 1 && mode.upper < heaviest - kNegligible;
-      if (light && &mode != modes.data()) continue;
       std::vector<double> means = block.Own(mode.means);
       if (block.Find(means) != nullptr) continue;
       block.components.push_back({std::move(means)});
-      sharp.push_back(
-          mode.Sharp(static_cast<double>(units.size()) / static_cast<double>(centre.size())));
+      distinct.push_back(&mode);
     }
-    if (block.components.size() == 1) {
+    const auto sharp = [&](const Mode* mode) {
+      return mode->Sharp(static_cast<double>(units.size()) / static_cast<double>(centre.size()));
+    };
+    if (distinct.size() > most) rugged_ = true;
+    // Among several blocks, a light mode may still show how one of them looks in a heavy one.
+    std::erase_if(distinct, [&](const Mode* mode) {
+      return blocks.size() == 1 && mode != modes.data() &&
+             mode->upper < heaviest - options.negligible;
+    });
+    if (distinct.size() == 1) {
       rest.units.insert(rest.units.end(), units.begin(), units.end());
       continue;
     }
-    double share = 0.25;
-    if (block.components.size() > most_components) {
-      // The landscape is rugged. A component that fits badly would only trap chains.
-      std::vector<Component> kept;
-      for (size_t c = 0; c < sharp.size() && kept.size() < most_components; ++c) {
-        if (sharp[c]) kept.push_back(std::move(block.components[c]));
-      }
-      block.components = std::move(kept);
-      share = static_cast<double>(most_components);
+    // Among so many, a component that fits badly would only trap chains.
+    const bool many = distinct.size() > most;
+    block.components.clear();
+    for (const Mode* mode : distinct) {
+      const bool room =
+          block.components.size() < most || mode->lower > heaviest - options.too_light;
+      if (!many || (sharp(mode) && room)) block.components.push_back({block.Own(mode->means)});
     }
+    const double share = many ? static_cast<double>(most) : 0.25;
     block.components.push_back({block.Own(centre), share, Kind::kBroad});
     if (!row_means.empty()) block.components.push_back({block.Own(row_means), share, Kind::kFixed});
     blocks_.push_back(std::move(block));
@@ -84,7 +95,7 @@ Start::Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
   blocks_.push_back(std::move(rest));
 }
 
-BlockMixture Start::Block::Mixture() const {
+BlockMixture BaseDistribution::Block::Mixture() const {
   const size_t count = components.size();
   double total = 0;
   for (const Component& component : components) total += component.share;
@@ -101,14 +112,15 @@ BlockMixture Start::Block::Mixture() const {
   return mixture;
 }
 
-std::vector<BlockMixture> Start::Mixtures() const {
+std::vector<BlockMixture> BaseDistribution::Mixtures() const {
   std::vector<BlockMixture> mixtures;
   mixtures.reserve(blocks_.size());
   for (const Block& block : blocks_) mixtures.push_back(block.Mixture());
   return mixtures;
 }
 
-void Start::Block::Refit(const BitMatrix& states, std::span<const double> shares, double reserve) {
+void BaseDistribution::Block::Refit(const BitMatrix& states, std::span<const double> shares,
+                                    double reserve) {
   const BlockMixture mixture = Mixture();
   const size_t count = components.size();
   std::vector<double> masses(count);
@@ -152,19 +164,19 @@ void Start::Block::Refit(const BitMatrix& states, std::span<const double> shares
   }
 }
 
-void Start::Refit(const BitMatrix& states, std::span<const double> work) {
+void BaseDistribution::Refit(const BitMatrix& states, std::span<const double> log_weights) {
   // Weights that rest on a few chains are flattened first.
-  std::vector<double> shares = SharesOf(work);
+  std::vector<double> shares = SharesOf(log_weights);
   double power = 1;
-  while (EffectiveSize(shares) < static_cast<double>(work.size()) / 8) {
-    shares = SharesOf(work, power *= 0.7);
+  while (EffectiveSize(shares) < static_cast<double>(log_weights.size()) / 8) {
+    shares = SharesOf(log_weights, power *= 0.7);
   }
   // Every component keeps some chains, in case its mode is heavier than it has seemed.
   const double reserve = 0.25 / std::sqrt(static_cast<double>(blocks_.size()));
   for (Block& block : blocks_) block.Refit(states, shares, reserve);
 }
 
-void Start::Cover(const Mode& mode) {
+void BaseDistribution::Cover(const Mode& mode) {
   constexpr double kFairShare = 0.3;
   constexpr double kLastingShare = 0.1;
   for (Block& block : blocks_) {

@@ -1,30 +1,35 @@
 // The distribution that annealing starts from: in each block, a mixture with a component for each
 // mode that the block has. Whatever it is, the estimates are unbiased; the nearer it is to the
 // model, the smaller their variance.
-#ifndef BOLTZLAB_CORE_INFER_START_H_
-#define BOLTZLAB_CORE_INFER_START_H_
+#ifndef BOLTZLAB_CORE_INFER_BASE_DISTRIBUTION_H_
+#define BOLTZLAB_CORE_INFER_BASE_DISTRIBUTION_H_
 
 #include <span>
 #include <vector>
 
 #include "core/data/bit_matrix.h"
+#include "core/infer/annealing_options.h"
 #include "core/infer/modes.h"
 #include "core/infer/network.h"
 #include "core/kernels/anneal.h"
 
 namespace boltzlab {
 
-class Start {
+class BaseDistribution {
  public:
-  Start() = default;
-  // `row_means` are the units' means near the known rows, or empty. Aligned one-hot groups have a
-  // mode for each level, so a block may have `most_levels` components, if that is more than usual.
-  Start(const std::vector<Units>& blocks, std::span<const Mode> modes,
-        std::span<const double> row_means, size_t most_levels = 0);
+  BaseDistribution() = default;
+  // Independent units with these means.
+  explicit BaseDistribution(std::vector<double> means);
+  // `row_means` are the units' means near the known rows, or empty.
+  BaseDistribution(const Target& target, const std::vector<Units>& blocks,
+                   std::span<const Mode> modes, std::span<const double> row_means,
+                   const AnnealingOptions& options);
 
+  // Whether some block has so many modes that the search is unlikely to have found them all.
+  bool rugged() const { return rugged_; }
   std::vector<BlockMixture> Mixtures() const;
-  // One step of EM towards the states, weighted by the exponentials of `work`.
-  void Refit(const BitMatrix& states, std::span<const double> work);
+  // One step of EM towards the states, weighted by the exponentials of `log_weights`.
+  void Refit(const BitMatrix& states, std::span<const double> log_weights);
   // Gives the mode a component with a fair share in every block.
   void Cover(const Mode& mode);
 
@@ -51,8 +56,9 @@ class Start {
   };
 
   std::vector<Block> blocks_;
+  bool rugged_ = false;
 };
 
 }  // namespace boltzlab
 
-#endif  // BOLTZLAB_CORE_INFER_START_H_
+#endif  // BOLTZLAB_CORE_INFER_BASE_DISTRIBUTION_H_
