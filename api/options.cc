@@ -82,7 +82,10 @@ FitOptions FitOptionsOf(const Model::Options& given, std::span<const Variable> v
 }
 
 InferenceOptions InferenceOptionsOf(const Model::Inference& given) {
-  return {given.seed, given.precision.value_or(InferenceOptions().precision)};
+  InferenceOptions options{.seed = given.seed};
+  options.precision = given.precision.value_or(options.precision);
+  options.method = given.method.value_or(options.method);
+  return options;
 }
 
 Controls ControlsOf(const Model::Control& control) {

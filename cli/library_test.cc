@@ -74,10 +74,11 @@ TEST_F(LibraryTest, ScoresSamplesAndReportsAreThePrograms) {
   const Data::Options reading{.na = {"9"}, .skip = 1};
   const Model model = Model::Fit(Data::Read(data_, reading), {.select = "full", .learner = "pl"});
   model.Save(folder_ / "m.json");
-  const Model::Samples samples = model.SampleWith(40, {.seed = 5, .precision = 0.2});
+  const Model::Samples samples =
+      model.SampleWith(40, {.seed = 5, .precision = 0.2, .method = "annealing"});
   EXPECT_FALSE(samples.exact);
   EXPECT_EQ(samples.rows.ToCsv(true),
-            Program("sample m.json -n 40 --seed 5 --precision 0.2 --labels"));
+            Program("sample m.json -n 40 --seed 5 --precision 0.2 --method annealing --labels"));
   WriteFile(folder_ / "s.csv", samples.rows.ToCsv());
   const Model::Score score = model.Evaluate(model.ReadWith(folder_ / "s.csv", {.coded = true}), 6);
   EXPECT_THAT(

@@ -205,6 +205,7 @@ class Model {
     std::vector<std::string> targets{};          // For Predict; empty for all variables.
     bool labels = false;                         // Whether the values of `given` are all labels.
     std::string log_z{};  // For Evaluate: an earlier log_z_token, so as not to find ln Z again.
+    std::optional<std::string> method{};  // "auto", "exact" or "annealing".
   };
 
   // A number for each row of some data and each of `columns`, row after row.

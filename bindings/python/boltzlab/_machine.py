@@ -79,6 +79,8 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         What `sample_weight` is. By default whole numbers count rows.
     precision : float, optional
         The standard error at which a query stops if it cannot be exact.
+    method : "auto", "exact" or "annealing", optional
+        How a query sums over states. By default it is exact if that takes a few seconds at most.
     random_state : int, RandomState, Generator or None
         The seed. A number gives the results of the program's --seed.
     n_jobs : int, optional
@@ -130,6 +132,7 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         missing: str | None = None,
         weight_kind: str | None = None,
         precision: float | None = None,
+        method: str | None = None,
         random_state: RandomState = 0,
         n_jobs: int | None = None,
         verbose: bool | None = None,
@@ -162,6 +165,7 @@ class BoltzmannMachine(Queries, Pages, Estimator):
         self.missing = missing
         self.weight_kind = weight_kind
         self.precision = precision
+        self.method = method
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose

@@ -50,7 +50,7 @@ def switch(name: str, value: object) -> bool:
 
 OF_ANALYSES = ("permutations", "subsamples", "null")
 _PLAIN = {
-    word: ("select", "learner", "rule", "missing", "weight_kind", "null"),
+    word: ("select", "learner", "rule", "missing", "weight_kind", "null", "method"),
     count: ("hidden", "folds", "candidates", "epochs", "batch", "bootstrap", "permutations",
             "subsamples"),
     number: ("l2", "alpha", "gamma", "rate", "precision", "budget"),

@@ -79,6 +79,7 @@ inline Model::Inference QueryOptions(const py::dict& given) {
   Model::Inference options;
   Take(given, "seed", options.seed);
   Take(given, "precision", options.precision);
+  Take(given, "method", options.method);
   Take(given, "given", options.given);
   Take(given, "labels", options.labels);
   Take(given, "targets", options.targets);

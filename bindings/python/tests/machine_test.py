@@ -198,6 +198,15 @@ def test_other_errors(model, tmp_path):
             call()
 
 
+def test_method_chooses_between_an_exact_sum_and_annealing():
+    rows = chain(500, 6)
+    model = BoltzmannMachine(method="exact").fit(rows)
+    exact = model.score(rows)
+    assert 0 < abs(model.set_params(method="annealing").score(rows) - exact) < 0.1
+    with pytest.raises(BoltzlabError, match="annealing"):
+        model.set_params(method="gibbs").score(rows)
+
+
 def test_a_sample_too_large_for_the_memory_is_refused_at_once():
     wide = BoltzmannMachine(select="none").fit(chain(20, 10_000))
     with pytest.raises(BoltzlabError, match="1000000000 rows would need about 2.* TiB"):

@@ -101,7 +101,7 @@ converters <- list(
   threads = as_count, layers = as_counts, tune = as_flag, budget = as_number,
   threshold = as_thresholds, one = as_assignments, zero = as_assignments,
   na = as_assignments, target = as_variables, columns = as_variables, drop = as_variables,
-  null = as_word, blank = as_blank, given = as_given
+  null = as_word, method = as_word, blank = as_blank, given = as_given
 )
 
 # Arguments that depend on the data pass as they are. Without a seed, R's generator draws one.

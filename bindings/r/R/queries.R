@@ -11,9 +11,10 @@ coef.boltz_fit <- function(object, ...) {
 nobs.boltz_fit <- function(object, ...) object$nobs
 
 logLik.boltz_fit <- function(object, newdata = NULL, coded = FALSE, precision = NULL, seed = NULL,
-                             threads = NULL, ...) {
+                             threads = NULL, method = NULL, ...) {
   check_dots(list(...))
-  options <- as_options(list(coded = coded, precision = precision, seed = seed, threads = threads))
+  options <- as_options(list(coded = coded, precision = precision, seed = seed, threads = threads,
+                             method = method))
   if (is.null(newdata)) {
     # The fit has given the warnings, and has settled that any whole weights without a kind count.
     reading <- c(object$reading, whole_weights_count = TRUE)
@@ -36,7 +37,8 @@ logLik.boltz_fit <- function(object, newdata = NULL, coded = FALSE, precision = 
 }
 
 predict.boltz_fit <- function(object, newdata = NULL, type = "response", target = NULL,
-                              coded = FALSE, precision = NULL, seed = NULL, threads = NULL, ...) {
+                              coded = FALSE, precision = NULL, seed = NULL, threads = NULL,
+                              method = NULL, ...) {
   check_dots(list(...))
   query <- switch(
     as_word(type, "type"),
@@ -45,7 +47,7 @@ predict.boltz_fit <- function(object, newdata = NULL, type = "response", target 
   )
   if (!is.null(target) && type != "response") refuse("target", "needs `type = \"response\"`")
   options <- as_options(list(target = target, coded = coded, precision = precision, seed = seed,
-                             threads = threads, keep_blank_rows = TRUE,
+                             threads = threads, method = method, keep_blank_rows = TRUE,
                              partial = type == "response"))
   if (is.null(newdata)) newdata <- fitted_data(object, "newdata")
   answer <- watched(query, object$json, read_for(object, newdata, options)$pointer, options)
@@ -58,12 +60,12 @@ predict.boltz_fit <- function(object, newdata = NULL, type = "response", target 
 }
 
 simulate.boltz_fit <- function(object, nsim = 1, seed = NULL, given = NULL, labels = TRUE,
-                               precision = NULL, threads = NULL, ...) {
+                               precision = NULL, threads = NULL, method = NULL, ...) {
   check_dots(list(...))
   nsim <- as_count(nsim, "nsim", 1, 1e9)
   state <- if (is.null(seed)) generator_state() else structure(seed, kind = as.list(RNGkind()))
   options <- as_options(list(seed = seed, given = given, labels = labels, precision = precision,
-                             threads = threads))
+                             threads = threads, method = method))
   columns <- watched(SampleRows, object$json, nsim, options)$columns
   if (isTRUE(labels)) columns <- Map(as_labels, columns, object$coding$zero, object$coding$one)
   structure(list2DF(columns), seed = state)

@@ -9,13 +9,14 @@
 }
 \usage{
 \method{predict}{boltz_fit}(object, newdata = NULL, type = "response", target = NULL,
-        coded = FALSE, precision = NULL, seed = NULL, threads = NULL, ...)
+        coded = FALSE, precision = NULL, seed = NULL, threads = NULL,
+        method = NULL, ...)
 
 \method{simulate}{boltz_fit}(object, nsim = 1, seed = NULL, given = NULL, labels = TRUE,
-         precision = NULL, threads = NULL, ...)
+         precision = NULL, threads = NULL, method = NULL, ...)
 
 \method{logLik}{boltz_fit}(object, newdata = NULL, coded = FALSE, precision = NULL,
-       seed = NULL, threads = NULL, ...)
+       seed = NULL, threads = NULL, method = NULL, ...)
 }
 \arguments{
   \item{object}{A model.}
@@ -33,6 +34,8 @@
   \item{labels}{Whether the rows have the data's own labels, or else 0 and 1. A value of
     \code{given} that could be either is then a label. A variable with a threshold has only 0 and 1.}
   \item{precision}{The standard error, in nats, at which annealing stops.}
+  \item{method}{\code{"exact"} or \code{"annealing"} forces that method. By default a sum is exact
+    if that takes a few seconds at most.}
   \item{seed, threads}{As for \code{\link{boltz_fit}}.}
   \item{...}{Must be empty.}
 }

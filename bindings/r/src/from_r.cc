@@ -152,6 +152,7 @@ Model::Options FitOptionsFrom(const cpp11::list& given) {
 Model::Inference InferenceFrom(const cpp11::list& given) {
   Model::Inference options;
   Take(given, "precision", options.precision);
+  Take(given, "method", options.method);
   Take(given, "given", options.given);
   Take(given, "labels", options.labels);
   Take(given, "target", options.targets);

@@ -12,6 +12,15 @@ test_that("logLik is that of enumeration, and AIC and BIC follow", {
   expect_equal(c(logLik(fitted, symptoms[1:10, 5:1])), sum(log(merge(symptoms[1:10, ], states)$p)))
 })
 
+test_that("method chooses between an exact sum and annealing", {
+  exact <- logLik(fitted, method = "exact")
+  annealed <- logLik(fitted, method = "annealing", seed = 1)
+  expect_equal(attr(exact, "error"), 0)
+  expect_gt(attr(annealed, "error"), 0)
+  expect_lt(abs(c(annealed) - c(exact)), 4 * attr(annealed, "error"))
+  expect_error(simulate(fitted, method = "gibbs"), "annealing")
+})
+
 test_that("predictions are those of enumeration, row for row", {
   rows <- symptoms[11:14, 5:1]
   rows$worry[2] <- NA
