@@ -7,7 +7,7 @@
 #include "cli/console.h"
 #include "cli/own_data.h"
 #include "core/base/check.h"
-#include "core/infer/hamming.h"
+#include "core/infer/queries/hamming.h"
 #include "core/workflow/score.h"
 
 namespace boltzlab {

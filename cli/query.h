@@ -9,7 +9,7 @@
 
 #include "cli/command.h"
 #include "core/data/weight_kinds.h"
-#include "core/infer/conditionals.h"
+#include "core/infer/queries/conditionals.h"
 #include "core/io/model_file.h"
 #include "core/io/table_options.h"
 #include "core/workflow/inference_options.h"

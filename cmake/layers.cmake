@@ -1,9 +1,10 @@
-# boltzlab_batch(TARGET)
+# boltzlab_batch(TARGET [GROUP])
 #
 # With BOLTZLAB_BATCHES, compiles the target's sources of one folder as one translation unit, which
 # parses their headers once. So no two files of a folder may give one name to different things, even
 # in unnamed namespaces. A kernel includes itself once for each instruction set, and stays apart. So do
-# the sources in BOLTZLAB_APART, which are then quick to edit.
+# the sources in BOLTZLAB_APART, which are then quick to edit. With a GROUP, all of the target's
+# folders count as one.
 function(boltzlab_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BOLTZLAB_BATCHES} UNITY_BUILD_MODE GROUP)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # It takes a source in a batch for a header.
@@ -15,6 +16,9 @@ function(boltzlab_batch target)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(ARGC GREATER 1)
+      set(group ${ARGV1})
+    endif()
     file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
     if(NOT is_kernel AND NOT source IN_LIST BOLTZLAB_APART)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
@@ -29,10 +33,11 @@ function(boltzlab_optimise target level)
   endif()
 endfunction()
 
-# boltzlab_tests(NAME SOURCES...): the program NAME_test.
+# boltzlab_tests(NAME [GROUP group] SOURCES...): the program NAME_test.
 function(boltzlab_tests name)
-  add_executable(${name}_test ${ARGN})
-  boltzlab_batch(${name}_test)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "GROUP" "")
+  add_executable(${name}_test ${tests_UNPARSED_ARGUMENTS})
+  boltzlab_batch(${name}_test ${tests_GROUP})
   target_link_libraries(${name}_test PRIVATE GTest::gmock_main)
   # Unoptimised tests compile in half the time, and the work is in the libraries.
   target_compile_options(${name}_test PRIVATE -O0)
@@ -40,16 +45,17 @@ function(boltzlab_tests name)
                        DISCOVERY_TIMEOUT 60)
 endfunction()
 
-# boltzlab_layer(FOLDER [OPTIMISE level] [USES layers...] [PUBLIC libraries...] [PRIVATE libraries...])
+# boltzlab_layer(FOLDER [ONE_BATCH] [OPTIMISE level] [USES layers...] [PUBLIC libraries...]
+#                [PRIVATE libraries...])
 #
 # Makes the library boltzlab_<last part of FOLDER> from the folder's sources. The source root is on
 # no include path. Each layer instead publishes a directory that holds one link, to its own folder,
 # so an #include of a layer that is not in USES does not compile. OPTIMISE is for a layer in which
-# little time is spent.
+# little time is spent. ONE_BATCH is for one whose subfolders share most of their headers.
 #
 # The folder's *_test.cc files become the program <layer>_test, which sees only what the layer sees.
 function(boltzlab_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPTIMISE" "USES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ONE_BATCH" "OPTIMISE" "USES;PUBLIC;PRIVATE")
   cmake_path(GET folder FILENAME name)
   cmake_path(GET folder PARENT_PATH parent)
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
@@ -63,7 +69,11 @@ function(boltzlab_layer folder)
   list(TRANSFORM arg_USES PREPEND boltzlab_)
 
   add_library(boltzlab_${name} STATIC ${sources})
-  boltzlab_batch(boltzlab_${name})
+  set(group "")
+  if(arg_ONE_BATCH)
+    set(group ${name})
+  endif()
+  boltzlab_batch(boltzlab_${name} ${group})
   if(DEFINED arg_OPTIMISE)
     boltzlab_optimise(boltzlab_${name} ${arg_OPTIMISE})
   endif()
@@ -71,7 +81,7 @@ function(boltzlab_layer folder)
   target_link_libraries(boltzlab_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 
   if(BOLTZLAB_TESTS AND tests)
-    boltzlab_tests(${name} ${tests})
+    boltzlab_tests(${name} ${tests} GROUP ${group})
     target_link_libraries(${name}_test PRIVATE boltzlab_${name} ${arg_PRIVATE})
   endif()
 endfunction()

@@ -11,8 +11,8 @@
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
 #include "core/data/weighted_pairs.h"
-#include "core/infer/likelihood.h"
-#include "core/infer/sampling.h"
+#include "core/infer/queries/likelihood.h"
+#include "core/infer/queries/samples.h"
 #include "core/workflow/fit.h"
 
 namespace boltzlab {

@@ -11,7 +11,7 @@
 #include "core/base/text.h"
 #include "core/data/clusters.h"
 #include "core/data/folds.h"
-#include "core/infer/conditionals.h"
+#include "core/infer/queries/conditionals.h"
 #include "core/io/value.h"
 #include "core/workflow/fit_options.h"
 

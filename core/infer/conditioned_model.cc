@@ -7,11 +7,11 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
-#include "core/infer/annealer.h"
 #include "core/infer/budget.h"
-#include "core/infer/fringe.h"
-#include "core/infer/target.h"
-#include "core/infer/thinning.h"
+#include "core/infer/exact/partial_elimination.h"
+#include "core/infer/sampling/annealer.h"
+#include "core/infer/sampling/target.h"
+#include "core/infer/sampling/thinning.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
@@ -54,7 +54,8 @@ void Scatter(const BitMatrix& part, const Units& units, BitMatrix& rows) {
 Samples AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
                    const InferOptions& options, size_t count, Rng rng) {
   // Whoever asks for annealing gets it of the whole part.
-  const Fringe fringe(part, options.method == MethodChoice::kAnnealing ? 0 : part.units());
+  const PartialElimination fringe(part,
+                                  options.method == MethodChoice::kAnnealing ? 0 : part.units());
   Units core;
   for (const uint32_t k : fringe.core_units()) core.push_back(units[k]);
   const Target target(fringe.core());
@@ -63,7 +64,7 @@ Samples AnnealPart(const Context& context, const BoltzmannMachine& part, const U
   Samples samples{.log_z = annealed.log_z};
   samples.log_z.Add(LogZEstimate::Exact(fringe.log_factor(), InferMethod::kElimination));
   if (count == 0) return samples;
-  Thinned drawn =
+  ThinnedChains drawn =
       Thin(context, target, std::move(annealed), count, options.weighted, tuning, rng.Fork("thin"));
   samples.rows = fringe.Complete(context, drawn.rows, rng.Fork("fringe"));
   samples.effective = drawn.effective;

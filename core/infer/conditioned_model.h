@@ -19,7 +19,6 @@
 #include "core/infer/method.h"
 #include "core/infer/network.h"
 #include "core/infer/quantity.h"
-#include "core/infer/sampling.h"
 #include "core/kernels/context.h"
 
 namespace boltzlab {

@@ -8,11 +8,12 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
-#include "core/infer/elimination.h"
-#include "core/infer/small_layer.h"
+#include "core/infer/exact/elimination.h"
+#include "core/infer/exact/small_layer.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 
@@ -57,6 +58,17 @@ struct LogZEstimate {
   bool exact() const { return method != InferMethod::kAnnealing; }
   // Takes in that of an independent part.
   void Add(const LogZEstimate& part);
+};
+
+struct Samples {
+  BitMatrix rows;
+  InferMethod method = InferMethod::kEnumeration;
+  bool exact = true;      // The rows are then independent.
+  bool converged = true;  // Whether the annealing that gave the modes their shares has.
+  double effective = 0;   // The independent rows that they are worth, for the slowest variable.
+  LogZEstimate log_z;     // Found on the way.
+  // Of the rows, about 1 on average. Empty if they are equal, as they are unless the options allow.
+  std::vector<double> weights;
 };
 
 // The cheapest exact method for a machine's edges.

@@ -10,7 +10,7 @@
 #include "core/base/math.h"
 #include "core/base/testing.h"
 #include "core/data/data_table.h"
-#include "core/infer/elimination.h"
+#include "core/infer/exact/elimination.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {

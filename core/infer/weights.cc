@@ -73,7 +73,7 @@ BitMatrix SpacedRows(const BitMatrix& rows, size_t count) {
   return rows.Rows(picks);
 }
 
-Product::Product(std::span<const double> means) {
+ProductDistribution::ProductDistribution(std::span<const double> means) {
   for (const double mean : means) {
     const double log_off = std::log1p(-mean);
     logits_.push_back(std::log(mean) - log_off);
@@ -81,7 +81,7 @@ Product::Product(std::span<const double> means) {
   }
 }
 
-double Product::LogProbability(std::span<const uint64_t> row) const {
+double ProductDistribution::LogProbability(std::span<const uint64_t> row) const {
   double total = log_of_zeros_;
   ForEachOne(row, [&](size_t i) { total += logits_[i]; });
   return total;

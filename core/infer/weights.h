@@ -44,10 +44,10 @@ BitMatrix RowsWhere(const BitMatrix& rows, Keep keep) {
 }
 
 // Independent units.
-class Product {
+class ProductDistribution {
  public:
   // Each is strictly between 0 and 1.
-  explicit Product(std::span<const double> means);
+  explicit ProductDistribution(std::span<const double> means);
 
   const std::vector<double>& logits() const { return logits_; }
   double log_of_zeros() const { return log_of_zeros_; }

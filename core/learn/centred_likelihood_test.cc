@@ -1,7 +1,7 @@
 #include "core/learn/centred_likelihood.h"
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 
 namespace boltzlab {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/data/data_table.h"
-#include "core/infer/elimination.h"
+#include "core/infer/exact/elimination.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/data/row_weights.h"
-#include "core/infer/sampling.h"
+#include "core/infer/queries/samples.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/products.h"
 #include "core/learn/state_sample.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/model/testing.h"
 

@@ -1,7 +1,7 @@
 #include "core/learn/deep.h"
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/infer/testing.h"
 #include "core/learn/centred_likelihood.h"
 #include "core/learn/exact_fit.h"

@@ -7,7 +7,7 @@
 
 #include "core/base/fit_summary.h"
 #include "core/data/data_table.h"
-#include "core/infer/elimination.h"
+#include "core/infer/exact/elimination.h"
 #include "core/kernels/context.h"
 #include "core/learn/clamped_sums.h"
 #include "core/model/machine.h"

@@ -5,7 +5,7 @@
 
 #include "core/base/check.h"
 #include "core/geometry/moment_matching.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/quasi_newton.h"
 
 namespace boltzlab {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {

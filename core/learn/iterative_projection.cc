@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 
 namespace boltzlab {

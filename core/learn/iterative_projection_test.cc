@@ -1,7 +1,7 @@
 #include "core/learn/iterative_projection.h"
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/model/testing.h"
 

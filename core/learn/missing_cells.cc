@@ -9,7 +9,7 @@
 
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/completion.h"
 
 namespace boltzlab {

@@ -48,7 +48,7 @@ ModeJumps::ModeJumps(const Kernels& kernels, const TwoLayers& shape, const BitMa
       scouts_(kScouts, rows.columns()),
       sampler_(kernels, shape, kScouts),
       logits_by_unit_(rows.columns(), kScouts) {
-  const Product independent(means);
+  const ProductDistribution independent(means);
   usual_logits_.assign(independent.logits().begin(), independent.logits().end());
   std::vector<double> surprises(rows.rows());
   for (size_t r = 0; r < rows.rows(); ++r)

@@ -6,7 +6,7 @@
 
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
-#include "core/infer/elimination.h"
+#include "core/infer/exact/elimination.h"
 #include "core/learn/clamped_sums.h"
 #include "core/learn/completion.h"
 #include "core/learn/state_sample.h"

@@ -11,7 +11,7 @@
 
 #include "core/base/random.h"
 #include "core/data/data_table.h"
-#include "core/infer/sampling.h"
+#include "core/infer/queries/samples.h"
 #include "core/kernels/context.h"
 #include "core/learn/missed_dependence.h"
 #include "core/model/machine.h"

@@ -1,7 +1,7 @@
 #include "core/learn/monte_carlo_likelihood.h"
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/infer/testing.h"
 #include "core/infer/weights.h"
 #include "core/learn/exact_likelihood.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/model/testing.h"
 

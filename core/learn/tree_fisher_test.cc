@@ -1,7 +1,7 @@
 #include "core/learn/tree_fisher.h"
 
 #include "core/base/testing.h"
-#include "core/infer/elimination.h"
+#include "core/infer/exact/elimination.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {

@@ -9,7 +9,7 @@
 #include "core/base/statistics.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/kernels/transform.h"
 #include "core/learn/missing_cells.h"
 #include "core/select/evidence.h"

@@ -8,7 +8,7 @@
 
 #include "core/base/math.h"
 #include "core/data/bit_matrix.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/model/machine.h"
 #include "core/select/selector.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "core/infer/elimination.h"
+#include "core/infer/exact/elimination.h"
 #include "core/infer/weights.h"
 #include "core/learn/exact_fit.h"
 #include "core/select/known_cells.h"

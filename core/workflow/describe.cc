@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "core/base/check.h"
-#include "core/infer/entropy.h"
-#include "core/infer/likelihood.h"
-#include "core/infer/portrait.h"
+#include "core/infer/queries/entropy.h"
+#include "core/infer/queries/likelihood.h"
+#include "core/infer/queries/model_statistics.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
@@ -63,7 +63,7 @@ Description DescribeModel(const Context& context, const BoltzmannMachine& machin
   const std::vector<Triplet> triplets =
       ChooseTriplets(rows != nullptr ? machine.visible() : 0, rng.Fork("triplets"));
   if (rows != nullptr) infer.known_rows = &rows->values;
-  const Portrait model = PortraitOf(context, machine, triplets, infer, rng.Fork("model"));
+  const ModelStatistics model = StatisticsOf(context, machine, triplets, infer, rng.Fork("model"));
   Description result{model.information, model.row_sums, model.exact, model.converged};
   if (!model.converged) {
     result.diagnostics.push_back(Warning("not-converged",

@@ -10,7 +10,7 @@
 #include "core/base/diagnostic.h"
 #include "core/data/data_table.h"
 #include "core/infer/quantity.h"
-#include "core/infer/shape.h"
+#include "core/infer/queries/shape.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 #include "core/workflow/inference_options.h"

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/base/testing.h"
-#include "core/infer/sampling.h"
+#include "core/infer/queries/samples.h"
 #include "core/infer/testing.h"
 #include "core/workflow/query_testing.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/infer/imputation.h"
+#include "core/infer/queries/imputation.h"
 #include "core/io/read.h"
 #include "core/io/value.h"
 #include "core/kernels/memory.h"

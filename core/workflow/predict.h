@@ -9,7 +9,7 @@
 
 #include "core/base/diagnostic.h"
 #include "core/data/data_table.h"
-#include "core/infer/conditionals.h"
+#include "core/infer/queries/conditionals.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 #include "core/workflow/inference_options.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/data/row_weights.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/select/selector.h"
 #include "core/select/tractable.h"
 

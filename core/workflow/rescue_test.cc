@@ -1,6 +1,6 @@
 #include "core/workflow/rescue.h"
 
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/infer/testing.h"
 
 namespace boltzlab {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/base/check.h"
-#include "core/infer/imputation.h"
-#include "core/infer/sampling.h"
+#include "core/infer/queries/imputation.h"
+#include "core/infer/queries/samples.h"
 #include "core/io/read.h"
 
 namespace boltzlab {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/base/diagnostic.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/io/model_file.h"
 #include "core/io/read.h"
 #include "core/kernels/context.h"

@@ -6,7 +6,7 @@
 
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/infer/weights.h"
 #include "core/learn/elimination_likelihood.h"
 #include "core/learn/forest.h"

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "core/base/check.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/infer/testing.h"
 #include "core/select/testing.h"
 #include "core/workflow/fit.h"

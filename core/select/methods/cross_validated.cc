@@ -10,7 +10,7 @@
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/learn/learner.h"
 #include "core/learn/vectors.h"
 #include "core/select/beliefs.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/base/check.h"
-#include "core/infer/sampling.h"
+#include "core/infer/queries/samples.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/calibration/families.h"
 

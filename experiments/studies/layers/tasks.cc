@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "core/base/check.h"
-#include "core/infer/exact.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/exact/enumeration.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/infer/weights.h"
 #include "core/learn/centred_likelihood.h"
 #include "core/learn/deep.h"

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "core/base/statistics.h"
-#include "core/infer/base_distribution.h"
-#include "core/infer/population.h"
+#include "core/infer/sampling/base_distribution.h"
+#include "core/infer/sampling/population.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
 #include "core/learn/deep.h"

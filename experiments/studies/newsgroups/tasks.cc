@@ -4,8 +4,8 @@
 
 #include "core/base/check.h"
 #include "core/base/statistics.h"
-#include "core/infer/sampling.h"
-#include "core/infer/score.h"
+#include "core/infer/queries/samples.h"
+#include "core/infer/queries/score.h"
 #include "core/select/cross_validation.h"
 
 namespace boltzlab::newsgroups {

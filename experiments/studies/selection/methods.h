@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/data/bit_matrix.h"
-#include "core/infer/likelihood.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/learn/fit_options.h"
 #include "core/model/machine.h"
 #include "experiments/claims/analysis.h"

@@ -6,8 +6,8 @@
 
 #include "core/base/statistics.h"
 #include "core/infer/budget.h"
-#include "core/infer/exact.h"
-#include "core/infer/sampling.h"
+#include "core/infer/exact/enumeration.h"
+#include "core/infer/queries/samples.h"
 #include "core/kernels/energy.h"
 #include "core/select/cross_validation.h"
 #include "experiments/studies/selection/methods.h"

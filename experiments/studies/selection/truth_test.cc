@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/base/testing.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 
 namespace boltzlab::selection {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/geometry/fisher.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/select/cross_validation.h"
 #include "experiments/studies/sweep/held_out.h"

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/geometry/fisher.h"
-#include "core/infer/exact.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/learn/iterative_projection.h"
 #include "experiments/studies/theory/theory.h"

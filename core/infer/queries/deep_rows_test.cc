@@ -1,0 +1,169 @@
+#include "core/infer/queries/deep_rows.h"
+
+#include <numeric>
+
+#include "core/base/statistics.h"
+#include "core/base/testing.h"
+#include "core/infer/conditioned_model.h"
+#include "core/infer/queries/conditionals.h"
+#include "core/infer/queries/likelihood.h"
+#include "core/infer/queries/unknown_part.h"
+#include "core/infer/testing.h"
+
+namespace boltzlab {
+namespace {
+
+// A machine and rows on which DeepRows is made to anneal, with the exact sums to compare.
+struct ForcedRows {
+  ForcedRows(BoltzmannMachine model, Observations rows, size_t most_sweeps = 1 << 13)
+      : machine(std::move(model)),
+        data(std::move(rows)),
+        deep(machine, network, data, data.rows(),
+             {.method = MethodChoice::kAnnealing, .most_sweeps = most_sweeps}) {}
+
+  std::vector<double> Fields(size_t r) const { return network.Fields(data.values.view().row(r)); }
+  double ExactSum(size_t r) const {
+    return ConditionedModel(network, network.Unknown(data, r), Fields(r), {})
+        .LogZ(Kernels::Best(), Rng(0))
+        .value;
+  }
+
+  // Each unit's conditional must be within 5 errors of the exact one.
+  void ExpectConditionals(size_t r) const {
+    const Units all = network.AllUnits();
+    const size_t one_row[] = {r};
+    const Conditionals exact =
+        FindConditionals(Kernels::Best(), machine, data.Rows(one_row), all, {}, Rng(0));
+    ASSERT_TRUE(exact.exact());
+    RowAnswer answer{std::vector<double>(all.size()), std::vector<double>(all.size())};
+    ASSERT_TRUE(deep.Answer(Kernels::Best(), r, Fields(r), all, 0.02, Rng(r), answer));
+    EXPECT_TRUE(answer.converged);
+    for (const uint32_t unit : all) {
+      double truth = exact.values[unit];
+      if (unit < data.columns() && !data.IsMissing(r, unit)) {
+        truth = (std::log(truth / (1 - truth)) - machine.biases()[unit]) *
+                (data.values.Get(r, unit) ? -1 : 1);
+      }
+      const double error = std::sqrt(answer.variances[unit]);
+      EXPECT_NEAR(answer.values[unit], truth, 5 * error + 1e-3) << "unit " << unit;
+      EXPECT_LT(error, 0.15);
+    }
+  }
+
+  BoltzmannMachine machine;
+  Network network{machine};
+  Observations data;
+  DeepRows deep;
+};
+
+Observations RandomRowsWithHoles(size_t rows, size_t columns) {
+  Rng rng(5);
+  return WithHoles(BitMatrix::Random(rows, columns, 0.5, rng), 0.15, rng.Fork("holes"));
+}
+
+// Each block of 4 + 4 hidden units is all on or all off, and no Gibbs chain goes between the two.
+// The first variable pulls on the lowest layer by `gate`, where `tilt` pulls back.
+BoltzmannMachine BistableLayers(uint32_t blocks, double gate, double tilt) {
+  BoltzmannMachine machine = BoltzmannMachine::Deep(2, {4 * blocks, 4 * blocks});
+  for (size_t e = 0; e < machine.edges().size(); ++e) {
+    const auto [a, b] = machine.edges()[e];
+    if (a == 0) machine.weights()[e] = gate;
+    if (a >= 2 && (a - 2) / 4 + blocks == (b - 2) / 4) machine.weights()[e] = 6;
+  }
+  for (size_t j = 0; j < machine.hidden(); ++j)
+    machine.biases()[2 + j] = -12 - (j < 4 * blocks ? tilt : 0);
+  return machine;
+}
+
+TEST(DeepRows, ExactScoresAgreeWithEnumeration) {
+  const BoltzmannMachine machine = Randomized(BoltzmannMachine::Deep(4, {3, 2, 2}), 1, Rng(1));
+  const Observations data = RandomRowsWithHoles(30, 4);
+  const Likelihood score = LogLikelihood(Kernels::Best(), machine, data, {}, Rng(0));
+  EXPECT_TRUE(score.exact);
+  EXPECT_NEAR(score.mean, PlainLogLikelihood(machine, data), 1e-9);
+}
+
+TEST(DeepRows, SumsAreWithinTheirErrors) {
+  const ForcedRows forced(Randomized(BoltzmannMachine::Deep(8, {12, 8, 5}), 1, Rng(1)),
+                          RandomRowsWithHoles(150, 8));
+  double squares = 0;
+  for (size_t r = 0; r < forced.data.rows(); ++r) {
+    const LogZEstimate sum =
+        forced.deep.LogSum(Kernels::Best(), r, forced.Fields(r), 0.1, Rng(r)).value();
+    EXPECT_TRUE(sum.converged);
+    EXPECT_LE(sum.error, 0.2);
+    squares += Square((sum.value - forced.ExactSum(r)) / sum.error);
+  }
+  EXPECT_NEAR(std::sqrt(squares / 150), 1, 0.3);
+}
+
+// The round that first looks precise is low on average.
+TEST(DeepRows, TheMeanOverManyRowsHasNoBias) {
+  Rng rng(6);
+  const ForcedRows forced(Randomized(BoltzmannMachine::Deep(20, {12, 40}), 0.5, Rng(1)),
+                          {BitMatrix::Random(600, 20, 0.5, rng)}, 1 << 18);
+  std::vector<double> misses;
+  for (size_t r = 0; r < forced.data.rows(); ++r) {
+    const LogZEstimate sum =
+        forced.deep.LogSum(Kernels::Best(), r, forced.Fields(r), 0.1, Rng(r)).value();
+    misses.push_back(sum.value + Square(sum.error) / 2 - forced.ExactSum(r));
+  }
+  EXPECT_NEAR(MomentsOf(misses).mean, 0, 3 * MomentsOf(misses).se());
+}
+
+TEST(DeepRows, ConditionalsAgreeWithExactOnes) {
+  const ForcedRows forced(Randomized(BoltzmannMachine::Deep(8, {10, 6, 3}), 1, Rng(2)),
+                          RandomRowsWithHoles(6, 8), 1 << 16);
+  for (size_t r = 0; r < forced.data.rows(); ++r) forced.ExpectConditionals(r);
+}
+
+TEST(DeepRows, ModesThatNoChainLeavesGetTheirShares) {
+  const ForcedRows forced(BistableLayers(2, 0.2, 0.1), {BitMatrix(1, 2)});
+  const LogZEstimate sum =
+      forced.deep.LogSum(Kernels::Best(), 0, forced.Fields(0), 0.1, Rng(1)).value();
+  EXPECT_NEAR(sum.value, forced.ExactSum(0), 4 * sum.error + 1e-3);
+  forced.ExpectConditionals(0);
+}
+
+TEST(DeepRows, AFlipMaySwitchTheMode) {
+  // With the first variable off, the block's upper mode is 24 nats too light to be sampled.
+  ForcedRows(BistableLayers(1, 7, 6), {BitMatrix(1, 2)}).ExpectConditionals(0);
+}
+
+TEST(DeepRows, LeavesVeryManyModesToTheGeneralAnnealer) {
+  const ForcedRows forced(BistableLayers(10, 0, 0), {BitMatrix(1, 2)});
+  EXPECT_FALSE(forced.deep.LogSum(Kernels::Best(), 0, forced.Fields(0), 0.1, Rng(1)));
+}
+
+TEST(DeepRows, DrawsFollowTheConditionals) {
+  Observations row{BitMatrix(1, 4), BitMatrix(1, 4)};
+  row.values.Set(0, 0, true);
+  row.missing.Set(0, 1, true);
+  row.missing.Set(0, 3, true);
+  const ForcedRows forced(Randomized(BoltzmannMachine::Deep(4, {4, 3}), 1, Rng(3)), row);
+  std::vector<double> shares(16);
+  for (size_t run = 0; run < 20; ++run) {
+    for (const uint32_t state :
+         forced.deep.Draw(Kernels::Best(), 0, 200, Rng(run)).value().rows.States())
+      shares[state] += 1.0 / 4000;
+  }
+  std::vector<double> p = BruteForce(forced.machine).p;
+  for (size_t s = 0; s < p.size(); ++s) p[s] *= (s & 0b0101) == 0b0001 ? 1 : 0;
+  const double total = std::reduce(p.begin(), p.end());
+  for (double& value : p) value /= total;
+  EXPECT_THAT(shares, AllNear(p, 0.03));
+}
+
+TEST(DeepRows, ManyRowsAreEstimatedWhereAFewAreExact) {
+  const BoltzmannMachine machine = Randomized(BoltzmannMachine::Deep(10, {18, 18}), 0.5, Rng(4));
+  const Observations data = RandomRowsWithHoles(200, 10);
+  const LogZEstimate z = FindLogZ(Kernels::Best(), machine, {}, Rng(0));
+  const Likelihood many = LogLikelihood(Kernels::Best(), machine, data, z, {}, Rng(1));
+  const Likelihood few = LogLikelihood(Kernels::Best(), machine,
+                                       data.Rows(std::vector<size_t>{0, 1, 2}), z, {}, Rng(1));
+  ASSERT_TRUE(few.exact && !many.exact && many.converged);
+  for (size_t r = 0; r < 3; ++r) EXPECT_NEAR(many.rows[r], few.rows[r], 4 * many.row_errors[r]);
+}
+
+}  // namespace
+}  // namespace boltzlab

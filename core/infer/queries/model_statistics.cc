@@ -1,0 +1,163 @@
+#include "core/infer/queries/model_statistics.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "core/base/math.h"
+#include "core/base/statistics.h"
+#include "core/infer/budget.h"
+#include "core/infer/conditioned_model.h"
+#include "core/infer/exact/enumeration.h"
+#include "core/infer/queries/entropy.h"
+#include "core/infer/queries/likelihood.h"
+
+namespace boltzlab {
+namespace {
+
+Information ExactInformation(double entropy, std::span<const double> means) {
+  const double apart = IndependentEntropy(means);
+  entropy = std::clamp(entropy, 0.0, apart);  // Only rounding can take it outside.
+  return {{entropy}, {apart}, {apart - entropy}};
+}
+
+bool HasAffordableTable(const BoltzmannMachine& machine) {
+  constexpr double kHiddenPerEntry = 16;
+  if (machine.HasHiddenEdges()) return Affordable(StatesOf(machine.units()));
+  return Affordable(StatesOf(machine.visible()),
+                    std::max(1.0, static_cast<double>(machine.hidden()) / kHiddenPerEntry));
+}
+
+ModelStatistics StatisticsFromTable(const Context& context, const BoltzmannMachine& machine,
+                                    std::span<const Triplet> triplets) {
+  ModelStatistics statistics{.row_sums = std::vector<Quantity>(machine.visible() + 1)};
+  StateTable table = LogProbabilities(context, machine);
+  context.CheckInterrupt();
+  double entropy = 0;
+  for (size_t s = 0; s < table.size(); ++s) {
+    const double p = std::exp(table[s]);
+    entropy -= p * std::exchange(table[s], p);
+    statistics.row_sums[std::popcount(s)].value += p;
+  }
+  const StateTable eta = EtaFromP(context, std::move(table));
+  std::vector<double> means;
+  for (size_t i = 0; i < machine.visible(); ++i) means.push_back(eta[size_t{1} << i]);
+  statistics.information = ExactInformation(entropy, means);
+  for (const Triplet& triplet : triplets) {
+    const auto [a, b, c] = std::array{1U << triplet[0], 1U << triplet[1], 1U << triplet[2]};
+    statistics.triplets.push_back({eta[a | b | c] - eta[a] * eta[b | c] - eta[b] * eta[a | c] -
+                                   eta[c] * eta[a | b] + 2 * eta[a] * eta[b] * eta[c]});
+  }
+  return statistics;
+}
+
+// Without hidden units, the entropy is ln Z less the mean exponent.
+std::optional<Information> InformationByElimination(const Context& context,
+                                                    const BoltzmannMachine& machine,
+                                                    const InferOptions& options) {
+  if (machine.hidden() > 0 || options.method == MethodChoice::kAnnealing) return std::nullopt;
+  const std::optional<JunctionTree> tree = JunctionTree::Plan(
+      machine, options.method == MethodChoice::kExact ? kDemandedPasses : options.passes);
+  if (!tree) return std::nullopt;
+  std::vector<double> moments(machine.parameters().size());
+  const double log_z = tree->LogPartition(context, machine.parameters(), moments);
+  return ExactInformation(
+      log_z - std::inner_product(moments.begin(), moments.end(), machine.parameters().begin(), 0.0),
+      std::span(moments).first(machine.visible()));
+}
+
+// The mean of a value that each row of the batches has, one batch after another.
+Quantity MeanOverRows(const Batches& batches, std::span<const double> values) {
+  const size_t each = values.size() / batches.rows.size();
+  std::vector<double> means;
+  for (size_t first = 0; first < values.size(); first += each) {
+    means.push_back(MomentsOf(values.subspan(first, each)).mean);
+  }
+  return batches.Mean(means, Square(MomentsOf(values).sd));
+}
+
+// The entropy is the mean of -ln p over the rows, whose own ln p is known: so it has no bias.
+void EstimateInformation(const Context& context, const BoltzmannMachine& machine,
+                         const Batches& batches, const InferOptions& options, Rng rng,
+                         ModelStatistics& statistics) {
+  Observations all{BitMatrix(0, machine.visible())};
+  for (const BitMatrix& rows : batches.rows) all.values.Append(rows.view());
+  const Likelihood likelihood = LogLikelihood(context, machine, all, batches.log_z, options, rng);
+  statistics.converged = likelihood.converged;
+  const IndependentColumns apart(all.values, all.values.ColumnMeans(), batches.effective);
+  std::vector<double> gains = apart.surprises;
+  for (size_t r = 0; r < all.rows(); ++r) gains[r] += likelihood.rows[r];
+  const auto error = [&](std::span<const double> values) {
+    return MeanOverRows(batches, values).error;
+  };
+  statistics.information = {
+      {-likelihood.mean, std::hypot(error(likelihood.rows), likelihood.error)},
+      {apart.entropy, std::hypot(error(apart.surprises), apart.least_error)},
+      {apart.entropy + likelihood.mean,
+       std::hypot(error(gains), likelihood.error, apart.least_error)}};
+}
+
+void EstimateShape(const Context& context, const Batches& batches,
+                   std::span<const Triplet> triplets, ModelStatistics& statistics) {
+  std::vector<std::vector<double>> shares(batches.rows[0].columns() + 1);
+  std::vector<std::vector<double>> correlations(triplets.size());
+  std::vector<double> variances(triplets.size());  // Of one row.
+  const double scale =
+      static_cast<double>(batches.rows[0].rows()) / static_cast<double>(batches.rows.size());
+  for (const BitMatrix& batch : batches.rows) {
+    const Observations rows{batch};
+    for (size_t k = 0; const Quantity share : RowSumShares(rows))
+      shares[k++].push_back(share.value);
+    for (size_t t = 0; const auto& found : TripletCorrelations(context, rows, triplets)) {
+      const Quantity correlation = found.value_or(Quantity());
+      correlations[t].push_back(correlation.value);
+      variances[t++] += scale * Square(correlation.error);
+    }
+  }
+  for (const std::vector<double>& each : shares) statistics.row_sums.push_back(batches.Share(each));
+  for (size_t t = 0; t < triplets.size(); ++t) {
+    statistics.triplets.push_back(batches.Mean(correlations[t], variances[t]));
+  }
+}
+
+size_t RowsToDraw(const BoltzmannMachine& machine, double precision) {
+  constexpr size_t kQuicklySummed = 12;
+  // With many hidden units that are joined to each other, each row's ln p is a job of its own.
+  const bool slow = machine.HasHiddenEdges() && machine.hidden() > kQuicklySummed;
+  const double most = std::min(0x1p24, 0x1p29 / static_cast<double>(machine.visible()));
+  return static_cast<size_t>(std::clamp((slow ? 1 : 40) / Square(precision), 1024.0, most));
+}
+
+}  // namespace
+
+ModelStatistics StatisticsOf(const Context& context, const BoltzmannMachine& machine,
+                             std::span<const Triplet> triplets, const InferOptions& options,
+                             Rng rng) {
+  if (options.method != MethodChoice::kAnnealing && HasAffordableTable(machine)) {
+    ModelStatistics statistics = StatisticsFromTable(context, machine, triplets);
+    statistics.log_z = FindLogZ(context, machine, options, rng);
+    return statistics;
+  }
+  const ConditionedModel model(Network(machine), options);
+  model.RequireModerateParameters();
+  const Batches batches = [&] {
+    const Stage stage(context, "sampling", 1);
+    return model.SampleInBatches(context, RowsToDraw(machine, options.precision), machine.visible(),
+                                 rng.Fork("rows"));
+  }();
+  ModelStatistics statistics{
+      .log_z = batches.log_z, .exact = false, .converged = batches.log_z.converged};
+  EstimateShape(context, batches, triplets, statistics);
+  if (const std::optional<Information> exact =
+          InformationByElimination(context, machine, options)) {
+    statistics.information = *exact;
+  } else {
+    EstimateInformation(context, machine, batches, options, rng.Fork("sums"), statistics);
+  }
+  return statistics;
+}
+
+}  // namespace boltzlab

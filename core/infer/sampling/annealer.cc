@@ -1,0 +1,382 @@
+#include "core/infer/sampling/annealer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "core/base/math.h"
+#include "core/infer/sampling/base_distribution.h"
+#include "core/infer/sampling/blocks.h"
+#include "core/infer/sampling/exclusion.h"
+#include "core/infer/sampling/modes.h"
+#include "core/infer/sampling/reverse_check.h"
+#include "core/infer/sampling/search.h"
+#include "core/infer/weights.h"
+
+namespace boltzlab {
+namespace {
+
+constexpr size_t kChainStep = 128;  // Numbers of chains are multiples of this.
+
+struct RoundSize {
+  size_t steps = 0;
+  size_t chains = 0;
+};
+
+struct Round {
+  // The relative variance of a family's weight.
+  double Variance() const { return static_cast<double>(size.chains) / families - 1; }
+
+  RoundSize size;
+  Annealed annealed;
+  double families = 0;
+  double sampling_error = 0;  // The part of the error that more work would lessen.
+  bool lacks_mode = false;    // Whether a probe or the lower bound showed that decisively.
+  double doubt = 0;  // By how many nats it may be off beyond its error, unless it converged.
+};
+
+// Moves the log odds of each mean towards 0, by at most `nats`.
+std::vector<double> Broadened(std::vector<double> means, double nats) {
+  for (double& mean : means) {
+    const double logit = std::log(mean / (1 - mean));
+    mean = Sigmoid(logit - std::clamp(logit, -nats, nats));
+  }
+  return means;
+}
+
+class Annealer {
+ public:
+  Annealer(const Context& context, const Target& target, const BitMatrix& known_rows,
+           const AnnealingOptions& options, Rng rng)
+      : context_(context),
+        target_(target),
+        options_(options),
+        stage_(context, "annealing", options.most_sweeps),
+        rng_(rng),
+        probes_(target, options) {
+    const Found found =
+        SearchStates(context, target, known_rows, options.breadth, rng.Fork("search"));
+    ModeList list = FindModes(context, target, found.states, options, rng.Fork("modes"));
+    modes_ = std::move(list.modes);
+    listed_all_ = list.complete;
+    bound_ = std::max(found.log_weight, std::ranges::max(modes_, {}, &Mode::lower).lower);
+    const BitMatrix from_rows = found.states.Rows(0, found.from_rows);
+    if (from_rows.rows() > 1) row_means_ = SmoothedMeans(from_rows);
+    if (target.machine.hidden() == 0) {
+      outliers_ = row_means_.empty() ? Outliers{modes_[0].means, BitMatrix(0, target.units())}
+                                     : OutliersAmong(known_rows);
+    }
+    probes_.states() = SpacedRows(from_rows, options.breadth);
+    const size_t each = std::clamp<size_t>(options.breadth / modes_.size(), 1, 8);
+    for (const Mode& mode : modes_) probes_.states().Append(mode.states.Rows(0, each).view());
+    BuildMixture();
+    if (mixture_.rugged())
+      broad_.emplace(Broadened(SmoothedMeans(found.states), options.broadening));
+  }
+
+  Annealed Run() {
+    Round round = Pilot(rng_.Fork("pilot"));
+    RoundSize size{options_.first_steps, options_.first_chains};
+    for (size_t number = 0;; ++number) {
+      if (!broad_) AdaptMixture(round.annealed.population);
+      round = RunRound(size, round.annealed.log_z.forward, rng_.Fork(number));
+      const bool in_doubt = misses_ > 0 || outliers_.states.rows() > 0;
+      if (in_doubt && OpenUmbrella(round.annealed.population)) continue;
+      if (broad_ && NeedsMixture(round)) {
+        LeaveBroadBase(round);
+        round = Pilot(rng_.Fork("second pilot"));
+        size = {options_.first_steps, options_.first_chains};
+        continue;
+      }
+      if (broad_) {
+        broad_knots_ =
+            BalancedKnots(round.annealed.schedule, round.annealed.population, options_.even_steps);
+      }
+      const std::optional<RoundSize> next = IsPrecise(round) ? std::nullopt : NextSize(round);
+      if (!next) return Finish(std::move(round));
+      size = *next;
+    }
+  }
+
+ private:
+  // ---- The base distribution.
+
+  void BuildMixture() {
+    const std::vector<Units> blocks = FindBlocks(target_, modes_);
+    mixture_ = {target_, blocks, modes_, row_means_, options_};
+    const size_t largest = std::ranges::max(blocks, {}, &Units::size).size();
+    several_blocks_ = 10 * largest <= 9 * target_.units();
+    // Where no component fits well, jumps only herd the hot chains into the narrowest.
+    jumps_ =
+        several_blocks_ || std::ranges::any_of(modes_, [](const Mode& m) { return m.Sharp(); });
+  }
+
+  void AdaptMixture(const Population& population) {
+    mixture_.Refit(population.states, population.log_weights);
+    if (unreached_.empty()) return;
+    if (misses_ >= options_.most_misses_with_blocks && std::exchange(several_blocks_, false)) {
+      mixture_ = {target_, {target_.network.AllUnits()}, modes_, row_means_, options_};
+    }
+    for (const Mode& mode : unreached_) mixture_.Cover(mode);
+    unreached_.clear();
+  }
+
+  // A schedule that is still too fast misses much, so the broad base first gets time to settle. If
+  // the list of modes looks complete, it gets only a short trial, in which it may find others.
+  bool NeedsMixture(const Round& round) const {
+    if (listed_all_ && IsVeryUneven(round) &&
+        (round.size.steps >= options_.trial_steps ||
+         spent_ > options_.trial_share * options_.most_sweeps)) {
+      return true;
+    }
+    return round.lacks_mode &&
+           (round.families >= options_.least_families || 2 * spent_ > options_.most_sweeps);
+  }
+
+  // The mixture must then account for all that the broad base has found.
+  void LeaveBroadBase(const Round& round) {
+    const Population& population = round.annealed.population;
+    probes_.states().Append(Resample(population.states, SharesOf(LogWeightsOf(population)),
+                                     options_.breadth, rng_.Fork("broad"))
+                                .view());
+    broad_.reset();
+    misses_ = 0;
+  }
+
+  Schedule ScheduleOf(size_t steps) const {
+    Schedule schedule{WithGroups((broad_ ? *broad_ : mixture_).Mixtures(), target_.groups), steps,
+                      jumps_ ? options_.jump_every : SIZE_MAX};
+    // The components of a mixture lose weight at different places on the way, and regain it at its
+    // end. Resampling would starve those that are behind, and their differences are no length.
+    if (broad_) {
+      schedule.resample_below = options_.resample_below;
+      schedule.knots = broad_knots_;
+    }
+    return schedule;
+  }
+
+  // ---- The umbrella.
+
+  // The weights that estimate Z. Under an umbrella, the chains that end near stand for the rest.
+  std::vector<double> LogWeightsOf(const Population& population) const {
+    constexpr double kNothing = 1000;  // In nats.
+    std::vector<double> log_weights = population.log_weights;
+    for (size_t r = 0; umbrella_ && r < log_weights.size(); ++r) {
+      const bool near = umbrella_->radius().Near(population.states, r);
+      log_weights[r] -= near ? umbrella_->findings().log_near : kNothing;
+    }
+    return log_weights;
+  }
+
+  BitMatrix WithoutFar(const BitMatrix& states) const {
+    return RowsWhere(states,
+                     [&](size_t r) { return !umbrella_ || umbrella_->radius().Near(states, r); });
+  }
+
+  // True if an umbrella has taken over the far states. It gets one chance.
+  bool OpenUmbrella(const Population& population) {
+    if (outliers_.means.empty()) return false;
+    Outliers outliers = outliers_;
+    outliers.states.Append(probes_.states().view());
+    umbrella_ = Umbrella::Over(target_, population, outliers, rng_.Fork("umbrella"));
+    if (!umbrella_) return false;
+    outliers_ = {};
+    const double cap = options_.most_sweeps;
+    const bool usable = umbrella_->Converge(context_, options_.precision / 2, cap * 0.75, stage_);
+    spent_ += std::min(umbrella_->spent(), cap / 2);
+    if (!usable) {
+      umbrella_.reset();
+      return false;
+    }
+    const auto far = [&](const Mode& mode) { return umbrella_->radius().Far(mode.states, 0); };
+    std::erase_if(unreached_, far);
+    if (std::ranges::all_of(modes_, far)) return true;
+    std::erase_if(modes_, far);
+    misses_ = 0;
+    BuildMixture();
+    if (!mixture_.rugged()) broad_.reset();
+    return true;
+  }
+
+  // ---- Rounds.
+
+  // A short forward run, to fit the mixture to.
+  Round Pilot(Rng rng) {
+    Round pilot{{options_.first_steps / 2, options_.first_chains}};
+    Population& population = pilot.annealed.population = AnnealForward(
+        context_, target_, ScheduleOf(pilot.size.steps), pilot.size.chains, rng, stage_);
+    pilot.annealed.log_z.forward =
+        PopulationEstimate(population.log_weights, population.families).log_z;
+    return pilot;
+  }
+
+  // `previous` is the forward estimate of the round before.
+  Round RunRound(RoundSize size, double previous, Rng rng) {
+    Round round{size, {.schedule = ScheduleOf(size.steps)}};
+    const Population& population = round.annealed.population = AnnealForward(
+        context_, target_, round.annealed.schedule, size.chains, rng.Fork("forward"), stage_);
+    const PopulationEstimate forward(LogWeightsOf(population), population.families);
+    const auto [typical, probed] = ReverseWork(round, rng);
+    const ReverseEstimate reverse(typical, forward.log_z, size.chains);
+    Probes::Findings findings = probes_.Examine(context_, probed, typical, forward.log_z,
+                                                size.steps, rng.Fork("probes"), stage_);
+    spent_ += Cost(size) + findings.sweeps;
+    bound_ = std::max(bound_, findings.bound);
+
+    // The kernels add in single precision.
+    const double rounding = 1e-6 * (std::abs(forward.log_z) + static_cast<double>(target_.units()));
+    double error = forward.error;
+    const double second_opinion = std::max(forward.spread / std::sqrt(Population::kRuns),
+                                           population.resampled() ? 0 : reverse.error);
+    if (second_opinion > options_.overruling_ratio * error) error = second_opinion;
+    const bool sides_meet = reverse.gap <= options_.most_gap * std::hypot(error, rounding);
+    round.sampling_error = std::hypot(error, reverse.gap);
+    error = std::hypot(round.sampling_error, rounding);
+
+    const bool below_bound = forward.log_z + 4 * error < bound_;
+    unreached_ = std::move(findings.modes);
+    if (below_bound) unreached_.push_back(std::ranges::max(modes_, {}, &Mode::lower));
+    round.families = forward.families;
+    round.lacks_mode = below_bound || (findings.miss && findings.miss->decisive);
+    const bool missed = below_bound || findings.miss;
+    misses_ += missed ? 1 : 0;
+    const double value = std::max(forward.log_z, bound_);
+    round.doubt = std::max({forward.spread, std::abs(value - previous), value - forward.log_z,
+                            findings.miss ? Softplus(findings.miss->log_mass - value) : 0});
+    round.annealed.log_z = {
+        .value = value,
+        .error = error,
+        .forward = forward.log_z,
+        .reverse = findings.miss ? findings.miss->work : forward.log_z + reverse.gap,
+        .method = InferMethod::kAnnealing,
+        .converged = sides_meet && !missed && forward.families >= options_.least_families};
+    return round;
+  }
+
+  size_t TypicalRuns(size_t chains) const { return std::min(chains / 2, options_.most_typical); }
+
+  // The work of reverse runs from the round's own chains, and from the probes. All first go on in
+  // the model, where a probe may leave a light mode for good: chains would enter a heavy one.
+  std::pair<std::vector<double>, std::vector<double>> ReverseWork(const Round& round, Rng rng) {
+    const Schedule& schedule = round.annealed.schedule;
+    const Population& population = round.annealed.population;
+    const size_t picks = TypicalRuns(round.size.chains);
+    BitMatrix states =
+        Resample(population.states, SharesOf(LogWeightsOf(population)), picks, rng.Fork("picks"));
+    states.Append(probes_.states().view());
+    Equilibrate(context_, target_, schedule, schedule.steps / 4, rng.Fork("settle"), stage_,
+                states);
+    probes_.states() = WithoutFar(states.Rows(picks, states.rows()));
+    states = states.Rows(0, picks);
+    if (BitMatrix near = WithoutFar(states); near.rows() > 1) states = std::move(near);
+    const auto typical = static_cast<ptrdiff_t>(states.rows());
+    states.Append(probes_.states().view());
+    std::vector<double> work = AnnealBackward(context_, target_, schedule, std::move(states),
+                                              rng.Fork("reverse"), stage_, population.restarts);
+    if (umbrella_) {
+      for (double& value : work) value -= umbrella_->findings().log_near;
+    }
+    return {{work.begin(), work.begin() + typical}, {work.begin() + typical, work.end()}};
+  }
+
+  // In sweeps of one chain.
+  double Cost(RoundSize size) const {
+    const size_t reverse = (TypicalRuns(size.chains) + probes_.states().rows()) * 5 / 4;
+    return static_cast<double>(size.steps * (size.chains + reverse));
+  }
+
+  bool IsEven(const Round& round) const {
+    return round.Variance() <= options_.even_variance || round.families >= options_.many_families;
+  }
+  bool IsVeryUneven(const Round& round) const {
+    return round.Variance() > options_.very_uneven_variance;
+  }
+  // Whether the checks passed, and the base has no mode left to take in.
+  bool IsSound(const Round& round) const {
+    return round.annealed.log_z.converged && (broad_ || unreached_.empty());
+  }
+  bool IsPrecise(const Round& round) const {
+    return IsSound(round) && IsEven(round) && round.sampling_error <= options_.precision;
+  }
+
+  // Nothing if the cap leaves too little for a larger round.
+  std::optional<RoundSize> NextSize(const Round& round) const {
+    const RoundSize last = round.size;
+    const double variance = round.Variance();
+    const bool very_uneven = IsVeryUneven(round);
+    RoundSize next = last;
+    if (IsSound(round) && IsEven(round)) {
+      // The variance falls with both. Aim a little below the precision.
+      const size_t slower = variance > 0.5 ? 2 : 1;
+      const double more =
+          1.3 * Square(round.sampling_error / options_.precision) / static_cast<double>(slower);
+      next.steps *= slower;
+      next.chains = RoundUp(
+          static_cast<size_t>(std::clamp(more, 1.0, 16.0) * static_cast<double>(last.chains)),
+          kChainStep);
+    } else if (broad_ && very_uneven && last.steps >= options_.long_schedule) {
+      next = {2 * last.steps, 2 * last.chains};
+    } else {
+      next.steps *= very_uneven ? 4 : 2;
+    }
+    const double left = options_.most_sweeps - spent_;
+    if (left < 1.25 * Cost(last)) return std::nullopt;
+    // A round that is unlikely to be the last, and would leave too little for a larger one, takes
+    // all that is left.
+    const double larger = very_uneven ? 4 : (variance > options_.even_variance ? 1.25 : 0);
+    if (left < (1 + larger) * Cost(next)) {
+      if (left < Cost(next)) next.chains = last.chains;
+      next.steps = static_cast<size_t>(left / Cost({1, next.chains}));
+    }
+    return next;
+  }
+
+  Annealed Finish(Round round) {
+    Annealed& result = round.annealed;
+    LogZEstimate& log_z = result.log_z;
+    if (umbrella_) {
+      log_z.error = std::hypot(log_z.error, umbrella_->findings().error);
+      log_z.converged = log_z.converged && umbrella_->findings().converged();
+    }
+    if (!log_z.converged) {
+      log_z.error =
+          std::max(std::hypot(log_z.error, round.doubt), options_.least_unconverged_error);
+    }
+    result.umbrella = std::move(umbrella_);
+    result.outliers = std::move(outliers_);
+    if (!result.outliers.means.empty()) result.outliers.states.Append(probes_.states().view());
+    return std::move(result);
+  }
+
+  const Context& context_;
+  const Target& target_;
+  const AnnealingOptions& options_;
+  Stage stage_;
+  Rng rng_;
+  Probes probes_;
+  std::vector<Mode> modes_;
+  std::vector<Mode> unreached_;  // By the last round.
+  std::vector<double> row_means_;
+  BaseDistribution mixture_;
+  std::optional<BaseDistribution> broad_;  // While there is one, it is the base.
+  std::vector<double> broad_knots_ = Schedule().knots;
+  Outliers outliers_;
+  std::optional<Umbrella> umbrella_;
+  double bound_ = 0;         // ln Z is at least this.
+  double spent_ = 0;         // Of the cap.
+  size_t misses_ = 0;        // The rounds that had one.
+  bool listed_all_ = false;  // Whether each state that the search found is in one of the modes.
+  bool several_blocks_ = false;
+  bool jumps_ = false;
+};
+
+}  // namespace
+
+Annealed Anneal(const Context& context, const Target& target, const BitMatrix& known_rows,
+                const AnnealingOptions& options, Rng rng) {
+  return Annealer(context, target, known_rows, options, rng).Run();
+}
+
+}  // namespace boltzlab

@@ -1,0 +1,172 @@
+#include "core/infer/sampling/population.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/base/math.h"
+#include "core/base/statistics.h"
+#include "core/infer/weights.h"
+
+namespace boltzlab {
+namespace {
+
+// The steps of one call of the kernel. Progress is reported, and weights are looked at, between
+// two.
+constexpr size_t kStretch = 32;
+
+// The place on the way after so many steps.
+double PlaceOf(const Schedule& schedule, size_t step) {
+  const size_t pieces = schedule.knots.size() - 1;
+  const double position = static_cast<double>(std::min(step, schedule.steps) * pieces) /
+                          static_cast<double>(schedule.steps);
+  const size_t piece = std::min(static_cast<size_t>(position), pieces - 1);
+  return std::lerp(schedule.knots[piece], schedule.knots[piece + 1],
+                   position - static_cast<double>(piece));
+}
+
+// Takes the chains through one stretch of the schedule, and adds to their work.
+void AnnealStretch(const Context& context, const Target& target, const Schedule& schedule,
+                   size_t stretch, bool backward, Rng rng, Stage& stage, BitMatrix& chains,
+                   std::span<double> work) {
+  // The steps are finest at the ends, where strong weights and the mixture change fastest.
+  std::vector<float> betas;
+  for (size_t t = stretch * kStretch; t <= std::min((stretch + 1) * kStretch, schedule.steps);
+       ++t) {
+    betas.push_back(
+        static_cast<float>(Square(std::sin(PlaceOf(schedule, t) * std::numbers::pi / 2))));
+  }
+  AnnealChains(context, target.couplings, target.bias,
+               {schedule.base, betas, schedule.jump_every, backward}, rng.Fork(stretch),
+               chains.mutable_view(), work);
+  stage.Advance(static_cast<double>((betas.size() - 1) * chains.rows()));
+}
+
+double LogMeanExp(std::span<const double> logs) {
+  return LogSumExp(logs) - std::log(static_cast<double>(logs.size()));
+}
+
+// Resamples each run whose weights are uneven. Its chains then share its weight equally. Returns
+// whether there was one.
+bool ResampleUnevenRuns(double least_share, Rng rng, Population& population) {
+  const size_t size = population.states.rows() / Population::kRuns;
+  std::vector<size_t> parents(population.states.rows());
+  std::iota(parents.begin(), parents.end(), 0);
+  bool any = false;
+  for (size_t first = 0; first < parents.size(); first += size) {
+    const std::span<double> log_weights = std::span(population.log_weights).subspan(first, size);
+    const std::vector<double> shares = SharesOf(log_weights);
+    if (EffectiveSize(shares) >= least_share * static_cast<double>(size)) continue;
+    any = true;
+    for (size_t r = first; const size_t pick : Resample(shares, size, rng.Fork(first))) {
+      parents[r++] = first + pick;
+    }
+    std::ranges::fill(log_weights, LogMeanExp(log_weights));
+  }
+  if (!any) return false;
+  population.states = population.states.Rows(parents);
+  const std::vector<uint32_t> families = population.families;
+  for (size_t r = 0; r < parents.size(); ++r) population.families[r] = families[parents[r]];
+  return true;
+}
+
+}  // namespace
+
+bool Population::resampled() const {
+  return std::ranges::any_of(restarts,
+                             [](std::optional<double> log_z) { return log_z.has_value(); });
+}
+
+PopulationEstimate::PopulationEstimate(std::span<const double> log_weights,
+                                       std::span<const uint32_t> chain_families)
+    : log_z(LogMeanExp(log_weights)) {
+  std::vector<double> family_shares(log_weights.size());
+  for (size_t r = 0; const double share : SharesOf(log_weights)) {
+    family_shares[chain_families[r++]] += share;
+  }
+  families = EffectiveSize(family_shares);
+  error = std::sqrt(std::max(0.0, 1 / families - 1 / static_cast<double>(log_weights.size())));
+  const size_t size = log_weights.size() / Population::kRuns;
+  std::vector<double> runs;
+  for (size_t run = 0; run < Population::kRuns; ++run) {
+    runs.push_back(LogMeanExp(log_weights.subspan(run * size, size)));
+  }
+  spread = MomentsOf(runs).sd;
+}
+
+std::vector<double> BalancedKnots(const Schedule& schedule, const Population& population,
+                                  double even) {
+  constexpr size_t kPieces = 64;
+  const std::vector<double>& lengths = population.lengths;
+  const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  if (total == 0) return schedule.knots;
+  std::vector<double> knots = {0};
+  double covered = 0;  // In pieces.
+  for (size_t stretch = 0; stretch < lengths.size(); ++stretch) {
+    const double from = PlaceOf(schedule, stretch * kStretch);
+    const double to = PlaceOf(schedule, (stretch + 1) * kStretch);
+    const double pieces = kPieces * std::lerp(lengths[stretch] / total, to - from, even);
+    while (knots.size() < kPieces && static_cast<double>(knots.size()) < covered + pieces) {
+      knots.push_back(std::lerp(from, to, (static_cast<double>(knots.size()) - covered) / pieces));
+    }
+    covered += pieces;
+  }
+  knots.push_back(1);
+  return knots;
+}
+
+Population AnnealForward(const Context& context, const Target& target, const Schedule& schedule,
+                         size_t chains, Rng rng, Stage& stage) {
+  Population population{BitMatrix(chains, target.units()), std::vector<double>(chains),
+                        std::vector<uint32_t>(chains)};
+  std::iota(population.families.begin(), population.families.end(), 0);
+  population.restarts.resize(DivideUp(schedule.steps, kStretch));
+  for (size_t stretch = 0; stretch < population.restarts.size(); ++stretch) {
+    if (ResampleUnevenRuns(schedule.resample_below, rng.Fork("resample").Fork(stretch),
+                           population)) {
+      population.restarts[stretch] = LogMeanExp(population.log_weights);
+    }
+    std::vector<double> work(chains);
+    AnnealStretch(context, target, schedule, stretch, false, rng, stage, population.states, work);
+    for (size_t r = 0; r < chains; ++r) population.log_weights[r] += work[r];
+    population.lengths.push_back(MomentsOf(work).sd);
+  }
+  return population;
+}
+
+std::vector<double> AnnealBackward(const Context& context, const Target& target,
+                                   const Schedule& schedule, BitMatrix states, Rng rng,
+                                   Stage& stage, std::span<const std::optional<double>> restarts) {
+  std::vector<double> work(states.rows());
+  std::vector<double> largest(states.rows(), -HUGE_VAL);
+  for (size_t stretch = DivideUp(schedule.steps, kStretch); stretch-- > 0;) {
+    AnnealStretch(context, target, schedule, stretch, true, rng, stage, states, work);
+    const std::optional<double> log_z =
+        stretch == 0 ? 0.0 : (restarts.empty() ? std::nullopt : restarts[stretch]);
+    if (!log_z) continue;
+    for (size_t r = 0; r < work.size(); ++r) largest[r] = std::max(largest[r], *log_z + work[r]);
+  }
+  return largest;
+}
+
+void Equilibrate(const Context& context, const Target& target, const Schedule& schedule,
+                 size_t sweeps, Rng rng, Stage& stage, BitMatrix& chains) {
+  const bool jumps = schedule.jump_every != SIZE_MAX &&
+                     (schedule.base.size() > 1 || schedule.base[0].components() > 1);
+  std::vector<double> work(chains.rows());
+  for (size_t done = 0; done < sweeps; done += kStretch) {
+    const size_t steps = std::min(kStretch, sweeps - done);
+    if (!jumps) {
+      target.Sweep(context, steps, rng.Fork(done), chains);
+    } else {
+      const std::vector<float> betas(steps + 1, 1);
+      AnnealChains(context, target.couplings, target.bias,
+                   {schedule.base, betas, schedule.jump_every / 2}, rng.Fork(done),
+                   chains.mutable_view(), work);
+    }
+    stage.Advance(static_cast<double>(steps * chains.rows()));
+  }
+}
+
+}  // namespace boltzlab
