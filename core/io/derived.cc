@@ -1,10 +1,12 @@
 #include "core/io/derived.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "core/base/check.h"
@@ -15,13 +17,23 @@ namespace {
 
 // A total must differ from each of its parts in this many rows, or chance could explain it.
 constexpr size_t kFewestTellingRows = 8;
+// A total that was typed by hand may have one wrong cell for this many telling rows that agree.
+constexpr size_t kTellingRowsPerSlip = 10;
+// A formula is given up once the rows against it outnumber those for it by this many.
+constexpr size_t kHopelessLead = 3;
 // Up to this width every run is tried. In a wider table, a run starts and ends within kNearEnd
 // columns of the total or of an end of the table.
 constexpr size_t kWidestFullSearch = 300;
 constexpr size_t kNearEnd = 6;
 
 // The ways in which people total a row that may have missing cells.
-enum class Formula : uint8_t { kSum, kMeanOfKnown, kMeanOfAll, kProratedSum };
+enum class Formula : uint8_t { kSum, kMeanOfKnown, kMeanOfAll, kProratedSum, kNonzero };
+constexpr auto kFormulas = std::to_array<std::pair<Formula, const char*>>(
+    {{Formula::kSum, "sum"},
+     {Formula::kMeanOfKnown, "mean"},
+     {Formula::kMeanOfAll, "mean"},
+     {Formula::kProratedSum, "sum"},
+     {Formula::kNonzero, "count of the nonzero cells"}});
 
 // Half a unit of the last decimal that the numbers have. Whole numbers are taken to be exact.
 double RoundingOf(std::span<const double> numbers) {
@@ -42,9 +54,9 @@ class TotalSearch {
     for (size_t r = 0; r < sums_.size(); ++r) {
       for (size_t c = 0; c < columns.size(); ++c) {
         const double number = columns[c].sampled[r];
-        const auto [sum, known] = sums_[r][c];
-        sums_[r][c + 1] =
-            std::isnan(number) ? RunningSum{sum, known} : RunningSum{sum + number, known + 1};
+        RunningSum& next = sums_[r][c + 1] = sums_[r][c];
+        if (std::isnan(number)) continue;
+        next = {next.sum + number, next.known + 1, next.nonzero + (number != 0 ? 1 : 0)};
       }
     }
   }
@@ -57,24 +69,30 @@ class TotalSearch {
     for (size_t r = 0; r < numbers.size(); ++r) {
       if (!std::isnan(numbers[r])) rows_.push_back(r);
     }
-    // The largest come first, because they rule out the most runs.
+    const size_t nonzero = std::ranges::count_if(rows_, [&](size_t r) { return numbers[r] != 0; });
+    if (nonzero < kFewestTellingRows) return std::nullopt;
+    // Large totals come first, because they rule out the most runs. The very largest may be slips.
     std::ranges::stable_sort(rows_, std::greater(), [&](size_t r) { return std::abs(numbers[r]); });
-    if (rows_.size() < kFewestTellingRows || numbers[rows_[kFewestTellingRows - 1]] == 0)
-      return std::nullopt;
+    median_ = numbers[rows_[rows_.size() / 2]];
+    slips_to_beat_ = nonzero / kTellingRowsPerSlip + 1;
+    const std::span<size_t> leading(rows_.data(), nonzero);
+    std::ranges::rotate(leading, leading.begin() + static_cast<ptrdiff_t>(slips_to_beat_));
+    std::optional<std::string> best;
     const std::vector<size_t> ends = Ends();
     // Short runs first, so that columns which add nothing are not named.
-    for (size_t length = 1; length < ends.size(); ++length) {
+    for (size_t length = 1; length < ends.size() && slips_to_beat_ > 0; ++length) {
       for (size_t i = 0; i + length < ends.size(); ++i) {
-        if (auto relation = RelationTo(ends[i], ends[i + length])) return relation;
+        if (auto relation = BetterRelationTo(ends[i], ends[i + length])) best = std::move(relation);
       }
     }
-    return std::nullopt;
+    return best;
   }
 
  private:
   struct RunningSum {
     double sum = 0;
     double known = 0;
+    double nonzero = 0;
   };
 
   std::vector<size_t> Ends() const {
@@ -88,39 +106,58 @@ class TotalSearch {
     return ends;
   }
 
-  // The run may have the total in it, which is then no part.
-  std::optional<std::string> RelationTo(size_t first, size_t last) const {
+  // One with fewer slips than any so far. The run may have the total in it, which is then no part.
+  std::optional<std::string> BetterRelationTo(size_t first, size_t last) {
+    const std::vector<double>& totals = columns_[total_].sampled;
     const double inside = first < total_ && total_ < last ? 1 : 0;
     const double parts = static_cast<double>(last + 1 - first) - inside;
-    for (const Formula formula :
-         {Formula::kSum, Formula::kMeanOfKnown, Formula::kMeanOfAll, Formula::kProratedSum}) {
+    std::optional<std::string> best;
+    for (const auto& [formula, words] : kFormulas) {
       const auto fits = [&](size_t r) {
-        const double total = columns_[total_].sampled[r];
-        const double sum = sums_[r][last + 1].sum - sums_[r][first].sum - inside * total;
-        const double known = sums_[r][last + 1].known - sums_[r][first].known - inside;
+        const double total = totals[r];
+        const RunningSum& to = sums_[r][last + 1];
+        const RunningSum& from = sums_[r][first];
+        if (formula == Formula::kNonzero)
+          return total == to.nonzero - from.nonzero - (total != 0 ? inside : 0);
+        const double sum = to.sum - from.sum - inside * total;
+        const double known = to.known - from.known - inside;
         const double divisor = formula == Formula::kSum           ? 1
                                : formula == Formula::kMeanOfKnown ? known
                                : formula == Formula::kMeanOfAll   ? parts
                                                                   : known / parts;
         return known == 0 ? total == 0 : std::abs(sum - total * divisor) <= rounding_ * divisor;
       };
-      if (!std::ranges::all_of(rows_, fits) || TellingRows(first, last) < kFewestTellingRows)
-        continue;
-      return fmt::format(
-          "the {} of {}{} to {}",
-          formula == Formula::kSum || formula == Formula::kProratedSum ? "sum" : "mean",
-          inside > 0 ? "the others from " : "", Quote(columns_[first].chosen.variable.name),
-          Quote(columns_[last].chosen.variable.name));
+      agreeing_.clear();
+      size_t slips = 0;
+      for (const size_t r : rows_) {
+        if (fits(r)) {
+          agreeing_.push_back(r);
+        } else if (++slips >= std::min(slips_to_beat_, agreeing_.size() + kHopelessLead)) {
+          break;
+        }
+      }
+      if (slips >= std::min(slips_to_beat_, agreeing_.size() + kHopelessLead)) continue;
+      const size_t needed = std::max(kFewestTellingRows, slips * kTellingRowsPerSlip);
+      // A column that is nearly always 5 would pass for the count of any five ratings.
+      const size_t unusual =
+          std::ranges::count_if(agreeing_, [&](size_t r) { return totals[r] != median_; });
+      if ((slips > 0 || formula == Formula::kNonzero) && unusual < needed) continue;
+      if (TellingRows(first, last) < needed) continue;
+      slips_to_beat_ = slips;
+      best = fmt::format("the {} of {}{} to {}{}", words, inside > 0 ? "the others from " : "",
+                         Quote(columns_[first].chosen.variable.name),
+                         Quote(columns_[last].chosen.variable.name),
+                         slips > 0 ? " in nearly every row" : "");
     }
-    return std::nullopt;
+    return best;
   }
 
-  // Those in which the total is not 0 and differs from the part that it most resembles. They are
-  // no more than those with a known part that differs: any tick is the mean of its row's other
-  // ticks.
+  // The agreeing rows in which the total is not 0 and differs from the part that it most resembles.
+  // They are no more than those with a known part that differs: any tick is the mean of its row's
+  // other ticks.
   size_t TellingRows(size_t first, size_t last) const {
     const std::vector<double>& totals = columns_[total_].sampled;
-    size_t fewest = std::ranges::count_if(rows_, [&](size_t r) {
+    size_t fewest = std::ranges::count_if(agreeing_, [&](size_t r) {
       return std::ranges::any_of(columns_.subspan(first, last + 1 - first),
                                  [&](const Column& part) {
                                    return std::abs(totals[r] - part.sampled[r]) > 2 * rounding_;
@@ -131,7 +168,7 @@ class TotalSearch {
       const auto differs = [&](size_t r) {
         return totals[r] != 0 && !(std::abs(totals[r] - columns_[c].sampled[r]) <= 2 * rounding_);
       };
-      fewest = std::min<size_t>(fewest, std::ranges::count_if(rows_, differs));
+      fewest = std::min<size_t>(fewest, std::ranges::count_if(agreeing_, differs));
     }
     return fewest;
   }
@@ -140,7 +177,10 @@ class TotalSearch {
   std::vector<std::vector<RunningSum>> sums_;  // By row, of the columns before each.
   size_t total_ = 0;
   double rounding_ = 0;
-  std::vector<size_t> rows_;  // Those in which the total is known.
+  double median_ = 0;
+  size_t slips_to_beat_ = 0;
+  std::vector<size_t> rows_;      // Those in which the total is known.
+  std::vector<size_t> agreeing_;  // Those of them that fit the formula at hand.
 };
 
 bool IsSymmetric(const Observations& cells) {

@@ -12,8 +12,9 @@
 
 namespace boltzlab {
 
-// The columns under a threshold that, in all sampled rows, are the sum or the mean of a run of
-// others. By index, each has words such as "the sum of 'a' to 'f'".
+// The columns under a threshold that, in nearly all sampled rows, are the sum, the mean or the
+// count of the nonzero cells of a run of others. By index, each has words such as "the sum of 'a'
+// to 'f'".
 std::map<size_t, std::string> FindTotals(std::span<const Column> columns);
 
 // Throws InputError for a square table whose rows have the names of its variables, or that is

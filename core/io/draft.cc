@@ -355,11 +355,15 @@ void TableDraft::ApplyClusters() {
     cells.clusters.push_back(numbers.try_emplace(key, numbers.size()).first->second);
   }
   if (numbers.size() < kFewestClusters) {
+    std::vector<Remedy> remedies = {{"drop", column.name, "instead, if the rows are independent"}};
+    if (numbers.size() > 1)
+      remedies.push_back({"by", column.name, "in compare, to test whether these groups differ"});
     throw InputError(
         Diagnostic{.code = "bad-cluster",
                    .place = fmt::format("{}, column {}", source_, Quote(column.name)),
                    .message = fmt::format("it makes {}, and tests and folds need at least {}",
-                                          Count(numbers.size(), "cluster"), kFewestClusters)});
+                                          Count(numbers.size(), "cluster"), kFewestClusters),
+                   .remedies = std::move(remedies)});
   }
   table_.data.diagnostics.push_back(Note(
       "clusters", fmt::format("{} puts the {} into {} independent clusters", Quote(column.name),

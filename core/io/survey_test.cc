@@ -302,7 +302,9 @@ TEST(SideColumnTest, ClustersFollowTheirRows) {
   EXPECT_EQ(table.labels.size(), 1);
   EXPECT_THAT(ReadError(kVisits, {.cluster = "who"}),
               HasSubstr("f, line 5, column 'who': the cluster is missing"));
-  EXPECT_THAT(ReadError(kVisits, {.drop = {"who"}, .cluster = "w"}), HasSubstr("makes 2 clusters"));
+  EXPECT_THAT(
+      ReadError(kVisits, {.drop = {"who"}, .cluster = "w"}),
+      testing::AllOf(HasSubstr("makes 2 clusters"), HasSubstr("use drop=w "), HasSubstr("by=w ")));
   EXPECT_THAT(ReadText("a,1,0,1,0,1,1\ng,p,q,r,p,s,t\n", {.transpose = true, .cluster = "g"})
                   .cells.clusters,
               ElementsAre(0, 1, 2, 0, 3, 4));

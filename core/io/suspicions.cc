@@ -123,13 +123,16 @@ bool HoldsIds(const Column& column, const Customs& customs, const Judging& judgi
     remedies.push_back({"threshold", name + "=T", "if it is a variable"});
   const bool named = NamedLikeAnIdentifier(column.chosen, true);
   if (!judging.clustered && tally.RepeatedShare() > (named ? 0 : kMostChanceRepeats)) {
-    remedies[0].purpose = "if the rows are independent";
-    if (judging.grouped)
-      remedies.insert(remedies.begin(), {"paired", name, "if each has a row in every group"});
-    remedies.insert(remedies.begin(), {"cluster", name, "if rows with one ID belong together"});
+    remedies[0].purpose =
+        named ? "if the rows are independent" : "to leave it out if the rows are independent";
+    std::vector<Remedy> for_ids = {{"cluster", name, "if rows with one ID belong together"}};
+    if (judging.grouped) for_ids.push_back({"paired", name, "if each has a row in every group"});
+    remedies.insert(named ? remedies.begin() : remedies.end(), for_ids.begin(), for_ids.end());
     RefuseColumn(column, judging, "repeated-ids",
-                 "this column looks like IDs, and they repeat; such rows would count as "
-                 "independent, and give false edges",
+                 fmt::format("this column {} rows would count as independent, and give false edges",
+                             named ? "looks like IDs, and they repeat; such"
+                                   : "has many values, and they repeat; it may be a trait such as "
+                                     "age, but if it holds IDs, their"),
                  remedies);
   }
   if (!named && (of_rows ? column.MayBeMeasured() : tally.threshold().has_value())) {

@@ -61,6 +61,67 @@ TEST(RepeatedIdTest, LateRepeatsCountAndChanceOnesDoNot) {
   EXPECT_EQ(error("id", 400), "");
 }
 
+TEST(RepeatedIdTest, OnlyANameMakesClustersTheFirstAdvice) {
+  Rng rng(6);
+  const auto error = [&](const std::string& name) {
+    const auto row = [&](size_t) {
+      return fmt::format("{},{},{}", 18 + rng.Below(60), 1 + rng.Below(5), 1 + rng.Below(5));
+    };
+    return ReadError(TableOfRows(name + ",a,b", 300, row), {.threshold = 4});
+  };
+  EXPECT_THAT(error("age"), AllOf(HasSubstr("use drop=age "), HasSubstr("cluster=age "),
+                                  testing::Not(HasSubstr("looks like IDs"))));
+  EXPECT_THAT(error("person"),
+              AllOf(HasSubstr("use cluster=person "), HasSubstr("looks like IDs")));
+}
+
+TEST(TotalTest, ASumOrARichnessStopsDespiteAFewSlips) {
+  Rng rng(7);
+  for (const bool richness : {false, true}) {
+    for (const size_t slips : {0, 1, 4}) {
+      for (const size_t error : {1, 30}) {
+        const std::string text = TableOfRows("a,b,c,d,e,all", 300, [&](size_t r) {
+          std::string row;
+          size_t total = r < slips ? error : 0;
+          for (size_t c = 0; c < 5; ++c) {
+            const size_t count = rng.Below(2) * rng.Below(7);
+            row += fmt::format("{},", count);
+            total += richness ? std::min<size_t>(count, 1) : count;
+          }
+          return row + std::to_string(total);
+        });
+        EXPECT_THAT(ReadError(text, {.threshold = 1}),
+                    HasSubstr(fmt::format("{} of 'a' to 'e'{},", richness ? "nonzero cells" : "sum",
+                                          slips > 0 ? " in nearly every row" : "")));
+      }
+    }
+  }
+}
+
+TEST(TotalTest, RowsThatCouldNotDisagreeAreNoEvidence) {
+  Rng rng(8);
+  // Nearly every cell has its row's usual value: rare counts, a ceiling, and ratings that agree.
+  const std::vector<std::function<size_t(size_t)>> usual_values = {
+      [](size_t) { return 0; }, [](size_t) { return 5; }, [](size_t r) { return 1 + r % 5; }};
+  for (const auto& usual : usual_values) {
+    for (const size_t one_in : {5, 20, 60}) {
+      const std::string text = TableOfRows("a,b,c,d,e,f,g,h", 400, [&](size_t r) {
+        std::vector<std::string> cells(8);
+        for (std::string& cell : cells)
+          cell = std::to_string(rng.Below(one_in) == 0 ? 1 + rng.Below(5) : usual(r));
+        return Join(cells, ",");
+      });
+      EXPECT_EQ(ReadError(text, {.threshold = 1}), "");
+    }
+  }
+  // One tick in each row, beside a column that is nearly always 1.
+  const std::string ticks = TableOfRows("a,b,c,visits", 300, [](size_t r) {
+    return fmt::format("{:d},{:d},{:d},{}", r % 3 == 0, r % 3 == 1, r % 3 == 2,
+                       r % 50 == 0 ? 2 : 1);
+  });
+  EXPECT_EQ(ReadError(ticks, {.threshold = 1}), "");
+}
+
 TEST(TotalTest, ASumOrAMeanOfARunStops) {
   Rng rng(2);
   for (const bool mean : {false, true}) {
