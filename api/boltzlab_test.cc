@@ -132,7 +132,7 @@ TEST(ApiTest, DiagnosticsNameMembersAndNoFlags) {
   EXPECT_EQ(first.code, "unused-option");
   EXPECT_TRUE(first.warning);
   EXPECT_THAT(first.options, testing::ElementsAre("select"));
-  EXPECT_EQ(first.text, "gamma has no effect here; use select=l1-ebic");
+  EXPECT_EQ(first.text, "gamma has no effect here; use select=l1-ebic, or select=auto");
 }
 
 // The score is from a sum over the 64 states in Python.

@@ -56,8 +56,9 @@ TEST_F(AnalysisCommandTest, CentralityOfAHandWrittenModel) {
 
 TEST_F(AnalysisCommandTest, PredictabilityOfAModelsOwnRowsIsCrossValidated) {
   for (const std::string how : {"", "--select l1-ebic --gamma 0.5", "--graph g.csv --l2 0.1"}) {
-    const Ran ran = Run("echo a,b >g.csv && boltzlab fit d.csv --drop id,wave -o m.json " + how +
-                        " && boltzlab centrality m.json d.csv");
+    Run("echo a,b >g.csv && boltzlab fit d.csv --drop id,wave -o m.json " + how,
+        how.starts_with("--graph") ? 3 : 0);
+    const Ran ran = Run("boltzlab centrality m.json d.csv");
     EXPECT_THAT(ran.out, testing::HasSubstr(",predictability,predictability_gain\n"));
     EXPECT_THAT(ran.err, testing::HasSubstr("repeated in 10 folds")) << how;
   }
@@ -105,16 +106,18 @@ TEST_F(AnalysisCommandTest, StabilityIsTheSameOnAnyThreads) {
 TEST_F(AnalysisCommandTest, ClosenessIsMissingOutsideTheLargestComponent) {
   const std::string graph = " --graph g.csv ";
   WriteFile(folder_ / "g.csv", "a,b\nb,c\n");
-  const Ran ran =
-      Run("boltzlab fit d.csv --drop id,wave -o m.json --bootstrap 40 --centrality i.csv "
-          "--differences t.csv --report f.html" +
-          graph + "&& boltzlab centrality m.json --figure c.svg");
+  // That graph leaves out half of the dependence, so its fits have status 3.
+  Run("boltzlab fit d.csv --drop id,wave -o m.json --bootstrap 40 --centrality i.csv "
+      "--differences t.csv --report f.html" +
+          graph,
+      3);
+  const Ran ran = Run("boltzlab centrality m.json --figure c.svg");
   EXPECT_THAT(ran.out, testing::HasSubstr("'=d,0,0,NA,0,0\n"));
   EXPECT_THAT(LinesIn("i.csv"), testing::Contains("closeness,'=d,NA,NA,NA"));
   EXPECT_THAT(LinesIn("t.csv"), testing::Contains("closeness,a,,'=d,,NA,NA,NA,NA"));
   const std::string compare =
       "boltzlab compare d.csv --by wave --drop id --permutations 19" + graph;
-  const auto json = nlohmann::json::parse(Run(compare + "--json --report g.html").out);
+  const auto json = nlohmann::json::parse(Run(compare + "--json --report g.html", 3).out);
   EXPECT_TRUE(json["centrality"]["closeness"][3]["p_adjusted"].is_null());
   EXPECT_TRUE(json["centrality"]["closeness"][0]["p_adjusted"].is_number());
   for (const char* name : {"f.html", "g.html", "c.svg"})

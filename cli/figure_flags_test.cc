@@ -61,7 +61,7 @@ TEST_F(FigureFlagsTest, EveryKindIsDrawnWithAndWithoutEdges) {
       for (const std::string& kind : Split(kinds, ' '))
         line += fmt::format(" --figure {0}={0}.svg --figure {0}={0}.pdf", kind);
       const Ran ran = Run(line);
-      ASSERT_EQ(ran.status, 0) << line << ran.err;
+      ASSERT_EQ(ran.status, fits && select == "none" ? 3 : 0) << line << ran.err;
       EXPECT_EQ(Read("first.svg"), Read(Split(kinds, ' ')[0] + ".svg"));
       for (const std::string& kind : Split(kinds, ' '))
         EXPECT_THAT(Read(kind + ".svg"), testing::Not(testing::ContainsRegex("nan|inf[ ']")))

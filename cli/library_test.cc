@@ -24,7 +24,8 @@ class LibraryTest : public testing::Test {
   std::string Program(const std::string& line) const {
     const Ran ran = RunShell(
         fmt::format("cd {} && {} {}", ShellWord(folder_.path()), BoltzlabCommand({}), line));
-    EXPECT_EQ(ran.status, 0) << line << "\n" << ran.err;
+    const bool failed = ran.err.find("warning: not converged: ") != std::string::npos;
+    EXPECT_EQ(ran.status, failed ? 3 : 0) << line << "\n" << ran.err;
     return ran.out;
   }
 

@@ -135,7 +135,7 @@ TEST_F(OwnDataTest, AFlagThatTheFitNeverReadsGetsANotice) {
            {"--alpha", "0.01", "--select cif-htest", "--select full"},
            {"--gamma", "1", "", "--hidden 1"},
            {"--rule", "or", "--select l1-ebic", "--select cif-htest"},
-           {"--batch", "10", "--epochs 2", ""}}) {
+           {"--batch", "10", "--epochs 200", ""}}) {
     const std::string line = fmt::format("{}{} {} ", fit, flag, value);
     EXPECT_THAT(Succeed(line + user).err, Not(HasSubstr("no effect")));
     EXPECT_THAT(Succeed(line + other).err, HasSubstr(flag + " has no effect"));
@@ -246,7 +246,8 @@ TEST_F(OwnDataTest, MemoryFollowsTheEdgesAndAJobThatCannotFitIsRefused) {
   Succeed(limit + "sample chain.json -n 100 --threads 1 >wide.csv");
   EXPECT_THAT(Succeed(limit + "score chain.json wide.csv --threads 1").out,
               HasSubstr("method: elimination"));
-  Succeed(limit + "fit wide.csv -o m.json --select none --threads 1");
+  // The columns depend on each other, so the check fails this model.
+  EXPECT_EQ(Run(limit + "fit wide.csv -o m.json --select none --threads 1").status, 3);
   for (const char* flags : {"--select full", "--hidden 5000"}) {
     const Ran ran = Run(limit + "fit wide.csv -o m.json --threads 1 " + flags);
     EXPECT_EQ(ran.status, 2);
@@ -275,14 +276,15 @@ TEST_F(OwnDataTest, ThePublicFilesWorkAsTheyAre) {
 TEST_F(OwnDataTest, TheDefaultFitOfTextBeatsIndependence) {
   const std::filesystem::path words = PublicData("20news/20news_w100.csv");
   if (words.empty()) GTEST_SKIP() << "BOLTZLAB_DATA lacks the public data";
-  const auto score = [&](const char* flags) {
+  const auto score = [&](const char* flags, int status) {
     return NumberAfter(
-        Succeed(fmt::format("boltzlab fit {0} -o m.json {1} && boltzlab score m.json {0}",
-                            ShellWord(words), flags))
+        Succeed(fmt::format(
+                    "boltzlab fit {0} -o m.json {1}; test $? = {2} && boltzlab score m.json {0}",
+                    ShellWord(words), flags, status))
             .out,
         "log_likelihood:");
   };
-  EXPECT_GT(score(""), score("--select none") + 1);
+  EXPECT_GT(score("", 0), score("--select none", 3) + 1);
 }
 
 }  // namespace

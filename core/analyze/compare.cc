@@ -154,10 +154,11 @@ class PermutationTally {
 std::vector<BoltzmannMachine> FitEachGroup(const Context& context, const DataTable& data,
                                            const Groups& groups, const FitOptions& options,
                                            CompareResult& result) {
+  std::vector<Observations> tables;
+  for (const std::vector<size_t>& rows : groups.rows) tables.push_back(data.cells.Rows(rows));
+  result.fits = FitAlike(context, data.variables, tables, options);
   std::vector<BoltzmannMachine> machines;
-  for (size_t g = 0; const std::vector<size_t>& rows : groups.rows) {
-    const FitResult& fit =
-        result.fits.emplace_back(Fit(context, {data.variables, data.cells.Rows(rows)}, options));
+  for (size_t g = 0; const FitResult& fit : result.fits) {
     machines.push_back(fit.model.machine);
     for (Diagnostic& line : NetworkDiagnostics(fit, options)) {
       const bool of_options = !line.option.empty();  // Then it is the same for every group.
@@ -198,22 +199,21 @@ std::vector<Option> Declare(CompareOptions& options) {
 }
 
 CompareResult CompareGroups(const Context& context, const DataTable& data,
-                            const GroupLabels& grouping, FitOptions fit, CompareOptions options,
-                            const Communities& communities) {
+                            const GroupLabels& grouping, const FitOptions& fit,
+                            CompareOptions options, const Communities& communities) {
   CheckValues(Declare(options));
   Validate(fit);
   RefuseTuning(fit);
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   CompareResult result;
   const Groups groups = FormGroups(data.cells, grouping, result.diagnostics);
-  fit = Settled(context, data.cells, fit);
   const Rng rng = Rng(fit.seed).Fork("compare");
   const Exchange exchange(context, data.cells, groups, options.null == "weights",
                           rng.Fork("exchange"), result.diagnostics);
   const GroupNetworks observed(context, FitEachGroup(context, data, groups, fit, result),
                                communities);
 
-  Refits refits(data.variables, fit);
+  Refits refits(data.variables, result.fits[0].options);
   PermutationTally tally(observed, options.permutations);
   Stage stage(context, "permutations", static_cast<double>(options.permutations));
   context.ForEach(options.permutations, [&](size_t p) {

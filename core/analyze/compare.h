@@ -34,8 +34,8 @@ struct CompareResult {
 // Repeats the whole fit of every group in each permutation. Throws InputError for unusable options,
 // hidden units, or groups that cannot be compared.
 CompareResult CompareGroups(const Context& context, const DataTable& data,
-                            const GroupLabels& grouping, FitOptions fit, CompareOptions options,
-                            const Communities& communities = {});
+                            const GroupLabels& grouping, const FitOptions& fit,
+                            CompareOptions options, const Communities& communities = {});
 
 }  // namespace boltzlab
 

@@ -111,10 +111,11 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
   RequireNetwork(data.variables.size(), HiddenUnitsOf(fit), communities);
   const Observations rows = data.cells.WithoutBlankRows();
   const Clusters clusters(rows);
-  constexpr size_t kFewestClusters = 8;
-  if (clusters.size() < kFewestClusters) {
+  constexpr size_t kFewestToSubsample = 8;
+  if (clusters.size() < kFewestToSubsample) {
     throw InputError("the table has {}, and needs {} to be fitted with three quarters dropped",
-                     Count(clusters.size(), rows.clustered() ? "cluster" : "row"), kFewestClusters);
+                     Count(clusters.size(), rows.clustered() ? "cluster" : "row"),
+                     kFewestToSubsample);
   }
   StabilityResult result{Fit(context, data, fit), {rows.rows(), options.subsamples}};
   const Centralities whole = CentralitiesOf(context, result.fit.model.machine, communities);

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "core/data/row_weights.h"
+
 namespace boltzlab {
 
 Clusters::Clusters(const Observations& data) : data_(data), rows_(data.rows()) {
@@ -18,6 +20,18 @@ Clusters::Clusters(const Observations& data) : data_(data), rows_(data.rows()) {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   std::vector<size_t> next = starts_;
   for (size_t r = 0; r < data.rows(); ++r) rows_[next[cluster_of[r]]++] = r;
+}
+
+double Clusters::EffectiveSize() const {
+  if (size() == 0) return 0;
+  const std::vector<double> shares = RowShares(data_);
+  double squares = 0;
+  for (size_t cluster = 0; cluster < size(); ++cluster) {
+    double share = 0;
+    for (const size_t row : RowsOf(cluster)) share += shares[row];
+    squares += share * share;
+  }
+  return 1 / squares;
 }
 
 Observations Clusters::Take(std::span<const size_t> clusters) const {

@@ -11,6 +11,9 @@
 
 namespace boltzlab {
 
+// With fewer, there is no cluster for each fold, and no spread to take a standard error from.
+inline constexpr size_t kFewestClusters = 5;
+
 // The clusters are numbered from 0, in the order of their first rows.
 class Clusters {
  public:
@@ -21,6 +24,10 @@ class Clusters {
   std::span<const size_t> RowsOf(size_t cluster) const {
     return std::span(rows_).subspan(starts_[cluster], starts_[cluster + 1] - starts_[cluster]);
   }
+
+  // Kish's effective number, by the clusters' total weights. It is far below size() if one of them
+  // holds much of the table, and a spread between clusters then says little.
+  double EffectiveSize() const;
 
   // The rows of these clusters. One that is named twice becomes two clusters.
   Observations Take(std::span<const size_t> clusters) const;

@@ -25,6 +25,11 @@ TEST(Clusters, AClusterThatIsDrawnTwiceCountsAsTwo) {
   EXPECT_THAT(taken.clusters, ElementsAre(0, 0, 1, 2, 2));
 }
 
+TEST(Clusters, TheirEffectiveNumberFollowsTheirWeights) {
+  const Observations data = NumberedRows({7, 3, 7, 9, 3, 7});
+  EXPECT_NEAR(Clusters(data).EffectiveSize(), 21.0 * 21 / (10 * 10 + 7 * 7 + 4 * 4), 1e-12);
+}
+
 TEST(Clusters, WithoutAnyEachRowIsOne) {
   const Observations data = NumberedRows({});
   const Observations taken = Clusters(data).Take(std::vector<size_t>{5, 0});

@@ -103,11 +103,15 @@ std::vector<Edge> SomePairs(size_t columns, size_t most, Rng rng) {
 MissedDependence FindMissedDependence(const Context& context, const Observations& data,
                                       const Observations& samples, Rng rng,
                                       const MissedDependenceOptions& options) {
-  constexpr size_t kFewestGroups = 5;
   const size_t n = data.columns();
-  const std::vector<size_t> shuffled = Permutation(Clusters(data).size(), rng);
-  const size_t groups = std::min(options.groups, shuffled.size());
-  if (n < 2 || groups < kFewestGroups) return {};
+  const Clusters clusters(data);
+  const size_t groups = std::min<size_t>(options.groups, std::lround(clusters.EffectiveSize()));
+  if (n < 2 || groups < kFewestClusters) return {};
+  const std::vector<size_t> shuffled = Permutation(clusters.size(), rng);
+  // An error from fewer groups is less sure, as in Student's distribution.
+  constexpr double kTail = 0.001;
+  const double caution = StudentCritical(kTail, static_cast<double>(groups - 1)) /
+                         StudentCritical(kTail, static_cast<double>(options.groups - 1));
   const std::vector<Edge> pairs = SomePairs(n, options.most_pairs, rng.Fork("pairs"));
   // Samples that follow each other may be alike, so they stay in their order.
   std::vector<size_t> in_order(samples.rows());
@@ -129,7 +133,7 @@ MissedDependence FindMissedDependence(const Context& context, const Observations
   }
   MissedDependence result;
   const double missed = ProductsBetween(differences).mean;
-  if (missed > options.pair_errors * ErrorOfProducts(differences) && missed > 0) {
+  if (missed > caution * options.pair_errors * ErrorOfProducts(differences) && missed > 0) {
     result.share = missed / std::max(missed, ProductsBetween(correlations).mean);
     const double for_each_variable =
         missed / static_cast<double>(pairs.size()) * static_cast<double>(n - 1) / 2;
@@ -144,7 +148,7 @@ MissedDependence FindMissedDependence(const Context& context, const Observations
   result.model_spread = std::sqrt(in_model);
   result.in_row_sums =
       std::abs(in_data - in_model) >
-      std::max(options.row_sum_errors * MomentsOf(of_data.row_sum_variances).se(),
+      std::max(caution * options.row_sum_errors * MomentsOf(of_data.row_sum_variances).se(),
                options.row_sum_share * std::max({in_data, in_model, if_independent}));
   return result;
 }

@@ -8,6 +8,7 @@
 
 #include "core/base/math.h"
 #include "core/base/registry.h"
+#include "core/base/statistics.h"
 #include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
@@ -105,6 +106,7 @@ double IndependentEntropy(const Observations& data) {
 // The precisions of the prior to try, the strongest first. The last is about that of `full`.
 std::vector<double> Precisions(const FoldModels& fold, const DensityOptions& rules) {
   const BoltzmannMachine& dense = fold.dense();
+  if (dense.edges().empty()) return {};
   const double weakest = DefaultPenalty(dense, fold.training()) * EffectiveRows(fold.training());
   const double neighbours =
       2 * static_cast<double>(dense.edges().size()) / static_cast<double>(dense.units());
@@ -116,26 +118,38 @@ std::vector<double> Precisions(const FoldModels& fold, const DensityOptions& rul
 
 }  // namespace
 
-DensityChoice ChooseDensity(const Context& context, const Observations& data,
+DensityChoice ChooseDensity(const Context& context, std::span<const Observations> tables,
                             const FitOptions& options, Rng rng, const DensityOptions& rules) {
-  const Observations rows = data.WithoutBlankRows();
-  const size_t clusters = Clusters(rows).size();
-  if (clusters < rules.folds || rows.columns() < 3) return {};
-  const double pairs = static_cast<double>(rows.columns() * (rows.columns() - 1)) / 2;
+  const size_t columns = tables[0].columns();
+  if (columns < 3) return {};
+  const auto count = static_cast<double>(tables.size());
+  std::vector<FoldModels> folds;
+  double mean_rows = 0;
+  double mean_clusters = 0;
+  double mean_entropy = 0;
+  for (size_t t = 0; t < tables.size(); ++t) {
+    const Observations rows = tables[t].WithoutBlankRows();
+    const double clusters = Clusters(rows).EffectiveSize();
+    if (std::lround(clusters) < static_cast<int64_t>(rules.folds)) continue;
+    mean_rows += EffectiveRows(rows) / count;
+    mean_clusters += clusters / count;
+    mean_entropy += IndependentEntropy(rows) / count;
+    for (size_t f = 0, cells = 0; f < rules.folds && cells < rules.held_out_cells; ++f) {
+      FoldModels fold(HoldOut(rows, f, rules.folds, rng.Fork(t).Fork("folds")), options, rules,
+                      rng.Fork(t).Fork(f));
+      cells += tables.size() * fold.held_out().rows() * columns;
+      if (fold.training().columns() >= 2) folds.push_back(std::move(fold));
+    }
+  }
+  const double pairs = static_cast<double>(columns * (columns - 1)) / 2;
   const double added = std::min(pairs, static_cast<double>(rules.most_added_edges));
   const double least_gain =
-      rules.least_gain * std::sqrt(added / rules.usual_edges) * IndependentEntropy(rows);
-  const double independent_rows = std::min(EffectiveRows(rows), static_cast<double>(clusters));
-  if (rules.nats_of_a_pair * pairs / independent_rows < least_gain) return {};
+      rules.least_gain * std::sqrt(std::max(1.0, added / rules.usual_edges)) * mean_entropy;
+  if (folds.empty() || rules.nats_of_a_pair * pairs < least_gain * mean_clusters) return {};
 
-  std::vector<FoldModels> folds;
-  for (size_t f = 0, cells = 0; f < rules.folds && cells < rules.held_out_cells; ++f) {
-    folds.emplace_back(HoldOut(rows, f, rules.folds, rng.Fork("folds")), options, rules,
-                       rng.Fork(f));
-    if (folds[f].training().columns() < 2) return {};
-    cells += folds[f].held_out().rows() * rows.columns();
-  }
   const Observations held_out = HeldOutDesign(folds);
+  const double least_errors =
+      StudentCritical(rules.tail, std::max(1.0, Clusters(held_out).EffectiveSize() - 1));
   constexpr double kUsualModels = 6;
   Stage stage(context, "comparing a sparse and a dense model",
               kUsualModels * static_cast<double>(folds.size()));
@@ -157,17 +171,21 @@ DensityChoice ChooseDensity(const Context& context, const Observations& data,
 
   DensityChoice best;
   for (const double precision :
-       options.l2 ? std::vector{*options.l2 * EffectiveRows(rows)} : Precisions(folds[0], rules)) {
+       options.l2 ? std::vector{*options.l2 * mean_rows} : Precisions(folds[0], rules)) {
     std::vector<double> gains =
         score_folds([&](FoldModels& fold) { return fold.ScoreDense(context, precision); });
     AddScaled(-1, to_beat, gains);
     const double gain = WeightedMean(held_out, gains);
     if (best.gain && gain <= *best.gain) break;
     const double error = WeightedMeanError(held_out, gains);
-    best = {gain > std::max(least_gain, rules.errors * error),
-            options.l2.value_or(precision / EffectiveRows(rows)), gain, error};
+    best = {gain > std::max(least_gain, least_errors * error),
+            options.l2.value_or(precision / mean_rows), gain, error};
   }
   return best;
+}
+
+bool DenseIsNoWorse(const DensityChoice& choice) {
+  return choice.gain && *choice.gain > -2 * choice.gain_error;
 }
 
 Selection SparseGraph(const Context& context, const Observations& data, FitOptions options) {

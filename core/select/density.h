@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/base/random.h"
+#include "core/data/clusters.h"
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/learn/fit_options.h"
@@ -22,17 +23,17 @@
 namespace boltzlab {
 
 struct DensityOptions {
-  size_t folds = 5;
+  size_t folds = kFewestClusters;
   // Folds are taken until they hold so many cells, so a large table needs only one.
   size_t held_out_cells = 50'000;
   // The dense graph adds at most so many pairs to the sparse one: the most dependent.
   size_t most_added_edges = 5000;
-  // The dense model must gain so many standard errors, and this share of the entropy of independent
-  // columns. More edges are slower to fit and harder to read, so the share is that for
-  // `usual_edges`, and grows with the root of their number.
-  double errors = 3;
-  double least_gain = 0.005;
-  double usual_edges = 400;
+  // A gain is clear if chance would give it this seldom, as it does three standard errors, and it
+  // is this share of the entropy of independent columns. More edges are slower to fit and harder to
+  // read, so beyond `usual_edges` the share grows with the root of their number.
+  double tail = 0.0027;
+  double least_gain = 0.01;
+  double usual_edges = 1600;
   // A pair that the sparse graph lacks is worth about this many nats over all rows, at most. With
   // so many rows that all pairs together could not reach the least gain, none are held out.
   double nats_of_a_pair = 0.5;
@@ -45,9 +46,14 @@ struct DensityOptions {
   size_t imputations = 4;
 };
 
-// Columns may be constant, and rows blank.
-DensityChoice ChooseDensity(const Context& context, const Observations& data,
+// One choice for all of the `tables`, each of which gets models of its own. Their columns are the
+// same, and may be constant. Rows may be blank.
+DensityChoice ChooseDensity(const Context& context, std::span<const Observations> tables,
                             const FitOptions& options, Rng rng, const DensityOptions& rules = {});
+
+// For when the sparse fit has missed much of the dependence. The dense model then needs no clear
+// gain, and is taken unless it predicted clearly worse.
+bool DenseIsNoWorse(const DensityChoice& choice);
 
 // That of l1-ebic, for a refit.
 Selection SparseGraph(const Context& context, const Observations& data, FitOptions options);

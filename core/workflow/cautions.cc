@@ -88,8 +88,8 @@ std::string CutOffSum(const Observations& data, std::span<const ColumnCounts> co
   const double lost = rows * std::min(1.0, rows / std::max(next_inside, 1.0)) * outward /
                       (outward + 1) * inward / (inward + 1);
   if (lost < kFewestLost) return "";
-  return fmt::format("no row has {} than {}, though {} have just so many",
-                     lowest ? "fewer" : "more", Count(last, "one"), at_last.size());
+  return fmt::format("{} rows have the sum {}, and none has a {} one", at_last.size(), last,
+                     lowest ? "lower" : "higher");
 }
 
 }  // namespace
@@ -149,11 +149,7 @@ void WarnOfSelectionOnSums(const Observations& data, const PairTables& tables,
                "cut-off for a diagnosis. With any selector, that weakens positive edges and makes "
                "negative ones that the population lacks. Fit all rows if you have them"));
   }
-  for (Diagnostic& line : diagnostics) {
-    std::erase_if(line.remedies, [](const Remedy& remedy) {
-      return remedy.option == "select" && remedy.value == "full";
-    });
-  }
+  for (Diagnostic& line : diagnostics) std::erase(line.remedies, Remedy{"select", "full"});
 }
 
 }  // namespace boltzlab

@@ -64,6 +64,39 @@ TEST(DefaultFitTest, RefitsFollowTheChoiceThatWasMadeOnAllRows) {
   EXPECT_EQ(refit.l2, dense.options.density.value().l2);
 }
 
+TEST(DefaultFitTest, GroupsThatDifferOnlyInTheirRatesGetNoEdges) {
+  Rng rng(4);
+  const std::vector<Observations> groups = {{BitMatrix::Random(300, 12, 0.2, rng)},
+                                            {BitMatrix::Random(300, 12, 0.6, rng)}};
+  for (const FitResult& fit : FitAlike(Kernels::Best(), std::vector<Variable>(12), groups, {}))
+    EXPECT_LE(fit.model.machine.edges().size(), 1);
+}
+
+TEST(DefaultFitTest, ASmallGroupIsNotLeftWithAGraphThatFailsItsCheck) {
+  const std::vector<Observations> groups = {{QuestionnaireRows(80, 14, Rng(5))},
+                                            {QuestionnaireRows(900, 14, Rng(6))}};
+  for (const FitResult& fit : FitAlike(Kernels::Best(), std::vector<Variable>(14), groups, {}))
+    EXPECT_TRUE(fit.converged);
+}
+
+// The large cluster sets the means, so the spread between clusters says little.
+TEST(DefaultFitTest, OneDominantClusterGivesIndependentColumnsNoEdges) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    Rng rng(seed);
+    const Rng levels = rng.Fork("levels");
+    Observations data{BitMatrix(600, 12)};
+    for (size_t r = 0; r < 600; ++r) {
+      data.clusters.push_back(r < 150 + 10 * seed ? 0 : r / 3);
+      for (size_t c = 0; c < 12; ++c)
+        data.values.Set(r, c,
+                        rng.Uniform() < Sigmoid(levels.Fork(data.clusters[r]).Fork(c).Normal()));
+    }
+    const FitResult fit = FitUnnamed(data, {});
+    EXPECT_LE(fit.model.machine.edges().size(), 1) << seed;
+    EXPECT_TRUE(fit.converged) << seed;
+  }
+}
+
 TEST(DefaultFitTest, AWideDenseGraphAddsTheMostDependentPairs) {
   const std::vector<Edge> sparse = {{0, 1}, {0, 7}};
   std::vector<Edge> expected = Chain(8, 0).edges();

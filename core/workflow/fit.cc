@@ -141,19 +141,35 @@ void NormaliseWeights(Observations& data) {
   data.weights = equal ? std::vector<double>() : EffectiveWeights(data.weights);
 }
 
-// A small gain is enough for the dense model, if the sparse graph misses much of the dependence.
-bool CallsForDense(const DensityChoice& choice, const Learned& fit) {
-  return !choice.dense && choice.gain.value_or(0) > choice.gain_error && fit.summary.check &&
-         fit.summary.check->missed.too_much();
+// The options, with the choice of the selector "auto" made unless it was made before.
+FitOptions Settled(const Context& context, std::span<const Observations> tables,
+                   FitOptions options) {
+  if (!options.density && !options.tune && SelectorFor(options).name == "auto")
+    options.density = ChooseDensity(context, tables, options, Rng(options.seed).Fork("density"));
+  return options;
+}
+
+FitResult ResultOf(const Context& context, const DataTable& data, const FitOptions& options,
+                   const Learned& fit, const Tuning& tuning) {
+  FitResult result{{data.variables, fit.machine, {}, RecordOf(fit, options, data.cells)},
+                   Converged(fit),
+                   {},
+                   options};
+  const PairTables tables(context, data.cells);
+  for (const Diagnostics& part : {UnusedOptions(options, fit.learner), Cautions(data, tables),
+                                  DescribeFit(fit, options, data)}) {
+    result.diagnostics.insert(result.diagnostics.end(), part.begin(), part.end());
+  }
+  WarnOfSelectionOnSums(data.cells, tables, result.diagnostics);
+  if (options.tune) {
+    RecordTuning(tuning, *result.model.fit);
+    *std::ranges::find(result.diagnostics, "selection", &Diagnostic::code) = DescribeTuning(tuning);
+    std::ranges::move(OverBudget(tuning), std::back_inserter(result.diagnostics));
+  }
+  return result;
 }
 
 }  // namespace
-
-FitOptions Settled(const Context& context, const Observations& data, FitOptions options) {
-  if (!options.density && !options.tune && SelectorFor(options).name == "auto")
-    options.density = ChooseDensity(context, data, options, Rng(options.seed).Fork("density"));
-  return options;
-}
 
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
                    Rng rng, Checking check, Tuning* tuning) {
@@ -171,7 +187,7 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
     part.KeepColumns(varying);
     if (!part.complete()) part = part.WithoutBlankRows();
     NormaliseWeights(part);
-    FitOptions renumbered = Settled(context, data, options);
+    FitOptions renumbered = Settled(context, {&data, 1}, options);
     if (renumbered.density && renumbered.density->dense) renumbered.l2 = renumbered.density->l2;
     if (options.graph) renumbered.graph = EdgesAmong(varying, *options.graph, data.columns());
     if (options.validation) renumbered.validation = ValidationAmong(varying, *options.validation);
@@ -188,35 +204,29 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
   return fit;
 }
 
-FitResult Fit(const Context& context, const DataTable& data, FitOptions options) {
+std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable> variables,
+                                std::span<const Observations> tables, FitOptions options) {
   Validate(options);
-  const bool choice_is_open = !options.density;
-  options = Settled(context, data.cells, options);
-  Tuning tuning;
-  const auto fit_rows = [&] {
-    return FitMachine(context, data.cells, options, Rng(options.seed), Checking::kAlways, &tuning);
-  };
-  Learned fit = fit_rows();
-  if (choice_is_open && options.density && CallsForDense(*options.density, fit)) {
-    options.density->dense = true;
-    fit = fit_rows();
+  options = Settled(context, tables, options);
+  const bool may_turn_dense =
+      options.density && !options.density->dense && DenseIsNoWorse(*options.density);
+  std::vector<FitResult> results;
+  for (const Observations& rows : tables) {
+    Tuning tuning;
+    const Learned fit =
+        FitMachine(context, rows, options, Rng(options.seed), Checking::kAlways, &tuning);
+    if (may_turn_dense && fit.summary.check && fit.summary.check->missed.too_much()) {
+      options.density.value().dense = true;
+      return FitAlike(context, variables, tables, options);
+    }
+    results.push_back(
+        ResultOf(context, {{variables.begin(), variables.end()}, rows}, options, fit, tuning));
   }
-  FitResult result{{data.variables, fit.machine, {}, RecordOf(fit, options, data.cells)},
-                   Converged(fit),
-                   {},
-                   options};
-  const PairTables tables(context, data.cells);
-  for (const Diagnostics& part : {UnusedOptions(options, fit.learner), Cautions(data, tables),
-                                  DescribeFit(fit, options, data)}) {
-    result.diagnostics.insert(result.diagnostics.end(), part.begin(), part.end());
-  }
-  WarnOfSelectionOnSums(data.cells, tables, result.diagnostics);
-  if (options.tune) {
-    RecordTuning(tuning, *result.model.fit);
-    *std::ranges::find(result.diagnostics, "selection", &Diagnostic::code) = DescribeTuning(tuning);
-    std::ranges::move(OverBudget(tuning), std::back_inserter(result.diagnostics));
-  }
-  return result;
+  return results;
+}
+
+FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options) {
+  return std::move(FitAlike(context, data.variables, {&data.cells, 1}, options)[0]);
 }
 
 }  // namespace boltzlab

@@ -3,6 +3,9 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_FIT_H_
 #define BOLTZLAB_CORE_WORKFLOW_FIT_H_
 
+#include <span>
+#include <vector>
+
 #include "core/base/diagnostic.h"
 #include "core/base/random.h"
 #include "core/data/data_table.h"
@@ -19,18 +22,18 @@ struct FitResult {
   // Whether the model passed its check against the data; see learn/moment_check.h.
   bool converged = false;
   Diagnostics diagnostics;  // What was chosen, why the fit stopped, and what to beware of.
-  FitOptions options;       // Settled, for whatever repeats this fit.
+  FitOptions options;       // With the choice of the selector "auto", which refits are to follow.
 };
-
-// The options, with the choice of the selector "auto" made on these rows unless it was made before.
-// Fits of other rows with the result follow that choice.
-FitOptions Settled(const Context& context, const Observations& data, FitOptions options);
 
 // A constant column gets no edges, not even given ones, and a finite bias. Any weights are survey
 // weights: ApplyWeights in data/weight_kinds.h turns counts into rows. Throws InputError for
 // unusable options, and DiagnosedError if the fit diverges. The option `bootstrap` is for
 // analyze/bootstrap.h.
-FitResult Fit(const Context& context, const DataTable& data, FitOptions options);
+FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options);
+
+// A fit of each of the `tables`, with one choice of the selector "auto" for them all.
+std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable> variables,
+                                std::span<const Observations> tables, FitOptions options);
 
 enum class Checking : uint8_t { kIfTheLearnerDoes, kAlways };
 

@@ -35,15 +35,13 @@ Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& opt
 }
 
 std::string DescribeDensity(const DensityChoice& choice) {
-  const std::string sparse = ", the sparse graph of l1-ebic, refitted";
-  if (!choice.gain) return sparse;
-  const std::string gain =
-      fmt::format("{:.2f} ± {:.2f} nats a row", *choice.gain, choice.gain_error);
-  if (!choice.dense) return sparse + fmt::format(" (a dense model would gain {})", gain);
-  return fmt::format(
-      ", a dense model with shrunken weights, since on held-out rows it gains {} over the sparse "
-      "graph",
-      gain);
+  std::string text = choice.dense ? ", a dense model with shrunken weights"
+                                  : ", the sparse graph of l1-ebic, refitted";
+  if (!choice.gain) return text;
+  if (choice.dense) text += ", since a sparse graph leaves out too much";
+  if (*choice.gain <= 0) return text + " (on held-out rows the dense model predicts no better)";
+  return text + fmt::format(" (on held-out rows the dense model gains {:.2f} ± {:.2f} nats a row)",
+                            *choice.gain, choice.gain_error);
 }
 
 Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
@@ -57,9 +55,10 @@ Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& 
     note.message += ", and " + Count(options.hidden, "hidden unit");
   } else if (options.density) {
     note.message += DescribeDensity(*options.density);
-    note.remedies = {options.density->dense
-                         ? Remedy{"select", "l1-ebic", "for a sparse graph all the same"}
-                         : Remedy{"select", "cif-conditional", "to bound the share of false ones"}};
+    note.remedies = {
+        options.density->dense
+            ? Remedy{"select", "l1-ebic", "for a sparse graph all the same"}
+            : Remedy{"select", "cif-conditional", "to bound the share of false edges"}};
   }
   return note;
 }
@@ -280,13 +279,7 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
         "false-tail",
         fmt::format(
             "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
-            100 * check->beyond_row_sums),
-        {{"select", "full", "if the columns constrain each other, as one-hot ones do"}}));
-    const size_t n = fit.machine.visible();
-    const bool has_all = EdgesAmongVariables(fit.machine) == n * (n - 1) / 2;
-    if (options.graph || options.tune || !options.layers.empty() || has_all ||
-        SelectorFor(options).name == "full")
-      lines.back().remedies.clear();
+            100 * check->beyond_row_sums)));
   }
   return lines;
 }

@@ -7,7 +7,7 @@ namespace {
 Selection KeepSparseOrDense(const Context& context, const Observations& data,
                             const FitOptions& options, Rng rng) {
   const DensityChoice choice =
-      options.density ? *options.density : ChooseDensity(context, data, options, rng);
+      options.density ? *options.density : ChooseDensity(context, {&data, 1}, options, rng);
   if (choice.dense && DenseGraphIsFull(data.columns()))
     return {{data.columns(), 0, DenseGraph(context, data, {})}};
   Selection selection = SparseGraph(context, data, options);
