@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(boltzlab VERSION 0.2.0 LANGUAGES CXX
+project(boltzlab VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Reproduces two papers on Boltzmann machines")
 
 option(BOLTZLAB_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})

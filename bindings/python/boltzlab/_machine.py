@@ -34,9 +34,9 @@ class BoltzmannMachine(Queries, Pages, Estimator):
     Parameters
     ----------
     select : str, optional
-        How edges between variables are chosen: "l1-ebic", "cif-conditional", "cif-htest",
-        "cif-cv", "rand-cv", "full" or "none". The default is "l1-ebic" with `refit`, or "none"
-        with hidden units.
+        How edges between variables are chosen: "auto", "l1-ebic", "cif-conditional", "cif-htest",
+        "cif-cv", "rand-cv", "full" or "none". The default, "auto", is "l1-ebic" with `refit`,
+        unless a dense model predicts clearly better. With hidden units it is "none".
     hidden : int
         The number of hidden units.
     layers : list of int, optional
