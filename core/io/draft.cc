@@ -10,6 +10,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/data/clusters.h"
 #include "core/io/derived.h"
 #include "core/io/value.h"
 #include "core/kernels/cooccurrence.h"
@@ -334,7 +335,6 @@ void TableDraft::ApplyWeights(const ChosenColumn& column) {
 }
 
 void TableDraft::ApplyClusters() {
-  constexpr size_t kFewestClusters = 5;  // One for each fold of a cross-validation.
   const LabelColumn column = std::move(table_.labels.back());
   table_.labels.pop_back();
   Observations& cells = table_.data.cells;
