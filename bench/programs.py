@@ -38,7 +38,7 @@ def run(program: Path, *arguments: str) -> Cost:
         _, status, usage = os.wait4(child.pid, 0)
         wall = time.monotonic() - start
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+        if child.returncode not in (0, 3):  # A fit that fails its check has still done its work.
             log.seek(0)
             sys.stderr.writelines(log.readlines()[-5:])
             raise subprocess.CalledProcessError(child.returncode, child.args)

@@ -148,7 +148,7 @@ def test_a_warning_points_at_the_caller_and_notes_are_only_kept():
     first = caught[0]
     assert (first.category, first.filename, first.lineno) == (BoltzlabWarning, __file__, line)
     assert first.message.code == "unused-option"
-    assert str(first.message) == "gamma has no effect here; use select='l1-ebic'"
+    assert str(first.message) == "gamma has no effect here; use select='l1-ebic', or select='auto'"
 
 
 @pytest.mark.parametrize("params, message", [

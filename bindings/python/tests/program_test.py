@@ -17,8 +17,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::boltzlab.BoltzlabWarning")
 
 
 def program(*arguments):
-    return subprocess.run([os.environ["BOLTZLAB_PROGRAM"], *map(str, arguments)], check=True,
-                          capture_output=True, text=True).stdout
+    ran = subprocess.run([os.environ["BOLTZLAB_PROGRAM"], *map(str, arguments)],
+                         capture_output=True, text=True)
+    assert ran.returncode == (3 if "warning: not converged: " in ran.stderr else 0), ran.stderr
+    return ran.stdout
 
 
 def printed(*arguments):

@@ -29,7 +29,8 @@ outside <- function(variable) {
 }
 
 program <- function(...) {
-  output <- system2(outside("BOLTZLAB_PROGRAM"), shQuote(c(...)), stdout = TRUE, stderr = FALSE)
-  stopifnot(is.null(attr(output, "status")))
-  output
+  output <- tempfile()
+  status <- system2(outside("BOLTZLAB_PROGRAM"), shQuote(c(...)), stdout = output, stderr = FALSE)
+  stopifnot(status %in% c(0, 3))  # A fit that fails its check is still written.
+  readLines(output, encoding = "UTF-8")
 }

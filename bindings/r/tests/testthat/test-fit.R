@@ -13,12 +13,13 @@ test_that("a plain fit of two variables has the closed form, in 0/1 coding", {
 
 test_that("a graph is pairs of names, or a matrix", {
   pairs <- cbind(c("worry", "appetite"), c("fatigue", "insomnia"))
-  model <- boltz_fit(symptoms, graph = pairs)
+  expect_warning(model <- boltz_fit(symptoms, graph = pairs), "misses \\d+% of the squared")
   expect_identical(names(coef(model))[-(1:5)], c("insomnia:appetite", "fatigue:worry"))
   graphs <- list(model$edges, data.frame(pairs, stringsAsFactors = TRUE), model$weiadj[5:1, 5:1],
                  unname(model$weiadj != 0 & lower.tri(model$weiadj)))
-  for (graph in graphs) expect_same_fit(symptoms, graph = graph, as = model)
-  expect_identical(nrow(boltz_fit(symptoms, graph = model$edges[0, ])$edges), 0L)
+  for (graph in graphs) suppressWarnings(expect_same_fit(symptoms, graph = graph, as = model))
+  expect_warning(empty <- boltz_fit(symptoms, graph = model$edges[0, ]), "not converged")
+  expect_identical(nrow(empty$edges), 0L)
   expect_refusal(boltz_fit(symptoms, graph = diag(3)), "3 rows for 5 variables")
   expect_refusal(boltz_fit(symptoms, graph = cbind("worry", "wory")), "'wory'")
 })
