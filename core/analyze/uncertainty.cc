@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numbers>
 #include <set>
 
 #include "core/analyze/centrality.h"
@@ -18,23 +19,26 @@
 namespace boltzlab {
 namespace {
 
-// Something that was estimated from all rows, and from each resample in up to two ways.
+// Something that was estimated from all rows, and from each resample in up to three ways.
 struct Replicated {
   double value = 0;
   std::vector<double> selected;  // From the resample's own network.
   std::vector<double> debiased;  // From the debiased weights.
+  std::vector<double> denoised;  // From those of the fit's edges, less what noise adds to sizes.
 };
 
 Replicated Difference(Replicated first, const Replicated& second) {
   first.value -= second.value;
   std::ranges::transform(first.selected, second.selected, first.selected.begin(), std::minus());
   std::ranges::transform(first.debiased, second.debiased, first.debiased.begin(), std::minus());
+  std::ranges::transform(first.denoised, second.denoised, first.denoised.begin(), std::minus());
   return first;
 }
 
 // Resamples select more edges than the data does, so the percentiles of their networks are also
 // taken around the estimate. Both miss the edges that are too weak to be selected, which the
-// debiased weights have. The interval spans all of these, and the estimate.
+// debiased weights have. All three take the noise in a dense fit for edges, which the denoised
+// values do not. The interval spans all of these, and the estimate.
 Interval IntervalOf(const Replicated& replicated) {
   const double value = replicated.value;
   Interval span{value, value, value};
@@ -47,6 +51,7 @@ Interval IntervalOf(const Replicated& replicated) {
   if (!replicated.selected.empty())
     include(replicated.selected, value - MomentsOf(replicated.selected).mean);
   if (!replicated.debiased.empty()) include(replicated.debiased, 0);
+  if (!replicated.denoised.empty()) include(replicated.denoised, 0);
   return span;
 }
 
@@ -83,19 +88,19 @@ BoltzmannMachine StrongestPairs(const DebiasedWeights& debiased, uint32_t n, siz
   return network;
 }
 
+using IndicesByName = std::map<std::string, std::vector<double>>;
+
 // All indices but closeness, by name, from the debiased weights of resample r. The sizes of many
 // noisy weights would add up to far too much, so a variable's pairs without an edge in the fit
 // count towards its strength by the size of their sum.
-std::map<std::string, std::vector<double>> DebiasedIndices(const Context& context,
-                                                           const BootstrapResult& bootstrap,
-                                                           size_t r,
-                                                           const Communities& communities) {
+IndicesByName DebiasedIndices(const Context& context, const BootstrapResult& bootstrap, size_t r,
+                              const Communities& communities) {
   const BoltzmannMachine& machine = bootstrap.fit.model.machine;
   const auto n = static_cast<uint32_t>(machine.visible());
   const auto weight = [&](uint32_t i, uint32_t j) -> double {
     return i == j ? 0 : bootstrap.debiased.Of({std::min(i, j), std::max(i, j)})[r];
   };
-  std::map<std::string, std::vector<double>> sums;
+  IndicesByName sums;
   const auto add_sums = [&](const std::string& prefix, auto counts) {
     for (uint32_t i = 0; i < n; ++i) {
       double all = 0;
@@ -124,6 +129,36 @@ std::map<std::string, std::vector<double>> DebiasedIndices(const Context& contex
   return sums;
 }
 
+// The indices that rest on the sizes of weights, in resample r. Noise gives a size to an edge whose
+// true weight is 0, and a dense fit has many of those. `of_edges` are of their debiased weights.
+IndicesByName DenoisedIndices(const Context& context, const BootstrapResult& bootstrap,
+                              std::span<const Moments> of_edges, size_t r,
+                              const Communities& communities) {
+  BoltzmannMachine clear = bootstrap.fit.model.machine;
+  const size_t n = clear.visible();
+  const double noise_level = 2 * std::log(static_cast<double>(n));  // The largest of n squares.
+  IndicesByName indices = {{"strength", std::vector<double>(n)},
+                           {"bridge_strength", std::vector<double>(n)}};
+  for (size_t e = 0; e < of_edges.size(); ++e) {
+    const Edge edge = clear.edges()[e];
+    const auto [mean, sd] = std::pair(of_edges[e].mean, of_edges[e].sd);
+    const double weight = bootstrap.debiased.Of(edge)[r];
+    const double z_squared = sd > 0 ? Square(mean / sd) : HUGE_VAL;
+    // On average this is 0 if the true weight is, and never more than the true size.
+    const double size = (mean < 0 ? -weight : weight) -
+                        2 * std::numbers::inv_sqrtpi * sd * std::exp(-z_squared / 2);
+    const bool bridge = !communities.empty() && communities[edge.a] != communities[edge.b];
+    for (const uint32_t end : {edge.a, edge.b}) {
+      indices["strength"][end] += size;
+      indices["bridge_strength"][end] += bridge ? size : 0;
+    }
+    // An edge that does not stand out from the noise fades, so that it is no shortcut.
+    clear.weights()[e] = -weight * std::expm1(-Square(z_squared / noise_level));
+  }
+  indices["closeness"] = FollowShortestPaths(context, clear).closeness;
+  return indices;
+}
+
 std::vector<ReplicatedFamily> ReplicatedIndices(const Context& context,
                                                 const BootstrapResult& bootstrap,
                                                 const Communities& communities) {
@@ -131,10 +166,12 @@ std::vector<ReplicatedFamily> ReplicatedIndices(const Context& context,
   RequireNetwork(machine.visible(), machine.hidden(), communities);
   const size_t resamples = bootstrap.draws.size();
   Stage stage(context, "centralities", static_cast<double>(resamples));
-  const auto debiased_indices = [&](size_t r) {
-    return bootstrap.debiased.empty()
-               ? std::map<std::string, std::vector<double>>()
-               : DebiasedIndices(context.Serial(), bootstrap, r, communities);
+  std::vector<Moments> of_edges;
+  for (const Edge edge : machine.edges()) of_edges.push_back(MomentsOf(bootstrap.DrawsOf(edge)));
+  const auto debiased_indices = [&](size_t r) -> std::pair<IndicesByName, IndicesByName> {
+    if (bootstrap.debiased.empty()) return {};
+    return {DebiasedIndices(context.Serial(), bootstrap, r, communities),
+            DenoisedIndices(context.Serial(), bootstrap, of_edges, r, communities)};
   };
   const auto in_first = debiased_indices(0);
   std::vector<ReplicatedFamily> families;
@@ -143,17 +180,20 @@ std::vector<ReplicatedFamily> ReplicatedIndices(const Context& context,
     for (const double value : values) {
       families.back().members.push_back(
           {value, std::vector<double>(resamples),
-           std::vector<double>(in_first.contains(index) ? resamples : 0)});
+           std::vector<double>(in_first.first.contains(index) ? resamples : 0),
+           std::vector<double>(in_first.second.contains(index) ? resamples : 0)});
     }
   }
   context.ForEach(resamples, [&](size_t r) {
     const Centralities drawn = CentralitiesOf(context.Serial(), bootstrap.draws[r], communities);
-    const auto debiased = debiased_indices(r);
+    const auto [debiased, denoised] = debiased_indices(r);
+    // A variable that is cut off from the largest component is as far from it as can be.
+    const auto or_zero = [](double value) { return std::isnan(value) ? 0 : value; };
     for (size_t k = 0; k < drawn.size(); ++k) {
       for (size_t i = 0; i < machine.visible(); ++i) {
         Replicated& member = families[k].members[i];
-        // A variable that is cut off from the largest component is as far from it as can be.
-        member.selected[r] = std::isnan(drawn[k].values[i]) ? 0 : drawn[k].values[i];
+        member.selected[r] = or_zero(drawn[k].values[i]);
+        if (!member.denoised.empty()) member.denoised[r] = or_zero(denoised.at(drawn[k].index)[i]);
         if (!member.debiased.empty()) member.debiased[r] = debiased.at(drawn[k].index)[i];
       }
     }

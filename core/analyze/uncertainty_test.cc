@@ -67,11 +67,32 @@ TEST(UncertaintyTest, IntervalsHoldTheTruthWithWeakEdgesRareOnesAndClusters) {
   }
 }
 
+TEST(UncertaintyTest, IndicesOfADenseFitHoldASparseAndADenseTruth) {
+  constexpr uint64_t kTables = 6;
+  for (const size_t edges : {16, 66}) {
+    std::array<double, 4> held{};
+    for (uint64_t seed = 0; seed < kTables; ++seed) {
+      const BoltzmannMachine truth = RandomNetwork(12, edges, 0.2, 0.6, Rng(seed));
+      const FitOptions options{.select = "full", .learner = "pl", .bootstrap = 39, .seed = seed};
+      const DataTable data = TableOfRows({ExactRows(truth, 400, Rng(seed).Fork("rows"))});
+      const Uncertainty found = UncertaintyOf(
+          Kernels::Best(), options, Bootstrap(Kernels::Best(), data, options), WhichPairs::kAll);
+      const Centralities indices = CentralitiesOf(Kernels::Best(), truth);
+      for (size_t k = 0; k < held.size(); ++k) {
+        for (size_t i = 0; const double value : indices[k].values)
+          held.at(k) +=
+              Holds(found.centralities[k].values[i++], value) || std::isnan(value) ? 1 : 0;
+      }
+    }
+    EXPECT_THAT(held, testing::Each(testing::Gt(0.9 * 12 * kTables))) << edges;
+  }
+}
+
 // More variables than a regression takes as inputs, against few rows.
 TEST(UncertaintyTest, IntervalsHoldTheTruthInAWideTable) {
   const BoltzmannMachine truth = Chain(60, 2);
   const Observations rows{ChainRows(150, 60, 2, Rng(0))};
-  const FitOptions options{.select = "l1-ebic", .learner = "pl", .bootstrap = 39};
+  const FitOptions options{.select = "l1-ebic", .learner = "pl", .refit = true, .bootstrap = 39};
   Rng rng(1);
   const DebiasedWeights debiased(
       Kernels::Best(), rows, FitMachine(Kernels::Best(), rows, options, Rng(0)).machine, options,
