@@ -41,15 +41,18 @@ struct CoverageStudy {
   double bias = 0;  // Added to every variable's.
   size_t variables = 10;
   std::string select;
+  bool dense = false;  // Whether every pair is a weak edge.
 };
 
 void MeasureCoverage(const Context& context, const CoverageStudy& study, size_t tables) {
+  const size_t n = study.variables;
   std::array<Share, 7> shares;  // Three of pairs, and then the first four indices.
   for (size_t t = 0; t < tables; ++t) {
     const Rng rng = Rng(t).Fork(study.title);
-    const BoltzmannMachine truth = Shifted(
-        RandomNetwork(study.variables, study.variables * 3 / 2, 0.25, 2, rng.Fork("network")),
-        study.bias);
+    const BoltzmannMachine truth =
+        Shifted(study.dense ? RandomNetwork(n, n * (n - 1) / 2, 0.05, 0.5, rng.Fork("network"))
+                            : RandomNetwork(n, n * 3 / 2, 0.25, 2, rng.Fork("network")),
+                study.bias);
     const DataTable data = DrawGroups(study.design, truth, truth, rng).data;
     const FitOptions options{.select = study.select, .bootstrap = 79, .seed = t};
     const Uncertainty found =
@@ -83,6 +86,9 @@ void SimulateIntervals(const Context& context, size_t tables, std::string_view w
       {"500 rows, log-normal weights", {{500}, {}, {0.7}}},
       {"100 clusters of 5 rows", {.rows = {500}, .cluster_rows = 5}},
       {"500 rows of 16 variables", {{500}}, 0, 16},
+      {"250 rows, `full`", {{250}}, 0, 10, "full"},
+      {"500 rows of 16 variables, `full`", {{500}}, 0, 16, "full"},
+      {"500 rows, 45 edges of 0.05 to 0.5, `full`", {{500}}, 0, 10, "full", true},
       {.title = "1,000 rows, `l1-ebic`", .design = {{1000}}, .select = "l1-ebic"}};
   for (const CoverageStudy& study : studies) {
     if (study.title.find(words) != std::string_view::npos) MeasureCoverage(context, study, tables);
@@ -139,6 +145,7 @@ void SimulateComparisons(const Context& context, size_t tables, std::string_view
       "variable's strength | Any closeness | Warned of few swaps |\n"
       "|---|---|---|---|---|---|---|---|\n");
   const SamplingDesign even{{300, 300}};
+  const SamplingDesign in_sites{.rows = {500, 500}, .sites = 10};
   const std::vector<GroupStudy> studies = {
       {"300, 300 | nothing", even},
       {"300, 300 | every bias, by 1", even, -1},
@@ -158,6 +165,10 @@ void SimulateComparisons(const Context& context, size_t tables, std::string_view
       {"300, 300; weights of unequal spread | every bias, by 1", {{300, 300}, {}, {0.3, 1}}, -1},
       {"60, 60 clusters of 5 | every bias, by 1", {.rows = {300, 300}, .cluster_rows = 5}, -1},
       {"60 clusters of 5 in both | every bias, by 1", {{300, 300}, {}, {}, 5, true}, -1},
+      {"500, 500 within 10 sites | nothing", in_sites},
+      {"500, 500 within 10 sites | every bias, by 1", in_sites, -1},
+      {"10 clusters of 30 in both | nothing", {{300, 300}, {}, {}, 30, true}},
+      {"500, 500 within 10 sites | one edge, by 2", in_sites, 0, 0, 2},
       {"500, 500 | one edge, by 2", {{500, 500}}, 0, 0, 2},
       {"500, 500 | one edge, by 2, and every bias, by 1", {{500, 500}}, -1, SIZE_MAX, 2},
       {"500, 500; 0% and 30% missing | one edge, by 2", {{500, 500}, {0, 0.3}}, 0, 0, 2}};

@@ -66,7 +66,7 @@ double Rejections(const SamplingDesign& design, uint64_t tables, const std::stri
     const GroupedTable table =
         DrawGroups(design, Chain(4, 1.5), Shifted(Chain(4, 1.5), -1), Rng(seed));
     const GroupComparison found =
-        Compared(table, {.select = "l1-ebic", .seed = seed}, 3, null).comparison;
+        Compared(table, {.select = "l1-ebic", .refit = true, .seed = seed}, 3, null).comparison;
     rejections += found.structure.p_value == 0.25 ? 1 : 0;
   }
   return rejections;
@@ -100,6 +100,29 @@ TEST(CompareTest, HasPowerForOneEdge) {
     found += result.comparison.structure.p_value <= 0.05 ? 1 : 0;
   }
   EXPECT_GE(found, 18);
+}
+
+TEST(CompareTest, HasPowerAndKeepsItsLevelWithinAFewSites) {
+  const SamplingDesign design{.rows = {250, 400}, .sites = 6};
+  BoltzmannMachine other = Shifted(Chain(4, 1), -0.5);
+  Strengthen(other, 0, -2.5);
+  int found = 0;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    const CompareResult result =
+        Compared(DrawGroups(design, Chain(4, 1), other, Rng(seed)), {.select = "full"}, 19);
+    found += result.comparison.structure.p_value <= 0.05 ? 1 : 0;
+  }
+  EXPECT_GE(found, 8);
+  EXPECT_NEAR(Rejections(design, 60, "weights"), 15, 9);
+}
+
+// Eight people give 40 rows at each of two times, and each row is much like the one before.
+TEST(ExchangeTest, KeepsRowsThatRepeatEachOtherTogetherAndSaysIfThatLeavesNoPower) {
+  Diagnostics diagnostics;
+  ExchangeOf(
+      DrawGroups({{320, 320}, {}, {}, 40, true}, Chain(6, 1), Shifted(Chain(6, 1), -1), Rng(0)),
+      diagnostics);
+  EXPECT_THAT(diagnostics, testing::ElementsAre(Says("rows in one group move together")));
 }
 
 TEST(CompareTest, TakesAHundredGroups) {

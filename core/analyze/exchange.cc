@@ -107,12 +107,17 @@ void WarnOfFewSwaps(const Swaps& swaps, const Observations& data, Rng rng,
     diagnostics.push_back(Warning(
         "few-swaps", fmt::format("the groups have so few {} that the tests have no power", units)));
   } else if (moved < std::max(kFewestMoved, kLeastMixing * even)) {
-    diagnostics.push_back(Warning(
-        "few-swaps",
-        fmt::format("the rows tell the groups apart almost perfectly, so a permutation moves only "
-                    "{:.0f} {} where a plain one would move {:.0f}. The tests then have little or "
-                    "no power, and a large p-value says nothing",
-                    moved, units, even)));
+    const char* cause =
+        !swaps.MovesSingleRows()
+            ? "a cluster's rows in one group move together, and these sets are so few, or differ "
+              "so much in size or rates of ones, that they tell the groups apart"
+            : "the rows tell the groups apart almost perfectly";
+    diagnostics.push_back(
+        Warning("few-swaps",
+                fmt::format("{}, so a permutation moves only {:.0f} {} where a plain one would "
+                            "move {:.0f}. The tests then have little or "
+                            "no power, and a large p-value says nothing",
+                            cause, moved, swaps.MovesSingleRows() ? "rows" : "sets", even)));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
+#include "core/base/statistics.h"
 #include "core/io/value.h"
 #include "core/learn/learner.h"
 #include "core/learn/quasi_newton.h"
@@ -37,6 +38,36 @@ void ForEachTerm(const Observations& rows, std::span<const size_t> unit, bool ow
   }
 }
 
+// The sum of squares of the units' scores for the interaction of cluster and group.
+double Interaction(const std::map<size_t, std::vector<size_t>>& clusters,
+                   std::span<const uint8_t> group_of, size_t groups,
+                   std::span<const double> scores) {
+  struct Cell {
+    double sum = 0;
+    double count = 0;
+
+    double Squares() const { return count > 0 ? Square(sum) / count : 0; }
+  };
+  std::vector<Cell> totals(groups);
+  std::vector<Cell> halves;
+  double squares = 0;
+  for (const auto& [cluster, units] : clusters) {
+    double mean = 0;
+    for (const size_t u : units) mean += scores[u];
+    mean /= static_cast<double>(units.size());
+    halves.assign(groups, {});
+    for (const size_t u : units) {
+      for (Cell* cell : {&halves[group_of[u]], &totals[group_of[u]]}) {
+        cell->sum += scores[u] - mean;
+        ++cell->count;
+      }
+    }
+    for (const Cell& half : halves) squares += half.Squares();
+  }
+  for (const Cell& total : totals) squares -= total.Squares();
+  return squares;
+}
+
 [[noreturn]] void RefuseClusters(std::string message) {
   throw InputError(
       Diagnostic{.code = "bad-groups", .option = "cluster", .message = std::move(message)});
@@ -65,22 +96,31 @@ Swaps::Swaps(const Context& context, const Observations& rows, const Groups& gro
              bool own_biases, Rng rng)
     : groups_(groups.rows.size()) {
   if (rows.clustered()) RequireUsableClusters(rows, groups);
-  FormUnits(rows, groups, rng.Fork("order"));
+  // A cluster that spans groups is its own control, so what all its rows share does no harm, and
+  // they can trade groups one by one. Whole halves of large clusters could hardly ever do so.
+  FormUnits(rows, groups, true, rng.Fork("order"));
+  if (rows.clustered() && !ClustersDifferAlike(context, rows, rng.Fork("halves")))
+    FormUnits(rows, groups, false, rng.Fork("order"));
   FitOdds(context, rows, own_biases);
   hub_ = Walk(observed_, rng.Fork("hub"));
 }
 
-void Swaps::FormUnits(const Observations& rows, const Groups& groups, Rng rng) {
+// With `split`, each row of a cluster that spans groups is a unit. The odds are left even.
+void Swaps::FormUnits(const Observations& rows, const Groups& groups, bool split, Rng rng) {
   using Unit = std::pair<uint8_t, std::vector<size_t>>;  // With its group.
+  const bool by_cluster = rows.clustered() && !(split && groups.paired);
   std::map<size_t, std::vector<Unit>> by_owner;
   for (size_t g = 0; g < groups_; ++g) {
     for (size_t position = 0; const size_t r : groups.rows[g]) {
       const size_t person = groups.paired ? position++ : r;
-      std::vector<Unit>& owned = by_owner[rows.clustered() ? rows.clusters[r] : person];
+      std::vector<Unit>& owned = by_owner[by_cluster ? rows.clusters[r] : person];
       if (owned.empty() || owned.back().first != g) owned.push_back({static_cast<uint8_t>(g), {}});
       owned.back().second.push_back(r);
     }
   }
+  units_.clear();
+  observed_.clear();
+  blocks_ = {0};
   const auto add_block = [&](std::vector<Unit>& block) {
     for (auto& [group, unit] : block) {
       observed_.push_back(group);
@@ -90,14 +130,76 @@ void Swaps::FormUnits(const Observations& rows, const Groups& groups, Rng rng) {
   };
   std::vector<Unit> alone;
   for (auto& [owner, owned] : by_owner) {
-    if (owned.size() > 1) {
-      add_block(owned);
-    } else {
+    if (owned.size() == 1) {
       alone.push_back(std::move(owned[0]));
+      continue;
     }
+    if (split && by_cluster) {
+      for (const auto& [group, half] : std::exchange(owned, {})) {
+        for (const size_t r : half) owned.push_back({group, {r}});
+      }
+      Shuffle(owned, rng);
+    }
+    add_block(owned);
   }
   Shuffle(alone, rng);
   add_block(alone);
+  odds_.assign(units_.size() * groups_, 1);
+}
+
+// Whether the difference of the groups varies among the clusters that span them no more than it
+// does after swaps of single rows. If it varies more, a cluster's rows in one group share something
+// of their own. It is judged by the columns, and by the products of some pairs of them.
+bool Swaps::ClustersDifferAlike(const Context& context, const Observations& rows, Rng rng) const {
+  constexpr size_t kDraws = 39;
+  constexpr size_t kFewestAbove = 2;               // A test at the level of 0.05.
+  constexpr size_t kPartners = 8;                  // A column is multiplied by so many of the next.
+  std::map<size_t, std::vector<size_t>> clusters;  // Their units.
+  for (size_t u = 0; u < units_.size(); ++u) clusters[rows.clusters[units_[u][0]]].push_back(u);
+  std::erase_if(clusters, [](const auto& cluster) { return cluster.second.size() == 1; });
+  if (clusters.size() < 2) return false;
+  GroupRows members(groups_);
+  for (const auto& [cluster, units] : clusters) {
+    for (const size_t u : units) members[observed_[u]].push_back(u);
+  }
+  const auto standardised = [&](auto value_of) {
+    std::vector<double> scores(units_.size());
+    for (const std::vector<size_t>& units : members) {
+      if (units.empty()) continue;
+      std::vector<double> values(units.size());
+      std::ranges::transform(units, values.begin(), value_of);
+      const Moments moments = MomentsOf(values);
+      for (size_t k = 0; moments.sd > 0 && k < units.size(); ++k)
+        scores[units[k]] = (values[k] - moments.mean) / moments.sd;
+    }
+    return scores;
+  };
+  std::vector<Arrangement> arrangements = {observed_};
+  for (size_t draw = 0; draw < kDraws; ++draw)
+    arrangements.push_back(Walk(observed_, rng.Fork(draw)));
+  std::vector<double> spreads(arrangements.size());
+  const auto add = [&](const std::vector<double>& scores) {
+    for (size_t k = 0; k < spreads.size(); ++k)
+      spreads[k] += Interaction(clusters, arrangements[k], groups_, scores);
+  };
+  const auto column = [&](size_t c) {
+    return standardised([&](size_t u) { return rows.values.Get(units_[u][0], c) ? 1.0 : 0.0; });
+  };
+  for (size_t c = 0; c < rows.columns(); ++c) {
+    context.CheckInterrupt();
+    const std::vector<double> first = column(c);
+    add(first);
+    for (size_t d = c + 1; d <= c + kPartners && d < rows.columns(); ++d) {
+      const std::vector<double> second = column(d);
+      add(standardised([&](size_t u) { return first[u] * second[u]; }));
+    }
+  }
+  const size_t above = std::ranges::count_if(spreads, [&](double s) { return s > spreads[0]; });
+  return above >= kFewestAbove;
+}
+
+bool Swaps::MovesSingleRows() const {
+  return std::ranges::all_of(units_, [](const auto& unit) { return unit.size() == 1; });
 }
 
 // One round: in each block, the units whose places add up to offset(size), modulo its size, meet.
@@ -118,7 +220,6 @@ void Swaps::ForEachPair(Offset offset, Visit visit) const {
 void Swaps::FitOdds(const Context& context, const Observations& rows, bool own_biases) {
   constexpr double kPrecision = 1 / Square(kWeightPriorSd);
   constexpr double kPairShare = 2.0 / kFitRounds;  // Two rounds tell about as much as all pairs.
-  odds_.resize(units_.size() * groups_);
   const auto find_log_odds = [&](std::span<const double> slopes) {
     std::ranges::fill(odds_, 0);
     for (size_t u = 0; u < units_.size(); ++u) {

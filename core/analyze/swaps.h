@@ -35,12 +35,15 @@ class Swaps {
   double Moved(Rng rng) const;
   // The same with even odds.
   double MovedByEvenOdds() const;
+  // Whether every row moves by itself.
+  bool MovesSingleRows() const;
 
  private:
   // The group of each unit. A unit is what moves whole: a row, or a cluster's rows in one group.
   using Arrangement = std::vector<uint8_t>;
 
-  void FormUnits(const Observations& rows, const Groups& groups, Rng rng);
+  void FormUnits(const Observations& rows, const Groups& groups, bool split, Rng rng);
+  bool ClustersDifferAlike(const Context& context, const Observations& rows, Rng rng) const;
   void FitOdds(const Context& context, const Observations& rows, bool own_biases);
   template <class Offset, class Visit>
   void ForEachPair(Offset offset, Visit visit) const;

@@ -103,6 +103,7 @@ struct SamplingDesign {
   std::vector<double> weight_spreads;  // Of the logarithms of each group's survey weights.
   size_t cluster_rows = 1;             // Each is the one before, Retested.
   bool same_people = false;            // In every group, as pairs or as clusters.
+  size_t sites = 0;  // Clusters that span the groups. Each row is in a random one.
 };
 
 // The last group is of `last`, and all others are of `network`.
@@ -126,6 +127,7 @@ inline GroupedTable DrawGroups(const SamplingDesign& design, const BoltzmannMach
       const size_t person = r % people * design.rows.size() + (design.same_people ? 0 : g);
       if (design.cluster_rows > 1) extras.clusters.push_back(person);
       if (design.cluster_rows == 1 && design.same_people) paired.push_back(std::to_string(person));
+      if (design.sites > 0) extras.clusters.push_back(rng.Below(design.sites));
       if (!design.weight_spreads.empty())
         extras.weights.push_back(std::exp(design.weight_spreads[g] * rng.Normal()));
     }
