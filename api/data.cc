@@ -55,7 +55,7 @@ WeightOptions KindOfWeights(DataTable& table, const Data::Options& options) {
   WeightOptions how;
   const std::vector<double>& weights = table.cells.weights;
   const auto is_whole = [](double weight) { return weight == std::floor(weight); };
-  if (options.weight_kind.value_or(how.kind) != how.kind) return {*options.weight_kind};
+  if (options.weight_kind && *options.weight_kind != how.kind) return {*options.weight_kind};
   if (!options.whole_weights_count || weights.empty() || !std::ranges::all_of(weights, is_whole))
     return how;
   if (std::ranges::count(weights, 1.0) == 0) {

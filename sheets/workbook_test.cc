@@ -65,7 +65,7 @@ Parts WorkbookParts(const std::vector<TestSheet>& sheets) {
     links += link(name, "worksheet", "sheets/" + name + ".xml");
     list += fmt::format(R"(<x:sheet name="{0}" state="{1}" r:id="{0}"/>)", name, state);
     parts["xl/sheets/" + name + ".xml"] =
-        "<worksheet><sheetData>" + rows + "</sheetData>" + after_rows + "</worksheet>";
+        fmt::format("<worksheet><sheetData>{}</sheetData>{}</worksheet>", rows, after_rows);
   }
   parts["xl/book.xml"] = "<x:workbook><x:sheets>" + list + "</x:sheets></x:workbook>";
   parts["xl/_rels/book.xml.rels"] = "<Relationships>" + links + "</Relationships>";

@@ -15,8 +15,7 @@ TEST(CommunitiesTest, ReadsThemAsPeopleWriteThem) {
            "sleep,body\nlow mood,mind\n=café,body",
            "\uFEFFvariable;community\r\n'=café;body\r\n\r\nSleep ; body\r\nlow mood;mind;\r\n",
            "# Scales\nscale\titem\nbody\tsleep\nmind\tlow mood\nBody\t=caf\xE9\n",
-           "sep=;\nScales of the survey\n\nitem;n;community\nsleep;1;body\nlow "
-           "mood;2;mind\n=café;3;body",
+           "sep=;\nScales\n\nitem;n;community\nsleep;1;body\nlow mood;2;mind\n=café;3;body",
            "sleep  body\n\"low mood\" mind\n=café body\nsleep body\n",
            "\"\",node,Group\n1,sleep,body\n2,low mood,mind\n3,=café,body\n",
        }) {

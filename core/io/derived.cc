@@ -220,7 +220,7 @@ void RefuseAdjacencyMatrix(const std::string& source, std::span<const Column> co
   bool has_edge = false;
   for (size_t r = 0; r < cells.rows(); ++r)
     has_edge = has_edge || cells.values.RowSum(r) > (cells.values.Get(r, r) ? 1U : 0U);
-  if (!named && !(cells.rows() > kLargestSymmetricByChance && has_edge && IsSymmetric(cells)))
+  if (!named && (cells.rows() <= kLargestSymmetricByChance || !has_edge || !IsSymmetric(cells)))
     return;
   throw InputError(Diagnostic{
       .code = "adjacency-matrix",

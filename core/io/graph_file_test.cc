@@ -21,8 +21,7 @@ std::vector<Edge> GraphIn(std::string_view text, std::string_view names = "sad t
 TEST(GraphFileTest, ReadsListsAndMatricesAsToolsWriteThem) {
   for (const char* text : {
            "sad,tired\ntired,tense\n",
-           "\xEF\xBB\xBF"
-           "from;to\r\ntense;tired\r\n\r\nsad;tired\r\ntired;sad",
+           "\uFEFFfrom;to\r\ntense;tired\r\n\r\nsad;tired\r\ntired;sad",
            "# a, comment\nsad tired {}\ntired  tense {}\n",
            "one\tother\tsign\nsad\ttired\t-\ntired\ttense\t+\n",
            "sep=,\nfrom,to\nsad,tired\ntired,tense\n",
