@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -14,6 +15,8 @@ namespace {
 // plus an allowance for what the rows of a replicate share.
 constexpr double kErrorsOverRows = 3;
 constexpr double kShareAllowance = 0.2;
+// A share with this mean in the reference may not be 0 in every row, however few the rows are.
+constexpr double kCommonShare = 1.0 / 3;
 
 double NumberOrZero(const Cell& cell) { return IsFinite(cell) ? cell.number() : 0; }
 
@@ -26,16 +29,19 @@ void FindGrossChange(const RoughColumn& rough, const Table& run, const Table& re
   const bool is_size = rough.factor > 0;
   std::vector<double> differences;  // For a size, of the signs: it must not vanish.
   std::vector<double> log_ratios;
+  bool all_zero = true;
   for (const RowPair pair : pairs) {
     const double ours = NumberOrZero(run.At(pair.run, rough.column));
     const double theirs = NumberOrZero(reference.At(pair.reference, rough.column));
+    all_zero = all_zero && ours == 0;
     differences.push_back(is_size ? SignOf(ours) - SignOf(theirs) : ours - theirs);
     if (is_size && SignOf(ours) * SignOf(theirs) > 0) log_ratios.push_back(std::log(ours / theirs));
   }
   const auto test = [&](const std::vector<double>& changes, double allowance, auto describe) {
     if (changes.empty()) return;
     const Moments change = MomentsOf(changes);
-    const double limit = allowance + tolerance + kErrorsOverRows * change.se();
+    double limit = allowance + tolerance + kErrorsOverRows * change.se();
+    if (all_zero) limit = std::min(limit, kCommonShare + tolerance);
     ++check.comparisons;
     if (std::isfinite(limit) && std::abs(change.mean) <= limit) return;
     check.failures.push_back({"all rows: " + describe(change.mean, limit), rough.column,
