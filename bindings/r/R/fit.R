@@ -18,11 +18,13 @@ run_job <- function(work, job) {
 # With the variables and codings of the job's table, which a model without edges carries. That
 # model's own check is of no interest.
 read_like <- function(job, rows) {
-  plain <- watched(FitModel, job$table$pointer, list(select = "none"), verbose = FALSE)
+  plain <- suppressWarnings(
+    watched(FitModel, job$table$pointer, list(select = "none"), verbose = FALSE)
+  )
   reading <- c("na", "missing", "blank",
                if (is.character(job$options[["weights"]])) c("weights", "weight_kind"))
-  read_table(rows, job$options[intersect(reading, names(job$options))],
-             suppressWarnings(as_model(plain)), "validation")
+  read_table(rows, job$options[intersect(reading, names(job$options))], as_model(plain),
+             "validation")
 }
 
 boltz_load <- function(file) as_model(raised(LoadModel(as_path(file))))
