@@ -32,8 +32,8 @@ TEST(GraphFileTest, ReadsListsAndMatricesAsToolsWriteThem) {
            "x;y;edge\nsad;tired;yes\nsad;tense;no\ntired;tense;yes\n",
            "A title,,,\n,sad,tired,tense\nsad,0,1,0\ntired,1,0,1\ntense,0,1,0\n",
            "sad,tired,0.5\nsad,tense,0\ntired,tense,-1\n",
-           "a,b,theta,confidence,p_value,selected\nsad,tired,1,1,0,1\nsad,tense,1,1,1,0\n"
-           "tired,tense,1,1,0,1\n",
+           ("a,b,theta,confidence,p_value,selected\nsad,tired,1,1,0,1\nsad,tense,1,1,1,0\n"
+            "tired,tense,1,1,0,1\n"),
            "\"\",\"V1\",\"V2\"\n\"1\",\"sad\",\"tired\"\n\"2\",\"tired\",\"tense\"\n",
            "from to weight\n1 sad tired 1\n2 sad sad 0\n3 tired tense 1\n",
            "\"\",\"sad\",\"tired\",\"tense\"\n\"sad\",0,1.5,0\n\"tired\",1.5,0,-2\n\"tense\",0,-2,"
