@@ -36,8 +36,8 @@ TEST(GraphFileTest, ReadsListsAndMatricesAsToolsWriteThem) {
             "tired,tense,1,1,0,1\n"),
            "\"\",\"V1\",\"V2\"\n\"1\",\"sad\",\"tired\"\n\"2\",\"tired\",\"tense\"\n",
            "from to weight\n1 sad tired 1\n2 sad sad 0\n3 tired tense 1\n",
-           "\"\",\"sad\",\"tired\",\"tense\"\n\"sad\",0,1.5,0\n\"tired\",1.5,0,-2\n\"tense\",0,-2,"
-           "0\n",
+           ("\"\",\"sad\",\"tired\",\"tense\"\n\"sad\",0,1.5,0\n\"tired\",1.5,0,-2\n\"tense\",0,-2,"
+            "0\n"),
            "\"sad\" \"tired\" \"tense\"\n\"sad\" 0 1 0\n\"tired\" 1 0 1\n\"tense\" 0 1 0\n",
            "tense,sad,tired\nFALSE,FALSE,TRUE\nFALSE,FALSE,TRUE\nTRUE,TRUE,FALSE\n",
            "item;sad;tired;tense\nsad;;;\ntired;0,5;NA;\ntense;0;1;\n",
