@@ -268,11 +268,12 @@ void MethodsParagraph::AddSelection(const FitRecord& record) {
   const std::string selector = Entry(record.outcome, "selector");
   const auto option = [&](const char* name) { return Entry(record.options, name); };
   if (Entry(record.outcome, "density") == "dense") {
-    Add(fmt::format(
-        "A dense graph with shrunken weights was fitted, because in cross-validation it predicted "
-        "better than the sparse graph of node-wise lasso regressions {}, by about {} nats an "
-        "observation. Its edges were not tested, and most of them are weak.",
-        Cite(CitedPaper::kIsingFit), Entry(record.outcome, "dense_gain", 2)));
+    Add(
+        fmt::format("A dense graph with shrunken weights was fitted, because the sparse graph of "
+                    "node-wise lasso regressions {} left out too much of the dependence. In "
+                    "cross-validation, the dense graph's gain over the sparse one was {} nats an "
+                    "observation. Its edges were not tested, and most of them are weak.",
+                    Cite(CitedPaper::kIsingFit), Entry(record.outcome, "dense_gain", 2)));
   } else if (UsesLassoGraph(record)) {
     Add(fmt::format(
         "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "
