@@ -72,9 +72,6 @@ struct Learned {
   LearnSummary summary;
   const Learner* learner = nullptr;  // Null if none ran.
   double l2 = 0;
-  // What was given up after a fit that failed: so many of the selected edges, or all the weights.
-  size_t edges_dropped = 0;
-  bool weights_dropped = false;
 };
 
 // `edges` are those among the visible units.

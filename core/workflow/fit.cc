@@ -14,7 +14,6 @@
 #include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 #include "core/workflow/fit_outcome.h"
-#include "core/workflow/rescue.h"
 #include "core/workflow/tune.h"
 
 namespace boltzlab {
@@ -40,9 +39,6 @@ Learned FitVarying(const Context& context, const Observations& data, const FitOp
         {.code = "diverged",
          .message = "the fit diverged",
          .remedies = {{"rate", "", "for smaller steps"}, {"l2", "", "for a penalty"}}});
-  }
-  if (fit.summary.check && !fit.summary.check->fitted()) {
-    return Rescue(context, data, options, std::move(fit), rng.Fork("rescue"));
   }
   if (check == Checking::kAlways && !fit.summary.check) {
     fit.summary.check = CheckMoments(context, data, fit.machine, fit.l2, rng.Fork("check"));

@@ -256,23 +256,10 @@ Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const Dat
   }
   const std::optional<MomentCheck>& check = fit.summary.check;
   if (!check) return lines;
-  if (fit.edges_dropped > 0) {
-    lines.push_back(Warning(
-        "edges-dropped",
-        fmt::format("the fit by Monte Carlo failed its check, so {} of the {} selected edges were "
-                    "left out to allow an exact one",
-                    fit.edges_dropped, fit.edges_dropped + fit.machine.edges().size()),
-        {{"learner", "mcml", "to keep them all, without converging"}}));
-  }
-  if (fit.weights_dropped) {
-    lines.push_back(Warning("weights-dropped",
-                            "the fit failed its check and was not clearly better than independent "
-                            "columns, so its weights were set to 0"));
-  }
   lines.push_back(DescribeLearning(fit));
   if (options.validation && !options.tune) lines.push_back(DescribeStopping(fit, options));
   lines.push_back(DescribeCheck(*check, fit, options, data));
-  if (const size_t layer = IdleLayer(fit.machine); layer > 0 && !fit.weights_dropped)
+  if (const size_t layer = IdleLayer(fit.machine); layer > 0)
     lines.push_back(DescribeIdleLayer(layer, fit, options));
   if (HasFalseTail(*check, EffectiveRows(data.cells))) {
     lines.push_back(Warning(
@@ -314,7 +301,6 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
     outcome["validation_rows"] = uint64_t{options.validation->rows()};
     outcome["steps"] = uint64_t{fit.summary.iterations};
   }
-  if (fit.edges_dropped > 0) outcome["edges_dropped"] = uint64_t{fit.edges_dropped};
   if (const std::optional<MomentCheck>& check = fit.summary.check) {
     outcome["moments_exact"] = check->exact;
     outcome["moments_rms"] = check->errors.rms;
