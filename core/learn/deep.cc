@@ -69,6 +69,15 @@ double DeepRate(const Observations& data, std::span<const size_t> layers) {
   return std::min(0.15, 0.4 / std::sqrt(variance));
 }
 
+DeepSchedule DeepScheduleFor(const Observations& data, const FitOptions& options, double l2) {
+  constexpr size_t kSteps = 30'000;
+  constexpr size_t kFewestEpochs = 10;
+  const size_t in_epoch = DivideUp(data.rows(), std::min<size_t>(data.rows(), options.batch));
+  const std::vector<size_t> layers(options.layers.begin(), options.layers.end());
+  return {options.epochs ? *options.epochs * in_epoch : std::max(kSteps, kFewestEpochs * in_epoch),
+          options.batch, options.rate.value_or(DeepRate(data, layers)), l2};
+}
+
 BoltzmannMachine Pretrain(const Context& context, const Observations& data,
                           std::span<const size_t> layers, const EdgeChooser& choose,
                           const DeepSchedule& schedule, Rng rng) {

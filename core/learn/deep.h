@@ -12,6 +12,7 @@
 #include "core/base/random.h"
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
+#include "core/learn/fit_options.h"
 #include "core/learn/stack_training.h"
 #include "core/model/machine.h"
 
@@ -24,6 +25,9 @@ using EdgeChooser = std::function<std::vector<Edge>(
 
 // A step size that suits the data and the layers.
 double DeepRate(const Observations& data, std::span<const size_t> layers);
+
+// The schedule that the options ask for.
+DeepSchedule DeepScheduleFor(const Observations& data, const FitOptions& options, double l2);
 
 // Each layer gets an eighth of the schedule's steps with all of its edges, and as many again with
 // the chosen ones. With no chooser it keeps them all.

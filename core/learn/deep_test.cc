@@ -5,6 +5,7 @@
 #include "core/infer/testing.h"
 #include "core/learn/centred_likelihood.h"
 #include "core/learn/exact_fit.h"
+#include "core/learn/learner.h"
 #include "core/learn/moment_check.h"
 
 namespace boltzlab {
@@ -109,6 +110,18 @@ TEST(DeepLearning, PretrainingAndJointTrainingEachGain) {
   EXPECT_GT(pretrained, (truth - 6 * std::log(2)) / 2);
   TrainJointly(Kernels::Best(), data, schedule, Rng(4), machine);
   EXPECT_GT(PlainLogLikelihood(machine, data), std::max(pretrained, truth - 0.1));
+}
+
+TEST(DeepLearning, LearnBuildsAndTrainsTheLayersOfItsOptions) {
+  const Observations data{ChainRows(1000, 6, 4, Rng(2))};
+  for (const char* learner : {"auto", "pcd", "cpcd"}) {
+    FitOptions options{.learner = learner, .layers = {5, 2}};
+    if (options.learner != "auto") options.epochs = 200;
+    const Learned fit = Learn(Kernels::Best(), data, {}, options, Rng(3));
+    EXPECT_THAT(fit.machine.layers(), testing::ElementsAre(5, 2));
+    EXPECT_GT(PlainLogLikelihood(fit.machine, data), PlainLogLikelihood(Chain(6, 4), data) - 0.2)
+        << learner;
+  }
 }
 
 TEST(DeepLearning, ALayerOnTopStartsFromTheRbm) {

@@ -1,6 +1,7 @@
 #include "core/learn/learner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/registry.h"
 #include "core/data/row_weights.h"
@@ -31,15 +32,19 @@ const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& mac
   if (options.learner != "auto") return RowNamed(Learners(), options.learner);
   if (options.validation) return RowNamed(Learners(), "cpcd");
   if (options.rate || options.epochs) return RowNamed(Learners(), "pcd");
-  return RowNamed(Learners(), ExactFit(machine, data).affordable() ? "ml" : "mcml");
+  if (ExactFit(machine, data).affordable()) return RowNamed(Learners(), "ml");
+  return RowNamed(Learners(), machine.layers().empty() ? "mcml" : "pcd");
 }
 
 void RequireMemoryToLearn(size_t variables, size_t edges, const FitOptions& options) {
   constexpr double kBytesForParameter = 400;  // Most of them are the history of L-BFGS.
-  const size_t all = edges + variables * options.hidden;
+  size_t all = edges + variables * options.hidden;
+  for (size_t below = variables; const size_t units : options.layers)
+    all += std::exchange(below, units) * units;
   std::vector<Remedy> remedies = {{"select", "", "for fewer edges"},
                                   {"columns", "", "for fewer variables"}};
   if (options.hidden > 0) remedies.push_back({"hidden", "", "for fewer hidden units"});
+  if (!options.layers.empty()) remedies.push_back({"layers", "", "for fewer hidden units"});
   RequireMemory(kBytesForParameter * static_cast<double>(variables + all),
                 fmt::format("a fit of {} edges", all), remedies);
 }
@@ -62,15 +67,32 @@ FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& largest)
 }
 
 Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
-              const FitOptions& options, Rng rng) {
+              const FitOptions& options, Rng rng, const EdgeChooser& choose_layer_edges) {
   RequireMemoryToLearn(data.columns(), edges.size(), options);
-  Learned fit{BoltzmannMachine::Layered(data.columns(), options.hidden, edges)};
+  const std::vector<size_t> layers(options.layers.begin(), options.layers.end());
+  if (!layers.empty() && !edges.empty()) {
+    throw InputError(Diagnostic{
+        .code = "bad-option",
+        .option = "graph",
+        .message = "does not go with layers, since a deep machine has no edges between variables"});
+  }
+  Learned fit{layers.empty() ? BoltzmannMachine::Layered(data.columns(), options.hidden, edges)
+                             : BoltzmannMachine::Deep(data.columns(), layers)};
+  const auto penalty = [&] { return options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data); };
+  if (layers.empty()) {
+    std::ranges::transform(WeighColumns(data), fit.machine.biases().begin(),
+                           &ColumnWeights::log_odds);
+    fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
+  } else {
+    // If the edges are already known, a learner that cannot fit them refuses before any work.
+    if (!choose_layer_edges)
+      CheckObstacle(LearnerFor(options, fit.machine, data), fit.machine, data);
+    fit.machine = Pretrain(context, data, layers, choose_layer_edges,
+                           DeepScheduleFor(data, options, penalty()), rng.Fork("pre-training"));
+  }
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);
-  fit.l2 = options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data);
-  std::ranges::transform(WeighColumns(data), fit.machine.biases().begin(),
-                         &ColumnWeights::log_odds);
-  fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
+  fit.l2 = penalty();
   fit.summary = fit.learner->fit(context, {data, options, fit.l2, rng}, fit.machine);
   return fit;
 }

@@ -13,6 +13,7 @@
 #include "core/base/random.h"
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
+#include "core/learn/deep.h"
 #include "core/learn/fit_options.h"
 #include "core/learn/moment_check.h"
 #include "core/model/machine.h"
@@ -47,7 +48,8 @@ struct Learner {
   bool aims_at_moments = by_likelihood;
   // Why it cannot fit a machine with these units and edges to the data; empty, or null, if it can.
   std::string (*obstacle)(const BoltzmannMachine& machine, const Observations& data) = nullptr;
-  // Starts from independent variables, with small random weights to the hidden units.
+  // Starts from independent variables, with small random weights to the hidden units. A deep
+  // machine comes pre-trained.
   LearnSummary (*fit)(const Context& context, const LearningTask& task,
                       BoltzmannMachine& machine) = nullptr;
 };
@@ -74,9 +76,11 @@ struct Learned {
   double l2 = 0;
 };
 
-// `edges` are those among the visible units.
+// Builds the machine that the options ask for, with `options.hidden` units or `options.layers`, and
+// trains it. `edges` are those among the visible units, of which a deep machine can have none.
+// `choose_layer_edges` thins the edges between its layers, which are otherwise all kept.
 Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
-              const FitOptions& options, Rng rng);
+              const FitOptions& options, Rng rng, const EdgeChooser& choose_layer_edges = {});
 
 }  // namespace boltzlab
 

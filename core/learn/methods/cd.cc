@@ -29,6 +29,10 @@ double RateFor(const Observations& data, const BoltzmannMachine& machine) {
 template <bool kPersistent>
 LearnSummary DescendContrastively(const Context& context, const LearningTask& task,
                                   BoltzmannMachine& machine) {
+  if (kPersistent && !machine.layers().empty()) {
+    return {TrainJointly(context, task.data, DeepScheduleFor(task.data, task.options, task.l2),
+                         task.rng.Fork("joint"), machine)};
+  }
   if (machine.HasVisibleEdges()) {
     RequireMemory(8 * Square(static_cast<double>(machine.visible())),
                   "contrastive divergence, with its dense weights,", {{"learner", "auto"}});

@@ -37,6 +37,10 @@ size_t DescendUntilWorse(const Context& context, const LearningTask& task, Desce
 
 LearnSummary DescendCentred(const Context& context, const LearningTask& task,
                             BoltzmannMachine& machine) {
+  if (!machine.layers().empty()) {
+    return {TrainJointly(context, task.data, DeepScheduleFor(task.data, task.options, task.l2),
+                         task.rng.Fork("joint"), machine)};
+  }
   const FitOptions& options = task.options;
   const size_t usual = options.validation ? 50'000 : 10'000;
   const size_t steps =

@@ -31,6 +31,10 @@ Learner MonteCarloLearner() {
           .title = "Monte Carlo likelihood",
           .options = {"batch"},  // Of its start with hidden units.
           .by_likelihood = true,
+          .obstacle =
+              [](const BoltzmannMachine& machine, const Observations& /*data*/) {
+                return std::string(machine.layers().empty() ? "" : "cannot fit layers");
+              },
           .fit = MaximiseByMonteCarlo};
 }
 
