@@ -39,13 +39,13 @@ std::vector<Shares> RowSums(const Observations& data, const BitMatrix& samples) 
   std::vector<Shares> sums(data.columns() + 1);
   const std::vector<double> shares = RowShares(data);
   for (size_t r = 0; r < data.rows(); ++r) sums[data.values.RowSum(r)].data += shares[r];
-  size_t twin = 0;  // Each row is the twin of its share of the samples.
+  size_t row = 0;  // Each row lends its gaps to its share of the samples.
   double passed = shares[0];
   for (size_t s = 0; s < samples.rows(); ++s) {
     const double place = (static_cast<double>(s) + 0.5) / static_cast<double>(samples.rows());
-    while (passed < place && twin + 1 < data.rows()) passed += shares[++twin];
+    while (passed < place && row + 1 < data.rows()) passed += shares[++row];
     size_t sum = 0;
-    ForEachOne(samples.view().row(s), [&](size_t c) { sum += data.IsMissing(twin, c) ? 0 : 1; });
+    ForEachOne(samples.view().row(s), [&](size_t c) { sum += data.IsMissing(row, c) ? 0 : 1; });
     sums[sum].model += 1 / static_cast<double>(samples.rows());
   }
   while (sums.back().data == 0 && sums.back().model == 0) sums.pop_back();
@@ -138,12 +138,7 @@ HeldOut HeldOutLikelihood(const Context& context, const Observations& data,
     const double share = weight / weight_so_far;
     const auto score = [&](const FitOptions& how) {
       const Learned fit = FitMachine(context, fold.training, how, rng.Fork(result.folds));
-      Likelihood likelihood =
-          LogLikelihood(context, fit.machine, fold.held_out, {}, rng.Fork("score"));
-      if (!data.weighted() && !data.clustered()) return likelihood;
-      likelihood.mean = WeightedMean(fold.held_out, likelihood.rows);
-      likelihood.rows_se = WeightedMeanError(fold.held_out, likelihood.rows);
-      return likelihood;
+      return LogLikelihood(context, fit.machine, fold.held_out, {}, rng.Fork("score"));
     };
     Pool(score(options), share, result.model);
     Pool(score({.select = "none", .learner = "pl"}), share, result.independent);

@@ -14,23 +14,6 @@
 namespace boltzlab {
 namespace {
 
-// The clusters of resample r.
-std::vector<size_t> Resample(size_t clusters, size_t r, const Rng& bootstrap) {
-  Rng rng = bootstrap.Fork("rows").Fork(r);
-  std::vector<size_t> drawn(clusters);
-  for (size_t& cluster : drawn) cluster = rng.Below(clusters);
-  return drawn;
-}
-
-BoltzmannMachine VisibleNetwork(const BoltzmannMachine& machine) {
-  std::vector<Edge> edges = machine.edges();
-  std::erase_if(edges, [&](Edge edge) { return edge.b >= machine.visible(); });
-  BoltzmannMachine network(machine.visible(), 0, edges);
-  std::ranges::transform(edges, network.weights().begin(),
-                         [&](Edge edge) { return machine.Weight(edge.a, edge.b); });
-  return network;
-}
-
 void DrawResamples(const Context& context, const DataTable& data, const FitOptions& options,
                    BootstrapResult& result) {
   const Observations rows = data.cells.WithoutBlankRows();
@@ -41,20 +24,28 @@ void DrawResamples(const Context& context, const DataTable& data, const FitOptio
                                 .message = "has one value, so there is nothing to resample"});
   }
   const Rng rng = Rng(options.seed).Fork("bootstrap");
-  const auto resample = [&](size_t r) { return Resample(clusters.size(), r, rng); };
+  const auto resample = [&](size_t r) {
+    Rng draws = rng.Fork("rows").Fork(r);
+    std::vector<size_t> drawn(clusters.size());
+    for (size_t& cluster : drawn) cluster = draws.Below(drawn.size());
+    return drawn;
+  };
   const BoltzmannMachine& machine = result.fit.model.machine;
   if (machine.hidden() == 0 && !KeepsSelectorEstimates(options)) {
     result.debiased =
         DebiasedWeights(context, rows, machine, options, resample, rng.Fork("debiased"));
   }
   result.draws.resize(options.bootstrap);
-  Refits refits(data.variables, options);
-  Stage stage(context, "bootstrap", static_cast<double>(options.bootstrap));
-  context.ForEach(options.bootstrap, [&](size_t r) {
-    result.draws[r] = VisibleNetwork(refits.Fit(context, clusters.Take(resample(r)), rng.Fork(r)));
-    stage.Advance();
-  });
-  refits.Warn(Count(options.bootstrap, "resample"), "intervals", result.fit.diagnostics);
+  const auto tables = [&](size_t r) { return std::vector{clusters.Take(resample(r))}; };
+  const auto keep = [&](size_t r, std::span<const BoltzmannMachine> fits) {
+    std::vector<Edge> edges = fits[0].edges();
+    std::erase_if(edges, [&](Edge edge) { return edge.b >= machine.visible(); });
+    result.draws[r] = NetworkOf(machine.visible(), edges,
+                                [&](Edge edge) { return fits[0].Weight(edge.a, edge.b); });
+  };
+  Refit(context, data.variables, options,
+        {"bootstrap", options.bootstrap, "resample", "intervals", tables, keep}, rng,
+        result.fit.diagnostics);
 }
 
 void SayWhatIntervalsMean(const FitOptions& options, Diagnostics& diagnostics) {

@@ -3,6 +3,8 @@
 #ifndef BOLTZLAB_CORE_ANALYZE_BOOTSTRAP_H_
 #define BOLTZLAB_CORE_ANALYZE_BOOTSTRAP_H_
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "core/analyze/debiased_weights.h"
@@ -10,6 +12,14 @@
 #include "core/workflow/fit.h"
 
 namespace boltzlab {
+
+// A machine without hidden units or biases, in which each of the `edges` has weight_of(edge).
+template <class WeightOf>
+BoltzmannMachine NetworkOf(size_t variables, std::span<const Edge> edges, WeightOf weight_of) {
+  BoltzmannMachine network(variables, 0, edges);
+  std::ranges::transform(network.edges(), network.weights().begin(), weight_of);
+  return network;
+}
 
 struct BootstrapResult {
   FitResult fit;

@@ -24,23 +24,29 @@ Exchange ExchangeOf(const GroupedTable& table, Diagnostics& diagnostics) {
           diagnostics};
 }
 
+std::vector<FamilyTest> WithStatistics(const std::vector<double>& statistics) {
+  std::vector<FamilyTest> tests(statistics.size());
+  for (size_t t = 0; t < tests.size(); ++t) tests[t].statistic = statistics[t];
+  return tests;
+}
+
 TEST(StepDownTest, CountsAsByHand) {
   StepDown family({{.statistic = 1}, {.statistic = 3}, {.statistic = 2}});
-  family.Add(std::vector{0.0, 2.9, 0.0});         // Reaches none.
-  family.Add(std::vector{3.0 - 1e-9, 0.0, 0.0});  // The first alone, and all by the maximum.
-  family.Add(std::vector{0.0, 0.0, 0.0}, 2.5);    // The two smaller by the maximum.
-  family.Add(std::vector{0.0, 0.0, 2.0});         // The last.
+  family.Add(WithStatistics({0.0, 2.9, 0.0}));         // Reaches none.
+  family.Add(WithStatistics({3.0 - 1e-9, 0.0, 0.0}));  // The first alone, and all by the maximum.
+  family.Add(WithStatistics({0.0, 0.0, 0.0, 2.5}));    // The two smaller by the maximum.
+  family.Add(WithStatistics({0.0, 0.0, 2.0}));         // The last.
   std::vector<double> p_values;
-  for (const FamilyTest& test : std::move(family).Finish())
+  for (const FamilyTest& test : family.Tests())
     p_values.insert(p_values.end(), {test.p_value, test.p_adjusted});
   EXPECT_THAT(p_values, AllNear(std::vector{0.4, 0.8, 0.2, 0.4, 0.4, 0.8}, 1e-12));
 }
 
 TEST(StepDownTest, CountsOnlyWhereAStatisticIsDefined) {
   StepDown family({{.statistic = NAN}, {.statistic = 1}});
-  for (const double other : {0.0, 2.0, std::nan(""), 0.0}) family.Add(std::vector{0.5, other});
-  family.Add(std::vector{5.0, 0.0});  // Reaches the second only by the maximum.
-  const std::vector<FamilyTest> tests = std::move(family).Finish();
+  for (const double other : {0.0, 2.0, std::nan(""), 0.0}) family.Add(WithStatistics({0.5, other}));
+  family.Add(WithStatistics({5.0, 0.0}));  // Reaches the second only by the maximum.
+  const std::vector<FamilyTest> tests = family.Tests();
   EXPECT_TRUE(std::isnan(tests[0].p_value) && std::isnan(tests[0].p_adjusted));
   EXPECT_EQ(tests[1].p_value, 0.4);
   EXPECT_EQ(tests[1].p_adjusted, 0.5);

@@ -1,7 +1,5 @@
 #include "core/analyze/exchange.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -95,32 +93,6 @@ Observations MovableRows(const Context& context, Observations data, const GroupR
   return data;
 }
 
-void WarnOfFewSwaps(const Swaps& swaps, const Observations& data, Rng rng,
-                    Diagnostics& diagnostics) {
-  constexpr double kFewestMoved = 3.5;  // Fewer hardly allow a p-value of 0.05.
-  // With this share of the moves of plain permutation, a difference must be four times as large.
-  constexpr double kLeastMixing = 0.12;
-  const double moved = swaps.Moved(rng);
-  const double even = swaps.MovedByEvenOdds();
-  const char* units = data.clustered() ? "clusters" : "rows";
-  if (even < kFewestMoved) {
-    diagnostics.push_back(Warning(
-        "few-swaps", fmt::format("the groups have so few {} that the tests have no power", units)));
-  } else if (moved < std::max(kFewestMoved, kLeastMixing * even)) {
-    const char* cause =
-        !swaps.MovesSingleRows()
-            ? "a cluster's rows in one group move together, and these sets are so few, or differ "
-              "so much in size or rates of ones, that they tell the groups apart"
-            : "the rows tell the groups apart almost perfectly";
-    diagnostics.push_back(
-        Warning("few-swaps",
-                fmt::format("{}, so a permutation moves only {:.0f} {} where a plain one would "
-                            "move {:.0f}. The tests then have little or "
-                            "no power, and a large p-value says nothing",
-                            cause, moved, swaps.MovesSingleRows() ? "rows" : "sets", even)));
-  }
-}
-
 }  // namespace
 
 Exchange::Exchange(const Context& context, const Observations& data, const Groups& groups,
@@ -135,7 +107,7 @@ Exchange::Exchange(const Context& context, const Observations& data, const Group
                                "the groups lack cells at different rates, so each keeps its own "
                                "gaps in the permutations"));
   }
-  WarnOfFewSwaps(swaps_, data, rng.Fork("moved"), diagnostics);
+  swaps_.WarnIfFew(data.clustered(), rng.Fork("moved"), diagnostics);
 }
 
 std::vector<Observations> Exchange::Draw(Rng rng) const {

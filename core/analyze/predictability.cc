@@ -1,5 +1,4 @@
-#include "core/analyze/predictability.h"
-
+// How well a model tells each variable from the others, in rows that it was not fitted to.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "core/analyze/centrality.h"
 #include "core/analyze/refits.h"
 #include "core/base/text.h"
 #include "core/data/clusters.h"
@@ -109,38 +109,37 @@ void CrossValidate(const Context& context, const NamedModel& model, const Observ
                    Diagnostics& diagnostics) {
   const size_t folds = std::min(kPredictionFolds, Clusters(rows).size());
   const Rng rng = Rng(options.seed).Fork("predictability");
-  Refits refits(model.variables, options);
-  std::vector<BoltzmannMachine> machines(folds);
-  Stage stage(context, "cross-validation", static_cast<double>(folds));
-  context.ForEach(folds, [&](size_t f) {
-    machines[f] = refits.Fit(context, HoldOut(rows, f, folds, rng).training, rng.Fork(f));
-    stage.Advance();
-  });
-  for (size_t f = 0; f < folds; ++f) {
-    AddGuesses(context, machines[f], HoldOut(rows, f, folds, rng).held_out,
-               rng.Fork("guesses").Fork(f), guesses);
-  }
   diagnostics.push_back(Note("cross-validated",
                              fmt::format("the model was fitted to these rows, so predictability is "
                                          "that of held-out ones, with the fit repeated in {}",
                                          Count(folds, "fold"))));
-  refits.Warn(Count(folds, "fold"), "predictability", diagnostics);
+  std::vector<BoltzmannMachine> machines(folds);
+  const auto tables = [&](size_t f) { return std::vector{HoldOut(rows, f, folds, rng).training}; };
+  const auto keep = [&](size_t f, std::span<const BoltzmannMachine> fits) {
+    machines[f] = fits[0];
+  };
+  Refit(context, model.variables, options,
+        {"cross-validation", folds, "fold", "predictability", tables, keep}, rng, diagnostics);
+  for (size_t f = 0; f < folds; ++f) {
+    AddGuesses(context, machines[f], HoldOut(rows, f, folds, rng).held_out,
+               rng.Fork("guesses").Fork(f), guesses);
+  }
 }
 
 }  // namespace
 
-Predictability PredictabilityOf(const Context& context, const NamedModel& model,
-                                const Observations& rows, Diagnostics& diagnostics) {
+void AddPredictability(const Context& context, const NamedModel& model, const Observations& rows,
+                       CentralityResult& result) {
   const Observations known = rows.WithoutBlankRows();
   const FitRecord record = model.fit.value_or(FitRecord());
   const FitOptions options = RecordedOptions(record, model.machine);
   const bool as_many = Records(record, "rows", uint64_t{known.rows()});
   std::vector<Guesses> guesses(rows.columns());
   if (as_many && Clusters(known).size() > 1 && GivesAgain(context, rows, options, model.machine)) {
-    CrossValidate(context, model, known, options, guesses, diagnostics);
+    CrossValidate(context, model, known, options, guesses, result.diagnostics);
   } else {
     AddGuesses(context, model.machine, known, Rng(0), guesses);
-    diagnostics.push_back((as_many ? Warning : Note)(
+    result.diagnostics.push_back((as_many ? Warning : Note)(
         "not-cross-validated",
         fmt::format("predictability is the model's own accuracy on these rows, which {}. It is too "
                     "high if the model was fitted to any of them",
@@ -148,12 +147,13 @@ Predictability PredictabilityOf(const Context& context, const NamedModel& model,
                             : "are taken to be new"),
         {}));
   }
-  Predictability result;
+  Centrality accuracy{"predictability"};
+  Centrality gain{"predictability_gain"};
   for (const auto [right, zeros, ones] : guesses) {
-    result.accuracy.push_back(right / (zeros + ones));
-    result.gain.push_back((right - std::max(zeros, ones)) / (zeros + ones));
+    accuracy.values.push_back(right / (zeros + ones));
+    gain.values.push_back((right - std::max(zeros, ones)) / (zeros + ones));
   }
-  return result;
+  result.indices.insert(result.indices.end(), {accuracy, gain});
 }
 
 }  // namespace boltzlab

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "core/io/value.h"
@@ -22,39 +23,51 @@ bool FellShort(const Context& context, const Observations& rows, const Learned& 
 
 }  // namespace
 
-BoltzmannMachine Refits::Fit(const Context& context, const Observations& rows, Rng rng) {
-  for (size_t c = 0; const ColumnCounts& counts : CountColumns(rows)) {
-    if (counts.constant()) ever_constant_[c] = true;
-    ++c;
-  }
-  Learned fit = FitMachine(context.Serial(), rows, options_, rng);
-  ++fits_;
-  if (FellShort(context.Serial(), rows, fit, rng.Fork("check"))) ++unconverged_;
-  return std::move(fit.machine);
-}
-
-void Refits::Warn(std::string_view repeats, std::string_view results,
-                  Diagnostics& diagnostics) const {
-  if (unconverged_ > 0) {
+size_t Refit(const Context& context, std::span<const Variable> variables, const FitOptions& options,
+             const Refits& refits, Rng rng, Diagnostics& diagnostics) {
+  std::vector<std::atomic<bool>> ever_constant(variables.size());
+  std::atomic<size_t> fits = 0;
+  std::atomic<size_t> unconverged = 0;
+  Stage stage(context, refits.stage, static_cast<double>(refits.count));
+  context.ForEach(refits.count, [&](size_t repeat) {
+    std::vector<BoltzmannMachine> machines;
+    for (const Observations& rows : refits.tables(repeat)) {
+      for (size_t c = 0; const ColumnCounts& counts : CountColumns(rows)) {
+        if (counts.constant()) ever_constant[c] = true;
+        ++c;
+      }
+      const Rng own = rng.Fork(repeat).Fork(machines.size());
+      Learned fit = FitMachine(context.Serial(), rows, options, own);
+      ++fits;
+      if (FellShort(context.Serial(), rows, fit, own.Fork("check"))) ++unconverged;
+      machines.push_back(std::move(fit.machine));
+    }
+    refits.use(repeat, machines);
+    stage.Advance();
+  });
+  const std::string repeats = Count(refits.count, refits.repeat);
+  if (unconverged > 0) {
     diagnostics.push_back(
         Warning("resample-not-converged",
                 fmt::format("{} of the {} to the {} did not converge, so the {} may be off",
-                            unconverged(), Count(fits_, "fit"), repeats, results)));
+                            unconverged.load(), Count(fits, "fit"), repeats, refits.results)));
   }
   std::vector<std::string> names;
-  for (size_t c = 0; c < variables_.size(); ++c) {
-    if (ever_constant_[c]) names.push_back(variables_[c].name);
+  for (size_t c = 0; c < variables.size(); ++c) {
+    if (ever_constant[c]) names.push_back(variables[c].name);
   }
-  if (names.empty()) return;
-  diagnostics.push_back(
-      Warning("constant-in-resample",
-              fmt::format("constant in some of the {}, where their edges count as 0: {}", repeats,
-                          QuoteSome(names))));
+  if (!names.empty()) {
+    diagnostics.push_back(
+        Warning("constant-in-resample",
+                fmt::format("constant in some of the {}, where their edges count as 0: {}", repeats,
+                            QuoteSome(names))));
+  }
+  return unconverged;
 }
 
-Diagnostics NetworkDiagnostics(const FitResult& fit, const FitOptions& options) {
+Diagnostics NetworkDiagnostics(const FitResult& fit) {
   Diagnostics diagnostics = fit.diagnostics;
-  if (!KeepsSelectorEstimates(options)) return diagnostics;
+  if (!KeepsSelectorEstimates(fit.options)) return diagnostics;
   std::erase_if(diagnostics, [](const Diagnostic& line) {
     return line.code == "converged" || line.code == "moments-differ" || line.code == "false-tail";
   });

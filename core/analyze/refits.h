@@ -1,9 +1,10 @@
-// One fit repeated on many sets of rows, with a tally of what went wrong in them.
+// One fit repeated on many sets of rows. The bootstrap, the subsamples of stability, the
+// permutations of a comparison and the folds of predictability all run through this loop.
 #ifndef BOLTZLAB_CORE_ANALYZE_REFITS_H_
 #define BOLTZLAB_CORE_ANALYZE_REFITS_H_
 
-#include <atomic>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,30 +14,24 @@
 
 namespace boltzlab {
 
-class Refits {
- public:
-  // The arguments must outlive this.
-  Refits(std::span<const Variable> variables, const FitOptions& options)
-      : variables_(variables), options_(options), ever_constant_(variables.size()) {}
-
-  // Any thread may call it, and it starts no others.
-  BoltzmannMachine Fit(const Context& context, const Observations& rows, Rng rng);
-
-  size_t unconverged() const { return unconverged_; }
-  // `repeats` is such as "200 resamples", and `results` such as "intervals".
-  void Warn(std::string_view repeats, std::string_view results, Diagnostics& diagnostics) const;
-
- private:
-  std::span<const Variable> variables_;
-  const FitOptions& options_;
-  std::vector<std::atomic<bool>> ever_constant_;
-  std::atomic<size_t> fits_ = 0;
-  std::atomic<size_t> unconverged_ = 0;
+// The two functions are called from any thread, with the number of a repeat.
+struct Refits {
+  std::string_view stage;  // For reports of progress.
+  size_t count = 0;
+  std::string_view repeat;   // What warnings call one, such as "resample",
+  std::string_view results;  // and what depends on them, such as "intervals".
+  std::function<std::vector<Observations>(size_t)> tables;
+  std::function<void(size_t, std::span<const BoltzmannMachine>)> use;  // Gets a fit of each table.
 };
+
+// Warns of fits that did not converge and of columns that turned constant. Returns the number of
+// such fits.
+size_t Refit(const Context& context, std::span<const Variable> variables, const FitOptions& options,
+             const Refits& refits, Rng rng, Diagnostics& diagnostics);
 
 // Those of a fit that is read as a network, and neither scored nor sampled: the lasso's own weights
 // are not meant to pass the check of their moments.
-Diagnostics NetworkDiagnostics(const FitResult& fit, const FitOptions& options);
+Diagnostics NetworkDiagnostics(const FitResult& fit);
 
 // `value`, between the 2.5% and 97.5% points of `draws`. The k-th of R draws stands for k / (R +
 // 1), so that one more draw would fall inside 95% of the time.

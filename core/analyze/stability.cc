@@ -56,12 +56,6 @@ std::vector<StabilityLevel> EmptyLevels(size_t rows, size_t subsamples) {
   return levels;
 }
 
-Observations Subsampled(const Clusters& clusters, double dropped, Rng rng) {
-  std::vector<size_t> kept = Permutation(clusters.size(), rng);
-  kept.resize(std::lround((1 - dropped) * static_cast<double>(kept.size())));
-  return clusters.Take(kept);
-}
-
 void FindCs(IndexStability& index) {
   bool stable = true;
   for (StabilityLevel& level : index.levels) {
@@ -124,23 +118,25 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
   for (const Centrality& centrality : whole) indices.push_back({centrality.index, 0, levels});
 
   const Rng rng = Rng(fit.seed).Fork("stability");
-  Refits refits(data.variables, result.fit.options);
-  Stage stage(context, "subsamples", static_cast<double>(options.subsamples));
-  context.ForEach(options.subsamples, [&](size_t s) {
-    const size_t level = s % kLevels;
-    const Observations part = Subsampled(clusters, levels[level].dropped, rng.Fork("rows").Fork(s));
-    const Centralities found =
-        CentralitiesOf(context.Serial(), refits.Fit(context, part, rng.Fork(s)), communities);
+  const auto tables = [&](size_t s) {
+    Rng order = rng.Fork("rows").Fork(s);
+    std::vector<size_t> kept = Permutation(clusters.size(), order);
+    kept.resize(std::lround((1 - levels[s % kLevels].dropped) * static_cast<double>(kept.size())));
+    return std::vector{clusters.Take(kept)};
+  };
+  const auto correlate = [&](size_t s, std::span<const BoltzmannMachine> fits) {
+    const Centralities found = CentralitiesOf(context.Serial(), fits[0], communities);
     for (size_t k = 0; k < found.size(); ++k) {
-      indices[k].levels[level].correlations[s / kLevels] =
+      indices[k].levels[s % kLevels].correlations[s / kLevels] =
           CorrelationOf(whole[k].values, found[k].values);
     }
-    stage.Advance();
-  });
+  };
+  result.diagnostics = NetworkDiagnostics(result.fit);
+  result.stability.unconverged =
+      Refit(context, data.variables, result.fit.options,
+            {"subsamples", options.subsamples, "subsample", "correlations", tables, correlate}, rng,
+            result.diagnostics);
   std::ranges::for_each(indices, FindCs);
-  result.stability.unconverged = refits.unconverged();
-  result.diagnostics = NetworkDiagnostics(result.fit, fit);
-  refits.Warn(Count(options.subsamples, "subsample"), "correlations", result.diagnostics);
   ExplainCs(whole, options.subsamples, result.diagnostics);
   return result;
 }

@@ -5,14 +5,25 @@
 #include <utility>
 
 namespace boltzlab {
+namespace {
 
+// The same rows in another order give a fit that differs by rounding, which must count as a tie.
 bool Reaches(double permuted, double observed) {
   constexpr double kRounding = 1e-6;
   return permuted >= observed - kRounding * std::max(observed, 1.0);
 }
 
+// The observed arrangement counts as one of the permutations.
 double PermutationPValue(size_t reached, size_t permutations) {
   return static_cast<double>(1 + reached) / static_cast<double>(1 + permutations);
+}
+
+}  // namespace
+
+void FindPValue(OverallTest& test) {
+  const auto reaches = [&](double permuted) { return Reaches(permuted, test.statistic); };
+  test.p_value =
+      PermutationPValue(std::ranges::count_if(test.permuted, reaches), test.permuted.size());
 }
 
 StepDown::StepDown(std::vector<FamilyTest> tests)
@@ -27,28 +38,31 @@ StepDown::StepDown(std::vector<FamilyTest> tests)
   std::ranges::stable_sort(rising_, {}, [&](size_t t) { return tests_[t].statistic; });
 }
 
-void StepDown::Add(std::span<const double> statistics, double largest_other) {
+void StepDown::Add(std::span<const FamilyTest> permuted) {
   ++permutations_;
-  for (size_t t = 0; t < tests_.size(); ++t) {
-    if (std::isnan(tests_[t].statistic)) largest_other = std::fmax(largest_other, statistics[t]);
+  double largest = 0;
+  for (size_t t = 0; t < permuted.size(); ++t) {
+    if (t >= tests_.size() || std::isnan(tests_[t].statistic))
+      largest = std::fmax(largest, permuted[t].statistic);
   }
-  for (double largest = largest_other; const size_t t : rising_) {
-    largest = std::fmax(largest, statistics[t]);
-    if (!std::isnan(statistics[t])) ++defined_[t];
-    if (Reaches(statistics[t], tests_[t].statistic)) ++alone_[t];
+  for (const size_t t : rising_) {
+    largest = std::fmax(largest, permuted[t].statistic);
+    if (!std::isnan(permuted[t].statistic)) ++defined_[t];
+    if (Reaches(permuted[t].statistic, tests_[t].statistic)) ++alone_[t];
     if (Reaches(largest, tests_[t].statistic)) ++together_[t];
   }
 }
 
-std::vector<FamilyTest> StepDown::Finish() && {
+std::vector<FamilyTest> StepDown::Tests() const {
+  std::vector<FamilyTest> tests = tests_;
   double adjusted = 0;  // A smaller statistic never gets a smaller adjusted p-value.
   for (size_t place = rising_.size(); place-- > 0;) {
     const size_t t = rising_[place];
     adjusted = std::max(adjusted, PermutationPValue(together_[t], permutations_));
-    tests_[t].p_value = PermutationPValue(alone_[t], defined_[t]);
-    tests_[t].p_adjusted = std::max(adjusted, tests_[t].p_value);
+    tests[t].p_value = PermutationPValue(alone_[t], defined_[t]);
+    tests[t].p_adjusted = std::max(adjusted, tests[t].p_value);
   }
-  return std::move(tests_);
+  return tests;
 }
 
 }  // namespace boltzlab

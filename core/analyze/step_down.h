@@ -12,9 +12,8 @@
 
 namespace boltzlab {
 
-// Whether a permutation's statistic is at least the observed one. The same rows in another order
-// give a fit that differs by rounding, and that must still count as a tie.
-bool Reaches(double permuted, double observed);
+// From its statistic and those of the permutations.
+void FindPValue(OverallTest& test);
 
 class StepDown {
  public:
@@ -22,12 +21,12 @@ class StepDown {
   // family. A permutation does not count for a test whose statistic is NaN there.
   explicit StepDown(std::vector<FamilyTest> tests);
 
-  // One permutation: a statistic for each test, and the largest among those members of the family
-  // that have no test because their observed statistic is 0. The order of the calls has no effect.
-  void Add(std::span<const double> statistics, double largest_other = 0);
+  // One permutation: each test's statistic, and then those of any members of the family that have
+  // no test because their observed statistic is 0. The order of the calls has no effect.
+  void Add(std::span<const FamilyTest> permuted);
 
   // With their p-values.
-  std::vector<FamilyTest> Finish() &&;
+  std::vector<FamilyTest> Tests() const;
 
  private:
   std::vector<FamilyTest> tests_;
@@ -39,9 +38,6 @@ class StepDown {
   std::vector<size_t> together_;
   size_t permutations_ = 0;
 };
-
-// The observed arrangement counts as one of the permutations.
-double PermutationPValue(size_t reached, size_t permutations);
 
 }  // namespace boltzlab
 

@@ -198,10 +198,6 @@ bool Swaps::ClustersDifferAlike(const Context& context, const Observations& rows
   return above >= kFewestAbove;
 }
 
-bool Swaps::MovesSingleRows() const {
-  return std::ranges::all_of(units_, [](const auto& unit) { return unit.size() == 1; });
-}
-
 // One round: in each block, the units whose places add up to offset(size), modulo its size, meet.
 template <class Offset, class Visit>
 void Swaps::ForEachPair(Offset offset, Visit visit) const {
@@ -294,25 +290,40 @@ GroupRows Swaps::RowsOf(const Arrangement& arrangement) const {
   return rows;
 }
 
-double Swaps::Moved(Rng rng) const {
+void Swaps::WarnIfFew(bool clustered, Rng rng, Diagnostics& diagnostics) const {
   constexpr size_t kDraws = 16;
-  double moved = 0;
+  constexpr double kFewestMoved = 3.5;  // Fewer hardly allow a p-value of 0.05.
+  // With this share of the moves of plain permutation, a difference must be four times as large.
+  constexpr double kLeastMixing = 0.12;
+  double moved = 0;  // The mean number of units that a draw puts in another group,
   for (size_t draw = 0; draw < kDraws; ++draw) {
     for (size_t u = 0; const uint8_t group : Walk(hub_, rng.Fork(draw)))
-      moved += group != observed_[u++] ? 1 : 0;
+      moved += group != observed_[u++] ? 1.0 / kDraws : 0;
   }
-  return moved / kDraws;
-}
-
-double Swaps::MovedByEvenOdds() const {
-  auto moved = static_cast<double>(units_.size());
+  auto even = static_cast<double>(units_.size());  // and the same with even odds.
   for (size_t b = 0; b + 1 < blocks_.size(); ++b) {
     std::vector<double> sizes(groups_);
     for (size_t u = blocks_[b]; u < blocks_[b + 1]; ++u) ++sizes[observed_[u]];
     for (const double size : sizes)
-      moved -= Square(size) / static_cast<double>(blocks_[b + 1] - blocks_[b]);
+      even -= Square(size) / static_cast<double>(blocks_[b + 1] - blocks_[b]);
   }
-  return moved;
+  if (even < kFewestMoved) {
+    diagnostics.push_back(
+        Warning("few-swaps", fmt::format("the groups have so few {} that the tests have no power",
+                                         clustered ? "clusters" : "rows")));
+  } else if (moved < std::max(kFewestMoved, kLeastMixing * even)) {
+    const bool single = std::ranges::all_of(units_, [](const auto& u) { return u.size() == 1; });
+    const char* cause =
+        single ? "the rows tell the groups apart almost perfectly"
+               : "a cluster's rows in one group move together, and these sets are so few, or "
+                 "differ so much in size or rates of ones, that they tell the groups apart";
+    diagnostics.push_back(
+        Warning("few-swaps",
+                fmt::format("{}, so a permutation moves only {:.0f} {} where a plain one would "
+                            "move {:.0f}. The tests then have little or "
+                            "no power, and a large p-value says nothing",
+                            cause, moved, single ? "rows" : "sets", even)));
+  }
 }
 
 }  // namespace boltzlab

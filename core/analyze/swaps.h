@@ -31,12 +31,8 @@ class Swaps {
   // Paired rows keep their person's position.
   GroupRows Draw(Rng rng) const { return RowsOf(Walk(hub_, rng)); }
 
-  // The mean number of rows, or of clusters, that a draw puts in another group.
-  double Moved(Rng rng) const;
-  // The same with even odds.
-  double MovedByEvenOdds() const;
-  // Whether every row moves by itself.
-  bool MovesSingleRows() const;
+  // Warns if a draw moves so few rows, or clusters, that the tests have little power.
+  void WarnIfFew(bool clustered, Rng rng, Diagnostics& diagnostics) const;
 
  private:
   // The group of each unit. A unit is what moves whole: a row, or a cluster's rows in one group.

@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
-#include <map>
+#include <mutex>
 #include <numbers>
 #include <set>
 
 #include "core/analyze/centrality.h"
-#include "core/analyze/paths.h"
 #include "core/analyze/refits.h"
 #include "core/base/math.h"
 #include "core/kernels/memory.h"
@@ -19,19 +19,19 @@
 namespace boltzlab {
 namespace {
 
-// Something that was estimated from all rows, and from each resample in up to three ways.
+// The ways to estimate something from a resample: from its own network, from the debiased weights,
+// and from those of the fit's edges less what noise adds to their sizes.
+enum Estimator : uint8_t { kSelected, kDebiased, kDenoised, kEstimators };
+
 struct Replicated {
-  double value = 0;
-  std::vector<double> selected;  // From the resample's own network.
-  std::vector<double> debiased;  // From the debiased weights.
-  std::vector<double> denoised;  // From those of the fit's edges, less what noise adds to sizes.
+  double value = 0;                                    // From all rows.
+  std::array<std::vector<double>, kEstimators> draws;  // Empty where an estimator does not apply.
 };
 
 Replicated Difference(Replicated first, const Replicated& second) {
   first.value -= second.value;
-  std::ranges::transform(first.selected, second.selected, first.selected.begin(), std::minus());
-  std::ranges::transform(first.debiased, second.debiased, first.debiased.begin(), std::minus());
-  std::ranges::transform(first.denoised, second.denoised, first.denoised.begin(), std::minus());
+  for (size_t way = 0; std::vector<double> & draws : first.draws)
+    std::ranges::transform(draws, second.draws[way++], draws.begin(), std::minus());
   return first;
 }
 
@@ -43,15 +43,14 @@ Interval IntervalOf(const Replicated& replicated) {
   const double value = replicated.value;
   Interval span{value, value, value};
   if (std::isnan(value)) return span;
-  const auto include = [&](const std::vector<double>& draws, double shift) {
+  for (size_t way = 0; way < kEstimators; ++way) {
+    const std::vector<double>& draws = replicated.draws[way];
+    if (draws.empty()) continue;
+    const double shift = way == kSelected ? value - MomentsOf(draws).mean : 0;
     const Interval percentiles = PercentileInterval(value, draws);
     span.low = std::min({span.low, percentiles.low, percentiles.low + shift});
     span.high = std::max({span.high, percentiles.high, percentiles.high + shift});
-  };
-  if (!replicated.selected.empty())
-    include(replicated.selected, value - MomentsOf(replicated.selected).mean);
-  if (!replicated.debiased.empty()) include(replicated.debiased, 0);
-  if (!replicated.denoised.empty()) include(replicated.denoised, 0);
+  }
   return span;
 }
 
@@ -60,73 +59,46 @@ struct ReplicatedFamily {
   std::vector<Replicated> members;
 };
 
-ReplicatedFamily ReplicatedEdges(const BootstrapResult& bootstrap) {
-  const BoltzmannMachine& machine = bootstrap.fit.model.machine;
-  ReplicatedFamily family{"weight"};
-  for (size_t e = 0; const Edge edge : machine.edges())
-    family.members.push_back({machine.weights()[e++], {}, bootstrap.DrawsOf(edge)});
-  return family;
-}
-
-// Each variable's strongest debiased weights in resample r, which its shortest paths would take.
-BoltzmannMachine StrongestPairs(const DebiasedWeights& debiased, uint32_t n, size_t r) {
-  constexpr size_t kPairsOfVariable = 2;
-  std::set<Edge> strongest;
-  for (uint32_t i = 0; i < n; ++i) {
-    std::vector<Edge> pairs;
-    for (uint32_t j = 0; j < n; ++j) {
-      if (j != i) pairs.push_back({std::min(i, j), std::max(i, j)});
-    }
-    std::ranges::stable_sort(pairs, std::greater(),
-                             [&](Edge pair) { return std::abs(debiased.Of(pair)[r]); });
-    pairs.resize(std::min(pairs.size(), kPairsOfVariable));
-    strongest.insert(pairs.begin(), pairs.end());
+// Each variable's strongest edges, which its shortest paths would take.
+BoltzmannMachine StrongestEdges(const BoltzmannMachine& full) {
+  constexpr size_t kEdgesOfVariable = 2;
+  const size_t n = full.visible();
+  std::vector<std::vector<std::pair<double, Edge>>> of_variables(n);
+  for (size_t e = 0; const Edge edge : full.edges()) {
+    const double size = std::abs(full.weights()[e++]);
+    for (const uint32_t end : {edge.a, edge.b}) of_variables[end].emplace_back(-size, edge);
   }
-  BoltzmannMachine network(n, 0, std::vector(strongest.begin(), strongest.end()));
-  std::ranges::transform(network.edges(), network.weights().begin(),
-                         [&](Edge pair) { return debiased.Of(pair)[r]; });
-  return network;
+  std::set<Edge> strongest;
+  for (auto& own : of_variables) {
+    const std::span first = std::span(own).first(std::min(own.size(), kEdgesOfVariable));
+    std::partial_sort(own.begin(), own.begin() + std::ssize(first), own.end());
+    for (const auto& entry : first) strongest.insert(entry.second);
+  }
+  return NetworkOf(n, std::vector(strongest.begin(), strongest.end()),
+                   [&](Edge edge) { return full.Weight(edge.a, edge.b); });
 }
 
-using IndicesByName = std::map<std::string, std::vector<double>>;
-
-// All indices but closeness, by name, from the debiased weights of resample r. The sizes of many
-// noisy weights would add up to far too much, so a variable's pairs without an edge in the fit
-// count towards its strength by the size of their sum.
+// All indices but closeness, from the debiased weights of resample r. The sizes of many noisy
+// weights would add up to far too much, so a variable's pairs without an edge in the fit count
+// towards its strength by the size of their sum.
 IndicesByName DebiasedIndices(const Context& context, const BootstrapResult& bootstrap, size_t r,
                               const Communities& communities) {
   const BoltzmannMachine& machine = bootstrap.fit.model.machine;
-  const auto n = static_cast<uint32_t>(machine.visible());
-  const auto weight = [&](uint32_t i, uint32_t j) -> double {
-    return i == j ? 0 : bootstrap.debiased.Of({std::min(i, j), std::max(i, j)})[r];
-  };
-  IndicesByName sums;
-  const auto add_sums = [&](const std::string& prefix, auto counts) {
-    for (uint32_t i = 0; i < n; ++i) {
-      double all = 0;
-      double sizes = 0;
-      double without_edge = 0;
-      for (uint32_t j = 0; j < n; ++j) {
-        if (!counts(i, j)) continue;
-        all += weight(i, j);
-        const bool edge = machine.Weight(i, j) != 0;
-        (edge ? sizes : without_edge) += edge ? std::abs(weight(i, j)) : weight(i, j);
-      }
-      sums[prefix + "strength"].push_back(sizes + std::abs(without_edge));
-      sums[prefix + "expected_influence"].push_back(all);
+  const size_t n = machine.visible();
+  const auto weight = [&](Edge pair) { return bootstrap.debiased.Of(pair)[r]; };
+  const auto weight_if_edge = [&](Edge e) { return machine.Weight(e.a, e.b) != 0 ? weight(e) : 0; };
+  const BoltzmannMachine full = NetworkOf(n, AllEdges(n), weight);
+  IndicesByName all = SumIndices(full, communities);
+  IndicesByName of_edges = SumIndices(NetworkOf(n, machine.edges(), weight_if_edge), communities);
+  for (const std::string prefix : {"", "bridge_"}) {
+    const std::string influence = prefix + "expected_influence";
+    for (size_t i = 0; all.contains(influence) && i < n; ++i) {
+      all[prefix + "strength"][i] =
+          of_edges[prefix + "strength"][i] + std::abs(all[influence][i] - of_edges[influence][i]);
     }
-  };
-  add_sums("", std::not_equal_to());
-  if (!communities.empty())
-    add_sums("bridge_", [&](uint32_t i, uint32_t j) { return communities[i] != communities[j]; });
-  const std::vector<double>& influence = sums["expected_influence"];
-  for (uint32_t i = 0; i < n; ++i) {
-    double& sum = sums["expected_influence_2"].emplace_back();
-    for (uint32_t j = 0; j < n; ++j) sum += weight(i, j) * (1 + influence[j]);
   }
-  sums["betweenness"] =
-      FollowShortestPaths(context, StrongestPairs(bootstrap.debiased, n, r)).betweenness;
-  return sums;
+  all["betweenness"] = PathIndices(context, StrongestEdges(full))["betweenness"];
+  return all;
 }
 
 // The indices that rest on the sizes of weights, in resample r. Noise gives a size to an edge whose
@@ -134,70 +106,59 @@ IndicesByName DebiasedIndices(const Context& context, const BootstrapResult& boo
 IndicesByName DenoisedIndices(const Context& context, const BootstrapResult& bootstrap,
                               std::span<const Moments> of_edges, size_t r,
                               const Communities& communities) {
-  BoltzmannMachine clear = bootstrap.fit.model.machine;
-  const size_t n = clear.visible();
-  const double noise_level = 2 * std::log(static_cast<double>(n));  // The largest of n squares.
-  IndicesByName indices = {{"strength", std::vector<double>(n)},
-                           {"bridge_strength", std::vector<double>(n)}};
+  BoltzmannMachine sizes = bootstrap.fit.model.machine;
+  BoltzmannMachine clear = sizes;
+  // The largest of as many squared normal numbers as there are variables.
+  const double noise_level = 2 * std::log(static_cast<double>(clear.visible()));
   for (size_t e = 0; e < of_edges.size(); ++e) {
-    const Edge edge = clear.edges()[e];
     const auto [mean, sd] = std::pair(of_edges[e].mean, of_edges[e].sd);
-    const double weight = bootstrap.debiased.Of(edge)[r];
+    const double weight = bootstrap.debiased.Of(clear.edges()[e])[r];
     const double z_squared = sd > 0 ? Square(mean / sd) : HUGE_VAL;
     // On average this is 0 if the true weight is, and never more than the true size.
-    const double size = (mean < 0 ? -weight : weight) -
-                        2 * std::numbers::inv_sqrtpi * sd * std::exp(-z_squared / 2);
-    const bool bridge = !communities.empty() && communities[edge.a] != communities[edge.b];
-    for (const uint32_t end : {edge.a, edge.b}) {
-      indices["strength"][end] += size;
-      indices["bridge_strength"][end] += bridge ? size : 0;
-    }
+    sizes.weights()[e] = (mean < 0 ? -weight : weight) -
+                         2 * std::numbers::inv_sqrtpi * sd * std::exp(-z_squared / 2);
     // An edge that does not stand out from the noise fades, so that it is no shortcut.
     clear.weights()[e] = -weight * std::expm1(-Square(z_squared / noise_level));
   }
-  indices["closeness"] = FollowShortestPaths(context, clear).closeness;
-  return indices;
+  // A denoised size may be negative, so these are the signed sums.
+  IndicesByName sums = SumIndices(sizes, communities);
+  return {{"strength", sums["expected_influence"]},
+          {"bridge_strength", sums["bridge_expected_influence"]},
+          {"closeness", PathIndices(context, clear)["closeness"]}};
 }
 
 std::vector<ReplicatedFamily> ReplicatedIndices(const Context& context,
                                                 const BootstrapResult& bootstrap,
                                                 const Communities& communities) {
   const BoltzmannMachine& machine = bootstrap.fit.model.machine;
-  RequireNetwork(machine.visible(), machine.hidden(), communities);
-  const size_t resamples = bootstrap.draws.size();
-  Stage stage(context, "centralities", static_cast<double>(resamples));
-  std::vector<Moments> of_edges;
-  for (const Edge edge : machine.edges()) of_edges.push_back(MomentsOf(bootstrap.DrawsOf(edge)));
-  const auto debiased_indices = [&](size_t r) -> std::pair<IndicesByName, IndicesByName> {
-    if (bootstrap.debiased.empty()) return {};
-    return {DebiasedIndices(context.Serial(), bootstrap, r, communities),
-            DenoisedIndices(context.Serial(), bootstrap, of_edges, r, communities)};
-  };
-  const auto in_first = debiased_indices(0);
+  Stage stage(context, "centralities", static_cast<double>(bootstrap.draws.size()));
   std::vector<ReplicatedFamily> families;
   for (const auto& [index, values] : CentralitiesOf(context, machine, communities)) {
     families.push_back({index});
-    for (const double value : values) {
-      families.back().members.push_back(
-          {value, std::vector<double>(resamples),
-           std::vector<double>(in_first.first.contains(index) ? resamples : 0),
-           std::vector<double>(in_first.second.contains(index) ? resamples : 0)});
-    }
+    for (const double value : values) families.back().members.push_back({value});
   }
-  context.ForEach(resamples, [&](size_t r) {
-    const Centralities drawn = CentralitiesOf(context.Serial(), bootstrap.draws[r], communities);
-    const auto [debiased, denoised] = debiased_indices(r);
-    // A variable that is cut off from the largest component is as far from it as can be.
-    const auto or_zero = [](double value) { return std::isnan(value) ? 0 : value; };
-    for (size_t k = 0; k < drawn.size(); ++k) {
-      for (size_t i = 0; i < machine.visible(); ++i) {
-        Replicated& member = families[k].members[i];
-        member.selected[r] = or_zero(drawn[k].values[i]);
-        if (!member.denoised.empty()) member.denoised[r] = or_zero(denoised.at(drawn[k].index)[i]);
-        if (!member.debiased.empty()) member.debiased[r] = debiased.at(drawn[k].index)[i];
-      }
+  std::vector<Moments> of_edges;
+  for (const Edge edge : machine.edges()) of_edges.push_back(MomentsOf(bootstrap.DrawsOf(edge)));
+  std::mutex keeping;
+  context.ForEach(bootstrap.draws.size(), [&](size_t r) {
+    std::array<IndicesByName, kEstimators> found = {SumIndices(bootstrap.draws[r], communities)};
+    found[kSelected].merge(PathIndices(context.Serial(), bootstrap.draws[r]));
+    if (!bootstrap.debiased.empty()) {
+      found[kDebiased] = DebiasedIndices(context.Serial(), bootstrap, r, communities);
+      found[kDenoised] = DenoisedIndices(context.Serial(), bootstrap, of_edges, r, communities);
     }
     stage.Advance();
+    const std::lock_guard lock(keeping);
+    for (auto& [index, members] : families) {
+      for (size_t way = 0; way < kEstimators; ++way) {
+        for (size_t i = 0; const double value : found[way][index]) {
+          std::vector<double>& draws = members[i++].draws[way];
+          draws.resize(bootstrap.draws.size());
+          // A variable that is cut off from the largest component is as far from it as can be.
+          draws[r] = std::isnan(value) ? 0 : value;
+        }
+      }
+    }
   });
   return families;
 }
@@ -269,7 +230,10 @@ std::vector<DifferenceTests> TestDifferences(const Context& context,
   RequireMemoryForPairsOf(machine.edges().size(), "edges");
   constexpr double kMostIndices = 7;
   RequireMemoryForPairsOf(machine.visible(), "variables", kMostIndices);
-  std::vector<DifferenceTests> all = {TestEachTwo(context, ReplicatedEdges(bootstrap))};
+  ReplicatedFamily edges{"weight"};
+  for (size_t e = 0; const Edge edge : machine.edges())
+    edges.members.push_back({machine.weights()[e++], {{{}, bootstrap.DrawsOf(edge)}}});
+  std::vector<DifferenceTests> all = {TestEachTwo(context, edges)};
   for (const ReplicatedFamily& family : ReplicatedIndices(context, bootstrap, communities))
     all.push_back(TestEachTwo(context, family));
   return all;
