@@ -20,7 +20,7 @@ from google_benchmark import Results
 ALPHA = 0.05
 MARGIN = 0.05
 BLIND_ABOVE = 2
-NO_TWINS = "-reference$"
+NO_REFERENCE_KERNELS = "-reference$"
 
 
 def verdict(found: intervals.Ratio, margin: float = MARGIN) -> str:
@@ -49,7 +49,7 @@ def measure(paths: Sequence[Path], pattern: str, repetitions: int) -> list[Resul
     for repetition in range(repetitions):
         # A B B A, so that a drift in the load favours neither.
         for side in (0, 1) if repetition % 2 == 0 else (1, 0):
-            results[side].run(paths[side].absolute(), pattern or NO_TWINS, 0.05)
+            results[side].run(paths[side].absolute(), pattern or NO_REFERENCE_KERNELS, 0.05)
     return results
 
 
@@ -65,7 +65,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("baseline", type=Path)
     parser.add_argument("candidate", type=Path)
     parser.add_argument("--filter", default="", metavar="REGEX",
-                        help="the benchmarks to compare (all; of programs, all but the twins)")
+                        help="the benchmarks to compare (all, but a program's reference kernels)")
     parser.add_argument("--repetitions", type=int, default=12, help="of each program (12)")
     parser.add_argument("--margin", type=float, default=MARGIN,
                         help=f"the relative change that counts as none ({MARGIN})")

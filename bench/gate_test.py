@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gate import history, rounds, tables
 from gate.__main__ import ROOT, doubt_about
-from gate.build import Failed, Usage
+from process import Failed, Usage
 from gate.outcome import Outcome, Status, to_junit, to_markdown
 
 

@@ -76,7 +76,7 @@ Work Hamming(const BitMatrix& queries, const BitMatrix& candidates) {
           }};
 }
 
-// The twin takes rows of any width. This is the loop that one would write for 128 bits.
+// The reference kernel takes rows of any width. This is the loop that one would write for 128 bits.
 BOLTZLAB_SCALAR_POPCOUNT void NearestOfTwoWords(BitRows queries, BitRows candidates) {
   for (const uint64_t* q = queries.data; q < queries.data + 2 * queries.rows; q += 2) {
     int best = 128;

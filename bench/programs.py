@@ -1,21 +1,19 @@
-"""The whole program: against its twins and another build, on two threads, and on larger jobs."""
+"""The whole program: against its reference kernels or another build, on threads, on large jobs."""
 
-import os
 import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 import markdown
+from process import Usage, measure
 
 ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates=1"]
-# A whole replicate takes the twins about 20 minutes. This is an eighth of each experiment: one of
-# the sweeps' 8 sample sizes, and 5 of newsgroups' 21 models with half the epochs and annealing.
+# A whole replicate takes the reference kernels about 20 minutes. This is a part of each
+# experiment: one of the sweeps' sample sizes, and a few of newsgroups' models.
 ONE_EIGHTH = [f"{sweep}.{key}=700" for sweep in ("vbm", "vrbm")
               for key in ("samples", "curve_samples")]
 ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.epochs=6",
@@ -23,29 +21,12 @@ ONE_EIGHTH += ["newsgroups.ratio_steps=2", "newsgroups.epochs=6",
 THREAD_ROUNDS = 3
 
 
-@dataclass(frozen=True)
-class Cost:
-    wall: float  # Seconds.
-    cpu: float
-    memory: float  # Peak resident MiB.
-
-
-def run(program: Path, *arguments: str) -> Cost:
+def run(program: Path, *arguments: str) -> Usage:
     print(f"programs: {program.name} {' '.join(arguments)}", file=sys.stderr)
-    with tempfile.TemporaryFile("w+") as log:
-        start = time.monotonic()
-        child = subprocess.Popen([str(program), *arguments], stdout=log, stderr=log)
-        _, status, usage = os.wait4(child.pid, 0)
-        wall = time.monotonic() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 3):  # A fit that fails its check has still done its work.
-            log.seek(0)
-            sys.stderr.writelines(log.readlines()[-5:])
-            raise subprocess.CalledProcessError(child.returncode, child.args)
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return measure([program, *arguments])
 
 
-def reproduce(program: Path, *flags: str, settings: Sequence[str] = ()) -> Cost:
+def reproduce(program: Path, *flags: str, settings: Sequence[str] = ()) -> Usage:
     with tempfile.TemporaryDirectory() as out:
         return run(program, "reproduce", "--offline", "--out", out, *flags,
                    *(word for setting in settings for word in ("--set", setting)))
@@ -55,19 +36,23 @@ def seconds(value: float) -> str:
     return f"{markdown.number(value)} s"
 
 
-def against_twins(program: Path, whole: bool) -> str:
+def mebibytes(size: float) -> str:
+    return f"{size / 2**20:.0f} MiB"
+
+
+def against_reference(program: Path, whole: bool) -> str:
     def cpu(kernels: str) -> float:
         return reproduce(program, "--only", "vbm,vrbm,newsgroups", "--threads", "1", "--kernels",
-                         kernels, settings=ONE_REPLICATE + ([] if whole else ONE_EIGHTH)).cpu
+                         kernels, settings=ONE_REPLICATE + ([] if whole else ONE_EIGHTH)).cpu_s
 
-    best, twins = cpu("auto"), cpu("reference")
+    best, reference = cpu("auto"), cpu("reference")
     has_avx2 = Path("/proc/cpuinfo").exists() and " avx2 " in Path("/proc/cpuinfo").read_text()
-    avx2 = f"{markdown.number(twins / cpu('avx2'))} x" if has_avx2 else ""
+    avx2 = f"{markdown.number(reference / cpu('avx2'))} x" if has_avx2 else ""
     return markdown.table(
         ["Work", "boltzlab", "Against", "Target", "Measured", "AVX2", "Verdict"],
         [[f"`--only vbm,vrbm,newsgroups`, {'one' if whole else 'part of one'} replicate",
-          seconds(best), f"`--kernels reference`: {seconds(twins)}", "15 x",
-          f"{markdown.number(twins / best)} x", avx2, markdown.verdict(twins / best, 15)]])
+          seconds(best), f"`--kernels reference`: {seconds(reference)}", "15 x",
+          f"{markdown.number(reference / best)} x", avx2, markdown.verdict(reference / best, 15)]])
 
 
 def threads(program: Path, profile: str) -> str:
@@ -79,12 +64,12 @@ def threads(program: Path, profile: str) -> str:
     rows = []
     for scheduler, count in rounds[0]:
         costs = [runs[scheduler, count] for runs in rounds]
-        gains = [runs["tbb", 1].wall / cost.wall for runs, cost in zip(rounds, costs)]
+        gains = [runs["tbb", 1].wall_s / cost.wall_s for runs, cost in zip(rounds, costs)]
         gain = f"{median(gains):.2f} x ({min(gains):.2f} to {max(gains):.2f})"
         has_target = (scheduler, count) == ("tbb", 2)
-        rows.append([scheduler, str(count), seconds(median(cost.wall for cost in costs)),
-                     seconds(median(cost.cpu for cost in costs)),
-                     f"{max(cost.memory for cost in costs):.0f} MiB",
+        rows.append([scheduler, str(count), seconds(median(cost.wall_s for cost in costs)),
+                     seconds(median(cost.cpu_s for cost in costs)),
+                     mebibytes(max(cost.peak_bytes for cost in costs)),
                      gain if count > 1 else "",
                      f"1.85 x, {markdown.verdict(median(gains), 1.85)}" if has_target else ""])
     return f"The `{profile}` profile: medians of {THREAD_ROUNDS} rounds.\n\n" + markdown.table(
@@ -100,10 +85,10 @@ def against_build(program: Path, baseline: Path, profile: str, only: str) -> str
                     for path, name in ((baseline, "old"), (program, "new")))
         check = subprocess.run([program, "check", f"{folder}/new", "--against", f"{folder}/old",
                                 "--statistical"], stdout=sys.stderr)
-    rows = [[name, seconds(cost.wall), seconds(cost.cpu), f"{cost.memory:.0f} MiB"]
+    rows = [[name, seconds(cost.wall_s), seconds(cost.cpu_s), mebibytes(cost.peak_bytes)]
             for name, cost in (("baseline", old), ("this build", new))]
     return (markdown.table(["Program", "Wall time", "CPU time", "Peak memory"], rows)
-            + f"\nThis build takes {new.wall / old.wall:.2f} of the time, and "
+            + f"\nThis build takes {new.wall_s / old.wall_s:.2f} of the time, and "
             + f"`check --statistical` {'passes' if check.returncode == 0 else '**fails**'}.\n")
 
 
@@ -126,11 +111,11 @@ def write_rows(path: Path, rows: int, columns: int) -> None:
 def growth(program: Path) -> str:
     rows = []
 
-    def add(job: str, change: str, work: int, small: Cost, large: Cost) -> None:
+    def add(job: str, change: str, work: int, small: Usage, large: Usage) -> None:
         rows.append([job, change, f"{work} x",
-                     f"{seconds(small.cpu)} to {seconds(large.cpu)}: {large.cpu / small.cpu:.1f} x",
-                     f"{small.memory:.0f} to {large.memory:.0f} MiB: "
-                     f"{large.memory / small.memory:.1f} x"])
+                     *(f"{show(old)} to {show(new)}: {new / old:.1f} x"
+                       for show, old, new in ((seconds, small.cpu_s, large.cpu_s),
+                                              (mebibytes, small.peak_bytes, large.peak_bytes)))])
 
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("base.csv", "long.csv", "wide.csv")]

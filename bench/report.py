@@ -10,18 +10,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import programs
-import release
 import suites
 import targets
+from process import Failed
 
 PARTS = {
     "targets": "Kernels and learners against their targets",
     "suites": "Every benchmark, and its share of the core's limits",
-    "twins": "The program against its scalar twins",
+    "twins": "The program against its reference kernels",
     "threads": "Threads and schedulers",
     "growth": "Ten times the job",
     "baseline": "Against another build",
-    "release": "Against release 261e410",
 }
 
 
@@ -45,8 +44,6 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--profile", default="paper", help="for `threads` and `baseline` (paper)")
     parser.add_argument("--baseline", type=Path, metavar="PROGRAM",
                         help="the other boltzlab, which the part `baseline` needs")
-    parser.add_argument("--release", type=Path, metavar="FOLDER",
-                        help="a build folder of the release, which the part `release` needs")
     parser.add_argument("--only", default="fid,vbm,vrbm,newsgroups,rademacher,theory",
                         help="the experiments that `baseline` runs (those of the two papers)")
     parser.add_argument("--whole-replicate", action="store_true",
@@ -57,30 +54,27 @@ def main(arguments: Sequence[str]) -> int:
     if flags.rounds < 1:
         parser.error(f"--rounds is {flags.rounds}, and must be at least 1")
     parts = flags.parts or ["targets"]
-    lacking = {part for part in ("baseline", "release") if not getattr(flags, part)}
     if "all" in parts:
-        parts = [part for part in PARTS if part not in lacking]
-    for part in sorted(lacking & set(parts)):
-        parser.error(f"the part {part} needs --{part}")
-    data = Path(os.environ["BOLTZLAB_DATA"]) if "BOLTZLAB_DATA" in os.environ else None
+        parts = [part for part in PARTS if part != "baseline" or flags.baseline]
+    if "baseline" in parts and not flags.baseline:
+        parser.error("the part baseline needs --baseline")
 
     bench, program = flags.build / "bench" / "boltzlab_bench", flags.build / "boltzlab"
     measure: dict[str, Callable[[], str]] = {
         "targets": lambda: targets.report(*targets.measure(bench, flags.python, flags.rounds)),
         "suites": lambda: suites.report(suites.measure(bench, flags.rounds)),
-        "twins": lambda: programs.against_twins(program, flags.whole_replicate),
+        "twins": lambda: programs.against_reference(program, flags.whole_replicate),
         "threads": lambda: programs.threads(program, flags.profile) + suites.two_at_once(bench),
         "growth": lambda: programs.growth(program),
         "baseline": lambda: programs.against_build(program, flags.baseline.absolute(),
                                                    flags.profile, flags.only),
-        "release": lambda: release.report(flags.release, flags.build, data, flags.rounds),
     }
     print(f"{processor()}, {os.cpu_count()} CPUs, load {os.getloadavg()[0]:.1f} at the start.")
     status = 0
     for part in parts:
         try:
             text = measure[part]()
-        except (OSError, subprocess.CalledProcessError) as error:
+        except (Failed, OSError, subprocess.CalledProcessError) as error:
             print(f"bench: {part}: {error}", file=sys.stderr)
             return 1
         print(f"\n## {PARTS[part]}\n\n{text}", end="", flush=True)

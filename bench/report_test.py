@@ -4,9 +4,9 @@ import subprocess
 import unittest
 
 import markdown
-import release
 import suites
 import targets
+from gate.workloads import KERNELS
 from google_benchmark import Results
 from targets import PeerTiming, Target
 
@@ -28,9 +28,9 @@ class TargetRow(unittest.TestCase):
     def row(self, against, factor, peers=()):
         return targets.row(Target("Work", "work", "rows/ms", against, factor), self.RESULTS, peers)
 
-    def test_the_best_round_is_compared_with_the_twin(self):
+    def test_the_best_round_is_compared_with_the_reference_kernel(self):
         self.assertEqual(self.row("reference", 50)[1:],
-                         ["5,000 rows/ms", "scalar twin: 100", "50 x", "50 x", "25 x", "met"])
+                         ["5,000 rows/ms", "reference: 100", "50 x", "50 x", "25 x", "met"])
         self.assertEqual(self.row("reference", 51)[-1], "**missed**")
 
     def test_the_fastest_build_of_a_peer_counts(self):
@@ -57,11 +57,6 @@ class Tables(unittest.TestCase):
                              ("work/WIDE", 2.0, {"rows": 3e6, "fma32": 2e9}))
         self.assertIn("| work | 3 rows/us | 15 x | 25% float FMA |", suites.report(results))
 
-    def test_a_speed_up_over_the_release_is_the_median_of_its_rounds(self):
-        self.assertEqual(release.row("work", [(4, 1), (3, 2), (9, 5)], 2),
-                         ["work", "4,000 ms", "2,000 ms", "3", "1.80 x (1.50 to 4.00)",
-                          "2 x, **missed**"])
-
     def test_numbers_have_three_digits(self):
         self.assertEqual([markdown.number(x) for x in (0.014549, 10.0, 99.96, 12345)],
                          ["0.0145", "10", "100", "12,300"])
@@ -75,7 +70,7 @@ class Program(unittest.TestCase):
         for target in targets.TARGETS:
             variant = target.against if target.against in targets.VARIANTS else "reference"
             self.assertIn(f"{target.work}/{variant}", names)
-        for work in [*targets.SCHEDULES, *release.KERNELS]:
+        for work in [*targets.SCHEDULES, *KERNELS]:
             self.assertIn(f"{work}/reference", names)
 
 

@@ -1,4 +1,4 @@
-"""Every benchmark beside its scalar twin, with its share of the core's measured limit."""
+"""Every benchmark beside its reference kernel, with its share of the core's measured limit."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,7 +20,7 @@ LIMITS = {
 
 def measure(program: Path, rounds: int) -> Results:
     results = Results()
-    results.run(program, "reference$", 0.05)  # The twins take nine tenths of the time.
+    results.run(program, "reference$", 0.05)  # These take nine tenths of the time.
     for _ in range(rounds):
         results.run(program, "-reference$", 0.05)
     return results
@@ -71,7 +71,7 @@ def report(results: Results) -> str:
             gain = min(results.times(f"{work}/reference")) / min(results.times(f"{work}/{target}"))
             cells += [f"{markdown.number(gain)} x", shares(work, target)]
         rows.append(cells)
-    header = [text for target in targets for text in (f"{target} over twin", "Share of limit")]
+    header = [text for target in targets for text in (f"{target} over reference", "Share of limit")]
     limits = [[f"{name} (`{counter}`)",
                *(markdown.number(limit(counter, target) / 1e9) for target in targets)]
               for counter, name in LIMITS.items()]

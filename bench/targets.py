@@ -1,4 +1,4 @@
-"""The kernels and learners against their targets: beside the scalar twins and the peers."""
+"""The kernels and learners against their targets: beside the reference kernels and the peers."""
 
 import json
 import math
@@ -47,7 +47,7 @@ SCHEDULES = ["rbm_cd/100x100_epochs1", "rbm_cd/100x100_epochs10"]
 # What keeps OpenBLAS, MKL, PyTorch and faiss from AVX-512.
 HELD_TO_AVX2 = {"OPENBLAS_CORETYPE": "Haswell", "MKL_ENABLE_INSTRUCTIONS": "AVX2",
                 "ATEN_CPU_CAPABILITY": "avx2", "FAISS_OPT_LEVEL": "AVX2"}
-VARIANTS = {"reference": "scalar twin", "popcnt": "scalar popcnt loop"}
+VARIANTS = {"reference": "reference", "popcnt": "scalar popcnt loop"}
 IN_A_SECOND = {"ns": 1e9, "us": 1e6, "ms": 1e3}
 
 

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gate import history, rounds, tables
-from gate.build import Build, Failed
+from gate.build import Build
 from gate.outcome import Outcome, Status, count, to_junit, to_markdown
 from gate.workloads import KERNELS, TASKS, Workloads
+from process import Failed
 
 ROOT = Path(__file__).resolve().parents[2]
 REPORTS = ["summary.md", "junit.xml", "history.svg"]

@@ -2,20 +2,11 @@
 
 import os
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-
-class Failed(Exception):
-    """A program did not end well."""
-
-
-@dataclass(frozen=True)
-class Usage:
-    cpu_s: float
-    peak_bytes: float = 0  # 0 where it is not measured.
+from process import Failed, Usage, last_line, measure
 
 
 @dataclass(frozen=True)
@@ -29,16 +20,7 @@ class Build:
 
     def measure(self, arguments: Sequence[str]) -> Usage:
         """Of one call of boltzlab."""
-        with tempfile.TemporaryFile("w+") as errors:
-            process = subprocess.Popen([self.folder / "boltzlab", *arguments], cwd=self.scratch,
-                                       env=self.environment(), stdout=subprocess.DEVNULL,
-                                       stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode != 0:
-                errors.seek(0)
-                raise Failed(last_line(errors.read(), process.returncode))
-        return Usage(usage.ru_utime + usage.ru_stime, 1024 * usage.ru_maxrss)
+        return measure([self.folder / "boltzlab", *arguments], self.scratch, self.environment())
 
     def bench(self, *arguments: str) -> str:
         done = subprocess.run([self.folder / "bench" / "boltzlab_bench", *arguments],
@@ -58,7 +40,3 @@ class Build:
         if done.returncode != 0:
             raise Failed(last_line(done.stderr, done.returncode))
         return self.scratch / out
-
-
-def last_line(errors: str, status: int) -> str:
-    return errors.strip().rpartition("\n")[2] or f"exit status {status}"

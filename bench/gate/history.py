@@ -10,9 +10,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from gate.build import Failed, last_line
 from gate.rounds import Timings, typical
 from gate.workloads import KERNELS
+from process import Failed, last_line
 
 COLUMNS = ["date", "commit", "base", "workload", "cpu_s", "ratio_to_base", "peak_bytes"]
 COMMITS_SHOWN = 40

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import intervals
 import markdown
-from gate.build import Usage
 from gate.outcome import Outcome, Status
+from process import Usage
 
 SLOWER_ABOVE = 1.07  # Builds of equal speed differ by a few percent, through where their code lies.
 RULED_OUT = 1.10

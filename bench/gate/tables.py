@@ -4,8 +4,9 @@ import json
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
-from gate.build import Build, Failed, last_line
+from gate.build import Build
 from gate.outcome import Outcome, Status
+from process import Failed, last_line
 
 
 def settings_of(run: Path) -> list[str]:

@@ -4,8 +4,9 @@ import random
 import re
 from collections.abc import Collection
 
-from gate.build import Build, Failed, Usage
+from gate.build import Build
 from google_benchmark import Results
+from process import Failed, Usage
 
 # Benchmarks of boltzlab_bench, which run with the widest vectors.
 KERNELS = ["gibbs/100", "anneal/100", "energy/100", "vbm_cd/100", "side_by_side/10x10",

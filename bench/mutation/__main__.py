@@ -14,9 +14,10 @@ from pathlib import Path
 
 import markdown
 from gate import tables
-from gate.build import Build, Failed, last_line
+from gate.build import Build
 from gate.outcome import Status
 from mutation.mutants import MUTANTS, Mutant
+from process import Failed, last_line
 
 MISSED = "missed"
 

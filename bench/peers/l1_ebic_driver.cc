@@ -1,4 +1,4 @@
-// Our side of l1_ebic_vs_glmnet.sh. Usage: l1_ebic_driver DATA PATIENCE
+// Our side of l1_ebic_vs_glmnet.R. Usage: l1_ebic_driver DATA PATIENCE
 // Prints the CPU seconds and the number of fits, and then "a b weight" for each edge, from 1.
 #include <fmt/format.h>
 
