@@ -91,7 +91,6 @@ dependencies:
   - libhwy=1.4.0=h57c4cff_2
   - libiconv=1.18=h0cb94f2_3
   - libjpeg-turbo=3.2.0=hb03c661_1
-  - liblbfgs=1.10=h6bb024c_0
   - libllvm22=22.1.8=h474f4eb_3
   - libllvm23=23.1.3=h474f4eb_0
   - liblzma=5.8.3=hb03c661_1

@@ -18,7 +18,6 @@ dependencies:
   - libboost-devel >=1.74
   - libcurl
   - libhwy >=1.0.3
-  - liblbfgs
   - librsvg
   - libutf8proc
   - nlohmann_json >=3.11

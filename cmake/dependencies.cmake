@@ -13,17 +13,6 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-# conda-forge's libLBFGS has no pkg-config file, and only the library's name tells the version.
-find_path(LBFGS_INCLUDE_DIR lbfgs.h REQUIRED)
-find_library(LBFGS_LIBRARY lbfgs REQUIRED)
-add_library(lbfgs::lbfgs UNKNOWN IMPORTED)
-set_target_properties(lbfgs::lbfgs PROPERTIES IMPORTED_LOCATION ${LBFGS_LIBRARY}
-                      INTERFACE_INCLUDE_DIRECTORIES ${LBFGS_INCLUDE_DIR})
-file(REAL_PATH ${LBFGS_LIBRARY} path)
-cmake_path(GET path FILENAME name)
-string(REGEX MATCH "([0-9]+\\.[0-9]+)[.a-z]*$" name ${name})
-set(lbfgs_VERSION ${CMAKE_MATCH_1})
-
 # Eigen must not start threads inside a task, nor size its blocks by the caches of the CPU it
 # runs on: that would change the order of its sums, and so the tables, from machine to machine.
 set_property(TARGET Eigen3::Eigen APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS

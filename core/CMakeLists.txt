@@ -11,7 +11,7 @@ boltzlab_layer(core/model USES geometry)
 boltzlab_layer(core/io USES model
   PRIVATE Eigen3::Eigen Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::utf8proc ZLIB::ZLIB)
 boltzlab_layer(core/infer ONE_BATCH USES model)
-boltzlab_layer(core/learn USES infer PRIVATE lbfgs::lbfgs)
+boltzlab_layer(core/learn USES infer)
 boltzlab_layer(core/select USES learn PRIVATE Boost::headers)
 boltzlab_layer(core/workflow USES select io)
 target_compile_definitions(boltzlab_workflow PRIVATE BOLTZLAB_VERSION="${PROJECT_VERSION}")

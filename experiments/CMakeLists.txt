@@ -10,7 +10,7 @@ boltzlab_layer(experiments/run OPTIMISE 1 USES studies PRIVATE nlohmann_json::nl
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cc)
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
 string(JOIN ", " libraries "oneTBB ${TBB_VERSION}" "Highway ${hwy_VERSION}" "Eigen ${Eigen3_VERSION}"
-       "Boost ${Boost_VERSION}" "fmt ${fmt_VERSION}" "libLBFGS ${lbfgs_VERSION}")
+       "Boost ${Boost_VERSION}" "fmt ${fmt_VERSION}")
 add_custom_target(boltzlab_build_info BYPRODUCTS ${build_info} VERBATIM
   COMMENT "Taking the digest of the sources"
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info}

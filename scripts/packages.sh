@@ -12,7 +12,7 @@
 # shellcheck disable=SC2034,SC2154  # Each script picks its lists, and setup.sh sets the folders.
 {
   build_packages=(g++ cmake ninja-build pkg-config libboost-dev libcereal-dev
-    libcli11-dev libarchive-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev libhwy-dev liblbfgs-dev
+    libcli11-dev libarchive-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev libhwy-dev
     libpugixml-dev libreadstat-dev libssl-dev libtbb-dev libtomlplusplus-dev libutf8proc-dev
     nlohmann-json3-dev zlib1g-dev ca-certificates gnuplot-nox librsvg2-bin)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)

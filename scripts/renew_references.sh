@@ -9,8 +9,6 @@ source "$(dirname "$0")/setup.sh"
 cd "$root"
 install_packages "${build_packages[@]}"
 smoke_run "$build/smoke"
-BOLTZLAB_PACKAGES=conda BOLTZLAB_BUILD=$build-conda BOLTZLAB_DATA='' XDG_CACHE_HOME=$build/no-cache \
-  scripts/reproduce.sh --profile smoke --offline --fresh --out "$build/smoke-conda" >/dev/null
 
 # renew PROFILE FILE...
 renew() {
@@ -22,7 +20,6 @@ renew() {
   keep_run "$build/$1" "$root/$reference" "${@:2}"
 }
 renew smoke run.json timing.csv tables
-renew smoke-conda run.json timing.csv tables
 # To stay small, it has no trace and no web page, and of the figures only the summaries, the
 # specification curves and those that the docs show.
 mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/{summary,curve,selection}_*.svg)

@@ -31,9 +31,7 @@ ctest --test-dir "$build" --parallel "$cores" --progress --output-on-failure --n
 [[ $preset == test ]] || exit 0
 
 smoke_run "$build/smoke"
-# conda-forge's libLBFGS sums in another order than Debian's, which moves fits with hidden units.
 reference=results/reference/smoke
-[[ $packages != conda && $packages != locked ]] || reference+=-conda
 # Only kernels of the reference's family give its very bits.
 family() { grep '"kernel_family"' "$1/run.json"; }
 check=("$build/boltzlab" check "$build/smoke" --against "$reference")

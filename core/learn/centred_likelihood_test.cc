@@ -49,6 +49,24 @@ TEST(CentredLikelihood, WithoutHiddenUnitsOrPenaltyItIsNewtonsFit) {
   EXPECT_THAT(machine.parameters(), AllNear(newton.parameters(), 1e-4));
 }
 
+TEST(CentredLikelihood, AFitIsTheSameWhicheverOthersRunBesideIt) {
+  Rng rng(3);
+  std::vector<StateTable> tables;
+  std::vector<BoltzmannMachine> machines;
+  for (size_t f = 0; f < 20; ++f) {
+    tables.push_back(JeffreysDistribution(32, rng));
+    const std::vector<Edge> edges = AllEdges(5);
+    machines.push_back(BoltzmannMachine::Layered(5, 2, std::span(edges).first(f % 11)));
+    machines.back().RandomizeHiddenWeights(0.3, rng.Fork(f));
+  }
+  std::vector<BoltzmannMachine> alone = machines;
+  std::vector<CentredFit> fits;
+  for (size_t f = 0; f < 20; ++f) fits.push_back({&tables[f], &machines[f]});
+  EXPECT_THAT(FitCentred(Kernels::Best(), {}, fits), testing::Each(testing::Lt(1e-4)));
+  for (size_t f = 0; f < 20; ++f) FitCentred(Kernels::Best(), tables[f], {}, alone[f]);
+  EXPECT_EQ(machines, alone);
+}
+
 TEST(CentredLikelihood, WeightsThatOverflowNeverLookConverged) {
   auto machine = BoltzmannMachine::Layered(4, 2, {});
   std::ranges::fill(machine.parameters(), 500);

@@ -4,7 +4,7 @@
 #include "core/infer/exact/enumeration.h"
 #include "core/infer/testing.h"
 #include "core/learn/centred_likelihood.h"
-#include "core/learn/exact_fit.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/learner.h"
 #include "core/learn/moment_check.h"
 

@@ -7,7 +7,7 @@
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/kernels/memory.h"
-#include "core/learn/exact_fit.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/penalty.h"
 
 namespace boltzlab {

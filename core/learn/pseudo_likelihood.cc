@@ -8,8 +8,8 @@
 #include "core/base/check.h"
 #include "core/data/pairs.h"
 #include "core/kernels/logistic.h"
-#include "core/learn/convex_descent.h"
 #include "core/learn/missing_cells.h"
+#include "core/learn/quasi_newton.h"
 
 namespace boltzlab {
 namespace {
@@ -165,8 +165,8 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
 
   std::vector<double> point(machine.parameters().begin(), machine.parameters().end());
   Problem problem(context, data, machine, options);
-  ConvexDescent descent(std::bind_front(&Problem::Evaluate, &problem),
-                        std::bind_front(&Problem::Precondition, &problem), point);
+  Lbfgs descent(std::bind_front(&Problem::Evaluate, &problem),
+                std::bind_front(&Problem::Precondition, &problem), point);
   const auto rows = static_cast<double>(data.rows());
   const double tolerance = Tolerance(rows, static_cast<double>(point.size()));
   std::vector<double> nearly_done;

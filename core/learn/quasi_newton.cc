@@ -1,65 +1,131 @@
 #include "core/learn/quasi_newton.h"
 
-#include <lbfgs.h>
-
 #include <algorithm>
 #include <cmath>
-#include <exception>
-#include <memory>
+#include <utility>
 
-#include "core/base/check.h"
+#include "core/learn/vectors.h"
 
 namespace boltzlab {
 namespace {
 
-struct Call {
-  const Objective& objective;
-  size_t size;
-  size_t iterations = 0;
-  std::exception_ptr error;  // An exception must not unwind through the C library.
-};
-
-double Evaluate(void* instance, const double* point, double* gradient, int /*n*/, double /*step*/) {
-  Call& call = *static_cast<Call*>(instance);
-  try {
-    if (!call.error) return call.objective({point, call.size}, {gradient, call.size});
-  } catch (...) {
-    call.error = std::current_exception();
-  }
-  std::fill_n(gradient, call.size, 0);
-  return HUGE_VAL;
-}
-
-int Progress(void* instance, const double* /*x*/, const double* /*g*/, double /*fx*/,
-             double /*xnorm*/, double /*gnorm*/, double /*step*/, int /*n*/, int k, int /*ls*/) {
-  static_cast<Call*>(instance)->iterations = k;
-  return 0;
-}
+// Far from the minimum the quadratic model overshoots, so no coordinate moves further than this.
+constexpr double kLongestMove = 4;
+constexpr double kRounding = 1e-6;  // Of the loss, as a share of it.
+// A step ends where the slope, in size, is at most this share of the first (Wolfe's condition).
+constexpr double kFlatEnough = 0.9;
+constexpr double kLengthening = 4;
+constexpr size_t kMostTrials = 30;
 
 }  // namespace
 
+Lbfgs::Lbfgs(Objective objective, Preconditioner preconditioner, std::span<double> point,
+             size_t memory)
+    : objective_(std::move(objective)),
+      preconditioner_(std::move(preconditioner)),
+      point_(point),
+      memory_(memory),
+      gradient_(point.size()),
+      value_(objective_(point_, gradient_)) {}
+
+// The two-loop recursion of Nocedal and Wright, Numerical Optimization, algorithm 7.4.
+double Lbfgs::Plan() {
+  const auto preconditioned_square = [&](const std::vector<double>& v) {
+    if (!preconditioner_) return Dot(v, v);
+    std::vector<double> product = v;
+    preconditioner_(product);
+    return Dot(v, product);
+  };
+  step_ = gradient_;
+  std::vector<double> shares(history_.size());
+  for (size_t i = 0; i < history_.size(); ++i) {
+    shares[i] = Dot(history_[i].move, step_) / history_[i].curvature;
+    AddScaled(-shares[i], history_[i].change, step_);
+  }
+  if (preconditioner_) preconditioner_(step_);
+  if (!history_.empty()) {
+    const double scale = history_[0].curvature / preconditioned_square(history_[0].change);
+    for (double& value : step_) value *= scale;
+  }
+  for (size_t i = history_.size(); i-- > 0;) {
+    const Secant& secant = history_[i];
+    AddScaled(shares[i] - Dot(secant.change, step_) / secant.curvature, secant.move, step_);
+  }
+  search_ = {value_, Dot(gradient_, step_)};
+  // The history can shrink a step that is far from done, so the preconditioner alone has a say.
+  return std::max(search_.descent, preconditioned_square(gradient_)) / 2;
+}
+
+void Lbfgs::Advance() {
+  BeginSearch();
+  while (!TryLength()) continue;
+}
+
+void Lbfgs::BeginSearch() {
+  double largest = 0;
+  for (const double move : step_) largest = std::max(largest, std::abs(move));
+  search_.longest = kLongestMove / largest;
+  start_.move.assign(point_.begin(), point_.end());
+  start_.change = gradient_;
+  MoveTo(std::min(1.0, search_.longest));
+}
+
+bool Lbfgs::TryLength() {
+  value_ = objective_(point_, gradient_);
+  const auto [before, descent, length, longest, trials] = search_;
+  const double climb = -Dot(gradient_, step_);
+  // A quadratic has fallen as long as it climbs less steeply than it first descended.
+  const bool fallen =
+      climb <= kFlatEnough * descent && value_ <= before + kRounding * std::abs(before);
+  const bool still_steep = climb < -kFlatEnough * descent && length < longest;
+  if ((fallen && !still_steep) || trials == kMostTrials) {
+    Remember();
+    return true;
+  }
+  if (fallen) {
+    MoveTo(std::min(kLengthening * length, longest));
+  } else {
+    const double share = descent / (descent + std::max(climb, 0.0));
+    search_.longest = length * (share > 0.1 ? std::min(share, 0.5) : 0.1);
+    MoveTo(search_.longest);
+  }
+  return false;
+}
+
+void Lbfgs::MoveTo(double length) {
+  search_.length = length;
+  ++search_.trials;
+  std::ranges::copy(start_.move, point_.begin());
+  AddScaled(-length, step_, point_);
+}
+
+void Lbfgs::Remember() {
+  for (size_t i = 0; i < point_.size(); ++i) {
+    start_.move[i] = point_[i] - start_.move[i];
+    start_.change[i] = gradient_[i] - start_.change[i];
+  }
+  start_.curvature = Dot(start_.move, start_.change);
+  if (!(start_.curvature > 0)) {
+    history_.clear();
+    return;
+  }
+  if (history_.size() < memory_) history_.emplace_back();
+  std::swap(history_.back(), start_);  // The oldest one's storage serves the next search.
+  std::rotate(history_.begin(), history_.end() - 1, history_.end());
+}
+
 FitSummary Minimize(const Objective& objective, const MinimizeOptions& options,
                     std::span<double> point) {
-  Require(!point.empty() && options.max_iterations > 0, "Minimize: {} variables, {} iterations",
-          point.size(), options.max_iterations);
-  lbfgs_parameter_t parameters;
-  lbfgs_parameter_init(&parameters);
-  parameters.m = options.memory;
-  parameters.epsilon = options.tolerance;
-  parameters.max_iterations = static_cast<int>(options.max_iterations);
-  const auto size = static_cast<int>(point.size());
-  const std::unique_ptr<double, void (*)(double*)> x(lbfgs_malloc(size), lbfgs_free);
-  std::ranges::copy(point, x.get());
-  Call call{objective, point.size()};
-  double value = 0;
-  const int status = lbfgs(size, x.get(), &value, Evaluate, Progress, &call, &parameters);
-  if (call.error) std::rethrow_exception(call.error);
-  if (!std::isfinite(value)) return {StopReason::kDiverged, call.iterations};
-  std::copy_n(x.get(), point.size(), point.begin());
-  // A line search that cannot tell its points apart has reached the precision of the objective.
-  const bool converged = status >= 0 || status == LBFGSERR_ROUNDING_ERROR ||
-                         status == LBFGSERR_WIDTHTOOSMALL || status == LBFGSERR_MINIMUMSTEP;
-  return {converged ? StopReason::kConverged : StopReason::kIterationLimit, call.iterations};
+  Lbfgs descent(objective, {}, point);
+  for (size_t step = 0;; ++step) {
+    const double slope = std::sqrt(Dot(descent.gradient(), descent.gradient()));
+    if (!std::isfinite(descent.value() + slope)) return {StopReason::kDiverged, step};
+    if (slope < options.tolerance * std::max(1.0, std::sqrt(Dot(point, point))))
+      return {StopReason::kConverged, step};
+    if (step == options.max_iterations) return {StopReason::kIterationLimit, step};
+    descent.Plan();
+    descent.Advance();
+  }
 }
 
 }  // namespace boltzlab

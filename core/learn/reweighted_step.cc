@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/infer/weights.h"
-#include "core/learn/convex_descent.h"
+#include "core/learn/quasi_newton.h"
 #include "core/learn/tree_fisher.h"
 #include "core/learn/vectors.h"
 
@@ -77,7 +77,7 @@ ReweightedStep PlanReweightedStep(const Context& context, const BoltzmannMachine
   };
 
   std::vector<double> move = step.move;
-  ConvexDescent descent(loss, [&](std::span<double> v) { fisher.Solve(v); }, move);
+  Lbfgs descent(loss, [&](std::span<double> v) { fisher.Solve(v); }, move);
   const double first_loss = descent.value();
   std::vector<double> reached = start;
   const auto can_follow = [&](double share) {

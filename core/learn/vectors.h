@@ -7,15 +7,18 @@
 
 namespace boltzlab {
 
-// In four partial sums, so that it vectorises without leaving the order to the compiler.
+// In eight partial sums, so that it vectorises without leaving the order to the compiler.
 inline double Dot(std::span<const double> a, std::span<const double> b) {
-  double sums[4] = {};
+  double sums[8] = {};
   size_t i = 0;
-  for (; i + 4 <= a.size(); i += 4) {
-    for (size_t lane = 0; lane < 4; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  for (; i + 8 <= a.size(); i += 8) {
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < 8; ++lane) sums[lane] += a[i + lane] * b[i + lane];
   }
-  for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
-  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+  double rest = 0;
+  for (; i < a.size(); ++i) rest += a[i] * b[i];
+  return ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7])) +
+         rest;
 }
 
 // to += factor * from.

@@ -8,8 +8,8 @@
 
 #include "core/base/math.h"
 #include "core/base/statistics.h"
-#include "core/learn/convex_descent.h"
 #include "core/learn/learner.h"
+#include "core/learn/quasi_newton.h"
 #include "core/learn/vectors.h"
 
 namespace boltzlab {
@@ -27,8 +27,7 @@ class Mode {
  public:
   explicit Mode(const LogLinearModel& model)
       : model_(model), rows_(model.rows), point_(model.start) {
-    ConvexDescent descent(std::bind_front(&Mode::Loss, this), std::bind_front(&Mode::Solve, this),
-                          point_);
+    Lbfgs descent(std::bind_front(&Mode::Loss, this), std::bind_front(&Mode::Solve, this), point_);
     for (size_t step = 0; step < kMostSteps && !converged_; ++step) {
       if (step % kStepsPerFisher == 0) InvertFisher();
       converged_ = IsWithin(kFitTolerance, descent.Plan());
@@ -56,7 +55,7 @@ class Mode {
       Solve(v);
       constrain(v);
     };
-    ConvexDescent descent(std::bind_front(&Mode::Loss, this), precondition, point);
+    Lbfgs descent(std::bind_front(&Mode::Loss, this), precondition, point);
     for (size_t step = 0; step < kMostSteps; ++step) {
       if (IsWithin(kRatioTolerance, descent.Plan())) {
         return std::max(0.0, 2 * rows_ * (descent.value() - loss_));

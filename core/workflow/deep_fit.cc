@@ -10,7 +10,7 @@
 #include "core/io/model_file.h"
 #include "core/kernels/memory.h"
 #include "core/learn/deep.h"
-#include "core/learn/exact_fit.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/penalty.h"
 #include "core/select/layer_edges.h"
 #include "core/select/selector.h"

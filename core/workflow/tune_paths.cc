@@ -8,7 +8,7 @@
 #include "core/infer/budget.h"
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/weights.h"
-#include "core/learn/elimination_likelihood.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/forest.h"
 #include "core/workflow/tune.h"
 
@@ -139,9 +139,9 @@ bool TuningPath::FitExactly(size_t steps) {
   grown.AddHiddenUnits(trial.hidden, Rng(rng_()));
   BoltzmannMachine fitted = grown.ToMachine();
   const Observations& rows = task_->training;
-  const auto exact = EliminationLikelihood::Plan(fitted, rows, rows.complete() ? 4 : 64);
+  const auto exact = ExactLikelihood::ByElimination(fitted, rows, rows.complete() ? 4 : 64);
   if (!exact) return false;
-  const FitSummary summary = exact->Maximise(task_->context, trial.l2, fitted, steps);
+  const FitSummary summary = exact->Maximise(task_->context, {trial.l2, steps}, fitted);
   Spend(static_cast<double>(summary.iterations) * ExactStepSeconds(trial.hidden));
   if (summary.reason == StopReason::kDiverged) return false;
   descent.model() = TwoLayers(fitted);

@@ -1,7 +1,7 @@
 # CMake builds the package's library. R has set the variables that are passed on to it.
-DEBIAN = g++ cmake pkg-config libboost-dev libeigen3-dev libfmt-dev libhwy-dev liblbfgs-dev \
+DEBIAN = g++ cmake pkg-config libboost-dev libeigen3-dev libfmt-dev libhwy-dev \
   libtbb-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
-CONDA = gxx cmake make pkg-config libboost-devel eigen fmt libhwy liblbfgs tbb-devel \
+CONDA = gxx cmake make pkg-config libboost-devel eigen fmt libhwy tbb-devel \
   libutf8proc nlohmann_json zlib
 
 all: clean

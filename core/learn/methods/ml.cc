@@ -1,4 +1,4 @@
-#include "core/learn/exact_fit.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/learner.h"
 #include "core/learn/missing_cells.h"
 
