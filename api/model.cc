@@ -6,7 +6,6 @@
 #include "core/base/check.h"
 #include "core/base/file.h"
 #include "core/io/export.h"
-#include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 #include "state.h"
 

@@ -13,7 +13,6 @@
 #include "core/base/check.h"
 #include "core/io/analysis_tables.h"
 #include "core/io/export.h"
-#include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 #include "report/fit_page.h"
 

@@ -12,7 +12,6 @@
 #include "core/analyze/refits.h"
 #include "core/analyze/step_down.h"
 #include "core/io/value.h"
-#include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 
 namespace boltzlab {

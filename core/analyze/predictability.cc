@@ -3,17 +3,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 #include "core/analyze/centrality.h"
 #include "core/analyze/refits.h"
-#include "core/base/text.h"
 #include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/infer/queries/conditionals.h"
 #include "core/io/value.h"
 #include "core/workflow/fit_options.h"
+#include "core/workflow/fit_outcome.h"
 
 namespace boltzlab {
 namespace {
@@ -51,44 +50,6 @@ void AddGuesses(const Context& context, const BoltzmannMachine& machine, const O
       }
     }
   }
-}
-
-template <class Value>
-void Restore(const RecordedValue& recorded, Value* target) {
-  if (const auto* value = std::get_if<Value>(&recorded)) *target = *value;
-}
-template <class Number>
-void Restore(const RecordedValue& recorded, std::optional<Number>* target) {
-  if (const auto* value = std::get_if<Number>(&recorded)) *target = *value;
-}
-void Restore(const RecordedValue& /*recorded*/, std::vector<std::string>* /*target*/) {}
-void Restore(const RecordedValue& recorded, std::vector<uint64_t>* target) {
-  const auto* text = std::get_if<std::string>(&recorded);
-  if (text == nullptr) return;
-  for (const std::string& part : Split(*text, ','))
-    target->push_back(std::strtoull(part.c_str(), nullptr, 10));
-}
-
-bool Records(const FitRecord& record, const std::string& key, const RecordedValue& value) {
-  const auto found = record.outcome.find(key);
-  return found != record.outcome.end() && found->second == value;
-}
-
-FitOptions RecordedOptions(const FitRecord& record, const BoltzmannMachine& machine) {
-  FitOptions options;
-  for (const Option& option : Declare(options)) {
-    if (const auto found = record.options.find(option.name); found != record.options.end())
-      std::visit([&](auto* target) { Restore(found->second, target); }, option.target);
-  }
-  if (Records(record, "selector", std::string("given"))) options.graph = machine.edges();
-  if (Records(record, "selector", std::string("l1-ebic")) && options.select.empty())
-    options.refit = true;
-  if (Records(record, "selector", std::string("auto"))) {
-    options.density = {.dense = Records(record, "density", std::string("dense"))};
-    if (const auto l2 = record.outcome.find("l2"); l2 != record.outcome.end())
-      Restore(l2->second, &options.density->l2);
-  }
-  return options;
 }
 
 bool GivesAgain(const Context& context, const Observations& rows, const FitOptions& options,
@@ -133,7 +94,9 @@ void AddPredictability(const Context& context, const NamedModel& model, const Ob
   const Observations known = rows.WithoutBlankRows();
   const FitRecord record = model.fit.value_or(FitRecord());
   const FitOptions options = RecordedOptions(record, model.machine);
-  const bool as_many = Records(record, "rows", uint64_t{known.rows()});
+  const auto recorded = record.outcome.find("rows");
+  const bool as_many =
+      recorded != record.outcome.end() && recorded->second == RecordedValue(uint64_t{known.rows()});
   std::vector<Guesses> guesses(rows.columns());
   if (as_many && Clusters(known).size() > 1 && GivesAgain(context, rows, options, model.machine)) {
     CrossValidate(context, model, known, options, guesses, result.diagnostics);

@@ -18,7 +18,7 @@ bool FellShort(const Context& context, const Observations& rows, const Learned& 
   if (fit.summary.check) return !fit.summary.check->fitted();
   if (fit.summary.reason != StopReason::kIterationLimit || fit.machine.edges().empty())
     return false;
-  return fit.learner == nullptr || !CheckMoments(context, rows, fit.machine, fit.l2, rng).fitted();
+  return fit.learner == nullptr || !CheckFit(context, rows, fit, rng).value().fitted();
 }
 
 }  // namespace

@@ -10,7 +10,6 @@
 #include "core/base/check.h"
 #include "core/data/clusters.h"
 #include "core/io/value.h"
-#include "core/workflow/deep_fit.h"
 #include "core/workflow/fit_options.h"
 
 namespace boltzlab {

@@ -49,6 +49,7 @@ class CentredDescent {
   double StepSeconds() const { return StepSeconds(model_.hidden(), model_.edges.size()); }
   double RewireSeconds() const;
 
+  const BitMatrix& visited() const { return visited_; }
   TwoLayers& model() { return model_; }
   const TwoLayers& model() const { return model_; }
 

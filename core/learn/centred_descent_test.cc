@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/infer/testing.h"
-#include "core/learn/forest.h"
 #include "core/learn/mode_jumps.h"
 
 namespace boltzlab {
@@ -78,19 +77,6 @@ TEST(CentredDescentTest, RewiringFindsTheEdgesOfAChain) {
   }
   const BoltzmannMachine machine = descent.model().ToMachine();
   for (const auto [a, b] : AllEdges(8)) EXPECT_NEAR(machine.Weight(a, b), b == a + 1 ? 2 : 0, 0.4);
-}
-
-TEST(ForestTest, ItHasTheChainsEdgesAndTheirMoments) {
-  const BitMatrix rows = ChainRows(2000, 5, 2, Rng(6));
-  const BoltzmannMachine forest = ChowLiuForest(Kernels::Best(), {rows});
-  ASSERT_EQ(forest.edges(), Chain(5, 2).edges());
-  const std::vector<double> p = BruteForce(forest).p;
-  const std::vector<double> seen = SharesOfStates(rows);
-  for (const auto [a, b] : forest.edges()) {
-    double off = 0;
-    for (size_t s = 0; s < p.size(); ++s) off += (s >> a & s >> b & 1) != 0 ? p[s] - seen[s] : 0;
-    EXPECT_NEAR(off, 0, 1e-3);
-  }
 }
 
 }  // namespace

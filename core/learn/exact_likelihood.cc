@@ -167,10 +167,12 @@ ExactFit::ExactFit(const BoltzmannMachine& machine, const Observations& data, do
 
 FitSummary ExactFit::Run(const Context& context, const LearningTask& task,
                          BoltzmannMachine& machine) const {
-  if (machine.layers().empty()) machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
-  if (elimination_) return elimination_->Maximise(context, {.l2 = task.l2}, machine);
+  if (machine.layers().empty() && !task.options.start)
+    machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
+  const ExactOptions whole{task.l2, task.options.epochs.value_or(ExactOptions().max_iterations)};
+  if (elimination_) return elimination_->Maximise(context, whole, machine);
   return FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) {
-    ExactOptions options{.l2 = task.l2};
+    ExactOptions options = whole;
     if (effort == Effort::kBrief) options.max_iterations = machine.hidden() > 0 ? 20 : 1;
     return FitExact(context, table, options, machine);
   });

@@ -13,6 +13,7 @@
 
 namespace boltzlab {
 
+class BoltzmannMachine;
 struct Observations;
 
 // What the selector "auto" found on held-out rows; see select/density.h.
@@ -22,6 +23,14 @@ struct DensityChoice {
   // Of that model over the sparse one, in nats a row. None if no rows had to be held out.
   std::optional<double> gain;
   double gain_error = 0;
+};
+
+// The penalty on the edges among the variables, where it is not that of the other weights.
+struct EdgePenalty {
+  double l2 = 0;
+  // If positive, an edge stays near 0 unless its pair's count is off by so many standard errors,
+  // which penalty.h defines. The pull fades as 1 / (1 + |weight|), so strong edges hardly shrink.
+  double threshold = 0;
 };
 
 struct FitOptions {
@@ -51,6 +60,10 @@ struct FitOptions {
   std::shared_ptr<const Observations> validation;
   // No person sets it. It lets refits follow the choice that was made on all rows.
   std::optional<DensityChoice> density;
+  // A search sets these two. Learning goes on from the parameters of `start`, whose units are the
+  // first of the new machine. Only the learner cpcd reads the penalty.
+  std::shared_ptr<const BoltzmannMachine> start;
+  std::optional<EdgePenalty> edge_penalty;
 
   template <class Archive>
   void Serialize(Archive& archive) {

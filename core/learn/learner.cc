@@ -11,6 +11,26 @@
 #include "core/learn/penalty.h"
 
 namespace boltzlab {
+namespace {
+
+// `fresh`, with the parameters of `start`. An edge to a hidden unit that `start` lacks stays out.
+BoltzmannMachine Continued(const BoltzmannMachine& fresh, const BoltzmannMachine& start) {
+  std::vector<Edge> edges = fresh.edges();
+  std::erase_if(edges, [&](Edge edge) {
+    return edge.b >= start.visible() && edge.b < start.units() &&
+           !std::ranges::binary_search(start.edges(), edge);
+  });
+  BoltzmannMachine machine = fresh.layers().empty()
+                                 ? BoltzmannMachine(fresh.visible(), fresh.hidden(), edges)
+                                 : BoltzmannMachine::Deep(fresh.visible(), fresh.layers(), edges);
+  std::ranges::copy(start.biases(), machine.biases().begin());
+  std::ranges::transform(edges, machine.weights().begin(), [&](Edge edge) {
+    return (edge.b < start.units() ? start : fresh).Weight(edge.a, edge.b);
+  });
+  return machine;
+}
+
+}  // namespace
 
 std::span<const Learner> Learners() {
   static const std::vector<Learner> table = {
@@ -30,7 +50,7 @@ std::span<const Learner> Learners() {
 const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
                           const Observations& data) {
   if (options.learner != "auto") return RowNamed(Learners(), options.learner);
-  if (options.validation) return RowNamed(Learners(), "cpcd");
+  if (options.validation && !options.rate) return RowNamed(Learners(), "cpcd");
   if (options.rate || options.epochs) return RowNamed(Learners(), "pcd");
   if (ExactFit(machine, data).affordable()) return RowNamed(Learners(), "ml");
   return RowNamed(Learners(), machine.layers().empty() ? "mcml" : "pcd");
@@ -79,7 +99,10 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
   Learned fit{layers.empty() ? BoltzmannMachine::Layered(data.columns(), options.hidden, edges)
                              : BoltzmannMachine::Deep(data.columns(), layers)};
   const auto penalty = [&] { return options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data); };
-  if (layers.empty()) {
+  if (options.start) {
+    fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
+    fit.machine = Continued(fit.machine, *options.start);
+  } else if (layers.empty()) {
     std::ranges::transform(WeighColumns(data), fit.machine.biases().begin(),
                            &ColumnWeights::log_odds);
     fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));

@@ -36,6 +36,10 @@ struct LearningTask {
 
 struct LearnSummary : FitSummary {
   std::optional<MomentCheck> check;  // If the learner's own last act was that check.
+  // What a learner with chains knows of its result, without any check: ln Z, and states of the
+  // variables from its last steps. A search scores its candidates and grafts edges by them.
+  std::optional<double> log_z;
+  BitMatrix samples;
 };
 
 struct Learner {
@@ -46,10 +50,11 @@ struct Learner {
   // Whether it would match the data's moments if it ran to its end. If not, its check is
   // information, and no failure.
   bool aims_at_moments = by_likelihood;
+  bool stops_early = false;  // Whether it keeps the step that predicts validation rows best.
   // Why it cannot fit a machine with these units and edges to the data; empty, or null, if it can.
   std::string (*obstacle)(const BoltzmannMachine& machine, const Observations& data) = nullptr;
   // Starts from independent variables, with small random weights to the hidden units. A deep
-  // machine comes pre-trained.
+  // machine comes pre-trained, and with the option `start` any machine comes with its parameters.
   LearnSummary (*fit)(const Context& context, const LearningTask& task,
                       BoltzmannMachine& machine) = nullptr;
 };

@@ -1,6 +1,7 @@
 #include "core/learn/penalty.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
@@ -37,6 +38,10 @@ double DefaultPenalty(const BoltzmannMachine& machine, const Observations& data)
   }
   if (most_within == 0 || others > kSparseEdges * machine.units()) return penalty;
   return std::min(penalty, kGroupPrecision / (static_cast<double>(most_within) * rows));
+}
+
+double PairError(double mean_a, double mean_b, double rows) {
+  return std::sqrt(1 + rows * mean_a * (1 - mean_a) * mean_b * (1 - mean_b)) / rows;
 }
 
 }  // namespace boltzlab

@@ -9,7 +9,8 @@ std::span<const Selector> Selectors() {
       BOLTZLAB_ROW(Selector, FullSelector),     BOLTZLAB_ROW(Selector, NoneSelector),
       BOLTZLAB_ROW(Selector, CifHtestSelector), BOLTZLAB_ROW(Selector, CifCvSelector),
       BOLTZLAB_ROW(Selector, RandCvSelector),   BOLTZLAB_ROW(Selector, CifConditionalSelector),
-      BOLTZLAB_ROW(Selector, L1EbicSelector),   BOLTZLAB_ROW(Selector, AutoSelector),
+      BOLTZLAB_ROW(Selector, L1EbicSelector),   BOLTZLAB_ROW(Selector, ChowLiuSelector),
+      BOLTZLAB_ROW(Selector, AutoSelector),
   };
   return table;
 }

@@ -1,8 +1,10 @@
-// From a person's table to a model: choose the edges, fit the parameters, and check them against
-// the data. The program, the library and the studies all come in here.
+// From a person's table to a model. The program, the library and the studies all come in here, and
+// every fit takes the same steps: candidates, select, learn, check, describe. A plain fit has one
+// candidate, which is its options; tune.h makes several, and chooses among them.
 #ifndef BOLTZLAB_CORE_WORKFLOW_FIT_H_
 #define BOLTZLAB_CORE_WORKFLOW_FIT_H_
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,7 +15,6 @@
 #include "core/kernels/context.h"
 #include "core/learn/fit_options.h"
 #include "core/learn/learner.h"
-#include "core/workflow/tuning.h"
 
 namespace boltzlab {
 
@@ -35,12 +36,13 @@ FitResult Fit(const Context& context, const DataTable& data, const FitOptions& o
 std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable> variables,
                                 std::span<const Observations> tables, FitOptions options);
 
-enum class Checking : uint8_t { kIfTheLearnerDoes, kAlways };
-
-// The mathematics of Fit alone, for what repeats it on other rows with its own random stream.
-// With the option `tune`, any `tuning` receives the search, whose finalists have all columns.
+// The steps up to learning, for what repeats a fit on other rows with its own random stream.
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
-                   Rng rng, Checking check = Checking::kIfTheLearnerDoes, Tuning* tuning = nullptr);
+                   Rng rng);
+
+// The learner's own check if it made one, and else a new one. None if no column varies.
+std::optional<MomentCheck> CheckFit(const Context& context, const Observations& data,
+                                    const Learned& fit, Rng rng, double effort = 1);
 
 }  // namespace boltzlab
 

@@ -1,13 +1,13 @@
 #include "core/workflow/fit_options.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/base/check.h"
 #include "core/base/registry.h"
 #include "core/base/text.h"
 #include "core/io/model_file.h"
 #include "core/select/selector.h"
-#include "core/workflow/deep_fit.h"
 
 namespace boltzlab {
 namespace {
@@ -37,30 +37,18 @@ void Refuse(const char* option, std::string message, std::vector<Remedy> remedie
                               .remedies = std::move(remedies)});
 }
 
-void ValidateTuning(const FitOptions& options) {
-  if (options.budget && !options.tune) Refuse("budget", "limits a search", {{"tune"}});
-  if (options.validation && !options.layers.empty())
-    Refuse("validation", "cannot stop the fit of a deep machine");
-  if (options.validation && !options.tune && options.learner != "auto" && options.learner != "cpcd")
-    Refuse("validation", "cannot stop the learner " + options.learner, {{"learner", "cpcd"}});
-  if (options.validation && options.rate) Refuse("rate", "is not needed with validation rows");
-  if (!options.tune) return;
-  for (const auto& [name, given] : {std::pair("layers", !options.layers.empty()),
-                                    {"graph", options.graph.has_value()},
-                                    {"select", NamesSelector(options) && options.select != "none"},
-                                    {"learner", options.learner != "auto"},
-                                    {"rate", options.rate.has_value()},
-                                    {"epochs", options.epochs.has_value()}}) {
-    if (given) {
-      Refuse(name,
-             "cannot be given to a search, which can only be held to a number of hidden units, a "
-             "penalty, or no edges");
-    }
-  }
-  if (options.bootstrap > 0) Refuse("bootstrap", "would repeat the whole search for each resample");
+}  // namespace
+
+size_t HiddenUnitsOf(const FitOptions& options) {
+  return std::reduce(options.layers.begin(), options.layers.end(), options.hidden);
 }
 
-}  // namespace
+bool FixesHiddenUnits(const FitOptions& options) { return HiddenUnitsOf(options) > 0; }
+
+bool SelectsLayerEdges(const FitOptions& options) {
+  const std::string_view selector = SelectorFor(options).name;
+  return !options.layers.empty() && (selector == "full" || selector == "cif-htest");
+}
 
 void RefuseTuning(const FitOptions& options) {
   if (options.tune) Refuse("tune", "seeks a model that predicts, and not a network to analyse");
@@ -117,34 +105,35 @@ std::vector<Option> Declare(FitOptions& options) {
 
 void Validate(FitOptions options) {
   CheckValues(Declare(options));
-  ValidateTuning(options);
-  ValidateLayers(options);
+  if (options.budget && !options.tune) Refuse("budget", "limits a search", {{"tune"}});
+  if (options.bootstrap > 0 && options.tune)
+    Refuse("bootstrap", "would repeat the whole search for each resample");
+  if (options.hidden > 0 && !options.layers.empty())
+    Refuse("hidden", "does not go with layers, which give the hidden units; give one of the two");
+  const size_t hidden = HiddenUnitsOf(options);
+  if (hidden > kMaxHiddenUnits)
+    Refuse("layers",
+           fmt::format("has {} units in all, and the limit is {}", hidden, kMaxHiddenUnits));
   if (options.graph && NamesSelector(options)) {
-    throw InputError(Diagnostic{
-        .code = "bad-option",
-        .option = "graph",
-        .message = fmt::format(
-            "fixes the edges, so the selector {} has none to choose; give only one of the two",
-            options.select)});
+    Refuse("graph", fmt::format("fixes the edges, so the selector {} has none to choose; give only "
+                                "one of the two",
+                                options.select));
   }
-  const BoltzmannMachine smallest(1, options.hidden, {});
+  const BoltzmannMachine smallest(1, hidden, {});
   const Observations one_cell{BitMatrix(1, 1)};
   const Learner& learner = LearnerFor(options, smallest, one_cell);
   CheckObstacle(learner, smallest, one_cell);
   // These two choose a learner when none is named, so with the wrong one they are at odds.
   for (const auto& [name, given] :
        {std::pair("rate", options.rate.has_value()), {"epochs", options.epochs.has_value()}}) {
-    if (!given || std::ranges::count(learner.options, name) > 0) continue;
-    throw InputError(Diagnostic{.code = "bad-option",
-                                .option = name,
-                                .message = fmt::format("does not apply to {}", learner.title),
-                                .remedies = ReadersOf(name)});
+    if (given && std::ranges::count(learner.options, name) == 0)
+      Refuse(name, fmt::format("does not apply to {}", learner.title), ReadersOf(name));
   }
 }
 
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner) {
   std::vector<std::string_view> read;
-  if (!options.tune) read = SelectorFor(options).options;
+  if (!options.tune || NamesSelector(options)) read = SelectorFor(options).options;
   if (learner != nullptr) read.insert(read.end(), learner->options.begin(), learner->options.end());
   FitOptions defaults;
   const std::vector<Option> usual = Declare(defaults);

@@ -17,6 +17,14 @@ std::vector<Option> Declare(FitOptions& options);
 // Throws InputError for what is wrong whatever the data.
 void Validate(FitOptions options);
 
+// Those of `hidden`, or of all the layers.
+size_t HiddenUnitsOf(const FitOptions& options);
+// Whether they leave a search no choice of that number.
+bool FixesHiddenUnits(const FitOptions& options);
+// In a deep machine, "full" and "cif-htest" choose the edges between layers. Any other selector
+// chooses those among the variables, as it always does, and the layers then have all of theirs.
+bool SelectsLayerEdges(const FitOptions& options);
+
 // Throws InputError if they ask for a search: for what repeats a fit to analyse its network.
 void RefuseTuning(const FitOptions& options);
 

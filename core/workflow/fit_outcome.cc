@@ -6,19 +6,15 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "core/data/clusters.h"
 #include "core/data/row_weights.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/io/value.h"
 #include "core/select/selector.h"
+#include "core/workflow/cautions.h"
 #include "core/workflow/fit_options.h"
 
 namespace boltzlab {
 namespace {
-
-size_t EdgesAmongVariables(const BoltzmannMachine& machine) {
-  return std::ranges::count_if(machine.edges(),
-                               [&](Edge edge) { return edge.b < machine.visible(); });
-}
 
 Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& options) {
   const std::vector<size_t> starts = machine.LayerStarts();
@@ -45,14 +41,14 @@ std::string DescribeDensity(const DensityChoice& choice) {
 }
 
 Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& options) {
-  if (!machine.layers().empty()) return DescribeLayers(machine, options);
+  if (SelectsLayerEdges(options)) return DescribeLayers(machine, options);
   const size_t n = machine.visible();
-  const size_t edges = EdgesAmongVariables(machine);
+  const auto edges = std::ranges::count_if(machine.edges(), [&](Edge e) { return e.b < n; });
   Diagnostic note =
       Note("selection", fmt::format("selector {}: {} of {}", SelectorFor(options).name, edges,
                                     Count(n * (n - 1) / 2, "edge")));
-  if (options.hidden > 0) {
-    note.message += ", and " + Count(options.hidden, "hidden unit");
+  if (machine.hidden() > 0) {
+    note.message += ", and " + Count(machine.hidden(), "hidden unit");
   } else if (options.density) {
     note.message += DescribeDensity(*options.density);
     note.remedies = {
@@ -61,17 +57,6 @@ Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& 
             : Remedy{"select", "cif-conditional", "to bound the share of false edges"}};
   }
   return note;
-}
-
-std::vector<std::string> GivenEdgesLeftOut(const BoltzmannMachine& machine,
-                                           const FitOptions& options, const DataTable& data) {
-  std::vector<std::string> names;
-  if (!options.graph) return names;
-  for (const Edge edge : *options.graph) {
-    if (std::ranges::binary_search(machine.edges(), edge)) continue;
-    names.push_back(data.variables[edge.a].name + " and " + data.variables[edge.b].name);
-  }
-  return names;
 }
 
 Diagnostic DescribeLearning(const Learned& fit) {
@@ -89,21 +74,9 @@ Diagnostic DescribeLearning(const Learned& fit) {
                  {{"l2", "", "above 0 to settle them"}});
 }
 
-Diagnostic DescribeStopping(const Learned& fit, const FitOptions& options) {
-  const std::string rows = Count(options.validation->rows(), "validation row");
-  if (fit.summary.iterations > 0) {
-    return Note("early-stopping", fmt::format("kept the model of step {}, which best predicted {}",
-                                              fit.summary.iterations, rows));
-  }
-  return Warning("early-stopping",
-                 fmt::format("the model is untrained: no step predicted {} better than "
-                             "independent variables do",
-                             rows));
-}
-
 std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
   if (options.tune) return {{"budget", "", "for a longer search"}};
-  if (options.validation) return {};
+  if (StoppedEarly(fit, options)) return {};
   if (fit.learner == nullptr)
     return {{"refit", "", "before scoring or sampling, since these weights are shrunken"}};
   if (!options.layers.empty()) {
@@ -122,13 +95,6 @@ std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
 std::string NameOf(size_t unit, const DataTable& data) {
   const size_t n = data.variables.size();
   return unit < n ? Quote(data.variables[unit].name) : fmt::format("hidden unit {}", unit - n + 1);
-}
-
-// A model that was chosen to predict other rows, or fitted by another criterion, may miss the
-// moments without having failed.
-bool AimsAtMoments(const Learned& fit, const FitOptions& options) {
-  return fit.learner != nullptr && fit.learner->aims_at_moments && !options.tune &&
-         !options.validation;
 }
 
 std::string DescribeErrors(const MomentErrors& errors) {
@@ -186,132 +152,153 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
       check.fitted() ? DescribeMissed(check.missed) : DescribeMisfit(check.errors, data);
   const std::vector<Remedy> remedies =
       check.fitted() ? RemediesForMissed(fit, options) : RemediesFor(fit, options);
-  if (AimsAtMoments(fit, options))
+  // A model that was chosen to predict other rows, or fitted by another criterion, may miss the
+  // moments without having failed.
+  const bool chosen = options.tune || StoppedEarly(fit, options);
+  if (!chosen && fit.learner != nullptr && fit.learner->aims_at_moments)
     return Warning("not-converged", "not converged: " + finding, remedies);
 
   // In root mean square, for a model that was chosen to predict other rows.
   constexpr double kUsualShortfall = 3;
-  const bool usual = (options.tune || options.validation) && check.reliable &&
-                     !check.missed.too_much() && check.errors.rms < kUsualShortfall &&
+  const bool usual = chosen && check.reliable && !check.missed.too_much() &&
+                     check.errors.rms < kUsualShortfall &&
                      check.errors.worst < 2 * check.errors.limit;
   const std::string message = "not converged, which this method does not aim at: " + finding;
   return usual ? Note("moments-differ", message) : Warning("moments-differ", message, remedies);
 }
 
-// Of N + 1 rows from one source, a given one is the largest or the smallest 2 / (N + 1) of the
-// time.
-bool HasFalseTail(const MomentCheck& check, double rows) {
-  return check.beyond_row_sums > std::max(1e-3, 20 / rows);
-}
-
-// The first hidden layer, from 1, that is as good as cut off from those below it; or 0. Its units
-// match their own moments, so the check cannot tell.
-size_t IdleLayer(const BoltzmannMachine& machine) {
+// Of the first hidden layer that is as good as cut off from those below it. Its units match their
+// own moments, so the check cannot tell.
+void WarnOfIdleLayer(const Learned& fit, const FitOptions& options, Diagnostics& lines) {
   constexpr double kIdleWeight = 1e-3;
+  const BoltzmannMachine& machine = fit.machine;
   const std::vector<size_t> starts = machine.LayerStarts();
-  for (size_t l = 1; l < starts.size() && starts[l] < machine.visible() + machine.hidden(); ++l) {
+  for (size_t l = 1; l < starts.size() && starts[l] < machine.units(); ++l) {
     const auto joins = [&](Edge edge) {
       return edge.a < starts[l] && edge.b >= starts[l] &&
              std::abs(machine.Weight(edge.a, edge.b)) > kIdleWeight;
     };
-    if (std::ranges::none_of(machine.edges(), joins)) return l;
-  }
-  return 0;
-}
-
-Diagnostic DescribeIdleLayer(size_t layer, const Learned& fit, const FitOptions& options) {
-  std::vector<Remedy> remedies;
-  if (options.rate) remedies.push_back({"rate", "", fmt::format("below {:.3g}", *options.rate)});
-  if (fit.l2 > 0) remedies.push_back({"l2", "", fmt::format("below {:.3g}", fit.l2)});
-  return Warning(
-      "idle-hidden-units",
-      fmt::format("the hidden units{} add nothing: all their weights from below are near 0",
-                  layer > 1 ? fmt::format(" from layer {} up", layer) : ""),
-      remedies);
-}
-
-template <class Value>
-RecordedValue Recorded(const Value& value) {
-  return value;
-}
-template <class Number>
-RecordedValue Recorded(const std::optional<Number>& number) {
-  return number ? RecordedValue(*number) : RecordedValue();
-}
-RecordedValue Recorded(const std::string& text) { return text.empty() ? RecordedValue() : text; }
-RecordedValue Recorded(const std::vector<std::string>& list) { return Join(list, ","); }
-RecordedValue Recorded(std::vector<uint64_t> list) { return Recorded(ValueText(&list)); }
-
-}  // namespace
-
-bool Converged(const Learned& fit) { return !fit.summary.check || fit.summary.check->passed(); }
-
-Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const DataTable& data) {
-  Diagnostics lines = {DescribeSelection(fit.machine, options)};
-  if (const std::vector<std::string> lost = GivenEdgesLeftOut(fit.machine, options, data);
-      !lost.empty()) {
-    lines.push_back(Warning("given-edge-left-out",
-                            fmt::format("left out {} of the graph, since an end is constant: {}",
-                                        Count(lost.size(), "edge"), QuoteSome(lost))));
-  }
-  const std::optional<MomentCheck>& check = fit.summary.check;
-  if (!check) return lines;
-  lines.push_back(DescribeLearning(fit));
-  if (options.validation && !options.tune) lines.push_back(DescribeStopping(fit, options));
-  lines.push_back(DescribeCheck(*check, fit, options, data));
-  if (const size_t layer = IdleLayer(fit.machine); layer > 0)
-    lines.push_back(DescribeIdleLayer(layer, fit, options));
-  if (HasFalseTail(*check, EffectiveRows(data.cells))) {
+    if (std::ranges::any_of(machine.edges(), joins)) continue;
+    std::vector<Remedy> remedies;
+    if (options.rate) remedies.push_back({"rate", "", fmt::format("below {:.3g}", *options.rate)});
+    if (fit.l2 > 0) remedies.push_back({"l2", "", fmt::format("below {:.3g}", fit.l2)});
     lines.push_back(Warning(
-        "false-tail",
-        fmt::format(
-            "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
-            100 * check->beyond_row_sums)));
+        "idle-hidden-units",
+        fmt::format("the hidden units{} add nothing: all their weights from below are near 0",
+                    l > 1 ? fmt::format(" from layer {} up", l) : ""),
+        remedies));
+    return;
+  }
+}
+
+Diagnostics DescribeTuning(const Tuning& tuning) {
+  const TuningTrial& best = tuning.trials[tuning.best];
+  std::vector<std::string> scores;
+  for (const char* family : kFamilies) {
+    if (const TuningTrial* trial = tuning.BestOf(family)) {
+      scores.push_back(fmt::format("{} {:.3f}{}", family, trial->likelihood,
+                                   trial->verified ? "" : " (unverified)"));
+    }
+  }
+  Diagnostics lines = {Note(
+      "selection",
+      fmt::format(
+          "tuned: {} and {} between variables, after {} in {:.3g} of {:.3g} nominal CPU seconds. "
+          "Log-likelihood of {}, less any error of annealing, and flattered by the choice: {}",
+          Count(best.machine.hidden(), "hidden unit"), Count(best.edges(), "edge"),
+          Count(tuning.trials.size(), "trial"), tuning.spent, tuning.budget,
+          Count(tuning.validation_rows, tuning.held_out ? "held-out row" : "validation row"),
+          Join(scores, ", ")))};
+  if (!best.verified) {
+    lines.push_back(Warning("not-converged",
+                            "not converged: annealing could verify the likelihood of no candidate, "
+                            "so the search could not choose, and this model may be poor",
+                            {{"budget", "", "for longer annealing"}}));
+  }
+  if (tuning.spent > 1.25 * tuning.budget) {
+    lines.push_back(
+        Warning("over-budget",
+                fmt::format("even a hasty search of this table takes {:.2g} nominal CPU seconds",
+                            tuning.spent),
+                {{"budget", "", "well above that for a better model"}}));
   }
   return lines;
 }
 
-FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& data) {
-  FitRecord record{BOLTZLAB_VERSION, Converged(fit)};
-  for (const Option& option : Declare(options)) {
-    record.options[option.name] =
-        std::visit([](const auto* value) { return Recorded(*value); }, option.target);
+// Scores them, in words and in the record. A search has done that already.
+void DescribeValidation(const Context& context, const Learned& fit, const FitOptions& options,
+                        FitResult& result) {
+  const std::string rows = Count(options.validation->rows(), "validation row");
+  if (StoppedEarly(fit, options)) {
+    const size_t step = fit.summary.iterations;
+    result.diagnostics.push_back(
+        step > 0
+            ? Note("early-stopping",
+                   fmt::format("kept the model of step {}, which best predicted {}", step, rows))
+            : Warning("early-stopping",
+                      fmt::format("the model is untrained: no step predicted {} better than "
+                                  "independent variables do",
+                                  rows)));
+    return;
   }
-  RecordedValues& outcome = record.outcome;
-  const Observations known = data.WithoutBlankRows();
-  outcome["rows"] = uint64_t{known.rows()};
-  if (known.weighted()) {
-    outcome["weights"] = std::string("survey");
-    outcome["effective_rows"] = EffectiveRows(known);
+  const Likelihood score = LogLikelihood(context, fit.machine, *options.validation, {},
+                                         Rng(options.seed).Fork("validation"));
+  result.model.fit.value()
+      .outcome[score.converged ? "validation_loglik" : "validation_loglik_unverified"] = score.mean;
+  result.diagnostics.push_back(Note(
+      "validation",
+      fmt::format("{} have a mean log-likelihood of {:.4f}{}; they had no part in the fit", rows,
+                  score.mean, score.converged ? "" : ", by an annealing that did not converge")));
+}
+
+}  // namespace
+
+bool StoppedEarly(const Learned& fit, const FitOptions& options) {
+  return options.validation && !options.tune && fit.learner != nullptr && fit.learner->stops_early;
+}
+
+FitResult DescribeFit(const Context& context, const DataTable& data, const FitOptions& options,
+                      const Learned& fit, const Tuning& tuning) {
+  const std::optional<MomentCheck>& check = fit.summary.check;
+  FitResult result{
+      {data.variables, fit.machine, {}, RecordOf(fit, options, data.cells, tuning)},
+      (!check || check->passed()) && (!options.tune || tuning.trials[tuning.best].verified),
+      UnusedOptions(options, fit.learner),
+      options};
+  result.model.fit.value().converged = result.converged;
+  Diagnostics& lines = result.diagnostics;
+  const PairTables tables(context, data.cells);
+  std::ranges::move(Cautions(data, tables), std::back_inserter(lines));
+  std::ranges::move(
+      options.tune ? DescribeTuning(tuning) : Diagnostics{DescribeSelection(fit.machine, options)},
+      std::back_inserter(lines));
+  std::vector<std::string> lost;
+  for (const Edge edge : options.graph.value_or(std::vector<Edge>())) {
+    if (!std::ranges::binary_search(fit.machine.edges(), edge))
+      lost.push_back(data.variables[edge.a].name + " and " + data.variables[edge.b].name);
   }
-  if (known.clustered()) outcome["clusters"] = uint64_t{Clusters(known).size()};
-  outcome["selector"] = std::string(SelectorFor(options).name);
-  if (const std::optional<DensityChoice>& choice = options.density) {
-    outcome["density"] = std::string(choice->dense ? "dense" : "sparse");
-    if (choice->gain) {
-      outcome["dense_gain"] = *choice->gain;
-      outcome["dense_gain_error"] = choice->gain_error;
+  if (!lost.empty()) {
+    lines.push_back(Warning("given-edge-left-out",
+                            fmt::format("left out {} of the graph, since an end is constant: {}",
+                                        Count(lost.size(), "edge"), QuoteSome(lost))));
+  }
+  if (check) {
+    lines.push_back(DescribeLearning(fit));
+    if (options.validation && !options.tune) DescribeValidation(context, fit, options, result);
+    lines.push_back(DescribeCheck(*check, fit, options, data));
+    WarnOfIdleLayer(fit, options, lines);
+    // Of N + 1 rows from one source, a given one is the largest or the smallest 2 / (N + 1) of the
+    // time.
+    if (check->beyond_row_sums > std::max(1e-3, 20 / EffectiveRows(data.cells))) {
+      lines.push_back(Warning(
+          "false-tail",
+          fmt::format(
+              "{:.2g}% of the model's rows have more ones, or fewer, than any row of the data",
+              100 * check->beyond_row_sums)));
     }
   }
-  if (fit.learner != nullptr) {
-    outcome["learner"] = std::string(fit.learner->name);
-    outcome["l2"] = fit.l2;
-  }
-  if (options.validation) {
-    outcome["validation_rows"] = uint64_t{options.validation->rows()};
-    outcome["steps"] = uint64_t{fit.summary.iterations};
-  }
-  if (const std::optional<MomentCheck>& check = fit.summary.check) {
-    outcome["moments_exact"] = check->exact;
-    outcome["moments_rms"] = check->errors.rms;
-    outcome["moments_worst"] = check->errors.worst;
-    outcome["moments_limit"] = check->errors.limit;
-    outcome["beyond_row_sums"] = check->beyond_row_sums;
-    outcome["missed_share"] = check->missed.share;
-    outcome["row_sum_sd_data"] = check->missed.data_spread;
-    outcome["row_sum_sd_model"] = check->missed.model_spread;
-  }
-  return record;
+  WarnOfSelectionOnSums(data.cells, tables, lines);
+  return result;
 }
 
 }  // namespace boltzlab

@@ -2,21 +2,25 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_FIT_OUTCOME_H_
 #define BOLTZLAB_CORE_WORKFLOW_FIT_OUTCOME_H_
 
-#include <span>
-
-#include "core/data/data_table.h"
-#include "core/io/model_file.h"
-#include "core/learn/learner.h"
+#include "core/workflow/fit.h"
+#include "core/workflow/tune.h"
 
 namespace boltzlab {
 
-// Whether it passed its check. One that has no varying column has nothing to fail.
-bool Converged(const Learned& fit);
+// What was chosen, how the check came out, what to do if it failed, and what to beware of. Any
+// validation rows are scored.
+FitResult DescribeFit(const Context& context, const DataTable& data, const FitOptions& options,
+                      const Learned& fit, const Tuning& tuning);
 
-// What was chosen, how the check came out, and what to do if it failed.
-Diagnostics DescribeFit(const Learned& fit, const FitOptions& options, const DataTable& data);
+// Whether validation rows chose the step at which the learner ended.
+bool StoppedEarly(const Learned& fit, const FitOptions& options);
 
-FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& data);
+// The options and the outcome, for the model file.
+FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& data,
+                   const Tuning& tuning);
+
+// The options that repeat the fit of `machine`. A record that was edited may give unusable ones.
+FitOptions RecordedOptions(const FitRecord& record, const BoltzmannMachine& machine);
 
 }  // namespace boltzlab
 

@@ -62,6 +62,25 @@ TEST(FitTest, EverySelectorKeepsTheEdgesOfAChain) {
   }
 }
 
+TEST(FitTest, TheTreeOfChowAndLiuIsTheChainAndHasNoEdgeBetweenIndependentColumns) {
+  const FitOptions options{.select = "chow-liu"};
+  EXPECT_EQ(MachineFor({ChainRows(2000, 5, 2, Rng(6))}, options).edges(), Chain(5, 2).edges());
+  const BitMatrix even = BitMatrix::FromStates(std::vector<uint32_t>{0, 1, 2, 3, 4, 5, 6, 7}, 3);
+  EXPECT_THAT(MachineFor({even}, options).edges(), testing::IsEmpty());
+}
+
+TEST(FitTest, AFitThatGoesOnFromAnotherEndsWhereOneLongFitDoes) {
+  BitMatrix rows = ChainRows(300, 30, 2, Rng(1));
+  for (size_t r = 0; r < rows.rows(); ++r) rows.Set(r, 3, true);
+  FitOptions options{.select = "chow-liu", .learner = "ml"};
+  const BoltzmannMachine whole = MachineFor({rows}, options);
+  options.epochs = 1;
+  EXPECT_THAT(MachineFor({rows}, options).weights(), testing::Not(AllNear(whole.weights(), 0.01)));
+  for (size_t stage = 0; stage < 20; ++stage)
+    options.start = std::make_shared<BoltzmannMachine>(MachineFor({rows}, options));
+  EXPECT_THAT(options.start->weights(), AllNear(whole.weights(), 0.01));
+}
+
 TEST(FitTest, DrawnCellsGiveTheConditionalTestNoFalseEdges) {
   std::vector<double> false_shares;
   for (uint64_t seed = 0; seed < 20; ++seed) {

@@ -1,344 +1,381 @@
 #include "core/workflow/tune.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <exception>
 #include <functional>
-#include <optional>
+#include <memory>
+#include <set>
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/base/math.h"
+#include "core/base/registry.h"
 #include "core/data/clusters.h"
 #include "core/data/folds.h"
 #include "core/data/row_weights.h"
+#include "core/infer/budget.h"
+#include "core/infer/queries/likelihood.h"
+#include "core/infer/weights.h"
 #include "core/kernels/memory.h"
-#include "core/workflow/tune_paths.h"
+#include "core/select/grafting.h"
+#include "core/select/selector.h"
+#include "core/workflow/fit.h"
+#include "core/workflow/fit_options.h"
 
 namespace boltzlab {
 namespace {
 
-// Shares of the budget. The last leg of the winner takes what these leave.
-constexpr double kPathsShare = 0.4;
-constexpr double kExactShare = 0.04;
-constexpr double kJudgeShare = 0.012;
-constexpr double kPlayOffShare = 0.04;
-constexpr double kAllRowsShare = 0.08;
+// What a pass over the rows takes on a Zen 3 core, by a count of its work: an epoch of stochastic
+// training, or an iteration of another learner, which is counted as one of exact likelihood.
+double PassSeconds(const FitOptions& options, const Observations& data) {
+  const auto rows = static_cast<double>(data.rows());
+  const auto n = static_cast<double>(data.columns());
+  const size_t hidden = HiddenUnitsOf(options);
+  double ones = 2;
+  for (const ColumnWeights& column : WeighColumns(data)) ones += Sigmoid(column.log_odds());
+  if (options.learner == "ml") {
+    const size_t units = std::min<size_t>(hidden, 16);
+    const double clamped = rows * static_cast<double>(hidden) * (20 + 6 * ones);
+    return 1e-9 *
+           (20 * n * StatesOf(units + 2) + clamped * (data.complete() ? 1 : StatesOf(units)));
+  }
+  const auto m = static_cast<double>(RoundUp(hidden, 16));
+  const auto edges = static_cast<double>(options.graph ? options.graph->size() : 0);
+  const double sweep = 2 * (n + m) + 0.03 * m * (ones + n / 4) + 0.15 * edges;
+  const bool all_known = data.complete() && options.layers.empty();
+  return 1e-9 * rows *
+         (60 + (all_known ? 1 : 3) * sweep + 2 * m + 0.12 * m * ones + 0.05 * (n * m + edges));
+}
 
-constexpr size_t kMostLegs = 6;
-constexpr double kUsualLegs = 5;
-constexpr double kFewestSteps = 50;
+bool CountsEpochs(const FitOptions& options) {
+  return std::ranges::count(RowNamed(Learners(), options.learner).options, "epochs") > 0;
+}
 
-using Move = std::function<void(TuningPath&)>;
+// The most hidden units, halved or counted down from `most`, with which `seconds` pay for a pass.
+size_t AffordableUnits(FitOptions options, const Observations& data, size_t most, size_t fewest,
+                       double seconds) {
+  for (; most > fewest; most = options.learner == "ml" ? most - 1 : most / 2) {
+    options.hidden = most;
+    if (PassSeconds(options, data) <= seconds) break;
+  }
+  return most;
+}
 
-double LikelihoodOfPath(const TuningPath& path) { return path.trial.likelihood.value(); }
-bool IsDescended(const TuningPath& path) { return !path.trial.forest && path.trial.steps > 0; }
-double PseudoLikelihoodOfPath(const TuningPath& path) { return path.trial.pseudo_likelihood; }
+// The edges that a selector takes. Pseudo-likelihood is the quickest way to finish that fit.
+std::vector<Edge> EdgesOf(const Context& context, const Observations& data, FitOptions options,
+                          std::string select, Rng rng) {
+  options.select = std::move(select);
+  options.learner = "pl";
+  options.hidden = 0;
+  options.layers = {};
+  options.start = nullptr;
+  return FitMachine(context, data, options, rng).machine.edges();
+}
+
+// Everything that is worth trying, and that the `given` options leave open. The simplest come
+// first.
+std::vector<FitOptions> Candidates(const Context& context, const Observations& data,
+                                   FitOptions given, double budget, const TuningOptions& rules,
+                                   Rng rng) {
+  const double rows = EffectiveRows(data);
+  const size_t n = data.columns();
+  const bool open_units = !FixesHiddenUnits(given);
+  const bool open_edges = !given.graph && !NamesSelector(given);
+  const bool open_learner = given.learner == "auto" && !given.rate && !given.epochs;
+  if (given.learner == "auto") given.learner = given.rate ? "pcd" : "cpcd";
+  if (open_edges) {
+    RequireMemory(16 * Square(static_cast<double>(n)), "a search over edges",
+                  {{"select", "none"}, {"columns", "", "for fewer variables"}});
+    given.graph.emplace();
+  } else if (!given.graph && !SelectsLayerEdges(given)) {
+    given.graph = EdgesOf(context, data, given, given.select, rng);
+  }
+  std::vector<FitOptions> candidates;
+  const auto add = [&](FitOptions options, size_t hidden, std::span<const double> precisions) {
+    if (open_units) options.hidden = hidden;
+    if (HiddenUnitsOf(options) != hidden) return;
+    for (const double precision : precisions.first(given.l2 ? 1 : precisions.size()))
+      candidates.emplace_back(options).l2 = given.l2.value_or(precision / rows);
+  };
+
+  // Independent variables, and a forest with a few hidden units, can be fitted exactly.
+  FitOptions sparse = given;
+  if (open_learner) sparse.learner = "ml";
+  const std::span weak(&rules.weak_precision, 1);
+  const bool as_sparse = given.layers.empty() && given.graph.value().size() < n;
+  if (as_sparse) add(sparse, 0, weak);
+  if (open_edges) {
+    sparse.graph = EdgesOf(context, data, given, "chow-liu", rng);
+    add(sparse, 0, weak);
+  }
+  const size_t few = AffordableUnits({.learner = "ml"}, data, rules.most_exact_hidden, 1,
+                                     budget / rules.exact_iterations);
+  if (as_sparse)
+    add(sparse, open_units ? few : std::clamp<size_t>(HiddenUnitsOf(given), 1, few), weak);
+
+  const size_t useful = std::bit_floor(std::clamp(
+      std::min(rules.hidden_for_variable * n, static_cast<size_t>(rows / rules.rows_for_hidden)),
+      rules.fewest_hidden, rules.most_hidden));
+  size_t many = AffordableUnits(given, data, useful, rules.fewest_hidden,
+                                budget * static_cast<double>(data.rows()) / rules.least_rows_shown);
+  if (!CountsEpochs(given) || given.learner == "ml") many = few;
+  if (!open_units) many = HiddenUnitsOf(given);
+  // Only cpcd can hold edges back by their own penalty, and so have them grafted.
+  FitOptions joined = given;
+  const auto add_joined = [&](size_t hidden, double threshold) {
+    if (joined.learner == "cpcd") {
+      joined.edge_penalty = {given.l2.value_or(rules.weak_precision / rows),
+                             open_edges ? threshold * std::sqrt(std::log(n + 2)) : 0};
+    }
+    if (hidden == 0 && !open_edges) joined.edge_penalty.reset();
+    add(joined, hidden, hidden == 0 && joined.edge_penalty ? weak : std::span(rules.precisions));
+  };
+  if (open_edges && given.learner != "cpcd")
+    joined.graph = EdgesOf(context, data, given, "l1-ebic", rng);
+  if (open_edges || !as_sparse) add_joined(0, rules.threshold_alone);
+  if (many == 0) return candidates;
+  if (open_edges) add(given, many, rules.precisions);
+  if (many >= rules.smaller_machine)
+    add_joined(many / rules.smaller_machine, rules.threshold_with_hidden);
+  add_joined(many, rules.threshold_with_hidden);
+  return candidates;
+}
+
+// A candidate, as far as it has come.
+struct Contender {
+  FitOptions options;
+  Learned fit;
+  TuningTrial trial;
+  size_t passes = 0;
+  bool finished = false;  // Whether more time would not help it.
+};
 
 class Searcher {
  public:
-  Searcher(const Context& context, const Observations& training, const Observations& validation,
-           const FitOptions& options, Tuning& result, Rng rng)
+  Searcher(const Context& context, const FitOptions& given, const TuningOptions& rules,
+           const ObservedFold& rows, Tuning& tuning)
       : context_(context),
-        options_(options),
-        result_(result),
-        budget_(result.budget),
-        stage_(context, "tuning", budget_),
-        task_{context.Serial(), training, validation, stage_, options.l2},
-        rows_(EffectiveRows(training)),
-        rng_(rng),
-        root_(task_, rng.Fork("root")) {}
+        given_(given),
+        rules_(rules),
+        rows_(rows),
+        tuning_(tuning),
+        stage_(context, "tuning", tuning.budget) {}
 
-  // `all_rows` is null unless the validation rows were taken from them.
-  void Run(const Observations* all_rows) {
-    Keep(Explore(root_, FirstMoves()));
-    const double reserve =
-        budget_ * (2 * kPlayOffShare + (all_rows != nullptr ? kAllRowsShare : 0));
-    const std::optional<TuningPath> forest = Contender(true, 0.015);
-    // Its figure may hold the 3% that a short annealing costs.
-    const std::optional<TuningPath> descent = Contender(false, 0.045);
-    if (forest) GrowForest(*forest, Left(reserve) * (descent ? 0.3 : 1));
-    if (descent) Finish(Refined(*descent), reserve);
-    const TuningPath winner = PlayOff();
-    for (const std::string_view family : {"independent", "pairwise", "rbm", "vrbm"}) {
-      const auto best = std::ranges::find(
-          judged_, family, [](const TuningPath& path) { return path.trial.family(); });
-      if (best == judged_.end()) continue;
-      if (family == winner.trial.family()) result_.best = result_.finalists.size();
-      result_.finalists.push_back({best->trial, best->machine(), best->inherited + best->spent});
+  // The rounds share `seconds`. A candidate that its learner refuses, or that diverges, drops out.
+  void Halve(std::span<const FitOptions> candidates, double seconds, Rng rng) {
+    std::vector<Contender> left(candidates.begin(), candidates.end());
+    std::vector<std::exception_ptr> errors(left.size());
+    size_t rounds = rules_.last_rounds;
+    for (size_t count = left.size(); count > 1; count = DivideUp(count, rules_.reduction)) ++rounds;
+    for (; rounds > 0 && !left.empty(); --rounds) {
+      const double share = (seconds - tuning_.spent) / static_cast<double>(rounds * left.size());
+      std::vector<double> spent(left.size());
+      context_.ForEach(left.size(), [&](size_t k) {
+        try {
+          spent[k] = Advance(left[k], rows_.training, share, rng.Fork(rounds).Fork(k));
+          spent[k] += Score(left[k], rng.Fork(rounds).Fork(k).Fork("score"));
+        } catch (const DiagnosedError&) {
+          errors[k] = std::current_exception();
+          left[k].finished = true;
+        }
+      });
+      for (size_t k = 0; k < left.size(); ++k) {
+        tuning_.spent += spent[k];
+        if (spent[k] > 0) tried_.push_back(left[k]);
+      }
+      const size_t staying = DivideUp(left.size(), rules_.reduction);
+      std::erase_if(left, [](const Contender& contender) { return contender.finished; });
+      std::ranges::stable_sort(left, std::greater(),
+                               [](const Contender& c) { return c.trial.likelihood; });
+      left.resize(std::min(left.size(), staying));
     }
-    if (all_rows != nullptr) LearnFromAll(winner, *all_rows);
+    if (tried_.empty()) std::rethrow_exception(errors[0]);
+  }
+
+  // A learner's own ln Z flatters a model with a false mode, and so does the best of many noisy
+  // scores. So the leader is scored again by annealing, until the leader is a verified one.
+  Contender Choose(Rng rng) {
+    const auto best_of = [&](auto eligible) {
+      return std::ranges::max_element(tried_, {}, [&](const Contender& contender) {
+        return std::pair(eligible(contender), contender.trial.likelihood);
+      });
+    };
+    std::set<const Contender*> doubted;
+    for (size_t k = 0; k < rules_.most_verifications; ++k) {
+      Contender& leader = *best_of([&](const Contender& c) { return !doubted.contains(&c); });
+      if (leader.trial.verified || doubted.contains(&leader)) break;
+      tuning_.spent += Verify(leader.trial, rules_.verification_share, rng.Fork(k));
+      if (!leader.trial.verified) doubted.insert(&leader);
+    }
+    const auto winner = best_of([](const Contender& c) { return c.trial.verified; });
+    tuning_.best = winner - tried_.begin();
+    for (const Contender& contender : tried_) tuning_.trials.push_back(contender.trial);
+    return *winner;
+  }
+
+  // Learns on for about `seconds`, and returns what that took.
+  double Advance(Contender& contender, const Observations& data, double seconds, Rng rng) {
+    FitOptions options = contender.options;
+    const auto n = static_cast<double>(data.columns());
+    double spent = 0;
+    if (contender.passes > 0)
+      options.start = std::make_shared<BoltzmannMachine>(contender.fit.machine);
+    if (const double threshold = options.edge_penalty.value_or(EdgePenalty()).threshold;
+        threshold > 0) {
+      options.graph = GraftedEdges(context_.Serial(), data, contender.fit, threshold,
+                                   rules_.grafted_for_variable * data.columns());
+      const size_t rows = data.rows() + contender.fit.summary.samples.rows();
+      spent += 1e-9 * n * n * (20 + static_cast<double>(rows) / 400);
+    }
+    const double pass = PassSeconds(options, data);
+    const bool timed = !given_.epochs && CountsEpochs(options);
+    if (timed) options.epochs = std::clamp((seconds - spent) / pass, 1.0, 1e6);
+    contender.fit = FitMachine(context_.Serial(), data, options, rng);
+    const LearnSummary& summary = contender.fit.summary;
+    const bool scheduled = summary.reason == StopReason::kScheduleFinished && options.epochs;
+    const size_t passes = std::max<size_t>(1, scheduled ? *options.epochs : summary.iterations);
+    spent += static_cast<double>(passes) * pass;
+    contender.passes += passes;
+    contender.finished = !timed || !(scheduled || summary.reason == StopReason::kIterationLimit);
+    TuningTrial& trial = contender.trial;
+    trial.machine = contender.fit.machine;
+    trial.l2 = contender.fit.l2;
+    trial.seconds += spent;
+    trial.settings = fmt::format("hidden={} edges={} l2={:.3g}", trial.machine.hidden(),
+                                 trial.edges(), trial.l2);
+    if (options.edge_penalty && options.edge_penalty->threshold > 0)
+      trial.settings += fmt::format(" threshold={:.3g}", options.edge_penalty->threshold);
+    trial.settings += fmt::format(" learner={} passes={}", options.learner, contender.passes);
+    stage_.Advance(spent);
+    return spent;
   }
 
  private:
-  bool edges_allowed() const { return options_.select != "none" && task_.training.columns() > 1; }
-  // The largest of a variable's chance errors grows so.
-  double UsualThreshold() const {
-    return std::sqrt(std::log(static_cast<double>(task_.training.columns()) + 2));
-  }
-  double Left(double reserve) const { return std::max(0.0, budget_ - reserve - result_.spent); }
-  static size_t Steps(double seconds, double each) {
-    return static_cast<size_t>(std::clamp(seconds / each, kFewestSteps, 1e9));
-  }
-
-  // Each move takes its own branch of `from`.
-  std::vector<TuningPath> Explore(const TuningPath& from, const std::vector<Move>& moves) {
-    std::vector<TuningPath> paths;
-    for (size_t k = 0; k < moves.size(); ++k) paths.push_back(from.Branch(Rng(rng_())));
-    context_.ForEach(moves.size(), [&](size_t k) { moves[k](paths[k]); });
-    for (const TuningPath& path : paths) {
-      result_.spent += path.spent;
-      result_.trials.insert(result_.trials.end(), path.tried.begin(), path.tried.end());
-    }
-    return paths;
+  // With the learner's own ln Z, unless it has none or an exact one is as cheap.
+  double Score(Contender& contender, Rng rng) {
+    TuningTrial& trial = contender.trial;
+    const std::optional<double> log_z = contender.fit.summary.log_z;
+    if (!log_z || ExactPlan::For(trial.machine, PassesIn(rules_.scoring_share)))
+      return Verify(trial, rules_.scoring_share, rng);
+    trial.verified = false;
+    trial.likelihood = LogLikelihood(context_.Serial(), trial.machine, rows_.held_out,
+                                     LogZEstimate{*log_z}, {.precision = 1}, rng)
+                           .mean;
+    return 0;
   }
 
-  void Keep(std::vector<TuningPath> paths) {
-    for (TuningPath& path : paths) {
-      if (path.trial.likelihood) judged_.push_back(std::move(path));
-    }
+  // As in InferOptions, for exact work that takes a share of the budget.
+  double PassesIn(double share) const {
+    constexpr double kSecondsOfExactBudget = 0.2;
+    return std::max(1.0, kSecondsOfExactBudget / (share * tuning_.budget));
   }
 
-  // The best forest, or the best of the others, unless it is so far behind the best of all.
-  std::optional<TuningPath> Contender(bool forest, double behind) const {
-    double bar = LikelihoodOfPath(*std::ranges::max_element(judged_, {}, LikelihoodOfPath));
-    bar -= behind * std::abs(bar);
-    std::optional<TuningPath> best;
-    for (const TuningPath& path : judged_) {
-      if ((forest ? !path.trial.forest : !IsDescended(path)) || LikelihoodOfPath(path) < bar)
-        continue;
-      best = path;
-      bar = LikelihoodOfPath(path);
-    }
-    return best;
-  }
-
-  // The costliest first, so that threads end together.
-  std::vector<TuningTrial> Shapes(size_t most_hidden) const {
-    const double l2 = options_.l2.value_or(60 / rows_);
-    std::vector<TuningTrial> shapes;
-    for (const size_t hidden : {most_hidden, most_hidden / 4}) {
-      if (hidden != most_hidden && (options_.hidden > 0 || hidden < 2)) break;
-      if (edges_allowed())
-        shapes.push_back({.hidden = hidden, .l2 = l2, .edge_threshold = UsualThreshold()});
-      if (!edges_allowed() || hidden == most_hidden) shapes.push_back({.hidden = hidden, .l2 = l2});
-    }
-    if (edges_allowed() && options_.hidden == 0)
-      shapes.push_back({.l2 = options_.l2.value_or(0), .edge_threshold = 2 * UsualThreshold()});
-    return shapes;
-  }
-
-  // Every path gets legs of as many steps.
-  size_t StepsOfLeg(const std::vector<TuningTrial>& shapes) const {
-    const size_t n = task_.training.columns();
-    double seconds = 0;
-    for (const TuningTrial& shape : shapes) {
-      const size_t edges = shape.edge_threshold > 0 ? std::min(8 * n, n * (n - 1) / 2) : 0;
-      seconds += root_.descent.StepSeconds(shape.hidden, edges);
-    }
-    return Steps(kPathsShare * budget_ / kUsualLegs, seconds);
-  }
-
-  // As many as the table can use, and as the budget can train.
-  size_t MostHidden() const {
-    if (options_.hidden > 0) return options_.hidden;
-    const double useful = std::min(8 * static_cast<double>(task_.training.columns()), rows_ / 4);
-    const auto untrained = [&](size_t units) {
-      return units > 32 && StepsOfLeg(Shapes(units)) < (units > 128 ? 1400 : 600);
-    };
-    size_t hidden = 512;
-    while (hidden > 8 && (static_cast<double>(hidden) > useful || untrained(hidden))) hidden /= 2;
-    return hidden;
-  }
-
-  std::vector<Move> FirstMoves() {
-    const std::vector<TuningTrial> shapes = Shapes(MostHidden());
-    steps_ = StepsOfLeg(shapes);
-    std::vector<Move> moves;
-    for (const TuningTrial& shape : shapes) {
-      moves.emplace_back([this, shape](TuningPath& path) {
-        path.trial = shape;
-        path.Relax(kMostLegs, steps_);
-        path.Judge(kJudgeShare * budget_);
-      });
-    }
-    if (options_.hidden > 0) return moves;
-    moves.emplace_back([this](TuningPath& path) { path.Judge(kJudgeShare * budget_); });
-    if (!edges_allowed()) return moves;
-    for (const double share : {kExactShare, 0.0}) {
-      if (share == 0 && options_.l2) break;  // The forest alone knows no penalty.
-      moves.emplace_back([this, share](TuningPath& path) {
-        path.PlantForest();
-        if (share > 0) path.tried.clear();  // The other path reports it.
-        path.trial.l2 = share > 0 ? options_.l2.value_or(0.1 / rows_) : 0;
-        if (share == 0 || FitWithin(share * budget_, 100, path)) path.Judge(kJudgeShare * budget_);
-      });
-    }
-    return moves;
-  }
-
-  // With as many hidden units as leave time for `steps`.
-  static bool FitWithin(double seconds, size_t steps, TuningPath& path) {
-    constexpr size_t kMostExactUnits = 10;
-    const size_t least = std::max<size_t>(path.trial.hidden, 1);
-    for (size_t& hidden = path.trial.hidden = kMostExactUnits; hidden >= least; --hidden) {
-      const double each = path.ExactStepSeconds(hidden);
-      if (each * static_cast<double>(steps) <= seconds &&
-          path.FitExactly(std::min(Steps(seconds, each), 4 * steps)))
-        return true;
-    }
-    return false;
-  }
-
-  void GrowForest(const TuningPath& leader, double all_seconds) {
-    const std::vector<double> penalties = options_.l2
-                                              ? std::vector{*options_.l2}
-                                              : std::vector{0.02 / rows_, 0.15 / rows_, 1 / rows_};
-    const double seconds = all_seconds / static_cast<double>(penalties.size());
-    std::vector<Move> moves;
-    for (const double l2 : penalties) {
-      moves.emplace_back([=, this](TuningPath& path) {
-        path.trial.l2 = l2;
-        path.trial.likelihood.reset();
-        if (FitWithin(seconds, 200, path)) path.Judge(kJudgeShare * budget_);
-      });
-    }
-    Keep(Explore(leader, moves));
-  }
-
-  // One leg each at the same settings and at their neighbours.
-  TuningPath Refined(const TuningPath& leader) {
-    std::vector<std::pair<double, double>> factors = {{1, 1}};
-    for (const double way : {1, -1}) {
-      if (leader.trial.hidden > 0 && !options_.l2) factors.emplace_back(std::pow(1.7, way), 1);
-      if (leader.trial.edge_threshold > 0) factors.emplace_back(1, std::pow(1.4, way));
-    }
-    std::vector<Move> moves;
-    for (const std::pair<double, double>& factor : factors) {
-      moves.emplace_back([this, factor](TuningPath& path) {
-        path.trial.l2 *= factor.first;
-        path.trial.edge_threshold *= factor.second;
-        path.Rewire(3);
-        path.Descend(steps_);
-      });
-    }
-    return std::ranges::max(Explore(leader, moves), {}, PseudoLikelihoodOfPath);
-  }
-
-  // Ever smaller steps, which weigh the modes ever better. A leg that overfits is judged, but not
-  // continued.
-  void Finish(TuningPath path, double reserve) {
-    const std::vector<std::pair<double, double>> paces = {{1, 0.1}, {0.3, 0.03}, {0.08, 0.005}};
-    for (size_t leg = 0; leg < paces.size(); ++leg) {
-      const double seconds =
-          Left(reserve) / static_cast<double>(paces.size() - leg) - kJudgeShare * budget_;
-      const double before = path.trial.pseudo_likelihood;
-      const Move move = [&](TuningPath& next) {
-        next.Rewire(leg == 0 ? 3 : 0);
-        next.Descend(Steps(seconds, next.descent.StepSeconds()), paces[leg].first,
-                     paces[leg].second);
-        next.Judge(kJudgeShare * budget_);
-      };
-      TuningPath next = std::move(Explore(path, {move})[0]);
-      judged_.push_back(next);
-      if (next.trial.pseudo_likelihood > before) path = std::move(next);
-    }
-  }
-
-  // The best of several noisy figures is too good, so the best two are found again, more precisely.
-  // It leaves the candidates in order.
-  TuningPath PlayOff() {
-    std::ranges::stable_sort(judged_, std::greater(), LikelihoodOfPath);
-    std::vector<size_t> rivals;
-    std::vector<Move> moves;
-    for (size_t k = 0; k < judged_.size() && rivals.size() < 2; ++k) {
-      if (!IsDescended(judged_[k])) continue;
-      rivals.push_back(k);
-      moves.emplace_back([this, k](TuningPath& path) {
-        path = judged_[k].Branch(rng_.Fork(k));
-        path.Judge(kPlayOffShare * budget_);
-        path.tried.clear();
-      });
-    }
-    for (size_t k = 0; TuningPath & path : Explore(root_, moves)) {
-      Restate(path.trial, result_.trials);
-      judged_[rivals[k++]] = std::move(path);
-    }
-    std::ranges::stable_sort(judged_, std::greater(), LikelihoodOfPath);
-    return judged_[0];
-  }
-
-  // The prior stays as it is, so the penalty falls with the number of rows.
-  void LearnFromAll(const TuningPath& winner, const Observations& all_rows) {
-    const TuningTask task{task_.context, all_rows, task_.validation, stage_, options_.l2};
-    TuningPath path(task, rng_.Fork("all rows"));
-    path.trial = winner.trial;
-    if (!options_.l2) path.trial.l2 *= rows_ / EffectiveRows(all_rows);
-    const double seconds = kAllRowsShare * budget_;
-    if (winner.trial.forest && winner.trial.hidden == 0) {
-      path.PlantForest();
-    } else if (winner.trial.steps > 0) {
-      path.descent.model() = winner.descent.model();
-      if (!winner.trial.forest) {
-        const size_t steps = Steps(seconds, path.descent.StepSeconds());
-        path.Descend(std::min(steps, winner.trial.steps), 0.3, 0.005);
-      } else if (!path.FitExactly(Steps(seconds, path.ExactStepSeconds(path.trial.hidden)))) {
-        return;
-      }
-    }
-    result_.spent += path.spent;
-    TuningFinalist& best = result_.finalists[result_.best];
-    best.machine = path.machine();
-    best.trial.l2 = path.trial.l2;
-    best.trial.edges = path.trial.edges;
+  double Verify(TuningTrial& trial, double share, Rng rng) {
+    constexpr size_t kKnownRows = 4096;  // Of each kind. They help to find the modes.
+    BitMatrix known = SpacedRows(rows_.training.values, kKnownRows);
+    known.Append(SpacedRows(rows_.held_out.values, kKnownRows).view());
+    const double seconds = share * tuning_.budget;
+    const Likelihood found = LogLikelihood(
+        context_, trial.machine, rows_.held_out,
+        {.precision = rules_.precision * std::sqrt(static_cast<double>(trial.machine.visible())),
+         .known_rows = &known,
+         .most_sweeps = SweepsIn(seconds, trial.machine),
+         .passes = PassesIn(share)},
+        rng);
+    trial.likelihood = found.mean - found.error;
+    trial.verified = found.converged;
+    if (found.exact) return 0;
+    stage_.Advance(seconds);
+    return seconds;
   }
 
   const Context& context_;
-  const FitOptions& options_;
-  Tuning& result_;
-  double budget_;
+  const FitOptions& given_;
+  const TuningOptions& rules_;
+  const ObservedFold& rows_;
+  Tuning& tuning_;
   Stage stage_;
-  TuningTask task_;
-  double rows_;
-  Rng rng_;
-  TuningPath root_;
-  size_t steps_ = 0;  // Of a leg.
-  std::vector<TuningPath> judged_;
+  std::vector<Contender> tried_;  // Each candidate after each of its rounds.
 };
 
-}  // namespace
-
-double UsualBudget(size_t rows, size_t columns) {
-  return std::clamp(0.12 * std::sqrt(static_cast<double>(rows * columns)), 1.0, 600.0);
-}
-
-Tuning Search(const Context& context, const Observations& data, const FitOptions& options,
-              Rng rng) {
-  constexpr size_t kFewestRows = 10;
-  constexpr size_t kEnoughHeldOut = 5000;
-  if (options.select != "none") {
-    RequireMemory(16 * Square(static_cast<double>(data.columns())), "a search over edges",
-                  {{"select", "none"}, {"columns", "", "for fewer variables"}});
-  }
-  Tuning result{.budget = options.budget.value_or(UsualBudget(data.rows(), data.columns())),
-                .held_out = !options.validation};
-  if (options.validation) {
-    result.validation_rows = options.validation->rows();
-    Searcher(context, data, *options.validation, options, result, rng).Run(nullptr);
-    return result;
-  }
-  if (data.rows() < kFewestRows) {
+ObservedFold TrainingAndValidation(const Observations& data, const FitOptions& options,
+                                   const TuningOptions& rules, Rng rng) {
+  if (options.validation) return {data, *options.validation};
+  if (data.rows() < rules.fewest_rows) {
     throw InputError(
         Diagnostic{.code = "too-few-rows",
                    .option = "tune",
                    .message = fmt::format("needs {} rows to hold some out, and there are {}",
-                                          kFewestRows, data.rows()),
+                                          rules.fewest_rows, data.rows()),
                    .remedies = {{"validation", "", "to give other rows"}}});
   }
-  const size_t folds =
-      std::min(std::max<size_t>(5, data.rows() / kEnoughHeldOut), Clusters(data).size());
-  const ObservedFold fold = HoldOut(data, 0, folds, rng.Fork("held out"));
-  result.validation_rows = fold.held_out.rows();
-  Searcher(context, fold.training, fold.held_out, options, result, rng).Run(&data);
-  return result;
+  const size_t folds = std::max(rules.folds, data.rows() / rules.enough_held_out);
+  return HoldOut(data, 0, std::min(folds, Clusters(data).size()), rng);
+}
+
+}  // namespace
+
+size_t TuningTrial::edges() const {
+  return std::ranges::count_if(machine.edges(), [&](Edge e) { return e.b < machine.visible(); });
+}
+
+std::string_view TuningTrial::family() const {
+  if (machine.layers().size() > 1) return "deep";
+  if (machine.hidden() == 0) return machine.HasVisibleEdges() ? "pairwise" : "independent";
+  return machine.HasVisibleEdges() ? "vrbm" : "rbm";
+}
+
+const TuningTrial* Tuning::BestOf(std::string_view family) const {
+  if (trials[best].family() == family) return &trials[best];
+  const TuningTrial* found = nullptr;
+  for (const TuningTrial& trial : trials) {
+    if (trial.family() == family && (found == nullptr || trial.likelihood > found->likelihood))
+      found = &trial;
+  }
+  return found;
+}
+
+double UsualBudget(size_t rows, size_t columns, const TuningOptions& rules) {
+  const double root = std::sqrt(static_cast<double>(rows * columns));
+  return std::clamp(rules.seconds_for_root_of_cells * root, rules.least_budget, rules.most_budget);
+}
+
+size_t SweepsIn(double seconds, const BoltzmannMachine& machine) {
+  constexpr double kFewestSweeps = 60'000;  // With fewer, annealing cannot make its checks.
+  const double each = 1e-9 * (static_cast<double>(machine.edges().size()) / 14 +
+                              4 * static_cast<double>(machine.units()));
+  return static_cast<size_t>(std::max(kFewestSweeps, seconds / each));
+}
+
+Tuned Search(const Context& context, const Observations& table, const FitOptions& options, Rng rng,
+             const TuningOptions& rules) {
+  const Observations data = table.WithoutBlankRows();
+  const ObservedFold rows = TrainingAndValidation(data, options, rules, rng.Fork("held out"));
+  const double budget = options.budget.value_or(UsualBudget(data.rows(), data.columns(), rules));
+  Tuning tuning{.budget = budget,
+                .check_effort = std::clamp(budget / rules.budget_of_a_full_check, 0.02, 1.0),
+                .validation_rows = rows.held_out.rows(),
+                .held_out = !options.validation};
+  FitOptions given = options;
+  given.tune = false;
+  given.validation = nullptr;
+  Searcher searcher(context, given, rules, rows, tuning);
+  const double all_rows_seconds = tuning.held_out ? rules.all_rows_share * budget : 0;
+  searcher.Halve(Candidates(context, rows.training, given, budget, rules, rng.Fork("edges")),
+                 budget * (1 - rules.verification_reserve) - all_rows_seconds, rng.Fork("rounds"));
+  Contender winner = searcher.Choose(rng.Fork("verification"));
+  if (tuning.held_out) {
+    // The prior stays as it is, so the penalty falls with the number of rows.
+    if (!given.l2)
+      winner.options.l2 = winner.fit.l2 * EffectiveRows(rows.training) / EffectiveRows(data);
+    const double seconds = std::min(all_rows_seconds, winner.trial.seconds);
+    tuning.spent += searcher.Advance(winner, data, seconds, rng.Fork("all rows"));
+  }
+  return {std::move(winner.fit), std::move(tuning)};
 }
 
 }  // namespace boltzlab

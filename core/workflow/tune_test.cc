@@ -27,22 +27,26 @@ double MeanScoreOf(const BoltzmannMachine& machine, const Observations& rows) {
   return LogLikelihood(Kernels::Best(), machine, rows, {}, Rng(0)).mean;
 }
 
-Tuning Searched(const Context& context, const Observations& data, const FitOptions& options) {
-  Tuning tuning;
-  FitMachine(context, data, options, Rng(0), Checking::kIfTheLearnerDoes, &tuning);
-  return tuning;
+Tuning Searched(const Observations& data, const FitOptions& options) {
+  return Search(Kernels::Best(), data, options, Rng(0)).tuning;
+}
+
+FitResult FitOfRows(const Observations& cells, const FitOptions& options) {
+  DataTable table{.cells = cells};
+  for (size_t c = 0; c < cells.columns(); ++c) table.variables.push_back({std::to_string(c)});
+  return Fit(Kernels::Best(), table, options);
 }
 
 TEST(TuneTest, ItFindsWhatOnlyHiddenUnitsCanHoldWithinItsBudget) {
   const auto validation = std::make_shared<Observations>(ParityRows(1000, Rng(2)));
-  const Tuning tuning = Searched(Kernels::Best(), ParityRows(2000, Rng(1)),
-                                 {.tune = true, .budget = 1, .validation = validation});
-  const TuningFinalist& best = tuning.finalists[tuning.best];
+  const Tuning tuning =
+      Searched(ParityRows(2000, Rng(1)), {.tune = true, .budget = 1, .validation = validation});
+  const TuningTrial& best = tuning.trials[tuning.best];
   EXPECT_GT(best.machine.hidden(), 0);
   const auto entropy = [](double p) { return -p * std::log(p) - (1 - p) * std::log(1 - p); };
   const double score = MeanScoreOf(best.machine, *validation);
   EXPECT_NEAR(score, -4 * entropy(0.3) - 2 * entropy(0.05), 0.1);
-  EXPECT_NEAR(best.trial.likelihood.value(), score, 1e-4);
+  EXPECT_NEAR(best.likelihood, score, 1e-4);
   EXPECT_NEAR(tuning.spent, 1, 0.15);
 }
 
@@ -50,29 +54,77 @@ TEST(TuneTest, ThreadsChangeNothingOnAnAwkwardTable) {
   Observations data = WithHoles(AwkwardColumns(80, 7, Rng(1)), 0.2, Rng(2)).WithoutBlankRows();
   for (size_t r = 0; r < data.rows(); ++r) data.weights.push_back(r % 3 == 0 ? 2.5 : 1);
   const FitOptions options{.tune = true, .budget = 0.2};
-  const Tuning tuning = Searched(Kernels::Best(), data, options);
-  const BoltzmannMachine& best = tuning.finalists[tuning.best].machine;
-  EXPECT_EQ(best, FitMachine(Kernels::Best().Serial(), data, options, Rng(0)).machine);
+  const auto [fit, tuning] = Search(Kernels::Best(), data, options, Rng(0));
+  EXPECT_EQ(fit.machine, FitMachine(Kernels::Best().Serial(), data, options, Rng(0)).machine);
   EXPECT_TRUE(tuning.held_out);
-  EXPECT_TRUE(ParametersAreWithin(30, best));
-  for (const Edge edge : best.edges()) EXPECT_TRUE(edge.a != 2 && edge.b != 2);
-  EXPECT_GT(MeanScoreOf(best, data), MeanScoreOf(tuning.finalists[0].machine, data) + 0.2);
+  EXPECT_TRUE(ParametersAreWithin(30, fit.machine));
+  for (const Edge edge : fit.machine.edges()) EXPECT_TRUE(edge.a != 2 && edge.b != 2);
+  EXPECT_GT(MeanScoreOf(fit.machine, data),
+            MeanScoreOf(tuning.BestOf("independent")->machine, data) + 0.2);
 }
 
-TEST(TuneTest, WhatIsGivenIsHeld) {
-  const Tuning tuning =
-      Searched(Kernels::Best(), ParityRows(200, Rng(1)),
-               {.select = "none", .hidden = 3, .l2 = 0.01, .tune = true, .budget = 0.05});
-  ASSERT_FALSE(tuning.trials.empty());
-  for (const TuningTrial& trial : tuning.trials)
-    EXPECT_EQ(std::tuple(trial.hidden, trial.edges, trial.l2), std::tuple(3, 0, 0.01));
+TEST(TuneTest, WhatIsGivenHoldsForEveryTrial) {
+  const Observations data{ChainRows(200, 6, 3, Rng(1))};
+  const auto trials = [&](FitOptions options) {
+    options.tune = true;
+    options.budget = 0.05;
+    Validate(options);
+    return Searched(data, options).trials;
+  };
+  for (const TuningTrial& trial : trials({.select = "none", .hidden = 3, .l2 = 0.01}))
+    EXPECT_EQ(std::tuple(trial.machine.hidden(), trial.edges(), trial.l2), std::tuple(3, 0, 0.01));
+  for (const TuningTrial& trial : trials({.layers = {3, 2}}))
+    EXPECT_THAT(trial.machine.layers(), testing::ElementsAre(3, 2));
+  for (const TuningTrial& trial : trials({.graph = std::vector<Edge>{{0, 5}}})) {
+    EXPECT_EQ(trial.edges(), 1);
+    EXPECT_NE(trial.machine.Weight(0, 5), 0);
+  }
+  for (const TuningTrial& trial : trials({.select = "full"})) EXPECT_EQ(trial.edges(), 15);
+  for (const TuningTrial& trial : trials({.select = "chow-liu"})) EXPECT_EQ(trial.edges(), 5);
+  for (const TuningTrial& trial : trials({.epochs = 7}))
+    EXPECT_THAT(trial.settings, testing::EndsWith(" passes=7"));
+  for (const std::string learner : {"pl", "cd", "ml"}) {
+    for (const TuningTrial& trial : trials({.learner = learner}))
+      EXPECT_THAT(trial.settings, testing::HasSubstr("learner=" + learner + " "));
+  }
 }
 
 TEST(TuneTest, AGivenPenaltyHoldsTheEdgesToo) {
-  const Tuning tuning = Searched(Kernels::Best(), {ChainRows(300, 4, 4, Rng(1))},
-                                 {.l2 = 10, .tune = true, .budget = 0.05});
-  for (const TuningFinalist& finalist : tuning.finalists) {
-    for (const double weight : finalist.machine.weights()) EXPECT_LT(std::abs(weight), 0.05);
+  for (const TuningTrial& trial :
+       Searched({ChainRows(300, 4, 4, Rng(1))}, {.l2 = 10, .tune = true, .budget = 0.05}).trials) {
+    for (const double weight : trial.machine.weights()) EXPECT_LT(std::abs(weight), 0.05);
+  }
+}
+
+// With no verification allowed, only the exact scores count, and these are of worse models.
+TEST(TuneTest, ABetterScoreThatIsNotVerifiedDoesNotWin) {
+  Rng rng(1);
+  BitMatrix rows(400, 60);
+  for (size_t r = 0; r < rows.rows(); ++r) {
+    for (size_t c = 0; c < 60; ++c)
+      rows.Set(r, c, rng.Uniform() < ((r >> c / 15 & 1) != 0 ? 0.8 : 0.2));
+  }
+  const Tuning tuning = Search(Kernels::Best(), {rows}, {.tune = true, .budget = 0.5}, Rng(0),
+                               {.most_verifications = 0, .most_exact_hidden = 1})
+                            .tuning;
+  const TuningTrial& best = tuning.trials[tuning.best];
+  EXPECT_TRUE(best.verified);
+  for (const TuningTrial& trial : tuning.trials)
+    EXPECT_TRUE(trial.likelihood <= best.likelihood || !trial.verified);
+}
+
+TEST(TuneTest, ALearnerThatCannotStopEarlyHasItsValidationRowsScored) {
+  const auto rows = std::make_shared<Observations>(Observations{ChainRows(100, 4, 2, Rng(2))});
+  const Observations data{ChainRows(300, 4, 2, Rng(1))};
+  for (FitOptions options :
+       {FitOptions{.learner = "pl"}, {.learner = "ml"}, {.rate = 0.1, .epochs = 9}}) {
+    const FitResult plain = FitOfRows(data, options);
+    options.validation = rows;
+    const FitResult scored = FitOfRows(data, options);
+    EXPECT_EQ(scored.model.machine, plain.model.machine);
+    EXPECT_NEAR(
+        std::get<double>(scored.model.fit.value_or(FitRecord()).outcome.at("validation_loglik")),
+        PlainLogLikelihood(plain.model.machine, *rows), 1e-4);
   }
 }
 
@@ -107,15 +159,10 @@ TEST(TuneTest, ValidationRowsRefitTheEdgesOfTheLasso) {
 }
 
 TEST(TuneTest, OptionsAtOddsWithASearchAreRefused) {
-  const auto rows = std::make_shared<Observations>();
-  for (const FitOptions& options : std::vector<FitOptions>{{.budget = 1},
-                                                           {.tune = true, .budget = 0},
-                                                           {.select = "full", .tune = true},
-                                                           {.bootstrap = 5, .tune = true},
-                                                           {.layers = {2, 2}, .tune = true},
-                                                           {.learner = "pl", .validation = rows}})
+  for (const FitOptions& options : std::vector<FitOptions>{
+           {.budget = 1}, {.tune = true, .budget = 0}, {.bootstrap = 5, .tune = true}})
     EXPECT_THROW(Validate(options), InputError);
-  EXPECT_THROW(Searched(Kernels::Best(), ParityRows(9, Rng(1)), {.tune = true}), InputError);
+  EXPECT_THROW(Searched(ParityRows(9, Rng(1)), {.tune = true}), InputError);
 }
 
 }  // namespace

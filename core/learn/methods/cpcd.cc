@@ -46,9 +46,11 @@ LearnSummary DescendCentred(const Context& context, const LearningTask& task,
   const size_t steps =
       options.epochs ? DivideUp(*options.epochs * task.data.rows(), CentredDescent::kBatch) : usual;
   // Hidden units that start mostly off learn sparse rows sooner.
-  std::ranges::fill(machine.biases().last(machine.hidden()), -2);
+  if (!options.start) std::ranges::fill(machine.biases().last(machine.hidden()), -2);
   CentredDescent descent(task.data, TwoLayers(machine));
-  const DescentLeg leg{.steps = steps, .penalty = {task.l2, task.l2}, .last_pace = 0.02};
+  const EdgePenalty edges = options.edge_penalty.value_or(EdgePenalty{task.l2});
+  const DescentLeg leg{
+      .steps = steps, .penalty = {task.l2, edges.l2, edges.threshold}, .last_pace = 0.02};
   LearnSummary summary{{StopReason::kScheduleFinished, steps}};
   if (options.validation) {
     summary.iterations = DescendUntilWorse(context, task, leg, descent);
@@ -56,6 +58,7 @@ LearnSummary DescendCentred(const Context& context, const LearningTask& task,
     descent.Run(context, leg, task.rng.Fork("learn"));
   }
   machine = descent.model().ToMachine();
+  summary.samples = descent.visited();
   return summary;
 }
 
@@ -66,6 +69,7 @@ Learner CentredLearner() {
           .title = "centred persistent contrastive divergence",
           .options = {"epochs"},
           .aims_at_moments = true,
+          .stops_early = true,
           .fit = DescendCentred};
 }
 

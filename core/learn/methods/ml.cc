@@ -21,6 +21,7 @@ LearnSummary MaximiseLikelihood(const Context& context, const LearningTask& task
 Learner MaximumLikelihoodLearner() {
   return {.name = "ml",
           .title = "exact likelihood",
+          .options = {"epochs"},  // The most iterations.
           .by_likelihood = true,
           .obstacle = TooWide,
           .fit = MaximiseLikelihood};

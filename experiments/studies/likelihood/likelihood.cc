@@ -13,7 +13,6 @@
 namespace boltzlab::likelihood {
 namespace {
 
-constexpr std::array<const char*, 5> kFamilies = {"independent", "pairwise", "rbm", "vrbm", "deep"};
 constexpr std::array<const char*, 2> kSubfolders = {"benchmarks", "mnist"};
 
 TableSchema AbsentSchema() {
@@ -56,11 +55,9 @@ void PlanSet(const std::string& name, const Splits& splits, double budget, Plan&
   const std::string unit = "likelihood/" + name;
   const auto tuned = plan.Add({unit + "/tune", unit, budget}, TuneOnRows, budget, splits.training,
                               splits.validation);
-  const auto all = plan.Add({unit + "/deep", unit, budget / 10}, WithDeepMachine, budget, tuned,
-                            splits.training, splits.validation);
   for (const char* family : kFamilies) {
     rows.push_back(plan.Add({fmt::format("{}/score/{}", unit, family), unit, budget / 20},
-                            ScoreFamily, {name, family}, all, splits.test));
+                            ScoreFamily, {name, family}, tuned, splits.test));
   }
 }
 

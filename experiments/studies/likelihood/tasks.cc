@@ -9,8 +9,6 @@
 #include "core/infer/sampling/population.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
-#include "core/learn/deep.h"
-#include "core/workflow/fit.h"
 #include "core/workflow/score.h"
 #include "experiments/studies/likelihood/likelihood.h"
 
@@ -18,21 +16,12 @@ namespace boltzlab::likelihood {
 namespace {
 
 // Shares of the search's budget.
-constexpr double kDeepShare = 0.04;
+constexpr double kDeepShare = 0.08;
 constexpr double kChosenScoreShare = 0.15;
 constexpr double kOtherScoreShare = 0.02;
 
 // So few that the sum over a row's hidden units is exact.
 constexpr size_t kTopUnits = 8;
-
-std::string_view FamilyOfFinalist(const TuningFinalist& finalist) {
-  return finalist.machine.HasHiddenEdges() ? "deep" : finalist.trial.family();
-}
-
-const TuningFinalist* FinalistOf(const Tuning& tuned, std::string_view family) {
-  const auto found = std::ranges::find(tuned.finalists, family, FamilyOfFinalist);
-  return found != tuned.finalists.end() ? &*found : nullptr;
-}
 
 // RAISE (Burda, Grosse and Salakhutdinov, 2015): the mean work of reverse runs from rows, which
 // stands for ln Z. In expectation, the likelihood that it gives is at most that of the distribution
@@ -43,7 +32,7 @@ Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, co
   const Target target(machine);
   const BaseDistribution base(
       SmoothedMeans(WithHiddenStates(context, machine, SpacedRows(rows, 4096), rng.Fork("start"))));
-  const auto steps = static_cast<size_t>(std::max(64.0, seconds / SweepSeconds(machine) / kRuns));
+  const auto steps = SweepsIn(seconds, machine) / kRuns;
   std::vector<size_t> picks(kRuns);
   for (size_t& pick : picks) pick = rng.Below(rows.rows());
   Stage stage(context, "annealing from rows", static_cast<double>(steps * kRuns));
@@ -55,43 +44,33 @@ Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, co
 
 }  // namespace
 
-Tuning TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
-                  const BitMatrix& validation) {
-  const Observations held_out{validation};
-  const FitOptions options{.seed = context.rng(),
-                           .tune = true,
-                           .budget = budget,
-                           .validation = std::make_shared<Observations>(held_out)};
+Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
+                     const BitMatrix& validation) {
+  FitOptions options{.tune = true,
+                     .budget = budget,
+                     .validation = std::make_shared<Observations>(Observations{validation})};
   const Context serial = context.kernels.Serial();
-  Tuning tuned;
-  FitMachine(serial, {training}, options, Rng(options.seed), Checking::kIfTheLearnerDoes, &tuned);
-  // The search leaves constant columns out, and they add the same to every model.
-  if (const TuningFinalist* plain = FinalistOf(tuned, "independent")) {
-    const double constant = ScoreRows(serial, plain->machine, held_out, {}).likelihood.mean -
-                            plain->trial.likelihood.value();
-    for (TuningFinalist& finalist : tuned.finalists) finalist.trial.likelihood.value() += constant;
+  const Tuning tuning = Search(serial, {training}, options, Rng(context.rng())).tuning;
+  const TuningTrial& best = tuning.trials[tuning.best];
+  Finalists finalists{{}, std::string(best.family()), budget};
+  for (const char* family : kFamilies) {
+    if (const TuningTrial* trial = tuning.BestOf(family)) finalists.trials.push_back(*trial);
   }
-  return tuned;
-}
-
-Tuning WithDeepMachine(TaskContext context, const double& budget, const Tuning& tuned,
-                       const BitMatrix& training, const BitMatrix& validation) {
-  const TuningFinalist* rbm = FinalistOf(tuned, "rbm");
-  if (rbm == nullptr) return tuned;
-  const Context serial = context.kernels.Serial();
-  const double seconds = kDeepShare * budget;
-  TuningFinalist deep{rbm->trial,
-                      Deepen(serial, {training}, rbm->machine, kTopUnits, rbm->trial.l2, seconds,
-                             context.rng.Fork("fit")),
-                      rbm->seconds + seconds};
-  deep.trial.hidden = deep.machine.hidden();
-  deep.trial.likelihood = CautiousLikelihood(serial, deep.machine, {training}, {validation},
-                                             kOtherScoreShare * budget, context.rng.Fork("judge"));
-  Tuning all = tuned;
-  if (deep.trial.likelihood > all.finalists[all.best].trial.likelihood)
-    all.best = all.finalists.size();
-  all.finalists.push_back(std::move(deep));
-  return all;
+  const TuningTrial* rbm = tuning.BestOf("rbm");
+  if (rbm == nullptr) return finalists;
+  options.select = "full";
+  options.layers = {rbm->machine.hidden(), kTopUnits};
+  options.l2 = rbm->l2;
+  options.budget = kDeepShare * budget;
+  options.start = std::make_shared<BoltzmannMachine>(rbm->machine);
+  const Tuning deep =
+      Search(serial, {training}, options, context.rng.Fork("deep"),
+             {.verification_reserve = 0.4, .last_rounds = 1, .verification_share = 0.4})
+          .tuning;
+  TuningTrial& last = finalists.trials.emplace_back(deep.trials[deep.best]);
+  last.seconds += rbm->seconds;
+  if (last.verified && last.likelihood > best.likelihood) finalists.chosen = last.family();
+  return finalists;
 }
 
 TableSchema ScoreSchema() {
@@ -110,20 +89,19 @@ TableSchema ScoreSchema() {
                   "the search finds very different models that score alike"}}};
 }
 
-Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& tuned,
+Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Finalists& tuned,
                   const BitMatrix& test) {
-  constexpr double kFewestSweeps = 60'000;
   Table table(ScoreSchema().columns);
-  const TuningFinalist* finalist = FinalistOf(tuned, which.family);
-  if (finalist == nullptr) return table;
+  const auto finalist = std::ranges::find(tuned.trials, which.family, &TuningTrial::family);
+  if (finalist == tuned.trials.end()) return table;
   const BoltzmannMachine& machine = finalist->machine;
   const Context serial = context.kernels.Serial();
-  const bool chosen = finalist == &tuned.finalists[tuned.best];
+  const bool chosen = which.family == tuned.chosen;
   const double seconds = (chosen ? kChosenScoreShare : kOtherScoreShare) * tuned.budget;
   const InferenceOptions options{
       .seed = context.rng(),
       .precision = 0.001 * std::sqrt(static_cast<double>(machine.visible()) / 4),
-      .most_sweeps = static_cast<size_t>(std::max(kFewestSweeps, seconds / SweepSeconds(machine)))};
+      .most_sweeps = SweepsIn(seconds, machine)};
   const Likelihood score = ScoreRows(serial, machine, {test}, options).likelihood;
   const auto with = [&](double log_z) { return score.mean + (score.log_z - log_z); };
   Cell raise;
@@ -134,8 +112,8 @@ Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& t
     raise_se = work.se();
   }
   const std::optional<double> published = PublishedFor(which.data, test.rows(), test.columns());
-  table.Add({which.data, which.family, chosen, finalist->trial.hidden, finalist->trial.edges,
-             finalist->trial.l2, finalist->seconds, finalist->trial.likelihood.value(),
+  table.Add({which.data, which.family, chosen, machine.hidden(), finalist->edges(), finalist->l2,
+             finalist->seconds, finalist->likelihood,
              with(std::max({score.log_z, score.log_z_forward, score.log_z_reverse})),
              with(score.log_z_forward), with(score.log_z_reverse), score.error, score.rows_se,
              NameOf(score.method), score.converged, raise, raise_se,

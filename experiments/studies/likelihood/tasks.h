@@ -11,13 +11,22 @@
 
 namespace boltzlab::likelihood {
 
-// As `fit --tune --validation --budget`, with the first draw of its stream as the seed.
-Tuning TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
-                  const BitMatrix& validation);
+// The best model of each family.
+struct Finalists {
+  std::vector<TuningTrial> trials;
+  std::string chosen;  // The family of the best of all.
+  double budget = 0;
 
-// Puts a second layer on the best RBM. That is one more finalist, and the best if it predicts best.
-Tuning WithDeepMachine(TaskContext context, const double& budget, const Tuning& tuned,
-                       const BitMatrix& training, const BitMatrix& validation);
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(trials, chosen, budget);
+  }
+};
+
+// As `fit --tune --validation --budget`, with the first draw of its stream as the seed. A short
+// second search then puts another layer on the best RBM.
+Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
+                     const BitMatrix& validation);
 
 struct FamilyOfSet {
   std::string data;
@@ -32,7 +41,7 @@ struct FamilyOfSet {
 TableSchema ScoreSchema();
 
 // The row of the family's best finalist, or none if it has no finalist.
-Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Tuning& tuned,
+Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Finalists& tuned,
                   const BitMatrix& test);
 
 }  // namespace boltzlab::likelihood

@@ -11,6 +11,7 @@ namespace boltzlab::selection {
 std::vector<Method> Methods(const Settings& settings) {
   std::vector<Method> methods;
   for (const Selector& selector : Selectors()) {
+    if (selector.name == "chow-liu") continue;  // The study is of graphs that may have cycles.
     methods.push_back({std::string(selector.name),
                        selector.name == kAuto.key
                            ? FitOptions()
