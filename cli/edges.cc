@@ -8,10 +8,9 @@
 #include "core/base/check.h"
 #include "core/data/pairs.h"
 #include "core/data/weight_kinds.h"
-#include "core/data/weighted_pairs.h"
 #include "core/io/export.h"
 #include "core/io/records.h"
-#include "core/select/pair_scores.h"
+#include "core/select/confidence.h"
 #include "core/workflow/cautions.h"
 
 namespace boltzlab {
@@ -29,8 +28,8 @@ ExitStatus PrintEdges(const EdgesFlags& flags, const Context& context) {
     throw InputError("--alpha is {}, and must be between 0 and 1", flags.alpha);
   }
   const DataTable data = Weighed(LoadData(flags.path, Parsed(flags.data)), flags.weights);
-  NoticeAll(Cautions(data, PairTables(context, data.cells)));
-  const WeightedPairs tables(context, data.cells);
+  const PairTables tables(context, data.cells);
+  NoticeAll(Cautions(data, tables));
   std::vector<std::string> names;
   for (const Variable& variable : data.variables) names.push_back(CsvCell(variable.name));
 

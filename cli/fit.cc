@@ -135,6 +135,7 @@ ExitStatus RunFit(FitFlags& flags, const Context& context) {
       (ShowsIntervals(flags.figures) && !flags.shared.fit.tune) || flags.tables.any();
   if (flags.tables.any() || DrawsDifferences(flags.figures)) RefuseTuning(flags.shared.fit);
   flags.shared.fit.bootstrap = flags.bootstrap.value_or(resampled ? kUsualResamples : 0);
+  flags.shared.fit.pairwise = flags.figures.Draws("centrality");
   CheckBeforeFit(flags);
 
   FitInput input = LoadFitInput(flags.shared);

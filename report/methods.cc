@@ -247,7 +247,7 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
               "the hidden units were inferred by mean field and two Gibbs sweeps."
             : "Each layer was pre-trained as a restricted Boltzmann machine.");
   } else {
-    AddSelection(record);
+    AddSelection(record, hidden > 0);
   }
   if (const std::vector<std::string> dropped = Outcomes(models, "edges_dropped");
       dropped.size() > 1 || !dropped[0].empty())
@@ -264,16 +264,18 @@ MethodsParagraph::MethodsParagraph(const DataTable& data,
                                record.version, Entry(record.options, "seed"));
 }
 
-void MethodsParagraph::AddSelection(const FitRecord& record) {
+void MethodsParagraph::AddSelection(const FitRecord& record, bool hidden) {
   const std::string selector = Entry(record.outcome, "selector");
   const auto option = [&](const char* name) { return Entry(record.options, name); };
   if (Entry(record.outcome, "density") == "dense") {
-    Add(
-        fmt::format("A dense graph with shrunken weights was fitted, because the sparse graph of "
-                    "node-wise lasso regressions {} left out too much of the dependence. In "
-                    "cross-validation, the dense graph's gain over the sparse one was {} nats an "
-                    "observation. Its edges were not tested, and most of them are weak.",
-                    Cite(CitedPaper::kIsingFit), Entry(record.outcome, "dense_gain", 2)));
+    Add(fmt::format(
+        "{} was fitted, because the sparse graph of "
+        "node-wise lasso regressions {} left out too much of the dependence. In "
+        "cross-validation, its gain over the sparse graph was {} nats an "
+        "observation. Its edges were not tested{}.",
+        hidden ? "A Chow-Liu forest with hidden units" : "A dense graph with shrunken weights",
+        Cite(CitedPaper::kIsingFit), Entry(record.outcome, "dense_gain", 2),
+        hidden ? "" : ", and most of them are weak"));
   } else if (UsesLassoGraph(record)) {
     Add(fmt::format(
         "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "

@@ -45,7 +45,7 @@ class MethodsParagraph {
   Section AsSection() const;
 
  private:
-  void AddSelection(const FitRecord& record);
+  void AddSelection(const FitRecord& record, bool hidden);
   std::string Body() const;
 
   std::vector<std::string> sentences_;

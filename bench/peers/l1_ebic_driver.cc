@@ -17,7 +17,7 @@ int Run(const char* file, double patience) {
   const BitMatrix data = ReadZeroOneCsv(file, nullptr);
   const std::clock_t start = std::clock();
   const L1EbicSummary summary =
-      SelectByL1Ebic(Kernels::Best().Serial(), data, {.patience = patience});
+      SelectByL1Ebic(Kernels::Best().Serial(), {data}, {.patience = patience});
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   fmt::print("{} {}\n", seconds, summary.fits);
   for (const auto [a, b] : summary.machine.edges()) {

@@ -9,8 +9,8 @@
 #include "core/base/math.h"
 #include "core/data/clusters.h"
 #include "core/data/folds.h"
+#include "core/data/pairs.h"
 #include "core/data/row_weights.h"
-#include "core/data/weighted_pairs.h"
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/queries/samples.h"
 #include "core/workflow/fit.h"
@@ -64,7 +64,7 @@ double RowsBehindShare(const Observations& data, size_t sum, double share) {
 
 void CompareWithSamples(const Context& context, const Observations& data, const BitMatrix& samples,
                         Assessment& assessment) {
-  const WeightedPairs seen(context, data);
+  const PairTables seen(context, data);
   const PairTables drawn(context, {samples});
   const std::vector<ColumnCounts> counts = CountColumns(data);
   const auto both_on = [&](Edge pair) -> Shares {

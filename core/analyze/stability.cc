@@ -110,7 +110,9 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
                      Count(clusters.size(), rows.clustered() ? "cluster" : "row"),
                      kFewestToSubsample);
   }
-  StabilityResult result{Fit(context, data, fit), {rows.rows(), options.subsamples}};
+  FitOptions pairwise = fit;
+  pairwise.pairwise = true;
+  StabilityResult result{Fit(context, data, pairwise), {rows.rows(), options.subsamples}};
   const Centralities whole = CentralitiesOf(context, result.fit.model.machine, communities);
   const std::vector<StabilityLevel> levels = EmptyLevels(rows.rows(), options.subsamples);
   std::vector<IndexStability>& indices = result.stability.indices;

@@ -5,8 +5,8 @@
 
 #include "core/base/statistics.h"
 #include "core/base/testing.h"
+#include "core/data/pairs.h"
 #include "core/data/weight_kinds.h"
-#include "core/data/weighted_pairs.h"
 
 namespace boltzlab {
 namespace {
@@ -38,8 +38,8 @@ TEST(RowWeightsTest, CopiesOfARowInItsClusterAddNothing) {
     copied_values.insert(copied_values.end(), 7, values.emplace_back(rng.Normal()));
   }
   const Observations copied = once.Rows(rows);
-  EXPECT_NEAR(WeightedPairs(Kernels::Best(), once).DesignEffect({0, 1}), 1, 1e-6);
-  EXPECT_NEAR(WeightedPairs(Kernels::Best(), copied).DesignEffect({0, 1}), 7, 1e-6);
+  EXPECT_NEAR(PairTables(Kernels::Best(), once).DesignEffect({0, 1}), 1, 1e-6);
+  EXPECT_NEAR(PairTables(Kernels::Best(), copied).DesignEffect({0, 1}), 7, 1e-6);
   EXPECT_NEAR(WeightedMeanError(copied, copied_values), MomentsOf(values).se(), 1e-12);
 }
 
@@ -50,7 +50,7 @@ TEST(RowWeightsTest, OverItsDesignEffectAStatisticHasTheMeanOfChiSquare) {
     Observations data{BitMatrix::Random(2000, 2, 0.1, rng)};
     for (size_t r = 0; r < data.rows(); ++r)
       data.weights.push_back(std::pow(3, data.values.RowSum(r)));
-    const WeightedPairs pairs(Kernels::Best(), data);
+    const PairTables pairs(Kernels::Best(), data);
     const auto [n00, n01, n10, n11] = pairs[{0, 1}];
     const double pearson = pairs[{0, 1}].rows() * std::pow(n00 * n11 - n01 * n10, 2) /
                            ((n00 + n01) * (n10 + n11) * (n00 + n10) * (n01 + n11));
@@ -78,7 +78,7 @@ TEST(RowWeightsTest, PairsAreThoseOfAPlainLoop) {
       for (size_t c = 0; c < 4; ++c)
         data.values.Set(r, c, data.values.Get(r, c) && !data.IsMissing(r, c));
     }
-    const WeightedPairs pairs(Kernels::Best(), data);
+    const PairTables pairs(Kernels::Best(), data);
     for (const Edge pair : {Edge{0, 1}, Edge{1, 0}, Edge{1, 1}, Edge{2, 3}}) {
       std::array<double, 4> cells{};
       double sum = 0;

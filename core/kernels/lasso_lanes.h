@@ -1,7 +1,7 @@
 // Proximal Newton steps for many L1 logistic regressions on one small table, a regression in each
 // lane. On a table of a few hundred rows, one regression alone is too little work for vectors.
 //
-// These kernels have no scalar twin of their own: select/lasso.h solves the same problem one
+// These kernels have no reference kernels of their own: learn/lasso.h solves the same problem one
 // regression at a time, and the tests hold the two together.
 #ifndef BOLTZLAB_CORE_KERNELS_LASSO_LANES_H_
 #define BOLTZLAB_CORE_KERNELS_LASSO_LANES_H_

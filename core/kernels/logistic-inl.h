@@ -6,42 +6,10 @@
 #define BOLTZLAB_CORE_KERNELS_LOGISTIC_INL_H_
 #endif
 
-#include <algorithm>
-
-#include "core/kernels/layout.h"
 #include "core/kernels/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
-
-// Sums over the rows. Each runs in 16 logical lanes of floats, and moves to its double in `totals`
-// before it grows coarse.
-class LaneSums {
- public:
-  static constexpr size_t kLanes = 2 * kPartialSums;
-
-  LaneSums(size_t count, double* totals) : totals_(totals), lanes_(count * kLanes) {}
-
-  float* lanes(size_t sum) { return lanes_.data() + sum * kLanes; }
-
-  // Call it after every tile, in order.
-  void EndTile(size_t tile, size_t tiles) {
-    constexpr size_t kTilesPerFlush = 32;
-    if ((tile + 1) % kTilesPerFlush != 0 && tile + 1 != tiles) return;
-    for (size_t i = 0; i < lanes_.size() / kLanes; ++i) {
-      double partial[kPartialSums];
-      for (size_t l = 0; l < kPartialSums; ++l) {
-        partial[l] = static_cast<double>(lanes(i)[l]) + lanes(i)[l + kPartialSums];
-      }
-      totals_[i] += AddPartialSums(partial);
-    }
-    std::ranges::fill(lanes_, 0);
-  }
-
- private:
-  double* totals_;
-  AlignedVector<float> lanes_;
-};
 
 // exp(-|t|), levelling off where its square would be subnormal and slow.
 HWY_INLINE F32 SmallOdds(F32 t) { return ExpOfMinus(hn::Min(hn::Abs(t), hn::Set(kF32, 40.0F))); }
@@ -64,13 +32,6 @@ HWY_INLINE void LossAndError(F32 wrong, F32& loss, F32& error) {
   const F32 small = SmallOdds(wrong);
   loss = hn::Add(hn::Max(wrong, hn::Zero(kF32)), LogOfOnePlus(small));
   error = hn::Div(hn::IfThenElse(hn::Gt(wrong, hn::Zero(kF32)), one, small), hn::Add(one, small));
-}
-
-// count p (1 - p), for the log odds t.
-HWY_INLINE F32 Variances(F32 t, F32 count) {
-  const F32 small = SmallOdds(t);
-  const F32 total = hn::Add(small, hn::Set(kF32, 1.0F));
-  return hn::Div(hn::Mul(count, small), hn::Mul(total, total));
 }
 
 }  // namespace boltzlab::HWY_NAMESPACE

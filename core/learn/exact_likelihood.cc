@@ -24,6 +24,7 @@ constexpr size_t kStepsPerGuess = 10;
 // ridges long after it is within a tenth of a standard error, so in the end that has to do.
 constexpr double kGainLeft = 1e-7;
 constexpr double kGainLeftOnARidge = 5e-3;
+constexpr double kGainLeftForEachParameter = 1e-4;  // On a ridge, if that comes to more.
 constexpr size_t kStepsToARidge = 150;
 // A table of states has no sampling error, so it is fitted as closely as so many rows would be.
 constexpr double kRowsOfATable = 1e7;
@@ -130,7 +131,10 @@ FitSummary ExactLikelihood::Maximise(const Context& context, const ExactOptions&
     const double gain = rows * descent.Plan();
     if (!std::isfinite(gain)) return {StopReason::kDiverged, step};
     const double tolerance =
-        machine.hidden() > 0 && step >= kStepsToARidge ? kGainLeftOnARidge : kGainLeft;
+        machine.hidden() > 0 && step >= kStepsToARidge
+            ? std::max(kGainLeftOnARidge,
+                       kGainLeftForEachParameter * static_cast<double>(of_data.size()))
+            : kGainLeft;
     if (gain < tolerance) {
       const bool unbounded = l2 == 0 && HasVanishingCell(machine, of_model, rows);
       return {unbounded ? StopReason::kNoFiniteMaximum : StopReason::kConverged, step};

@@ -23,6 +23,7 @@ struct DensityChoice {
   // Of that model over the sparse one, in nats a row. None if no rows had to be held out.
   std::optional<double> gain;
   double gain_error = 0;
+  uint64_t hidden = 0;  // The units of the dense model.
 };
 
 // The penalty on the edges among the variables, where it is not that of the other weights.
@@ -64,6 +65,8 @@ struct FitOptions {
   // first of the new machine. Only the learner cpcd reads the penalty.
   std::shared_ptr<const BoltzmannMachine> start;
   std::optional<EdgePenalty> edge_penalty;
+  // It keeps "auto" from hidden units, for an analysis that reads the fit as a network.
+  bool pairwise = false;
 
   template <class Archive>
   void Serialize(Archive& archive) {

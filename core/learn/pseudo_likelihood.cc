@@ -38,7 +38,7 @@ class Problem {
       : kernels_(kernels),
         data_(data.view(), options.row_weights),
         l2_(options.l2),
-        exponential_(options.exponential_loss),
+        kind_(options.exponential_loss ? LossKind::kExponential : LossKind::kLogistic),
         units_(machine.units()) {
     for (size_t i = 0; i < units_.size(); ++i) Connect(i, data_.ones(), i);
     size_t parameter = units_.size();
@@ -50,8 +50,8 @@ class Problem {
 
   double Evaluate(std::span<const double> point, std::span<double> gradient) {
     ForEachUnit(point, [&](uint32_t i, Conditional& unit) {
-      unit.loss = (exponential_ ? ExponentialLoss : LogisticLoss)(
-          kernels_, data_, i, {unit.inputs, unit.weights}, unit.gradient);
+      unit.loss =
+          Regression{&data_, i, kind_}.Loss(kernels_, {unit.inputs, unit.weights}, unit.gradient);
     });
     double value = 0;
     for (size_t i = 0; i < point.size(); ++i) {
@@ -68,11 +68,7 @@ class Problem {
 
   void UpdatePreconditioner(std::span<const double> point) {
     ForEachUnit(point, [&](uint32_t i, Conditional& unit) {
-      if (exponential_) {
-        ExponentialHessian(kernels_, data_, i, {unit.inputs, unit.weights}, unit.curvatures);
-      } else {
-        LogisticHessian(kernels_, data_, {unit.inputs, unit.weights}, unit.curvatures);
-      }
+      Regression{&data_, i, kind_}.Hessian(kernels_, {unit.inputs, unit.weights}, unit.curvatures);
     });
     // Keeps a direction with no curvature left from magnifying the rounding of its gradient.
     const double floor = 1e-7 / static_cast<double>(data_.rows());
@@ -124,9 +120,9 @@ class Problem {
   }
 
   Kernels kernels_;
-  BitColumns data_;
+  DesignMatrix data_;
   double l2_;
-  bool exponential_;
+  LossKind kind_;
   std::vector<Conditional> units_;
   std::vector<double> diagonal_;
 };
@@ -207,6 +203,15 @@ FitSummary FitConditionals(const Context& context, const LearningTask& task,
         return FitByPseudoLikelihood(context, rows, round, machine);
       },
       options.imputations);
+}
+
+std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges) {
+  std::vector<std::vector<uint32_t>> lists(units);
+  for (const auto [a, b] : edges) {
+    lists[a].push_back(b);
+    lists[b].push_back(a);
+  }
+  return lists;
 }
 
 std::string NoHiddenUnits(const BoltzmannMachine& machine, const Observations& /*data*/) {

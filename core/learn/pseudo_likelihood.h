@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/base/fit_summary.h"
 #include "core/data/bit_matrix.h"
@@ -43,6 +44,9 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
 // The same as a learner: with the task's penalty and row weights, and its missing cells drawn.
 FitSummary FitConditionals(const Context& context, const LearningTask& task,
                            PseudoLikelihoodOptions options, BoltzmannMachine& machine);
+
+// For each of `units`, the other ends of its edges. They rise if the edges are sorted.
+std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges);
 
 // The obstacle to a learner that regresses each unit on the others.
 std::string NoHiddenUnits(const BoltzmannMachine& machine, const Observations& data);

@@ -6,6 +6,7 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
+#include "core/infer/network.h"
 
 namespace boltzlab {
 namespace {
@@ -206,7 +207,7 @@ Beliefs::Beliefs(const Context& context, const BoltzmannMachine& machine, const 
   });
 }
 
-RealColumns Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, Reach reach) const {
+DesignMatrix Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, Reach reach) const {
   const Unit& unit = units_[target];
   std::vector<uint32_t> slots(units_.size(), kNowhere);
   for (uint32_t i = 0; i < inputs.size(); ++i) slots[inputs[i]] = i;
@@ -214,7 +215,7 @@ RealColumns Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, R
   for (size_t r = 0; r < data_.weights.size(); ++r) {
     if (!data_.IsMissing(r, target)) weights.push_back(data_.weights[r]);
   }
-  RealColumns design(unit.known, inputs.size(), EffectiveWeights(weights));
+  DesignMatrix design(unit.known, inputs.size(), EffectiveWeights(weights));
   Row row(*this);
   if (reach == Reach::kNeighbours) row.Confine(target);
   std::vector<float> tilted(unit.links.size());
@@ -244,24 +245,25 @@ RealColumns Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, R
     }
     const auto scale = static_cast<float>(1 / inverse_scale);
     const auto write = [&](uint32_t cell, float mean) {
-      if (slots[cell] != kNowhere) design(out, slots[cell]) = scale * mean;
+      if (slots[cell] != kNowhere) design.Set(out, slots[cell], scale * mean);
     };
-    for (size_t i = 0; i < inputs.size(); ++i) design(out, i) = scale * row.cells()[inputs[i]].mean;
+    for (size_t i = 0; i < inputs.size(); ++i)
+      design.Set(out, i, scale * row.cells()[inputs[i]].mean);
     for (const uint32_t cell : row.touched()) write(cell, row.Mean(cell));
     for (size_t i = 0; i < unit.links.size(); ++i) {
       if (row.IsUnknown(unit.links[i].unit)) write(unit.links[i].unit, tilted[i]);
     }
-    design(out, design.ones()) = scale;
+    design.Set(out, design.ones(), scale);
     if (row.touched().size() > 1) {
-      design(out, design.offsets()) =
-          static_cast<float>(std::log(row.Odds(target)) - scale * field);
+      design.Set(out, design.offsets(),
+                 static_cast<float>(std::log(row.Odds(target)) - scale * field));
     }
-    design(out++, design.signs()) = data_.values.Get(r, target) ? -1 : 1;
+    design.Set(out++, design.response(), data_.values.Get(r, target) ? 1 : 0);
   }
   return design;
 }
 
-std::vector<double> Beliefs::LogPseudoLikelihoods(const Context& context) const {
+std::vector<double> Beliefs::PredictKnownCells(const Context& context) const {
   std::vector<double> sums(data_.rows());
   context.ForEach(sums.size(), [&](size_t r) {
     Row row(*this);
@@ -270,6 +272,27 @@ std::vector<double> Beliefs::LogPseudoLikelihoods(const Context& context) const 
       row.Release(r, target);
       sums[r] -= std::log1p(data_.values.Get(r, target) ? 1 / row.Odds(target) : row.Odds(target));
     }
+  });
+  return sums;
+}
+
+std::vector<double> LogPseudoLikelihoods(const Context& context, const BoltzmannMachine& machine,
+                                         const Observations& data) {
+  if (!data.complete() || machine.HasHiddenEdges())
+    return Beliefs(context, machine, data).PredictKnownCells(context);
+  // The hidden units are independent given the row, so no message has to be passed on.
+  const Network network(machine);
+  std::vector<double> sums(data.rows());
+  context.ForEach(sums.size(), [&](size_t r) {
+    const std::vector<double> fields = network.Fields(data.values.view().row(r));
+    const auto flip = [&](size_t i) { return data.values.Get(r, i) ? -1.0 : 1.0; };
+    std::vector<double> gains(data.columns());  // In ln p, from flipping each cell.
+    for (size_t j = data.columns(); j < machine.units(); ++j) {
+      const double before = Softplus(fields[j]);
+      for (const auto [i, weight] : network.links(j))
+        gains[i] += Softplus(fields[j] + flip(i) * weight) - before;
+    }
+    for (size_t i = 0; i < gains.size(); ++i) sums[r] -= Softplus(gains[i] + flip(i) * fields[i]);
   });
   return sums;
 }

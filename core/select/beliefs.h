@@ -17,7 +17,7 @@
 
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
-#include "core/kernels/real_logistic.h"
+#include "core/kernels/design_matrix.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -32,11 +32,11 @@ class Beliefs {
   enum class Reach : uint8_t { kNeighbours, kRow };
 
   // Column i of the result stands for inputs[i]. The machine must have no hidden units.
-  RealColumns Design(uint32_t target, std::span<const uint32_t> inputs,
-                     Reach reach = Reach::kRow) const;
+  DesignMatrix Design(uint32_t target, std::span<const uint32_t> inputs,
+                      Reach reach = Reach::kRow) const;
 
-  // For each row, the sum over its known cells of ln P(cell | the row's other known cells).
-  std::vector<double> LogPseudoLikelihoods(const Context& context) const;
+  // As LogPseudoLikelihoods.
+  std::vector<double> PredictKnownCells(const Context& context) const;
 
  private:
   class Row;
@@ -69,6 +69,11 @@ class Beliefs {
   // By row. The state of a missing cell is its odds of being 1, and then a message for each link.
   std::vector<std::vector<double>> states_;
 };
+
+// For each row, the sum over its known cells of ln P(cell | the row's other known cells). It needs
+// no ln Z. It is exact on complete rows, unless hidden units have edges among them.
+std::vector<double> LogPseudoLikelihoods(const Context& context, const BoltzmannMachine& machine,
+                                         const Observations& data);
 
 }  // namespace boltzlab
 

@@ -30,8 +30,7 @@ TEST(Beliefs, PredictEachKnownCellOfATreeAsEnumerationDoes) {
     BoltzmannMachine machine(visible, 7 - visible, tree.edges());
     std::ranges::copy(tree.parameters(), machine.parameters().begin());
     const Observations data = WithShareBlank(BitMatrix::Random(3000, visible, 0.5, rng), 0.5, rng);
-    const std::vector<double> sums =
-        Beliefs(Kernels::Best(), machine, data).LogPseudoLikelihoods(Kernels::Best());
+    const std::vector<double> sums = LogPseudoLikelihoods(Kernels::Best(), machine, data);
     for (size_t r = 0; r < 100; ++r) {
       double expected = 0;
       for (size_t c = 0; c < visible; ++c) {
@@ -39,6 +38,21 @@ TEST(Beliefs, PredictEachKnownCellOfATreeAsEnumerationDoes) {
       }
       EXPECT_NEAR(sums[r], expected, 0.05) << r;
     }
+  }
+}
+
+TEST(LogPseudoLikelihoods, OfCompleteRowsSumOutTheHiddenUnitsExactly) {
+  Rng rng(2);
+  BoltzmannMachine machine = BoltzmannMachine::Layered(5, 3, AllEdges(5));
+  for (double& parameter : machine.parameters()) parameter = rng.Normal();
+  const StateTable p = Exponentials(LogProbabilities(Kernels::Best(), machine));
+  const Observations data{BitMatrix::Random(20, 5, 0.5, rng)};
+  const std::vector<double> sums = LogPseudoLikelihoods(Kernels::Best(), machine, data);
+  for (size_t r = 0; r < data.rows(); ++r) {
+    double expected = 0;
+    for (size_t c = 0; c < 5; ++c)
+      expected += std::log(MassOfRow(p, data, r, 5) / MassOfRow(p, data, r, c));
+    EXPECT_NEAR(sums[r], expected, 1e-10) << r;
   }
 }
 
@@ -52,14 +66,15 @@ TEST(Beliefs, TheDesignIsTheTangentOfTheLogOddsGivenTheKnownCells) {
     return std::log(p / (1 - p));
   };
   const Observations data{BitMatrix::FromStates({{4, 5}}, 3), BitMatrix::FromStates({{2, 2}}, 3)};
-  const RealColumns design = Beliefs(Kernels::Best(), chain, data).Design(0, {{1, 2}});
+  const DesignMatrix design = Beliefs(Kernels::Best(), chain, data).Design(0, {{1, 2}});
   constexpr double kStep = 1e-6;
   for (size_t r = 0; r < 2; ++r) {  // They differ in the target alone.
-    const double scale = design(r, design.ones());
-    EXPECT_NEAR(design(r, design.offsets()) - 2 * scale + 3 * design(r, 0), log_odds(-2, 3), 0.01);
+    const double scale = design.Get(r, design.ones());
+    EXPECT_NEAR(design.Get(r, design.offsets()) - 2 * scale + 3 * design.Get(r, 0), log_odds(-2, 3),
+                0.01);
     EXPECT_NEAR(scale, (log_odds(-2 + kStep, 3) - log_odds(-2, 3)) / kStep, 0.01);
-    EXPECT_NEAR(design(r, 0), (log_odds(-2, 3 + kStep) - log_odds(-2, 3)) / kStep, 0.01);
-    EXPECT_EQ(design(r, 1), scale);
+    EXPECT_NEAR(design.Get(r, 0), (log_odds(-2, 3 + kStep) - log_odds(-2, 3)) / kStep, 0.01);
+    EXPECT_EQ(design.Get(r, 1), scale);
   }
 }
 

@@ -12,10 +12,10 @@
 #include "core/infer/exact/enumeration.h"
 #include "core/kernels/transform.h"
 #include "core/learn/missing_cells.h"
+#include "core/learn/pseudo_likelihood.h"
 #include "core/select/evidence.h"
 #include "core/select/incomplete.h"
 #include "core/select/l1_ebic.h"
-#include "core/select/regression.h"
 
 namespace boltzlab {
 namespace {
@@ -35,7 +35,8 @@ FitEvidence JointEvidence(const Context& context, const Observations& data,
     return log_z;
   };
 
-  LogLinearModel model{.rows = EffectiveRows(data), .biases = n, .start = LogOddsOfRows(data)};
+  LogLinearModel model{.rows = EffectiveRows(data), .biases = n};
+  for (const ColumnWeights& column : WeighColumns(data)) model.start.push_back(column.log_odds());
   model.start.resize(sets.size());
   model.loss = [&](std::span<const double> point, std::span<double> gradient) {
     context.CheckInterrupt();
@@ -65,14 +66,13 @@ FitEvidence JointEvidence(const Context& context, const Observations& data,
 std::vector<FitEvidence> NodewiseEvidence(const Context& context, const Observations& data,
                                           std::span<const std::vector<uint32_t>> inputs,
                                           double alpha) {
-  const BitColumns columns(data.values.view(), EffectiveWeights(data.weights));
-  const std::vector<double> log_odds = LogOddsOfRows(data);
+  const DesignMatrix columns(data.values.view(), EffectiveWeights(data.weights));
+  const std::vector<ColumnWeights> weights = WeighColumns(data);
   std::vector<FitEvidence> nodes(data.columns());
   Stage stage(context, kTestingEdges, static_cast<double>(nodes.size()));
-  context.ForEach(nodes.size(), [&](size_t i) {
+  context.ForEach(nodes.size(), [&](uint32_t i) {
     if (!inputs[i].empty()) {
-      nodes[i] =
-          WeighInputs(context, RegressionOf(context, columns, i), inputs[i], {log_odds[i]}, alpha);
+      nodes[i] = WeighInputs(context, {&columns, i}, inputs[i], {weights[i].log_odds()}, alpha);
     }
     stage.Advance();
   });
@@ -92,24 +92,24 @@ FitEvidence MeanOfEnds(std::span<const FitEvidence> nodes, std::span<const Edge>
   return evidence;
 }
 
-std::vector<Edge> PairsAmong(const KnownCells& cells, std::span<const uint32_t> columns) {
+std::vector<Edge> PairsAmong(const PairTables& tables, std::span<const uint32_t> columns) {
   std::vector<Edge> pairs = AllEdges(columns.size());
   for (Edge& pair : pairs) pair = {columns[pair.a], columns[pair.b]};
-  std::erase_if(pairs, [&](Edge pair) { return !BothVary(cells.Pair(pair.a, pair.b)); });
+  std::erase_if(pairs, [&](Edge pair) { return !tables[pair].BothVary(); });
   return pairs;
 }
 
 // How many have both cells of two columns that lack the mean share of theirs.
-double RowsOfAPair(const KnownCells& cells, std::span<const uint32_t> columns) {
+double RowsOfAPair(const PairTables& tables, std::span<const uint32_t> columns) {
   double missing = 0;
   for (const uint32_t c : columns)
-    missing += cells.MissingShare(c) / static_cast<double>(columns.size());
-  return cells.effective_rows() * Square(1 - missing);
+    missing += tables.MissingShare(c) / static_cast<double>(columns.size());
+  return tables.effective_rows() * Square(1 - missing);
 }
 
-std::vector<ConditionalScore> Score(const KnownCells& data, std::span<const Edge> pairs,
+std::vector<ConditionalScore> Score(const PairTables& tables, std::span<const Edge> pairs,
                                     const FitEvidence& evidence) {
-  std::vector<double> degrees(data.columns());
+  std::vector<double> degrees(tables.columns());
   for (const auto [a, b] : pairs) {
     ++degrees[a];
     ++degrees[b];
@@ -117,10 +117,10 @@ std::vector<ConditionalScore> Score(const KnownCells& data, std::span<const Edge
   std::vector<ConditionalScore> scores;
   for (size_t e = 0; e < pairs.size(); ++e) {
     const auto [weight, error, wald, score] = evidence.weights[e];
-    const double rows = data.Pair(pairs[e].a, pairs[e].b).rows();
+    const double rows = tables[pairs[e]].rows();
     // The weights fitted beside an edge inflate its statistic, by about their number over the rows.
     // That is a percent or two, but far in the tail it would put the rate over its level.
-    const double design = data.DesignEffect(pairs[e]);
+    const double design = tables.DesignEffect(pairs[e]);
     const double inflation = 1 + design * (degrees[pairs[e].a] + degrees[pairs[e].b]) / rows;
     scores.push_back({pairs[e], weight, Square(wald) / rows,
                       ChiSquareTail(Square(score) / (design * inflation))});
@@ -154,17 +154,17 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
           data.rows(), data.columns());
   Require(options.alpha > 0 && options.alpha < 1, "alpha is {}, and must be between 0 and 1",
           options.alpha);
-  const KnownCells cells(data);
-  const std::vector<uint32_t> varying = RegressedColumns(cells.counts(), cells.weights(), 1);
+  const PairTables tables(context, data);
+  const std::vector<uint32_t> varying = ColumnsThatVary(data, 1);
   ConditionalSummary summary;
   summary.exact = data.complete() && Affordable(StatesOf(data.columns()), options.passes);
-  summary.screened =
-      varying.size() > options.most_unscreened ||
-      RowsOfAPair(cells, varying) < options.rows_per_variable * static_cast<double>(varying.size());
+  summary.screened = varying.size() > options.most_unscreened ||
+                     RowsOfAPair(tables, varying) <
+                         options.rows_per_variable * static_cast<double>(varying.size());
 
   const L1EbicOptions screen{.gamma = 0, .rule = EdgeRule::kOr, .fewest_of_a_value = 1};
   std::vector<Edge> pairs;
-  if (!summary.screened) pairs = PairsAmong(cells, varying);
+  if (!summary.screened) pairs = PairsAmong(tables, varying);
   bool converged = true;
   FitEvidence evidence;
   if (data.complete()) {
@@ -184,7 +184,7 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
     evidence =
         MeanOfEnds(regressions.Weigh(NeighbourLists(data.columns(), pairs), options.alpha), pairs);
   }
-  summary.scores = Score(cells, pairs, evidence);
+  summary.scores = Score(tables, pairs, evidence);
   const double cutoff = CutoffOf(summary.scores, varying.size(), options.alpha);
   for (const ConditionalScore& score : summary.scores) {
     if (score.p_value <= cutoff) summary.edges.push_back(score.edge);
@@ -193,27 +193,22 @@ ConditionalSummary SelectByConditionalCif(const Context& context, const Observat
   return summary;
 }
 
-ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
-                                          const ConditionalOptions& options) {
-  return SelectByConditionalCif(context, Observations{data}, options);
-}
-
 std::vector<Edge> ConfirmedBySandwich(const Context& context, const Observations& data,
                                       std::vector<Edge> edges, double gamma) {
   if (!data.weighted() && !data.clustered()) return edges;
   // Up to this design effect, the lasso's own choice is still rarely false.
   constexpr double kHarmlessDesignEffect = 1.1;
   const double alpha = ConditionalOptions().alpha;
-  const KnownCells cells(data);
+  const PairTables tables(context, data);
   const auto is_in_doubt = [&](Edge edge) {
-    return cells.DesignEffect(edge) > kHarmlessDesignEffect;
+    return tables.DesignEffect(edge) > kHarmlessDesignEffect;
   };
   while (std::ranges::any_of(edges, is_in_doubt)) {
     std::vector<ConditionalScore> failed =
-        Score(cells, edges, EvidenceInGraph(context, data, edges, alpha));
+        Score(tables, edges, EvidenceInGraph(context, data, edges, alpha));
     const double cutoff = CutoffOf(failed, data.columns(), alpha);
     std::erase_if(failed, [&](const ConditionalScore& score) {
-      const double rows = std::max(1.0, cells.effective_rows() / cells.DesignEffect(score.edge));
+      const double rows = std::max(1.0, tables.effective_rows() / tables.DesignEffect(score.edge));
       const double price = PriceOfWeight(rows, data.columns() - 1, gamma);
       return score.p_value <= std::min(cutoff, ChiSquareTail(price)) || !is_in_doubt(score.edge);
     });

@@ -22,7 +22,6 @@
 #include <vector>
 
 #include "core/base/fit_summary.h"
-#include "core/data/bit_matrix.h"
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
@@ -58,8 +57,6 @@ struct ConditionalSummary {
   StopReason reason = StopReason::kConverged;
 };
 
-ConditionalSummary SelectByConditionalCif(const Context& context, const BitMatrix& data,
-                                          const ConditionalOptions& options);
 ConditionalSummary SelectByConditionalCif(const Context& context, const Observations& data,
                                           const ConditionalOptions& options);
 

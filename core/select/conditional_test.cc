@@ -15,7 +15,7 @@ constexpr ConditionalOptions kExact = {};
 constexpr ConditionalOptions kNodewise = {.passes = HUGE_VAL};
 
 ConditionalSummary Select(const BitMatrix& data, const ConditionalOptions& options = {}) {
-  ConditionalSummary summary = SelectByConditionalCif(Kernels::Best(), data, options);
+  ConditionalSummary summary = SelectByConditionalCif(Kernels::Best(), {data}, options);
   EXPECT_NE(summary.reason, StopReason::kIterationLimit);
   return summary;
 }
@@ -158,7 +158,7 @@ TEST(ConditionalCif, GivesTheSameBitsOnOneThreadAndOnAvx2) {
   for (const size_t blocks : {1, 4}) {
     const BitMatrix data = KnownGraph(blocks, 10, 2, 1200, Rng(4)).data;
     const auto p_value = &ConditionalScore::p_value;
-    EXPECT_TRUE(std::ranges::equal(SelectByConditionalCif(narrow, data, {}).scores,
+    EXPECT_TRUE(std::ranges::equal(SelectByConditionalCif(narrow, {data}, {}).scores,
                                    Select(data).scores, {}, p_value, p_value));
   }
 }

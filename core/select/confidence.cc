@@ -6,7 +6,6 @@
 
 #include "core/base/check.h"
 #include "core/base/statistics.h"
-#include "core/kernels/cooccurrence.h"
 
 namespace boltzlab {
 
@@ -26,28 +25,23 @@ EdgeScore ScoreEdge(Edge edge, const PairCounts& counts) {
   return {edge, theta, confidence, counts.rows() * confidence};
 }
 
-std::vector<EdgeScore> ScoreEdges(const Kernels& kernels, const BitMatrix& data) {
-  const size_t n = data.columns();
-  const std::vector<uint32_t> both = Cooccurrences(kernels, data.view());
-  const auto rows = static_cast<double>(data.rows());
+EdgeScore ScorePair(const PairTables& tables, Edge pair) {
+  EdgeScore score = ScoreEdge(pair, tables[pair]);
+  score.statistic /= tables.DesignEffect(pair);
+  return score;
+}
+
+std::vector<EdgeScore> ScorePairs(const PairTables& tables) {
   std::vector<EdgeScore> scores;
-  scores.reserve(n * (n - 1) / 2);
-  for (uint32_t a = 0; a < n; ++a) {
-    for (uint32_t b = a + 1; b < n; ++b) {
-      const double n11 = both[a * n + b];
-      const double n10 = both[a * n + a] - n11;
-      const double n01 = both[b * n + b] - n11;
-      scores.push_back(ScoreEdge({a, b}, {rows - n01 - n10 - n11, n01, n10, n11}));
-    }
+  scores.reserve(tables.columns() * tables.columns() / 2);
+  for (uint32_t a = 0; a < tables.columns(); ++a) {
+    for (uint32_t b = a + 1; b < tables.columns(); ++b) scores.push_back(ScorePair(tables, {a, b}));
   }
   return scores;
 }
 
-std::vector<EdgeScore> ScoreEdges(const PairTables& tables) {
-  std::vector<EdgeScore> scores;
-  for (const Edge pair : AllEdges(tables.columns()))
-    scores.push_back(ScoreEdge(pair, tables[pair]));
-  return scores;
+std::vector<EdgeScore> ScoreEdges(const Kernels& kernels, const BitMatrix& data) {
+  return ScorePairs(PairTables(kernels, {data}));
 }
 
 bool IsSignificant(const EdgeScore& score, double alpha) {

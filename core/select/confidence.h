@@ -30,9 +30,11 @@ struct EdgeScore {
 // rare columns that never meet would look strongly linked.
 EdgeScore ScoreEdge(Edge edge, const PairCounts& counts);
 
+// Its statistic is divided by the design effect of the weights and the clusters.
+EdgeScore ScorePair(const PairTables& tables, Edge pair);
 // Every pair of columns, in the order of AllEdges.
+std::vector<EdgeScore> ScorePairs(const PairTables& tables);
 std::vector<EdgeScore> ScoreEdges(const Kernels& kernels, const BitMatrix& data);
-std::vector<EdgeScore> ScoreEdges(const PairTables& tables);
 
 // Algorithm 1 as printed keeps an edge when 2 (1 - cdf) < alpha. The chi-square test is two-sided
 // already, so its real level is alpha / 2.

@@ -9,25 +9,49 @@
 #include "core/base/math.h"
 #include "core/base/registry.h"
 #include "core/base/statistics.h"
-#include "core/data/clusters.h"
 #include "core/data/folds.h"
-#include "core/data/row_weights.h"
+#include "core/data/pairs.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/penalty.h"
 #include "core/learn/pseudo_likelihood.h"
 #include "core/learn/vectors.h"
 #include "core/select/beliefs.h"
-#include "core/select/known_cells.h"
-#include "core/select/strong_pairs.h"
 
 namespace boltzlab {
 namespace {
 
-// The models of one fold. Each gives a score for each held-out row.
+Selection SparseGraph(const Context& context, const Observations& data, FitOptions options) {
+  options.refit = true;
+  return RowNamed(Selectors(), "l1-ebic").select(context, data, options, Rng(0));
+}
+
+Selection Forest(const Context& context, const Observations& data) {
+  return RowNamed(Selectors(), "chow-liu").select(context, data, {}, Rng(0));
+}
+
+// The hidden units of the dense model, or 0 if it is pairwise.
+size_t HiddenUnitsFor(const Context& context, const Observations& data, const FitOptions& options,
+                      const DensityOptions& rules) {
+  const bool names_learner =
+      options.learner != "auto" || options.rate || options.epochs || options.validation;
+  const bool as_network = options.pairwise || options.bootstrap > 0;
+  if (data.columns() <= rules.most_pairwise_columns || as_network || names_learner) return 0;
+  // Each row that lacks cells takes an elimination of its own, which is slow for its size.
+  const double passes = data.complete() ? 1 : 16;
+  const std::vector<Edge> forest = Forest(context, data).machine.edges();
+  for (size_t hidden = rules.most_hidden; hidden >= rules.fewest_hidden; --hidden) {
+    const BoltzmannMachine machine = BoltzmannMachine::Layered(data.columns(), hidden, forest);
+    if (ExactLikelihood::ByElimination(machine, data, passes)) return hidden;
+  }
+  return 0;
+}
+
+// The models of one fold, each with a score for each held-out row.
 class FoldModels {
  public:
   FoldModels(ObservedFold fold, const FitOptions& options, const DensityOptions& rules, Rng rng)
       : fold_(std::move(fold)), options_(options), rules_(rules), rng_(rng) {
-    const std::vector<uint32_t> varying = VaryingColumns(CountColumns(fold_.training), 1);
+    const std::vector<uint32_t> varying = ColumnsThatVary(fold_.training, 1);
     const std::vector<size_t> kept(varying.begin(), varying.end());
     fold_.training.KeepColumns(kept);
     fold_.held_out.KeepColumns(kept);
@@ -36,44 +60,69 @@ class FoldModels {
 
   const Observations& training() const { return fold_.training; }
   const Observations& held_out() const { return fold_.held_out; }
-  const BoltzmannMachine& dense() const { return dense_; }
 
-  std::vector<double> ScoreIndependent(const Context& context) const {
-    return Score(context, Start({}));
-  }
+  // The models are independent columns, the sparse one, and then the dense one under each prior.
+  static constexpr size_t kIndependent = 0;
+  static constexpr size_t kSparse = 1;
+  static constexpr size_t kFirstDense = 2;
+  const std::vector<std::vector<double>>& scores() const { return scores_; }
 
-  // It also makes the dense graph.
-  std::vector<double> ScoreSparse(const Context& context) {
+  // Scores the first two, and makes the dense graph.
+  void Begin(const Context& context, size_t hidden) {
     const std::vector<Edge> edges = SparseGraph(context, training(), options_).machine.edges();
-    dense_ = Start(DenseGraph(context, training(), edges, rules_));
-    BoltzmannMachine sparse = Start(edges);
-    const double l2 = options_.l2 ? *options_.l2 : DefaultPenalty(sparse, training());
-    FitConditionals(context, {training(), options_, l2, rng_},
-                    {.max_iterations = rules_.iterations}, sparse);
-    return Score(context, sparse);
+    BoltzmannMachine sparse = Start(edges, 0);
+    FitPairwise(context, options_.l2 ? *options_.l2 : DefaultPenalty(sparse, training()),
+                kUsualImputations, sparse);
+    Score(context, Start({}, 0));
+    Score(context, sparse);
+    dense_ = Start(hidden > 0 ? Forest(context, training()).machine.edges()
+                              : DenseGraph(context, training(), edges, rules_),
+                   hidden);
+    if (hidden > 0) exact_ = ExactLikelihood::ByElimination(dense_, training(), 0.25).value();
   }
 
-  // With a normal prior of this precision on each weight.
-  std::vector<double> ScoreDense(const Context& context, double precision) {
-    FitConditionals(context, {training(), options_, precision / EffectiveRows(training()), rng_},
-                    {.max_iterations = rules_.iterations, .imputations = rules_.imputations},
-                    dense_);
-    return Score(context, dense_);
+  // Scores the dense model with a normal prior of this precision on each weight.
+  void AddDense(const Context& context, double precision) {
+    const double l2 = precision / EffectiveRows(training());
+    if (exact_) {
+      exact_->Maximise(context, {l2, rules_.iterations}, dense_);
+    } else {
+      FitPairwise(context, l2, rules_.imputations, dense_);
+    }
+    Score(context, dense_);
+  }
+
+  // The precisions to try, the strongest first.
+  std::vector<double> Precisions() const {
+    if (dense_.edges().empty()) return {};
+    const double weakest = DefaultPenalty(dense_, training()) * EffectiveRows(training()) *
+                           (exact_ ? rules_.weakest_for_forest : 1);
+    const double neighbours =
+        2 * static_cast<double>(dense_.edges().size()) / static_cast<double>(dense_.units());
+    std::vector<double> precisions = {rules_.first_precision * neighbours};
+    while (precisions.back() > weakest * rules_.precision_step)
+      precisions.push_back(precisions.back() / rules_.precision_step);
+    return precisions;
   }
 
  private:
-  BoltzmannMachine Start(std::span<const Edge> edges) const {
-    BoltzmannMachine machine(training().columns(), 0, edges);
+  BoltzmannMachine Start(std::span<const Edge> edges, size_t hidden) const {
+    BoltzmannMachine machine = BoltzmannMachine::Layered(training().columns(), hidden, edges);
     std::ranges::transform(WeighColumns(training()), machine.biases().begin(),
                            &ColumnWeights::log_odds);
+    machine.RandomizeHiddenWeights(0.1, rng_.Fork("start"));
     return machine;
   }
 
-  std::vector<double> Score(const Context& context, const BoltzmannMachine& machine) const {
-    std::vector<double> scores =
-        Beliefs(context, machine, held_out()).LogPseudoLikelihoods(context);
-    for (double& score : scores) score /= 2;
-    return scores;
+  void FitPairwise(const Context& context, double l2, size_t imputations,
+                   BoltzmannMachine& machine) const {
+    FitConditionals(context, {training(), options_, l2, rng_},
+                    {.max_iterations = rules_.iterations, .imputations = imputations}, machine);
+  }
+
+  void Score(const Context& context, const BoltzmannMachine& machine) {
+    for (double& score : scores_.emplace_back(LogPseudoLikelihoods(context, machine, held_out())))
+      score /= 2;
   }
 
   ObservedFold fold_;
@@ -81,6 +130,8 @@ class FoldModels {
   const DensityOptions& rules_;
   Rng rng_;
   BoltzmannMachine dense_;
+  std::optional<ExactLikelihood> exact_;  // If it has hidden units.
+  std::vector<std::vector<double>> scores_;
 };
 
 // The weights and clusters of the held-out rows, fold after fold.
@@ -103,19 +154,6 @@ double IndependentEntropy(const Observations& data) {
   return deviance / (2 * EffectiveRows(data));
 }
 
-// The precisions of the prior to try, the strongest first. The last is about that of `full`.
-std::vector<double> Precisions(const FoldModels& fold, const DensityOptions& rules) {
-  const BoltzmannMachine& dense = fold.dense();
-  if (dense.edges().empty()) return {};
-  const double weakest = DefaultPenalty(dense, fold.training()) * EffectiveRows(fold.training());
-  const double neighbours =
-      2 * static_cast<double>(dense.edges().size()) / static_cast<double>(dense.units());
-  std::vector<double> precisions = {rules.first_precision * neighbours};
-  while (precisions.back() > weakest * rules.precision_step)
-    precisions.push_back(precisions.back() / rules.precision_step);
-  return precisions;
-}
-
 }  // namespace
 
 DensityChoice ChooseDensity(const Context& context, std::span<const Observations> tables,
@@ -123,7 +161,7 @@ DensityChoice ChooseDensity(const Context& context, std::span<const Observations
   const size_t columns = tables[0].columns();
   if (columns < 3) return {};
   const auto count = static_cast<double>(tables.size());
-  std::vector<FoldModels> folds;
+  std::vector<FoldModels> all_folds;
   double mean_rows = 0;
   double mean_clusters = 0;
   double mean_entropy = 0;
@@ -138,48 +176,58 @@ DensityChoice ChooseDensity(const Context& context, std::span<const Observations
       FoldModels fold(HoldOut(rows, f, rules.folds, rng.Fork(t).Fork("folds")), options, rules,
                       rng.Fork(t).Fork(f));
       cells += tables.size() * fold.held_out().rows() * columns;
-      if (fold.training().columns() >= 2) folds.push_back(std::move(fold));
+      if (fold.training().columns() >= 2) all_folds.push_back(std::move(fold));
     }
   }
   const double pairs = static_cast<double>(columns * (columns - 1)) / 2;
   const double added = std::min(pairs, static_cast<double>(rules.most_added_edges));
-  const double least_gain =
+  double least_gain =
       rules.least_gain * std::sqrt(std::max(1.0, added / rules.usual_edges)) * mean_entropy;
-  if (folds.empty() || rules.nats_of_a_pair * pairs < least_gain * mean_clusters) return {};
+  if (all_folds.empty() || rules.nats_of_a_pair * pairs < least_gain * mean_clusters) return {};
+  const size_t hidden = count == 1 ? HiddenUnitsFor(context, tables[0], options, rules) : 0;
 
-  const Observations held_out = HeldOutDesign(folds);
-  const double least_errors =
-      StudentCritical(rules.tail, std::max(1.0, Clusters(held_out).EffectiveSize() - 1));
   constexpr double kUsualModels = 6;
   Stage stage(context, "comparing a sparse and a dense model",
-              kUsualModels * static_cast<double>(folds.size()));
-  const auto score_folds = [&](const std::function<std::vector<double>(FoldModels&)>& score) {
-    std::vector<std::vector<double>> parts(folds.size());
-    context.ForEach(folds.size(), [&](size_t f) {
-      parts[f] = score(folds[f]);
-      stage.Advance();
-    });
-    std::vector<double> scores;
-    for (const std::vector<double>& part : parts)
-      scores.insert(scores.end(), part.begin(), part.end());
-    return scores;
-  };
-  const std::vector<double> to_beat = std::ranges::max(
-      {score_folds([&](FoldModels& fold) { return fold.ScoreSparse(context); }),
-       score_folds([&](FoldModels& fold) { return fold.ScoreIndependent(context); })},
-      {}, [&](const auto& scores) { return WeightedMean(held_out, scores); });
-
+              kUsualModels * static_cast<double>(all_folds.size()));
+  // One fold is enough where it shows that the gain is too small.
   DensityChoice best;
-  for (const double precision :
-       options.l2 ? std::vector{*options.l2 * mean_rows} : Precisions(folds[0], rules)) {
-    std::vector<double> gains =
-        score_folds([&](FoldModels& fold) { return fold.ScoreDense(context, precision); });
-    AddScaled(-1, to_beat, gains);
-    const double gain = WeightedMean(held_out, gains);
-    if (best.gain && gain <= *best.gain) break;
-    const double error = WeightedMeanError(held_out, gains);
-    best = {gain > std::max(least_gain, least_errors * error),
-            options.l2.value_or(precision / mean_rows), gain, error};
+  for (const size_t taken : {count == 1 ? 1 : all_folds.size(), all_folds.size()}) {
+    const std::span<FoldModels> folds = std::span(all_folds).first(taken);
+    // Of one model in all folds. `fit` adds it to a fold that lacks it.
+    const auto scores_of = [&](size_t model, const std::function<void(FoldModels&)>& fit) {
+      context.ForEach(folds.size(), [&](size_t f) {
+        if (folds[f].scores().size() > model) return;
+        fit(folds[f]);
+        stage.Advance();
+      });
+      std::vector<double> scores;
+      for (const FoldModels& fold : folds)
+        scores.insert(scores.end(), fold.scores()[model].begin(), fold.scores()[model].end());
+      return scores;
+    };
+    const Observations held_out = HeldOutDesign(folds);
+    const auto begin = [&](FoldModels& fold) { fold.Begin(context, hidden); };
+    const std::vector<double> to_beat = std::ranges::max(
+        {scores_of(FoldModels::kSparse, begin), scores_of(FoldModels::kIndependent, begin)}, {},
+        [&](const auto& scores) { return WeightedMean(held_out, scores); });
+    if (hidden > 0) least_gain = -2 * rules.least_gain * WeightedMean(held_out, to_beat);
+    const double least_errors =
+        StudentCritical(rules.tail, std::max(1.0, Clusters(held_out).EffectiveSize() - 1));
+    best = {};
+    for (size_t model = FoldModels::kFirstDense;
+         const double precision :
+         options.l2 ? std::vector{*options.l2 * mean_rows} : folds[0].Precisions()) {
+      std::vector<double> gains =
+          scores_of(model++, [&](FoldModels& fold) { fold.AddDense(context, precision); });
+      AddScaled(-1, to_beat, gains);
+      const double gain = WeightedMean(held_out, gains);
+      if (best.gain && gain <= *best.gain) break;
+      const double error = WeightedMeanError(held_out, gains);
+      best = {gain > std::max(least_gain, least_errors * error),
+              options.l2.value_or(precision / mean_rows), gain, error, hidden};
+    }
+    const bool too_small = best.gain && *best.gain + least_errors * best.gain_error < least_gain;
+    if (too_small && best.gain_error > 0) break;
   }
   return best;
 }
@@ -188,32 +236,42 @@ bool DenseIsNoWorse(const DensityChoice& choice) {
   return choice.gain && *choice.gain > -2 * choice.gain_error;
 }
 
-Selection SparseGraph(const Context& context, const Observations& data, FitOptions options) {
-  options.refit = true;
-  return RowNamed(Selectors(), "l1-ebic").select(context, data, options, Rng(0));
+FitOptions WithChosenDensity(FitOptions options) {
+  if (!options.density || !options.density->dense) return options;
+  options.l2 = options.density->l2;
+  options.hidden = options.density->hidden;
+  if (options.hidden > 0) options.learner = "ml";
+  return options;
+}
+
+Selection SelectAsChosen(const Context& context, const Observations& data,
+                         const FitOptions& options, const DensityChoice& choice,
+                         const DensityOptions& rules) {
+  const size_t n = data.columns();
+  if (!choice.dense) return SparseGraph(context, data, options);
+  if (choice.hidden > 0) return Forest(context, data);
+  const bool has_all_pairs = n * (n - 1) / 2 <= rules.most_added_edges;
+  const Selection sparse = has_all_pairs ? Selection() : SparseGraph(context, data, options);
+  return {{n, 0, DenseGraph(context, data, sparse.machine.edges(), rules)}, sparse.reason};
 }
 
 std::vector<Edge> DenseGraph(const Context& context, const Observations& data,
                              std::span<const Edge> sparse, const DensityOptions& rules) {
-  const KnownCells cells(data);
+  const PairTables tables(context, data);
   using Candidate = std::pair<double, Edge>;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> best;  // Weakest on top.
   for (uint32_t a = 0; a < data.columns(); ++a) {
     context.CheckInterrupt();
     for (uint32_t b = a + 1; b < data.columns(); ++b) {
-      const PairCounts counts = cells.Pair(a, b);
-      if (!BothVary(counts) || std::ranges::binary_search(sparse, Edge{a, b})) continue;
-      best.emplace(Dependence(counts), Edge{a, b});
+      const PairCounts counts = tables[{a, b}];
+      if (!counts.BothVary() || std::ranges::binary_search(sparse, Edge{a, b})) continue;
+      best.emplace(counts.LikelihoodRatio(), Edge{a, b});
       if (best.size() > rules.most_added_edges) best.pop();
     }
   }
   std::vector<Edge> edges(sparse.begin(), sparse.end());
   for (; !best.empty(); best.pop()) edges.push_back(best.top().second);
   return edges;
-}
-
-bool DenseGraphIsFull(size_t variables, const DensityOptions& rules) {
-  return variables * (variables - 1) / 2 <= rules.most_added_edges;
 }
 
 }  // namespace boltzlab

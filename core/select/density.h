@@ -2,10 +2,15 @@
 // share a common cause depend on each other by very many weak edges, none of which a lasso can tell
 // from chance. A ridge penalty on all of them then predicts far better than any sparse graph.
 //
-// Both models are chosen and fitted on the training rows of each fold, by pseudo-likelihood. The
-// gain is half of the difference in the held-out rows' log pseudo-likelihood, which meets each edge
-// at both ends, and so is about that in their log-likelihood. If independent columns predict better
-// than the sparse graph, the gain is over them.
+// A wide table has too many pairs for that. And if its rows differ in length, as documents do, a
+// pairwise model can match their spread only by a rare mode in which nearly all columns are on. Its
+// dense model is therefore a Chow-Liu forest with a few hidden units, which stand for the common
+// causes. Inference in that model is exact.
+//
+// Both models are chosen and fitted on the training rows of each fold. The gain is half of the
+// difference in the held-out rows' log pseudo-likelihood, which meets each edge at both ends, and
+// so is about that in their log-likelihood. If independent columns predict better than the sparse
+// graph, the gain is over them.
 #ifndef BOLTZLAB_CORE_SELECT_DENSITY_H_
 #define BOLTZLAB_CORE_SELECT_DENSITY_H_
 
@@ -28,9 +33,15 @@ struct DensityOptions {
   size_t held_out_cells = 50'000;
   // The dense graph adds at most so many pairs to the sparse one: the most dependent.
   size_t most_added_edges = 5000;
+  // With more columns than this, the dense model has hidden units instead: as many as an exact fit
+  // can afford, within these bounds. If it cannot afford the fewest, the model stays pairwise.
+  size_t most_pairwise_columns = 400;
+  size_t fewest_hidden = 4;
+  size_t most_hidden = 8;
   // A gain is clear if chance would give it this seldom, as it does three standard errors, and it
   // is this share of the entropy of independent columns. More edges are slower to fit and harder to
-  // read, so beyond `usual_edges` the share grows with the root of their number.
+  // read, so beyond `usual_edges` the share grows with the root of their number. For hidden units
+  // it is this share of the sparse model's negative log pseudo-likelihood.
   double tail = 0.0027;
   double least_gain = 0.01;
   double usual_edges = 1600;
@@ -38,9 +49,11 @@ struct DensityOptions {
   // so many rows that all pairs together could not reach the least gain, none are held out.
   double nats_of_a_pair = 0.5;
   // The precision of the prior on a weight starts at this times the mean number of neighbours. It
-  // is divided by `precision_step` until the held-out rows are predicted worse.
+  // is divided by `precision_step` until the held-out rows are predicted worse. It ends near the
+  // default prior's, or beside a forest, whose weights may need to be large, at this share of it.
   double first_precision = 1;
   double precision_step = 3;
+  double weakest_for_forest = 0.1;
   // Each dense fit starts from the last, so it is brief, and draws missing cells only a few times.
   size_t iterations = 20;
   size_t imputations = 4;
@@ -55,14 +68,17 @@ DensityChoice ChooseDensity(const Context& context, std::span<const Observations
 // gain, and is taken unless it predicted clearly worse.
 bool DenseIsNoWorse(const DensityChoice& choice);
 
-// That of l1-ebic, for a refit.
-Selection SparseGraph(const Context& context, const Observations& data, FitOptions options);
+// The options with the penalty, hidden units and learner of the dense model, if that was chosen.
+FitOptions WithChosenDensity(FitOptions options);
 
-// It leaves out the pairs of which the rows say nothing.
+// The edges among the variables of the model that was chosen.
+Selection SelectAsChosen(const Context& context, const Observations& data,
+                         const FitOptions& options, const DensityChoice& choice,
+                         const DensityOptions& rules = {});
+
+// `sparse`, and the most dependent other pairs. It leaves out those of which the rows say nothing.
 std::vector<Edge> DenseGraph(const Context& context, const Observations& data,
                              std::span<const Edge> sparse, const DensityOptions& rules = {});
-// Whether it then has all other pairs, whatever the sparse graph is.
-bool DenseGraphIsFull(size_t variables, const DensityOptions& rules = {});
 
 }  // namespace boltzlab
 

@@ -4,20 +4,18 @@
 #include <cmath>
 #include <utility>
 
-#include "core/select/path_walk.h"
-
 namespace boltzlab {
 namespace {
 
-size_t CountWeights(const LogisticLasso& lasso) {
+size_t CountWeights(const Lasso& lasso) {
   return lasso.weights().size() - std::ranges::count(lasso.weights(), 0.0);
 }
 
-bool HasWeightOver(const LogisticLasso& lasso, double most) {
+bool HasWeightOver(const Lasso& lasso, double most) {
   return std::ranges::any_of(lasso.weights(), [&](double w) { return std::abs(w) > most; });
 }
 
-NodeFit NodeOf(const LogisticLasso& lasso, double lambda) {
+NodeFit NodeOf(const Lasso& lasso, double lambda) {
   NodeFit node{.intercept = lasso.intercept(), .lambda = lambda};
   for (size_t i = 0; i < lasso.inputs().size(); ++i) {
     if (lasso.weights()[i] == 0) continue;
@@ -31,11 +29,11 @@ NodeFit NodeOf(const LogisticLasso& lasso, double lambda) {
 struct Contender {
   double ebic;
   double lambda;
-  LogisticLasso fit;
+  Lasso fit;
 };
 
 // Follows the path with one step for each lambda, where that is enough.
-std::vector<Contender> Scout(LogisticLasso lasso, PathWalk& walk, double most_weight) {
+std::vector<Contender> Scout(Lasso lasso, PathWalk& walk, double most_weight) {
   std::vector<Contender> contenders;
   while (!walk.done()) {
     const double lambda = walk.lambda();
@@ -64,7 +62,47 @@ double PriceOfWeight(double rows, size_t inputs, double gamma) {
   return std::log(rows) + 2 * gamma * std::log(inputs);
 }
 
-NodeFit FollowPath(LogisticLasso lasso, double price, double patience, double most_weight) {
+PathWalk::PathWalk(const Problem& problem) : problem_(problem), least_(Ebic(problem.null_loss, 0)) {
+  MoveOn();
+}
+
+double PathWalk::Ebic(double loss, size_t weights) const {
+  return 2 * problem_.rows * loss + problem_.price * static_cast<double>(weights);
+}
+
+double PathWalk::SurelyExplained(double loss, size_t weights) const {
+  constexpr double kBeyondChance = 30;  // A fall of the EBIC.
+  return Ebic(problem_.null_loss, 0) - Ebic(loss, weights) > kBeyondChance ? Explained(loss) : 0;
+}
+
+void PathWalk::Visit(double loss, size_t weights) {
+  const double price = problem_.price;
+  const double ebic = Ebic(loss, weights);
+  const double rise = Explained(loss) - explained_;
+  explained_ = Explained(loss);
+  least_ = std::min(least_, ebic);
+  ++fits_;
+  const bool flat = explained_ > kMostExplained || rise < kLeastRise;
+  if ((flat && fits_ >= kFewestLambdas) || ebic > least_ + problem_.patience * price) {
+    step_ = kLambdas;
+    return;
+  }
+  // The rows are all but separated, or a contender's path may end.
+  delicate_ = explained_ > kSaturated || (!IsBeaten(ebic) && rise < 3 * kLeastRise);
+  const double fall = 2 * problem_.rows * rise * problem_.null_loss;
+  const bool spent = 2 * weights > problem_.inputs && fall < price / 2;
+  stride_ = spent && !delicate_ && IsBeaten(ebic - price) ? 2 * stride_ : 1;
+  MoveOn();
+}
+
+void PathWalk::MoveOn() {
+  const double last_share = problem_.rows < static_cast<double>(problem_.inputs) ? 1e-2 : 1e-4;
+  step_ += stride_;
+  lambda_ =
+      problem_.largest_lambda * std::pow(last_share, static_cast<double>(step_) / (kLambdas - 1));
+}
+
+NodeFit FollowPath(Lasso lasso, double price, double patience, double most_weight) {
   PathWalk walk({lasso.rows(), lasso.inputs().size(), lasso.null_loss(), lasso.largest_lambda(),
                  price, patience});
   NodeFit best{.intercept = lasso.intercept(), .lambda = lasso.largest_lambda()};

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/learn/lasso.h"
 #include "core/model/machine.h"
 #include "core/select/l1_ebic.h"
-#include "core/select/lasso.h"
 
 namespace boltzlab {
 
@@ -39,9 +39,61 @@ struct NodeFit {
 // What the EBIC charges for one weight.
 double PriceOfWeight(double rows, size_t inputs, double gamma);
 
+// Which of glmnet's values of lambda a path visits, and where it ends. It strides over the end of
+// the path, where most inputs have a weight, the loss hardly falls, and the EBIC is well beaten.
+class PathWalk {
+ public:
+  // How far the EBIC of a rough fit may be from that of the converged one, in prices of a weight.
+  static constexpr double kRoughness = 1.5;
+
+  struct Problem {
+    double rows = 0;
+    size_t inputs = 0;
+    double null_loss = 0;
+    double largest_lambda = 0;
+    double price = 0;
+    double patience = 0;
+  };
+
+  explicit PathWalk(const Problem& problem);
+
+  bool done() const { return step_ >= kLambdas; }
+  double lambda() const { return lambda_; }
+  // Whether a single step is too few for this lambda.
+  bool delicate() const { return delicate_; }
+  size_t fits() const { return fits_; }
+
+  double Ebic(double loss, size_t weights) const;
+  double Explained(double loss) const { return 1 - loss / problem_.null_loss; }
+  // The same, or 0 if the fit could be one of chance.
+  double SurelyExplained(double loss, size_t weights) const;
+  // Whether a rough fit with this EBIC is worse than one so far, even once both have converged.
+  bool IsBeaten(double ebic) const { return ebic > least_ + kRoughness * problem_.price; }
+
+  // Takes note of the fit at lambda(), and moves on.
+  void Visit(double loss, size_t weights);
+
+ private:
+  // glmnet's defaults.
+  static constexpr size_t kLambdas = 100;
+  static constexpr size_t kFewestLambdas = 5;
+  static constexpr double kMostExplained = 0.999;
+  static constexpr double kLeastRise = 1e-5;
+
+  void MoveOn();
+
+  Problem problem_;
+  double least_;
+  double explained_ = 0;
+  double lambda_ = 0;
+  size_t step_ = 0;
+  size_t stride_ = 1;
+  size_t fits_ = 1;
+  bool delicate_ = false;
+};
+
 // The inputs of `lasso` must rise. The path ends before a weight is larger than `most_weight`.
-NodeFit FollowPath(LogisticLasso lasso, double price, double patience,
-                   double most_weight = HUGE_VAL);
+NodeFit FollowPath(Lasso lasso, double price, double patience, double most_weight = HUGE_VAL);
 
 // The edges that the options' rule keeps, with the mean of their two weights.
 BoltzmannMachine Symmetrize(std::span<const NodeFit> nodes, const L1EbicOptions& options);

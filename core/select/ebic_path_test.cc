@@ -20,14 +20,13 @@ TEST(FollowPath, FindsTheLeastEbicOfAPathWhoseEveryFitHasConverged) {
         if (rng.Uniform() < 0.5) data.Set(r, c, data.Get(r, c - 1 - rng.Below(2)));
       }
     }
-    const BitColumns columns(data.view());
-    const std::vector<double> means = data.ColumnMeans();
+    const DesignMatrix columns(data.view());
     const double price = PriceOfWeight(data.rows(), variables - 1, 0.25);
     for (uint32_t target = 0; target < 12; ++target) {
       std::vector<uint32_t> inputs(variables);
       std::iota(inputs.begin(), inputs.end(), 0);
       std::erase(inputs, target);
-      LogisticLasso lasso(Kernels::Best(), columns, means, target, inputs);
+      Lasso lasso(Kernels::Best(), {&columns, target}, inputs);
       const NodeFit found = FollowPath(lasso, price, 20);
 
       double least = HUGE_VAL;

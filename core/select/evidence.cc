@@ -131,4 +131,22 @@ FitEvidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, d
   return {std::move(biases), std::move(weights), converged};
 }
 
+FitEvidence WeighInputs(const Kernels& kernels, const Regression& regression,
+                        std::span<const uint32_t> inputs, std::vector<double> start, double alpha) {
+  std::vector<uint32_t> columns = {regression.data->ones()};
+  for (const uint32_t input : inputs) columns.push_back(input);
+  LogLinearModel model{
+      .rows = regression.data->effective_rows(), .biases = 1, .start = std::move(start)};
+  model.start.resize(columns.size());
+  model.loss = [&](std::span<const double> point, std::span<double> gradient) {
+    return regression.Loss(kernels, {columns, point}, gradient);
+  };
+  model.fisher = [&](std::span<const double> point) {
+    SquareMatrix fisher(columns.size());
+    regression.Hessian(kernels, {columns, point}, fisher.values());
+    return fisher;
+  };
+  return WeighEvidence(kernels.Serial(), model, alpha);
+}
+
 }  // namespace boltzlab

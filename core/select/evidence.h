@@ -11,6 +11,7 @@
 
 #include "core/geometry/matrix.h"
 #include "core/kernels/kernels.h"
+#include "core/kernels/logistic.h"
 #include "core/learn/quasi_newton.h"
 
 namespace boltzlab {
@@ -43,6 +44,11 @@ struct FitEvidence {
 // A likelihood ratio takes a fit without the weight, so it is found only where Wald's score has a
 // p-value under `alpha`.
 FitEvidence WeighEvidence(const Kernels& kernels, const LogLinearModel& model, double alpha);
+
+// The same for a regression on `inputs`. The fit begins at `start`: the intercept, and then as many
+// weights as are given.
+FitEvidence WeighInputs(const Kernels& kernels, const Regression& regression,
+                        std::span<const uint32_t> inputs, std::vector<double> start, double alpha);
 
 }  // namespace boltzlab
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/pairs.h"
 #include "core/data/row_weights.h"
-#include "core/data/weighted_pairs.h"
 #include "core/learn/penalty.h"
 
 namespace boltzlab {
@@ -17,7 +17,7 @@ std::vector<Edge> GraftedEdges(const Context& context, const Observations& data,
   };
   const double rows = EffectiveRows(data);
   const std::vector<double> means = MeansOf(WeighColumns(data));
-  const WeightedPairs of_data(context, data);
+  const PairTables of_data(context, data);
   std::optional<PairTables> of_model;
   if (fit.summary.samples.rows() > 0) of_model.emplace(context, Observations{fit.summary.samples});
   std::vector<Edge> edges;

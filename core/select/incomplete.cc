@@ -5,38 +5,48 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "core/base/math.h"
+#include "core/learn/pseudo_likelihood.h"
 #include "core/select/anderson.h"
 #include "core/select/beliefs.h"
-#include "core/select/regression.h"
 
 namespace boltzlab {
 namespace {
 
 double Variance(double zeros, double ones) { return zeros * ones / Square(zeros + ones); }
 
+Regression RegressionOn(const DesignMatrix& design) { return {&design, design.response()}; }
+
+std::vector<uint32_t> FirstSlots(size_t count) {
+  std::vector<uint32_t> slots(count);
+  std::iota(slots.begin(), slots.end(), 0);
+  return slots;
+}
+
 // The mean of each input, with the rows weighted as the fit weights them. To the first order, a
 // weight that falls by d is made up for by d times this in the bias.
-std::vector<double> Centres(const Regression& regression, const FitEvidence& fit) {
-  std::vector<uint32_t> inputs = {regression.ones};
+std::vector<double> Centres(const Kernels& kernels, const DesignMatrix& design,
+                            const FitEvidence& fit) {
+  std::vector<uint32_t> inputs = {design.ones()};
   std::vector<double> point = {fit.biases[0].weight};
   for (uint32_t i = 0; i < fit.weights.size(); ++i) {
     inputs.push_back(i);
     point.push_back(fit.weights[i].weight);
   }
   std::vector<double> sums(inputs.size());
-  regression.hessian({inputs, point}, sums);
+  RegressionOn(design).Hessian(kernels, {inputs, point}, sums);
   std::vector<double> centres;
   for (size_t i = 1; i < sums.size(); ++i) centres.push_back(sums[i] / sums[0]);
   return centres;
 }
 
 // The edges that no path of stronger ones could explain: a maximum spanning forest.
-std::vector<Edge> Backbone(const BoltzmannMachine& model, const KnownCells& cells) {
+std::vector<Edge> Backbone(const BoltzmannMachine& model, const PairTables& tables) {
   const auto variance = [&](uint32_t c) {
-    const double mean = cells.weights()[c].mean();
+    const double mean = tables.column(c).mean();
     return mean * (1 - mean);
   };
   std::vector<Edge> edges = model.edges();
@@ -56,7 +66,7 @@ std::vector<Edge> Backbone(const BoltzmannMachine& model, const KnownCells& cell
 // Puts back those of `inputs` that the fit had before. An edge in the model makes its far end
 // resemble the target's other neighbours, and where those are missing that hides the edge's own
 // evidence. It would leave and return in alternate rounds.
-void Retain(const NodeFit& before, std::span<const uint32_t> inputs, const KnownCells& cells,
+void Retain(const NodeFit& before, std::span<const uint32_t> inputs, const PairTables& tables,
             NodeFit& node) {
   for (const uint32_t input : inputs) {
     const double weight = before.WeightOf(input);
@@ -64,7 +74,7 @@ void Retain(const NodeFit& before, std::span<const uint32_t> inputs, const Known
     const auto place = std::ranges::lower_bound(node.inputs, input) - node.inputs.begin();
     node.inputs.insert(node.inputs.begin() + place, input);
     node.weights.insert(node.weights.begin() + place, weight);
-    node.intercept -= weight * cells.weights()[input].mean();
+    node.intercept -= weight * tables.column(input).mean();
   }
 }
 
@@ -73,36 +83,37 @@ void Retain(const NodeFit& before, std::span<const uint32_t> inputs, const Known
 IncompleteRegressions::IncompleteRegressions(const Context& context, const Observations& data)
     : context_(context),
       data_(data),
-      cells_(data),
-      model_(IndependentModel(cells_)),
-      neighbours_(data.columns()) {}
+      tables_(context, data),
+      model_(data.columns(), 0, {}),
+      neighbours_(data.columns()) {
+  for (size_t c = 0; c < data.columns(); ++c) model_.biases()[c] = tables_.column(c).log_odds();
+}
 
 std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options) {
-  const std::vector<uint32_t> columns =
-      RegressedColumns(cells_.counts(), cells_.weights(), options.fewest_of_a_value);
+  const std::vector<uint32_t> columns = ColumnsThatVary(data_, options.fewest_of_a_value);
   std::vector<NodeFit> nodes;
   for (const double bias : model_.biases()) nodes.push_back({bias});
   if (columns.size() < 2) return nodes;
-  const double price = PriceOfWeight(cells_.effective_rows(), columns.size() - 1, options.gamma);
+  const double price = PriceOfWeight(tables_.effective_rows(), columns.size() - 1, options.gamma);
   const bool few =
-      std::ranges::all_of(columns, [&](uint32_t c) { return cells_.MissingShare(c) < 0.1; });
+      std::ranges::all_of(columns, [&](uint32_t c) { return tables_.MissingShare(c) < 0.1; });
   const size_t rounds = few ? 2 : 4;
   bool settled = true;
   Stage stage(context_, kChoosingEdges, static_cast<double>(rounds * columns.size()));
   for (size_t round = 0; round < rounds; ++round) {
     const Beliefs beliefs(context_, model_, data_);
     const std::vector<std::vector<uint32_t>> backbone =
-        NeighbourLists(nodes.size(), Backbone(model_, cells_));
+        NeighbourLists(nodes.size(), Backbone(model_, tables_));
     context_.ForEach(columns.size(), [&](size_t i) {
       const uint32_t target = columns[i];
       std::vector<uint32_t> inputs;
       for (const uint32_t c : columns) {
-        if (c != target && BothVary(cells_.Pair(target, c))) inputs.push_back(c);
+        if (c != target && tables_[{target, c}].BothVary()) inputs.push_back(c);
       }
       if (!inputs.empty()) {
         NodeFit node =
             Choose(beliefs.Design(target, inputs), target, inputs, price, options.patience);
-        if (!few) Retain(nodes[target], backbone[target], cells_, node);
+        if (!few) Retain(nodes[target], backbone[target], tables_, node);
         nodes[target] = std::move(node);
       }
       stage.Advance();
@@ -148,10 +159,10 @@ IncompleteRegressions::Estimate IncompleteRegressions::Regress(std::span<const E
   std::vector<std::vector<double>> centres(inputs.size());
   context_.ForEach(inputs.size(), [&](size_t i) {
     next.biases()[i] = model_.biases()[i];
-    if (cells_[i].constant()) return;
-    const RealColumns design = beliefs.Design(i, inputs[i], Beliefs::Reach::kNeighbours);
+    if (tables_.column(i).constant()) return;
+    const DesignMatrix design = beliefs.Design(i, inputs[i], Beliefs::Reach::kNeighbours);
     fits[i] = Weigh(design, i, inputs[i], FirstSlots(inputs[i].size()), 0);
-    centres[i] = Centres(RegressionOf(context_, design), fits[i]);
+    centres[i] = Centres(context_, design, fits[i]);
     next.biases()[i] = fits[i].biases[0].weight;
     errors[i] = fits[i].biases[0].error;
   });
@@ -184,35 +195,35 @@ std::vector<FitEvidence> IncompleteRegressions::Weigh(std::span<const std::vecto
 }
 
 IncompleteRegressions::Doubt IncompleteRegressions::DoubtOf(uint32_t target, uint32_t input) const {
-  const PairCounts pair = cells_.Pair(target, input);
-  Doubt doubt{std::max(0.0, 1 - pair.rows() / cells_.effective_rows())};
+  const PairCounts pair = tables_[{target, input}];
+  Doubt doubt{std::max(0.0, 1 - pair.rows() / tables_.effective_rows())};
   // A regression holds the other variables' weights as if they were known. Where the path through a
   // common neighbour is mostly unseen, the error of its far edge is as large as that of its near
   // one.
   double unseen = 0;
   for (const uint32_t middle : neighbours_[target]) {
     if (!std::ranges::binary_search(neighbours_[input], middle)) continue;
-    const double missing = cells_.MissingShare(middle);
+    const double missing = tables_.MissingShare(middle);
     doubt.missing = std::max(doubt.missing, 2 * missing);
     unseen += Square(std::sinh(model_.Weight(target, middle) / 4)) * missing * pair.rows() /
-              cells_.Pair(middle, input).rows();
+              tables_[{middle, input}].rows();
   }
   // If the input tends to be known when the target has its rarer value, the rows that count vary
   // more than the regression expects.
   const double spread = Variance(pair.n00 + pair.n01, pair.n10 + pair.n11) /
-                        Variance(cells_.weights()[target].zeros, cells_.weights()[target].ones);
+                        Variance(tables_.column(target).zeros, tables_.column(target).ones);
   doubt.inflation = std::max(1.0, spread) * (1 + unseen / (1 + unseen));
   return doubt;
 }
 
 // Column i of `design` stands for inputs[i].
-NodeFit IncompleteRegressions::Choose(const RealColumns& design, uint32_t target,
+NodeFit IncompleteRegressions::Choose(const DesignMatrix& design, uint32_t target,
                                       std::span<const uint32_t> inputs, double price,
                                       double patience) const {
   // Rows whose inputs are scaled far down would otherwise draw out weights in the hundreds.
   constexpr double kMostWeight = 20;
-  NodeFit node =
-      FollowPath({context_, design, FirstSlots(inputs.size())}, price, patience, kMostWeight);
+  NodeFit node = FollowPath({context_, RegressionOn(design), FirstSlots(inputs.size())}, price,
+                            patience, kMostWeight);
   std::vector<double> dues;
   for (const uint32_t slot : node.inputs) {
     dues.push_back(price * Square(std::min(1.0, 2 * DoubtOf(target, inputs[slot]).missing)));
@@ -228,7 +239,7 @@ NodeFit IncompleteRegressions::Choose(const RealColumns& design, uint32_t target
     dues.erase(dues.begin() + weakest);
   }
   if (node.inputs.size() < node.weights.size()) {
-    LogisticLasso rest(context_, design, node.inputs);
+    Lasso rest(context_, RegressionOn(design), node.inputs);
     node.converged = (node.inputs.empty() || rest.Fit(node.lambda)) && node.converged;
     node.intercept = rest.intercept();
     node.weights.clear();
@@ -245,13 +256,12 @@ NodeFit IncompleteRegressions::Choose(const RealColumns& design, uint32_t target
 }
 
 // Of the regression on the columns `slots` of `design`.
-FitEvidence IncompleteRegressions::Weigh(const RealColumns& design, uint32_t target,
+FitEvidence IncompleteRegressions::Weigh(const DesignMatrix& design, uint32_t target,
                                          std::span<const uint32_t> inputs,
                                          std::span<const uint32_t> slots, double alpha) const {
   std::vector<double> start = {model_.biases()[target]};
   for (const uint32_t slot : slots) start.push_back(model_.Weight(target, inputs[slot]));
-  FitEvidence fit =
-      WeighInputs(context_, RegressionOf(context_, design), slots, std::move(start), alpha);
+  FitEvidence fit = WeighInputs(context_, RegressionOn(design), slots, std::move(start), alpha);
   for (size_t i = 0; i < slots.size(); ++i) {
     const double wider = std::sqrt(DoubtOf(target, inputs[slots[i]]).inflation);
     fit.weights[i].error *= wider;
@@ -259,21 +269,6 @@ FitEvidence IncompleteRegressions::Weigh(const RealColumns& design, uint32_t tar
     fit.weights[i].score /= wider;
   }
   return fit;
-}
-
-BoltzmannMachine IndependentModel(const KnownCells& cells) {
-  BoltzmannMachine model(cells.columns(), 0, {});
-  std::ranges::transform(cells.weights(), model.biases().begin(), &ColumnWeights::log_odds);
-  return model;
-}
-
-std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges) {
-  std::vector<std::vector<uint32_t>> lists(units);
-  for (const auto [a, b] : edges) {
-    lists[a].push_back(b);
-    lists[b].push_back(a);
-  }
-  return lists;
 }
 
 }  // namespace boltzlab

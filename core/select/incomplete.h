@@ -16,11 +16,11 @@
 #include <vector>
 
 #include "core/data/data_table.h"
+#include "core/data/pairs.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 #include "core/select/ebic_path.h"
 #include "core/select/evidence.h"
-#include "core/select/known_cells.h"
 #include "core/select/l1_ebic.h"
 
 namespace boltzlab {
@@ -30,7 +30,6 @@ class IncompleteRegressions {
   // `data` must outlive this. The model starts without edges.
   IncompleteRegressions(const Context& context, const Observations& data);
 
-  const KnownCells& cells() const { return cells_; }
   const BoltzmannMachine& model() const { return model_; }
 
   // The lasso's choice for every column. The model is left as it was for the last round.
@@ -47,8 +46,8 @@ class IncompleteRegressions {
  private:
   // Of the weight of one input of one target.
   struct Doubt {
-    double missing =
-        0;  // The share of the rows that lack an end, or twice that for a neighbour of both.
+    // The share of the rows that lack an end, or twice that for a neighbour of both.
+    double missing = 0;
     double inflation = 1;  // Its variance, over that which the regression states.
   };
 
@@ -59,22 +58,17 @@ class IncompleteRegressions {
 
   Estimate Regress(std::span<const Edge> edges) const;
   Doubt DoubtOf(uint32_t target, uint32_t input) const;
-  NodeFit Choose(const RealColumns& design, uint32_t target, std::span<const uint32_t> inputs,
+  NodeFit Choose(const DesignMatrix& design, uint32_t target, std::span<const uint32_t> inputs,
                  double price, double patience) const;
-  FitEvidence Weigh(const RealColumns& design, uint32_t target, std::span<const uint32_t> inputs,
+  FitEvidence Weigh(const DesignMatrix& design, uint32_t target, std::span<const uint32_t> inputs,
                     std::span<const uint32_t> slots, double alpha) const;
 
   Context context_;
   const Observations& data_;
-  KnownCells cells_;
+  PairTables tables_;
   BoltzmannMachine model_;
   std::vector<std::vector<uint32_t>> neighbours_;  // In the model.
 };
-
-BoltzmannMachine IndependentModel(const KnownCells& cells);
-
-// For each of `units`, the other ends of its edges. They rise if the edges are sorted.
-std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges);
 
 }  // namespace boltzlab
 

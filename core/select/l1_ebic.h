@@ -22,7 +22,6 @@
 #include <cstdint>
 
 #include "core/base/fit_summary.h"
-#include "core/data/bit_matrix.h"
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
@@ -51,8 +50,6 @@ struct L1EbicSummary {
   size_t fits = 0;  // The values of lambda visited, over all paths.
 };
 
-L1EbicSummary SelectByL1Ebic(const Context& context, const BitMatrix& data,
-                             const L1EbicOptions& options);
 L1EbicSummary SelectByL1Ebic(const Context& context, const Observations& data,
                              const L1EbicOptions& options);
 

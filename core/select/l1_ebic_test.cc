@@ -17,7 +17,7 @@ namespace boltzlab {
 namespace {
 
 BoltzmannMachine ConvergedL1Ebic(const BitMatrix& data, const L1EbicOptions& options = {}) {
-  const L1EbicSummary summary = SelectByL1Ebic(Kernels::Best(), data, options);
+  const L1EbicSummary summary = SelectByL1Ebic(Kernels::Best(), {data}, options);
   EXPECT_EQ(summary.reason, StopReason::kConverged);
   return summary.machine;
 }
@@ -55,7 +55,7 @@ TEST(L1Ebic, NeitherPatienceNorThreadsNorAvx2ChangeABit) {
   for (const size_t rows : {40, 300, 2000}) {
     const BitMatrix data = KnownGraph(5, 10, 3, rows, Rng(rows)).data;
     const Kernels narrow = Kernels::Avx2().value_or(Kernels::Best()).Serial();
-    EXPECT_EQ(SelectByL1Ebic(narrow, data, {.patience = HUGE_VAL}).machine, ConvergedL1Ebic(data))
+    EXPECT_EQ(SelectByL1Ebic(narrow, {data}, {.patience = HUGE_VAL}).machine, ConvergedL1Ebic(data))
         << rows;
   }
 }

@@ -5,7 +5,6 @@
 
 #include "core/base/math.h"
 #include "core/kernels/lasso_lanes.h"
-#include "core/select/path_walk.h"
 
 namespace boltzlab {
 namespace {

@@ -1,5 +1,7 @@
 #include "core/select/lane_paths.h"
 
+#include <numeric>
+
 #include "core/base/testing.h"
 #include "core/kernels/lasso_lanes.h"
 #include "core/select/testing.h"
@@ -8,10 +10,11 @@ namespace boltzlab {
 namespace {
 
 NodeFit FitAlone(const BitMatrix& data, uint32_t target, double price) {
-  std::vector<uint32_t> others = FirstSlots(data.columns());
+  std::vector<uint32_t> others(data.columns());
+  std::iota(others.begin(), others.end(), 0);
   std::erase(others, target);
-  const BitColumns columns(data.view());
-  return FollowPath({Kernels::Best(), columns, data.ColumnMeans(), target, others}, price, 20);
+  const DesignMatrix columns(data.view());
+  return FollowPath({Kernels::Best(), {&columns, target}, others}, price, 20);
 }
 
 // Of the fit's own rows, straight from the definition.
@@ -63,10 +66,10 @@ TEST(LanePaths, ChooseWhatOnePathAtATimeDoes) {
 
 TEST(LanePaths, AreTheSameOnEveryVectorTargetOfAFamily) {
   const BitMatrix data = KnownGraph(3, 7, 2, 150, Rng(1)).data;
-  const BoltzmannMachine best = SelectByL1Ebic(Kernels::Best(), data, {}).machine;
-  const BoltzmannMachine plain = SelectByL1Ebic(Kernels::Reference(), data, {}).machine;
+  const BoltzmannMachine best = SelectByL1Ebic(Kernels::Best(), {data}, {}).machine;
+  const BoltzmannMachine plain = SelectByL1Ebic(Kernels::Reference(), {data}, {}).machine;
   for (const Kernels& kernels : Kernels::AllVector()) {
-    const BoltzmannMachine machine = SelectByL1Ebic(kernels.Serial(), data, {}).machine;
+    const BoltzmannMachine machine = SelectByL1Ebic(kernels.Serial(), {data}, {}).machine;
     ASSERT_EQ(machine.edges(), plain.edges()) << kernels.name();
     for (size_t e = 0; e < plain.edges().size(); ++e)
       EXPECT_NEAR(machine.weights()[e], plain.weights()[e], 5e-3);
@@ -81,7 +84,7 @@ TEST(LanePaths, LeaveWideTablesToTheOthers) {
   Rng rng(2);
   for (const size_t columns : {PatternTable::kMostTerms - 1, PatternTable::kMostTerms}) {
     const BitMatrix data = ChainsOf(2, 300, columns, 3, rng);
-    const L1EbicSummary summary = SelectByL1Ebic(Kernels::Best(), data, {.gamma = 1});
+    const L1EbicSummary summary = SelectByL1Ebic(Kernels::Best(), {data}, {.gamma = 1});
     EXPECT_EQ(summary.reason, StopReason::kConverged);
     for (uint32_t c = 0; c + 1 < columns; c += 2) EXPECT_GT(summary.machine.Weight(c, c + 1), 1);
   }

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/base/check.h"
-#include "core/data/weighted_pairs.h"
 #include "core/select/confidence.h"
 
 namespace boltzlab {
@@ -11,7 +10,7 @@ namespace {
 
 std::vector<EdgeScore> ScoreLayerEdges(const Context& context, const BoltzmannMachine& rbm,
                                        const Observations& states) {
-  const WeightedPairs tables(context, states);
+  const PairTables tables(context, states);
   std::vector<EdgeScore> scores(rbm.edges().size());
   context.ForEach(rbm.visible(), [&](size_t i) {
     for (size_t e = i * rbm.hidden(); e < (i + 1) * rbm.hidden(); ++e) {

@@ -33,7 +33,7 @@ const Selector& SelectorFor(const FitOptions& options) {
   if (options.graph) return given;
   if (NamesSelector(options)) return RowNamed(Selectors(), options.select);
   if (!options.layers.empty()) return RowNamed(Selectors(), "full");
-  if (options.hidden > 0) return RowNamed(Selectors(), "none");
+  if (options.hidden > 0 && !options.density) return RowNamed(Selectors(), "none");
   const FitOptions usual;
   const bool asks_for_lasso =
       options.refit || options.gamma != usual.gamma || options.rule != usual.rule;

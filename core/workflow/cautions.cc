@@ -16,11 +16,11 @@ namespace {
 std::string TwinOf(uint32_t b, std::span<const uint32_t> earlier, const DataTable& data,
                    const PairTables& tables, size_t rows) {
   // A few shared rows agree by chance, unless they are all the rows that there are.
-  const PairCounts alone = tables[{b, b}];
+  const PairCounts alone = tables.Unweighted({b, b});
   const double enough = std::min(20.0, static_cast<double>(rows));
   const double enough_rare = std::min({5.0, alone.n00, alone.n11});
   for (const uint32_t a : earlier) {
-    const PairCounts counts = tables[{a, b}];
+    const PairCounts counts = tables.Unweighted({a, b});
     const auto [n00, n01, n10, n11] = counts;
     const bool equal = n01 + n10 == 0 && n00 * n11 > 0;
     const bool opposite = n00 + n11 == 0 && n01 * n10 > 0;
@@ -40,7 +40,7 @@ std::vector<std::string> Strangers(const DataTable& data, const PairTables& tabl
   std::vector<std::string> pairs;
   for (uint32_t a = 0; a < counts.size() && !data.cells.complete(); ++a) {
     for (uint32_t b = a + 1; b < counts.size(); ++b) {
-      if (known(a) + known(b) > data.cells.rows() || tables[{a, b}].rows() > 0) continue;
+      if (known(a) + known(b) > data.cells.rows() || tables.Unweighted({a, b}).rows() > 0) continue;
       pairs.push_back(data.variables[a].name + " and " + data.variables[b].name);
       break;  // One for each column is enough to name.
     }
@@ -53,7 +53,7 @@ bool HasExclusivePair(const PairTables& tables, uint32_t columns) {
   constexpr double kManyRows = 10;
   for (uint32_t a = 0; a < columns; ++a) {
     for (uint32_t b = a + 1; b < columns; ++b) {
-      const PairCounts counts = tables[{a, b}];
+      const PairCounts counts = tables.Unweighted({a, b});
       if (counts.n11 == 0 && counts.n01 * counts.n10 > kManyRows * counts.rows()) return true;
     }
   }

@@ -97,6 +97,39 @@ TEST(DefaultFitTest, OneDominantClusterGivesIndependentColumnsNoEdges) {
   }
 }
 
+// Rare words in documents of very unequal lengths, on two topics.
+BitMatrix DocumentRows(size_t rows, size_t words, Rng rng) {
+  BitMatrix values(rows, words);
+  for (size_t r = 0; r < rows; ++r) {
+    const double length = rng.Normal();
+    for (size_t c = 0; c < words; ++c)
+      values.Set(r, c, rng.Uniform() < Sigmoid(length + (c % 2 == r % 2 ? -2 : -3.5)));
+  }
+  return values;
+}
+
+TEST(DefaultFitTest, AWideTableOfDocumentsGetsHiddenUnitsUnlessANetworkIsAskedFor) {
+  const Observations data{DocumentRows(600, 80, Rng(1))};
+  const auto choose = [](const Observations& rows, const FitOptions& options) {
+    return ChooseDensity(Kernels::Best(), {&rows, 1}, options, Rng(0),
+                         {.most_pairwise_columns = 50, .most_hidden = 4});
+  };
+  const FitResult chosen = FitUnnamed(data, {.density = choose(data, {})});
+  const FitResult sparse = FitUnnamed(data, {.refit = true});
+  EXPECT_EQ(chosen.model.machine.hidden(), 4);
+  EXPECT_TRUE(chosen.converged);
+  EXPECT_FALSE(sparse.converged);
+  const Observations test{DocumentRows(2000, 80, Rng(2))};
+  const auto score = [&](const FitResult& fit) {
+    return ScoreRows(Kernels::Best(), fit.model.machine, test, {}).likelihood.mean;
+  };
+  EXPECT_GT(score(chosen), score(sparse) + 1);
+  for (const FitOptions& options :
+       std::vector<FitOptions>{{.learner = "pl"}, {.bootstrap = 10}, {.pairwise = true}})
+    EXPECT_EQ(choose(data, options).hidden, 0);
+  EXPECT_FALSE(choose({ChainRows(600, 80, 2.5, Rng(3))}, {}).dense);
+}
+
 TEST(DefaultFitTest, AWideDenseGraphAddsTheMostDependentPairs) {
   const std::vector<Edge> sparse = {{0, 1}, {0, 7}};
   std::vector<Edge> expected = Chain(8, 0).edges();

@@ -135,7 +135,7 @@ FitOptions Settled(const Context& context, std::span<const Observations> tables,
 
 Learned SelectAndLearn(const Context& context, const Observations& data, FitOptions options,
                        Rng rng) {
-  if (options.density && options.density->dense) options.l2 = options.density->l2;
+  options = WithChosenDensity(std::move(options));
   RequireMemoryToLearn(data.columns(), 0, options);
   if (SelectsLayerEdges(options)) {
     return Learn(context, data, {}, options, rng.Fork("fit"),

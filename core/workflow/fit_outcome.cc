@@ -33,6 +33,8 @@ Diagnostic DescribeLayers(const BoltzmannMachine& machine, const FitOptions& opt
 std::string DescribeDensity(const DensityChoice& choice) {
   std::string text = choice.dense ? ", a dense model with shrunken weights"
                                   : ", the sparse graph of l1-ebic, refitted";
+  if (choice.dense && choice.hidden > 0)
+    text = ", a Chow-Liu forest with " + Count(choice.hidden, "hidden unit");
   if (!choice.gain) return text;
   if (choice.dense) text += ", since a sparse graph leaves out too much";
   if (*choice.gain <= 0) return text + " (on held-out rows the dense model predicts no better)";

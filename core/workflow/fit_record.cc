@@ -118,7 +118,8 @@ FitOptions RecordedOptions(const FitRecord& record, const BoltzmannMachine& mach
   if (Records(record, "selector", std::string("l1-ebic")) && options.select.empty())
     options.refit = true;
   if (Records(record, "selector", std::string("auto"))) {
-    options.density = {.dense = Records(record, "density", std::string("dense"))};
+    options.density = {.dense = Records(record, "density", std::string("dense")),
+                       .hidden = machine.hidden()};
     if (const auto l2 = record.outcome.find("l2"); l2 != record.outcome.end())
       Restore(l2->second, &options.density->l2);
   }

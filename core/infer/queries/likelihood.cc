@@ -190,25 +190,4 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
           all.method, all.exact(), all.converged, std::move(values), std::move(errors)};
 }
 
-double LogPseudoLikelihood(const BoltzmannMachine& machine, const Observations& data,
-                           const BitMatrix& filled) {
-  Require(!machine.HasHiddenEdges(), "LogPseudoLikelihood: there are edges among hidden units");
-  const Network network(machine);
-  double total = 0;
-  for (size_t r = 0; r < data.rows(); ++r) {
-    const std::vector<double> fields = network.Fields(filled.view().row(r));
-    for (size_t i = 0; i < data.columns(); ++i) {
-      if (data.IsMissing(r, i)) continue;
-      const double flip = filled.Get(r, i) ? -1 : 1;
-      double gain = flip * fields[i];  // In ln p, from flipping the cell.
-      for (auto link = network.links(i).rbegin();
-           link != network.links(i).rend() && link->unit >= data.columns(); ++link) {
-        gain += Softplus(fields[link->unit] + flip * link->weight) - Softplus(fields[link->unit]);
-      }
-      total -= Softplus(gain);
-    }
-  }
-  return total;
-}
-
 }  // namespace boltzlab

@@ -39,11 +39,6 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
                          const Observations& data, const LogZEstimate& z,
                          const InferOptions& options, Rng rng);
 
-// The sum over the known cells of ln p(cell | the rest of its row), where `filled` is `data` with
-// its missing cells drawn. It needs no ln Z. There must be no edges among hidden units.
-double LogPseudoLikelihood(const BoltzmannMachine& machine, const Observations& data,
-                           const BitMatrix& filled);
-
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_INFER_QUERIES_LIKELIHOOD_H_

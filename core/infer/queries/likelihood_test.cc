@@ -42,17 +42,6 @@ TEST(LogLikelihoodTest, AnnealsALongChainToWithinItsError) {
   EXPECT_NEAR(score.mean, std::log(0.5) + 39 * std::log(Sigmoid(1)) / 2, 4 * score.error);
 }
 
-TEST(LogPseudoLikelihoodTest, AgreesWithEnumeration) {
-  const BitMatrix row = BitMatrix::FromStates(std::vector<uint32_t>{0b0110}, 4);
-  for (const BoltzmannMachine& machine : MachinesOfEveryKind(2, Rng(3))) {
-    if (machine.HasHiddenEdges()) continue;
-    const std::vector<double> p = BruteForce(machine).p;
-    double expected = 0;
-    for (size_t i = 0; i < 4; ++i) expected += std::log(p[6] / (p[6] + p[6 ^ (1 << i)]));
-    EXPECT_NEAR(LogPseudoLikelihood(machine, {row}, row), expected, 1e-12);
-  }
-}
-
 TEST(SampleTest, DrawsEachStateAsOftenAsItShould) {
   for (const BoltzmannMachine& machine : MachinesOfEveryKind(1.5, Rng(4))) {
     std::vector<double> shares(16);

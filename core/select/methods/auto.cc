@@ -6,14 +6,9 @@ namespace {
 
 Selection KeepSparseOrDense(const Context& context, const Observations& data,
                             const FitOptions& options, Rng rng) {
-  const DensityChoice choice =
-      options.density ? *options.density : ChooseDensity(context, {&data, 1}, options, rng);
-  if (choice.dense && DenseGraphIsFull(data.columns()))
-    return {{data.columns(), 0, DenseGraph(context, data, {})}};
-  Selection selection = SparseGraph(context, data, options);
-  if (choice.dense)
-    selection.machine = {data.columns(), 0, DenseGraph(context, data, selection.machine.edges())};
-  return selection;
+  return SelectAsChosen(
+      context, data, options,
+      options.density ? *options.density : ChooseDensity(context, {&data, 1}, options, rng));
 }
 
 }  // namespace

@@ -2,23 +2,13 @@
 // fitted exactly at any size, also where near copies among the columns keep Gibbs chains from
 // mixing. An edge that gains less than its price under the AIC is left out, which leaves a forest.
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
-#include "core/data/weighted_pairs.h"
+#include "core/data/pairs.h"
 #include "core/select/selector.h"
 
 namespace boltzlab {
 namespace {
-
-// The mutual information times the number of rows.
-double GainOfPair(const PairCounts& t) {
-  const auto term = [&](double cell, double first, double second) {
-    return cell > 0 ? cell * std::log(cell * t.rows() / (first * second)) : 0;
-  };
-  return term(t.n00, t.n00 + t.n01, t.n00 + t.n10) + term(t.n01, t.n00 + t.n01, t.n01 + t.n11) +
-         term(t.n10, t.n10 + t.n11, t.n00 + t.n10) + term(t.n11, t.n10 + t.n11, t.n01 + t.n11);
-}
 
 // By Prim's algorithm.
 Selection KeepSpanningForest(const Context& context, const Observations& data,
@@ -26,7 +16,7 @@ Selection KeepSpanningForest(const Context& context, const Observations& data,
   constexpr double kLeastGain = 1;
   constexpr uint32_t kRoot = UINT32_MAX;
   const size_t n = data.columns();
-  const WeightedPairs pairs(context, data);
+  const PairTables pairs(context, data);
   std::vector<double> gains(n, kLeastGain);  // Negative once a column is in the forest.
   std::vector<uint32_t> parents(n, kRoot);
   std::vector<Edge> edges;
@@ -38,7 +28,7 @@ Selection KeepSpanningForest(const Context& context, const Observations& data,
       edges.push_back({std::min(parent, child), std::max(parent, child)});
     for (uint32_t other = 0; other < n; ++other) {
       if (gains[other] < 0) continue;
-      const double gain = GainOfPair(pairs[{child, other}]);
+      const double gain = pairs[{child, other}].LikelihoodRatio() / 2;
       if (gain <= gains[other]) continue;
       gains[other] = gain;
       parents[other] = child;

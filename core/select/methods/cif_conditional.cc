@@ -1,15 +1,12 @@
-#include "core/learn/one_hot.h"
 #include "core/select/conditional.h"
+#include "core/select/duplicates.h"
 #include "core/select/selector.h"
-#include "core/select/twins.h"
 
 namespace boltzlab {
 namespace {
 
 Selection KeepConditionallySignificant(const Context& context, const Observations& data,
                                        const FitOptions& options, Rng /*rng*/) {
-  // An untested edge is added only beside a column that the others determine, where no test works.
-  constexpr double kDetermined = 0.95;
   StopReason reason = StopReason::kConverged;
   const auto test = [&](const Observations& part) {
     const ConditionalSummary summary =
@@ -17,8 +14,7 @@ Selection KeepConditionallySignificant(const Context& context, const Observation
     if (summary.reason != StopReason::kConverged) reason = summary.reason;
     return BoltzmannMachine(part.columns(), 0, summary.edges);
   };
-  const std::vector<Edge> edges =
-      WithOneHotEdges(data, SelectAmongTwins(context, data, kDetermined, test));
+  const std::vector<Edge> edges = SelectForRefit(context, data, test);
   return {{data.columns(), 0, edges}, reason};
 }
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "core/data/row_weights.h"
-#include "core/learn/one_hot.h"
 #include "core/select/conditional.h"
+#include "core/select/duplicates.h"
 #include "core/select/selector.h"
-#include "core/select/twins.h"
 
 namespace boltzlab {
 namespace {
@@ -28,11 +27,10 @@ BoltzmannMachine WithOnly(std::span<const Edge> edges, const BoltzmannMachine& m
   return fewer;
 }
 
-// The lasso's own estimates are those of IsingFit, but for exact twins. A graph that will be fitted
-// afresh also gets the edges that the lasso loses beside a predictable column.
+// The lasso's own estimates are those of IsingFit, but for exact duplicates. A graph that will be
+// fitted afresh also gets the edges that the lasso loses beside a predictable column.
 Selection KeepLassoEdges(const Context& context, const Observations& data,
                          const FitOptions& options, Rng /*rng*/) {
-  constexpr double kPredictable = 0.5;
   const bool refitted = !KeepsSelectorEstimates(options);
   const L1EbicOptions lasso{.gamma = options.gamma,
                             .rule = options.rule == "or" ? EdgeRule::kOr : EdgeRule::kAnd,
@@ -45,10 +43,8 @@ Selection KeepLassoEdges(const Context& context, const Observations& data,
                     summary.machine, part);
   };
   selection.machine =
-      refitted ? BoltzmannMachine(
-                     data.columns(), 0,
-                     WithOneHotEdges(data, SelectAmongTwins(context, data, kPredictable, choose)))
-               : SelectOncePerTwin(context, data, choose);
+      refitted ? BoltzmannMachine(data.columns(), 0, SelectForRefit(context, data, choose))
+               : SelectWithoutDuplicates(context, data, choose);
   return selection;
 }
 

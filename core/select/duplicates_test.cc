@@ -1,7 +1,8 @@
-#include "core/select/twins.h"
+#include "core/select/duplicates.h"
 
 #include "core/base/testing.h"
-#include "core/select/incomplete.h"
+#include "core/learn/pseudo_likelihood.h"
+#include "core/select/l1_ebic.h"
 #include "core/select/testing.h"
 
 namespace boltzlab {
@@ -32,7 +33,7 @@ bool IsConnected(const BoltzmannMachine& machine) {
   return reached.size() == machine.units();
 }
 
-TEST(Twins, CopiesAndOppositesFormAStarAndHideNoEdge) {
+TEST(Duplicates, CopiesAndOppositesFormAStarAndHideNoEdge) {
   Rng rng(1);
   BitMatrix values = CopiesOf(ChainsOf(3, 1000, 3, 2, rng), {0, 1, 2, 1, 1, 1, 1, 1});
   for (size_t r = 0; r < values.rows(); ++r) values.Set(r, 4, !values.Get(r, 4));
@@ -42,17 +43,17 @@ TEST(Twins, CopiesAndOppositesFormAStarAndHideNoEdge) {
   }
 }
 
-TEST(Twins, TheirParametersLeaveTheChosenDistributionAsItWas) {
+TEST(Duplicates, TheirParametersLeaveTheChosenDistributionAsItWas) {
   Rng rng(2);
   BitMatrix values = CopiesOf(ChainsOf(2, 4000, 2, 2, rng), {0, 1, 0, 1});
   for (size_t r = 0; r < values.rows(); ++r) values.Set(r, 2, !values.Get(r, 2));
-  // The first columns are seldom known, so the edge goes to their twins.
+  // The first columns are seldom known, so the edge goes to their duplicates.
   const Observations data =
       WithBlanks(values, rng, [](size_t /*r*/, size_t c) { return c < 2 ? 0.5 : 0; });
   BoltzmannMachine chosen(2, 0, AllEdges(2));
   std::ranges::copy(std::vector{-1.0, 0.5, 1.5}, chosen.parameters().begin());
   const BoltzmannMachine machine =
-      SelectOncePerTwin(Kernels::Best(), data, [&](const Observations& merged) {
+      SelectWithoutDuplicates(Kernels::Best(), data, [&](const Observations& merged) {
         EXPECT_EQ(merged, Observations{values.FirstColumns(2)});
         return chosen;
       });
@@ -63,7 +64,7 @@ TEST(Twins, TheirParametersLeaveTheChosenDistributionAsItWas) {
     EXPECT_NEAR(large[state | (state ^ 1) << 2], small[state], 0.003);
 }
 
-TEST(Twins, WithMissingCellsFormATree) {
+TEST(Duplicates, WithMissingCellsFormATree) {
   Rng rng(3);
   const BitMatrix values = CopiesOf(BitMatrix::Random(2000, 1, 0.3, rng), std::vector<size_t>(30));
   for (const FitOptions& options : RefittedSelectors()) {
@@ -73,7 +74,7 @@ TEST(Twins, WithMissingCellsFormATree) {
   }
 }
 
-TEST(Twins, WithAFewFlippedCellsStayJoinedToEachOtherAndToTheirNeighbours) {
+TEST(Duplicates, WithAFewFlippedCellsStayJoinedToEachOtherAndToTheirNeighbours) {
   Rng rng(4);
   std::vector<size_t> sources(24);
   for (size_t c = 0; c < sources.size(); ++c) sources[c] = c % 3;
@@ -89,7 +90,7 @@ TEST(Twins, WithAFewFlippedCellsStayJoinedToEachOtherAndToTheirNeighbours) {
   }
 }
 
-TEST(Twins, EveryItemOfASkippedBlockIsJoinedToItsQuestion) {
+TEST(Duplicates, EveryItemOfASkippedBlockIsJoinedToItsQuestion) {
   Rng rng(5);
   BitMatrix values = BitMatrix::Random(1000, 40, 0.5, rng);
   for (size_t r = 0; r < values.rows(); ++r) {
@@ -101,7 +102,7 @@ TEST(Twins, EveryItemOfASkippedBlockIsJoinedToItsQuestion) {
   }
 }
 
-TEST(Twins, TheLevelsOfAOneHotGroupAllExcludeEachOther) {
+TEST(Duplicates, TheLevelsOfAOneHotGroupAllExcludeEachOther) {
   Rng rng(6);
   const std::vector<double> shares = {0.4, 0.2, 0.15, 0.1, 0.06, 0.05, 0.03, 0.01};
   BitMatrix values(1500, shares.size());
@@ -112,7 +113,7 @@ TEST(Twins, TheLevelsOfAOneHotGroupAllExcludeEachOther) {
   }
 }
 
-TEST(Twins, TwoColumnsWithOneAndTheSameOneGetNoEdge) {
+TEST(Duplicates, TwoColumnsWithOneAndTheSameOneGetNoEdge) {
   Rng rng(7);
   BitMatrix values = BitMatrix::Random(200, 4, 0.5, rng);
   for (size_t r = 0; r < values.rows(); ++r) {
@@ -124,7 +125,7 @@ TEST(Twins, TwoColumnsWithOneAndTheSameOneGetNoEdge) {
   }
 }
 
-TEST(Twins, ManyCopiesFormAStarThoughNoPairIsStrong) {
+TEST(Duplicates, ManyCopiesFormAStarThoughNoPairIsStrong) {
   std::vector<Edge> star;
   for (uint32_t c = 1; c < 30; ++c) star.push_back({0, c});
   for (const auto& [rows, ones] : {std::pair<size_t, size_t>{20, 10}, {500, 2}}) {
@@ -138,23 +139,24 @@ TEST(Twins, ManyCopiesFormAStarThoughNoPairIsStrong) {
   }
 }
 
-size_t TwinLinksOf(const Observations& data) {
+size_t DuplicateLinksOf(const Observations& data) {
   const auto none = [](const Observations& part) {
     return BoltzmannMachine(part.columns(), 0, {});
   };
-  return SelectOncePerTwin(Kernels::Best(), data, none).edges().size();
+  return SelectWithoutDuplicates(Kernels::Best(), data, none).edges().size();
 }
 
-TEST(Twins, AreNotColumnsOfAWideTableThatMatchByChance) {
+TEST(Duplicates, AreNotColumnsOfAWideTableThatMatchByChance) {
   Rng rng(8);
   for (const size_t rows : {4, 8, 20, 50}) {
     for (const double mean : {0.04, 0.5}) {
-      EXPECT_EQ(TwinLinksOf({BitMatrix::Random(rows, 1000, mean, rng)}), 0) << rows << " " << mean;
+      EXPECT_EQ(DuplicateLinksOf({BitMatrix::Random(rows, 1000, mean, rng)}), 0)
+          << rows << " " << mean;
     }
   }
 }
 
-TEST(Twins, ThatShareFewRowsAreFoundTogetherAndTakeInNoOtherColumn) {
+TEST(Duplicates, ThatShareFewRowsAreFoundTogetherAndTakeInNoOtherColumn) {
   Rng rng(9);
   std::vector<size_t> sources(60);
   for (size_t c = 0; c < sources.size(); ++c) sources[c] = c % 3 == 0 ? c + 1 : 0;
@@ -163,28 +165,28 @@ TEST(Twins, ThatShareFewRowsAreFoundTogetherAndTakeInNoOtherColumn) {
     for (size_t c = 1; c < 60; c += 3) values.Set(r, c, !values.Get(r, c));
   }
   const Observations data = WithShareBlank(values, 0.9, rng);
-  EXPECT_EQ(TwinLinksOf(data), 39);
+  EXPECT_EQ(DuplicateLinksOf(data), 39);
   const BoltzmannMachine machine = SelectedBy({.refit = true}, data);
   EXPECT_EQ(
       std::ranges::count_if(machine.edges(), [](Edge e) { return e.a % 3 != 0 && e.b % 3 != 0; }),
       39);
 }
 
-TEST(Twins, AreNotColumnsThatAgreeByChanceInTheFewRowsTheyShare) {
+TEST(Duplicates, AreNotColumnsThatAgreeByChanceInTheFewRowsTheyShare) {
   Rng rng(10);
   for (const double share : {0.8, 0.9, 0.95}) {
     for (const double mean : {0.05, 0.5}) {
       const BitMatrix values = BitMatrix::Random(1000, 400, mean, rng);
-      EXPECT_EQ(TwinLinksOf(WithShareBlank(values, share, rng)), 0) << share << " " << mean;
+      EXPECT_EQ(DuplicateLinksOf(WithShareBlank(values, share, rng)), 0) << share << " " << mean;
     }
   }
 }
 
-TEST(Twins, OtherDataGetsTheLassosOwnGraph) {
+TEST(Duplicates, OtherDataGetsTheLassosOwnGraph) {
   for (const size_t rows : {100, 1000}) {
     const BitMatrix values = KnownGraph(3, 10, 3, rows, Rng(rows)).data;
     EXPECT_EQ(SelectedBy({}, {values}).edges(),
-              SelectByL1Ebic(Kernels::Best(), values, {}).machine.edges());
+              SelectByL1Ebic(Kernels::Best(), {values}, {}).machine.edges());
   }
 }
 

@@ -1,13 +1,13 @@
-// The lasso for one logistic regression of a binary column on others. It minimises
+// The elastic net for one regression of a binary column on others. It minimises
 //
-//   the mean of -ln P(target | inputs)  +  lambda sum_i scale_i |weight_i|,
+//   the regression's loss  +  lambda sum_i scale_i |weight_i|  +  l2 / 2 sum_i weight_i^2,
 //
 // with a free intercept, by proximal Newton steps (Lee, Sun and Saunders, 2014). It is built to
 // follow a path of falling lambda: each fit starts from the last one, with its Hessian, which
 // secant updates keep current. A step is one pass over the rows, and most passes read only a
 // working set of the inputs.
-#ifndef BOLTZLAB_CORE_SELECT_LASSO_H_
-#define BOLTZLAB_CORE_SELECT_LASSO_H_
+#ifndef BOLTZLAB_CORE_LEARN_LASSO_H_
+#define BOLTZLAB_CORE_LEARN_LASSO_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -15,22 +15,26 @@
 #include <vector>
 
 #include "core/geometry/matrix.h"
-#include "core/kernels/bit_columns.h"
 #include "core/kernels/kernels.h"
-#include "core/select/regression.h"
+#include "core/kernels/logistic.h"
 
 namespace boltzlab {
 
-class LogisticLasso {
- public:
-  // `means` are those of all columns. The target and the inputs must vary. Each scale is the
-  // input's standard deviation, as if the inputs were standardised. Starts with no weights.
-  LogisticLasso(const Kernels& kernels, const BitColumns& data, std::span<const double> means,
-                uint32_t target, std::span<const uint32_t> inputs);
-  // The same for real inputs, which must not be multiples of the column of ones.
-  LogisticLasso(const Kernels& kernels, const RealColumns& data, std::span<const uint32_t> inputs);
+struct LassoOptions {
+  // Whether an input's scale is its standard deviation, as if it were standardised, or 1.
+  bool standardise = true;
+  double l2 = 0;
+  // A fit has converged when a step promises less than this share of the null loss.
+  double tolerance = 1e-8;
+};
 
-  double rows() const { return regression_.rows; }
+class Lasso {
+ public:
+  // It starts with no weights. Inputs that are standardised must vary.
+  Lasso(const Kernels& kernels, const Regression& regression, std::span<const uint32_t> inputs,
+        const LassoOptions& options = {});
+
+  double rows() const { return regression_.data->effective_rows(); }
   std::span<const uint32_t> inputs() const { return std::span(inputs_).subspan(1); }
 
   // The least lambda at which every weight is zero.
@@ -42,11 +46,21 @@ class LogisticLasso {
   // Takes a single step of Fit. Along a path of close lambdas, that keeps near the minimum.
   void Approach(double lambda);
 
-  double loss() const { return now_.loss; }  // Without the penalty.
+  double loss() const { return now_.loss; }  // Without the term in lambda.
   double intercept() const { return now_.weights[0]; }
   std::span<const double> weights() const { return std::span(now_.weights).subspan(1); }
 
  private:
+  static constexpr double kRounding = 1e-6;  // Of the kernel's sums, as a share of them.
+  static constexpr double kLongestMove = 4;
+  static constexpr size_t kMostSteps = 200;
+  // A fresh Hessian costs many passes over the rows, so it waits until a fit has taken this many.
+  static constexpr size_t kStepsPerHessian = 4;
+  static constexpr size_t kFewestWorking = 16;
+  // A step is planned until a sweep adds under this share to its gain.
+  static constexpr double kFineShare = 1e-4;
+  static constexpr double kRoughShare = 1e-2;
+
   // Entry 0 of each vector is for the intercept.
   struct Point {
     std::vector<double> weights;
@@ -60,9 +74,8 @@ class LogisticLasso {
     double gain = 0;            // By the quadratic model.
   };
 
-  void Start(double intercept);
-  void Evaluate(Point& point) const;
-  void EvaluateWorkingSet(Point& point) const;
+  void FitIntercept();
+  void Evaluate(Point& point, bool every_input = true) const;
   double Objective(const Point& point, double lambda) const;
   bool MissesAnInput(double lambda) const;
   void ChooseWorkingSet(double lambda);
@@ -72,7 +85,9 @@ class LogisticLasso {
   void Advance(const Step& step, double lambda, bool every_input);
   void UpdateHessian(const Point& next);
 
+  Kernels kernels_;
   Regression regression_;
+  LassoOptions options_;
   std::vector<uint32_t> inputs_;
   std::vector<double> scales_;
   double largest_lambda_ = 0;
@@ -86,4 +101,4 @@ class LogisticLasso {
 
 }  // namespace boltzlab
 
-#endif  // BOLTZLAB_CORE_SELECT_LASSO_H_
+#endif  // BOLTZLAB_CORE_LEARN_LASSO_H_
