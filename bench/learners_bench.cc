@@ -141,7 +141,7 @@ Work Annealing(size_t visible, size_t hidden) {
   constexpr size_t kChains = 1024;
   constexpr size_t kSteps = 40;
   const auto machine = std::make_shared<BoltzmannMachine>(DenseMachine(visible, hidden));
-  const auto target = std::make_shared<Target>(*machine);
+  const auto target = std::make_shared<CompiledModel>(*machine);
   const BaseDistribution uniform(std::vector<double>(machine->units(), 0.5));
   const Schedule schedule{uniform.Mixtures(), kSteps};
   const auto updates = static_cast<double>(kChains * kSteps * machine->units());

@@ -41,7 +41,8 @@ ExitStatus PrintHamming(const HammingFlags& flags, const Context& context) {
   if (!samples.cells.complete()) {
     throw InputError("{}: a sample cannot have missing cells; use --missing drop", flags.samples);
   }
-  Print(fmt::format("{}\n", HammingScoreOfKnownCells(context, data.cells, samples.cells.values)));
+  Print(fmt::format(
+      "{}\n", HammingScore(context, data.cells.values, samples.cells.values, data.cells.missing)));
   return ExitStatus::kDone;
 }
 

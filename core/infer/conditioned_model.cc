@@ -6,12 +6,8 @@
 
 #include "core/base/check.h"
 #include "core/base/math.h"
-#include "core/base/statistics.h"
 #include "core/infer/budget.h"
-#include "core/infer/exact/partial_elimination.h"
-#include "core/infer/sampling/annealer.h"
-#include "core/infer/sampling/target.h"
-#include "core/infer/sampling/thinning.h"
+#include "core/infer/sampling/sampler.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
@@ -20,162 +16,151 @@ namespace {
 // A unit whose parameters add up to more is rounded by a thousandth of a nat in single precision.
 constexpr double kLargestAnnealed = 1e4;
 
-bool HasLargeParameters(const BoltzmannMachine& machine) {
-  std::vector<double> sizes(machine.units());
-  for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = std::abs(machine.biases()[i]);
+// Strong evidence can give a unit a field that no state of its neighbours outweighs. Such a unit
+// loses its edges, and if it is on, their weights go into its neighbours' biases.
+BoltzmannMachine WithoutCertainEdges(BoltzmannMachine machine, const CompiledModel& model) {
+  constexpr double kCertain = 50;  // In log odds: far beyond the last bit of a double.
+  const std::span<double> biases = machine.biases();
+  std::vector<uint8_t> certain(biases.size());
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (size_t unit = 0; unit < biases.size(); ++unit) {
+      double least = biases[unit];
+      double most = biases[unit];
+      for (const auto [other, weight] : model.links(unit)) {
+        if (certain[other] == 0) (weight > 0 ? most : least) += weight;
+      }
+      if (certain[unit] != 0 || (least <= kCertain && most >= -kCertain)) continue;
+      certain[unit] = 1;
+      changed = true;
+      for (const auto [other, weight] : model.links(unit)) {
+        if (least > 0 && certain[other] == 0) biases[other] += weight;
+      }
+    }
+  }
   for (size_t e = 0; const auto [a, b] : machine.edges()) {
-    const double size = std::abs(machine.weights()[e++]);
-    sizes[a] += size;
-    sizes[b] += size;
+    if (certain[a] != 0 || certain[b] != 0) machine.weights()[e] = 0;
+    ++e;
   }
-  return std::ranges::max(sizes) > kLargestAnnealed;
-}
-
-// The known rows' cells of those `units` that are visible.
-BitMatrix KnownRowsOf(const BitMatrix* known_rows, const Units& units) {
-  constexpr size_t kMostRows = 1 << 15;
-  if (known_rows == nullptr || units[0] >= known_rows->columns()) return {};
-  BitMatrix rows = SpacedRows(*known_rows, kMostRows);
-  const std::vector<size_t> columns(units.begin(), std::ranges::lower_bound(units, rows.columns()));
-  if (columns.size() < rows.columns()) rows.KeepColumns(columns);
-  return rows;
-}
-
-// Copies the states of a part's `units` to their columns, where `rows` has them.
-void Scatter(const BitMatrix& part, const Units& units, BitMatrix& rows) {
-  for (size_t r = 0; r < rows.rows(); ++r) {
-    ForEachOne(part.view().row(r), [&](size_t k) {
-      if (units[k] < rows.columns()) rows.Set(r, units[k], true);
-    });
-  }
-}
-
-// ln Z of a part, and `count` states of all of its units. `units` are their numbers in the network.
-Samples AnnealPart(const Context& context, const BoltzmannMachine& part, const Units& units,
-                   const InferOptions& options, size_t count, Rng rng) {
-  // Whoever asks for annealing gets it of the whole part.
-  const PartialElimination fringe(part,
-                                  options.method == MethodChoice::kAnnealing ? 0 : part.units());
-  Units core;
-  for (const uint32_t k : fringe.core_units()) core.push_back(units[k]);
-  const Target target(fringe.core());
-  const AnnealingOptions tuning = AnnealingOptions::For(target, options);
-  Annealed annealed = Anneal(context, target, KnownRowsOf(options.known_rows, core), tuning, rng);
-  Samples samples{.log_z = annealed.log_z};
-  samples.log_z.Add(LogZEstimate::Exact(fringe.log_factor(), InferMethod::kElimination));
-  if (count == 0) return samples;
-  ThinnedChains drawn =
-      Thin(context, target, std::move(annealed), count, options.weighted, tuning, rng.Fork("thin"));
-  samples.rows = fringe.Complete(context, drawn.rows, rng.Fork("fringe"));
-  samples.effective = drawn.effective;
-  samples.weights = std::move(drawn.weights);
-  return samples;
+  return machine;
 }
 
 }  // namespace
 
-Quantity Batches::Mean(std::span<const double> means, double variance) const {
-  const Moments moments = MomentsOf(means);
-  const double within = std::sqrt(variance / effective);
-  return {moments.mean, log_z.exact() ? within : std::max(within, moments.se())};
-}
-
-Quantity Batches::Share(std::span<const double> shares) const {
-  const double smoothed = (MomentsOf(shares).mean * effective + 2) / (effective + 4);
-  return Mean(shares, smoothed * (1 - smoothed));
-}
-
-ConditionedModel::ConditionedModel(const Network& network, const Units& unknown,
-                                   std::span<const double> fields, const InferOptions& options)
-    : options_(options) {
+ConditionedModel::ConditionedModel(CompiledModel model, const Units& unknown,
+                                   const InferOptions& options, std::span<const uint32_t> targets)
+    : model_(std::move(model)),
+      options_(options),
+      targets_(targets.begin(), targets.end()),
+      unknown_(model_.units()),
+      fields_(model_.biases()) {
+  Require(model_.schema().binary(), "inference needs binary variables");
   Require(options.precision > 0, "the precision must be above 0, not {}", options.precision);
-  if (options.known_rows != nullptr) {
-    Require(options.known_rows->columns() == network.visible(),
-            "known rows of {} for {} visible units", options.known_rows->columns(),
-            network.visible());
-  }
-  AddParts(network, unknown, fields);
-  // The annealed parts share the precision.
-  const auto annealed = std::ranges::count_if(parts_, [](const Part& part) { return !part.plan; });
-  options_.precision /= std::sqrt(std::max(static_cast<double>(annealed), 1.0));
-}
-
-void ConditionedModel::AddParts(const Network& network, const Units& units,
-                                std::span<const double> fields) {
-  for (Units& component : network.Components(units)) {
-    if (component.size() == 1) {
-      isolated_.push_back({component[0], fields[component[0]]});
-      continue;
-    }
-    BoltzmannMachine machine = network.MachineOn(component, fields);
-    std::optional<ExactPlan> plan = options_.method == MethodChoice::kAnnealing
-                                        ? std::nullopt
-                                        : ExactPlan::For(machine, options_.passes);
-    if (!plan) {
-      std::vector<double> settled(fields.begin(), fields.end());
-      const Units uncertain = SettleCertainUnits(network, component, settled);
-      if (uncertain.size() < component.size()) {
-        AddParts(network, uncertain, settled);
-        continue;
-      }
-      if (options_.method == MethodChoice::kExact) {
-        plan = ExactPlan::Demand(machine);
-      } else if (options_.method == MethodChoice::kAuto && HasLargeParameters(machine)) {
-        plan = ExactPlan::For(machine, kWholeJobPasses);  // Annealing would blur them.
-      }
-    }
-    parts_.push_back({std::move(component), std::move(machine), std::move(plan)});
-  }
-}
-
-// Strong evidence can give a unit a field that no state of its neighbours outweighs. Annealing, in
-// single precision, would lose the small fields beside it. So such a unit becomes an isolated one,
-// and its weights go into its neighbours' fields. Returns the other units.
-Units ConditionedModel::SettleCertainUnits(const Network& network, const Units& units,
-                                           std::vector<double>& fields) {
-  constexpr double kCertain = 50;  // In log odds: far beyond the last bit of a double.
-  std::vector<uint8_t> is_free(fields.size());
-  for (const uint32_t unit : units) is_free[unit] = 1;
-  std::vector<double> rise(fields.size());  // The most that free neighbours can add to a field,
-  std::vector<double> fall(fields.size());  // and take from it.
-  for (const uint32_t unit : units) {
-    for (const auto [other, weight] : network.links(unit)) {
-      if (is_free[other] != 0) (weight > 0 ? rise : fall)[unit] += std::abs(weight);
+  Require(options.known_rows == nullptr || options.known_rows->columns() == model_.visible(),
+          "the known rows are not of the {} visible units", model_.visible());
+  for (const uint32_t unit : unknown) unknown_[unit] = 1;
+  std::vector<uint8_t> is_target(unknown_.size());
+  std::vector<uint8_t> asked(unknown_.size());  // The known targets.
+  for (const uint32_t unit : targets) is_target[unit] = 1, asked[unit] = unknown_[unit] ^ 1;
+  const bool any_asked = std::ranges::count(asked, 1) > 0;
+  const auto borders_asked = [&](uint32_t unit) {
+    return any_asked && std::ranges::any_of(model_.links(unit), [&](const Link& link) {
+             return asked[link.unit] != 0;
+           });
+  };
+  const auto matters = [&](uint32_t unit) { return is_target[unit] != 0 || borders_asked(unit); };
+  Units lone_hidden;  // They have much the same neighbours, so one product serves them all.
+  for (Units& units : model_.Components(unknown)) {
+    if (!targets.empty() && std::ranges::none_of(units, matters)) continue;
+    if (units.size() == 1 && !borders_asked(units[0])) {
+      isolated_.push_back(units[0]);
+    } else if (units.size() == 1 && units[0] >= model_.visible()) {
+      lone_hidden.push_back(units[0]);
+    } else {
+      AddPart(std::move(units), asked);
     }
   }
-  for (Units waiting = units; !waiting.empty();) {
-    const uint32_t unit = waiting.back();
-    waiting.pop_back();
-    const bool on = fields[unit] - fall[unit] > kCertain;
-    if (is_free[unit] == 0 || (!on && fields[unit] + rise[unit] >= -kCertain)) continue;
-    is_free[unit] = 0;
-    isolated_.push_back({unit, fields[unit]});
-    if (on) network.Spread(unit, 1, fields);
-    for (const auto [other, weight] : network.links(unit)) {
-      if (is_free[other] == 0) continue;
-      (weight > 0 ? rise : fall)[other] -= std::abs(weight);
-      waiting.push_back(other);
+  if (!lone_hidden.empty()) AddPart(std::move(lone_hidden), asked);
+}
+
+ConditionedModel::ConditionedModel(const BoltzmannMachine& machine, const InferOptions& options)
+    : ConditionedModel(CompiledModel(machine), Indices<uint32_t>(machine.units()), options) {}
+
+void ConditionedModel::AddPart(Units units, std::span<const uint8_t> asked) {
+  Part& part = parts_.emplace_back(Part{.machine = model_.MachineOn(units, fields_)});
+  if (options_.method != MethodChoice::kAnnealing || part.machine.edges().empty()) {
+    const bool demanded = options_.method == MethodChoice::kExact;
+    part.plan = ExactPlan::For(part.machine, demanded ? kDemandedPasses : options_.passes);
+  }
+  if (!part.plan) {
+    ++annealed_parts_;
+    part.compiled.emplace(part.machine);
+    part.known_rows = KnownRowsOf(options_.known_rows, units);
+  }
+  if (!targets_.empty())
+    part.flips = {model_, units, asked, !part.plan || part.plan->split() != nullptr};
+  part.units = std::move(units);
+}
+
+void ConditionedModel::Condition(std::span<const uint64_t> row) {
+  row_.assign(row.begin(), row.end());
+  fields_ = model_.Fields(row);
+  for (Part& part : parts_) {
+    for (size_t k = 0; const uint32_t unit : part.units) part.machine.biases()[k++] = fields_[unit];
+    part.flips.Orient(row, fields_);
+  }
+}
+
+InferOptions ConditionedModel::OptionsFor(const Part& part) const {
+  InferOptions options = options_;
+  options.precision /= std::sqrt(static_cast<double>(annealed_parts_));  // The parts share it.
+  options.known_rows = part.known_rows.rows() > 0 ? &part.known_rows : nullptr;
+  return options;
+}
+
+std::optional<ConditionedModel> ConditionedModel::Settled(const Part& part,
+                                                          std::span<const double> biases) const {
+  const CompiledModel& compiled = part.compiled.value();  // NOLINT(*-unchecked-optional-access)
+  bool large = false;
+  for (size_t i = 0; i < biases.size(); ++i) {
+    large = large || std::abs(biases[i]) + compiled.strength(i) > kLargestAnnealed;
+  }
+  const bool demanded = options_.method == MethodChoice::kExact;
+  if (!settled_ && (large || demanded)) {
+    BoltzmannMachine machine = part.machine;
+    std::ranges::copy(biases, machine.biases().begin());
+    InferOptions options = OptionsFor(part);
+    options.passes = std::min(options.passes, kWholeJobPasses);
+    const Units all = compiled.AllUnits();
+    ConditionedModel settled(CompiledModel(WithoutCertainEdges(std::move(machine), compiled)), all,
+                             options, all);
+    settled.settled_ = true;
+    return settled;
+  }
+  if (demanded) ExactPlan::Refuse(part.machine);
+  if (!large || !options_.refuse_large) return std::nullopt;
+  throw InputError(Diagnostic{
+      .code = "too-large-to-anneal",
+      .message = fmt::format("{} unknown units are not summed exactly, and cannot be annealed "
+                             "either: the parameters of one of them add up to more than {} in "
+                             "size, which rounding would blur",
+                             biases.size(), kLargestAnnealed)});
+}
+
+// ln Z of the part with these biases, and `count` states of its units.
+Samples ConditionedModel::SamplePart(const Context& context, const Part& part,
+                                     std::span<const double> biases, size_t count, Rng rng) const {
+  if (part.plan) {
+    std::optional<BoltzmannMachine> changed;
+    if (biases.data() != part.machine.biases().data()) {
+      std::ranges::copy(biases, changed.emplace(part.machine).biases().begin());
     }
+    return part.plan->Sample(context, changed ? *changed : part.machine, count, rng);
   }
-  Units uncertain = units;
-  std::erase_if(uncertain, [&](uint32_t unit) { return is_free[unit] == 0; });
-  return uncertain;
-}
-
-bool ConditionedModel::exact() const {
-  return std::ranges::all_of(parts_, [](const Part& part) { return part.plan.has_value(); });
-}
-
-void ConditionedModel::RequireModerateParameters() const {
-  for (const Part& part : parts_) {
-    if (part.plan || !HasLargeParameters(part.machine)) continue;
-    throw InputError(Diagnostic{
-        .code = "too-large-to-anneal",
-        .message = fmt::format("{} unknown units are not summed exactly, and cannot be annealed "
-                               "either: the parameters of one of them add up to more than {} in "
-                               "size, which rounding would blur",
-                               part.units.size(), kLargestAnnealed)});
+  if (const std::optional<ConditionedModel> settled = Settled(part, biases)) {
+    return settled->Sample(context, count, biases.size(), rng);
   }
+  return Sampler(context, part.compiled->WithBiases(biases), OptionsFor(part), rng)
+      .Draw(count, options_.weighted);
 }
 
 LogZEstimate ConditionedModel::LogZ(const Context& context, Rng rng) const {
@@ -185,23 +170,26 @@ LogZEstimate ConditionedModel::LogZ(const Context& context, Rng rng) const {
 Samples ConditionedModel::Sample(const Context& context, size_t count, size_t columns,
                                  Rng rng) const {
   Samples samples{.rows = BitMatrix(count, columns), .effective = static_cast<double>(count)};
-  for (const auto [unit, field] : isolated_) {
-    samples.log_z.Add(LogZEstimate::Exact(Softplus(field), InferMethod::kEnumeration));
+  samples.log_z = LogZEstimate::Exact(model_.Exponent(row_, fields_), InferMethod::kEnumeration);
+  for (size_t r = 0; r < count; ++r) {
+    std::ranges::copy(row_, samples.rows.mutable_view().row(r).begin());
+  }
+  for (const uint32_t unit : isolated_) {
+    samples.log_z.Add(LogZEstimate::Exact(Softplus(fields_[unit]), InferMethod::kEnumeration));
     if (unit >= columns) continue;
     Rng coins = rng.Fork(unit);
-    const double chance = Sigmoid(field);
+    const double chance = Sigmoid(fields_[unit]);
     for (size_t r = 0; r < count; ++r) samples.rows.Set(r, unit, coins.Uniform() < chance);
   }
-  for (const auto& [units, machine, plan] : parts_) {
-    Samples own{.effective = samples.effective};
-    if (!plan) {
-      own = AnnealPart(context, machine, units, options_, count, rng.Fork(units[0]));
-    } else if (count == 0) {
-      own.log_z = plan->LogZ(context, machine);
-    } else {
-      own.rows = plan->Sample(context, machine, count, rng.Fork(units[0]), own.log_z);
+  for (const Part& part : parts_) {
+    const Units& units = part.units;
+    if (count > 0 && !row_.empty() && units[0] >= columns) continue;
+    const Samples own = SamplePart(context, part, part.machine.biases(), count, rng.Fork(units[0]));
+    for (size_t r = 0; r < count; ++r) {
+      ForEachOne(own.rows.view().row(r), [&](size_t k) {
+        if (units[k] < columns) samples.rows.Set(r, units[k], true);
+      });
     }
-    Scatter(own.rows, units, samples.rows);
     samples.log_z.Add(own.log_z);
     samples.effective = std::min(samples.effective, own.effective);
     if (!own.weights.empty()) samples.weights.resize(count, 1);
@@ -213,44 +201,79 @@ Samples ConditionedModel::Sample(const Context& context, size_t count, size_t co
   return samples;
 }
 
-Batches ConditionedModel::SampleInBatches(const Context& context, size_t count, size_t columns,
-                                          Rng rng) const {
-  constexpr size_t kRuns = 8;
-  constexpr double kMostErrors = 5;  // By which a run's ln Z may differ from the mean.
-  const size_t rows = DivideUp(count, kRuns);
-  if (exact()) {  // The rows are independent, so one pass over the tables serves all batches.
-    const Samples all = Sample(context, kRuns * rows, columns, rng);
-    Batches batches{.log_z = all.log_z, .effective = all.effective};
-    for (size_t k = 0; k < kRuns; ++k)
-      batches.rows.push_back(all.rows.Rows(k * rows, (k + 1) * rows));
-    return batches;
+Marginals ConditionedModel::MarginalsOf(const Context& context, const Part& part, Rng rng) const {
+  const std::vector<Flips::Cell>& cells = part.flips.cells();
+  Marginals found{.log_gains = std::vector<std::optional<Quantity>>(cells.size())};
+  if (!part.plan) {
+    if (const std::optional<ConditionedModel> settled = Settled(part, part.machine.biases())) {
+      RowConditionals own = settled->Conditionals(context, rng);
+      found.means = std::move(own.chances);
+      found.log_z.method = own.exact ? InferMethod::kEnumeration : InferMethod::kAnnealing;
+      found.log_z.converged = own.converged;
+      return found;
+    }
+    InferOptions options = OptionsFor(part);
+    options.precision *= kPrecisionOfDraws;
+    return Sampler(context, part.compiled->WithBiases(part.machine.biases()), options, rng)
+        .FindMarginals(part.flips, options_.precision / 4);
   }
-  ConditionedModel each = *this;
-  each.options_.precision *= std::sqrt(kRuns);
-  each.options_.effort *= 2.0 / kRuns;
-  std::vector<Samples> runs(kRuns);
-  context.ForEach(kRuns,
-                  [&](size_t k) { runs[k] = each.Sample(context, rows, columns, rng.Fork(k)); });
+  std::vector<double> means(part.units.size());
+  if (const LayerSplit* split = part.plan->split()) {
+    std::vector<double> gains(cells.size());
+    Marginalise(context, part.machine, *split, means, part.flips.factors(), gains);
+    for (size_t k = 0; k < cells.size(); ++k) {
+      if (cells[k].strength <= Flips::kStrongest) found.log_gains[k] = {std::log(gains[k])};
+    }
+  } else {
+    part.plan->LogZ(context, part.machine, means);
+  }
+  found.means.reserve(means.size());
+  for (const double mean : means) found.means.push_back({mean});
+  return found;
+}
 
-  Batches batches;
-  LogZEstimate& z = batches.log_z;
-  std::vector<double> values;
-  for (Samples& run : runs) {
-    batches.rows.push_back(std::move(run.rows));
-    batches.effective += run.effective;
-    z.Add(run.log_z);
-    values.push_back(run.log_z.value);
+RowConditionals ConditionedModel::Conditionals(const Context& context, Rng rng) const {
+  RowConditionals result;
+  const auto note = [&](const LogZEstimate& sum) {
+    result.exact = result.exact && sum.exact();
+    result.converged = result.converged && sum.converged;
+  };
+  // Of an unknown unit, its probability. Of a known one, what the parts add to its log odds.
+  std::vector<Quantity> by_unit(model_.units());
+  for (const uint32_t unit : isolated_) by_unit[unit].value = Sigmoid(fields_[unit]);
+  for (const Part& part : parts_) {
+    const Rng own = rng.Fork(part.units[0]);
+    const Marginals found = MarginalsOf(context, part, own);
+    note(found.log_z);
+    for (size_t k = 0; const uint32_t unit : part.units) by_unit[unit] = found.means[k++];
+
+    std::optional<LogZEstimate> as_it_is;
+    const auto sum_again = [&](size_t k) -> Quantity {
+      const std::span<const double> biases = part.machine.biases();
+      if (!as_it_is)
+        note(as_it_is.emplace(SamplePart(context, part, biases, 0, own.Fork("sum")).log_z));
+      const LogZEstimate flipped =
+          SamplePart(context, part, part.flips.Flipped(biases, k), 0, own.Fork("flip").Fork(k))
+              .log_z;
+      note(flipped);
+      return {flipped.value - as_it_is->value, std::hypot(flipped.error, as_it_is->error)};
+    };
+    for (size_t k = 0; const Flips::Cell& cell : part.flips.cells()) {
+      const std::optional<Quantity>& known = found.log_gains[k];
+      const auto [gain, error] = known ? *known : sum_again(k);
+      Quantity& total = by_unit[cell.unit];
+      total.value += cell.sign * gain;
+      if (error > 0) total.error = std::hypot(total.error, error);
+      ++k;
+    }
   }
-  for (double* sum : {&z.value, &z.error, &z.forward, &z.reverse}) *sum /= kRuns;
-  for (const Samples& run : runs) {
-    const double allowed = kMostErrors * std::hypot(run.log_z.error, z.error);
-    z.converged = z.converged && std::abs(run.log_z.value - z.value) <= allowed;
+  result.chances.reserve(targets_.size());
+  for (const uint32_t unit : targets_) {
+    const auto [value, error] = by_unit[unit];
+    result.chances.push_back(unknown_[unit] != 0 ? Quantity{std::clamp(value, 0.0, 1.0), error}
+                                                 : ChanceOf({fields_[unit] + value, error}));
   }
-  z.error = std::max(z.error, MomentsOf(values).se());
-  if (!z.converged) {  // The runs may then share a bias, which their mean does not lessen.
-    z.error = std::max(z.error * std::sqrt(kRuns), AnnealingOptions().least_unconverged_error);
-  }
-  return batches;
+  return result;
 }
 
 }  // namespace boltzlab

@@ -26,10 +26,6 @@ void LogZEstimate::Add(const LogZEstimate& part) {
 }
 
 std::optional<ExactPlan> ExactPlan::For(const BoltzmannMachine& machine, double passes) {
-  // Planning an elimination takes about as long as this many entries for each unit.
-  constexpr double kPlanningCost = 64;
-  // A small layer holds no tables, so a single answer from it may take this many times as long.
-  constexpr double kWithoutTables = 32;
   // Enumeration doubles its time with each unit, and beyond these annealing is far quicker.
   const size_t most_enumerated = passes <= kDemandedPasses ? 32 : 25;
   LayerSplit split = SplitLayers(machine);
@@ -45,6 +41,10 @@ std::optional<ExactPlan> ExactPlan::For(const BoltzmannMachine& machine, double 
 
 ExactPlan ExactPlan::Demand(const BoltzmannMachine& machine) {
   if (std::optional<ExactPlan> plan = For(machine, kDemandedPasses)) return std::move(*plan);
+  Refuse(machine);
+}
+
+void ExactPlan::Refuse(const BoltzmannMachine& machine) {
   throw InputError(Diagnostic{
       .code = "too-large-for-exact",
       .message = fmt::format("{} units with {} edges among them are too closely joined to be "
@@ -54,16 +54,17 @@ ExactPlan ExactPlan::Demand(const BoltzmannMachine& machine) {
 }
 
 InferMethod ExactPlan::method() const {
-  const auto* split = std::get_if<LayerSplit>(&plan_);
-  if (split == nullptr) return InferMethod::kElimination;
-  const bool layer = split->summed.size() >= std::max<size_t>(2, split->enumerated.size() / 2);
+  if (split() == nullptr) return InferMethod::kElimination;
+  const bool layer = split()->summed.size() >= std::max<size_t>(2, split()->enumerated.size() / 2);
   return layer ? InferMethod::kSmallLayer : InferMethod::kEnumeration;
 }
 
 LogZEstimate ExactPlan::LogZ(const Context& context, const BoltzmannMachine& machine,
                              std::span<double> means) const {
-  if (const auto* split = std::get_if<LayerSplit>(&plan_)) {
-    return LogZEstimate::Exact(LogPartition(context, machine, *split, means), method());
+  if (split() != nullptr) {
+    return LogZEstimate::Exact(means.empty() ? LogPartition(context, machine, *split())
+                                             : Marginalise(context, machine, *split(), means),
+                               method());
   }
   std::vector<double> moments(means.empty() ? 0 : machine.parameters().size());
   const double value =
@@ -72,15 +73,18 @@ LogZEstimate ExactPlan::LogZ(const Context& context, const BoltzmannMachine& mac
   return LogZEstimate::Exact(value, method());
 }
 
-BitMatrix ExactPlan::Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
-                            Rng rng, LogZEstimate& log_z) const {
+Samples ExactPlan::Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
+                          Rng rng) const {
+  if (count == 0) return {.log_z = LogZ(context, machine)};
   double value = 0;
-  const auto* split = std::get_if<LayerSplit>(&plan_);
-  BitMatrix rows = split != nullptr ? SampleByLayers(context, machine, *split, count, rng, value)
-                                    : std::get<JunctionTree>(plan_).Sample(
-                                          context, machine.parameters(), count, rng, &value);
-  log_z = LogZEstimate::Exact(value, method());
-  return rows;
+  BitMatrix rows =
+      split() != nullptr
+          ? SampleByLayers(context, machine, *split(), count, rng, value)
+          : std::get<JunctionTree>(plan_).Sample(context, machine.parameters(), count, rng, &value);
+  return {.rows = std::move(rows),
+          .method = method(),
+          .effective = static_cast<double>(count),
+          .log_z = LogZEstimate::Exact(value, method())};
 }
 
 }  // namespace boltzlab

@@ -42,6 +42,9 @@ struct InferOptions {
   double effort = 1;      // Multiplies the cap that the size gives.
   double passes = 1;      // How many such answers share the budget for exact work.
   bool weighted = false;  // Whether samples may come with unequal weights.
+  double rows = 1;        // How many such answers share the cap on annealing.
+  // Whether to throw InputError for a part whose parameters single precision would blur.
+  bool refuse_large = false;
 };
 
 struct LogZEstimate {
@@ -71,22 +74,36 @@ struct Samples {
   std::vector<double> weights;
 };
 
+// The rows whose answers are estimates.
+struct EstimatedRows {
+  size_t estimated_rows = 0;
+  std::vector<size_t> unconverged_rows;  // Rising. Their errors are doubtful too.
+
+  bool exact() const { return estimated_rows == 0; }
+  bool converged() const { return unconverged_rows.empty(); }
+};
+
 // The cheapest exact method for a machine's edges.
 class ExactPlan {
  public:
   // Nothing if `passes` answers are not Affordable by any.
   static std::optional<ExactPlan> For(const BoltzmannMachine& machine, double passes = 1);
-  // Within the budget of an answer that must be exact. Throws InputError if there is none.
+  // Within the budget of an answer that must be exact. If there is none, it calls Refuse.
   static ExactPlan Demand(const BoltzmannMachine& machine);
+  // Throws InputError.
+  [[noreturn]] static void Refuse(const BoltzmannMachine& machine);
 
   explicit ExactPlan(std::variant<LayerSplit, JunctionTree> plan) : plan_(std::move(plan)) {}
+
+  // Null if it is an elimination.
+  const LayerSplit* split() const { return std::get_if<LayerSplit>(&plan_); }
 
   // Unless `means` is empty, it gets the probability that each unit is on.
   LogZEstimate LogZ(const Context& context, const BoltzmannMachine& machine,
                     std::span<double> means = {}) const;
-  // Independent states of all units. It sets `log_z`, which it finds on the way.
-  BitMatrix Sample(const Context& context, const BoltzmannMachine& machine, size_t count, Rng rng,
-                   LogZEstimate& log_z) const;
+  // Independent states of all units, if any, and ln Z.
+  Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
+                 Rng rng) const;
 
  private:
   InferMethod method() const;

@@ -11,6 +11,7 @@
 #include "core/base/testing.h"
 #include "core/data/data_table.h"
 #include "core/infer/exact/elimination.h"
+#include "core/infer/exact/enumeration.h"
 #include "core/model/testing.h"
 
 namespace boltzlab {
@@ -55,6 +56,18 @@ inline BitMatrix ChainRows(size_t rows, size_t variables, double weight, Rng rng
     }
   }
   return values;
+}
+
+// ln Z from a table of all states, apart from the planner.
+inline double LogPartition(const Kernels& kernels, const BoltzmannMachine& machine) {
+  if (machine.HasHiddenEdges()) {
+    BoltzmannMachine all_visible(machine.units(), 0, machine.edges());
+    std::ranges::copy(machine.parameters(), all_visible.parameters().begin());
+    return -LogProbabilities(kernels, all_visible)[0];
+  }
+  double of_zeros = 0;
+  for (const double bias : machine.biases().subspan(machine.visible())) of_zeros += Softplus(bias);
+  return of_zeros - LogProbabilities(kernels, machine)[0];
 }
 
 inline JunctionTree TreeOf(const BoltzmannMachine& machine) {

@@ -45,16 +45,14 @@ BitMatrix Resample(const BitMatrix& rows, std::span<const double> shares, size_t
 }
 
 std::vector<size_t> Descending(std::span<const double> values) {
-  std::vector<size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<size_t> order = Indices(values.size());
   std::ranges::stable_sort(order, [&](size_t a, size_t b) { return values[a] > values[b]; });
   return order;
 }
 
 std::vector<size_t> DistinctRows(const BitMatrix& rows) {
   const BitRows view = rows.view();
-  std::vector<size_t> order(rows.rows());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<size_t> order = Indices(rows.rows());
   std::ranges::stable_sort(order, [&](size_t a, size_t b) {
     return std::ranges::lexicographical_compare(view.row(a), view.row(b));
   });

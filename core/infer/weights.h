@@ -3,6 +3,7 @@
 #define BOLTZLAB_CORE_INFER_WEIGHTS_H_
 
 #include <cstddef>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,14 @@
 #include "core/data/bit_matrix.h"
 
 namespace boltzlab {
+
+// 0, 1, ..., count - 1.
+template <class Index = size_t>
+std::vector<Index> Indices(size_t count) {
+  std::vector<Index> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
 
 double LogSumExp(std::span<const double> logs);
 

@@ -31,7 +31,7 @@ class AnnealedLanes {
       Score(b, scores_[b].data());
       most_units = std::max(most_units, blocks[b].units.size());
       most_components = std::max(most_components, blocks[b].components());
-      for (const Levels& group : blocks[b].groups)
+      for (const OneHotGroup& group : blocks[b].groups)
         most_levels = std::max(most_levels, group.size());
     }
     flips_.resize(most_units * kRows);
@@ -118,7 +118,7 @@ class AnnealedLanes {
   }
 
   // Draws the level of each chain that has exactly one of the group's, as Redraw draws a unit.
-  void RedrawLevel(size_t b, const Levels& group, float beta) {
+  void RedrawLevel(size_t b, const OneHotGroup& group, float beta) {
     I32 held[kVectors];
     for (size_t v = 0; v < kVectors; ++v) held[v] = Vacate(group, v);
     float* gains = levels_.data();  // Of the exponent, from taking each level.
@@ -277,7 +277,7 @@ class AnnealedLanes {
   }
 
   // Takes the level from each chain that has exactly one. Returns its index there, and else -1.
-  I32 Vacate(const Levels& group, size_t v) {
+  I32 Vacate(const OneHotGroup& group, size_t v) {
     I32 count = hn::Zero(kI32);
     I32 held = hn::Zero(kI32);
     for (int32_t k = 0; const auto [unit, value] : group) {

@@ -14,7 +14,7 @@
 namespace boltzlab {
 namespace {
 
-// The order of the moves, which the vector code and the twin share.
+// The order of the moves, which the vector code and the reference kernel share.
 template <class Weigh, class Jump, class Sweep>
 void Follow(const AnnealPath& path, Weigh weigh, Jump jump, Sweep sweep) {
   const size_t blocks = path.blocks.size();
@@ -91,7 +91,7 @@ void Walk(const Couplings& couplings, std::span<const float> bias, const AnnealP
         for (AnnealedLanes& lanes : all) lanes.BeginSweep(b, beta);
         FollowSweep(
             path.blocks[b], path.backward, [&] { redraw(b, beta); },
-            [&](const Levels& group) {
+            [&](const OneHotGroup& group) {
               for (AnnealedLanes& lanes : all) lanes.RedrawLevel(b, group, beta);
             });
         for (AnnealedLanes& lanes : all) lanes.EndSweep(b);
@@ -166,7 +166,7 @@ void PlainWalk(const Couplings& couplings, std::span<const float> bias, const An
         x[i] = on;
       }
     };
-    const auto redraw_level = [&](const BlockMixture& block, size_t c, const Levels& group,
+    const auto redraw_level = [&](const BlockMixture& block, size_t c, const OneHotGroup& group,
                                   double beta) {
       const auto has = [&](Level level) { return (x[level.unit] != 0) == level.value; };
       const auto gain = [&](Level level) {
@@ -210,7 +210,7 @@ void PlainWalk(const Couplings& couplings, std::span<const float> bias, const An
       const size_t c = Choose(weights, stream);
       FollowSweep(
           block, path.backward, [&] { redraw(block, c, beta); },
-          [&](const Levels& group) { redraw_level(block, c, group, beta); });
+          [&](const OneHotGroup& group) { redraw_level(block, c, group, beta); });
     };
     Follow(path, weigh, jump, sweep);
     for (size_t i = 0; i < x.size(); ++i) chains.Set(chain, i, x[i] != 0);

@@ -29,14 +29,14 @@ struct Level {
   uint32_t unit = 0;
   bool value = true;
 };
-using Levels = std::vector<Level>;
+using OneHotGroup = std::vector<Level>;
 
 struct BlockMixture {
-  std::vector<uint32_t> units;  // Rising.
-  std::vector<float> shares;    // Of the components. They sum to 1.
-  std::vector<float> logits;    // [place in `units` * components + component].
-  std::vector<float> offsets;   // ln(share_c q_c(all units off)).
-  std::vector<Levels> groups;   // Of its own units. Any are valid, and one-hot ones are of use.
+  std::vector<uint32_t> units;      // Rising.
+  std::vector<float> shares;        // Of the components. They sum to 1.
+  std::vector<float> logits;        // [place in `units` * components + component].
+  std::vector<float> offsets;       // ln(share_c q_c(all units off)).
+  std::vector<OneHotGroup> groups;  // Of its own units. Any are valid, and one-hot ones are of use.
 
   size_t components() const { return shares.size(); }
   // Those of one of its units, by component.

@@ -86,7 +86,7 @@ Couplings::Couplings(std::span<const double> weights, size_t units) : links_(uni
           units);
   for (size_t i = 0; i < units; ++i) {
     for (uint32_t j = 0; j < units; ++j) {
-      const auto weight = static_cast<float>(weights[i * units + j]);
+      const double weight = weights[i * units + j];
       if (weight != 0) links_[i].push_back({j, weight});
     }
   }
@@ -94,12 +94,14 @@ Couplings::Couplings(std::span<const double> weights, size_t units) : links_(uni
 }
 
 Couplings::Couplings(size_t units, std::span<const Pair> pairs) : links_(units) {
-  for (const auto [a, b, real] : pairs) {
+  std::vector<uint32_t> degrees(units);
+  for (const Pair& pair : pairs) ++degrees.at(pair.a), ++degrees.at(pair.b);
+  for (size_t i = 0; i < units; ++i) links_[i].reserve(degrees[i]);
+  for (const auto [a, b, weight] : pairs) {
     Require(a < b && b < units, "Couplings: pair ({}, {}) needs a < b < {}", a, b, units);
     Require((links_[a].empty() || links_[a].back().unit < b) &&
                 (links_[b].empty() || links_[b].back().unit < a),
             "Couplings: pair ({}, {}) is out of order", a, b);
-    const auto weight = static_cast<float>(real);
     if (weight == 0) continue;
     links_[a].push_back({b, weight});
     links_[b].push_back({a, weight});

@@ -75,7 +75,7 @@ class Couplings {
   };
   struct Link {
     uint32_t unit = 0;
-    float weight = 0;
+    double weight = 0;
   };
 
   // `weights` is units x units, symmetric, with a zero diagonal.
@@ -90,7 +90,7 @@ class Couplings {
   size_t CountLinks() const;
 
   // False if some unit's weights are so large that its step would blur the small ones beside them.
-  // The kernels then leave the model to their twins.
+  // The kernels then leave the model to their reference kernels.
   bool fits_tables() const { return fits_tables_; }
   // Built on first use, for groups of up to 4 units. A dense model's take 16 bytes a weight.
   const InputTables& Tables(Grouping grouping) const;

@@ -1,5 +1,6 @@
 #include "core/kernels/energy.h"
 
+#include <cmath>
 #include <vector>
 
 #include "core/base/check.h"
@@ -108,6 +109,51 @@ void Energies(const Couplings& couplings, std::span<const float> bias, BitRows r
   }
 }
 
+void Fields(const Couplings& couplings, std::span<const float> bias, BitRows rows,
+            Padded<float>& fields) {
+  const InputTables& tables = couplings.Tables(kGrouping);
+  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
+    const BitRows some = rows.Slice(first, Block::kRows);
+    const Block block(some);
+    for (size_t i = 0; i < rows.columns; ++i) {
+      I32 input[Block::kVectors];
+      block.Input(tables, i, InputTables::kEnd, input);
+      HWY_ALIGN float all[Block::kRows];
+      for (size_t v = 0; v < Block::kVectors; ++v) {
+        hn::Store(Field(bias[i], tables.units[i].step, input[v]), kF32, all + v * kLanes32);
+      }
+      for (size_t r = 0; r < some.rows; ++r) fields[first + r][i] = all[r];
+    }
+  }
+}
+
+void Gains(const Padded<float>& fields, const Padded<float>& factors, Padded<float>& gains) {
+  constexpr size_t kRun = 16;  // Factors to a logarithm.
+  Padded<float> on(fields.rows(), fields.columns());
+  Padded<float> off = on;
+  for (size_t at = 0; at < on.flat().size(); at += kLanes32) {
+    const F32 field = hn::Load(kF32, &fields.flat()[at]);
+    hn::Store(Sigmoids(field), kF32, &on.flat()[at]);
+    hn::Store(Sigmoids(hn::Neg(field)), kF32, &off.flat()[at]);
+  }
+  for (size_t k = 0; k < factors.stride(); k += kLanes32) {
+    for (size_t first = 0; first < factors.rows(); first += kRun) {
+      const size_t end = std::min(first + kRun, factors.rows());
+      for (size_t r = 0; r < fields.rows(); ++r) {
+        F32 product = hn::Set(kF32, 1.0F);
+        for (size_t j = first; j < end; ++j) {
+          product =
+              hn::Mul(product, hn::MulAdd(hn::Set(kF32, on[r][j]), hn::Load(kF32, factors[j] + k),
+                                          hn::Set(kF32, off[r][j])));
+        }
+        const F32 gain =
+            hn::Log(kF32, hn::Clamp(product, hn::Set(kF32, 1e-37F), hn::Set(kF32, 1e37F)));
+        hn::Store(hn::Add(hn::Load(kF32, gains[r] + k), gain), kF32, gains[r] + k);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace boltzlab::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -117,6 +163,31 @@ namespace boltzlab {
 namespace {
 
 HWY_EXPORT(Energies);
+HWY_EXPORT(Fields);
+HWY_EXPORT(Gains);
+
+void PlainGains(const Padded<float>& fields, const Padded<float>& factors, Padded<float>& gains) {
+  for (size_t r = 0; r < fields.rows(); ++r) {
+    for (size_t j = 0; j < factors.rows(); ++j) {
+      const double on = Sigmoid(fields[r][j]);
+      const double off = Sigmoid(-fields[r][j]);
+      for (size_t k = 0; k < factors.columns(); ++k) {
+        gains[r][k] += static_cast<float>(std::log(off + on * factors[j][k]));
+      }
+    }
+  }
+}
+
+void PlainFields(const Couplings& couplings, std::span<const float> bias, BitRows rows,
+                 Padded<float>& fields) {
+  for (size_t r = 0; r < rows.rows; ++r) {
+    for (size_t i = 0; i < rows.columns; ++i) {
+      double field = bias[i];
+      for (const auto [j, weight] : couplings.links(i)) field += rows.Get(r, j) ? weight : 0;
+      fields[r][i] = static_cast<float>(field);
+    }
+  }
+}
 
 void PlainEnergies(const Couplings& couplings, std::span<const float> bias, BitRows rows,
                    float* energies) {
@@ -128,7 +199,7 @@ void PlainEnergies(const Couplings& couplings, std::span<const float> bias, BitR
       float field = bias[i];
       for (const auto [j, weight] : couplings.links(i)) {
         if (j >= std::min(i, x.size())) break;
-        field += weight * x[j];
+        field += static_cast<float>(weight) * x[j];
       }
       total += i < x.size() ? x[i] * field : Softplus(field);
     }
@@ -153,6 +224,27 @@ void FreeEnergies(const Kernels& kernels, const Couplings& couplings, std::span<
     BOLTZLAB_DISPATCH(chosen, kEnergy, Energies, couplings, bias, rows.Slice(first, kRowsPerJob),
                       &energies[first]);
   });
+}
+
+Padded<float> LocalFields(const Kernels& kernels, const Couplings& couplings,
+                          std::span<const float> bias, BitRows rows) {
+  Require(rows.columns == couplings.units() && bias.size() == couplings.units(),
+          "LocalFields: {} units, but {} biases and rows of {}", couplings.units(), bias.size(),
+          rows.columns);
+  CountWork(kernels, Kernel::kEnergy, rows.rows * couplings.CountLinks());
+  Padded<float> fields(rows.rows, rows.columns);
+  BOLTZLAB_DISPATCH(couplings.fits_tables() ? kernels : TwinOf(kernels), kEnergy, Fields, couplings,
+                    bias, rows, fields);
+  return fields;
+}
+
+Padded<float> LogGains(const Kernels& kernels, const Padded<float>& fields,
+                       const Padded<float>& factors) {
+  RequireShape("LogGains: fields", fields, 0, factors.rows());
+  CountWork(kernels, Kernel::kEnergy, 2 * fields.rows() * factors.rows() * factors.columns());
+  Padded<float> gains(fields.rows(), factors.columns());
+  BOLTZLAB_DISPATCH(kernels, kEnergy, Gains, fields, factors, gains);
+  return gains;
 }
 
 }  // namespace boltzlab

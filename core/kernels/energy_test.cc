@@ -33,6 +33,34 @@ TEST(FreeEnergies, FollowsTheTwinOnRaggedSizes) {
   }
 }
 
+TEST(LocalFields, FollowTheReferenceKernelOnRaggedSizes) {
+  for (const size_t units : {1, 33, 70}) {
+    const Couplings couplings(RandomWeights(units, 0, 0.2, Rng(1)), units);
+    const std::vector<float> bias = RandomNormals<float>(units, 1, Rng(2));
+    const TestBits rows(131, units, 0.5);
+    CompareWithTwin(
+        [&](const Kernels& kernels) {
+          const Padded<float> fields = LocalFields(kernels, couplings, bias, rows.view());
+          return std::vector<float>(fields.flat().begin(), fields.flat().end());
+        },
+        [](const auto& fields, const auto& plain) { EXPECT_THAT(fields, AllNear(plain, 1e-5)); });
+  }
+}
+
+TEST(LogGains, FollowTheReferenceKernelOnRaggedSizes) {
+  Padded<float> fields(5, 37);
+  Padded<float> factors(37, 19);
+  Rng rng(1);
+  for (float& field : fields.flat()) field = static_cast<float>(4 * rng.Normal());
+  for (float& factor : factors.flat()) factor = static_cast<float>(std::exp(rng.Normal()));
+  CompareWithTwin(
+      [&](const Kernels& kernels) {
+        const Padded<float> gains = LogGains(kernels, fields, factors);
+        return std::vector<float>(gains[4], gains[4] + 19);
+      },
+      [](const auto& gains, const auto& plain) { EXPECT_THAT(gains, AllNear(plain, 1e-4)); });
+}
+
 TEST(FreeEnergies, FollowsTheTwinOnASparseModel) {
   const std::vector<double> weights = SparseWeights(90, Rng(1));
   for (const size_t given : {90, 61}) {

@@ -84,7 +84,8 @@ void PlainSweep(const Couplings& couplings, std::span<const float> bias,
     for (size_t sweep = 0; sweep < options.sweeps; ++sweep) {
       for (size_t i = 0; i < units; ++i) {
         float input = 0;
-        for (const auto [j, weight] : couplings.links(i)) input += weight * x[j];
+        for (const auto [j, weight] : couplings.links(i))
+          input += static_cast<float>(weight) * x[j];
         const float on = 1 / (1 + std::exp(-bias[i] - options.strength * input));
         x[i] = stream.Uniform() < on ? 1 : 0;
       }

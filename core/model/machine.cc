@@ -17,12 +17,13 @@ std::vector<Edge> AllEdges(size_t units) {
   return edges;
 }
 
-BoltzmannMachine::BoltzmannMachine(size_t visible, size_t hidden, std::span<const Edge> edges)
-    : visible_(visible),
-      units_(visible + hidden),
+BoltzmannMachine::BoltzmannMachine(VariableSchema schema, size_t hidden,
+                                   std::span<const Edge> edges)
+    : schema_(std::move(schema)),
+      units_(visible() + hidden),
       edges_(edges.begin(), edges.end()),
       parameters_(units_ + edges.size()) {
-  Require(visible > 0, "BoltzmannMachine: there are no visible units");
+  Require(visible() > 0, "BoltzmannMachine: there are no visible units");
   if (!std::ranges::is_sorted(edges_)) std::ranges::sort(edges_);
   for (size_t e = 0; e < edges_.size(); ++e) {
     const auto [a, b] = edges_[e];
@@ -48,7 +49,8 @@ BoltzmannMachine BoltzmannMachine::Deep(size_t visible, std::vector<size_t> laye
   machine.layers_ = std::move(layers);
   const std::vector<size_t> starts = machine.LayerStarts();
   for (const auto [a, b] : edges) {
-    Require(std::ranges::upper_bound(starts, b) - std::ranges::upper_bound(starts, a) == 1,
+    const auto rise = std::ranges::upper_bound(starts, b) - std::ranges::upper_bound(starts, a);
+    Require(rise == 1 || b < visible,
             "BoltzmannMachine: edge ({}, {}) does not join a layer to the next", a, b);
   }
   return machine;
@@ -66,17 +68,17 @@ BoltzmannMachine BoltzmannMachine::Deep(size_t visible, std::vector<size_t> laye
 }
 
 std::vector<size_t> BoltzmannMachine::LayerStarts() const {
-  std::vector<size_t> starts = {0, visible_};
+  std::vector<size_t> starts = {0, visible()};
   for (const size_t size : layers_) starts.push_back(starts.back() + size);
   return starts;
 }
 
 bool BoltzmannMachine::HasVisibleEdges() const {
-  return std::ranges::any_of(edges_, [&](Edge edge) { return edge.b < visible_; });
+  return std::ranges::any_of(edges_, [&](Edge edge) { return edge.b < visible(); });
 }
 
 bool BoltzmannMachine::HasHiddenEdges() const {
-  return !edges_.empty() && edges_.back().a >= visible_;
+  return !edges_.empty() && edges_.back().a >= visible();
 }
 
 double BoltzmannMachine::Weight(size_t a, size_t b) const {
@@ -96,7 +98,7 @@ std::vector<double> BoltzmannMachine::WeightMatrix() const {
 
 void BoltzmannMachine::RandomizeHiddenWeights(double sd, Rng rng) {
   for (size_t e = 0; e < edges_.size(); ++e) {
-    if (edges_[e].b >= visible_) weights()[e] = sd * rng.Normal();
+    if (edges_[e].b >= visible()) weights()[e] = sd * rng.Normal();
   }
 }
 

@@ -4,7 +4,8 @@
 //
 // The edges are fixed when it is made, and every other weight is zero for good. A VBM has no hidden
 // units; an RBM has the edges between the layers; a vRBM has those and some among visible units.
-// A deep machine has its hidden units in layers, and edges only from each layer to the next.
+// A deep machine has its hidden units in layers, with edges from each layer to the next, and
+// perhaps among its visible units. The schema says which visible units make up each variable.
 #ifndef BOLTZLAB_CORE_MODEL_MACHINE_H_
 #define BOLTZLAB_CORE_MODEL_MACHINE_H_
 
@@ -15,6 +16,7 @@
 
 #include "core/base/random.h"
 #include "core/data/edge.h"
+#include "core/model/schema.h"
 
 namespace boltzlab {
 
@@ -25,19 +27,23 @@ class BoltzmannMachine {
  public:
   BoltzmannMachine() = default;
   // All parameters start at zero.
-  BoltzmannMachine(size_t visible, size_t hidden, std::span<const Edge> edges);
+  BoltzmannMachine(VariableSchema schema, size_t hidden, std::span<const Edge> edges);
+  // With a binary variable for each visible unit.
+  BoltzmannMachine(size_t visible, size_t hidden, std::span<const Edge> edges)
+      : BoltzmannMachine(VariableSchema(visible), hidden, edges) {}
   // With every edge between the layers, as well as `visible_edges`.
   static BoltzmannMachine Layered(size_t visible, size_t hidden,
                                   std::span<const Edge> visible_edges);
   // `layers` are the sizes of the hidden layers, from the lowest up, and the units are in that
-  // order. Every edge must join a layer, or the visible units, to the layer above.
+  // order. An edge joins two visible units, or a unit to one in the layer above it.
   static BoltzmannMachine Deep(size_t visible, std::vector<size_t> layers,
                                std::span<const Edge> edges);
-  // With every such edge.
+  // With every edge between neighbouring layers, and no other.
   static BoltzmannMachine Deep(size_t visible, std::vector<size_t> layers);
 
-  size_t visible() const { return visible_; }
-  size_t hidden() const { return units_ - visible_; }
+  const VariableSchema& schema() const { return schema_; }
+  size_t visible() const { return schema_.bits(); }
+  size_t hidden() const { return units_ - visible(); }
   size_t units() const { return units_; }
   // Empty unless the machine was made by Deep.
   const std::vector<size_t>& layers() const { return layers_; }
@@ -70,11 +76,11 @@ class BoltzmannMachine {
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(visible_, units_, layers_, edges_, parameters_);
+    archive(schema_, units_, layers_, edges_, parameters_);
   }
 
  private:
-  size_t visible_ = 0;
+  VariableSchema schema_;
   size_t units_ = 0;
   std::vector<size_t> layers_;
   std::vector<Edge> edges_;

@@ -6,7 +6,7 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
-#include "core/infer/network.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 namespace {
@@ -281,7 +281,7 @@ std::vector<double> LogPseudoLikelihoods(const Context& context, const Boltzmann
   if (!data.complete() || machine.HasHiddenEdges())
     return Beliefs(context, machine, data).PredictKnownCells(context);
   // The hidden units are independent given the row, so no message has to be passed on.
-  const Network network(machine);
+  const CompiledModel network(machine);
   std::vector<double> sums(data.rows());
   context.ForEach(sums.size(), [&](size_t r) {
     const std::vector<double> fields = network.Fields(data.values.view().row(r));

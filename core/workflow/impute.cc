@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/infer/queries/imputation.h"
+#include "core/infer/queries/samples.h"
 #include "core/io/read.h"
 #include "core/io/value.h"
 #include "core/kernels/memory.h"
@@ -29,8 +29,7 @@ ImputeResult ImputeRows(const Context& context, const BoltzmannMachine& machine,
                 fmt::format("imputing {} {}", Count(rows.rows(), "row"), Count(draws, "time")),
                 {{"draws", "", "for fewer"}});
   Imputations drawn = DrawImputations(context, machine, rows, draws, infer, Rng(options.seed));
-  ImputeResult result{std::move(drawn.tables), drawn.annealed_rows == 0,
-                      drawn.unconverged_rows.empty()};
+  ImputeResult result{std::move(drawn.tables), drawn.exact(), drawn.converged()};
   if (!result.converged) {
     result.diagnostics = {
         UnconvergedRows(drawn.unconverged_rows, "the modes may have the wrong shares")};
@@ -38,7 +37,7 @@ ImputeResult ImputeRows(const Context& context, const BoltzmannMachine& machine,
     result.diagnostics = {
         Note("annealed", fmt::format("too much is unknown in {} for exact draws; those come from "
                                      "annealing, which converged",
-                                     Count(drawn.annealed_rows, "row")))};
+                                     Count(drawn.estimated_rows, "row")))};
   }
   return result;
 }

@@ -7,7 +7,7 @@
 #include "core/base/file.h"
 #include "core/base/testing.h"
 #include "core/infer/exact/enumeration.h"
-#include "core/infer/queries/imputation.h"
+#include "core/infer/queries/samples.h"
 #include "core/infer/testing.h"
 #include "core/io/uai.h"
 #include "core/workflow/describe.h"

@@ -4,21 +4,34 @@
 #include <optional>
 
 #include "core/base/check.h"
-#include "core/infer/queries/imputation.h"
-#include "core/infer/queries/samples.h"
+#include "core/infer/queries/rows.h"
 #include "core/io/read.h"
 
 namespace boltzlab {
-namespace {
 
-SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count,
-                            const InferenceOptions& options,
-                            const std::function<Samples(size_t, const InferOptions&, Rng)>& draw,
-                            const std::function<void(const BitMatrix&)>& take) {
-  const InferOptions infer = CheckedInferOptions(options);
+SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
+                        const InferenceOptions& options,
+                        const std::function<void(const BitMatrix&)>& take) {
+  Observations blank{BitMatrix(1, machine.visible()), BitMatrix(1, machine.visible())};
+  for (size_t c = 0; c < machine.visible(); ++c) blank.missing.Set(0, c, true);
+  return SampleRowsGiven(context, machine, blank, count, options, take);
+}
+
+SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
+                             const Observations& evidence, size_t count,
+                             const InferenceOptions& options,
+                             const std::function<void(const BitMatrix&)>& take) {
+  const size_t columns = machine.visible();
+  Require(evidence.rows() == 1 && evidence.columns() == columns,
+          "SampleRowsGiven: the evidence is not one row of {} cells", columns);
+  InferOptions infer = CheckedInferOptions(options);
+  infer.refuse_large = evidence.MissingIn(0) < columns;
   if (count > Limits().rows) {
     throw InputError("{} rows are asked for, and the limit is {}", count, Limits().rows);
   }
+  const CompiledModel model(machine);
+  ConditionedModel given(model, UnknownIn(model, evidence, 0), infer);
+  given.Condition(evidence.values.view().row(0));
   constexpr size_t kCellsAtOnce = size_t{1} << 26;
   const size_t block = kCellsAtOnce / columns;
   std::optional<Stage> stage;  // A single block reports its own stages.
@@ -28,7 +41,7 @@ SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count
   double effective = 0;
   for (size_t done = 0; done < count; done += block) {
     const Samples samples =
-        draw(std::min(block, count - done), infer, Rng(options.seed).Fork(done));
+        given.Sample(context, std::min(block, count - done), columns, Rng(options.seed).Fork(done));
     result.exact = result.exact && samples.exact;
     result.converged = result.converged && samples.converged;
     result.method = samples.method;
@@ -47,32 +60,6 @@ SampleResult SampleInBlocks(const Context& context, size_t columns, size_t count
                                      effective))};
   }
   return result;
-}
-
-}  // namespace
-
-SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
-                        const InferenceOptions& options,
-                        const std::function<void(const BitMatrix&)>& take) {
-  const auto draw = [&](size_t rows, const InferOptions& infer, Rng rng) {
-    return Sample(context, machine, rows, infer, rng);
-  };
-  return SampleInBlocks(context, machine.visible(), count, options, draw, take);
-}
-
-SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
-                             const Observations& evidence, size_t count,
-                             const InferenceOptions& options,
-                             const std::function<void(const BitMatrix&)>& take) {
-  Require(evidence.rows() == 1, "SampleRowsGiven: {} rows of evidence", evidence.rows());
-  if (evidence.MissingIn(0) == machine.visible()) {
-    return SampleRows(context, machine, count, options, take);
-  }
-  const Network network(machine);
-  const auto draw = [&](size_t rows, const InferOptions& infer, Rng rng) {
-    return SampleGiven(context, network, evidence, 0, rows, infer, rng);
-  };
-  return SampleInBlocks(context, machine.visible(), count, options, draw, take);
 }
 
 }  // namespace boltzlab

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/infer/queries/equal_rows.h"
+#include "core/infer/queries/rows.h"
 #include "core/infer/weights.h"
 #include "core/workflow/log_z_token.h"
 

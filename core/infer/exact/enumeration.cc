@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/base/check.h"
-#include "core/base/math.h"
 #include "core/kernels/transform.h"
 
 namespace boltzlab {
@@ -67,18 +65,6 @@ StateTable LogWeights(const Kernels& kernels, const BoltzmannMachine& machine) {
   return table;
 }
 
-// The same joint distribution, with the hidden units called visible.
-BoltzmannMachine SwapLayers(const BoltzmannMachine& rbm) {
-  BoltzmannMachine swapped = BoltzmannMachine::Layered(rbm.hidden(), rbm.visible(), {});
-  const auto original = [&](size_t unit) { return (unit + rbm.visible()) % rbm.units(); };
-  for (size_t i = 0; i < rbm.units(); ++i) swapped.biases()[i] = rbm.biases()[original(i)];
-  for (size_t e = 0; e < swapped.edges().size(); ++e) {
-    swapped.weights()[e] =
-        rbm.Weight(original(swapped.edges()[e].a), original(swapped.edges()[e].b));
-  }
-  return swapped;
-}
-
 }  // namespace
 
 std::vector<uint32_t> ParameterSets(const BoltzmannMachine& machine) {
@@ -100,24 +86,6 @@ StateTable LogProbabilities(const Kernels& kernels, const BoltzmannMachine& mach
   const double log_z = Softmax(kernels, scratch);
   for (double& value : table) value -= log_z;
   return table;
-}
-
-size_t EnumeratedUnits(const BoltzmannMachine& machine) {
-  if (machine.HasHiddenEdges()) return machine.units();
-  if (machine.HasVisibleEdges()) return machine.visible();
-  return std::min(machine.visible(), machine.hidden());
-}
-
-double LogPartition(const Kernels& kernels, const BoltzmannMachine& machine) {
-  const size_t enumerated = EnumeratedUnits(machine);
-  if (enumerated == 0) {
-    double log_z = 0;
-    for (const double bias : machine.biases()) log_z += Softplus(bias);
-    return log_z;
-  }
-  StateTable table =
-      LogWeights(kernels, enumerated < machine.visible() ? SwapLayers(machine) : machine);
-  return Softmax(kernels, table);
 }
 
 StateTable JointWith(const Kernels& kernels, const BoltzmannMachine& machine,

@@ -23,12 +23,6 @@ StateTable ThetaOf(const BoltzmannMachine& machine);
 // ln p of every visible state.
 StateTable LogProbabilities(const Kernels& kernels, const BoltzmannMachine& machine);
 
-// ln Z. For an RBM it enumerates the smaller layer.
-double LogPartition(const Kernels& kernels, const BoltzmannMachine& machine);
-
-// How many units LogPartition enumerates.
-size_t EnumeratedUnits(const BoltzmannMachine& machine);
-
 // visible(x) p(h | x), over the states of all units.
 StateTable JointWith(const Kernels& kernels, const BoltzmannMachine& machine,
                      const StateTable& visible);

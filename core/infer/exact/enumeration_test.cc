@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "core/base/testing.h"
-#include "core/model/testing.h"
+#include "core/infer/testing.h"
 
 namespace boltzlab {
 namespace {
@@ -36,12 +36,7 @@ TEST(Exact, HugeParametersDoNotOverflow) {
   }
 }
 
-TEST(LogPartition, EnumeratesOnlyTheSmallerLayerOfAnRbm) {
-  BoltzmannMachine wide = BoltzmannMachine::Layered(100, 1, {});
-  std::ranges::fill(wide.weights(), 0.01);
-  EXPECT_EQ(EnumeratedUnits(wide), 1);
-  EXPECT_NEAR(LogPartition(Kernels::Best(), wide),
-              std::log(std::pow(2, 100) + std::pow(1 + std::exp(0.01), 100)), 1e-10);
+TEST(Exact, RefusesATableOfTooManyVariables) {
   EXPECT_THAT(ErrorOf([] { LogPartition(Kernels::Best(), {40, 0, AllEdges(40)}); }),
               testing::HasSubstr("40 variables"));
 }

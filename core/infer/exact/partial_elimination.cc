@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <ranges>
 
 #include "core/base/math.h"
@@ -35,23 +34,18 @@ BoltzmannMachine MachineOf(const Units& units, size_t first_hidden,
 
 }  // namespace
 
-PartialElimination::PartialElimination(const BoltzmannMachine& machine, size_t most_units)
-    : core_units_(machine.units()) {
-  std::iota(core_units_.begin(), core_units_.end(), 0);
-  std::vector<size_t> degrees(machine.units());
-  for (const auto [a, b] : machine.edges()) ++degrees[a], ++degrees[b];
-  if (most_units == 0 || std::ranges::min(degrees) > 2) {
-    core_ = machine;
-    return;
-  }
-  std::vector<double> biases(machine.biases().begin(), machine.biases().end());
-  std::vector<WeightsTo> links(machine.units());
-  for (size_t e = 0; const auto [a, b] : machine.edges()) {
-    links[a][b] = links[b][a] = machine.weights()[e++];
+PartialElimination::PartialElimination(const CompiledModel& model, size_t most_units)
+    : core_units_(model.AllUnits()), core_(model) {
+  const auto on_fringe = [&](uint32_t unit) { return model.links(unit).size() <= 2; };
+  if (most_units == 0 || std::ranges::none_of(core_units_, on_fringe)) return;
+  std::vector<double> biases = model.biases();
+  std::vector<WeightsTo> links(model.units());
+  for (const uint32_t unit : core_units_) {
+    for (const auto [other, weight] : model.links(unit)) links[unit][other] = weight;
   }
   Units waiting = core_units_;
-  std::vector<bool> gone(machine.units());
-  while (!waiting.empty() && summed_.size() < std::min(most_units, machine.units() - 1)) {
+  std::vector<bool> gone(model.units());
+  while (!waiting.empty() && summed_.size() < std::min(most_units, model.units() - 1)) {
     const uint32_t unit = waiting.back();
     waiting.pop_back();
     if (gone[unit] || links[unit].size() > 2) continue;
@@ -77,7 +71,7 @@ PartialElimination::PartialElimination(const BoltzmannMachine& machine, size_t m
     if (b != unit) links[b][a] = links[a][b] += sums[3] - sums[2] - sums[1] + sums[0];
   }
   std::erase_if(core_units_, [&](uint32_t unit) { return gone[unit]; });
-  core_ = MachineOf(core_units_, machine.visible(), biases, links);
+  core_ = CompiledModel(MachineOf(core_units_, model.visible(), biases, links));
 }
 
 BitMatrix PartialElimination::Complete(const Context& context, const BitMatrix& core_states,

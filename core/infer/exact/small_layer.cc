@@ -4,9 +4,11 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/base/math.h"
 #include "core/infer/budget.h"
+#include "core/infer/weights.h"
 #include "core/kernels/transform.h"
 
 namespace boltzlab {
@@ -24,7 +26,8 @@ void FillLinear(double first, const double* steps, std::span<double> table) {
 class Chunks {
  public:
   Chunks(const BoltzmannMachine& machine, const LayerSplit& split)
-      : bits_(split.enumerated.size()),
+      : split_(split),
+        bits_(split.enumerated.size()),
         low_bits_(std::min<size_t>(bits_, 8)),
         summed_(split.summed.size()),
         bias_(machine.units()),
@@ -81,22 +84,47 @@ class Chunks {
     return table;
   }
 
-  // Adds the probability that each unit is on and the state is in the chunk, which has this `share`
-  // of the weight. The enumerated units come first.
-  void AddMeans(const Kernels& kernels, size_t chunk, double share, std::span<double> means) const {
-    std::vector<double> chances = LogWeights(chunk);
-    Softmax(kernels, chances);
-    for (size_t s = 0; s < size(); ++s) {
-      for (size_t state = chunk * size() + s; state != 0; state &= state - 1) {
-        means[std::countr_zero(state)] += share * chances[s];
+  // Adds to the means and gains of Marginalise what the chunk gives them, if its states have these
+  // `chances`.
+  void AddMarginals(const Kernels& kernels, size_t chunk, std::vector<double> chances,
+                    std::span<double> means, std::span<const double> factors,
+                    std::span<double> gains) const {
+    const size_t width = gains.size();
+    std::vector<double> products(size() * width);  // For each state and gain.
+    for (size_t s = 0; s < size(); ++s) std::fill_n(products.data() + s * width, width, chances[s]);
+    // One less the chance that a unit is on would lose a small chance that it is off.
+    const std::vector<double> on = SummedChances(kernels, chunk, 1);
+    const std::vector<double> off = width > 0 ? SummedChances(kernels, chunk, -1) : on;
+    for (size_t entry = 0; const uint32_t unit : split_.summed) {
+      const double* own = factors.data() + unit * width;
+      means[unit] += std::inner_product(chances.begin(), chances.end(), &on[entry], 0.0);
+      for (size_t s = 0; width > 0 && s < size(); ++s) {
+        double* product = &products[s * width];
+        const double if_off = off[entry + s];
+        const double if_on = on[entry + s];
+#pragma omp simd
+        for (size_t k = 0; k < width; ++k) product[k] *= if_off + if_on * own[k];
+      }
+      entry += size();
+    }
+    for (size_t place = low_bits_; place-- > 0;) {  // Each turn sums out the highest bit.
+      const size_t bit = size_t{1} << place;
+      const double* own = factors.data() + split_.enumerated[place] * width;
+      for (size_t s = 0; s < bit; ++s) {
+        means[split_.enumerated[place]] += chances[bit + s];
+        chances[s] += chances[bit + s];
+        double* product = products.data() + s * width;
+        const double* with_bit = product + bit * width;
+#pragma omp simd
+        for (size_t k = 0; k < width; ++k) product[k] += own[k] * with_bit[k];
       }
     }
-    std::vector<double> on(size());
-    for (size_t j = 0; const double field : HighFields(chunk)) {
-      for (size_t s = 0; s < size(); ++s) on[s] = field + LowField(j, s);
-      WeighSigmoids(kernels, chances, on);
-      means[bits_ + j++] += share * std::accumulate(on.begin(), on.end(), 0.0);
+    for (; chunk != 0; chunk &= chunk - 1) {
+      const uint32_t unit = split_.enumerated[low_bits_ + std::countr_zero(chunk)];
+      means[unit] += chances[0];
+      for (size_t k = 0; k < width; ++k) products[k] *= factors[unit * width + k];
     }
+    for (size_t k = 0; k < width; ++k) gains[k] += products[k];
   }
 
  private:
@@ -109,6 +137,17 @@ class Chunks {
       field += WeightsOf(place)[low_bits_ + std::countr_zero(chunk)];
     }
     return field;
+  }
+
+  // [summed unit * size() + low bits]: the chance that it is on, or with a `sign` of -1, off.
+  std::vector<double> SummedChances(const Kernels& kernels, size_t chunk, double sign) const {
+    std::vector<double> fields(std::bit_ceil(low_fields_.size()));
+    for (size_t j = 0; j < summed_; ++j) {
+      const double high = HighField(bits_ + j, chunk);
+      for (size_t s = 0; s < size(); ++s) fields[j * size() + s] = sign * (high + LowField(j, s));
+    }
+    WeighSigmoids(kernels, std::vector<double>(fields.size(), 1), fields);
+    return fields;
   }
 
   // Adds each summed unit's softplus. Scaled by its largest value, 1 + exp(field) is a multiply and
@@ -145,6 +184,7 @@ class Chunks {
     flush();
   }
 
+  const LayerSplit& split_;
   size_t bits_;
   size_t low_bits_;
   size_t summed_;
@@ -174,8 +214,6 @@ std::vector<double> ChunkTotals(const Context& context, const Chunks& chunks) {
 }  // namespace
 
 double LayerSplit::Cost() const {
-  constexpr double kSummedPerEntry =
-      32;  // So many factors take as long as one entry's exp and log.
   return StatesOf(enumerated.size()) * (1 + static_cast<double>(summed.size()) / kSummedPerEntry);
 }
 
@@ -196,19 +234,32 @@ LayerSplit SplitLayers(const BoltzmannMachine& machine) {
 }
 
 double LogPartition(const Context& context, const BoltzmannMachine& machine,
-                    const LayerSplit& split, std::span<double> means) {
+                    const LayerSplit& split) {
+  std::vector<double> totals = ChunkTotals(context, Chunks(machine, split));
+  return Softmax(context, totals);
+}
+
+double Marginalise(const Context& context, const BoltzmannMachine& machine, const LayerSplit& split,
+                   std::span<double> means, std::span<const double> factors,
+                   std::span<double> gains) {
   const Chunks chunks(machine, split);
-  std::vector<double> shares = ChunkTotals(context, chunks);
-  const double log_z = Softmax(context, shares);
-  if (means.empty()) return log_z;
-  std::vector<double> by_place(machine.units());
-  for (size_t chunk = 0; chunk < shares.size(); ++chunk) {
+  std::ranges::fill(means, 0);
+  std::ranges::fill(gains, 0);
+  double log_z = 0;  // Of the chunks so far, which the means and gains are of too.
+  for (size_t chunk = 0; chunk < chunks.count(); ++chunk) {
     context.CheckInterrupt();
-    chunks.AddMeans(context, chunk, shares[chunk], by_place);
+    std::vector<double> chances = chunks.LogWeights(chunk);
+    const double total = Softmax(context, chances);
+    if (chunk > 0) {
+      const double earlier = Sigmoid(log_z - total);
+      const double own = Sigmoid(total - log_z);
+      for (double& mean : means) mean *= earlier;
+      for (double& gain : gains) gain *= earlier;
+      for (double& chance : chances) chance *= own;
+    }
+    log_z = chunk > 0 ? std::max(log_z, total) + Softplus(-std::abs(total - log_z)) : total;
+    chunks.AddMarginals(context, chunk, std::move(chances), means, factors, gains);
   }
-  size_t place = 0;
-  for (const uint32_t unit : split.enumerated) means[unit] = by_place[place++];
-  for (const uint32_t unit : split.summed) means[unit] = by_place[place++];
   return log_z;
 }
 
@@ -218,8 +269,7 @@ BitMatrix SampleByLayers(const Context& context, const BoltzmannMachine& machine
   std::vector<double> shares = ChunkTotals(context, chunks);
   log_z = Softmax(context, shares);
   const std::vector<uint32_t> chunk_of = DrawIndices(shares, count, rng);
-  std::vector<size_t> order(count);  // By chunk, so that a job works out few of them.
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<size_t> order = Indices(count);  // By chunk, so that a job works out few of them.
   std::ranges::stable_sort(order, {}, [&](size_t r) { return chunk_of[r]; });
 
   constexpr size_t kRowsPerJob = 1024;

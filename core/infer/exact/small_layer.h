@@ -27,9 +27,15 @@ struct LayerSplit {
 // With as few enumerated units as a greedy choice finds.
 LayerSplit SplitLayers(const BoltzmannMachine& machine);
 
-// Unless `means` is empty, it gets the probability that each unit is on.
 double LogPartition(const Context& context, const BoltzmannMachine& machine,
-                    const LayerSplit& split, std::span<double> means = {});
+                    const LayerSplit& split);
+
+// Returns ln Z, and sets the probability that each unit is on. Each of the `gains` becomes the
+// factor by which Z grows if unit i's odds grow by factors[i * gains.size() + k]. That is a sum of
+// products, with no exponential, so one pass answers for every known cell of a row.
+double Marginalise(const Context& context, const BoltzmannMachine& machine, const LayerSplit& split,
+                   std::span<double> means, std::span<const double> factors = {},
+                   std::span<double> gains = {});
 
 // Independent states of all units. It sets `log_z`, which it finds on the way.
 BitMatrix SampleByLayers(const Context& context, const BoltzmannMachine& machine,

@@ -7,14 +7,21 @@
 namespace boltzlab {
 namespace {
 
-TEST(SmallLayerTest, LogZIsThatOfEnumerationWithAnyWeights) {
+TEST(SmallLayerTest, LogZAndMeansAreThoseOfEliminationWithAnyWeights) {
   for (const double sd : {0.5, 30.0, 1000.0}) {
     for (const BoltzmannMachine& shape :
          {BoltzmannMachine::Layered(11, 90, {}), BoltzmannMachine::Layered(90, 11, {}),
           BoltzmannMachine::Layered(10, 30, AllEdges(10)), BoltzmannMachine(13, 0, AllEdges(13))}) {
       const BoltzmannMachine machine = Randomized(shape, sd, Rng(1));
-      EXPECT_NEAR(LogPartition(Kernels::Best(), machine, SplitLayers(machine)),
-                  LogPartition(Kernels::Best(), machine), 1e-11 * sd);
+      const LayerSplit split = SplitLayers(machine);
+      std::vector<double> moments(machine.parameters().size());
+      const double log_z =
+          TreeOf(machine).LogPartition(Kernels::Best(), machine.parameters(), moments);
+      moments.resize(machine.units());
+      std::vector<double> means(machine.units());
+      EXPECT_NEAR(LogPartition(Kernels::Best(), machine, split), log_z, 1e-11 * sd);
+      EXPECT_NEAR(Marginalise(Kernels::Best(), machine, split, means), log_z, 1e-11 * sd);
+      EXPECT_THAT(means, AllNear(moments, 1e-9));
     }
   }
 }

@@ -7,7 +7,7 @@
 
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
-#include "core/infer/queries/equal_rows.h"
+#include "core/infer/queries/rows.h"
 
 namespace boltzlab {
 namespace {

@@ -9,119 +9,69 @@
 #include "core/base/statistics.h"
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
-#include "core/infer/conditioned_model.h"
-#include "core/infer/network.h"
-#include "core/infer/queries/deep_rows.h"
+#include "core/infer/queries/rows.h"
 #include "core/infer/weights.h"
-#include "core/kernels/energy.h"
 
 namespace boltzlab {
 namespace {
 
 // ln of the weight of each of the rows, which are complete, with no edges among hidden units.
-std::vector<double> CompleteRowWeights(const Context& context, const BoltzmannMachine& machine,
-                                       const Network& network, const BitMatrix& rows) {
+std::vector<double> CompleteRowWeights(const Context& context, const CompiledModel& model,
+                                       bool has_large_parameters, const BitMatrix& rows) {
   // Double precision while it is cheap, and otherwise the kernel, which rounds to single.
   constexpr double kLinksPerEntry = 16;
-  constexpr double kLargestSingle = 1e4;  // A parameter beyond this would blur the others.
-  const auto large = [](double parameter) { return std::abs(parameter) > kLargestSingle; };
+  constexpr size_t kRowsPerJob = 1024;
   double links = 0;
   for (size_t r = 0; r < rows.rows(); ++r) {
-    links += static_cast<double>(machine.units());
+    links += static_cast<double>(model.units());
     ForEachOne(rows.view().row(r),
-               [&](size_t i) { links += static_cast<double>(network.links(i).size()); });
+               [&](size_t i) { links += static_cast<double>(model.links(i).size()); });
   }
+  const bool precise = has_large_parameters || Affordable(links / kLinksPerEntry);
   std::vector<double> weights(rows.rows());
-  if (Affordable(links / kLinksPerEntry) || std::ranges::any_of(machine.parameters(), large)) {
-    context.ForEach(rows.rows(), [&](size_t r) {
-      const std::vector<double> fields = network.Fields(rows.view().row(r));
-      weights[r] = network.Exponent(rows.view().row(r), fields);
-      for (size_t h = machine.visible(); h < fields.size(); ++h) weights[r] += Softplus(fields[h]);
-    });
-    return weights;
-  }
-  constexpr size_t kRowsPerJob = 1024;
-  const Couplings couplings = CouplingsOf(machine);
-  const std::vector<float> bias(machine.biases().begin(), machine.biases().end());
   Stage stage(context, "scoring rows", static_cast<double>(rows.rows()));
   context.ForEach(DivideUp(rows.rows(), kRowsPerJob), [&](size_t job) {
     const BitRows some = rows.view().Slice(job * kRowsPerJob, kRowsPerJob);
-    std::vector<float> energies(some.rows);
-    FreeEnergies(context, couplings, bias, some, energies);
-    for (size_t r = 0; r < some.rows; ++r) weights[job * kRowsPerJob + r] = -energies[r];
+    double* own = &weights[job * kRowsPerJob];
+    if (!precise) std::ranges::copy(model.LogWeights(context, some), own);
+    for (size_t r = 0; precise && r < some.rows; ++r) {
+      const std::vector<double> fields = model.Fields(some.row(r));
+      own[r] = model.Exponent(some.row(r), fields);
+      for (size_t h = model.visible(); h < fields.size(); ++h) own[r] += Softplus(fields[h]);
+    }
     stage.Advance(static_cast<double>(some.rows));
   });
   return weights;
 }
 
-// The given rows, in groups that have the same known cells with the same values.
-std::vector<std::vector<size_t>> EqualRows(const Observations& data, std::vector<size_t> rows) {
-  const auto compare = [&](size_t a, size_t b) {
-    for (const BitMatrix* matrix : {&data.values, &data.missing}) {
-      if (matrix->rows() == 0) continue;
-      const std::span<const uint64_t> first = matrix->view().row(a);
-      const auto [x, y] = std::ranges::mismatch(first, matrix->view().row(b));
-      if (x != first.end()) return *x < *y;
-    }
-    return false;
-  };
-  std::ranges::stable_sort(rows, compare);
-  std::vector<std::vector<size_t>> groups;
-  for (const size_t r : rows) {
-    if (groups.empty() || compare(groups.back()[0], r)) groups.emplace_back();
-    groups.back().push_back(r);
-  }
-  return groups;
-}
-
 // Sums out the unknown units of the given rows, and sets their `weights` and `errors`. Returns the
 // mean of those sums over all rows of `data`, for its error and its verdict.
-LogZEstimate SumOutRows(const Context& context, const BoltzmannMachine& machine,
-                        const Network& network, const Observations& data,
-                        const std::vector<size_t>& rows, const InferOptions& options, Rng rng,
-                        std::vector<double>& weights, std::vector<double>& errors) {
-  const std::vector<std::vector<size_t>> groups = EqualRows(data, rows);
-  const std::vector<double> shares = data.weighted() ? RowShares(data) : std::vector<double>();
-  // However many rows there are, a sum is exact if annealing it would take longer.
-  const double passes = std::min(static_cast<double>(groups.size()), 16.0);
-  const BitMatrix known_rows = SpacedRows(*options.known_rows, 256);
-  InferOptions of_deep = options;
-  of_deep.passes = std::max(options.passes, 1.0) *
-                   std::clamp(static_cast<double>(groups.size()), 16.0, kDeepRowPasses);
-  const DeepRows deep(machine, network, data, groups.size(), of_deep);
+LogZEstimate SumOutRows(const Context& context, const CompiledModel& model,
+                        const Observations& data, const RowGroups& groups, InferOptions options,
+                        Rng rng, std::vector<double>& weights, std::vector<double>& errors) {
+  constexpr double kLoosest = 0.1;  // The precision of one of many rows.
+  const std::vector<double> shares = RowShares(data);
   std::vector<LogZEstimate> sums(groups.size());
   std::vector<double> corrections(groups.size());
-  Stage stage(context, "summing out unknown cells", static_cast<double>(groups.size()));
-  context.ForEach(groups.size(), [&](size_t g) {
-    const size_t r = groups[g][0];
-    double share = static_cast<double>(groups[g].size()) / static_cast<double>(data.rows());
-    if (data.weighted()) {
-      share = 0;
-      for (const size_t equal : groups[g]) share += shares[equal];
-    }
-    InferOptions each = options;
-    each.known_rows = &known_rows;
-    each.passes = std::max(options.passes, 1.0) * passes;
-    each.precision =
-        std::min(options.precision / std::sqrt(share), std::max(options.precision, 0.1));
-    const std::span<const uint64_t> ones = data.values.view().row(r);
-    const std::vector<double> fields = network.Fields(ones);
-    const std::optional<LogZEstimate> quick =
-        deep.LogSum(context, r, fields, each.precision, rng.Fork(r));
-    sums[g] = quick ? *quick
-                    : ConditionedModel(network, network.Unknown(data, r), fields, each)
-                          .LogZ(context, rng.Fork(r));
+  const auto answer = [&](size_t g, ConditionedModel& given) {
+    double share = 0;
+    for (const size_t r : groups[g]) share += shares[r];
+    given.set_precision(
+        std::min(options.precision / std::sqrt(share), std::max(options.precision, kLoosest)));
+    LogZEstimate& sum = sums[g] = given.LogZ(context, rng.Fork(groups[g][0]));
     // The logarithm of an unbiased estimate is low by half its variance, which no mean removes.
-    const double weight =
-        network.Exponent(ones, fields) + sums[g].value + Square(sums[g].error) / 2;
-    for (const size_t equal : groups[g]) {
-      weights[equal] = weight;
-      errors[equal] = sums[g].error;
+    const double correction = sum.converged ? Square(sum.error) / 2 : 0;
+    for (const size_t r : groups[g]) {
+      weights[r] = sum.value + correction;
+      errors[r] = sum.error;
     }
-    if (quick) corrections[g] = share * Square(sums[g].error) / 2;
-    sums[g].error *= share;
-    stage.Advance();
-  });
+    corrections[g] = share * correction;
+    sum.error *= share;
+    return RowVerdict();
+  };
+  options.passes =
+      std::max(options.passes, 1.0) * std::min(static_cast<double>(groups.size()), 2 * kRowPasses);
+  AnswerRows(context, model, data, groups, {"summing out unknown cells", options, {}, answer});
   LogZEstimate all;
   for (const LogZEstimate& sum : sums) all.Add(sum);
   // From few chains that correction is rough, and its errors may all lean one way.
@@ -139,7 +89,7 @@ void RequireRowsOf(const BoltzmannMachine& machine, const Observations& data) {
 
 LogZEstimate FindLogZ(const Context& context, const BoltzmannMachine& machine,
                       const InferOptions& options, Rng rng) {
-  return ConditionedModel(Network(machine), options).LogZ(context, rng);
+  return ConditionedModel(machine, options).LogZ(context, rng);
 }
 
 Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine,
@@ -155,7 +105,7 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
                          const Observations& data, const LogZEstimate& z,
                          const InferOptions& options, Rng rng) {
   RequireRowsOf(machine, data);
-  const Network network(machine);
+  const CompiledModel model(machine);
   std::vector<size_t> plain;
   std::vector<size_t> summed;
   std::vector<size_t> blank;  // Their probability is 1.
@@ -164,16 +114,17 @@ Likelihood LogLikelihood(const Context& context, const BoltzmannMachine& machine
     const bool closed_form = missing == 0 && !machine.HasHiddenEdges();
     (missing == data.columns() ? blank : (closed_form ? plain : summed)).push_back(r);
   }
-  InferOptions shared = options;
-  if (shared.known_rows == nullptr) shared.known_rows = &data.values;
+  constexpr double kLargestSingle = 1e4;  // A parameter beyond this would blur the others.
+  const bool large = std::ranges::any_of(
+      machine.parameters(), [](double parameter) { return std::abs(parameter) > kLargestSingle; });
 
   std::vector<double> values(data.rows());
   const std::vector<double> weights =
-      CompleteRowWeights(context, machine, network, data.values.Rows(plain));
+      CompleteRowWeights(context, model, large, data.values.Rows(plain));
   for (size_t k = 0; k < plain.size(); ++k) values[plain[k]] = weights[k];
   std::vector<double> errors(data.rows());
-  LogZEstimate all =
-      SumOutRows(context, machine, network, data, summed, shared, rng.Fork("rows"), values, errors);
+  LogZEstimate all = SumOutRows(context, model, data, {data, std::move(summed)}, options,
+                                rng.Fork("rows"), values, errors);
   all.Add(z);
   for (double& value : values) value -= z.value;
   if (all.exact()) errors = std::vector<double>();

@@ -153,7 +153,7 @@ TEST(HammingTest, IsThatOfAPlainLoopOverKnownCells) {
       }
       total += nearest;
     }
-    EXPECT_DOUBLE_EQ(HammingScoreOfKnownCells(Kernels::Best(), data, samples), total / 9);
+    EXPECT_DOUBLE_EQ(HammingScore(Kernels::Best(), data.values, samples, data.missing), total / 9);
   }
 }
 

@@ -10,10 +10,10 @@
 #include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/infer/budget.h"
-#include "core/infer/conditioned_model.h"
 #include "core/infer/exact/enumeration.h"
 #include "core/infer/queries/entropy.h"
 #include "core/infer/queries/likelihood.h"
+#include "core/infer/queries/samples.h"
 
 namespace boltzlab {
 namespace {
@@ -69,58 +69,24 @@ std::optional<Information> InformationByElimination(const Context& context,
       std::span(moments).first(machine.visible()));
 }
 
-// The mean of a value that each row of the batches has, one batch after another.
-Quantity MeanOverRows(const Batches& batches, std::span<const double> values) {
-  const size_t each = values.size() / batches.rows.size();
-  std::vector<double> means;
-  for (size_t first = 0; first < values.size(); first += each) {
-    means.push_back(MomentsOf(values.subspan(first, each)).mean);
-  }
-  return batches.Mean(means, Square(MomentsOf(values).sd));
-}
-
 // The entropy is the mean of -ln p over the rows, whose own ln p is known: so it has no bias.
 void EstimateInformation(const Context& context, const BoltzmannMachine& machine,
-                         const Batches& batches, const InferOptions& options, Rng rng,
-                         ModelStatistics& statistics) {
-  Observations all{BitMatrix(0, machine.visible())};
-  for (const BitMatrix& rows : batches.rows) all.values.Append(rows.view());
-  const Likelihood likelihood = LogLikelihood(context, machine, all, batches.log_z, options, rng);
+                         const Observations& rows, double effective, const InferOptions& options,
+                         Rng rng, ModelStatistics& statistics) {
+  const Likelihood likelihood =
+      LogLikelihood(context, machine, rows, statistics.log_z, options, rng);
   statistics.converged = likelihood.converged;
-  const IndependentColumns apart(all.values, all.values.ColumnMeans(), batches.effective);
+  const IndependentColumns apart(rows.values, rows.values.ColumnMeans(), effective);
   std::vector<double> gains = apart.surprises;
-  for (size_t r = 0; r < all.rows(); ++r) gains[r] += likelihood.rows[r];
+  for (size_t r = 0; r < rows.rows(); ++r) gains[r] += likelihood.rows[r];
   const auto error = [&](std::span<const double> values) {
-    return MeanOverRows(batches, values).error;
+    return MomentsOf(values).sd / std::sqrt(effective);
   };
   statistics.information = {
       {-likelihood.mean, std::hypot(error(likelihood.rows), likelihood.error)},
       {apart.entropy, std::hypot(error(apart.surprises), apart.least_error)},
       {apart.entropy + likelihood.mean,
        std::hypot(error(gains), likelihood.error, apart.least_error)}};
-}
-
-void EstimateShape(const Context& context, const Batches& batches,
-                   std::span<const Triplet> triplets, ModelStatistics& statistics) {
-  std::vector<std::vector<double>> shares(batches.rows[0].columns() + 1);
-  std::vector<std::vector<double>> correlations(triplets.size());
-  std::vector<double> variances(triplets.size());  // Of one row.
-  const double scale =
-      static_cast<double>(batches.rows[0].rows()) / static_cast<double>(batches.rows.size());
-  for (const BitMatrix& batch : batches.rows) {
-    const Observations rows{batch};
-    for (size_t k = 0; const Quantity share : RowSumShares(rows))
-      shares[k++].push_back(share.value);
-    for (size_t t = 0; const auto& found : TripletCorrelations(context, rows, triplets)) {
-      const Quantity correlation = found.value_or(Quantity());
-      correlations[t].push_back(correlation.value);
-      variances[t++] += scale * Square(correlation.error);
-    }
-  }
-  for (const std::vector<double>& each : shares) statistics.row_sums.push_back(batches.Share(each));
-  for (size_t t = 0; t < triplets.size(); ++t) {
-    statistics.triplets.push_back(batches.Mean(correlations[t], variances[t]));
-  }
 }
 
 size_t RowsToDraw(const BoltzmannMachine& machine, double precision) {
@@ -141,21 +107,33 @@ ModelStatistics StatisticsOf(const Context& context, const BoltzmannMachine& mac
     statistics.log_z = FindLogZ(context, machine, options, rng);
     return statistics;
   }
-  const ConditionedModel model(Network(machine), options);
-  model.RequireModerateParameters();
-  const Batches batches = [&] {
+  Samples samples = [&] {
     const Stage stage(context, "sampling", 1);
-    return model.SampleInBatches(context, RowsToDraw(machine, options.precision), machine.visible(),
-                                 rng.Fork("rows"));
+    InferOptions strict = options;
+    strict.refuse_large = true;
+    return Sample(context, machine, RowsToDraw(machine, options.precision), strict,
+                  rng.Fork("rows"));
   }();
+  const Observations rows{std::move(samples.rows)};
   ModelStatistics statistics{
-      .log_z = batches.log_z, .exact = false, .converged = batches.log_z.converged};
-  EstimateShape(context, batches, triplets, statistics);
+      .log_z = samples.log_z, .exact = false, .converged = samples.converged};
+  // The rows are worth fewer independent ones.
+  const double inflation = std::sqrt(static_cast<double>(rows.rows()) / samples.effective);
+  for (const Quantity share : RowSumShares(rows)) {
+    const double smoothed = (share.value * samples.effective + 2) / (samples.effective + 4);
+    statistics.row_sums.push_back(
+        {share.value, std::sqrt(smoothed * (1 - smoothed) / samples.effective)});
+  }
+  for (const std::optional<Quantity>& found : TripletCorrelations(context, rows, triplets)) {
+    const auto [value, error] = found.value_or(Quantity());
+    statistics.triplets.push_back({value, inflation * error});
+  }
   if (const std::optional<Information> exact =
           InformationByElimination(context, machine, options)) {
     statistics.information = *exact;
   } else {
-    EstimateInformation(context, machine, batches, options, rng.Fork("sums"), statistics);
+    EstimateInformation(context, machine, rows, samples.effective, options, rng.Fork("sums"),
+                        statistics);
   }
   return statistics;
 }

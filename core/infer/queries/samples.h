@@ -21,7 +21,15 @@ Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t c
 BitMatrix ShortChains(const Kernels& kernels, const BoltzmannMachine& machine,
                       const BitMatrix& start, size_t sweeps, Rng rng);
 
-// Redraws the cells of `filled` that `data` lacks, with the known cells held. A connected group of
+struct Imputations : EstimatedRows {
+  BitMatrix tables;  // One under another.
+};
+
+// Joint draws of each row's missing cells. Each is exact, or has been through annealing's checks.
+Imputations DrawImputations(const Context& context, const BoltzmannMachine& machine,
+                            const Observations& data, size_t draws, InferOptions options, Rng rng);
+
+// A step within a fit: it redraws the cells of `filled` that `data` lacks. A connected group of
 // unknown units is drawn exactly if that is cheap, and otherwise gets a few Gibbs sweeps from the
 // values that it has in `filled`.
 void Impute(const Context& context, const BoltzmannMachine& machine, const Observations& data,

@@ -9,7 +9,6 @@
 #include "core/base/math.h"
 #include "core/infer/sampling/base_distribution.h"
 #include "core/infer/sampling/blocks.h"
-#include "core/infer/sampling/exclusion.h"
 #include "core/infer/sampling/modes.h"
 #include "core/infer/sampling/reverse_check.h"
 #include "core/infer/sampling/search.h"
@@ -48,30 +47,28 @@ std::vector<double> Broadened(std::vector<double> means, double nats) {
 
 class Annealer {
  public:
-  Annealer(const Context& context, const Target& target, const BitMatrix& known_rows,
+  Annealer(const Context& context, const CompiledModel& model, const BitMatrix& known_rows,
            const AnnealingOptions& options, Rng rng)
       : context_(context),
-        target_(target),
+        model_(model),
         options_(options),
         stage_(context, "annealing", options.most_sweeps),
         rng_(rng),
-        probes_(target, options) {
-    const Found found =
-        SearchStates(context, target, known_rows, options.breadth, rng.Fork("search"));
-    ModeList list = FindModes(context, target, found.states, options, rng.Fork("modes"));
-    modes_ = std::move(list.modes);
-    listed_all_ = list.complete;
-    bound_ = std::max(found.log_weight, std::ranges::max(modes_, {}, &Mode::lower).lower);
+        probes_(model, options) {
+    const Found found = SearchStates(context, model, known_rows, options, rng.Fork("search"));
+    list_ = FindModes(context, model, found.states, options, rng.Fork("modes"));
+    bound_ = std::max(found.log_weight, std::ranges::max(modes(), {}, &Mode::lower).lower);
     const BitMatrix from_rows = found.states.Rows(0, found.from_rows);
     if (from_rows.rows() > 1) row_means_ = SmoothedMeans(from_rows);
-    if (target.machine.hidden() == 0) {
-      outliers_ = row_means_.empty() ? Outliers{modes_[0].means, BitMatrix(0, target.units())}
-                                     : OutliersAmong(known_rows);
-    }
     probes_.states() = SpacedRows(from_rows, options.breadth);
-    const size_t each = std::clamp<size_t>(options.breadth / modes_.size(), 1, 8);
-    for (const Mode& mode : modes_) probes_.states().Append(mode.states.Rows(0, each).view());
-    BuildMixture();
+    const size_t each = std::clamp<size_t>(options.breadth / modes().size(), 1, 8);
+    for (const Mode& mode : modes()) probes_.states().Append(mode.states.Rows(0, each).view());
+    const std::vector<Units> blocks = FindBlocks(model, modes());
+    mixture_ = {model, blocks, modes(), row_means_, options};
+    several_blocks_ = 10 * std::ranges::max(blocks, {}, &Units::size).size() <= 9 * model.units();
+    // Where no component fits well, jumps only herd the hot chains into the narrowest.
+    jumps_ =
+        several_blocks_ || std::ranges::any_of(modes(), [](const Mode& m) { return m.Sharp(); });
     if (mixture_.rugged())
       broad_.emplace(Broadened(SmoothedMeans(found.states), options.broadening));
   }
@@ -82,8 +79,6 @@ class Annealer {
     for (size_t number = 0;; ++number) {
       if (!broad_) AdaptMixture(round.annealed.population);
       round = RunRound(size, round.annealed.log_z.forward, rng_.Fork(number));
-      const bool in_doubt = misses_ > 0 || outliers_.states.rows() > 0;
-      if (in_doubt && OpenUmbrella(round.annealed.population)) continue;
       if (broad_ && NeedsMixture(round)) {
         LeaveBroadBase(round);
         round = Pilot(rng_.Fork("second pilot"));
@@ -101,23 +96,15 @@ class Annealer {
   }
 
  private:
-  // ---- The base distribution.
+  const std::vector<Mode>& modes() const { return list_.modes; }
 
-  void BuildMixture() {
-    const std::vector<Units> blocks = FindBlocks(target_, modes_);
-    mixture_ = {target_, blocks, modes_, row_means_, options_};
-    const size_t largest = std::ranges::max(blocks, {}, &Units::size).size();
-    several_blocks_ = 10 * largest <= 9 * target_.units();
-    // Where no component fits well, jumps only herd the hot chains into the narrowest.
-    jumps_ =
-        several_blocks_ || std::ranges::any_of(modes_, [](const Mode& m) { return m.Sharp(); });
-  }
+  // ---- The base distribution.
 
   void AdaptMixture(const Population& population) {
     mixture_.Refit(population.states, population.log_weights);
     if (unreached_.empty()) return;
     if (misses_ >= options_.most_misses_with_blocks && std::exchange(several_blocks_, false)) {
-      mixture_ = {target_, {target_.network.AllUnits()}, modes_, row_means_, options_};
+      mixture_ = {model_, {model_.AllUnits()}, modes(), row_means_, options_};
     }
     for (const Mode& mode : unreached_) mixture_.Cover(mode);
     unreached_.clear();
@@ -126,7 +113,7 @@ class Annealer {
   // A schedule that is still too fast misses much, so the broad base first gets time to settle. If
   // the list of modes looks complete, it gets only a short trial, in which it may find others.
   bool NeedsMixture(const Round& round) const {
-    if (listed_all_ && IsVeryUneven(round) &&
+    if (list_.complete && IsVeryUneven(round) &&
         (round.size.steps >= options_.trial_steps ||
          spent_ > options_.trial_share * options_.most_sweeps)) {
       return true;
@@ -137,16 +124,14 @@ class Annealer {
 
   // The mixture must then account for all that the broad base has found.
   void LeaveBroadBase(const Round& round) {
-    const Population& population = round.annealed.population;
-    probes_.states().Append(Resample(population.states, SharesOf(LogWeightsOf(population)),
-                                     options_.breadth, rng_.Fork("broad"))
-                                .view());
+    probes_.states().Append(
+        round.annealed.population.Draw(options_.breadth, rng_.Fork("broad")).view());
     broad_.reset();
     misses_ = 0;
   }
 
   Schedule ScheduleOf(size_t steps) const {
-    Schedule schedule{WithGroups((broad_ ? *broad_ : mixture_).Mixtures(), target_.groups), steps,
+    Schedule schedule{(broad_ ? *broad_ : mixture_).Mixtures(model_.one_hot_groups()), steps,
                       jumps_ ? options_.jump_every : SIZE_MAX};
     // The components of a mixture lose weight at different places on the way, and regain it at its
     // end. Resampling would starve those that are behind, and their differences are no length.
@@ -157,58 +142,14 @@ class Annealer {
     return schedule;
   }
 
-  // ---- The umbrella.
-
-  // The weights that estimate Z. Under an umbrella, the chains that end near stand for the rest.
-  std::vector<double> LogWeightsOf(const Population& population) const {
-    constexpr double kNothing = 1000;  // In nats.
-    std::vector<double> log_weights = population.log_weights;
-    for (size_t r = 0; umbrella_ && r < log_weights.size(); ++r) {
-      const bool near = umbrella_->radius().Near(population.states, r);
-      log_weights[r] -= near ? umbrella_->findings().log_near : kNothing;
-    }
-    return log_weights;
-  }
-
-  BitMatrix WithoutFar(const BitMatrix& states) const {
-    return RowsWhere(states,
-                     [&](size_t r) { return !umbrella_ || umbrella_->radius().Near(states, r); });
-  }
-
-  // True if an umbrella has taken over the far states. It gets one chance.
-  bool OpenUmbrella(const Population& population) {
-    if (outliers_.means.empty()) return false;
-    Outliers outliers = outliers_;
-    outliers.states.Append(probes_.states().view());
-    umbrella_ = Umbrella::Over(target_, population, outliers, rng_.Fork("umbrella"));
-    if (!umbrella_) return false;
-    outliers_ = {};
-    const double cap = options_.most_sweeps;
-    const bool usable = umbrella_->Converge(context_, options_.precision / 2, cap * 0.75, stage_);
-    spent_ += std::min(umbrella_->spent(), cap / 2);
-    if (!usable) {
-      umbrella_.reset();
-      return false;
-    }
-    const auto far = [&](const Mode& mode) { return umbrella_->radius().Far(mode.states, 0); };
-    std::erase_if(unreached_, far);
-    if (std::ranges::all_of(modes_, far)) return true;
-    std::erase_if(modes_, far);
-    misses_ = 0;
-    BuildMixture();
-    if (!mixture_.rugged()) broad_.reset();
-    return true;
-  }
-
   // ---- Rounds.
 
   // A short forward run, to fit the mixture to.
   Round Pilot(Rng rng) {
     Round pilot{{options_.first_steps / 2, options_.first_chains}};
-    Population& population = pilot.annealed.population = AnnealForward(
-        context_, target_, ScheduleOf(pilot.size.steps), pilot.size.chains, rng, stage_);
-    pilot.annealed.log_z.forward =
-        PopulationEstimate(population.log_weights, population.families).log_z;
+    pilot.annealed.population = AnnealForward(context_, model_, ScheduleOf(pilot.size.steps),
+                                              pilot.size.chains, rng, stage_);
+    pilot.annealed.log_z.forward = PopulationEstimate(pilot.annealed.population).log_z;
     return pilot;
   }
 
@@ -216,8 +157,8 @@ class Annealer {
   Round RunRound(RoundSize size, double previous, Rng rng) {
     Round round{size, {.schedule = ScheduleOf(size.steps)}};
     const Population& population = round.annealed.population = AnnealForward(
-        context_, target_, round.annealed.schedule, size.chains, rng.Fork("forward"), stage_);
-    const PopulationEstimate forward(LogWeightsOf(population), population.families);
+        context_, model_, round.annealed.schedule, size.chains, rng.Fork("forward"), stage_);
+    const PopulationEstimate forward(population);
     const auto [typical, probed] = ReverseWork(round, rng);
     const ReverseEstimate reverse(typical, forward.log_z, size.chains);
     Probes::Findings findings = probes_.Examine(context_, probed, typical, forward.log_z,
@@ -226,7 +167,7 @@ class Annealer {
     bound_ = std::max(bound_, findings.bound);
 
     // The kernels add in single precision.
-    const double rounding = 1e-6 * (std::abs(forward.log_z) + static_cast<double>(target_.units()));
+    const double rounding = 1e-6 * (std::abs(forward.log_z) + static_cast<double>(model_.units()));
     double error = forward.error;
     const double second_opinion = std::max(forward.spread / std::sqrt(Population::kRuns),
                                            population.resampled() ? 0 : reverse.error);
@@ -237,7 +178,7 @@ class Annealer {
 
     const bool below_bound = forward.log_z + 4 * error < bound_;
     unreached_ = std::move(findings.modes);
-    if (below_bound) unreached_.push_back(std::ranges::max(modes_, {}, &Mode::lower));
+    if (below_bound) unreached_.push_back(std::ranges::max(modes(), {}, &Mode::lower));
     round.families = forward.families;
     round.lacks_mode = below_bound || (findings.miss && findings.miss->decisive);
     const bool missed = below_bound || findings.miss;
@@ -263,21 +204,14 @@ class Annealer {
     const Schedule& schedule = round.annealed.schedule;
     const Population& population = round.annealed.population;
     const size_t picks = TypicalRuns(round.size.chains);
-    BitMatrix states =
-        Resample(population.states, SharesOf(LogWeightsOf(population)), picks, rng.Fork("picks"));
+    BitMatrix states = population.Draw(picks, rng.Fork("picks"));
     states.Append(probes_.states().view());
-    Equilibrate(context_, target_, schedule, schedule.steps / 4, rng.Fork("settle"), stage_,
-                states);
-    probes_.states() = WithoutFar(states.Rows(picks, states.rows()));
-    states = states.Rows(0, picks);
-    if (BitMatrix near = WithoutFar(states); near.rows() > 1) states = std::move(near);
-    const auto typical = static_cast<ptrdiff_t>(states.rows());
-    states.Append(probes_.states().view());
-    std::vector<double> work = AnnealBackward(context_, target_, schedule, std::move(states),
-                                              rng.Fork("reverse"), stage_, population.restarts);
-    if (umbrella_) {
-      for (double& value : work) value -= umbrella_->findings().log_near;
-    }
+    Equilibrate(context_, model_, schedule, schedule.steps / 4, rng.Fork("settle"), stage_, states);
+    probes_.states() = states.Rows(picks, states.rows());
+    const std::vector<double> work =
+        AnnealBackward(context_, model_, schedule, std::move(states), rng.Fork("reverse"), stage_,
+                       population.restarts);
+    const auto typical = static_cast<ptrdiff_t>(picks);
     return {{work.begin(), work.begin() + typical}, {work.begin() + typical, work.end()}};
   }
 
@@ -336,47 +270,38 @@ class Annealer {
   Annealed Finish(Round round) {
     Annealed& result = round.annealed;
     LogZEstimate& log_z = result.log_z;
-    if (umbrella_) {
-      log_z.error = std::hypot(log_z.error, umbrella_->findings().error);
-      log_z.converged = log_z.converged && umbrella_->findings().converged();
-    }
     if (!log_z.converged) {
       log_z.error =
           std::max(std::hypot(log_z.error, round.doubt), options_.least_unconverged_error);
     }
-    result.umbrella = std::move(umbrella_);
-    result.outliers = std::move(outliers_);
-    if (!result.outliers.means.empty()) result.outliers.states.Append(probes_.states().view());
+    result.modes = std::move(list_);
     return std::move(result);
   }
 
   const Context& context_;
-  const Target& target_;
+  const CompiledModel& model_;
   const AnnealingOptions& options_;
   Stage stage_;
   Rng rng_;
   Probes probes_;
-  std::vector<Mode> modes_;
+  ModeList list_;
   std::vector<Mode> unreached_;  // By the last round.
   std::vector<double> row_means_;
   BaseDistribution mixture_;
   std::optional<BaseDistribution> broad_;  // While there is one, it is the base.
   std::vector<double> broad_knots_ = Schedule().knots;
-  Outliers outliers_;
-  std::optional<Umbrella> umbrella_;
-  double bound_ = 0;         // ln Z is at least this.
-  double spent_ = 0;         // Of the cap.
-  size_t misses_ = 0;        // The rounds that had one.
-  bool listed_all_ = false;  // Whether each state that the search found is in one of the modes.
+  double bound_ = 0;   // ln Z is at least this.
+  double spent_ = 0;   // Of the cap.
+  size_t misses_ = 0;  // The rounds that had one.
   bool several_blocks_ = false;
   bool jumps_ = false;
 };
 
 }  // namespace
 
-Annealed Anneal(const Context& context, const Target& target, const BitMatrix& known_rows,
+Annealed Anneal(const Context& context, const CompiledModel& model, const BitMatrix& known_rows,
                 const AnnealingOptions& options, Rng rng) {
-  return Annealer(context, target, known_rows, options, rng).Run();
+  return Annealer(context, model, known_rows, options, rng).Run();
 }
 
 }  // namespace boltzlab

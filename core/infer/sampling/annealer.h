@@ -7,35 +7,31 @@
 // the modes are too many to list, as in a spin glass, such a base would hold the chains in the ones
 // that happened to be found. There the base is broad, unless the reverse runs show that it misses
 // some.
-//
-// If known rows or missed modes are far from the typical states, umbrella.h tries to weigh them.
-// Annealing then answers for the near states alone.
 #ifndef BOLTZLAB_CORE_INFER_SAMPLING_ANNEALER_H_
 #define BOLTZLAB_CORE_INFER_SAMPLING_ANNEALER_H_
 
-#include <optional>
+#include <vector>
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
 #include "core/infer/method.h"
 #include "core/infer/sampling/annealing_options.h"
+#include "core/infer/sampling/modes.h"
 #include "core/infer/sampling/population.h"
-#include "core/infer/sampling/target.h"
-#include "core/infer/sampling/umbrella.h"
 #include "core/kernels/context.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
 struct Annealed {
   LogZEstimate log_z;
-  Schedule schedule;                 // Of the last round,
-  Population population;             // and its forward chains.
-  std::optional<Umbrella> umbrella;  // If one gave the share of the near states.
-  Outliers outliers;                 // For an umbrella, if none has been tried.
+  Schedule schedule;      // Of the last round,
+  Population population;  // and its forward chains.
+  ModeList modes;         // Those that the search found.
 };
 
 // `known_rows` are states of the visible units, and may be none.
-Annealed Anneal(const Context& context, const Target& target, const BitMatrix& known_rows,
+Annealed Anneal(const Context& context, const CompiledModel& model, const BitMatrix& known_rows,
                 const AnnealingOptions& options, Rng rng);
 
 }  // namespace boltzlab

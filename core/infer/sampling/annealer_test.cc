@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <numeric>
 
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/queries/samples.h"
@@ -265,6 +266,59 @@ TEST(AnnealerTest, GivesEachStoredPatternItsShare) {
     EXPECT_NEAR(samples.log_z.value, stored.log_z, 4 * samples.log_z.error);
     EXPECT_THAT(stored.SharesIn(samples.rows), AllNear(SharesOf(leads), 0.011));
   }
+}
+
+// All pairs have one weight, so the number of ones has a known distribution. About 1% of the mass
+// is in a crowded phase.
+struct Crowd {
+  static constexpr size_t kUnits = 100;
+
+  explicit Crowd(double coupling) {
+    const double weight = coupling / (kUnits - 1);
+    const double bias = -coupling / 2 - 0.055;
+    std::ranges::fill(machine.biases(), bias);
+    std::ranges::fill(machine.weights(), weight);
+    std::vector<double> logs = {0};
+    for (size_t k = 0; k < kUnits; ++k) {
+      const auto ones = static_cast<double>(k);
+      logs.push_back(logs.back() + std::log((kUnits - ones) / (ones + 1)) + bias + weight * ones);
+    }
+    log_z = LogSumExp(logs);
+    by_ones = SharesOf(logs);
+    rows.Append(BitMatrix::Random(4, kUnits, 0.9, rng).view());
+  }
+
+  double Crowded() const { return std::accumulate(by_ones.begin() + 50, by_ones.end(), 0.0); }
+
+  BoltzmannMachine machine{kUnits, 0, AllEdges(kUnits)};
+  double log_z = 0;
+  std::vector<double> by_ones;
+  Rng rng{0};
+  BitMatrix rows = BitMatrix::Random(400, kUnits, 0.1, rng);
+};
+
+TEST(AnnealerTest, WeighsALightCrowdedPhase) {
+  const Crowd crowd(5.2);
+  for (const bool weighted : {false, true}) {
+    const Samples samples = Sample(Kernels::Best(), crowd.machine, 60000,
+                                   {.known_rows = &crowd.rows, .weighted = weighted}, Rng(1));
+    EXPECT_TRUE(samples.converged);
+    EXPECT_NEAR(samples.log_z.value, crowd.log_z, 4 * samples.log_z.error);
+    ASSERT_TRUE(weighted || samples.weights.empty());
+    double crowded = 0;
+    for (size_t r = 0; r < 60000; ++r) {
+      if (samples.rows.RowSum(r) >= 50) crowded += samples.weights.empty() ? 1 : samples.weights[r];
+    }
+    EXPECT_NEAR(crowded / 60000 / crowd.Crowded(), 1, 0.25);
+  }
+}
+
+TEST(AnnealerTest, WeighsACrowdedPhaseThatKeepsItsChains) {
+  const Crowd crowd(40);
+  const Samples samples = Sample(Kernels::Best(), crowd.machine, 2000,
+                                 {.known_rows = &crowd.rows, .weighted = true}, Rng(2));
+  EXPECT_TRUE(samples.converged);
+  EXPECT_NEAR(samples.log_z.value, crowd.log_z, 4 * samples.log_z.error);
 }
 
 TEST(AnnealerTest, AdmitsThatAHopelessCapHasNotConverged) {

@@ -4,23 +4,52 @@
 #include <cmath>
 
 namespace boltzlab {
+namespace {
 
-AnnealingOptions AnnealingOptions::For(const Target& target, const InferOptions& asked) {
+// A sweep of one chain, as measured with AVX2. The reference kernels take about 30 times as long.
+double SecondsPerSweep(const CompiledModel& model) {
+  const Couplings& couplings = model.couplings();
+  return (static_cast<double>(couplings.CountLinks()) / 32 +
+          4 * static_cast<double>(model.units())) *
+         (couplings.fits_tables() ? 1e-9 : 30e-9);
+}
+
+}  // namespace
+
+AnnealingOptions AnnealingOptions::For(const CompiledModel& model, const InferOptions& asked) {
   AnnealingOptions options{.precision = asked.precision};
-  // A sweep of one chain, as measured with AVX2. The reference kernels take about 30 times as long.
-  const double nanoseconds = (static_cast<double>(target.machine.edges().size()) / 16 +
-                              4 * static_cast<double>(target.units())) *
-                             (target.couplings.fits_tables() ? 1 : 30);
-  const double usual = std::min(options.most_sweeps, 1e9 * options.most_seconds / nanoseconds);
-  options.most_sweeps = asked.most_sweeps > 0 ? static_cast<double>(asked.most_sweeps)
-                                              : std::floor(asked.effort * usual);
+  const double usual = std::min(options.most_sweeps, options.most_seconds / SecondsPerSweep(model));
+  // Few of many rows are hard, so each may take more than an equal share.
+  options.most_sweeps = asked.most_sweeps > 0
+                            ? static_cast<double>(asked.most_sweeps)
+                            : std::floor(asked.effort * usual / std::sqrt(asked.rows));
   if (options.precision >= 0.1 || options.most_sweeps < 0x1p19) {
     options.first_chains = 256;
     options.breadth = 32;
     options.most_modes = 36;
+    options.fruitless_tries = 12;
   } else if (options.most_sweeps < 0x1p23) {
     options.first_chains = 512;
   }
+  return options;
+}
+
+std::optional<AnnealingOptions> AnnealingOptions::Brief(const CompiledModel& model,
+                                                        const InferOptions& asked) {
+  AnnealingOptions options{.precision = asked.precision};
+  const double sweep = asked.rows * SecondsPerSweep(model);  // Of one chain for every row.
+  const auto first_round = static_cast<double>(options.first_steps * options.first_chains);
+  if (asked.rows == 1 || first_round * sweep < options.brief_seconds) return std::nullopt;
+  options.most_sweeps = asked.most_sweeps > 0
+                            ? static_cast<double>(asked.most_sweeps)
+                            : std::max(asked.effort * options.most_seconds / sweep, 0x1p14);
+  options.first_steps = 16;
+  options.first_chains = 128;
+  options.breadth = 4;
+  options.relaxing_sweeps = options.separating_sweeps = 6;
+  options.exhaustive = false;
+  options.most_modes = 8;
+  options.fruitless_tries = 3;
   return options;
 }
 

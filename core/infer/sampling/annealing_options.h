@@ -3,16 +3,21 @@
 #define BOLTZLAB_CORE_INFER_SAMPLING_ANNEALING_OPTIONS_H_
 
 #include <cstddef>
+#include <optional>
 
 #include "core/infer/method.h"
-#include "core/infer/sampling/target.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
 struct AnnealingOptions {
   // The defaults, with the precision and the cap of `asked`. A loose precision or a low cap gets a
   // narrower search, and fewer chains.
-  static AnnealingOptions For(const Target& target, const InferOptions& asked);
+  static AnnealingOptions For(const CompiledModel& model, const InferOptions& asked);
+  // Where so many rows share the cap that even their first rounds would take `brief_seconds`, each
+  // first gets an attempt with these options: a narrow search, and one short round if that passes.
+  static std::optional<AnnealingOptions> Brief(const CompiledModel& model,
+                                               const InferOptions& asked);
 
   // ---- When to stop.
 
@@ -22,6 +27,7 @@ struct AnnealingOptions {
   // `most_seconds` on one core.
   double most_sweeps = 0x1p25;
   double most_seconds = 120;
+  double brief_seconds = 4;
   // With fewer effective families, nothing has converged.
   double least_families = 25;
   // The reverse estimate may exceed the forward one by this many standard errors.
@@ -58,6 +64,18 @@ struct AnnealingOptions {
 
   // Each way of searching makes a few times this many attempts.
   size_t breadth = 64;
+  // The Gibbs sweeps in which a start falls into its mode.
+  size_t relaxing_sweeps = 16;
+  // Whether to start from each hidden unit alone too, and to describe the surroundings of states
+  // that a known mode already explains.
+  bool exhaustive = true;
+  // A state is explained if ln of its importance weight is at most this far above those of the
+  // mode's own states.
+  double outside = 5;
+  // A mode is new if its means describe its states better than any others, by this many nats. The
+  // list ends after so many tries that gave no new one.
+  double least_gain = 2;
+  size_t fruitless_tries = 32;
   // The most modes that are described. Each hidden unit makes room for one more heavy one.
   size_t most_modes = 96;
   // A block with more modes than this is rugged: the search may have missed heavier ones.
@@ -105,6 +123,25 @@ struct AnnealingOptions {
   size_t separating_sweeps = 16;
   // Chains are read at a gap over which no column keeps a higher correlation.
   double forgotten = 0.1;
+  // If they keep more than this, they stay in their modes, and more forward runs are made.
+  double stuck = 0.5;
+  // If samples may have weights, this share of them is drawn from the chains regardless of theirs.
+  // So a light mode, which has more chains than its share, keeps some of that lead.
+  double unweighted_share = 0.3;
+
+  // ---- Flips of known cells.
+
+  // Samples are reweighted for a flip only while the weights' mean square is at most this many
+  // times their squared mean.
+  double most_moment = 16;
+  // Nor if a mode that is `rare` nats below Z gains `favoured` nats more than the samples do, and
+  // is then not too light to matter.
+  double rare = 3;
+  double favoured = 1.5;
+  // A flip that could gain over `safe_reach` nats more than the samples show may open a new mode.
+  // Chains look for that, after a push with the flip's weights times `push`.
+  double safe_reach = 4;
+  double push = 8;
 };
 
 }  // namespace boltzlab

@@ -46,11 +46,11 @@ BaseDistribution::BaseDistribution(std::vector<double> means) {
   block.components.push_back({std::move(means)});
 }
 
-BaseDistribution::BaseDistribution(const Target& target, const std::vector<Units>& blocks,
+BaseDistribution::BaseDistribution(const CompiledModel& model, const std::vector<Units>& blocks,
                                    std::span<const Mode> modes, std::span<const double> row_means,
                                    const AnnealingOptions& options) {
   size_t most = options.most_components;  // Aligned one-hot groups have a mode for each level.
-  for (const Levels& group : target.groups) most = std::max(most, group.size());
+  for (const OneHotGroup& group : model.one_hot_groups()) most = std::max(most, group.size());
   const double heaviest = std::ranges::max(modes, {}, &Mode::lower).lower;
   const std::vector<double> centre = CentreOf(modes);
   Block rest;  // The units that have one mode.
@@ -112,10 +112,17 @@ BlockMixture BaseDistribution::Block::Mixture() const {
   return mixture;
 }
 
-std::vector<BlockMixture> BaseDistribution::Mixtures() const {
+std::vector<BlockMixture> BaseDistribution::Mixtures(std::span<const OneHotGroup> groups) const {
   std::vector<BlockMixture> mixtures;
   mixtures.reserve(blocks_.size());
-  for (const Block& block : blocks_) mixtures.push_back(block.Mixture());
+  for (const Block& block : blocks_) {
+    BlockMixture& mixture = mixtures.emplace_back(block.Mixture());
+    for (OneHotGroup group : groups) {
+      std::erase_if(
+          group, [&](Level level) { return !std::ranges::binary_search(block.units, level.unit); });
+      if (group.size() > 1) mixture.groups.push_back(std::move(group));
+    }
+  }
   return mixtures;
 }
 

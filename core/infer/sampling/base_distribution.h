@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "core/data/bit_matrix.h"
-#include "core/infer/network.h"
 #include "core/infer/sampling/annealing_options.h"
 #include "core/infer/sampling/modes.h"
 #include "core/kernels/anneal.h"
@@ -21,13 +20,14 @@ class BaseDistribution {
   // Independent units with these means.
   explicit BaseDistribution(std::vector<double> means);
   // `row_means` are the units' means near the known rows, or empty.
-  BaseDistribution(const Target& target, const std::vector<Units>& blocks,
+  BaseDistribution(const CompiledModel& model, const std::vector<Units>& blocks,
                    std::span<const Mode> modes, std::span<const double> row_means,
                    const AnnealingOptions& options);
 
   // Whether some block has so many modes that the search is unlikely to have found them all.
   bool rugged() const { return rugged_; }
-  std::vector<BlockMixture> Mixtures() const;
+  // For the kernel. Each block gets its part of each of the one-hot `groups`.
+  std::vector<BlockMixture> Mixtures(std::span<const OneHotGroup> groups = {}) const;
   // One step of EM towards the states, weighted by the exponentials of `log_weights`.
   void Refit(const BitMatrix& states, std::span<const double> log_weights);
   // Gives the mode a component with a fair share in every block.

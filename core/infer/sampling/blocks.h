@@ -7,14 +7,13 @@
 #include <span>
 #include <vector>
 
-#include "core/infer/network.h"
 #include "core/infer/sampling/modes.h"
-#include "core/infer/sampling/target.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
 // Every unit is in one.
-std::vector<Units> FindBlocks(const Target& target, std::span<const Mode> modes);
+std::vector<Units> FindBlocks(const CompiledModel& model, std::span<const Mode> modes);
 
 }  // namespace boltzlab
 

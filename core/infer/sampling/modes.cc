@@ -10,14 +10,12 @@ namespace {
 
 constexpr size_t kClones = 32;
 
-double MeanFieldBound(const BoltzmannMachine& machine, const std::vector<double>& means) {
+double MeanFieldBound(const CompiledModel& model, const std::vector<double>& means) {
+  std::vector<double> fields = model.biases();  // Each edge has half of its weight at each end.
+  for (size_t i = 0; i < means.size(); ++i) model.Spread(i, means[i] / 2, fields);
   double bound = 0;
-  for (size_t i = 0; i < means.size(); ++i) {
-    const double on = means[i];
-    bound += on * (machine.biases()[i] - std::log(on)) - (1 - on) * std::log1p(-on);
-  }
-  for (size_t e = 0; e < machine.edges().size(); ++e) {
-    bound += machine.weights()[e] * means[machine.edges()[e].a] * means[machine.edges()[e].b];
+  for (size_t i = 0; const double on : means) {
+    bound += on * (fields[i++] - std::log(on)) - (1 - on) * std::log1p(-on);
   }
   return bound;
 }
@@ -38,31 +36,29 @@ double Gain(const Mode& mode, const ProductDistribution& product,
 
 }  // namespace
 
-Mode ModeAround(const Kernels& kernels, const Target& target, const BitMatrix& states, size_t r,
-                Rng rng) {
+Mode ModeAround(const Kernels& kernels, const CompiledModel& model, const BitMatrix& states,
+                size_t r, Rng rng) {
   constexpr size_t kSnapshots = 8;
   Mode mode{.states = states.Rows(std::vector<size_t>(kClones, r))};
-  BitMatrix visited(0, target.units());
+  BitMatrix visited(0, model.units());
   for (size_t snapshot = 0; snapshot < kSnapshots; ++snapshot) {
-    target.Sweep(kernels, snapshot == 0 ? 10 : 2, rng.Fork(snapshot), mode.states);
+    model.Sweep(kernels, snapshot == 0 ? 10 : 2, rng.Fork(snapshot), mode.states);
     visited.Append(mode.states.view());
   }
-  target.Sweep(kernels, 6, rng.Fork("apart"), mode.states);
+  model.Sweep(kernels, 6, rng.Fork("apart"), mode.states);
   mode.means = SmoothedMeans(visited);
-  mode.lower = MeanFieldBound(target.machine, mode.means);
+  mode.lower = MeanFieldBound(model, mode.means);
   const ProductDistribution product(mode.means);
-  const std::vector<double> log_weights = target.LogWeights(kernels, mode.states);
+  const std::vector<double> log_weights = model.LogWeights(kernels, mode.states.view());
   for (size_t k = 0; k < kClones; ++k) {
     mode.upper += (log_weights[k] - product.LogProbability(mode.states.view().row(k))) / kClones;
   }
   return mode;
 }
 
-ModeList FindModes(const Context& context, const Target& target, const BitMatrix& states,
+ModeList FindModes(const Context& context, const CompiledModel& model, const BitMatrix& states,
                    const AnnealingOptions& options, Rng rng) {
-  constexpr double kLeastGain = 2;
-  constexpr double kOutside = 5;  // Nats of surprise beyond a mode's own states.
-  const std::vector<double> log_weights = target.LogWeights(context, states);
+  const std::vector<double> log_weights = model.LogWeights(context, states.view());
   std::vector<size_t> waiting = DistinctRows(states);
   // ln weight - ln q under the mode that describes a state best, and whether it lies in any.
   std::vector<double> surprise(states.rows(), HUGE_VAL);
@@ -70,26 +66,27 @@ ModeList FindModes(const Context& context, const Target& target, const BitMatrix
   std::vector<Mode> modes;
   std::vector<ProductDistribution> products;
   // Each hidden unit may store a pattern, so that many heavy modes do not count towards the limit.
-  size_t spare = target.machine.hidden();
+  size_t spare = model.hidden();
   size_t most = options.most_modes;
   double heaviest = -HUGE_VAL;
   // It takes by turns the heaviest state that lies in no mode so far, and the most surprising.
   for (size_t turn = 0;
-       !waiting.empty() && modes.size() < most && turn < modes.size() + options.most_modes / 3;
+       !waiting.empty() && modes.size() < most && turn < modes.size() + options.fruitless_tries;
        ++turn) {
     context.CheckInterrupt();
     const auto next = std::ranges::max_element(waiting, {}, [&](size_t r) {
       if (explained[r] != 0) return std::pair(0, surprise[r]);
       return std::pair(1, turn % 2 == 0 ? log_weights[r] : surprise[r]);
     });
-    Mode mode = ModeAround(context, target, states, *next, rng.Fork(turn));
+    if (explained[*next] != 0 && !options.exhaustive) break;
+    Mode mode = ModeAround(context, model, states, *next, rng.Fork(turn));
     waiting.erase(next);
     ProductDistribution product(mode.means);
-    if (Gain(mode, product, products) < kLeastGain) continue;
+    if (Gain(mode, product, products) < options.least_gain) continue;
     for (const size_t r : waiting) {
       const double here = log_weights[r] - product.LogProbability(states.view().row(r));
       surprise[r] = std::min(surprise[r], here);
-      if (here < mode.upper + kOutside) explained[r] = 1;
+      if (here < mode.upper + options.outside) explained[r] = 1;
     }
     heaviest = std::max(heaviest, mode.lower);
     if (spare > 0 && mode.Sharp() && mode.lower > heaviest - options.too_light) --spare, ++most;

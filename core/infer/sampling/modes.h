@@ -10,8 +10,8 @@
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
 #include "core/infer/sampling/annealing_options.h"
-#include "core/infer/sampling/target.h"
 #include "core/kernels/context.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
@@ -28,8 +28,8 @@ struct Mode {
 };
 
 // The mode that the state in row `r` lies in, or falls into.
-Mode ModeAround(const Kernels& kernels, const Target& target, const BitMatrix& states, size_t r,
-                Rng rng);
+Mode ModeAround(const Kernels& kernels, const CompiledModel& model, const BitMatrix& states,
+                size_t r, Rng rng);
 
 struct ModeList {
   std::vector<Mode> modes;
@@ -37,7 +37,7 @@ struct ModeList {
 };
 
 // Distinct modes of `states`, the heaviest first as far as their bounds tell.
-ModeList FindModes(const Context& context, const Target& target, const BitMatrix& states,
+ModeList FindModes(const Context& context, const CompiledModel& model, const BitMatrix& states,
                    const AnnealingOptions& options, Rng rng);
 
 // The mean over the modes of each unit's mean.

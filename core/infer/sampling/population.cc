@@ -27,7 +27,7 @@ double PlaceOf(const Schedule& schedule, size_t step) {
 }
 
 // Takes the chains through one stretch of the schedule, and adds to their work.
-void AnnealStretch(const Context& context, const Target& target, const Schedule& schedule,
+void AnnealStretch(const Context& context, const CompiledModel& model, const Schedule& schedule,
                    size_t stretch, bool backward, Rng rng, Stage& stage, BitMatrix& chains,
                    std::span<double> work) {
   // The steps are finest at the ends, where strong weights and the mixture change fastest.
@@ -37,7 +37,7 @@ void AnnealStretch(const Context& context, const Target& target, const Schedule&
     betas.push_back(
         static_cast<float>(Square(std::sin(PlaceOf(schedule, t) * std::numbers::pi / 2))));
   }
-  AnnealChains(context, target.couplings, target.bias,
+  AnnealChains(context, model.couplings(), model.float_biases(),
                {schedule.base, betas, schedule.jump_every, backward}, rng.Fork(stretch),
                chains.mutable_view(), work);
   stage.Advance(static_cast<double>((betas.size() - 1) * chains.rows()));
@@ -51,8 +51,7 @@ double LogMeanExp(std::span<const double> logs) {
 // whether there was one.
 bool ResampleUnevenRuns(double least_share, Rng rng, Population& population) {
   const size_t size = population.states.rows() / Population::kRuns;
-  std::vector<size_t> parents(population.states.rows());
-  std::iota(parents.begin(), parents.end(), 0);
+  std::vector<size_t> parents = Indices(population.states.rows());
   bool any = false;
   for (size_t first = 0; first < parents.size(); first += size) {
     const std::span<double> log_weights = std::span(population.log_weights).subspan(first, size);
@@ -78,12 +77,23 @@ bool Population::resampled() const {
                              [](std::optional<double> log_z) { return log_z.has_value(); });
 }
 
-PopulationEstimate::PopulationEstimate(std::span<const double> log_weights,
-                                       std::span<const uint32_t> chain_families)
-    : log_z(LogMeanExp(log_weights)) {
+void Population::Append(const Population& more) {
+  const auto first = static_cast<uint32_t>(families.size());
+  for (const uint32_t family : more.families) families.push_back(first + family);
+  states.Append(more.states.view());
+  log_weights.insert(log_weights.end(), more.log_weights.begin(), more.log_weights.end());
+}
+
+BitMatrix Population::Draw(size_t count, Rng rng) const {
+  return Resample(states, SharesOf(log_weights), count, rng);
+}
+
+PopulationEstimate::PopulationEstimate(const Population& population)
+    : log_z(LogMeanExp(population.log_weights)) {
+  const std::span<const double> log_weights = population.log_weights;
   std::vector<double> family_shares(log_weights.size());
   for (size_t r = 0; const double share : SharesOf(log_weights)) {
-    family_shares[chain_families[r++]] += share;
+    family_shares[population.families[r++]] += share;
   }
   families = EffectiveSize(family_shares);
   error = std::sqrt(std::max(0.0, 1 / families - 1 / static_cast<double>(log_weights.size())));
@@ -116,9 +126,9 @@ std::vector<double> BalancedKnots(const Schedule& schedule, const Population& po
   return knots;
 }
 
-Population AnnealForward(const Context& context, const Target& target, const Schedule& schedule,
-                         size_t chains, Rng rng, Stage& stage) {
-  Population population{BitMatrix(chains, target.units()), std::vector<double>(chains),
+Population AnnealForward(const Context& context, const CompiledModel& model,
+                         const Schedule& schedule, size_t chains, Rng rng, Stage& stage) {
+  Population population{BitMatrix(chains, model.units()), std::vector<double>(chains),
                         std::vector<uint32_t>(chains)};
   std::iota(population.families.begin(), population.families.end(), 0);
   population.restarts.resize(DivideUp(schedule.steps, kStretch));
@@ -128,20 +138,20 @@ Population AnnealForward(const Context& context, const Target& target, const Sch
       population.restarts[stretch] = LogMeanExp(population.log_weights);
     }
     std::vector<double> work(chains);
-    AnnealStretch(context, target, schedule, stretch, false, rng, stage, population.states, work);
+    AnnealStretch(context, model, schedule, stretch, false, rng, stage, population.states, work);
     for (size_t r = 0; r < chains; ++r) population.log_weights[r] += work[r];
     population.lengths.push_back(MomentsOf(work).sd);
   }
   return population;
 }
 
-std::vector<double> AnnealBackward(const Context& context, const Target& target,
+std::vector<double> AnnealBackward(const Context& context, const CompiledModel& model,
                                    const Schedule& schedule, BitMatrix states, Rng rng,
                                    Stage& stage, std::span<const std::optional<double>> restarts) {
   std::vector<double> work(states.rows());
   std::vector<double> largest(states.rows(), -HUGE_VAL);
   for (size_t stretch = DivideUp(schedule.steps, kStretch); stretch-- > 0;) {
-    AnnealStretch(context, target, schedule, stretch, true, rng, stage, states, work);
+    AnnealStretch(context, model, schedule, stretch, true, rng, stage, states, work);
     const std::optional<double> log_z =
         stretch == 0 ? 0.0 : (restarts.empty() ? std::nullopt : restarts[stretch]);
     if (!log_z) continue;
@@ -150,7 +160,7 @@ std::vector<double> AnnealBackward(const Context& context, const Target& target,
   return largest;
 }
 
-void Equilibrate(const Context& context, const Target& target, const Schedule& schedule,
+void Equilibrate(const Context& context, const CompiledModel& model, const Schedule& schedule,
                  size_t sweeps, Rng rng, Stage& stage, BitMatrix& chains) {
   const bool jumps = schedule.jump_every != SIZE_MAX &&
                      (schedule.base.size() > 1 || schedule.base[0].components() > 1);
@@ -158,10 +168,10 @@ void Equilibrate(const Context& context, const Target& target, const Schedule& s
   for (size_t done = 0; done < sweeps; done += kStretch) {
     const size_t steps = std::min(kStretch, sweeps - done);
     if (!jumps) {
-      target.Sweep(context, steps, rng.Fork(done), chains);
+      model.Sweep(context, steps, rng.Fork(done), chains);
     } else {
       const std::vector<float> betas(steps + 1, 1);
-      AnnealChains(context, target.couplings, target.bias,
+      AnnealChains(context, model.couplings(), model.float_biases(),
                    {schedule.base, betas, schedule.jump_every / 2}, rng.Fork(done),
                    chains.mutable_view(), work);
     }

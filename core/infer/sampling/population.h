@@ -13,9 +13,9 @@
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
-#include "core/infer/sampling/target.h"
 #include "core/kernels/anneal.h"
 #include "core/kernels/context.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
@@ -34,6 +34,10 @@ struct Population {
   static constexpr size_t kRuns = 4;
 
   bool resampled() const;
+  // Takes in further runs of the same schedule.
+  void Append(const Population& more);
+  // States that are drawn by their weights, in random order.
+  BitMatrix Draw(size_t count, Rng rng) const;
 
   BitMatrix states;
   std::vector<double> log_weights;  // The mean of their exponentials estimates Z without bias.
@@ -45,8 +49,7 @@ struct Population {
 };
 
 struct PopulationEstimate {
-  // From the population's own `log_weights`, or those of a part of the model.
-  PopulationEstimate(std::span<const double> log_weights, std::span<const uint32_t> chain_families);
+  explicit PopulationEstimate(const Population& population);
 
   double log_z = 0;
   double families = 0;  // How many equal ones the weights of the families are worth.
@@ -60,20 +63,20 @@ std::vector<double> BalancedKnots(const Schedule& schedule, const Population& po
                                   double even);
 
 // `chains` is a multiple of kRuns. Each of these functions advances `stage` by its sweeps.
-Population AnnealForward(const Context& context, const Target& target, const Schedule& schedule,
-                         size_t chains, Rng rng, Stage& stage);
+Population AnnealForward(const Context& context, const CompiledModel& model,
+                         const Schedule& schedule, size_t chains, Rng rng, Stage& stage);
 
 // Runs each state back along the schedule, and returns its work: about ln of the weight that a
 // forward chain would have if it ended there. A forward chain must also have survived the
 // resampling at a population's `restarts`, so the work is counted from the one that makes it
 // largest.
-std::vector<double> AnnealBackward(const Context& context, const Target& target,
+std::vector<double> AnnealBackward(const Context& context, const CompiledModel& model,
                                    const Schedule& schedule, BitMatrix states, Rng rng,
                                    Stage& stage,
                                    std::span<const std::optional<double>> restarts = {});
 
 // Gibbs sweeps of the model itself, with jumps between the modes of the base.
-void Equilibrate(const Context& context, const Target& target, const Schedule& schedule,
+void Equilibrate(const Context& context, const CompiledModel& model, const Schedule& schedule,
                  size_t sweeps, Rng rng, Stage& stage, BitMatrix& chains);
 
 }  // namespace boltzlab

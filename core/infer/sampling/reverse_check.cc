@@ -49,7 +49,7 @@ Probes::Findings Probes::Examine(const Context& context, std::span<const double>
     bool decisive = false;
     if (work[p] > doubtful && findings.modes.size() < options_.most_added &&
         examined++ < options_.most_examined) {
-      Mode mode = ModeAround(context, target_, states_, p, rng.Fork(p));
+      Mode mode = ModeAround(context, model_, states_, p, rng.Fork(p));
       log_mass = std::min(mode.upper, work[p]);
       if (mode.upper < log_z - options_.too_light) continue;
       findings.bound = std::max(findings.bound, mode.lower);
@@ -82,9 +82,8 @@ Probes::Findings Probes::Examine(const Context& context, std::span<const double>
 double Probes::LogMassOf(const Context& context, const Mode& mode, Rng rng, Stage& stage) const {
   const Schedule schedule{BaseDistribution(mode.means).Mixtures(), options_.local_steps};
   const Population local =
-      AnnealForward(context, target_, schedule, options_.local_chains, rng, stage);
-  return PopulationEstimate(local.log_weights, local.families).log_z +
-         MomentsOf(local.log_weights).sd / 2;
+      AnnealForward(context, model_, schedule, options_.local_chains, rng, stage);
+  return PopulationEstimate(local).log_z + MomentsOf(local.log_weights).sd / 2;
 }
 
 }  // namespace boltzlab

@@ -16,8 +16,8 @@
 #include "core/data/bit_matrix.h"
 #include "core/infer/sampling/annealing_options.h"
 #include "core/infer/sampling/modes.h"
-#include "core/infer/sampling/target.h"
 #include "core/kernels/context.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
@@ -49,9 +49,9 @@ class Probes {
     double sweeps = 0;         // Spent on weighing modes.
   };
 
-  // `target` and `options` must outlive it.
-  Probes(const Target& target, const AnnealingOptions& options)
-      : target_(target), options_(options), states_(0, target.units()) {}
+  // `model` and `options` must outlive it.
+  Probes(const CompiledModel& model, const AnnealingOptions& options)
+      : model_(model), options_(options), states_(0, model.units()) {}
 
   BitMatrix& states() { return states_; }
   const BitMatrix& states() const { return states_; }
@@ -64,7 +64,7 @@ class Probes {
  private:
   double LogMassOf(const Context& context, const Mode& mode, Rng rng, Stage& stage) const;
 
-  const Target& target_;
+  const CompiledModel& model_;
   const AnnealingOptions& options_;
   BitMatrix states_;
   size_t doubts_ = 0;

@@ -8,7 +8,7 @@
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
-#include "core/infer/sampling/target.h"
+#include "core/infer/sampling/annealing_options.h"
 #include "core/kernels/context.h"
 
 namespace boltzlab {
@@ -20,10 +20,9 @@ struct Found {
   double log_weight = 0;
 };
 
-// `known_rows` are states of the visible units, and may be none. Each way of searching makes a few
-// times `breadth` attempts.
-Found SearchStates(const Context& context, const Target& target, const BitMatrix& known_rows,
-                   size_t breadth, Rng rng);
+// `known_rows` are states of the visible units, and may be none.
+Found SearchStates(const Context& context, const CompiledModel& model, const BitMatrix& known_rows,
+                   const AnnealingOptions& options, Rng rng);
 
 }  // namespace boltzlab
 

@@ -1,6 +1,6 @@
 #include "experiments/studies/calibration/calibration.h"
 
-#include "core/infer/exact/enumeration.h"
+#include "core/infer/testing.h"
 #include "experiments/studies/calibration/families.h"
 #include "experiments/studies/testing.h"
 

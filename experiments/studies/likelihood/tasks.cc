@@ -29,7 +29,7 @@ constexpr size_t kTopUnits = 8;
 Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, const BitMatrix& rows,
                      double seconds, Rng rng) {
   constexpr size_t kRuns = 64;
-  const Target target(machine);
+  const CompiledModel target(machine);
   const BaseDistribution base(
       SmoothedMeans(WithHiddenStates(context, machine, SpacedRows(rows, 4096), rng.Fork("start"))));
   const auto steps = SweepsIn(seconds, machine) / kRuns;

@@ -4,8 +4,9 @@
 
 #include "core/base/check.h"
 #include "core/base/statistics.h"
+#include "core/infer/queries/hamming.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/infer/queries/samples.h"
-#include "core/infer/queries/score.h"
 #include "core/select/cross_validation.h"
 
 namespace boltzlab::newsgroups {
@@ -110,11 +111,12 @@ Evaluation Evaluate(TaskContext context, const Sampling& sampling, const Posts& 
   const bool arrived = samples.converged &&
                        std::abs(reached.mean - wanted.mean) <=
                            3 * std::hypot(reached.se(), wanted.sd / std::sqrt(samples.effective));
-  return {ScoreSamples(context.kernels, posts, samples.rows, samples.converged),
-          ScoreSamples(context.kernels, posts, chains, arrived),
-          MeanLogLikelihood(context.kernels, machine, posts.test, samples.log_z.value),
-          samples.log_z.error,
-          MeanLogLikelihood(context.kernels, machine, posts.training, samples.log_z.value)};
+  return {
+      ScoreSamples(context.kernels, posts, samples.rows, samples.converged),
+      ScoreSamples(context.kernels, posts, chains, arrived),
+      LogLikelihood(context.kernels, machine, {posts.test}, samples.log_z, {}, Rng(0)).mean,
+      samples.log_z.error,
+      LogLikelihood(context.kernels, machine, {posts.training}, samples.log_z, {}, Rng(0)).mean};
 }
 
 Table Tabulate(TaskContext /*context*/, const std::vector<Selection>& selections,

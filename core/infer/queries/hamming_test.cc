@@ -1,4 +1,4 @@
-#include "core/infer/queries/score.h"
+#include "core/infer/queries/hamming.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,17 +8,6 @@
 
 namespace boltzlab {
 namespace {
-
-TEST(MeanLogLikelihood, MatchesBruteForceForEveryKindOfMachine) {
-  Rng rng(0);
-  const BitMatrix rows = BitMatrix::Random(37, 4, 0.5, rng);
-  for (const BoltzmannMachine& machine : MachinesOfEveryKind(1, rng)) {
-    const BruteForce truth(machine);
-    double expected = 0;
-    for (const uint32_t state : rows.States()) expected += std::log(truth.p[state]) / 37;
-    EXPECT_NEAR(MeanLogLikelihood(Kernels::Best(), machine, rows, truth.log_z), expected, 1e-5);
-  }
-}
 
 double PlainHammingScore(const BitMatrix& rows, const BitMatrix& samples) {
   double total = 0;

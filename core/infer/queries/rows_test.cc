@@ -1,59 +1,52 @@
-#include "core/infer/queries/deep_rows.h"
+#include "core/infer/queries/rows.h"
 
 #include <numeric>
 
 #include "core/base/statistics.h"
 #include "core/base/testing.h"
-#include "core/infer/conditioned_model.h"
-#include "core/infer/queries/conditionals.h"
 #include "core/infer/queries/likelihood.h"
-#include "core/infer/queries/unknown_part.h"
 #include "core/infer/testing.h"
 
 namespace boltzlab {
 namespace {
 
-// A machine and rows on which DeepRows is made to anneal, with the exact sums to compare.
+// A machine and rows that are annealed as if they were among a million, and so briefly, with the
+// exact sums to compare.
 struct ForcedRows {
-  ForcedRows(BoltzmannMachine model, Observations rows, size_t most_sweeps = 1 << 13)
-      : machine(std::move(model)),
+  ForcedRows(const BoltzmannMachine& machine, Observations rows, size_t most_sweeps = 1 << 14)
+      : model(machine),
         data(std::move(rows)),
-        deep(machine, network, data, data.rows(),
-             {.method = MethodChoice::kAnnealing, .most_sweeps = most_sweeps}) {}
+        forced{.method = MethodChoice::kAnnealing, .most_sweeps = most_sweeps, .rows = 1e6} {}
 
-  std::vector<double> Fields(size_t r) const { return network.Fields(data.values.view().row(r)); }
-  double ExactSum(size_t r) const {
-    return ConditionedModel(network, network.Unknown(data, r), Fields(r), {})
-        .LogZ(Kernels::Best(), Rng(0))
-        .value;
+  ConditionedModel Given(size_t r, const InferOptions& options, const Units& targets = {}) const {
+    ConditionedModel given(model, UnknownIn(model, data, r), options, targets);
+    given.Condition(data.values.view().row(r));
+    return given;
+  }
+  double ExactSum(size_t r) const { return Given(r, {}).LogZ(Kernels::Best(), Rng(0)).value; }
+  LogZEstimate AnnealedSum(size_t r) const {
+    ConditionedModel given = Given(r, forced);
+    given.set_precision(0.1);
+    return given.LogZ(Kernels::Best(), Rng(r));
   }
 
   // Each unit's conditional must be within 5 errors of the exact one.
   void ExpectConditionals(size_t r) const {
-    const Units all = network.AllUnits();
-    const size_t one_row[] = {r};
-    const Conditionals exact =
-        FindConditionals(Kernels::Best(), machine, data.Rows(one_row), all, {}, Rng(0));
-    ASSERT_TRUE(exact.exact());
-    RowAnswer answer{std::vector<double>(all.size()), std::vector<double>(all.size())};
-    ASSERT_TRUE(deep.Answer(Kernels::Best(), r, Fields(r), all, 0.02, Rng(r), answer));
-    EXPECT_TRUE(answer.converged);
+    const Units all = model.AllUnits();
+    const RowConditionals exact = Given(r, {}, all).Conditionals(Kernels::Best(), Rng(0));
+    const RowConditionals found = Given(r, forced, all).Conditionals(Kernels::Best(), Rng(r));
+    ASSERT_TRUE(exact.exact && !found.exact);
+    EXPECT_TRUE(found.converged);
     for (const uint32_t unit : all) {
-      double truth = exact.values[unit];
-      if (unit < data.columns() && !data.IsMissing(r, unit)) {
-        truth = (std::log(truth / (1 - truth)) - machine.biases()[unit]) *
-                (data.values.Get(r, unit) ? -1 : 1);
-      }
-      const double error = std::sqrt(answer.variances[unit]);
-      EXPECT_NEAR(answer.values[unit], truth, 5 * error + 1e-3) << "unit " << unit;
-      EXPECT_LT(error, 0.15);
+      const auto [chance, error] = found.chances[unit];
+      EXPECT_NEAR(chance, exact.chances[unit].value, 5 * error + 1e-4) << "unit " << unit;
+      EXPECT_LT(error, 0.03);
     }
   }
 
-  BoltzmannMachine machine;
-  Network network{machine};
+  CompiledModel model;
   Observations data;
-  DeepRows deep;
+  InferOptions forced;
 };
 
 Observations RandomRowsWithHoles(size_t rows, size_t columns) {
@@ -88,8 +81,7 @@ TEST(DeepRows, SumsAreWithinTheirErrors) {
                           RandomRowsWithHoles(150, 8));
   double squares = 0;
   for (size_t r = 0; r < forced.data.rows(); ++r) {
-    const LogZEstimate sum =
-        forced.deep.LogSum(Kernels::Best(), r, forced.Fields(r), 0.1, Rng(r)).value();
+    const LogZEstimate sum = forced.AnnealedSum(r);
     EXPECT_TRUE(sum.converged);
     EXPECT_LE(sum.error, 0.2);
     squares += Square((sum.value - forced.ExactSum(r)) / sum.error);
@@ -104,8 +96,7 @@ TEST(DeepRows, TheMeanOverManyRowsHasNoBias) {
                           {BitMatrix::Random(600, 20, 0.5, rng)}, 1 << 18);
   std::vector<double> misses;
   for (size_t r = 0; r < forced.data.rows(); ++r) {
-    const LogZEstimate sum =
-        forced.deep.LogSum(Kernels::Best(), r, forced.Fields(r), 0.1, Rng(r)).value();
+    const LogZEstimate sum = forced.AnnealedSum(r);
     misses.push_back(sum.value + Square(sum.error) / 2 - forced.ExactSum(r));
   }
   EXPECT_NEAR(MomentsOf(misses).mean, 0, 3 * MomentsOf(misses).se());
@@ -119,8 +110,7 @@ TEST(DeepRows, ConditionalsAgreeWithExactOnes) {
 
 TEST(DeepRows, ModesThatNoChainLeavesGetTheirShares) {
   const ForcedRows forced(BistableLayers(2, 0.2, 0.1), {BitMatrix(1, 2)});
-  const LogZEstimate sum =
-      forced.deep.LogSum(Kernels::Best(), 0, forced.Fields(0), 0.1, Rng(1)).value();
+  const LogZEstimate sum = forced.AnnealedSum(0);
   EXPECT_NEAR(sum.value, forced.ExactSum(0), 4 * sum.error + 1e-3);
   forced.ExpectConditionals(0);
 }
@@ -130,9 +120,24 @@ TEST(DeepRows, AFlipMaySwitchTheMode) {
   ForcedRows(BistableLayers(1, 7, 6), {BitMatrix(1, 2)}).ExpectConditionals(0);
 }
 
-TEST(DeepRows, LeavesVeryManyModesToTheGeneralAnnealer) {
-  const ForcedRows forced(BistableLayers(10, 0, 0), {BitMatrix(1, 2)});
-  EXPECT_FALSE(forced.deep.LogSum(Kernels::Best(), 0, forced.Fields(0), 0.1, Rng(1)));
+TEST(DeepRows, VeryManyModesGetTheFullSearch) {
+  const ForcedRows forced(BistableLayers(10, 0.01, 0), {BitMatrix(1, 2)}, 1 << 18);
+  BoltzmannMachine joined = BistableLayers(10, 0.01, 0);  // Its blocks are one part.
+  for (double& weight : joined.weights()) weight += 1e-9;
+  const LogZEstimate sum = ForcedRows(joined, forced.data, 1 << 18).AnnealedSum(0);
+  EXPECT_TRUE(sum.converged);
+  EXPECT_NEAR(sum.value, forced.ExactSum(0), 4 * sum.error + 1e-3);
+}
+
+// With the gate off, the magnet's full state is not even a local mode. With it on, it has most of
+// the weight, and the empty state hardly moves.
+TEST(DeepRows, AFlipMayOpenAMode) {
+  BoltzmannMachine machine(1, 20, AllEdges(21));
+  std::ranges::fill(machine.biases(), -12);
+  std::ranges::fill(machine.weights(), 12.0 / 19);
+  std::ranges::fill(machine.weights().first(20), 6.1);
+  machine.biases()[0] = -2;
+  ForcedRows(machine, {BitMatrix(1, 1)}).ExpectConditionals(0);
 }
 
 TEST(DeepRows, DrawsFollowTheConditionals) {
@@ -140,14 +145,15 @@ TEST(DeepRows, DrawsFollowTheConditionals) {
   row.values.Set(0, 0, true);
   row.missing.Set(0, 1, true);
   row.missing.Set(0, 3, true);
-  const ForcedRows forced(Randomized(BoltzmannMachine::Deep(4, {4, 3}), 1, Rng(3)), row);
+  const BoltzmannMachine machine = Randomized(BoltzmannMachine::Deep(4, {4, 3}), 1, Rng(3));
+  const ForcedRows forced(machine, row);
   std::vector<double> shares(16);
   for (size_t run = 0; run < 20; ++run) {
     for (const uint32_t state :
-         forced.deep.Draw(Kernels::Best(), 0, 200, Rng(run)).value().rows.States())
+         forced.Given(0, forced.forced).Sample(Kernels::Best(), 200, 4, Rng(run)).rows.States())
       shares[state] += 1.0 / 4000;
   }
-  std::vector<double> p = BruteForce(forced.machine).p;
+  std::vector<double> p = BruteForce(machine).p;
   for (size_t s = 0; s < p.size(); ++s) p[s] *= (s & 0b0101) == 0b0001 ? 1 : 0;
   const double total = std::reduce(p.begin(), p.end());
   for (double& value : p) value /= total;
