@@ -9,7 +9,7 @@ boltzlab_layer(core/data USES kernels)
 boltzlab_layer(core/geometry USES data PRIVATE Eigen3::Eigen)
 boltzlab_layer(core/model USES geometry)
 boltzlab_layer(core/io USES model
-  PRIVATE Eigen3::Eigen Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::utf8proc ZLIB::ZLIB)
+  PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::utf8proc ZLIB::ZLIB)
 boltzlab_layer(core/infer ONE_BATCH USES model)
 boltzlab_layer(core/learn USES infer)
 boltzlab_layer(core/select USES learn PRIVATE Boost::headers)

@@ -10,8 +10,7 @@
 #include <string_view>
 
 #include "core/base/text.h"
-#include "sheets/dates.h"
-#include "sheets/encoding.h"
+#include "sheets/office_formats.h"
 #include "sheets/xml_package.h"
 
 namespace boltzlab {

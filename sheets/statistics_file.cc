@@ -1,5 +1,4 @@
-#include "sheets/statistics_file.h"
-
+// The files of SPSS and Stata. ReadStat parses them, and their cells become a frame.
 #include <readstat.h>
 
 #include <algorithm>
@@ -12,13 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/check.h"
-#include "core/base/text.h"
 #include "core/io/formats.h"
 #include "core/io/frame.h"
-#include "core/io/value.h"
-#include "sheets/dates.h"
-#include "sheets/encoding.h"
+#include "core/io/refusal.h"
+#include "sheets/office_formats.h"
 
 namespace boltzlab {
 namespace {
@@ -125,29 +121,22 @@ class FrameGatherer {
 
   void ListenTo(readstat_parser_t* parser) {
     readstat_set_metadata_handler(parser, [](readstat_metadata_t* metadata, void* self) {
-      return Guarded(self, [&](FrameGatherer& it) {
-        it.announced_rows_ = std::max<int64_t>(0, metadata->row_count);
-        it.encoding_ = OrEmpty(readstat_get_file_encoding(metadata));
-      });
+      return Guarded(self, &FrameGatherer::AddMetadata, metadata);
     });
     readstat_set_variable_handler(
         parser, [](int, readstat_variable_t* variable, const char* label_set, void* self) {
-          return Guarded(self, [&](FrameGatherer& it) { it.AddVariable(variable, label_set); });
+          return Guarded(self, &FrameGatherer::AddVariable, variable, label_set);
         });
     readstat_set_fweight_handler(parser, [](readstat_variable_t* variable, void* self) {
-      return Guarded(self, [&](FrameGatherer& it) {
-        it.weight_name_ = it.Decoded(OrEmpty(readstat_variable_get_name(variable)));
-      });
+      return Guarded(self, &FrameGatherer::AddWeight, variable);
     });
     readstat_set_value_label_handler(
         parser, [](const char* set, readstat_value_t value, const char* label, void* self) {
-          return Guarded(self, [&](FrameGatherer& it) {
-            it.AddValueLabel(OrEmpty(set), value, OrEmpty(label));
-          });
+          return Guarded(self, &FrameGatherer::AddValueLabel, set, value, label);
         });
     readstat_set_value_handler(
         parser, [](int, readstat_variable_t* variable, readstat_value_t value, void* self) {
-          return Guarded(self, [&](FrameGatherer& it) { it.AddCell(variable, value); });
+          return Guarded(self, &FrameGatherer::AddCell, variable, value);
         });
   }
 
@@ -184,11 +173,11 @@ class FrameGatherer {
 
  private:
   // No exception may pass through the library.
-  template <class Action>
-  static int Guarded(void* self, Action action) {
+  template <class Method, class... Arguments>
+  static int Guarded(void* self, Method method, Arguments... arguments) {
     auto& gatherer = *static_cast<FrameGatherer*>(self);
     try {
-      action(gatherer);
+      (gatherer.*method)(arguments...);
       return READSTAT_HANDLER_OK;
     } catch (...) {
       gatherer.error_ = std::current_exception();
@@ -201,9 +190,19 @@ class FrameGatherer {
                      reason);
   }
 
-  // An old Stata file does not name its encoding, and the frame then reads its text as that of CSV.
+  // An old Stata file does not name its encoding, so the frame expects UTF-8 of it.
   std::string Decoded(const std::string& bytes) const {
-    return encoding_.empty() ? bytes : DecodeText(bytes, encoding_);
+    const std::string& encoding = options_.encoding.empty() ? encoding_ : options_.encoding;
+    return encoding.empty() ? bytes : DecodeText(bytes, encoding);
+  }
+
+  void AddMetadata(readstat_metadata_t* metadata) {
+    announced_rows_ = std::max<int64_t>(0, metadata->row_count);
+    encoding_ = OrEmpty(readstat_get_file_encoding(metadata));
+  }
+
+  void AddWeight(readstat_variable_t* variable) {
+    weight_name_ = Decoded(OrEmpty(readstat_variable_get_name(variable)));
   }
 
   void AddVariable(readstat_variable_t* variable, const char* label_set) {
@@ -222,13 +221,13 @@ class FrameGatherer {
     stored_.push_back(std::move(stored));
   }
 
-  void AddValueLabel(const std::string& set, readstat_value_t value, const std::string& label) {
-    LabelSet& labels = label_sets_[set];
+  void AddValueLabel(const char* set, readstat_value_t value, const char* label) {
+    LabelSet& labels = label_sets_[OrEmpty(set)];
     if (IsText(value)) {
-      labels.of_text[OrEmpty(readstat_string_value(value))] = label;
+      labels.of_text[OrEmpty(readstat_string_value(value))] = OrEmpty(label);
     } else if (readstat_value_is_missing(value, nullptr) == 0 &&
                !std::isnan(NumberOfValue(value))) {
-      labels.of_number[NumberOfValue(value)] = label;
+      labels.of_number[NumberOfValue(value)] = OrEmpty(label);
     }
   }
 
@@ -243,11 +242,10 @@ class FrameGatherer {
                        limits_.passed_cells);
     }
     if (rows * needed_count_ > limits_.cells) {
-      throw InputError(
-          Diagnostic{.code = "too-large",
-                     .message = fmt::format("{} has more cells than the limit of {} for its format",
-                                            frame_.name, limits_.cells),
-                     .remedies = {{"columns", "", "to choose some"}}});
+      RefuseAt("", "too-large",
+               fmt::format("{} has more cells than the limit of {} for its format", frame_.name,
+                           limits_.cells),
+               {{"columns", "", "to choose some"}});
     }
   }
 
@@ -270,11 +268,7 @@ class FrameGatherer {
     const std::string text = IsText(value)
                                  ? OrEmpty(readstat_string_value(value))
                                  : DateText(NumberOfValue(value) / date.per_day + date.epoch);
-    text_bytes_ += text.size();
-    if (text_bytes_ > limits_.file_bytes) {
-      throw InputError("{} has more text than the limit of {}", frame_.name,
-                       FormatBytes(static_cast<double>(limits_.file_bytes)));
-    }
+    CheckTextSize(frame_.name, text_bytes_ += text.size(), limits_);
     if (text.empty()) return NAN;
     return column.index_of_text.try_emplace(text, column.index_of_text.size()).first->second;
   }

@@ -1,5 +1,3 @@
-#include "sheets/statistics_file.h"
-
 #include <readstat.h>
 
 #include <array>

@@ -1,18 +1,17 @@
-#include "sheets/workbook.h"
-
+// An .xlsx workbook: which of its sheets is meant, and that sheet as text.
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "core/base/check.h"
-#include "core/base/text.h"
 #include "core/io/formats.h"
-#include "core/io/value.h"
+#include "core/io/records.h"
+#include "core/io/refusal.h"
 #include "sheets/cell_reader.h"
-#include "sheets/sheet_text.h"
+#include "sheets/office_formats.h"
 #include "sheets/xml_package.h"
 
 namespace boltzlab {
@@ -91,10 +90,12 @@ class Worksheet {
   LabelledTable Read(bool stale, const ReadOptions& options, const OfficeLimits& limits) const {
     const std::string csv = AsCsv(limits);
     Input rows = Input::FromBytes(source_, csv);
-    const auto place_name = [&](Place place) {
-      return CellAddress(source_, {place.line, place.column + first_.column - 1});
+    const auto cell_name = [&](Place place, const std::string& column) {
+      return CellAddress(source_, {place.line, place.column + first_.column - 1}) +
+             (column.empty() ? "" : " (" + Quote(column) + ")");
     };
-    LabelledTable table = ReadSheet(rows, place_name, options);
+    LabelledTable table = ReadTextTable(
+        rows, options, {.name = source_, .format = "a workbook", .cell_name = cell_name});
     const auto remark = [&](Place place, Diagnostic diagnostic) {
       diagnostic.place = CellAddress(source_, place);
       table.data.diagnostics.push_back(std::move(diagnostic));
@@ -184,22 +185,38 @@ class Worksheet {
     return next;
   }
 
+  // Line N is row N.
   std::string AsCsv(const OfficeLimits& limits) const {
     const size_t commas = last_.column - first_.column;
     if ((last_.line - first_.line + 1) * (commas + 1) > limits.cells) {
       throw InputError("{}: the table reaches to here, and so has more cells than the limit of {}",
                        CellAddress(source_, last_), limits.cells);
     }
-    SheetText csv(source_, first_, last_, limits.file_bytes);
+    // The text that each column has down to some line. It is shared, as a range may be wide.
+    std::vector<std::pair<size_t, std::shared_ptr<const std::string>>> fills(last_.column + 1);
+    std::string csv(first_.line - 1, '\n');
+    Place at = first_;
+    const auto write_up_to = [&](Place end) {
+      for (; at < end; at = at.column == last_.column ? Place{at.line + 1, first_.column}
+                                                      : Place{at.line, at.column + 1}) {
+        if (fills[at.column].first >= at.line) csv += *fills[at.column].second;
+        csv += at.column == last_.column ? '\n' : ',';
+        CheckTextSize(source_, csv.size(), limits);
+      }
+    };
     ForEachCell([&](Place place, pugi::xml_node cell) {
       const std::optional<std::string> text = reader_->TextOf(cell);
       if (!text)
         throw InputError("{}: the workbook is damaged, and lacks this cell's text",
                          CellAddress(source_, place));
-      const auto range = merged_.find(place);
-      csv.Fill(place, range != merged_.end() ? range->second : place, *text);
+      write_up_to(place);
+      if (fills[place.column].first >= place.line) return;  // A merged range hides it.
+      const Place end = merged_.contains(place) ? merged_.at(place) : place;
+      std::fill_n(&fills[place.column], end.column + 1 - place.column,
+                  std::pair(end.line, std::make_shared<std::string>(CsvCell(*text))));
     });
-    return std::move(csv).Finish();
+    write_up_to({last_.line + 1, first_.column});
+    return csv;
   }
 
   std::string source_;
@@ -246,10 +263,8 @@ std::vector<SheetEntry> SheetsOf(pugi::xml_node workbook, const std::vector<Part
                                       const std::vector<SheetEntry>& sheets) {
   std::vector<std::string> names;
   for (const SheetEntry& sheet : sheets) names.push_back(sheet.name);
-  throw InputError(
-      Diagnostic{.code = "which-sheet",
-                 .message = fmt::format("{}; its sheets are {}", problem, QuoteSome(names)),
-                 .remedies = {{"sheet", "NAME", "to choose one"}}});
+  RefuseAt("", "which-sheet", fmt::format("{}; its sheets are {}", problem, QuoteSome(names)),
+           {{"sheet", "NAME", "to choose one"}});
 }
 
 // The one that is asked for, by name or else by position; or all that show.

@@ -1,5 +1,3 @@
-#include "sheets/workbook.h"
-
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
@@ -104,7 +102,6 @@ TEST(WorkbookTest, ReadsEveryKindOfCell) {
       ReadLabelled(Input::FromBytes("f", book), InProgram({.label_columns = {"when"}}));
   EXPECT_THAT(table.labels[0].cells,
               ElementsAre("2024-03-01 12:00:00", "2024-03-02", "2024-03-03"));
-  EXPECT_EQ(table.places.Of(1), "f, sheet 'Data', row 7");
 }
 
 TEST(WorkbookTest, AFaultIsNamedByItsCell) {

@@ -1,29 +1,18 @@
 #include "core/io/coding.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
-#include <utility>
 
-#include "core/base/check.h"
-#include "core/io/customs.h"
-#include "core/io/derived.h"
-#include "core/io/polarity.h"
-#include "core/io/suspicions.h"
+#include "core/io/refusal.h"
+#include "core/io/vocabulary.h"
 
 namespace boltzlab {
 namespace {
 
-bool IsNumber(const Label& label) { return label.value.number.has_value(); }
-
-std::string Shown(const Label& label) { return IsNumber(label) ? label.value.key : label.text; }
-
-bool Holds(LabelPair pair, const Label& label) {
-  return pair[0]->value.key == label.value.key || pair[1]->value.key == label.value.key;
-}
-
-ColumnVerdict SetAside(const std::string& why) {
-  return {.remarks = {Note("column-set-aside", "set aside, as " + why)}};
+// By the sides that the options give them, if any.
+LabelPair NamedOrder(const Label& a, const Label& b) {
+  if (!a.side && !b.side) return NaturalOrder(a, b).pair;
+  return a.side == false || b.side == true ? LabelPair{&a, &b} : LabelPair{&b, &a};
 }
 
 // A label for the other side, where the table has only a marker or nothing.
@@ -32,188 +21,82 @@ std::string PartnerOf(const std::string& label) {
   return value.truth() ? value.opposite() : "not " + label;
 }
 
-class Judge {
- public:
-  Judge(const Column& column, const Customs& customs, const Judging& judging)
-      : column_(column),
-        name_(column.chosen.variable.name),
-        fixed_(column.chosen.variable.coding),
-        labels_(column.tally.labels()),
-        sides_(column.chosen.sides.empty() ? judging.sides : column.chosen.sides),
-        customs_(customs),
-        judging_(judging) {}
+// The side of a label that a fixed coding does not name: one way of writing no and yes may stand
+// for another.
+std::optional<bool> StandInSide(const Value& value, const Coding& coding) {
+  const Value one = ValueOf(coding.one);
+  if (!BlankIsZero(coding))
+    return ValueOf(coding.zero).truth() == false && one.truth() == true ? value.truth()
+                                                                        : std::nullopt;
+  if (one.truth() == true && value.truth() == true) return true;
+  return MeansNo(value, one) ? std::optional(false) : std::nullopt;
+}
 
-  ColumnVerdict Decide() const {
-    if (!labels_.empty() && !column_.chosen.wanted && HoldsIds(column_, customs_, judging_))
-      return SetAside("it names the rows, or differs in every one");
-    ColumnVerdict verdict = ByLabels();
-    DecideBlanks(verdict);
-    if (verdict.coding && !(fixed_ && judging_.for_model)) RecordRules(*verdict.coding);
-    return verdict;
+class Coder {
+ public:
+  Coder(const RawTable& table, const SharedLabelPairs& shared, Column& column)
+      : table_(table),
+        shared_(shared),
+        column_(column),
+        tally_(column.tally),
+        labels_(tally_.labels()) {}
+
+  std::optional<Coding> Decide() {
+    if (labels_.empty()) return WithoutLabels();
+    const std::optional<double> threshold = tally_.threshold();
+    if (threshold && (column_.fixed || std::ranges::any_of(labels_, &Label::is_number) ||
+                      std::ranges::all_of(labels_, &Label::marker))) {
+      return ByThreshold(*threshold);
+    }
+    if (column_.fixed) return ByFixedLabels(*column_.fixed);
+    if (labels_.size() > 2) RefuseManyLabels();
+    return labels_.size() == 2 ? ByTwoLabels() : ByOneLabel(labels_[0]);
   }
 
  private:
   static Remedy AsMissing() { return {"na", "", "if it means missing"}; }
-  static Remedy AsTicks() { return {"blank", "0", "if an empty cell means no"}; }
-  static Remedy WhichIsOne() { return {"one", "LABEL", "to say which label is 1"}; }
-
-  std::string PlaceOf(const Label& label) const { return judging_.cell_name(label.first, name_); }
-
-  // A word that only the first row has may belong to the header.
-  std::vector<Remedy> OrAsHeader(const Label& label, std::vector<Remedy> remedies) const {
-    if (label.count == 1 && !IsNumber(label) && label.first.line == judging_.line_below_header) {
-      remedies.push_back({"header-rows", "N", "if the header has several rows"});
-    }
-    return remedies;
-  }
 
   [[noreturn]] void Refuse(const Label& label, const std::string& problem,
-                           std::vector<Remedy> remedies = {}) const {
-    throw InputError(Diagnostic{.code = "stray-value",
-                                .place = PlaceOf(label),
-                                .message = Quote(label.text) + " " + problem,
-                                .remedies = OrAsHeader(label, std::move(remedies))});
+                           std::vector<Remedy> remedies) const {
+    table_.Refuse(column_, label, "stray-value", Quote(label.text) + " " + problem,
+                  std::move(remedies));
   }
 
-  [[noreturn]] void RefuseStray(const Label& label, LabelPair usual) const {
-    std::vector<Remedy> remedies = {AsMissing()};
-    if (IsNumber(label)) remedies.push_back({"threshold", "", "for ratings or counts"});
-    Refuse(label,
-           fmt::format("is neither {} nor {}", Quote(Shown(*usual[0])), Quote(Shown(*usual[1]))),
-           remedies);
-  }
+  void SetLevel(const Label& label, bool one) { column_.levels.at(label.category) = one ? 1 : 0; }
 
-  // The commonest labels are taken to be right, and the earliest of the others is named.
-  [[noreturn]] void RefuseManyLabels() const {
-    std::vector<const Label*> ranked;
-    for (const Label& label : labels_) ranked.push_back(&label);
-    std::ranges::stable_sort(ranked, std::greater(), [](const Label* label) {
-      return std::pair(label->count, label->value.truth().has_value());
-    });
-    const Label& stray = **std::ranges::min_element(
-        ranked.begin() + 2, ranked.end(), {}, [](const Label* label) { return label->first; });
-    const bool rare = ranked[2]->count <= std::max<size_t>(1, ranked[0]->count / 50);
-    if (ranked.size() <= 4 && rare)
-      RefuseStray(stray, OrderOf(column_, *ranked[0], *ranked[1], {}).pair);
-
-    const bool numbers = std::ranges::all_of(ranked.begin(), ranked.begin() + 3,
-                                             [](const Label* label) { return IsNumber(*label); });
-    std::ranges::sort(ranked, {}, [](const Label* label) {
-      return std::pair(label->value.number, label->value.key);
-    });
-    std::vector<std::string> shown;
-    for (const Label* label : ranked) shown.push_back(Shown(*label));
-    std::vector<Remedy> remedies = {{"threshold", "T", "to count T or more as 1"}};
-    if (!numbers) {
-      remedies = {{"na", "", "for a value that means missing"},
-                  {"one", "LABEL", "for each label that is 1"},
-                  {"zero", "LABEL", "for each that is 0"}};
+  std::optional<Coding> WithoutLabels() {
+    if (column_.fixed) return column_.fixed;
+    if (table_.options.blank_is_zero && tally_.blanks() > 0 && !column_.padding) {  // Never ticked.
+      if (shared_.tick != nullptr && !shared_.tick->is_number())
+        return Coding{"", shared_.tick->text};
+      return Coding{.threshold = tally_.threshold()};
     }
-    if (!judging_.clustered && (column_.HasManyValues() || (!numbers && ranked.size() > 4)))
-      remedies.push_back({"cluster", name_, "if it holds IDs"});
-    remedies.push_back({"drop", "", "to leave the column out"});
-    throw InputError(
-        Diagnostic{.code = "many-values",
-                   .place = PlaceOf(stray),
-                   .message = "this column has more than two values: " + QuoteSome(shown),
-                   .remedies = OrAsHeader(stray, remedies)});
+    if (column_.wanted) return Coding();
+    if (!column_.padding)
+      column_.remarks.push_back(Note("column-set-aside", "set aside, as it is empty"));
+    return std::nullopt;
   }
 
-  // So that a second file is read as this one was.
-  void RecordRules(Coding& coding) const {
-    if (IsMarker(coding.one))
-      coding.one = ValueOf(coding.zero).missing() ? "1" : PartnerOf(coding.zero);
-    if (IsMarker(coding.zero)) coding.zero = PartnerOf(coding.one);
-    coding.missing = column_.chosen.rules.missing_keys;
-    for (const std::string& word : column_.tally.synonyms()) {
-      const bool one = ValueOf(word).truth() == ValueOf(coding.one).truth();
-      (one ? coding.also_one : coding.also_zero).push_back(word);
-    }
-    for (const bool side : {false, true}) {
-      for (const std::string& text : column_.chosen.rules.sides[side]) {
-        const Value value = ValueOf(text);
-        const bool seen = value.missing() || column_.tally.Saw(value.key);
-        const bool kept = coding.threshold
-                              ? OverrulesThreshold(value) && (seen || value.number)
-                              : seen && value.key != ValueOf(side ? coding.one : coding.zero).key;
-        if (kept || IsMarker(text))
-          (side ? coding.also_one : coding.also_zero).push_back(CleanText(text));
-      }
-    }
-  }
-
-  ColumnVerdict ByLabels() const {
-    if (labels_.empty()) return WithoutLabels();
-    const std::optional<double> threshold = column_.tally.threshold();
-    if (threshold && (fixed_ || std::ranges::any_of(labels_, IsNumber) ||
-                      std::ranges::all_of(labels_, &Label::marker))) {
-      return ByThreshold(*threshold);
-    }
-    if (fixed_) return ByFixedLabels(*fixed_);
-    if (labels_.size() > 2) RefuseManyLabels();
-    return labels_.size() == 2 ? ByTwoLabels() : ByOneLabel();
-  }
-
-  ColumnVerdict WithoutLabels() const {
-    const bool never_ticked =
-        judging_.blank_is_zero && column_.tally.blanks() > 0 && !column_.chosen.padding;
-    if (fixed_) return {fixed_};
-    if (never_ticked) {
-      if (customs_.tick != nullptr && !IsNumber(*customs_.tick))
-        return {Coding{"", Shown(*customs_.tick)}};
-      return {Coding{.threshold = column_.tally.threshold()}};
-    }
-    if (column_.chosen.wanted) return {Coding()};
-    return column_.chosen.padding ? ColumnVerdict() : SetAside("it is empty");
-  }
-
-  ColumnVerdict ByThreshold(double threshold) const {
-    const auto word = std::ranges::find_if(
-        labels_, [](const Label& label) { return !IsNumber(label) && !label.side; });
-    const Label& other = word != labels_.end() ? *word : column_.tally.other_words();
-    if (other.count > 0) {
-      Refuse(other, "is not a number, so the threshold cannot apply",
+  Coding ByThreshold(double threshold) const {
+    if (const Label* word = tally_.first_word())
+      Refuse(*word, "is not a number, so the threshold cannot apply",
              {AsMissing(), {"zero", "LABEL", "if it means none"}});
-    }
-    if (const Label* doubtful = column_.tally.doubtful_comma())
-      Refuse(*doubtful, std::string(DecimalCommas::kProblem));
-    ColumnVerdict verdict{fixed_.value_or(Coding{.threshold = threshold})};
-    const auto is_overruled = [&](const Label& label) {
-      return column_.SideOf(label, sides_).value_or(label.bit) != label.bit;
-    };
-    if (!judging_.for_model && std::ranges::any_of(labels_, is_overruled)) {
-      if (!column_.chosen.sides.empty()) {
-        throw InputError("column {} has a threshold, which contradicts the label that was named",
-                         Quote(name_));
-      }
-      if (!fixed_ && labels_.size() <= 2) {
-        verdict.remarks.push_back(
-            Warning("threshold-overrules", "its threshold overrules the label that was named",
-                    {{"one", "NAME=LABEL", "to code a column by its labels"}}));
-      }
-    }
-    CheckThreshold(column_, customs_, judging_, verdict.remarks);
-    return verdict;
+    CheckCommas(table_, column_, "stray-value");
+    return column_.fixed.value_or(Coding{.threshold = threshold});
   }
 
-  // One way of writing no and yes may stand for another, but not beside it.
-  ColumnVerdict ByFixedLabels(const Coding& coding) const {
-    const Value zero = ValueOf(coding.zero);
-    const Value one = ValueOf(coding.one);
-    const auto side_of = [&](const Label& label) -> std::optional<bool> {
-      if (label.side) return label.side;
-      if (!BlankIsZero(coding))
-        return zero.truth() == false && one.truth() == true ? label.value.truth() : std::nullopt;
-      if (one.truth() == true && label.value.truth() == true) return true;
-      return MeansNo(label.value, one) ? std::optional(false) : std::nullopt;
-    };
+  // A stand-in may replace a label of the coding, but not stand beside it.
+  Coding ByFixedLabels(const Coding& coding) {
     std::vector<Label> labels = labels_;
     std::ranges::stable_partition(labels,
                                   [](const Label& label) { return label.side.has_value(); });
     std::array<bool, 2> seen{};
     for (const Label& label : labels) {
-      const std::optional<bool> side = side_of(label);
-      if (side && !std::exchange(seen[*side ? 1 : 0], true)) continue;
+      const std::optional<bool> side = label.side ? label.side : StandInSide(label.value, coding);
+      if (side && !std::exchange(seen[*side ? 1 : 0], true)) {
+        if (label.category < 2) SetLevel(label, *side);
+        continue;
+      }
       std::vector<Remedy> remedies = {AsMissing(), {"one", "LABEL", "if it stands for 1"}};
       if (label.value.key == "0" || label.value.key == "1")
         remedies = {{"coded", "", "if the file holds 0 and 1, as samples do"}};
@@ -223,216 +106,216 @@ class Judge {
                          Quote(coding.one)),
              remedies);
     }
-    return {coding, side_of(labels_[0]) != labels_[0].bit};
+    return coding;
   }
 
-  ColumnVerdict ByTwoLabels() const {
-    const auto [pair, sure, told] = OrderOf(column_, labels_[0], labels_[1], sides_);
-    ColumnVerdict verdict{Coding{Shown(*pair[0]), Shown(*pair[1])}, pair[0]->bit};
-    for (const Label* label : pair) {
-      if (label->joined_marker == (label != pair[1]))
-        Refuse(*label, "would be on both sides, with the marker that was named", {WhichIsOne()});
+  Coding ByTwoLabels() {
+    const auto [zero, one] = NamedOrder(labels_[0], labels_[1]);
+    if (zero->side && zero->side == one->side) {
+      RefuseAt("column " + Quote(column_.name), "bad-option",
+               fmt::format("{} and {} are both said to be {:d}", Quote(zero->text),
+                           Quote(one->text), *zero->side),
+               {{"one", "NAME=LABEL", "to speak of one column"}});
     }
-    if (told) {
-      WarnIfReversedInPassing(pair, verdict);
-      return verdict;
-    }
-    if (column_.codes.empty()) RefuseLoneSlip(pair);
-    const bool first_is_plain = pair[0]->value.truth().has_value();
-    const bool numbers = IsNumber(*pair[0]) && IsNumber(*pair[1]);
-    for (size_t i = 0; i < 2; ++i) {
-      if (PassesForNoAnswer(pair[i]->value, pair[1 - i]->value)) {
-        Refuse(*pair[i],
-               fmt::format("is all that stands beside {}, and may mean that there is no answer",
-                           Quote(Shown(*pair[1 - i]))),
-               {AsMissing(), WhichIsOne()});
+    for (const Label* label : {zero, one}) {
+      SetLevel(*label, label == one);
+      for (const std::string& text : label->merged) {
+        if (tally_.rules.sides[label == one ? 0 : 1].contains(KeyOf(text)))
+          Refuse(*label, "would be on both sides, with the marker that was named",
+                 {{"one", "LABEL", "to say which label is 1"}});
       }
     }
-    const Label& odd = *pair[first_is_plain ? 1 : 0];
-    // 1 and 2, or F and M, are a pair, though one of them has a meaning by itself.
-    const bool partners = numbers ? !sure : sure || odd.text.size() == 1;
-    if (first_is_plain != pair[1]->value.truth().has_value() && !partners) {
-      verdict.remarks.push_back(Warning("odd-label", Quote(odd.text) + " is taken for a label",
-                                        OrAsHeader(odd, {AsMissing(), WhichIsOne()})));
-    } else if (!sure) {
-      verdict.remarks.push_back(Warning("guessed-coding",
-                                        fmt::format("it is a guess that {} is 0 and {} is 1",
-                                                    Quote(Shown(*pair[0])), Quote(Shown(*pair[1]))),
-                                        {WhichIsOne()}));
-    }
-    return verdict;
-  }
-
-  // The F of a column of F and M is also the FALSE of others.
-  void WarnIfReversedInPassing(LabelPair pair, ColumnVerdict& verdict) const {
-    if (!column_.chosen.sides.empty() || !customs_.sides_settle_a_guess) return;
-    const LabelOrder plain = OrderOf(column_, labels_[0], labels_[1], {});
-    if (!plain.sure || plain.pair == pair) return;
-    verdict.remarks.push_back(
-        Warning("reversed-coding",
-                fmt::format("the label that was named applies here too, so {} is 0 and {} is 1",
-                            Quote(Shown(*pair[0])), Quote(Shown(*pair[1]))),
-                {{"one", "NAME=LABEL", "to speak of one column"}}));
-  }
-
-  // A column that is constant but for one slip has two labels too.
-  void RefuseLoneSlip(LabelPair pair) const {
-    for (size_t i = 0; i < 2; ++i) {
-      const Label& lone = *pair[i];
-      const Label& other = *pair[1 - i];
-      if (lone.count > 1 || lone.value.truth()) continue;
-      const auto& [usual, columns] = customs_.pairs.front();
-      if (columns > 1 && Holds(usual, other) && !Holds(usual, lone)) RefuseStray(lone, usual);
-      if (!IsNumber(lone) && IsNumber(other)) {
-        Refuse(lone, "stands alone in a column of numbers", {AsMissing()});
-      }
-    }
+    return {zero->shown(), one->shown()};
   }
 
   // Whether a lone 1 is the high of 0/1 or the low of 1/2, only the other columns can say.
-  ColumnVerdict ByOneLabel() const {
-    const Label& only = labels_[0];
+  std::optional<Coding> ByOneLabel(const Label& only) {
     const auto beside = [&](const std::string& partner, bool side) {
-      return ColumnVerdict{side ? Coding{partner, Shown(only)} : Coding{Shown(only), partner},
-                           side != only.bit};
+      SetLevel(only, side);
+      return side ? Coding{partner, only.shown()} : Coding{only.shown(), partner};
     };
-    std::optional<bool> side = column_.SideOf(only, sides_);
-    if (const Sides& own = column_.chosen.sides; !own.empty()) {
-      side = side.value_or(own.one.empty());
-      const std::vector<std::string>& partners = *side ? own.zero : own.one;
-      if (!partners.empty()) return beside(CleanText(partners[0]), *side);
+    const auto named_as = [&](bool one) {
+      std::vector<std::string> texts;
+      for (const auto& [key, text] : tally_.rules.sides[one ? 1 : 0]) texts.push_back(text);
+      std::erase_if(texts, IsMarker);
+      return texts;
+    };
+    std::optional<bool> side = only.side;
+    if (column_.has_own_sides) {
+      side = side.value_or(named_as(true).empty());
+      if (!named_as(!*side).empty()) return beside(named_as(!*side)[0], *side);
     }
-    const bool as_the_ticks =
-        customs_.tick != nullptr && customs_.tick->value.key == only.value.key;
-    if (judging_.blank_is_zero && side != false && (IsTicked(column_.tally) || as_the_ticks)) {
+    const bool as_the_ticks = shared_.tick != nullptr && shared_.tick->value.key == only.value.key;
+    if (table_.options.blank_is_zero && side != false && (IsTicked(tally_) || as_the_ticks))
       return beside("", true);
-    }
-    for (const auto& [pair, columns] : customs_.pairs) {
-      if (!Holds(pair, only)) continue;
+    for (const auto& [pair, columns] : shared_.pairs) {
       const bool second = pair[1]->value.key == only.value.key;
-      return beside(Shown(*pair[second ? 0 : 1]), side.value_or(second));
+      if (HasLabel(pair, only)) return beside(pair[second ? 0 : 1]->shown(), side.value_or(second));
     }
-    if (const std::optional<bool> truth = only.value.truth()) {
+    if (const std::optional<bool> truth = only.value.truth())
       return beside(only.value.opposite(), side.value_or(*truth));
-    }
-    if (side) {
-      const std::vector<std::string>& partners = *side ? sides_.zero : sides_.one;
-      return beside(partners.size() == 1 ? CleanText(partners[0]) : "not " + Shown(only), *side);
-    }
-    if (column_.chosen.wanted) {
+    if (side)
+      return beside(named_as(!*side).size() == 1 ? named_as(!*side)[0] : "not " + only.shown(),
+                    *side);
+    if (column_.wanted) {
       Refuse(only, "is the column's only value, and could be either 0 or 1",
-             {IsTicked(column_.tally) ? AsTicks() : WhichIsOne()});
+             {IsTicked(tally_) ? Remedy{"blank", "0", "if an empty cell means no"}
+                               : Remedy{"one", "LABEL", "to say which label is 1"}});
     }
-    if (IsTicked(column_.tally)) return {};  // DecideBlanks has more to say.
-    return {.remarks = {Warning("column-set-aside",
-                                "set aside, as its only value is " + Quote(only.text),
-                                {{"one", "LABEL", "to keep it as a constant"}})}};
+    if (IsTicked(tally_)) return std::nullopt;  // The doubt about tick lists says why.
+    column_.remarks.push_back(Warning("column-set-aside",
+                                      "set aside, as its only value is " + Quote(only.text),
+                                      {{"one", "LABEL", "to keep it as a constant"}}));
+    return std::nullopt;
   }
 
-  void DecideBlanks(ColumnVerdict& verdict) const {
-    std::optional<Coding>& coding = verdict.coding;
-    const size_t blanks = column_.tally.blanks();
-    if (coding && BlankIsZero(*coding)) {
-      verdict.blank_is_zero = true;
-    } else if (coding && judging_.blank_is_zero) {
-      verdict.blank_is_zero =
-          coding->threshold || MeansNo(ValueOf(coding->zero), ValueOf(coding->one));
-      // A model's own coding stays as it is.
-      if (verdict.blank_is_zero && (!fixed_ || !judging_.for_model)) coding->zero.clear();
-      if (!verdict.blank_is_zero && blanks > 0) {
-        verdict.remarks.push_back(
-            Warning("blank-stays-missing",
-                    "its label for 0 does not mean no, so its empty cells stay missing"));
-      }
-    } else if (!judging_.for_model && LooksLikeTickList(column_.tally)) {
-      const std::string cells =
-          coding && coding->threshold ? "counts as 1" : "holds " + Quote(Shown(labels_[0]));
-      if (!judging_.blank_is_missing && customs_.tick_lists > customs_.others_with_blanks &&
-          (coding || labels_[0].count > 1)) {
-        RefuseColumn(column_, judging_, "tick-list",
-                     fmt::format("every cell {} or is empty, as in a tick list", cells),
-                     {AsTicks(), {"blank", "missing", "if it is unknown"}});
-      }
-      if (coding && judging_.blank_is_missing) return;
-      verdict.remarks.push_back(Warning(
-          "tick-list",
-          fmt::format("{}every cell {} or is empty, and empty cells are taken to be missing",
-                      coding ? "" : "set aside, as ", cells),
-          {AsTicks()}));
+  // The commonest labels are taken to be right, and the earliest of the others is named.
+  [[noreturn]] void RefuseManyLabels() const {
+    std::vector<Label> ranked = labels_;
+    std::ranges::stable_sort(ranked, std::greater(), [](const Label& label) {
+      return std::pair(label.count, label.value.truth().has_value());
+    });
+    const Label stray = std::ranges::min(std::span(ranked).subspan(2), {}, &Label::first);
+    const bool rare = ranked[2].count <= std::max<size_t>(1, ranked[0].count / 50);
+    if (ranked.size() <= 4 && rare)
+      RefuseStray(table_, column_, stray, NaturalOrder(ranked[0], ranked[1]).pair);
+
+    const bool numbers = std::ranges::all_of(std::span(ranked).first(3), &Label::is_number);
+    std::ranges::sort(ranked, {}, [](const Label& label) {
+      return std::pair(label.value.number, label.value.key);
+    });
+    std::vector<std::string> shown;
+    for (const Label& label : ranked) shown.push_back(label.shown());
+    std::vector<Remedy> remedies = {{"threshold", "T", "to count T or more as 1"}};
+    if (!numbers) {
+      remedies = {{"na", "", "for a value that means missing"},
+                  {"one", "LABEL", "for each label that is 1"},
+                  {"zero", "LABEL", "for each that is 0"}};
     }
+    if (table_.options.cluster.empty() &&
+        (HasManyValues(tally_) || (!numbers && ranked.size() > 4)))
+      remedies.push_back({"cluster", column_.name, "if it holds IDs"});
+    remedies.push_back({"drop", "", "to leave the column out"});
+    table_.Refuse(column_, stray, "many-values",
+                  "this column has more than two values: " + QuoteSome(shown), remedies);
   }
 
-  const Column& column_;
-  const std::string& name_;
-  const std::optional<Coding>& fixed_;
+  const RawTable& table_;
+  const SharedLabelPairs& shared_;
+  Column& column_;
+  const Tally& tally_;
   const std::vector<Label>& labels_;
-  const Sides& sides_;
-  const Customs& customs_;
-  const Judging& judging_;
 };
 
-// A label that is nowhere is a slip of the person's, and would leave a guess in force.
-void CheckSides(std::span<const Column> columns, const Sides& sides, bool of_one_column) {
-  for (const bool one : {false, true}) {
-    for (const std::string& text : one ? sides.one : sides.zero) {
-      const auto has_it = [&](const Column& column) {
-        const std::vector<Label>& labels = column.tally.labels();
-        // The label of a constant column may be the other one.
-        return column.tally.Saw(KeyOf(text)) ||
-               (of_one_column && labels.size() < 2 && !ValueOf(text).missing()) ||
-               std::ranges::any_of(
-                   labels, [&](const Label& label) { return column.IsCalled(label, text); });
-      };
-      if (std::ranges::any_of(columns, has_it)) continue;
-      std::vector<std::string> labels;
-      for (const Label& label : columns[0].tally.labels()) labels.push_back(Shown(label));
-      throw InputError(Diagnostic{
-          .code = "bad-option",
-          .option = one ? "one" : "zero",
-          .message =
-              of_one_column
-                  ? fmt::format("names {}, but column {} has {}", Quote(text),
-                                Quote(columns[0].chosen.variable.name), QuoteSome(labels))
-                  : fmt::format("names {}, which is neither a label of any column nor NAME=LABEL",
-                                Quote(text))});
+// Adds to a new coding all that a second file needs to be read as this one was.
+void RecordRules(const Column& column, Coding& coding) {
+  if (IsMarker(coding.one))
+    coding.one = ValueOf(coding.zero).missing() ? "1" : PartnerOf(coding.zero);
+  if (IsMarker(coding.zero)) coding.zero = PartnerOf(coding.one);
+  const ValueRules& rules = column.tally.rules;
+  coding.missing.assign(rules.missing.begin(), rules.missing.end());
+  for (const size_t side : {0, 1}) {
+    ValueRules::Spellings also;
+    for (const auto& [key, text] : rules.sides[side]) {
+      const Label named{.value = ValueOf(text), .side = side == 1};
+      if (IsMarker(text) || (coding.threshold && named.is_number() && named.overrules_threshold()))
+        also.emplace(key, text);
     }
+    for (const Label& label : column.tally.labels()) {
+      if (column.levels.at(label.category) != side ||
+          (coding.threshold && !label.overrules_threshold()))
+        continue;
+      const bool unnamed = coding.threshold || (side == 0 && BlankIsZero(coding) &&
+                                                (label.side || !label.merged.empty()));
+      if (unnamed) also.emplace(label.value.key, label.text);
+      for (const std::string& text : label.merged) also.emplace(KeyOf(text), text);
+    }
+    for (const auto& [key, text] : also)
+      (side == 0 ? coding.also_zero : coding.also_one).push_back(text);
   }
-}
-
-// The first fault in full, and the names of all the columns that have one.
-[[noreturn]] void RefuseTogether(Diagnostic first, std::span<const std::string> names) {
-  constexpr size_t kMostNamed = 500;
-  if (names.size() > 1) {
-    first.message += fmt::format(". In all, {} columns cannot be read as they are: {}",
-                                 names.size(), QuoteSome(names, kMostNamed));
-    first.remedies.push_back({"columns", "FIRST:LAST", "to choose the variables"});
-  }
-  throw InputError(std::move(first));
 }
 
 }  // namespace
 
-std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns, const Judging& judging) {
-  if (!judging.for_model) CheckSides(columns, judging.sides, false);
-  const Customs customs = CustomsOf(columns, judging.sides);
-  const std::map<size_t, std::string> totals = FindTotals(columns);
-  std::vector<ColumnVerdict> verdicts;
-  std::optional<Diagnostic> first_fault;
-  std::vector<std::string> at_fault;
-  for (size_t c = 0; c < columns.size(); ++c) {
-    const Column& column = columns[c];
-    if (!judging.for_model) CheckSides({&column, 1}, column.chosen.sides, true);
-    try {
-      verdicts.push_back(Judge(column, customs, judging).Decide());
-      if (totals.contains(c) && verdicts.back().coding)
-        CheckTotal(column, totals.at(c), judging, verdicts.back().remarks);
-    } catch (const InputError& error) {
-      if (!first_fault) first_fault = error.diagnostic();
-      at_fault.push_back(column.chosen.variable.name);
-    }
+bool HasLabel(LabelPair pair, const Label& label) {
+  return pair[0]->value.key == label.value.key || pair[1]->value.key == label.value.key;
+}
+
+LabelOrder NaturalOrder(const Label& a, const Label& b) {
+  auto [second_is_one, sure] = PolarityOf(a.value, b.value);
+  const auto code_of = [](const Label& label) {
+    return label.alias.empty() ? label.value.number : ValueOf(label.alias).number;
+  };
+  const std::optional<double> code_a = code_of(a);
+  const std::optional<double> code_b = code_of(b);
+  if (!sure && code_a && code_b && !(a.alias.empty() && b.alias.empty())) {
+    sure = std::min(*code_a, *code_b) == 0 && std::max(*code_a, *code_b) == 1;
+    if (sure || MeansNo(a.value) == MeansNo(b.value)) second_is_one = *code_a < *code_b;
   }
-  if (first_fault) RefuseTogether(*first_fault, at_fault);
-  return verdicts;
+  return {second_is_one ? LabelPair{&a, &b} : LabelPair{&b, &a}, sure};
+}
+
+SharedLabelPairs::SharedLabelPairs(std::span<const Column> columns) {
+  std::map<std::pair<std::string, std::string>, size_t> index;
+  std::map<std::string, size_t> ticks;
+  for (const Column& column : columns) {
+    const std::vector<Label>& labels = column.tally.labels();
+    if (IsTicked(column.tally)) {
+      const size_t most = tick != nullptr ? ticks[tick->value.key] : 0;
+      if (++ticks[labels[0].value.key] > most) tick = labels.data();
+    }
+    if (labels.size() != 2) continue;
+    // What is said of one column does not hold for the others.
+    const LabelPair pair = column.has_own_sides || column.fixed
+                               ? NaturalOrder(labels[0], labels[1]).pair
+                               : NamedOrder(labels[0], labels[1]);
+    const auto [entry, is_new] =
+        index.try_emplace({pair[0]->value.key, pair[1]->value.key}, pairs.size());
+    if (is_new) pairs.emplace_back(pair, 0);
+    ++pairs[entry->second].second;
+  }
+  std::ranges::stable_sort(pairs, std::greater(), &std::pair<LabelPair, size_t>::second);
+}
+
+bool IsTicked(const Tally& tally) {
+  return tally.labels().size() == 1 && tally.blanks() > 0 && !MeansNo(tally.labels()[0].value);
+}
+
+bool HasManyValues(const Tally& tally) {
+  constexpr size_t kLongestScale = 11;  // From 0 to 10.
+  return tally.labels().size() > kLongestScale;
+}
+
+void CodeColumn(const RawTable& table, const SharedLabelPairs& shared, Column& column) {
+  column.coding = Coder(table, shared, column).Decide();
+  if (!column.coding) return;
+  Coding& coding = *column.coding;
+  const bool may_be_blank = coding.threshold || MeansNo(ValueOf(coding.zero), ValueOf(coding.one));
+  column.blank_is_zero = BlankIsZero(coding) || (table.options.blank_is_zero && may_be_blank);
+  if (column.fixed && table.for_model()) return;  // A model's own coding stays as it is.
+  if (column.blank_is_zero) coding.zero.clear();
+  RecordRules(column, coding);
+}
+
+void CheckCommas(const RawTable& table, const Column& column, const char* code) {
+  const Label* label = column.tally.doubtful_comma();
+  if (label == nullptr) return;
+  table.Refuse(
+      column, *label, code,
+      Quote(label->text) +
+          " has a comma that could be a decimal mark or set off thousands, and no other number of "
+          "its "
+          "column says which; save the file with decimal points, and no marks for thousands",
+      {});
+}
+
+void RefuseStray(const RawTable& table, const Column& column, const Label& label, LabelPair usual) {
+  std::vector<Remedy> remedies = {{"na", "", "if it means missing"}};
+  if (label.is_number()) remedies.push_back({"threshold", "", "for ratings or counts"});
+  table.Refuse(column, label, "stray-value",
+               fmt::format("{} is neither {} nor {}", Quote(label.text), Quote(usual[0]->shown()),
+                           Quote(usual[1]->shown())),
+               remedies);
 }
 
 }  // namespace boltzlab

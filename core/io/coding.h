@@ -1,44 +1,52 @@
-// Once a file has been read, decides what each column was: a variable with some coding, something
-// to set aside, or a fault.
+// Decides from a column's tally what its coding is, and so the level of each category.
 #ifndef BOLTZLAB_CORE_IO_CODING_H_
 #define BOLTZLAB_CORE_IO_CODING_H_
 
+#include <array>
 #include <cstddef>
-#include <functional>
-#include <optional>
 #include <span>
-#include <string>
+#include <utility>
 #include <vector>
 
-#include "core/data/data_table.h"
-#include "core/io/column.h"
+#include "core/io/raw_table.h"
 
 namespace boltzlab {
 
-// "data.csv, line 3, column 2 ('age')".
-using CellName = std::function<std::string(Place, const std::string& column)>;
+using LabelPair = std::array<const Label*, 2>;  // The label for 0, and the label for 1.
 
-// What holds for the whole table.
-struct Judging {
-  CellName cell_name;
-  Sides sides;
-  bool blank_is_zero = false;
-  bool blank_is_missing = false;
-  bool for_model = false;        // Whether the variables are those that a model expects.
-  bool clustered = false;        // Whether another column says which rows belong together.
-  bool grouped = false;          // Whether one names groups to compare, and none pairs their rows.
-  size_t line_below_header = 0;  // 0 if there is none.
+bool HasLabel(LabelPair pair, const Label& label);
+
+struct LabelOrder {
+  LabelPair pair;
+  bool sure = false;
 };
 
-struct ColumnVerdict {
-  std::optional<Coding> coding;  // None if the column is set aside.
-  bool flip = false;             // Whether its provisional bits are the wrong way round.
-  bool blank_is_zero = false;
-  Diagnostics remarks;  // Why it is set aside, or what is odd about it.
+// By what the labels mean, or else by the numbers behind them, or else by a guess.
+LabelOrder NaturalOrder(const Label& a, const Label& b);
+
+// The labels that the columns of a table have in common, which decide a column with only one.
+struct SharedLabelPairs {
+  explicit SharedLabelPairs(std::span<const Column> columns);
+
+  // Each pair that some column has, with its number of columns, the commonest first.
+  std::vector<std::pair<LabelPair, size_t>> pairs;
+  const Label* tick = nullptr;  // The commonest label of the columns that are IsTicked.
 };
 
-// Throws one InputError for all the columns that are at fault.
-std::vector<ColumnVerdict> JudgeColumns(std::span<const Column> columns, const Judging& judging);
+// Whether it has one label among empty cells, as a tick list does.
+bool IsTicked(const Tally& tally);
+// Whether it has more values than a rating scale.
+bool HasManyValues(const Tally& tally);
+
+// Sets the column's coding and levels, or sets it aside. Throws InputError if its values fit no
+// coding.
+void CodeColumn(const RawTable& table, const SharedLabelPairs& shared, Column& column);
+
+// Throws InputError for the label of Tally::doubtful_comma, if there is one.
+void CheckCommas(const RawTable& table, const Column& column, const char* code);
+// Throws InputError for a label that is neither of the usual two.
+[[noreturn]] void RefuseStray(const RawTable& table, const Column& column, const Label& label,
+                              LabelPair usual);
 
 }  // namespace boltzlab
 

@@ -1,10 +1,11 @@
-// The names of a file's columns, and which of them the options ask for.
+// Which of a file's columns the options ask for, and what they say of the values in each.
 #ifndef BOLTZLAB_CORE_IO_COLUMN_CHOICE_H_
 #define BOLTZLAB_CORE_IO_COLUMN_CHOICE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,46 +14,62 @@
 
 namespace boltzlab {
 
-// "V1" for position 0: the name of a column that has none.
-std::string DefaultName(size_t position);
+// A column on its way through the reader.
+struct Column {
+  enum class Role : uint8_t { kVariable, kWeights, kLabels };
 
-struct ChosenColumn {
+  // These two come first, so that the loop over cells finds them in one line of the cache.
   size_t position = 0;
-  Variable variable;
-  bool wanted = false;        // Asked for by name, so never set aside.
-  bool padding = false;       // Whether, if it is empty, it is only a stray separator.
-  Sides sides;                // Those named for this column alone, but for markers such as NA.
-  CellRules rules;            // From all the options, and from a coding that is fixed.
-  bool contradicted = false;  // Whether a label was named against such a coding, which prevails.
+  Tally tally;
+  std::vector<double> sample;  // Under a threshold, the numbers of some rows, or NaN.
+
+  // From the header and the options.
+  Role role = Role::kVariable;
+  std::string name;
+  bool wanted = false;           // Asked for by name, so never set aside.
+  bool padding = false;          // Whether, if it is empty, it is only a stray separator.
+  bool has_own_sides = false;    // Whether a label is named as 0 or 1 for this column alone.
+  bool contradicted = false;     // Whether one was named against `fixed`, which prevails.
+  bool screens_aliases = false;  // Whether a value label may stand for no answer.
+  std::optional<Coding> fixed;   // That of a model, or a threshold for this column alone.
+
+  // From the coding.
+  std::optional<Coding> coding;          // None if the column is set aside.
+  std::vector<uint8_t> levels = {0, 1};  // Of each category of the tally.
+  bool blank_is_zero = false;
+  Diagnostics remarks;  // Why it is set aside, or what is odd about it.
 };
 
-// A value of the option "na", or a marker that "one" or "zero" names.
+// A value that the option "na", "zero" or "one" names.
 struct DeclaredValue {
   std::string option;
   std::string text;
   std::optional<size_t> position;  // If it is for one column.
+
+  // Markers and values that mean missing add to those of the whole table; labels replace them.
+  bool is_label() const { return option != "na" && !IsMarker(text); }
 };
 
 struct ColumnChoice {
-  std::vector<ChosenColumn> variables;  // In the order of the result.
-  std::optional<ChosenColumn> weights;
-  std::vector<ChosenColumn> labels;  // The column of clusters, if there is one, is the last.
-  Sides sides;                       // For any column, but for markers.
-  std::vector<DeclaredValue> declared;
+  std::vector<Column> variables;  // In the order of the result.
+  std::optional<Column> weights;
+  std::vector<Column> labels;  // The column of clusters, if there is one, is the last.
+  std::vector<DeclaredValue> named;
+  Diagnostics diagnostics;
+
+  std::vector<Column*> All();
 };
 
-// `names` has an empty string for a column without one.
-ColumnChoice ChooseColumns(const std::string& source, std::vector<std::string> names,
-                           const ReadOptions& options, Diagnostics& diagnostics);
+// `given` has an empty string for a column without one.
+ColumnChoice ChooseColumns(const std::string& source, std::vector<std::string> given,
+                           const ReadOptions& options);
 
-// What the options say of a column that is read before the names of the others are known.
-ChosenColumn ChooseAlone(size_t position, const std::string& name, const ReadOptions& options);
+// For a column that is read before the names of the others are known.
+Column ChooseAlone(const std::string& source, size_t position, const std::string& name,
+                   const ReadOptions& options);
 
 // The keys of the values that are declared missing in any column.
-std::vector<std::string> MissingKeysOf(const ReadOptions& options);
-
-// As "id" and "PatientID" are; or, with `loosely`, also as "patient" is.
-bool NamedLikeAnIdentifier(const ChosenColumn& column, bool loosely = false);
+std::set<std::string> MissingKeysOf(const ReadOptions& options);
 
 }  // namespace boltzlab
 

@@ -15,7 +15,7 @@ namespace boltzlab {
 // than two. Other names are passed over with a warning; a variable that has no community, or two,
 // is an InputError.
 Communities ReadCommunities(Input input, std::span<const Variable> variables,
-                            Diagnostics& diagnostics);
+                            Diagnostics& diagnostics, const std::string& encoding = "");
 
 }  // namespace boltzlab
 

@@ -14,7 +14,7 @@ TEST(CommunitiesTest, ReadsThemAsPeopleWriteThem) {
   for (const char* text : {
            "sleep,body\nlow mood,mind\n=café,body",
            "\uFEFFvariable;community\r\n'=café;body\r\n\r\nSleep ; body\r\nlow mood;mind;\r\n",
-           "# Scales\nscale\titem\nbody\tsleep\nmind\tlow mood\nBody\t=caf\xE9\n",
+           "# Scales\nscale\titem\nbody\tsleep\nmind\tlow mood\nBody\t=café\n",
            "sep=;\nScales\n\nitem;n;community\nsleep;1;body\nlow mood;2;mind\n=café;3;body",
            "sleep  body\n\"low mood\" mind\n=café body\nsleep body\n",
            "\"\",node,Group\n1,sleep,body\n2,low mood,mind\n3,=café,body\n",
@@ -24,6 +24,14 @@ TEST(CommunitiesTest, ReadsThemAsPeopleWriteThem) {
         << text;
     EXPECT_THAT(diagnostics, testing::IsEmpty());
   }
+}
+
+TEST(CommunitiesTest, TakesAnEncoding) {
+  Diagnostics diagnostics;
+  const std::vector<Variable> variables = {{"café"}};
+  EXPECT_THAT(
+      ReadCommunities(Input::FromBytes("c", "caf\xE9,th\xE9"), variables, diagnostics, "latin1"),
+      testing::ElementsAre("thé"));
 }
 
 TEST(CommunitiesTest, TheSpellingsOfANumberAreOneCommunity) {

@@ -1,42 +1,32 @@
-// One reader for each format, behind ReadData. Each takes decoded input.
+// One reader for each format, behind ReadData. Each fills a RawTable.
 #ifndef BOLTZLAB_CORE_IO_FORMATS_H_
 #define BOLTZLAB_CORE_IO_FORMATS_H_
 
-#include <cstddef>
-#include <functional>
-#include <string>
-#include <vector>
+#include <deque>
 
-#include "core/io/input.h"
-#include "core/io/read.h"
-#include "core/io/tally.h"
+#include "core/io/raw_table.h"
 
 namespace boltzlab {
 
-LabelledTable ReadTextTable(Input& input, const ReadOptions& options);
+// A sheet of a workbook is read as text too: as CSV with a line for each row, and with an `origin`
+// that names its format and its cells.
+LabelledTable ReadTextTable(Input& text, const ReadOptions& options, TableOrigin origin = {});
+LabelledTable ReadMatrixMarket(Input& text, const ReadOptions& options);
 LabelledTable ReadNpy(Input& input, const ReadOptions& options);
-LabelledTable ReadMatrixMarket(Input& input, const ReadOptions& options);
 
-struct TextRow {
-  size_t line = 0;
-  std::vector<std::string> cells;
+// A record of numbers as the text of its cells, in which NaN is an empty cell.
+class NumberCells {
+ public:
+  // Valid until the next call.
+  std::span<const std::string_view> Of(std::span<const double> numbers);
 
-  std::string Cell(size_t column) const { return column < cells.size() ? cells[column] : ""; }
-  // The number of cells up to the last that is not empty.
-  size_t Used() const {
-    size_t used = cells.size();
-    while (used > 0 && cells[used - 1].empty()) --used;
-    return used;
-  }
+ private:
+  std::vector<std::string_view> cells_;
+  std::deque<std::string> texts_;
 };
 
-// The cells of a small table that is about the variables, such as a graph, from raw input. Blank
-// lines and remarks are left out, but not a line that starts with what `is_name`.
-std::vector<TextRow> ReadTextRows(Input input,
-                                  const std::function<bool(const std::string&)>& is_name);
-
-// A sheet of a workbook has titles and headers as text does. `rows` is CSV, a line for each row.
-LabelledTable ReadSheet(Input& rows, const PlaceName& place_name, const ReadOptions& options);
+// The library does not read these, but tells them from text.
+bool IsStata(Input& bytes);
 
 // The number that was typed, so that a float of 0.7 is not below a threshold of 0.7.
 double AsTyped(float number);

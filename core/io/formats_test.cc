@@ -41,21 +41,63 @@ std::string Bytes(std::initializer_list<Number> numbers) {
   return {reinterpret_cast<const char*>(numbers.begin()), numbers.size() * sizeof(Number)};
 }
 
-TEST(EncodingTest, NamesComeOutAsUtf8) {
-  EXPECT_EQ(Read("caf\xE9,\x80\n1,0\n"), "café,€: 10");
+// Only a file can be gzipped.
+std::string ReadAsFile(const std::string& bytes, const ReadOptions& options = {}) {
+  const ScratchFolder folder;
+  WriteFile(folder / "f", bytes);
+  return Sketch(ReadData(Input::FromFile(folder / "f"), options));
+}
+
+TEST(EncodingTest, AMarkOrTheOptionNamesTheEncoding) {
+  EXPECT_EQ(Read("caf\xE9,\x80\n1,0\n", {.encoding = "windows-1252"}), "café,€: 10");
+  EXPECT_EQ(Read("\xE4\xE0,b\n1,0\n", {.encoding = "cp1251"}), "да,b: 10");
+  EXPECT_EQ(Read("\uFEFFcafé,b\n1,0\n", {.encoding = "latin1"}), "café,b: 10");
+  EXPECT_EQ(Read("\xFF\xFE\0\0\xE9\0\0\0\n\0\0\0\x31\0\0\0"s), "é: 1");
   for (const bool big_endian : {false, true}) {
     EXPECT_EQ(Read(Utf16(u"\uFEFFcafé\t😀\r\n1\t0\r\n", big_endian)), "café,😀: 10");
-    EXPECT_EQ(Read(Utf16(u"café,b\n1,0\n", big_endian)), "café,b: 10");
+    EXPECT_EQ(Read(Utf16(u"café,b\n1,0\n", big_endian),
+                   {.encoding = big_endian ? "UTF-16BE" : "UTF-16LE"}),
+              "café,b: 10");
   }
+}
+
+// The long name puts the end of a buffer inside some character.
+TEST(EncodingTest, NoCharacterIsBrokenBetweenBuffers) {
+  std::u16string wide = u"\uFEFF";
+  std::string name;
+  for (int i = 0; i < 40'000; ++i) {
+    wide += u"😀é";
+    name += "😀é";
+  }
+  EXPECT_TRUE(Read(Utf16(wide + u",b\n1,0\n", false)) == name + ",b: 10");
+  EXPECT_TRUE(Read(name + ",b\n1,0\n") == name + ",b: 10");
+}
+
+TEST(EncodingTest, TextThatDoesNotDecodeIsNamedByItsPlace) {
+  const auto names = [](const char* place) {
+    return testing::AllOf(HasSubstr(place), HasSubstr("use encoding=NAME"));
+  };
+  EXPECT_THAT(ReadError("a,b\n1,no\n0,caf\xE9\n"), names("f, line 3, byte 6: this is not UTF-8"));
+  EXPECT_THAT(ReadError(Utf16(u"a,b\n1,0\n", false)), names("line 1, byte 2"));
+  EXPECT_THAT(ReadError("a,b\n1,\x81\n", {.encoding = "cp1252"}),
+              names("line 2, byte 3: this is not cp1252"));
   EXPECT_THAT(ReadError(Utf16(u"\uFEFFa,b\n1,0\n", false) + "1"), HasSubstr("cut short"));
+  EXPECT_THAT(ReadError("a,b\n1,0\n", {.encoding = "klingon"}),
+              HasSubstr("encoding 'klingon' is unknown"));
 }
 
 TEST(GzipTest, ReadsEveryMemberAndNoticesDamage) {
   const std::string packed = Gzipped("a,b\n1,0\n") + Gzipped("0,1\n");
-  EXPECT_EQ(Read(packed), "a,b: 10 01");
-  EXPECT_THAT(ReadError(packed.substr(0, packed.size() - 3)), HasSubstr("cut short"));
-  EXPECT_THAT(ReadError(packed + "junk"), HasSubstr("damaged"));
-  EXPECT_EQ(Read(packed + std::string(100'000, '\0')), "a,b: 10 01");
+  const auto error = [](const std::string& bytes) { return ErrorOf([&] { ReadAsFile(bytes); }); };
+  EXPECT_EQ(ReadAsFile(packed), "a,b: 10 01");
+  for (size_t cut = 1; cut < 22; ++cut)
+    EXPECT_THAT(error(packed.substr(0, packed.size() - cut)), HasSubstr("cut short")) << cut;
+  EXPECT_THAT(error(packed + "junk"), HasSubstr("damaged"));
+  EXPECT_THAT(error(packed + "1,1\n"), HasSubstr("damaged"));
+  std::string changed = packed;
+  ++changed[changed.size() - 6];  // In the checksum.
+  EXPECT_THAT(error(changed), HasSubstr("damaged"));
+  EXPECT_EQ(ReadAsFile(packed + std::string(100'000, '\0')), "a,b: 10 01");
 }
 
 TEST(ForeignFormatTest, IsNamedWithWhatToDo) {
@@ -77,8 +119,8 @@ TEST(NpyTest, EveryTypeAndOrderGivesTheSameTable) {
                Bytes<uint16_t>({0x3C00, 0xBC00, 0xBC00, 0x3C00, 0x3C00, 0xBC00})),
            Gzipped(Npy("<f4", false, "(2, 3)", Bytes<float>({1, 0, 0, 1, 1, 0}))),
        }) {
-    EXPECT_EQ(Read(file), "V1,V2,V3: 100 110");
-    EXPECT_EQ(Read(file, {.transpose = true}), "V1,V2: 11 01 00");
+    EXPECT_EQ(ReadAsFile(file), "V1,V2,V3: 100 110");
+    EXPECT_EQ(ReadAsFile(file, {.transpose = true}), "V1,V2: 11 01 00");
   }
   EXPECT_EQ(Read(Npy("<f8", false, "(3,)", Bytes<double>({0.7, NAN, 0.2})), {.threshold = 0.5}),
             "V1: 1 ? 0");
@@ -114,7 +156,7 @@ TEST(MatrixMarketTest, ReadsCoordinatesAndArrays) {
   EXPECT_EQ(Read(banner + "array real symmetric\n3 3\n0\n1\n0\n1\n1\n0\n"),
             "V1,V2,V3: 010 111 010");
   const std::string pattern = banner + "coordinate pattern general\n";
-  EXPECT_THAT(ReadError(pattern + "2 2 1\n3 1\n"), HasSubstr("line 3: 3 is not"));
+  EXPECT_THAT(ReadError(pattern + "2 2 1\n3 1\n"), HasSubstr("line 3: an entry's row is '3'"));
   EXPECT_THAT(ReadError(pattern + "2 2 2\n1 1\n"), HasSubstr("cut short"));
   const std::string repeats =
       banner + "coordinate unsigned-integer general\n1 2 3\n1 2 1\n1 1 1\n1 2 1\n";

@@ -72,7 +72,6 @@ TEST(FrameTest, TakesBytesIntegersAndFactors) {
   EXPECT_EQ(Sketch(table.data), "a,b,c: 001 1?0 01?");
   EXPECT_THAT(table.data.cells.weights, ElementsAre(1, 2, 0.5));
   EXPECT_THAT(table.labels[0].cells, ElementsAre("old", "new", ""));
-  EXPECT_EQ(table.places.Of(2), "the data, row 3");
   EXPECT_THAT(NeededColumns(frame, {.columns = {"b"}, .weights = "w"}),
               ElementsAre(false, true, false, false, true));
   EXPECT_THAT(ErrorOf([&] { ReadFrame(frame, {.weights = "b"}); }),

@@ -22,7 +22,7 @@ std::vector<Edge> EdgesNamed(std::span<const std::pair<std::string, std::string>
 // The same from a list of pairs or an adjacency matrix, as delimited text. It adds a notice of how
 // the file was understood.
 std::vector<Edge> ReadGraph(Input input, std::span<const Variable> variables,
-                            Diagnostics& diagnostics);
+                            Diagnostics& diagnostics, const std::string& encoding = "");
 
 }  // namespace boltzlab
 

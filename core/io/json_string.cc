@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/io/input.h"
-
 namespace boltzlab {
 
-std::string JsonString(std::string_view text) { return nlohmann::json(ToUtf8(text)).dump(); }
+std::string JsonString(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 }  // namespace boltzlab

@@ -19,6 +19,10 @@
 
 namespace boltzlab {
 
+inline constexpr const char* kModelFormat = "boltzlab-model";
+inline constexpr int kPlainModelVersion = 1;
+inline constexpr int kDeepModelVersion = 2;
+
 inline constexpr size_t kMaxHiddenUnits = 10'000;
 // Far beyond any meaningful model, and far below where sums of parameters overflow a float.
 inline constexpr double kLargestParameter = 1e6;

@@ -1,15 +1,13 @@
 // NumPy's .npy: a Python dictionary that gives the type, the order and the shape, and then the
 // cells. Only numbers and booleans are read, so nothing is ever unpickled.
-#include <Eigen/Core>
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cmath>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "core/io/builder.h"
 #include "core/io/formats.h"
-#include "core/io/value.h"
 
 namespace boltzlab {
 namespace {
@@ -61,9 +59,7 @@ Header ReadHeader(Input& input) {
   const std::string_view dictionary = Take(input, length);
 
   const std::string_view type = Entry(dictionary, "descr", "'\"");  // Such as '<f8.
-  constexpr auto kKnown = std::to_array<std::string_view>(
-      {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"});
-  if (type.size() != 4 || std::ranges::count(kKnown, type.substr(2)) == 0) {
+  if (type.size() != 4 || !IsListed(type.substr(2), "b1,i1,i2,i4,i8,u1,u2,u4,u8,f2,f4,f8")) {
     throw InputError("{}: the array must hold booleans, integers or floats", input.name());
   }
   Header header{type[2], static_cast<size_t>(type[3] - '0'), type[1] == '>',
@@ -96,7 +92,14 @@ double NumberIn(std::string_view bytes, const Header& header) {
   }
   if (header.kind != 'f') return static_cast<double>(bits);
   if (bytes.size() == 2) {
-    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<uint16_t>(bits)));
+    // A half has a sign, 5 bits of exponent and 10 of fraction.
+    const auto exponent = static_cast<int>(bits >> 10 & 31);
+    const auto fraction = static_cast<double>(bits & 1023);
+    if (exponent == 31 && fraction != 0) return NAN;
+    const double size =
+        exponent == 31 ? HUGE_VAL
+                       : std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
+    return bits >> 15 == 0 ? size : -size;
   }
   return bytes.size() == 4 ? AsTyped(std::bit_cast<float>(static_cast<uint32_t>(bits)))
                            : std::bit_cast<double>(bits);
@@ -114,23 +117,21 @@ LabelledTable ReadNpy(Input& input, const ReadOptions& options) {
   const size_t width = header.column_major ? header.rows : header.columns;
   PeekExactly(input, width * header.item_bytes);  // Before memory goes to cells that are not there.
 
-  const auto place_name = [&](Place place) {
-    if (header.column_major) std::swap(place.line, place.column);
-    return fmt::format("{}, row {}, column {}", source, place.line, place.column);
-  };
-  TableBuilder builder({source, width, header.column_major != options.transpose, {}, place_name},
-                       options);
-  NumberCells cells(width);
+  const bool by_variable = header.column_major != options.transpose;
+  RawTable table{{source, "a NumPy array", "row", header.column_major}, options};
+  if (!by_variable) table.Choose(std::vector<std::string>(width));
+  std::vector<double> numbers(width);
+  NumberCells cells;
   for (size_t record = 1; record <= records; ++record) {
     const std::string_view bytes = Take(input, width * header.item_bytes);
-    cells.Clear();
-    for (size_t c = 0; c < width; ++c) {
-      cells.Set(c, NumberIn(bytes.substr(c * header.item_bytes, header.item_bytes), header));
-    }
-    builder.Add(cells.view(), {record, 1});
+    for (size_t c = 0; c < width; ++c)
+      numbers[c] = NumberIn(bytes.substr(c * header.item_bytes, header.item_bytes), header);
+    if (by_variable) table.AddColumn("", cells.Of(numbers), {record, 1});
+    if (!by_variable) table.AddRow(cells.Of(numbers), {record, 1});
   }
   if (!input.Peek(1).empty()) throw InputError("{}: more follows the .npy array", source);
-  return std::move(builder).Finish({"a NumPy array"});
+  if (by_variable) table.ChooseAmongColumns();
+  return Finished(std::move(table));
 }
 
 }  // namespace boltzlab

@@ -1,7 +1,13 @@
 // Reads a binary table as people really have it: delimited text in any common dialect, unseparated
-// digits, .npy or Matrix Market, plain or gzipped. It makes one pass and keeps one bit a cell. What
-// it has to guess goes into the notices; what it cannot guess is an InputError that names the
-// place. docs/data.md gives the rules.
+// digits, .npy or Matrix Market. It makes one pass and keeps one bit a cell. What it has to guess
+// goes into the notices; what it cannot guess is an InputError that names the place. docs/data.md
+// gives the rules. Every format, and a frame in memory, takes the same steps:
+//
+//   bytes    input.h unpacks and decodes them.
+//   cells    records.h splits text, and layout.h finds the table in it. Others are in formats.h.
+//   tallies  raw_table.h counts the values of each column that column_choice.h asks for.
+//   codings  coding.h turns each tally into a coding, and doubts.h questions the result.
+//   bits     finish.cc applies the codings, the weights and the clusters.
 #ifndef BOLTZLAB_CORE_IO_READ_H_
 #define BOLTZLAB_CORE_IO_READ_H_
 
@@ -30,18 +36,9 @@ struct LabelColumn {
   std::vector<std::string> cells;  // One for each row; empty where it is missing.
 };
 
-// Where the rows of a table are in its file.
-struct RowPlaces {
-  std::string prefix;           // "data.csv, line ".
-  std::vector<size_t> numbers;  // One for each row, from 1.
-
-  std::string Of(size_t row) const { return prefix + std::to_string(numbers[row]); }
-};
-
 struct LabelledTable {
   DataTable data;
   std::vector<LabelColumn> labels;  // In the order of ReadOptions::label_columns.
-  RowPlaces places;                 // Only with label columns, or if `row_places` asks.
 };
 
 struct ReadOptions;
@@ -68,11 +65,11 @@ struct ReadOptions {
   bool blank_is_missing = false;      // Whether the person said so, even of a tick list.
   std::optional<size_t> header_rows;  // Guessed if unset.
   std::string sheet;                  // Of a workbook: a name, or a position from 1.
+  std::string encoding;               // Of text without a byte-order mark, if that is not UTF-8.
   // Columns that are no variables, each by its name or position. Rows of weight 0 are dropped.
   std::string weights;
   std::string cluster;  // Its labels become Observations::clusters.
   std::vector<std::string> label_columns;
-  bool row_places = false;
   bool keep_blank_rows = false;  // Whether a row of empty cells is a row, so that results line up.
   // If not empty, the result has exactly these, in this order and with the codings that they have.
   std::vector<Variable> expected;

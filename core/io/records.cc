@@ -1,9 +1,11 @@
 #include "core/io/records.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/refusal.h"
+#include "core/io/value.h"
 
 namespace boltzlab {
 namespace {
@@ -115,11 +117,11 @@ std::optional<std::string_view> Lines::Next() {
       throw InputError("{}, line {}: longer than the limit of {}", input_.name(), number_ + 1,
                        FormatBytes(static_cast<double>(longest_)));
     }
-    if (line.find('\0') != kNowhere) {
-      throw InputError("{}, line {}: a zero byte, so this is not a text table", input_.name(),
-                       number_ + 1);
-    }
     if (line.size() + 2 > wanted && bytes.size() >= wanted) continue;  // A CRLF must be seen whole.
+    if (const size_t valid = std::min(line.find('\0'), Utf8Length(line)); valid < line.size()) {
+      RefuseEncoding(fmt::format("{}, line {}, byte {}", input_.name(), number_ + 1, valid + 1),
+                     input_.encoding());
+    }
     const std::string_view rest = bytes.substr(line.size());
     ending_ = rest.starts_with("\r\n") ? "\r\n" : rest.starts_with('\r') ? "\r" : "\n";
     input_.Skip(std::min(line.size() + ending_.size(), bytes.size()));
@@ -158,6 +160,43 @@ void SplitCells(std::string& text, Separator separator, std::vector<std::string_
     }
   }
   for (const char& letter : letters) cells.emplace_back(&letter, 1);
+}
+
+bool WordReader::AtEnd() {
+  while (next_ == words_.size()) {
+    const std::optional<std::string_view> line = lines_.Next();
+    if (!line) return true;
+    line_ = Trim(*line).starts_with('%') ? "" : *line;
+    SplitCells(line_, Separator::kSpaces, words_);
+    next_ = 0;
+  }
+  return false;
+}
+
+std::string_view WordReader::Word(std::string_view what) {
+  if (AtEnd()) Refuse(fmt::format("the file ends before {}, and may be cut short", what));
+  return words_[next_++];
+}
+
+double WordReader::Number(std::string_view what) {
+  const std::string_view word = Word(what);
+  if (const std::optional<double> number = ParseNumber(word)) return *number;
+  Refuse(fmt::format("{} is {}, and must be a number", what, Quote(word)));
+}
+
+size_t WordReader::Whole(std::string_view what, size_t least, size_t most) {
+  const std::string_view word = Word(what);
+  const double number = ParseNumber(word).value_or(-1);
+  if (number == std::floor(number) && number >= static_cast<double>(least) &&
+      number <= static_cast<double>(most))
+    return static_cast<size_t>(number);
+  Refuse(fmt::format("{} is {}, and must be {}", what, Quote(word),
+                     least == most ? std::to_string(least)
+                                   : fmt::format("a whole number from {} to {}", least, most)));
+}
+
+void WordReader::Refuse(const std::string& problem) const {
+  throw InputError("{}, line {}: {}", source_, lines_.number(), problem);
 }
 
 std::string CsvCell(std::string_view text) {

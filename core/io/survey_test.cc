@@ -268,7 +268,7 @@ TEST(SpellingTest, OtherProgramsMarksAreUnderstood) {
 constexpr std::string_view kWeighted =
     "id,a,w,b,site\n99,1,2.5,0,x\n\n7,0,0,1,y\n8,NA,1,1,99\n9,1,99,1,NA\n5,0,1e-3,0,x\n";
 
-TEST(SideColumnTest, WeightsLabelsAndPlacesFollowTheirRows) {
+TEST(SideColumnTest, WeightsAndLabelsFollowTheirRows) {
   const LabelledTable table =
       ReadLabelled(Input::FromBytes("f", kWeighted), {.missing_labels = {"99"},
                                                       .drop_incomplete = true,
@@ -279,7 +279,6 @@ TEST(SideColumnTest, WeightsLabelsAndPlacesFollowTheirRows) {
   EXPECT_THAT(table.labels[0].cells, ElementsAre("x", "", "x"));
   EXPECT_THAT(table.labels[1].cells, ElementsAre("99", "9", "5"));
   EXPECT_EQ(table.labels[1].name, "id");
-  EXPECT_EQ(table.places.Of(1), "f, line 6");
   EXPECT_THAT(table.data.diagnostics, Contains(Says("1 row of weight 0 dropped")));
 
   const LabelledTable turned =
@@ -288,7 +287,6 @@ TEST(SideColumnTest, WeightsLabelsAndPlacesFollowTheirRows) {
   EXPECT_EQ(Sketch(turned.data), "a,b: 10 11");
   EXPECT_THAT(turned.data.cells.weights, ElementsAre(2, 3));
   EXPECT_THAT(turned.labels[0].cells, ElementsAre("p", "r"));
-  EXPECT_EQ(turned.places.Of(1), "f, column 4");
 }
 
 TEST(SideColumnTest, ClustersFollowTheirRows) {
@@ -308,6 +306,9 @@ TEST(SideColumnTest, ClustersFollowTheirRows) {
   EXPECT_THAT(ReadText("a,1,0,1,0,1,1\ng,p,q,r,p,s,t\n", {.transpose = true, .cluster = "g"})
                   .cells.clusters,
               ElementsAre(0, 1, 2, 0, 3, 4));
+  EXPECT_THAT(ReadError("a,1,0,1,0,1,1\nw,1,0,1,1,1,1\ng,p,q,r,,s,t\n",
+                        {.transpose = true, .weights = "w", .cluster = "g"}),
+              HasSubstr("f, column 5, column 'g': the cluster is missing"));
 }
 
 TEST(SideColumnTest, ABadWeightIsNamedByItsPlace) {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <optional>
 
-#include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/refusal.h"
 
 namespace boltzlab {
 
@@ -35,7 +35,9 @@ std::vector<Option> Declare(TableOptions& options) {
        {"auto", "missing", "0"}},
       {"header-rows", &options.header_rows,
        "How many rows the header has; the first gives the names"},
-      {"sheet", &options.sheet, "The sheet of a workbook: its name or position"}};
+      {"sheet", &options.sheet, "The sheet of a workbook: its name or position"},
+      {"encoding", &options.encoding,
+       "The encoding of text that is not UTF-8, such as windows-1252"}};
 }
 
 std::vector<Option> DeclareWeights(TableOptions& options) {
@@ -58,25 +60,21 @@ ReadOptions Parsed(TableOptions options) {
                      .blank_is_missing = options.blank == "missing",
                      .header_rows = options.header_rows,
                      .sheet = options.sheet,
+                     .encoding = options.encoding,
                      .weights = options.weights,
                      .cluster = options.cluster,
                      .label_columns = options.label_columns};
   if (options.header != "auto") parsed.header = options.header == "yes";
   if (parsed.header && parsed.header_rows && *parsed.header != (*parsed.header_rows > 0)) {
-    throw InputError(Diagnostic{.code = "bad-option",
-                                .option = "header-rows",
-                                .message = fmt::format("is {}, but the header is '{}'",
-                                                       *parsed.header_rows, options.header)});
+    RefuseReadOption("header-rows", fmt::format("is {}, but the header is '{}'",
+                                                *parsed.header_rows, options.header));
   }
   for (const std::string& text : options.threshold) {
     const size_t equals = text.rfind('=');
     const bool named = equals != std::string::npos;
     const std::optional<double> number = ParseNumber(named ? text.substr(equals + 1) : text);
     if (!number || !std::isfinite(*number)) {
-      throw InputError(
-          Diagnostic{.code = "bad-option",
-                     .option = "threshold",
-                     .message = fmt::format("takes a number or NAME=number, not '{}'", text)});
+      RefuseReadOption("threshold", fmt::format("takes a number or NAME=number, not '{}'", text));
     }
     if (named) {
       parsed.thresholds[text.substr(0, equals)] = *number;

@@ -26,6 +26,7 @@ struct TableOptions {
   std::string blank = "auto";
   std::optional<uint64_t> header_rows;
   std::string sheet;
+  std::string encoding;
   std::string weights;
   std::string cluster;
   std::vector<std::string> label_columns;  // Set by the command that needs them.

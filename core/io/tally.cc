@@ -2,158 +2,148 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 
-#include "core/io/polarity.h"
+#include "core/io/refusal.h"
+#include "core/io/vocabulary.h"
 
 namespace boltzlab {
+namespace {
 
-Tally::Tally(std::optional<double> threshold, const CellRules& rules)
-    : threshold_(threshold),
-      rules_{rules.missing_keys,
-             {KeysOf(rules.sides.zero), KeysOf(rules.sides.one)},
-             rules.may_be_ids} {
-  label_of_digit_.fill(kUnseen);
+// Once the rules name any label, these count as one: labels of one side, unless they are opposite
+// words; two words for no, or for yes; and a marker with a label that means its side, as NA with 0.
+bool CountAsOne(const Label& a, const Label& b) {
+  const auto truth_of_word = [](const Label& label) {
+    return label.is_number() ? std::nullopt : label.value.truth();
+  };
+  const std::optional<bool> truth = truth_of_word(a);
+  const std::optional<bool> other = truth_of_word(b);
+  if (a.side && b.side) return a.side == b.side && (!truth || !other || truth == other);
+  if (!a.marker && !b.marker)
+    return truth && truth == other && (a.side ? a.side : b.side).value_or(*truth) == *truth;
+  const Value& plain = a.marker ? b.value : a.value;
+  return (a.marker ? a.side : b.side) == true ? plain.truth() == true : MeansNo(plain);
 }
 
-double Tally::RepeatedShare() const {
-  size_t cells = 0;
+// A label that the rules name stands for both, and a marker does only if there is nothing else.
+void Merge(Label added, Label& label) {
+  if (!added.marker && (label.marker || (added.side && !label.side))) {
+    added.count = label.count;
+    added.category = label.category;
+    added.merged = std::move(label.merged);
+    std::swap(added, label);
+  }
+  if (std::ranges::count(label.merged, added.value.key, KeyOf) == 0)
+    label.merged.push_back(added.text);
+}
+
+}  // namespace
+
+size_t Tally::known_cells() const {
+  size_t cells = unlisted_;
   for (const Label& label : labels_) cells += label.count;
-  for (const auto& [hash, count] : later_counts_) cells += count;
-  return 1 -
-         static_cast<double>(labels_.size() + later_counts_.size()) / static_cast<double>(cells);
+  return cells;
 }
 
 bool Tally::all_different() const {
-  return filled_without_repeats_ ||
-         std::ranges::all_of(labels_, [](const Label& label) { return label.count == 1; });
+  return filled_without_repeats_ || known_cells() == labels_.size();
 }
 
-Tally::Cell Tally::AddRepeated(std::string_view text, Place first, size_t count) {
-  const Cell cell = Add(text, first);
-  if (count == 1) return cell;
-  if (const uint8_t label = LabelOf(text); label < kMostLabels) {
-    labels_[label].count += count - 1;
-  } else if (label != kMissingLabel) {
-    for (size_t i = 1; i < count; ++i) Add(text, first);
-  }
-  return cell;
+double Tally::RepeatedShare() const {
+  size_t cells = known_cells() - unlisted_;
+  for (const auto& [hash, count] : unlisted_sample_) cells += count;
+  return 1 -
+         static_cast<double>(labels_.size() + unlisted_sample_.size()) / static_cast<double>(cells);
 }
 
-uint8_t Tally::LabelOf(std::string_view text) const {
-  if (IsDigit(text) && label_of_digit_[text[0] - '0'] != kUnseen)
-    return label_of_digit_[text[0] - '0'];
-  for (const auto& [spelling, label] : label_of_spelling_) {
-    if (spelling == text) return label;
+// Sets the alias and the side of a label. Returns whether it means that the cell is missing.
+bool Tally::ApplyRules(Label& label) {
+  if (const auto found = rules.aliases.find(label.value.key); found != rules.aliases.end())
+    label.alias = found->second;
+  const auto is_among = [&](const auto& keys) {
+    if (keys.empty()) return false;
+    const std::string key = label.alias.empty() || keys.contains(label.value.key)
+                                ? label.value.key
+                                : KeyOf(label.alias);
+    if (keys.contains(key)) seen_.insert(key);
+    return keys.contains(key);
+  };
+  const bool zero = is_among(rules.sides[0]);
+  const bool one = is_among(rules.sides[1]);
+  if (zero || one) label.side = one;
+  if (is_among(rules.missing)) return true;
+  if (zero && one) {
+    RefuseAt("", "bad-option", Quote(label.text) + " is said to be both 0 and 1",
+             {{"one", "NAME=LABEL", "to speak of one column"}});
   }
-  return kUnseen;
+  return label.marker && !label.side;
 }
 
-Tally::Cell Tally::AddKnown(uint8_t label) {
-  if (label == kMissingLabel) return Cell::kMissing;
-  if (label != kBlankLabel) return Again(labels_[label]);
-  ++blanks_;
-  return Cell::kBlank;
+uint8_t Tally::CategoryOf(const Label& label) const {
+  if (const std::optional<double> threshold = rules.threshold) {
+    // In a column of words alone the threshold does not apply.
+    if (label.overrules_threshold() && (label.is_number() || !word_))
+      return label.side == true ? 1 : 0;
+    if (label.value.number) return *label.value.number >= *threshold ? 1 : 0;
+  }
+  return labels_.size() == 1 ? 1 - labels_[0].category : std::min(labels_.size(), kMostLabels);
 }
 
-std::optional<bool> Tally::SideOf(const std::string& key) const {
-  for (const bool side : {false, true}) {
-    if (!key.empty() && std::ranges::count(rules_.sides[side], key) > 0) return side;
-  }
-  return std::nullopt;
-}
-
-bool Tally::BitOf(const Label& label) const {
-  const auto is_placed = [](const Label& seen) { return seen.side || seen.value.number; };
-  if (threshold_ && label.side && OverrulesThreshold(label.value) &&
-      (label.value.number || std::ranges::all_of(labels_, is_placed))) {
-    return *label.side;
-  }
-  if (threshold_ && label.value.number) return *label.value.number >= *threshold_;
-  return !labels_.empty() && !labels_[0].bit;
-}
-
-// Labels that were put on one side are one, unless they are opposite words. A marker also joins a
-// label that means its side, as NA joins 0. Once any label is placed, so do two words for no, or
-// for yes.
-bool Tally::AreOne(const Label& a, const Label& b) const {
-  if (threshold_ && (a.value.number || b.value.number)) return false;
-  if (a.side && b.side) {
-    const bool opposite = !a.value.number && !b.value.number && a.value.truth() &&
-                          b.value.truth() && a.value.truth() != b.value.truth();
-    return a.side == b.side && !opposite;
-  }
-  if (!a.marker && !b.marker) {
-    const std::optional<bool> truth = a.value.truth();
-    return !a.value.number && !b.value.number && truth && truth == b.value.truth() &&
-           a.side.value_or(*truth) == *truth && b.side.value_or(*truth) == *truth;
-  }
-  const Value& other = a.marker ? b.value : a.value;
-  return (a.marker ? a.side : b.side) == true ? other.truth() == true : MeansNo(other);
-}
-
-Tally::Cell Tally::AddBeyondLabels(const Label& label) {
-  constexpr size_t kSampled = 1000;
-  const std::optional<double> number = label.value.number;
-  if (label.side && threshold_) return static_cast<Cell>(label.bit);
-  Label& others = number ? other_numbers_ : other_words_;
-  if (others.count == 0) others = label;
-  ++others.count;
-  if (rules_.may_be_ids || (filled_without_repeats_ && !number)) {
-    ++later_counts_[std::hash<std::string>()(label.text)];
-    if (later_counts_.size() > kSampled) later_counts_.erase(std::prev(later_counts_.end()));
-  }
-  return static_cast<Cell>(label.bit);
-}
-
-Tally::Cell Tally::AddSpelling(std::string_view text, Place place) {
-  if (const uint8_t label = LabelOf(text); label != kUnseen) return AddKnown(label);
-  Label label{.value = ValueOf(text), .text = CleanText(text), .first = place};
-  Value& value = label.value;
-  label.marker = value.missing();
-  if (label.marker) value.key = Folded(label.text);
-  label.side = SideOf(value.key);
-  const bool declared = std::ranges::count(rules_.missing_keys, value.key) > 0;
-  if (declared || label.side) seen_keys_.insert(value.key);
-  if (declared || (label.marker && !label.side)) {
-    const uint8_t kind = label.text.empty() ? kBlankLabel : kMissingLabel;
-    Remember(text, kind);
-    return AddKnown(kind);
-  }
-  if (threshold_ && value.number) {
-    if (!label.side || !OverrulesThreshold(value)) missing_codes_.Add(*value.number);
-    if (commas_.Add(text, value)) first_doubtful_ = label;
-  }
-  label.bit = BitOf(label);
-  auto same =
-      std::ranges::find_if(labels_, [&](const Label& seen) { return seen.value.key == value.key; });
-  if (same == labels_.end() && !rules_.sides.empty()) {
-    same = std::ranges::find_if(labels_, [&](const Label& seen) { return AreOne(seen, label); });
+// Of the label that a new spelling belongs to, which may be a new one. Past the end if it has none.
+size_t Tally::IndexOf(const Label& label) {
+  const bool merges = !rules.sides[0].empty() || !rules.sides[1].empty();
+  auto same = std::ranges::find_if(
+      labels_, [&](const Label& seen) { return seen.value.key == label.value.key; });
+  if (same == labels_.end() && merges && !full() && !(threshold() && label.is_number())) {
+    same = std::ranges::find_if(labels_, [&](const Label& seen) {
+      return !(threshold() && seen.is_number()) && CountAsOne(seen, label);
+    });
+    if (same != labels_.end()) Merge(label, *same);
   }
   const size_t index = same - labels_.begin();
-  if (index == kMostLabels) return AddBeyondLabels(label);
-  if (index == labels_.size()) {
-    if (index + 1 == kMostLabels) filled_without_repeats_ = all_different();
-    labels_.push_back(label);
-  } else if (label.marker) {
-    same->joined_marker = label.side;
-  } else if (same->marker) {  // A real label names the two.
-    *same = {same->count, same->bit, value, label.text, place, label.side, false, same->side};
-  } else if (same->value.key != value.key && !(same->side && label.side)) {
-    synonyms_.insert(label.side ? same->text : label.text);
-    if (label.side)
-      std::tie(same->value, same->text, same->side) = std::tie(value, label.text, label.side);
-  }
-  Remember(text, index);
-  return Again(labels_[index]);
+  const bool notable = threshold() && (label.side || !label.alias.empty() ||
+                                       IsUsualCode(label.value.number.value_or(0)));
+  if (same != labels_.end() || (full() && !notable)) return index;
+  if (index + 1 == kMostLabels) filled_without_repeats_ = all_different();
+  labels_.push_back(label);
+  return index;
 }
 
-void Tally::Remember(std::string_view text, uint8_t label) {
-  if (IsDigit(text) && label != kMissingLabel) {
-    label_of_digit_[text[0] - '0'] = label;
-  } else if (label_of_spelling_.size() < kMostLabels) {
-    label_of_spelling_.emplace_back(text, label);
+uint8_t Tally::AddSpelling(std::string_view text, Place place, size_t count) {
+  const auto remember = [&](uint8_t index) {
+    if (IsDigit(text) && index < kMostLabels) {
+      label_of_digit_[text[0] - '0'] = index + 1;
+    } else if (label_of_spelling_.size() < kMostLabels) {
+      label_of_spelling_.emplace_back(text, index);
+    }
+    return index;
+  };
+  Label label{.value = ValueOf(text), .text = CleanText(text), .first = place};
+  if (label.text.empty()) return Add("", place, count);
+  label.marker = label.value.missing();
+  if (label.marker) label.value.key = Folded(label.text);
+  if (ApplyRules(label)) return remember(kMissing);
+
+  const std::optional<double> number = label.value.number;
+  label.category = CategoryOf(label);
+  if (!number && !label.side && !word_) word_ = label;
+  if (label.value.has_doubtful_comma() && !comma_) comma_ = label;
+  if (number && text.find(',') != std::string_view::npos && !label.value.has_doubtful_comma())
+    comma_is_decimal_ = true;
+  if (number && threshold() && !IsUsualCode(*number) && !label.overrules_threshold()) {
+    low_ = std::min(low_, *number);
+    high_ = std::max(high_, *number);
   }
+  const size_t index = IndexOf(label);
+  if (index < kMostLabels) remember(index);
+  if (index < labels_.size()) return AddTo(index, count);
+  unlisted_ += count;
+  if (rules.may_be_ids || (filled_without_repeats_ && !number)) {
+    constexpr size_t kSampled = 1000;
+    unlisted_sample_[std::hash<std::string>()(label.text)] += count;
+    if (unlisted_sample_.size() > kSampled)
+      unlisted_sample_.erase(std::prev(unlisted_sample_.end()));
+  }
+  return label.category;
 }
 
 }  // namespace boltzlab

@@ -1,22 +1,22 @@
-// What has been seen in one column so far. A column's coding is known only at the end of the file,
-// so each cell gets a provisional bit at once, and the whole column is flipped later if need be.
+// The values that one column has, and how often. A column's coding is known only at the end of the
+// file, so each cell gets the number of a category at once, and the coding later gives each
+// category its level.
 #ifndef BOLTZLAB_CORE_IO_TALLY_H_
 #define BOLTZLAB_CORE_IO_TALLY_H_
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "core/io/decimal_commas.h"
-#include "core/io/missing_codes.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
@@ -29,121 +29,115 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
-// "data.csv, line 3, column 2".
-using PlaceName = std::function<std::string(Place)>;
+// What is known of a column's values before they are read.
+struct ValueRules {
+  using Spellings = std::map<std::string, std::string>;  // Texts by their keys.
 
-struct Label {
-  size_t count = 0;
-  // With a threshold, a number's side of it. Otherwise 0 for the first label seen and 1 for others.
-  bool bit = false;
-  Value value;
-  std::string text;  // As first spelled.
-  Place first;
-  std::optional<bool> side;  // If the column's rules put it on one.
-  bool marker = false;       // Whether it is a marker of missing cells that was put on a side.
-  std::optional<bool> joined_marker;  // The side of such a marker, if one is counted with it.
-};
-
-// The labels that a person has put on either side.
-struct Sides {
-  std::vector<std::string> zero;
-  std::vector<std::string> one;
-
-  bool empty() const { return zero.empty() && one.empty(); }
-  std::vector<std::string>& operator[](bool side) { return side ? one : zero; }
-  const std::vector<std::string>& operator[](bool side) const { return side ? one : zero; }
-};
-
-// What is known of a column's cells before they are read.
-struct CellRules {
-  std::vector<std::string> missing_keys;
-  Sides sides;              // The labels of one side are counted as one.
+  std::optional<double> threshold;
+  std::set<std::string> missing;   // Keys.
+  std::array<Spellings, 2> sides;  // The values that are named as 0, and as 1.
+  // With value labels, a value has a second spelling: the label of a number, or the reverse.
+  Spellings aliases;
   bool may_be_ids = false;  // Even if they are numbers.
 };
 
-// Whether a value that is put on a side stays there under a threshold. The numbers -1 to 2 do not,
-// because naming them is how the two-valued columns of the same table are coded.
-inline bool OverrulesThreshold(const Value& value) {
-  return !value.number || *value.number < -1 || *value.number > 2;
-}
+// One value of a column, or several that count as one.
+struct Label {
+  size_t count = 0;
+  // Under a threshold, a number's side of it. Otherwise the labels are numbered as they appear.
+  uint8_t category = 0;
+  Value value;
+  std::string text;  // As first spelled.
+  std::string alias;
+  Place first;
+  std::optional<bool> side;         // If the rules name it.
+  bool marker = false;              // Whether it is a marker, such as NA, that was given a side.
+  std::vector<std::string> merged;  // The other values that count as this one.
+
+  bool is_number() const { return value.number.has_value(); }
+  const std::string& shown() const { return is_number() ? value.key : text; }
+  // Whether its side holds under a threshold. That of the numbers -1 to 2 does not, because naming
+  // them is how the two-valued columns of the same table are coded.
+  bool overrules_threshold() const {
+    return side && (!value.number || *value.number < -1 || *value.number > 2);
+  }
+};
 
 class Tally {
  public:
-  // The low bit is the provisional value, and the high bit says that the cell is missing. Whether
-  // an empty cell stays so is decided with the coding.
-  enum class Cell : uint8_t { kZero = 0, kOne = 1, kMissing = 2, kBlank = 3 };
-
+  // What Add returns in place of a category. Their low bits differ.
+  static constexpr uint8_t kMissing = 254;
+  static constexpr uint8_t kBlank = 255;  // The coding decides whether an empty cell is missing.
   // Enough to tell ratings from identifiers.
   static constexpr size_t kMostLabels = 32;
 
-  Tally(std::optional<double> threshold, const CellRules& rules);
-
-  Cell Add(std::string_view text, Place place) {
-    if (IsDigit(text) && label_of_digit_[text[0] - '0'] < kMostLabels) [[likely]] {
-      return Again(labels_[label_of_digit_[text[0] - '0']]);
+  // Counts equal cells, of which the first is at `place`, and returns their category.
+  uint8_t Add(std::string_view text, Place place, size_t count = 1) {
+    if (IsDigit(text) && label_of_digit_[text[0] - '0'] > 0) [[likely]]
+      return AddTo(label_of_digit_[text[0] - '0'] - 1, count);
+    if (text.empty()) {
+      blanks_ += count;
+      return kBlank;
     }
-    return AddSpelling(text, place);
+    for (const auto& [spelling, index] : label_of_spelling_) {
+      if (spelling == text) return index == kMissing ? kMissing : AddTo(index, count);
+    }
+    return AddSpelling(text, place, count);
   }
 
-  // The same as `count` calls.
-  Cell AddRepeated(std::string_view text, Place first, size_t count);
-
-  std::optional<double> threshold() const { return threshold_; }
-  // The first kMostLabels, in the order seen.
+  std::optional<double> threshold() const { return rules.threshold; }
+  // The first kMostLabels in the order seen. Under a threshold, later ones follow if a doubt may
+  // turn on them: usual codes for no answer, and those that the rules know.
   const std::vector<Label>& labels() const { return labels_; }
-  // The numbers and the words beyond those, each as one label with the text of the first.
-  const Label& other_numbers() const { return other_numbers_; }
-  const Label& other_words() const { return other_words_; }
+  std::span<const Label> first_labels() const {
+    return {labels_.data(), full() ? kMostLabels : labels_.size()};
+  }
+  bool full() const { return labels_.size() >= kMostLabels; }
+  size_t known_cells() const;
   size_t blanks() const { return blanks_; }
-  // Only under a threshold, where they would pass for ratings.
-  const MissingCodes& missing_codes() const { return missing_codes_; }
-  // Also only under a threshold: the first number such as 1,234, unless another settles its comma.
-  const Label* doubtful_comma() const { return commas_.in_doubt() ? &first_doubtful_ : nullptr; }
-  // Whether no label came twice before labels() was full.
+  // The least and the greatest number under a threshold, but for usual codes for no answer.
+  double low() const { return low_; }
+  double high() const { return high_; }
+  // The first value that is no number, and has no side. Null if there is none.
+  const Label* first_word() const { return word_ ? &*word_ : nullptr; }
+  // The first number such as 1,234, unless another, such as 0,125 or 1,5, shows what a comma is.
+  const Label* doubtful_comma() const { return comma_ && !comma_is_decimal_ ? &*comma_ : nullptr; }
+  // Whether no label came twice before the tally was full.
   bool all_different() const;
-  // The share of cells that repeat an earlier one, from labels() and a sample of the later ones.
+  // The share of cells that repeat an earlier one, from the labels and a sample of later values.
   double RepeatedShare() const;
-  // Whether some cell had this key of the rules.
-  bool Saw(const std::string& key) const { return seen_keys_.contains(key); }
-  // The words that the rules do not name, and that were counted with another of their meaning.
-  const std::set<std::string>& synonyms() const { return synonyms_; }
+  // Whether some cell had this key, which the rules name.
+  bool Saw(const std::string& key) const { return seen_.contains(key); }
 
  private:
-  static constexpr uint8_t kUnseen = 255;
-  static constexpr uint8_t kMissingLabel = 254;
-  static constexpr uint8_t kBlankLabel = 253;
-
   static bool IsDigit(std::string_view text) {
     return text.size() == 1 && text[0] >= '0' && text[0] <= '9';
   }
-  static Cell Again(Label& label) {
-    ++label.count;
-    return static_cast<Cell>(label.bit);
+  uint8_t AddTo(size_t index, size_t count) {
+    labels_[index].count += count;
+    return labels_[index].category;
   }
-  uint8_t LabelOf(std::string_view text) const;
-  Cell AddKnown(uint8_t label);
-  Cell AddSpelling(std::string_view text, Place place);
-  std::optional<bool> SideOf(const std::string& key) const;
-  bool BitOf(const Label& label) const;
-  bool AreOne(const Label& a, const Label& b) const;
-  Cell AddBeyondLabels(const Label& label);
-  void Remember(std::string_view text, uint8_t label);
+  uint8_t AddSpelling(std::string_view text, Place place, size_t count);
+  bool ApplyRules(Label& label);
+  uint8_t CategoryOf(const Label& label) const;
+  size_t IndexOf(const Label& label);
 
-  std::array<uint8_t, 10> label_of_digit_{};
+  std::array<uint8_t, 10> label_of_digit_{};  // From 1; and 0 if there is none.
   std::vector<Label> labels_;
-  std::vector<std::pair<std::string, uint8_t>> label_of_spelling_;
-  std::optional<double> threshold_;
-  CellRules rules_;  // With keys for the labels of its sides.
-  std::set<std::string> seen_keys_;
-  std::set<std::string> synonyms_;
-  std::map<size_t, size_t> later_counts_;  // Of the values beyond labels(), those of lowest hash.
-  Label other_numbers_;
-  Label other_words_;
+  std::vector<std::pair<std::string, uint8_t>> label_of_spelling_;  // Or kMissing.
   size_t blanks_ = 0;
-  MissingCodes missing_codes_;
-  DecimalCommas commas_;
-  Label first_doubtful_;
+  std::set<std::string> seen_;
+  size_t unlisted_ = 0;                       // The cells whose values have no label.
+  std::map<size_t, size_t> unlisted_sample_;  // The counts of those of lowest hash.
+  double low_ = HUGE_VAL;
+  double high_ = -HUGE_VAL;
+  std::optional<Label> word_;
+  std::optional<Label> comma_;
+  bool comma_is_decimal_ = false;
   bool filled_without_repeats_ = false;
+
+ public:
+  ValueRules rules;  // Set before the first cell.
 };
 
 }  // namespace boltzlab

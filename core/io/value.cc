@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "core/base/text.h"
-#include "core/io/input.h"
 #include "core/io/records.h"
 
 namespace boltzlab {
@@ -20,32 +19,29 @@ namespace {
 
 using Pair = std::pair<std::string_view, std::string_view>;
 
-constexpr auto kMissing = std::to_array<std::string_view>(
-    {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "\\n", "?", "."});
+constexpr std::string_view kMarkers = "na,n/a,#n/a,<na>,nan,null,#null!,\\n,?,.";
 
 constexpr auto kAbbreviations =
     std::to_array<Pair>({{"n", "no"}, {"y", "yes"}, {"f", "false"}, {"t", "true"}});
 
-constexpr auto kFalseAndTrue = std::to_array<Pair>({
-    {"0", "1"},
-    {"-1", "1"},
-    {"no", "yes"},
-    {"false", "true"},
-    {"-", "+"},
-    {"off", "on"},
-    {"absent", "present"},
-    {"negative", "positive"},
-    {"neg", "pos"},
-    {"unchecked", "checked"},
-    {"incorrect", "correct"},
-    {"disagree", "agree"},
-    {"nay", "yea"},
-    {"nay", "aye"},
-    {"nein", "ja"},
-    {"non", "oui"},
-    {"falsch", "wahr"},
-    {"faux", "vrai"},
-});
+constexpr auto kFalseAndTrue = std::to_array<Pair>({{"0", "1"},
+                                                    {"-1", "1"},
+                                                    {"no", "yes"},
+                                                    {"false", "true"},
+                                                    {"-", "+"},
+                                                    {"off", "on"},
+                                                    {"absent", "present"},
+                                                    {"negative", "positive"},
+                                                    {"neg", "pos"},
+                                                    {"unchecked", "checked"},
+                                                    {"incorrect", "correct"},
+                                                    {"disagree", "agree"},
+                                                    {"nay", "yea"},
+                                                    {"nay", "aye"},
+                                                    {"nein", "ja"},
+                                                    {"non", "oui"},
+                                                    {"falsch", "wahr"},
+                                                    {"faux", "vrai"}});
 
 // Whether its comma could as well set off thousands as be a decimal mark.
 bool MayGroupThousands(std::string_view number) {
@@ -82,11 +78,13 @@ std::string Value::opposite() const {
 }
 
 Value ValueOf(std::string_view cell) {
+  if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9')
+    return {std::string(cell), cell[0] - '0'};
   std::string key = Folded(CleanText(cell));
   if (key.size() > 2 && key.front() == '\'' && key.back() == '\'')
     key = key.substr(1, key.size() - 2);
   if (std::optional<Value> number = AsNumberValue(key)) return *std::move(number);
-  if (std::ranges::count(kMissing, key) > 0) return {};
+  if (IsListed(key, kMarkers)) return {};
   for (const auto& [letter, word] : kAbbreviations) {
     if (key == letter) key = word;
   }
@@ -100,10 +98,13 @@ std::string KeyOf(std::string_view cell) {
 
 bool IsMarker(std::string_view cell) { return ValueOf(cell).missing() && !CleanText(cell).empty(); }
 
-std::vector<std::string> KeysOf(std::span<const std::string> cells) {
-  std::vector<std::string> keys;
-  for (const std::string& cell : cells) keys.push_back(KeyOf(cell));
-  return keys;
+bool IsListed(std::string_view word, std::string_view list) {
+  for (size_t start = 0; start < list.size();) {
+    const size_t end = std::min(list.find(',', start), list.size());
+    if (list.substr(start, end - start) == word) return true;
+    start = end + 1;
+  }
+  return false;
 }
 
 std::string LabelKey(std::string_view cell) {
@@ -113,7 +114,9 @@ std::string LabelKey(std::string_view cell) {
 }
 
 std::string CleanText(std::string_view cell) {
-  return std::string(WithoutFormulaGuard(Trim(ReplaceAll(ToUtf8(cell), "\u00A0", " "))));
+  if (cell.find("\u00A0") == std::string_view::npos)
+    return std::string(WithoutFormulaGuard(Trim(cell)));
+  return CleanText(ReplaceAll(std::string(cell), "\u00A0", " "));
 }
 
 std::string Folded(std::string text) {

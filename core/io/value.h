@@ -6,7 +6,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace boltzlab {
 
@@ -16,6 +15,9 @@ struct Value {
   std::optional<double> number;
 
   bool missing() const { return key.empty(); }
+  // The comma of 1,234 is a decimal mark in one country, and sets off thousands in another. Such a
+  // value has the decimal reading for its number, and keeps the comma in its key.
+  bool has_doubtful_comma() const { return number && key.find(',') != std::string::npos; }
   // For 0, -1 and 1, and for words such as no and yes, the side that they stand for.
   std::optional<bool> truth() const;
   // The usual partner of a value that has a truth.
@@ -27,11 +29,13 @@ Value ValueOf(std::string_view cell);
 std::string KeyOf(std::string_view cell);
 // Whether it is such a marker. The empty cell is none.
 bool IsMarker(std::string_view cell);
-std::vector<std::string> KeysOf(std::span<const std::string> cells);
 // The key of an ID or a group. It keeps apart long numbers that one double would stand for.
 std::string LabelKey(std::string_view cell);
 
-// A cell as valid UTF-8, without padding or the guard that CsvCell adds.
+// Whether `word` is an item of a list such as "no,none,never".
+bool IsListed(std::string_view word, std::string_view list);
+
+// A cell without padding or the guard that CsvCell adds.
 std::string CleanText(std::string_view cell);
 
 // Equal for texts that differ only in letter case or in how Unicode composes them.

@@ -14,12 +14,9 @@ namespace boltzlab {
 
 std::vector<uint32_t> FindTargets(std::span<const Variable> variables,
                                   const std::vector<std::string>& lists) {
-  Diagnostics none;  // A model's names are distinct.
   std::vector<uint32_t> targets;
-  for (const ChosenColumn& column :
-       ChooseColumns("the model", NamesOf(variables), {.columns = lists}, none).variables) {
-    targets.push_back(column.position);
-  }
+  const ColumnChoice choice = ChooseColumns("the model", NamesOf(variables), {.columns = lists});
+  for (const Column& column : choice.variables) targets.push_back(column.position);
   return targets;
 }
 

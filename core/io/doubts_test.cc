@@ -1,6 +1,4 @@
 // Tables that would give a wrong network if they were read as they stand.
-#include "core/io/suspicions.h"
-
 #include <fmt/format.h>
 
 #include <functional>

@@ -1,16 +1,14 @@
-#include "core/io/derived.h"
-
+// Finds columns that total a run of others, in the rows that were sampled.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <utility>
 #include <vector>
 
 #include "core/base/check.h"
-#include "core/io/customs.h"
+#include "core/io/doubts.h"
 
 namespace boltzlab {
 namespace {
@@ -50,10 +48,10 @@ class TotalSearch {
  public:
   explicit TotalSearch(std::span<const Column> columns)
       : columns_(columns),
-        sums_(columns[0].sampled.size(), std::vector<RunningSum>(columns.size() + 1)) {
+        sums_(columns[0].sample.size(), std::vector<RunningSum>(columns.size() + 1)) {
     for (size_t r = 0; r < sums_.size(); ++r) {
       for (size_t c = 0; c < columns.size(); ++c) {
-        const double number = columns[c].sampled[r];
+        const double number = columns[c].sample[r];
         RunningSum& next = sums_[r][c + 1] = sums_[r][c];
         if (std::isnan(number)) continue;
         next = {next.sum + number, next.known + 1, next.nonzero + (number != 0 ? 1 : 0)};
@@ -62,7 +60,7 @@ class TotalSearch {
   }
 
   std::optional<std::string> RelationOf(size_t total) {
-    const std::vector<double>& numbers = columns_[total].sampled;
+    const std::vector<double>& numbers = columns_[total].sample;
     total_ = total;
     rounding_ = RoundingOf(numbers);
     rows_.clear();
@@ -108,7 +106,7 @@ class TotalSearch {
 
   // One with fewer slips than any so far. The run may have the total in it, which is then no part.
   std::optional<std::string> BetterRelationTo(size_t first, size_t last) {
-    const std::vector<double>& totals = columns_[total_].sampled;
+    const std::vector<double>& totals = columns_[total_].sample;
     const double inside = first < total_ && total_ < last ? 1 : 0;
     const double parts = static_cast<double>(last + 1 - first) - inside;
     std::optional<std::string> best;
@@ -145,8 +143,7 @@ class TotalSearch {
       if (TellingRows(first, last) < needed) continue;
       slips_to_beat_ = slips;
       best = fmt::format("the {} of {}{} to {}{}", words, inside > 0 ? "the others from " : "",
-                         Quote(columns_[first].chosen.variable.name),
-                         Quote(columns_[last].chosen.variable.name),
+                         Quote(columns_[first].name), Quote(columns_[last].name),
                          slips > 0 ? " in nearly every row" : "");
     }
     return best;
@@ -156,17 +153,16 @@ class TotalSearch {
   // They are no more than those with a known part that differs: any tick is the mean of its row's
   // other ticks.
   size_t TellingRows(size_t first, size_t last) const {
-    const std::vector<double>& totals = columns_[total_].sampled;
+    const std::vector<double>& totals = columns_[total_].sample;
     size_t fewest = std::ranges::count_if(agreeing_, [&](size_t r) {
-      return std::ranges::any_of(columns_.subspan(first, last + 1 - first),
-                                 [&](const Column& part) {
-                                   return std::abs(totals[r] - part.sampled[r]) > 2 * rounding_;
-                                 });
+      return std::ranges::any_of(
+          columns_.subspan(first, last + 1 - first),
+          [&](const Column& part) { return std::abs(totals[r] - part.sample[r]) > 2 * rounding_; });
     });
     for (size_t c = first; c <= last; ++c) {
       if (c == total_) continue;
       const auto differs = [&](size_t r) {
-        return totals[r] != 0 && !(std::abs(totals[r] - columns_[c].sampled[r]) <= 2 * rounding_);
+        return totals[r] != 0 && !(std::abs(totals[r] - columns_[c].sample[r]) <= 2 * rounding_);
       };
       fewest = std::min<size_t>(fewest, std::ranges::count_if(agreeing_, differs));
     }
@@ -183,53 +179,18 @@ class TotalSearch {
   std::vector<size_t> agreeing_;  // Those of them that fit the formula at hand.
 };
 
-bool IsSymmetric(const Observations& cells) {
-  for (size_t r = 0; r < cells.rows(); ++r) {
-    for (size_t c = 0; c < r; ++c) {
-      if (cells.values.Get(r, c) != cells.values.Get(c, r)) return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
 std::map<size_t, std::string> FindTotals(std::span<const Column> columns) {
   std::map<size_t, std::string> totals;
-  if (columns.empty() || columns[0].sampled.empty()) return totals;
+  if (columns.empty() || columns[0].sample.empty()) return totals;
   TotalSearch search(columns);
   for (size_t c = 0; c < columns.size(); ++c) {
     if (!IsRating(columns[c].tally)) continue;
-    if (const std::optional<std::string> relation = search.RelationOf(c)) totals[c] = *relation;
+    if (const std::optional<std::string> relation = search.RelationOf(c))
+      totals[columns[c].position] = *relation;
   }
   return totals;
-}
-
-void RefuseAdjacencyMatrix(const std::string& source, std::span<const Column> columns,
-                           std::span<const Variable> variables, const Observations& cells) {
-  constexpr size_t kLargestSymmetricByChance = 5;
-  if (cells.rows() != cells.columns() || cells.rows() < 2) return;
-  // R writes the column of the row "low mood" as low.mood.
-  std::set<std::string> names;
-  for (const Variable& variable : variables) names.insert(LettersOf(variable.name));
-  const std::vector<Label>& labels = columns[0].tally.labels();
-  const bool named = columns[0].chosen.variable.name != variables[0].name && labels.size() > 1 &&
-                     std::ranges::all_of(labels, [&](const Label& label) {
-                       return !label.value.number && names.contains(LettersOf(label.text));
-                     });
-  bool has_edge = false;
-  for (size_t r = 0; r < cells.rows(); ++r)
-    has_edge = has_edge || cells.values.RowSum(r) > (cells.values.Get(r, r) ? 1U : 0U);
-  if (!named && (cells.rows() <= kLargestSymmetricByChance || !has_edge || !IsSymmetric(cells)))
-    return;
-  throw InputError(Diagnostic{
-      .code = "adjacency-matrix",
-      .place = source,
-      .message = fmt::format(
-          "{}, so it is an adjacency matrix, and no table of observations",
-          named ? "its rows have the names of its columns" : "it is square and symmetric"),
-      .remedies = {{"graph", "", "to fit its edges to such a table"},
-                   {"columns", "FIRST:LAST", "if its rows are observations"}}});
 }
 
 }  // namespace boltzlab
