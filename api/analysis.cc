@@ -8,8 +8,7 @@
 #include "core/base/check.h"
 #include "core/io/analysis_tables.h"
 #include "core/workflow/description_tables.h"
-#include "report/comparison_page.h"
-#include "report/stability_page.h"
+#include "report/findings.h"
 #include "state.h"
 
 namespace boltzlab {

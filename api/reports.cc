@@ -6,8 +6,7 @@
 #include "core/analyze/uncertainty.h"
 #include "core/base/check.h"
 #include "core/io/analysis_tables.h"
-#include "report/fit_page.h"
-#include "report/model_figures.h"
+#include "report/findings.h"
 #include "report/network_picture.h"
 #include "state.h"
 

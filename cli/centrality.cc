@@ -9,7 +9,7 @@
 #include "core/analyze/centrality.h"
 #include "core/base/check.h"
 #include "core/io/analysis_tables.h"
-#include "report/model_figures.h"
+#include "report/findings.h"
 
 namespace boltzlab {
 namespace {

@@ -15,7 +15,7 @@
 #include "core/io/analysis_json.h"
 #include "core/io/analysis_tables.h"
 #include "core/io/value.h"
-#include "report/comparison_page.h"
+#include "report/findings.h"
 
 namespace boltzlab {
 namespace {

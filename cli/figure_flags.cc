@@ -9,7 +9,7 @@
 #include "core/base/check.h"
 #include "report/canvas.h"
 #include "report/figure_file.h"
-#include "report/page.h"
+#include "report/findings.h"
 
 namespace boltzlab {
 namespace {

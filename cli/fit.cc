@@ -14,7 +14,7 @@
 #include "core/io/analysis_tables.h"
 #include "core/io/export.h"
 #include "core/workflow/fit_options.h"
-#include "report/fit_page.h"
+#include "report/findings.h"
 
 namespace boltzlab {
 namespace {

@@ -10,7 +10,7 @@
 #include "core/analyze/stability.h"
 #include "core/io/analysis_json.h"
 #include "core/io/result_table.h"
-#include "report/stability_page.h"
+#include "report/findings.h"
 
 namespace boltzlab {
 namespace {

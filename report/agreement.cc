@@ -1,5 +1,4 @@
-#include "report/agreement.h"
-
+// How well a model accounts for its data.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "core/io/value.h"
 #include "report/chart.h"
+#include "report/page.h"
 #include "report/phrases.h"
 
 namespace boltzlab {

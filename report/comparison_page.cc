@@ -1,5 +1,4 @@
-#include "report/comparison_page.h"
-
+// What is shown of a comparison of groups.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,11 +9,10 @@
 #include "core/io/value.h"
 #include "report/chart.h"
 #include "report/lettering.h"
-#include "report/methods.h"
 #include "report/network_picture.h"
 #include "report/page.h"
 #include "report/phrases.h"
-#include "report/result_plots.h"
+#include "report/row_plots.h"
 
 namespace boltzlab {
 namespace {
@@ -165,7 +163,7 @@ std::string DetailFinding(const ComparisonFindings& findings) {
     }
     if (names.empty()) continue;
     any = true;
-    finding += fmt::format(" {} differs for {}.", Capitalised(IndexName(index)), InWords(names));
+    finding += fmt::format(" {} differs for {}.", IndexTitle(index), InWords(names));
   }
   return any ? finding : finding + " No variable's centrality is shown to differ.";
 }
@@ -243,43 +241,6 @@ std::vector<Section> ComparisonSections(const ComparisonFindings& findings) {
   return sections;
 }
 
-MethodsParagraph MethodsOf(const ComparisonFindings& findings) {
-  const GroupComparison& comparison = findings.comparison;
-  MethodsParagraph methods(findings.data, findings.models);
-  std::vector<std::string> labels;
-  for (const ComparedGroup& group : comparison.groups) labels.push_back(InLine(group.label));
-  methods.AddCentralities(!findings.communities.empty());
-  methods.Add(fmt::format(
-      "The groups, defined by the variable “{}” ({}), were compared with the network comparison "
-      "test {}, in {} of their labels{}, in each of which the whole fit was repeated.",
-      findings.by, InWords(labels, labels.size()), methods.Cite(CitedPaper::kNetworkComparison),
-      Count(comparison.permutations, "permutation"),
-      comparison.paired ? " within each set of paired observations" : ""));
-  methods.Add(fmt::format("The null hypothesis was that {}.", NullHypothesis(comparison)));
-  if (comparison.null == "weights") {
-    methods.Add(fmt::format(
-        "Labels were therefore swapped with the odds of a logistic regression of the group on the "
-        "variables, as a conditional permutation test {}.",
-        methods.Cite(CitedPaper::kConditionalPermutation)));
-  }
-  if (findings.data.cells.clustered())
-    methods.Add("The observations that a cluster had in one group were moved together.");
-  if (comparison.gaps_fixed) {
-    methods.Add(
-        "As the groups lacked cells at different rates, the patterns of missing cells stayed with "
-        "their groups.");
-  }
-  methods.Add(fmt::format(
-      "The statistics were the largest difference in any weight (structure), and the difference in "
-      "the sum of the absolute weights (global strength){}.",
-      comparison.groups.size() > 2 ? ", a difference being the range over the groups" : ""));
-  methods.Add(fmt::format(
-      "The p-values of single edges, and of the variables under each index, were adjusted by the "
-      "step-down maximum statistic {}. The level was {}.",
-      methods.Cite(CitedPaper::kStepDown), kTestLevel));
-  return methods;
-}
-
 }  // namespace
 
 std::string NullHypothesis(const GroupComparison& comparison) {
@@ -298,17 +259,48 @@ Picture DrawFigure(const ComparisonFindings& findings, std::string_view kind) {
 }
 
 std::string ReportPage(const ComparisonFindings& findings) {
-  const PageContent page{
+  const Document page{
       fmt::format("Networks of {}, compared by {}",
                   Count(findings.data.variables.size(), "variable"), findings.by),
       {OverallFinding(findings), DetailFinding(findings),
        fmt::format("The null hypothesis is that {}.", NullHypothesis(findings.comparison))},
-      ComparisonCautions(findings.comparison),
       ComparisonSections(findings)};
-  return ComposePage(page, MethodsOf(findings), findings.data, *findings.models.at(0),
-                     findings.diagnostics);
+  return ComposePage(page, MethodsText(findings), findings.data, *findings.models.at(0),
+                     findings.diagnostics, ComparisonCautions(findings.comparison));
 }
 
-std::string MethodsText(const ComparisonFindings& findings) { return MethodsOf(findings).AsText(); }
+std::string MethodsText(const ComparisonFindings& findings) {
+  const GroupComparison& comparison = findings.comparison;
+  std::vector<std::string> labels;
+  for (const ComparedGroup& group : comparison.groups) labels.push_back(InLine(group.label));
+  std::vector<std::string> analysis = {CentralitySentence(findings.communities)};
+  analysis.push_back(fmt::format(
+      "The groups, defined by the variable “{}” ({}), were compared with the network comparison "
+      "test (van Borkulo et al., 2023), in {} of their labels{}, in each of which the whole fit "
+      "was repeated. The null hypothesis was that {}.",
+      findings.by, InWords(labels, labels.size()), Count(comparison.permutations, "permutation"),
+      comparison.paired ? " within each set of paired observations" : "",
+      NullHypothesis(comparison)));
+  if (comparison.null == "weights") {
+    analysis.emplace_back(
+        "Labels were therefore swapped with the odds of a logistic regression of the group on the "
+        "variables, as a conditional permutation test (Berrett et al., 2020).");
+  }
+  if (findings.data.cells.clustered())
+    analysis.emplace_back("The observations that a cluster had in one group were moved together.");
+  if (comparison.gaps_fixed) {
+    analysis.emplace_back(
+        "As the groups lacked cells at different rates, the patterns of missing cells stayed with "
+        "their groups.");
+  }
+  analysis.push_back(fmt::format(
+      "The statistics were the largest difference in any weight (structure), and the difference in "
+      "the sum of the absolute weights (global strength){}. The p-values of single edges, and of "
+      "the variables under each index, were adjusted by the step-down maximum statistic (Westfall "
+      "& Young, 1993). The level was {}.",
+      comparison.groups.size() > 2 ? ", a difference being the range over the groups" : "",
+      kTestLevel));
+  return ComposeMethods(findings.data, findings.models, analysis);
+}
 
 }  // namespace boltzlab

@@ -1,5 +1,5 @@
-#include "report/fit_page.h"
-
+// What is shown of a fit: its network, its edges and centralities with their intervals, and how
+// well it accounts for the data.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,14 +9,11 @@
 #include "core/base/text.h"
 #include "core/io/export.h"
 #include "core/io/value.h"
-#include "report/agreement.h"
 #include "report/lettering.h"
-#include "report/methods.h"
-#include "report/model_figures.h"
 #include "report/network_picture.h"
 #include "report/page.h"
 #include "report/phrases.h"
-#include "report/result_plots.h"
+#include "report/row_plots.h"
 
 namespace boltzlab {
 namespace {
@@ -34,11 +31,6 @@ std::vector<PairInterval> PairsOf(const FitFindings& fit) {
   std::ranges::stable_sort(pairs, std::greater(),
                            [](const PairInterval& pair) { return std::abs(pair.weight.value); });
   return pairs;
-}
-
-std::vector<CentralityIntervals> IndicesOf(const FitFindings& fit) {
-  const std::vector<CentralityIntervals>& intervals = fit.appraisal.uncertainty.centralities;
-  return intervals.empty() ? WithoutErrors(fit.appraisal.centralities) : intervals;
 }
 
 // Null if they were not made.
@@ -74,8 +66,7 @@ Picture CentralityFigure(const FitFindings& fit) {
     return DrawFigure(CentralityFindings{fit.model, {}, fit.appraisal.centralities}, "centrality");
   return PlotCentralities(
       fit.model.variables, std::array{intervals},
-      std::array{
-          KeyEntry{"estimate, with its bootstrap interval", NthSymbol(0), Pen{kBlue.colour, 1.3}}},
+      {KeyEntry{"estimate, with its bootstrap interval", NthSymbol(0), Pen{kBlue.colour, 1.3}}},
       "The centrality of each variable, in order of strength, with a bootstrap interval that spans "
       "at least the middle 95% of the resamples.");
 }
@@ -83,18 +74,10 @@ Picture CentralityFigure(const FitFindings& fit) {
 Picture DifferenceFigure(const FitFindings& fit, bool of_edges) {
   const DifferenceTests* tests = TestsOf(fit, of_edges ? "weight" : "strength");
   if (tests == nullptr) return NoticePicture("There are no differences to test.");
-  const std::string caption = fmt::format(
-      "Which {} differ, from the greatest down: a square is dark if the 95% bootstrap interval of "
-      "the difference excludes 0. The tests are not adjusted for their number.",
-      of_edges ? "edges' weights" : "variables' strengths");
+  const std::vector<Variable>& variables = fit.model.variables;
   const BoltzmannMachine& machine = fit.model.machine;
-  if (!of_edges) {
-    return PlotDifferences(VariableLabels(fit.model.variables),
-                           fit.appraisal.centralities.at(0).values, tests->tests, "variables",
-                           caption);
-  }
-  return PlotDifferences(PairLabels(fit.model.variables, machine.edges()), machine.weights(),
-                         tests->tests, "edges", caption);
+  if (of_edges) return PlotDifferences(variables, machine.edges(), machine.weights(), tests->tests);
+  return PlotDifferences(variables, {}, fit.appraisal.centralities.at(0).values, tests->tests);
 }
 
 std::string NetworkFinding(const FitFindings& fit) {
@@ -158,8 +141,8 @@ std::string CentralityFinding(const FitFindings& fit) {
     for (const size_t i : std::span(order).first(std::min<size_t>(3, order.size())))
       leaders.push_back(
           fmt::format("{} ({})", InLine(ShownName(fit.model.variables[i])), Decimal(values[i])));
-    sentences.push_back(fmt::format("{} is greatest for {}.",
-                                    Capitalised(IndexName(centrality.index)), InWords(leaders)));
+    sentences.push_back(
+        fmt::format("{} is greatest for {}.", IndexTitle(centrality.index), InWords(leaders)));
     const DifferenceTests* tests = TestsOf(fit, centrality.index);
     if (tests == nullptr) continue;
     const auto is_lower = [&](const DifferenceTest& test) {
@@ -206,11 +189,11 @@ Section EdgeSection(const FitFindings& fit) {
 Section CentralitySection(const FitFindings& fit) {
   Grid grid{{"Variable"}};
   for (const Variable& variable : fit.model.variables) grid.rows.push_back({ShownName(variable)});
-  for (const auto& [index, values] : IndicesOf(fit)) {
-    grid.header.push_back(Capitalised(IndexName(index)));
+  for (const auto& [index, values] : fit.appraisal.centralities) {
+    grid.header.push_back(IndexTitle(index));
     for (size_t i = 0; i < values.size(); ++i) {
       const int places = index == "closeness" ? 4 : index == "betweenness" ? 1 : 2;
-      grid.rows[i].emplace_back(Decimal(values[i].value, places));
+      grid.rows[i].emplace_back(Decimal(values[i], places));
     }
   }
   Section section{
@@ -224,40 +207,6 @@ Section CentralitySection(const FitFindings& fit) {
   if (TestsOf(fit, "strength") != nullptr)
     section.blocks.emplace_back(DifferenceFigure(fit, false));
   return section;
-}
-
-MethodsParagraph MethodsOf(const FitFindings& fit) {
-  MethodsParagraph methods(fit.data, std::array{&fit.model});
-  const FitAppraisal& appraisal = fit.appraisal;
-  if (!CentralityFinding(fit).empty()) methods.AddCentralities(!appraisal.communities.empty());
-  if (HasIntervals(fit)) {
-    methods.Add(fmt::format(
-        "Intervals are 95% percentile intervals over {}, in each of which the whole fit was "
-        "repeated {}.",
-        Count(appraisal.uncertainty.resamples, "bootstrap resample"),
-        methods.Cite(CitedPaper::kBootnet)));
-    if (appraisal.uncertainty.shrunken) {
-      methods.Add(
-          "They are intervals of the lasso's shrunken estimate, and not of the true weight.");
-    } else {
-      methods.Add("They are intervals of the weight, a conditional log odds ratio.");
-    }
-    if (appraisal.uncertainty.shrunken || fit.model.machine.hidden() > 0) {
-      methods.Add("An edge that a resample did not select counted as 0.");
-    } else {
-      methods.Add(fmt::format(
-          "For every pair, selected or not, they rest on a debiased estimate from node-wise "
-          "logistic regressions {}, and on its linear change in each resample. Those of "
-          "centralities also span the values in the resamples' own networks.",
-          methods.Cite(CitedPaper::kDebiasing)));
-    }
-  }
-  if (TestsOf(fit, "weight") != nullptr || TestsOf(fit, "strength") != nullptr) {
-    methods.Add(
-        "Two weights or centralities were taken to differ if the interval of their difference "
-        "excluded 0, with no adjustment for the number of tests.");
-  }
-  return methods;
 }
 
 }  // namespace
@@ -277,23 +226,48 @@ Picture DrawFigure(const FitFindings& findings, std::string_view kind) {
 std::string ReportPage(const FitFindings& findings) {
   const NamedModel& model = findings.model;
   const size_t hidden = model.machine.hidden();
-  PageContent page{fmt::format("A network of {}{}", Count(model.variables.size(), "variable"),
-                               hidden > 0 ? " and " + Count(hidden, "hidden unit") : ""),
-                   {NetworkFinding(findings)}};
-  page.results.push_back({"network", "Network", {DrawFigure(findings, "network")}});
-  if (!PairsOf(findings).empty()) page.results.push_back(EdgeSection(findings));
+  Document page{fmt::format("A network of {}{}", Count(model.variables.size(), "variable"),
+                            hidden > 0 ? " and " + Count(hidden, "hidden unit") : ""),
+                {NetworkFinding(findings)}};
+  page.sections.push_back({"network", "Network", {DrawFigure(findings, "network")}});
+  if (!PairsOf(findings).empty()) page.sections.push_back(EdgeSection(findings));
   if (const std::string central = CentralityFinding(findings); !central.empty()) {
-    page.findings.push_back(central);
-    page.results.push_back(CentralitySection(findings));
+    page.lead.push_back(central);
+    page.sections.push_back(CentralitySection(findings));
   }
   if (const std::optional<Assessment>& assessment = findings.appraisal.assessment) {
-    page.findings.push_back(AgreementFinding(*assessment));
-    page.results.push_back(AgreementSection(model, *assessment));
+    page.lead.push_back(AgreementFinding(*assessment));
+    page.sections.push_back(AgreementSection(model, *assessment));
   }
-  return ComposePage(std::move(page), MethodsOf(findings), findings.data, model,
+  return ComposePage(std::move(page), MethodsText(findings), findings.data, model,
                      findings.diagnostics);
 }
 
-std::string MethodsText(const FitFindings& findings) { return MethodsOf(findings).AsText(); }
+std::string MethodsText(const FitFindings& findings) {
+  const auto& uncertainty = findings.appraisal.uncertainty;
+  std::vector<std::string> analysis;
+  if (!CentralityFinding(findings).empty())
+    analysis.push_back(CentralitySentence(findings.appraisal.communities));
+  if (HasIntervals(findings)) {
+    analysis.push_back(
+        fmt::format("Intervals are 95% percentile intervals over {}, in each of which the whole "
+                    "fit was repeated (Epskamp et al., 2018). They are intervals of the {}.",
+                    Count(uncertainty.resamples, "bootstrap resample"),
+                    uncertainty.shrunken ? "lasso's shrunken estimate, and not of the true weight"
+                                         : "weight, a conditional log odds ratio"));
+    analysis.emplace_back(uncertainty.shrunken || findings.model.machine.hidden() > 0
+                              ? "An edge that a resample did not select counted as 0."
+                              : "For every pair, selected or not, they rest on a debiased estimate "
+                                "from node-wise logistic regressions (van de Geer et al., 2014), "
+                                "and on its linear change in each resample. Those of centralities "
+                                "also span the values in the resamples' own networks.");
+  }
+  if (TestsOf(findings, "weight") != nullptr || TestsOf(findings, "strength") != nullptr) {
+    analysis.emplace_back(
+        "Two weights or centralities were taken to differ if the interval of their difference "
+        "excluded 0, with no adjustment for the number of tests.");
+  }
+  return ComposeMethods(findings.data, std::array{&findings.model}, analysis);
+}
 
 }  // namespace boltzlab

@@ -114,8 +114,9 @@ std::vector<std::string> ShortNames(std::span<const std::string> names, double s
   for (auto& entry : alike) std::ranges::sort(entry.second);
   std::map<std::string, size_t> uses;
   for (size_t i = 0; i < names.size(); ++i) {
-    const std::vector<std::string>& twins = alike[labels[i]];
-    if (const size_t stem = SharedStem(twins.front(), twins.back()); twins.size() > 1 && stem > 0)
+    const std::vector<std::string>& names_alike = alike[labels[i]];
+    if (const size_t stem = SharedStem(names_alike.front(), names_alike.back());
+        names_alike.size() > 1 && stem > 0)
       labels[i] = Shortened("…" + names[i].substr(stem), size, width);
     ++uses[labels[i]];
   }

@@ -1,16 +1,14 @@
-#include "report/methods.h"
-
+// The paragraph that says how a result was made, for the methods section of a paper.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
-#include <stdexcept>
 #include <string_view>
 
-#include "core/base/check.h"
 #include "core/base/text.h"
 #include "core/io/value.h"
+#include "report/page.h"
 #include "report/phrases.h"
 
 namespace boltzlab {
@@ -21,8 +19,8 @@ struct Citation {
   std::string_view in_full;
 };
 
-// By CitedPaper.
-constexpr std::array<Citation, 11> kCitations = {{
+// A paragraph cites a paper by having its `in_text` in brackets.
+constexpr auto kCitations = std::to_array<Citation>({
     {"Benjamini & Hochberg, 1995",
      "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
      "powerful approach to multiple testing. Journal of the Royal Statistical Society, Series B, "
@@ -62,12 +60,12 @@ constexpr std::array<Citation, 11> kCitations = {{
     {"Zhao et al., 2015",
      "Zhao, X., Hou, Y., Song, D., & Li, W. (2015). A confident information first principle for "
      "parametric reduction and model selection of Boltzmann machines. arXiv:1502.01705."},
-}};
+});
 
-const FitRecord& RecordIn(const NamedModel& model) {
-  if (!model.fit) throw std::invalid_argument("MethodsParagraph: a model has no record of its fit");
-  return *model.fit;
-}
+using Models = std::span<const NamedModel* const>;
+using Sentences = std::vector<std::string>;
+
+const FitRecord& RecordIn(const NamedModel& model) { return model.fit.value(); }
 
 // Empty if there is none.
 std::string Entry(const RecordedValues& values, const std::string& key, int digits = 6) {
@@ -81,41 +79,49 @@ std::string Entry(const RecordedValues& values, const std::string& key, int digi
   return "";
 }
 
-// That of each model, or one if all have the same.
-std::vector<std::string> Outcomes(std::span<const NamedModel* const> models,
-                                  const std::string& key) {
+std::vector<std::string> OutcomeOfEach(Models models, const std::string& key, int digits = 3) {
   std::vector<std::string> values;
-  for (const NamedModel* model : models) values.push_back(Entry(RecordIn(*model).outcome, key, 3));
+  for (const NamedModel* model : models)
+    values.push_back(Entry(RecordIn(*model).outcome, key, digits));
+  return values;
+}
+
+// The same, or just one if all are equal.
+std::vector<std::string> Outcomes(Models models, const std::string& key) {
+  std::vector<std::string> values = OutcomeOfEach(models, key);
   if (std::ranges::count(values, values[0]) == std::ssize(values)) values.resize(1);
   return values;
 }
 
-// The rows of `data` that are in none of the fits.
-size_t RowsLeftOut(const DataTable& data, std::span<const NamedModel* const> models) {
-  size_t left = data.cells.rows();
-  for (const NamedModel* model : models) {
-    const std::optional<double> rows = ParseNumber(Entry(RecordIn(*model).outcome, "rows"));
-    left -= rows ? std::min(left, static_cast<size_t>(*rows)) : left;
+void DescribeData(const DataTable& data, Models models, Sentences& sentences) {
+  const size_t hidden = models[0]->machine.hidden();
+  const std::vector<std::string> rows = OutcomeOfEach(models, "rows");
+  sentences.push_back(
+      fmt::format("{} of {}{}, in 0/1 coding, was fitted to {}{} observations.",
+                  hidden > 0 ? "A Boltzmann machine" : "An Ising model",
+                  Count(data.variables.size(), "binary variable"),
+                  hidden > 0 ? " and " + Count(hidden, "hidden unit") : "",
+                  models.size() > 1 ? fmt::format("each of {} groups, of ", models.size()) : "",
+                  InWords(rows, rows.size())));
+  auto left_out = static_cast<double>(data.cells.rows());
+  for (const std::string& fitted : rows) left_out -= ParseNumber(fitted).value_or(left_out);
+  if (left_out >= 1) {
+    sentences.push_back(fmt::format("This leaves out {} without any known cell{}.",
+                                    Count(static_cast<size_t>(left_out), "row"),
+                                    models.size() > 1 ? ", or without a place in the groups" : ""));
   }
-  return left;
-}
-
-std::vector<std::string> DataSentences(const DataTable& data) {
-  std::vector<std::string> sentences;
+  bool blank_is_zero = false;
   std::map<double, size_t> thresholds;
   for (const Variable& variable : data.variables) {
     const Coding coding = variable.coding.value_or(Coding());
     if (coding.threshold) ++thresholds[*coding.threshold];
+    blank_is_zero = blank_is_zero || coding.zero.empty();
   }
   for (const auto& [threshold, count] : thresholds) {
     sentences.push_back(fmt::format("In {}, a value of {} or more was coded as 1.",
                                     Count(count, "variable"), threshold));
   }
-  const auto blank_is_zero = [](const Variable& variable) {
-    return variable.coding && variable.coding->zero.empty();
-  };
-  if (std::ranges::any_of(data.variables, blank_is_zero))
-    sentences.emplace_back("Blank cells were coded as 0.");
+  if (blank_is_zero) sentences.emplace_back("Blank cells were coded as 0.");
   size_t missing = 0;
   size_t cells = 0;
   for (size_t r = 0; r < data.cells.rows(); ++r) {
@@ -132,7 +138,18 @@ std::vector<std::string> DataSentences(const DataTable& data) {
              std::ranges::count(data.diagnostics, "missing-cells", &Diagnostic::code) > 0) {
     sentences.emplace_back("Rows with a missing cell had been left out.");
   }
-  return sentences;
+  if (data.cells.weighted()) {
+    sentences.push_back(
+        fmt::format("Observations had survey weights, with an effective sample size (Kish) of {}.",
+                    InWords(OutcomeOfEach(models, "effective_rows", 5), models.size())));
+  }
+  if (data.cells.clustered()) {
+    sentences.push_back(
+        fmt::format("Observations came in clusters ({}), which resamples and folds kept whole.",
+                    InWords(Outcomes(models, "clusters"), models.size())));
+  }
+  if (data.cells.weighted() || data.cells.clustered())
+    sentences.emplace_back("Any test of an edge used the sandwich variance of its score.");
 }
 
 std::string LearnerInWords(const std::string& learner, const RecordedValues& options) {
@@ -165,7 +182,7 @@ bool UsesLassoGraph(const FitRecord& record) {
          Entry(record.outcome, "density") == "sparse";
 }
 
-std::string LearningSentence(std::span<const NamedModel* const> models) {
+std::string LearningSentence(Models models) {
   const FitRecord& record = RecordIn(*models[0]);
   if (std::ranges::all_of(models, [](const NamedModel* model) { return IsShrunken(*model); })) {
     return "A weight is the mean of its two lasso estimates; the weights were not refitted, and so "
@@ -193,6 +210,76 @@ std::string LearningSentence(std::span<const NamedModel* const> models) {
       converged ? "matched" : "could not be shown to match");
 }
 
+std::string LayersSentences(const std::vector<size_t>& layers, const FitRecord& record) {
+  std::vector<std::string> sizes;
+  for (const size_t size : layers) sizes.push_back(std::to_string(size));
+  const std::string tested = fmt::format(
+      "the edges that passed a test of each pair alone, at the nominal level {} (Zhao et al., "
+      "2015)",
+      Entry(record.options, "alpha"));
+  return fmt::format(
+      "The hidden units formed {} of {}, and only adjacent layers were joined: by {}. Each layer "
+      "was pre-trained as a restricted Boltzmann machine{}.",
+      Count(layers.size(), "layer"), InWords(sizes, sizes.size()),
+      Entry(record.outcome, "selector") == "full" ? "every edge" : tested,
+      Entry(record.outcome, "learner") == "pcd" ? ", and in joint training the hidden units were "
+                                                  "inferred by mean field and two Gibbs sweeps"
+                                                : "");
+}
+
+std::string SelectionSentences(const FitRecord& record, bool hidden) {
+  const std::string selector = Entry(record.outcome, "selector");
+  const auto option = [&](const char* name) { return Entry(record.options, name); };
+  if (Entry(record.outcome, "density") == "dense") {
+    return fmt::format(
+        "{} was fitted, because the sparse graph of node-wise lasso regressions (van Borkulo et "
+        "al., 2014) left out too much of the dependence. In cross-validation, its gain over the "
+        "sparse graph was {} nats an observation. Its edges were not tested{}.",
+        hidden ? "A Chow-Liu forest with hidden units" : "A dense graph with shrunken weights",
+        Entry(record.outcome, "dense_gain", 2), hidden ? "" : ", and most of them are weak");
+  }
+  if (UsesLassoGraph(record)) {
+    return fmt::format(
+        "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "
+        "information criterion, with γ = {} and the {} rule (van Borkulo et al., 2014).{}",
+        option("gamma"), option("rule") == "or" ? "OR" : "AND",
+        record.outcome.contains("dense_gain") ? " In cross-validation, a dense graph with shrunken "
+                                                "weights did not predict clearly better."
+                                              : "");
+  }
+  if (selector == "cif-conditional") {
+    return fmt::format(
+        "Edges were selected by testing their confidence (Zhao et al., 2015) given all other "
+        "variables, at a false discovery rate of {} (Benjamini & Hochberg, 1995).",
+        option("alpha"));
+  }
+  if (selector == "cif-htest") {
+    return fmt::format(
+        "Edges were selected by a test of each pair alone, where twice the p-value had to be below "
+        "{} (Zhao et al., 2015).",
+        option("alpha"));
+  }
+  if (selector == "cif-cv" || selector == "rand-cv") {
+    return fmt::format(
+        "Edges were taken in {}, and their number was chosen among {} by {}-fold cross-validation "
+        "(Zhao et al., 2015).",
+        selector == "cif-cv" ? "order of confidence" : "random order", option("candidates"),
+        option("folds"));
+  }
+  if (selector == "tuned") {
+    std::string search = fmt::format(
+        "The machine was chosen by a search for the best likelihood of {} validation observations.",
+        Entry(record.outcome, "validation_rows"));
+    if (Entry(record.outcome, "tune_chosen").find("threshold") == std::string::npos) return search;
+    return search + " Edges between variables had a concave sparsity penalty" +
+           (option("l2").empty() ? ", and no other." : " as well.");
+  }
+  if (selector == "full") return "Every pair of variables had an edge.";
+  if (selector == "none") return "No pair of variables had an edge.";
+  if (selector == "given") return "The edges were specified in advance.";
+  return fmt::format("Edges were selected by the method {}.", selector);
+}
+
 }  // namespace
 
 bool IsShrunken(const NamedModel& model) {
@@ -200,155 +287,41 @@ bool IsShrunken(const NamedModel& model) {
          !model.fit->outcome.contains("learner");
 }
 
-MethodsParagraph::MethodsParagraph(const DataTable& data,
-                                   std::span<const NamedModel* const> models) {
-  Require(!models.empty(), "MethodsParagraph: there is no model");
+std::string CentralitySentence(const Communities& communities) {
+  std::vector<std::string> indices = {"strength", "closeness", "betweenness (Epskamp et al., 2012)",
+                                      "expected influence (Robinaugh et al., 2016)"};
+  if (!communities.empty())
+    indices.emplace_back("bridge indices over given communities (Jones et al., 2021)");
+  return fmt::format("Centrality was measured by {}.", InWords(indices));
+}
+
+std::string ComposeMethods(const DataTable& data, Models models,
+                           std::span<const std::string> analysis) {
   const FitRecord& record = RecordIn(*models[0]);
-  const size_t hidden = models[0]->machine.hidden();
-  std::vector<std::string> rows;
-  for (const NamedModel* model : models) rows.push_back(Entry(RecordIn(*model).outcome, "rows"));
-  Add(fmt::format("{} of {}{}, in 0/1 coding, was fitted to {}{} observations.",
-                  hidden > 0 ? "A Boltzmann machine" : "An Ising model",
-                  Count(data.variables.size(), "binary variable"),
-                  hidden > 0 ? " and " + Count(hidden, "hidden unit") : "",
-                  models.size() > 1 ? fmt::format("each of {} groups, of ", models.size()) : "",
-                  InWords(rows, rows.size())));
-  if (const size_t left = RowsLeftOut(data, models); left > 0) {
-    Add(fmt::format("This leaves out {} without any known cell{}.", Count(left, "row"),
-                    models.size() > 1 ? ", or without a place in the groups" : ""));
-  }
-  for (std::string& sentence : DataSentences(data)) Add(std::move(sentence));
-  if (data.cells.weighted()) {
-    std::vector<std::string> sizes;
-    for (const NamedModel* model : models)
-      sizes.push_back(Entry(RecordIn(*model).outcome, "effective_rows", 5));
-    Add(fmt::format("Observations had survey weights, with an effective sample size (Kish) of {}.",
-                    InWords(sizes, sizes.size())));
-  }
-  if (data.cells.clustered()) {
-    Add(fmt::format("Observations came in clusters ({}), which resamples and folds kept whole.",
-                    InWords(Outcomes(models, "clusters"), models.size())));
-  }
-  if (data.cells.weighted() || data.cells.clustered())
-    Add("Any test of an edge used the sandwich variance of its score.");
-  if (const std::vector<size_t>& layers = models[0]->machine.layers(); !layers.empty()) {
-    std::vector<std::string> sizes;
-    for (const size_t size : layers) sizes.push_back(std::to_string(size));
-    Add(fmt::format(
-        "The hidden units formed {} of {}, and only adjacent layers were joined: {}.",
-        Count(layers.size(), "layer"), InWords(sizes, sizes.size()),
-        Entry(record.outcome, "selector") == "full"
-            ? "by every edge"
-            : fmt::format("by the edges that passed a test of each pair alone, at the "
-                          "nominal level {} {}",
-                          Entry(record.options, "alpha"), Cite(CitedPaper::kConfidence))));
-    Add(Entry(record.outcome, "learner") == "pcd"
-            ? "Each layer was pre-trained as a restricted Boltzmann machine, and in joint training "
-              "the hidden units were inferred by mean field and two Gibbs sweeps."
-            : "Each layer was pre-trained as a restricted Boltzmann machine.");
-  } else {
-    AddSelection(record, hidden > 0);
-  }
-  if (const std::vector<std::string> dropped = Outcomes(models, "edges_dropped");
-      dropped.size() > 1 || !dropped[0].empty())
-    Add("Some of the selected edges were left out to allow an exact fit.");
-  Add(LearningSentence(models));
+  const std::vector<size_t>& layers = models[0]->machine.layers();
+  Sentences sentences;
+  DescribeData(data, models, sentences);
+  sentences.push_back(layers.empty() ? SelectionSentences(record, models[0]->machine.hidden() > 0)
+                                     : LayersSentences(layers, record));
+  if (!Join(Outcomes(models, "edges_dropped"), "").empty())
+    sentences.emplace_back("Some of the selected edges were left out to allow an exact fit.");
+  sentences.push_back(LearningSentence(models));
   if (record.outcome.contains("steps") && !record.outcome.contains("tune_budget")) {
-    Add(fmt::format(
+    sentences.push_back(fmt::format(
         "Learning was stopped early, by the pseudo-likelihood of {} other observations{}.",
         Entry(record.outcome, "validation_rows"),
         Entry(record.outcome, "steps") == "0" ? ", which no step improved: the model is untrained"
                                               : ""));
   }
-  last_sentence_ = fmt::format("The analysis used boltzlab {}, with the random seed {}.",
-                               record.version, Entry(record.options, "seed"));
-}
-
-void MethodsParagraph::AddSelection(const FitRecord& record, bool hidden) {
-  const std::string selector = Entry(record.outcome, "selector");
-  const auto option = [&](const char* name) { return Entry(record.options, name); };
-  if (Entry(record.outcome, "density") == "dense") {
-    Add(fmt::format(
-        "{} was fitted, because the sparse graph of "
-        "node-wise lasso regressions {} left out too much of the dependence. In "
-        "cross-validation, its gain over the sparse graph was {} nats an "
-        "observation. Its edges were not tested{}.",
-        hidden ? "A Chow-Liu forest with hidden units" : "A dense graph with shrunken weights",
-        Cite(CitedPaper::kIsingFit), Entry(record.outcome, "dense_gain", 2),
-        hidden ? "" : ", and most of them are weak"));
-  } else if (UsesLassoGraph(record)) {
-    Add(fmt::format(
-        "Edges were selected by node-wise lasso logistic regressions with the extended Bayesian "
-        "information criterion, with γ = {} and the {} rule {}.",
-        option("gamma"), option("rule") == "or" ? "OR" : "AND", Cite(CitedPaper::kIsingFit)));
-    if (record.outcome.contains("dense_gain"))
-      Add("In cross-validation, a dense graph with shrunken weights did not predict clearly "
-          "better.");
-  } else if (selector == "cif-conditional") {
-    const std::string principle = Cite(CitedPaper::kConfidence);
-    Add(fmt::format(
-        "Edges were selected by testing their confidence {} given all other variables, at a false "
-        "discovery rate of {} {}.",
-        principle, option("alpha"), Cite(CitedPaper::kFalseDiscoveries)));
-  } else if (selector == "cif-htest") {
-    Add(fmt::format(
-        "Edges were selected by a test of each pair alone, where twice the p-value had to be below "
-        "{} {}.",
-        option("alpha"), Cite(CitedPaper::kConfidence)));
-  } else if (selector == "cif-cv" || selector == "rand-cv") {
-    Add(fmt::format(
-        "Edges were taken in {}, and their number was chosen among {} by {}-fold cross-validation "
-        "{}.",
-        selector == "cif-cv" ? "order of confidence" : "random order", option("candidates"),
-        option("folds"), Cite(CitedPaper::kConfidence)));
-  } else if (selector == "full" || selector == "none") {
-    Add(fmt::format("{} pair of variables had an edge.", selector == "full" ? "Every" : "No"));
-  } else if (selector == "tuned") {
-    Add(fmt::format(
-        "The machine was chosen by a search for the best likelihood of {} validation observations.",
-        Entry(record.outcome, "validation_rows")));
-    if (Entry(record.outcome, "tune_chosen").find("threshold") != std::string::npos) {
-      Add(std::string("Edges between variables had a concave sparsity penalty") +
-          (option("l2").empty() ? ", and no other." : " as well."));
-    }
-  } else if (selector == "given") {
-    Add("The edges were specified in advance.");
-  } else {
-    Add(fmt::format("Edges were selected by the method {}.", selector));
+  sentences.insert(sentences.end(), analysis.begin(), analysis.end());
+  sentences.push_back(fmt::format("The analysis used boltzlab {}, with the random seed {}.",
+                                  record.version, Entry(record.options, "seed")));
+  std::string text = ReplaceAll(Join(sentences, " "), "\n", " ") + "\n";
+  for (const auto& [in_text, in_full] : kCitations) {
+    if (text.find(fmt::format("({})", in_text)) != std::string::npos)
+      text += fmt::format("\n{}\n", in_full);
   }
-}
-
-std::string MethodsParagraph::Cite(CitedPaper paper) {
-  cited_.insert(paper);
-  return fmt::format("({})", kCitations.at(static_cast<size_t>(paper)).in_text);
-}
-
-void MethodsParagraph::AddCentralities(bool bridges) {
-  std::vector<std::string> indices = {"strength", "closeness",
-                                      "betweenness " + Cite(CitedPaper::kQgraph),
-                                      "expected influence " + Cite(CitedPaper::kExpectedInfluence)};
-  if (bridges)
-    indices.push_back("bridge indices over given communities " + Cite(CitedPaper::kBridges));
-  Add(fmt::format("Centrality was measured by {}.", InWords(indices)));
-}
-
-std::string MethodsParagraph::Body() const { return Join(sentences_, " ") + " " + last_sentence_; }
-
-std::string MethodsParagraph::AsText() const {
-  std::string text = Body() + "\n";
-  for (const CitedPaper paper : cited_)
-    text += fmt::format("\n{}\n", kCitations.at(static_cast<size_t>(paper)).in_full);
   return text;
-}
-
-Section MethodsParagraph::AsSection() const {
-  Section section{"methods", "Methods", {Paragraph{Body()}}};
-  if (!cited_.empty()) section.blocks.emplace_back(Heading{"References"});
-  for (const CitedPaper paper : cited_) {
-    section.blocks.emplace_back(
-        Paragraph{std::string(kCitations.at(static_cast<size_t>(paper)).in_full)});
-  }
-  return section;
 }
 
 }  // namespace boltzlab

@@ -1,4 +1,4 @@
-#include "report/network_layout.h"
+#include "report/node_places.h"
 
 #include <array>
 #include <cmath>

@@ -10,7 +10,6 @@
 #include "core/base/math.h"
 #include "report/canvas.h"
 #include "report/lettering.h"
-#include "report/node_places.h"
 
 namespace boltzlab {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "core/model/machine.h"
 #include "report/document.h"
-#include "report/network_layout.h"
+#include "report/node_places.h"
 
 namespace boltzlab {
 

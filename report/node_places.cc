@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/base/math.h"
-#include "report/ruler.h"
 
 namespace boltzlab {
 namespace {
@@ -30,6 +29,12 @@ NodePlace WithLabelBelow(Position node, double label_width) {
 
 Box Whole(const NodePlace& place) { return place.node.With(place.label); }
 
+Box BoxAround(std::span<const Position> points) {
+  Box box{HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  for (const auto [x, y] : points) box = box.With({x, y, x, y});
+  return box;
+}
+
 // Turned so that they are widest from left to right, and stretched to fill `size` around (0, 0).
 std::vector<Position> Spread(std::vector<Position> points, Position size) {
   Position mean;
@@ -44,35 +49,29 @@ std::vector<Position> Spread(std::vector<Position> points, Position size) {
     excess += Square(x - mean.x) - Square(y - mean.y);
   }
   const double angle = std::atan2(skew, excess) / 2;
-  Extent across;
-  Extent down;
   for (Position& point : points) {
     point = {point.x * std::cos(angle) + point.y * std::sin(angle),
              point.y * std::cos(angle) - point.x * std::sin(angle)};
-    across.Include(point.x);
-    down.Include(point.y);
   }
-  const double x_scale = size.x / (across.high - across.low);
-  const double y_scale = std::min(size.y / (down.high - down.low + 1e-9), 1.5 * x_scale);
-  for (Position& point : points) {
-    point = {(point.x - std::midpoint(across.low, across.high)) * x_scale,
-             (point.y - std::midpoint(down.low, down.high)) * y_scale};
-  }
+  const Box box = BoxAround(points);
+  const double x_scale = size.x / box.width();
+  const double y_scale = std::min(size.y / (box.height() + 1e-9), 1.5 * x_scale);
+  for (Position& point : points)
+    point = {(point.x - box.centre().x) * x_scale, (point.y - box.centre().y) * y_scale};
   return points;
 }
 
-// Points that cover the plane evenly, from (0, 0) outwards.
-Position OnSpiral(int step, double spacing) {
+// Points that cover the plane evenly, from `centre` outwards.
+Position OnSpiral(int step, double spacing, Position centre = {}) {
   const double radius = spacing * std::sqrt(step);
   const double angle = 2 * std::numbers::pi * std::numbers::phi * step;
-  return {radius * std::cos(angle), radius * std::sin(angle)};
+  return {centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)};
 }
 
 // The first place on a spiral out from `wish` that is clear of those taken.
 NodePlace NearestFree(Position wish, double label_width, std::span<const Box> taken) {
   for (int step = 0;; ++step) {
-    const Position by = OnSpiral(step, 2.5);
-    const NodePlace place = WithLabelBelow({wish.x + by.x, wish.y + by.y}, label_width);
+    const NodePlace place = WithLabelBelow(OnSpiral(step, 2.5, wish), label_width);
     const Box whole = Whole(place);
     if (std::ranges::none_of(taken, [&](const Box& box) { return whole.Overlaps(box, kNodeGap); }))
       return place;
@@ -206,6 +205,53 @@ std::vector<NodePlace> PlaceLoose(std::span<const double> label_widths, const Bo
 }
 
 }  // namespace
+
+std::vector<Position> ForceLayout(size_t nodes, std::span<const NetworkLink> links) {
+  constexpr int kSteps = 500;
+  constexpr double kFirstReach = 0.1;  // How far a node may move in a step. It falls evenly to 0.
+  const auto count = static_cast<double>(nodes);
+  const double spacing = 0.5 / std::sqrt(count);
+  double total_weight = 0;
+  for (const NetworkLink& link : links) total_weight += std::abs(link.weight);
+  std::vector<Position> at(nodes);
+  for (size_t i = 0; i < nodes; ++i)
+    at[i] = OnSpiral(static_cast<int>(i), 0.9 * spacing, {0.5, 0.5});
+  const auto length = [](double x, double y) { return std::sqrt(x * x + y * y + 1e-18); };
+  for (int step = 0; step < kSteps; ++step) {
+    std::vector<Position> moves(nodes);
+    // Pushes two nodes apart, by a share of their distance that depends on that distance.
+    const auto push = [&](size_t a, size_t b, auto share_at) {
+      const double x = at[a].x - at[b].x;
+      const double y = at[a].y - at[b].y;
+      const double share = share_at(length(x, y));
+      moves[a] = {moves[a].x + share * x, moves[a].y + share * y};
+      moves[b] = {moves[b].x - share * x, moves[b].y - share * y};
+    };
+    // Steep at close range, so that labels stay apart, and a weak pull from afar, so that loose
+    // nodes do not line the walls.
+    const auto repulsion = [&](double distance) {
+      const double crowding = Square(spacing / distance);
+      return crowding * (1 + 4 * crowding * crowding) - 0.6 / count;
+    };
+    for (size_t a = 0; a < nodes; ++a) {
+      for (size_t b = 0; b < a; ++b) push(a, b, repulsion);
+    }
+    for (const NetworkLink& link : links) {
+      const double stiffness = 0.7 * count * std::abs(link.weight) / total_weight / spacing;
+      push(link.a, link.b, [&](double distance) { return -stiffness * distance; });
+    }
+    for (size_t i = 0; const auto [x, y] : moves) {
+      const double share = std::min(1.0, kFirstReach * (kSteps - step) / kSteps / length(x, y));
+      at[i] = {std::clamp(at[i].x + share * x, 0.0, 1.0),
+               std::clamp(at[i].y + share * y, 0.0, 1.0)};
+      ++i;
+    }
+  }
+  // No force holds the whole to the centre.
+  const Position centre = BoxAround(at).centre();
+  for (Position& point : at) point = {point.x + 0.5 - centre.x, point.y + 0.5 - centre.y};
+  return at;
+}
 
 Box BoundsOf(std::span<const NodePlace> places) {
   Box bounds = places.empty() ? Box() : places[0].node;

@@ -2,16 +2,26 @@
 #ifndef BOLTZLAB_REPORT_NODE_PLACES_H_
 #define BOLTZLAB_REPORT_NODE_PLACES_H_
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "report/canvas.h"
-#include "report/network_layout.h"
 
 namespace boltzlab {
 
 inline constexpr double kNodeRadius = 8;
 inline constexpr double kNodeTextSize = 12;
+
+struct NetworkLink {
+  uint32_t a = 0;
+  uint32_t b = 0;
+  double weight = 0;
+};
+
+// Positions in the unit square, by the springs of Fruchterman and Reingold (1991). A link pulls by
+// the size of its weight, which must not be zero. The same graph always gives the same positions.
+std::vector<Position> ForceLayout(size_t nodes, std::span<const NetworkLink> links);
 
 struct NodePlace {
   Box node;

@@ -1,13 +1,14 @@
 #include "report/page.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/export.h"
 #include "core/io/value.h"
+#include "report/network_picture.h"
 #include "report/phrases.h"
+#include "report/row_plots.h"
 
 namespace boltzlab {
 namespace {
@@ -40,8 +41,9 @@ std::string SentenceOf(Diagnostic remark) {
 
 }  // namespace
 
-std::string ComposePage(PageContent content, const MethodsParagraph& methods, const DataTable& data,
-                        const NamedModel& model, const Diagnostics& diagnostics) {
+std::string ComposePage(Document page, const std::string& methods, const DataTable& data,
+                        const NamedModel& model, const Diagnostics& diagnostics,
+                        std::vector<std::string> cautions) {
   Diagnostics remarks;
   const std::string source = SourceOf(data.diagnostics);
   for (const Diagnostic& remark : data.diagnostics) remarks.push_back(WithoutPaths(remark, source));
@@ -49,9 +51,9 @@ std::string ComposePage(PageContent content, const MethodsParagraph& methods, co
 
   const bool shrunken = IsShrunken(model);
   if (shrunken) {
-    content.cautions.insert(content.cautions.begin(),
-                            "The weights are the lasso's own, as IsingFit gives them. They are "
-                            "shrunken towards zero, and understate the log odds ratios.");
+    cautions.insert(cautions.begin(),
+                    "The weights are the lasso's own, as IsingFit gives them. They are "
+                    "shrunken towards zero, and understate the log odds ratios.");
   }
   Section notes{"notes", "Notes on the data"};
   for (const Diagnostic& remark : remarks) {
@@ -62,26 +64,42 @@ std::string ComposePage(PageContent content, const MethodsParagraph& methods, co
     if (remark.severity == Severity::kNote || code == "unused-option") {
       notes.blocks.emplace_back(Paragraph{SentenceOf(remark)});
     } else {
-      content.cautions.push_back(SentenceOf(remark));
+      cautions.push_back(SentenceOf(remark));
     }
   }
 
-  Document document{std::move(content.title), std::move(content.findings)};
-  Checklist cautions;
-  for (const std::string& caution : content.cautions)
-    cautions.items.emplace_back(Text("caution", "", "mixed"), caution);
-  if (!cautions.items.empty()) document.sections.push_back({"cautions", "Cautions", {cautions}});
-  std::ranges::move(content.results, std::back_inserter(document.sections));
-  document.sections.push_back(methods.AsSection());
-  if (!notes.blocks.empty()) document.sections.push_back(std::move(notes));
-  return ToHtml(document, {});
+  Checklist list;
+  for (const std::string& caution : cautions)
+    list.items.emplace_back(Text("caution", "", "mixed"), caution);
+  if (!cautions.empty())
+    page.sections.insert(page.sections.begin(), {"cautions", "Cautions", {list}});
+  std::vector<Block>& blocks = page.sections.emplace_back(Section{"methods", "Methods"}).blocks;
+  for (const std::string& line : Split(methods, '\n')) {
+    if (line.empty()) continue;
+    if (blocks.size() == 1) blocks.emplace_back(Heading{"References"});
+    blocks.emplace_back(Paragraph{line});
+  }
+  if (!notes.blocks.empty()) page.sections.push_back(std::move(notes));
+  return ToHtml(page, {});
+}
+
+Picture DrawFigure(const CentralityFindings& findings, std::string_view kind) {
+  const NamedModel& model = findings.model;
+  if (FigureKind(kind, CentralityFindings::kFigures) == "network") {
+    return DrawNetworks({ShownNames(model.variables), findings.communities, model.machine.hidden()},
+                        std::array{NetworkPanel{"", LinksOf(model.machine)}});
+  }
+  if (findings.centralities.empty())
+    return NoticePicture("Centrality is not measured in a model with hidden units.");
+  return PlotCentralities(model.variables, std::array{WithoutErrors(findings.centralities)}, {},
+                          "The centrality of each variable, in order of strength.");
 }
 
 std::string_view FigureKind(std::string_view kind, std::span<const std::string_view> kinds) {
   if (kind.empty()) return kinds[0];
   if (std::ranges::count(kinds, kind) > 0) return kind;
   throw InputError("there is no figure {} here; the kinds are {}", Quote(kind),
-                   fmt::join(kinds, ", "));
+                   Join(std::vector<std::string>(kinds.begin(), kinds.end()), ", "));
 }
 
 }  // namespace boltzlab

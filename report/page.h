@@ -1,33 +1,35 @@
-// The frame of a page about a person's data: findings, cautions, the results, the methods, and last
-// the notes on how the data was read. It shows no path and no flag, so that it can be passed on.
+// The parts from which the pages of findings.h are made.
 #ifndef BOLTZLAB_REPORT_PAGE_H_
 #define BOLTZLAB_REPORT_PAGE_H_
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "core/base/diagnostic.h"
-#include "core/data/data_table.h"
-#include "report/document.h"
-#include "report/methods.h"
+#include "report/findings.h"
 
 namespace boltzlab {
 
-struct PageContent {
-  std::string title;
-  std::vector<std::string> findings;  // Paragraphs.
-  std::vector<std::string> cautions;  // Beside the warnings among the diagnostics.
-  std::vector<Section> results;
-};
+// Puts the cautions before the results in `page`, and after them the `methods`, as from
+// MethodsText, and the notes on how the data was read. The HTML shows no path and no flag, so that
+// it can be passed on. `model` is one of those fitted, and `diagnostics` are those of the analysis.
+std::string ComposePage(Document page, const std::string& methods, const DataTable& data,
+                        const NamedModel& model, const Diagnostics& diagnostics,
+                        std::vector<std::string> cautions = {});
 
-// As HTML. `model` is the one fitted, or one of them; `diagnostics` are those of the analysis.
-std::string ComposePage(PageContent content, const MethodsParagraph& methods, const DataTable& data,
-                        const NamedModel& model, const Diagnostics& diagnostics);
+// The paragraph on methods: the data, the fit, the sentences of the `analysis` and the version.
+// Then come the references that it cites. `models` are one, or one for each group, with the same
+// options.
+std::string ComposeMethods(const DataTable& data, std::span<const NamedModel* const> models,
+                           std::span<const std::string> analysis);
+std::string CentralitySentence(const Communities& communities);
+// Whether its weights are the lasso's own estimates.
+bool IsShrunken(const NamedModel& model);
 
-// `kind`, or the first of `kinds` if it is empty. Throws InputError if it is none of them.
-std::string_view FigureKind(std::string_view kind, std::span<const std::string_view> kinds);
+// How well a model accounts for its data: on held-out rows, and in means, pairs and row sums.
+Picture PlotAgreement(const Assessment& assessment);
+std::string AgreementFinding(const Assessment& assessment);
+Section AgreementSection(const NamedModel& model, const Assessment& assessment);
 
 }  // namespace boltzlab
 

@@ -4,10 +4,8 @@
 #include "core/base/check.h"
 #include "core/base/testing.h"
 #include "core/base/text.h"
-#include "report/comparison_page.h"
-#include "report/fit_page.h"
+#include "report/findings.h"
 #include "report/network_picture.h"
-#include "report/stability_page.h"
 
 namespace boltzlab {
 namespace {

@@ -31,6 +31,7 @@ std::string Capitalised(std::string text);
 std::string PairName(std::span<const Variable> variables, Edge pair);
 // "expected influence" for "expected_influence".
 std::string IndexName(std::string_view index);
+inline std::string IndexTitle(std::string_view index) { return Capitalised(IndexName(index)); }
 
 }  // namespace boltzlab
 

@@ -1,20 +1,25 @@
-// Plots with a named row for each variable or pair.
+// Plots with a named row for each variable or pair, for one network or for several groups. Of more
+// rows than a page holds they show those that are largest in size, and say so.
 #ifndef BOLTZLAB_REPORT_ROW_PLOTS_H_
 #define BOLTZLAB_REPORT_ROW_PLOTS_H_
 
-#include <cstddef>
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "core/base/statistics.h"
+#include "core/data/data_table.h"
+#include "core/model/centralities.h"
+#include "core/model/uncertainty.h"
 #include "report/canvas.h"
+#include "report/document.h"
 
 namespace boltzlab {
 
-inline constexpr double kRowTextSize = 10;
-inline constexpr size_t kMostPlotRows = 64;  // What a page holds.
+// In place of a figure that has nothing to show.
+Picture NoticePicture(const std::string& sentence);
+
+// The indices that add little to the others are left to the tables.
+bool IsPlotted(const std::string& index);
 
 // A symbol at the value, on a bar from low to high.
 struct Dot {
@@ -22,25 +27,29 @@ struct Dot {
   Symbol symbol;
 };
 
-struct DotRow {
-  std::string label;
-  std::vector<std::vector<Dot>> panels;
+struct PairDots {
+  Edge pair;
+  std::vector<Dot> dots;
+  bool starred = false;
 };
 
-// The panels stand side by side, each with its own axis. As SVG.
-std::string DrawDotPanels(std::span<const DotRow> rows, std::span<const std::string> titles,
-                          std::span<const KeyEntry> key);
+// From the greatest mean weight down.
+Picture PlotPairs(std::span<const Variable> variables, std::span<const PairDots> pairs,
+                  std::vector<KeyEntry> key, std::string caption);
 
-// How many of the rows DrawDotColumns can show on a page.
-size_t DotColumnsCapacity(std::span<const DotRow> rows);
-// One panel, which goes on in further columns if it is long. As SVG.
-std::string DrawDotColumns(std::span<const DotRow> rows, const std::string& axis,
-                           std::span<const KeyEntry> key);
+// One list of indices for each group, or a single one; `key` then has an entry for each group. The
+// variables are sorted by the first index.
+Picture PlotCentralities(std::span<const Variable> variables,
+                         std::span<const std::vector<CentralityIntervals>> groups,
+                         std::vector<KeyEntry> key, std::string caption);
 
-// A square for each two of the labelled things, which is dark if they differ. As SVG.
-std::string DrawDifferences(std::span<const std::string> labels,
-                            const std::function<bool(size_t, size_t)>& differ,
-                            std::span<const KeyEntry> more_key);
+// Intervals of no width.
+std::vector<CentralityIntervals> WithoutErrors(const Centralities& centralities);
+
+// A square for each two of the `values`, which is dark if they differ. The values belong to the
+// `pairs`, or to the variables if there are none.
+Picture PlotDifferences(std::span<const Variable> variables, std::span<const Edge> pairs,
+                        std::span<const double> values, std::span<const DifferenceTest> tests);
 
 }  // namespace boltzlab
 

@@ -1,15 +1,12 @@
-#include "report/stability_page.h"
-
+// What is shown of the stability of a network's centralities.
 #include <fmt/format.h>
 
 #include "core/base/text.h"
 #include "core/io/value.h"
 #include "report/chart.h"
-#include "report/methods.h"
-#include "report/model_figures.h"
 #include "report/page.h"
 #include "report/phrases.h"
-#include "report/result_plots.h"
+#include "report/row_plots.h"
 
 namespace boltzlab {
 namespace {
@@ -26,11 +23,10 @@ Picture StabilityFigure(const Stability& stability) {
       bar.points.push_back(At(100 * level.dropped, kStableCorrelation));
       shared.Include(level.correlation.low);
     }
-    charts.push_back(
-        {fmt::format("{}: CS {}", Capitalised(IndexName(index.index)), Decimal(index.cs)),
-         "rows dropped (%)",
-         "correlation with all rows",
-         {band, bar}});
+    charts.push_back({fmt::format("{}: CS {}", IndexTitle(index.index), Decimal(index.cs)),
+                      "rows dropped (%)",
+                      "correlation with all rows",
+                      {band, bar}});
   }
   for (Chart& chart : charts) chart.y = shared;
   return {
@@ -71,7 +67,7 @@ Section StabilitySection(const Stability& stability) {
   Grid levels{{"Index", "Dropped", "Rows left", "Mean correlation", "Middle 95%",
                fmt::format("Above {}", kStableCorrelation)}};
   for (const IndexStability& index : stability.indices) {
-    const std::string name = Capitalised(IndexName(index.index));
+    const std::string name = IndexTitle(index.index);
     coefficients.rows.push_back({name, Decimal(index.cs), badges.at(GradeOfCs(index.cs))});
     for (const StabilityLevel& level : index.levels) {
       levels.rows.push_back({name, Percent(level.dropped), std::to_string(level.rows),
@@ -85,21 +81,6 @@ Section StabilitySection(const Stability& stability) {
       {StabilityFigure(stability), coefficients, Details{"Table of correlations", "", {levels}}}};
 }
 
-MethodsParagraph MethodsOf(const StabilityFindings& findings) {
-  MethodsParagraph methods(findings.data, std::array{&findings.model});
-  methods.AddCentralities(!findings.communities.empty());
-  const std::vector<StabilityLevel>& levels = findings.stability.indices.at(0).levels;
-  methods.Add(fmt::format(
-      "Its stability was assessed by a case-dropping bootstrap {}: the whole fit was repeated on "
-      "{} drawn without replacement, at {} of dropped observations from {} to {}. The correlation "
-      "stability (CS) coefficient is the largest of those shares up to which more than {} of the "
-      "subsamples had a Pearson correlation above {} with the index of the full sample.",
-      methods.Cite(CitedPaper::kBootnet), Count(findings.stability.subsamples, "subsample"),
-      Count(levels.size(), "share"), Percent(levels.front().dropped),
-      Percent(levels.back().dropped), Percent(kStableShare), kStableCorrelation));
-  return methods;
-}
-
 }  // namespace
 
 Picture DrawFigure(const StabilityFindings& findings, std::string_view kind) {
@@ -109,15 +90,28 @@ Picture DrawFigure(const StabilityFindings& findings, std::string_view kind) {
 }
 
 std::string ReportPage(const StabilityFindings& findings) {
-  PageContent page{"Stability of centrality in a network of " +
-                       Count(findings.model.variables.size(), "variable"),
-                   StabilitySentences(findings.stability)};
-  page.results = {StabilitySection(findings.stability),
-                  {"network", "Network of all rows", {DrawFigure(findings, "network")}}};
-  return ComposePage(std::move(page), MethodsOf(findings), findings.data, findings.model,
+  Document page{"Stability of centrality in a network of " +
+                    Count(findings.model.variables.size(), "variable"),
+                StabilitySentences(findings.stability)};
+  page.sections = {StabilitySection(findings.stability),
+                   {"network", "Network of all rows", {DrawFigure(findings, "network")}}};
+  return ComposePage(std::move(page), MethodsText(findings), findings.data, findings.model,
                      findings.diagnostics);
 }
 
-std::string MethodsText(const StabilityFindings& findings) { return MethodsOf(findings).AsText(); }
+std::string MethodsText(const StabilityFindings& findings) {
+  const std::vector<StabilityLevel>& levels = findings.stability.indices.at(0).levels;
+  const std::string bootstrap = fmt::format(
+      "Its stability was assessed by a case-dropping bootstrap (Epskamp et al., 2018): the whole "
+      "fit was repeated on {} drawn without replacement, at {} of dropped observations from {} to "
+      "{}. The correlation stability (CS) coefficient is the largest of those shares up to which "
+      "more than {} of the subsamples had a Pearson correlation above {} with the index of the "
+      "full sample.",
+      Count(findings.stability.subsamples, "subsample"), Count(levels.size(), "share"),
+      Percent(levels.front().dropped), Percent(levels.back().dropped), Percent(kStableShare),
+      kStableCorrelation);
+  return ComposeMethods(findings.data, std::array{&findings.model},
+                        std::array{CentralitySentence(findings.communities), bootstrap});
+}
 
 }  // namespace boltzlab
