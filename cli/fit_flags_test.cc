@@ -79,7 +79,7 @@ TEST_F(SharedFitFlagsTest, ATunedModelRecordsItsSearchAndItsMethods) {
           "counted.csv -o - --methods "
           "methods.txt");
   EXPECT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(ran.out, testing::HasSubstr("\"tune_trial_01\":\"hidden="));
+  EXPECT_THAT(ran.out, testing::HasSubstr("\"tune_trial_01\": \"hidden="));
   EXPECT_THAT(ReadFile(folder_ / "methods.txt"), testing::HasSubstr("chosen by a search"));
   WriteFile(folder_ / "other.csv", "sad,happy\n1,0\n");
   EXPECT_EQ(Run("fit repeated.csv --validation other.csv -o -").status, 2);

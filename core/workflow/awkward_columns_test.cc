@@ -113,8 +113,8 @@ TEST(FitCheckTest, TheModelFileRecordsTheFit) {
   EXPECT_EQ(ReadModel(Input::FromBytes("m", json), diagnostics), model);
   EXPECT_THAT(diagnostics, testing::IsEmpty());
   for (const char* part :
-       {R"("converged": true)", R"("gamma":0.5)", R"("seed":18446744073709551615)",
-        R"("rate":null)", R"("learner":"ml")", "moments_rms"}) {
+       {R"("converged": true)", R"("gamma": 0.5)", R"("seed": 18446744073709551615)",
+        R"("rate": null)", R"("learner": "ml")", "moments_rms"}) {
     EXPECT_THAT(json, testing::HasSubstr(part));
   }
 }
