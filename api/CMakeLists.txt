@@ -1,14 +1,19 @@
+# What every front end calls.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+boltzlab_layer(api/services OPTIMISE 1 USES core report)
+
 # The one library that is installed. It is shared, so that its users need none of its dependencies'
-# headers, and it shows only the names of its one header.
+# headers, and it shows only the names of its one header, and the call of the bindings.
 option(BOLTZLAB_SHARED "A shared library; a static one is for linking into a binding" ON)
-set(sources analysis.cc data.cc model.cc options.cc queries.cc reports.cc results.cc)
+set(sources call.cc call_arguments.cc data.cc model.cc operations.cc options.cc results.cc)
 if(BOLTZLAB_SHARED)
   add_library(boltzlab_api SHARED ${sources})
 else()
   add_library(boltzlab_api STATIC ${sources})
 endif()
 add_library(boltzlab::boltzlab ALIAS boltzlab_api)
-target_link_libraries(boltzlab_api PRIVATE boltzlab_core boltzlab_report)
+target_link_libraries(boltzlab_api PRIVATE boltzlab_services)
 boltzlab_batch(boltzlab_api)
 boltzlab_optimise(boltzlab_api 1)
 if(BOLTZLAB_SHARED AND NOT APPLE)  # Apple's linker lacks the flag, which also hides the standard library's templates.
@@ -17,7 +22,7 @@ endif()
 target_compile_features(boltzlab_api INTERFACE cxx_std_17)
 target_include_directories(boltzlab_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(boltzlab_api PROPERTIES OUTPUT_NAME boltzlab EXPORT_NAME boltzlab
-  CXX_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION}
+  VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 if(BOLTZLAB_TESTS)

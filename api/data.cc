@@ -1,10 +1,8 @@
-#include <algorithm>
-#include <cmath>
+// A table of the public interface.
 #include <set>
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/data/weight_kinds.h"
 #include "core/io/export.h"
 #include "core/io/value.h"
 #include "state.h"
@@ -40,43 +38,13 @@ DataTable TableOf(const std::vector<std::string>& variables, size_t cells, CellA
   return data;
 }
 
-// `bits` has the shape of `cells`, or no rows.
-std::vector<uint8_t> Unpacked(const BitMatrix& bits, const Observations& cells) {
-  std::vector<uint8_t> bytes(cells.rows() * cells.columns());
-  for (size_t r = 0; r < bits.rows(); ++r) {
-    ForEachOne(bits.view().row(r), [&](size_t c) { bytes[r * cells.columns() + c] = 1; });
-  }
-  return bytes;
-}
-
-// The kind of the table's weights. Real counts nearly always have a row that was seen once, and
-// population weights have none, so taking those for counts gets a warning.
-WeightOptions KindOfWeights(DataTable& table, const Data::Options& options) {
-  WeightOptions how;
-  const std::vector<double>& weights = table.cells.weights;
-  const auto is_whole = [](double weight) { return weight == std::floor(weight); };
-  if (options.weight_kind && *options.weight_kind != how.kind) return {*options.weight_kind};
-  if (!options.whole_weights_count || weights.empty() || !std::ranges::all_of(weights, is_whole))
-    return how;
-  if (std::ranges::count(weights, 1.0) == 0) {
-    table.diagnostics.push_back(
-        Warning("count-weights", "the weights are taken for counts of rows, though none is 1",
-                {{"weight-kind", "survey", "if they are population weights"}}));
-  }
-  return {"counts"};
-}
-
 }  // namespace
 
-std::shared_ptr<const Data::State> Data::State::Of(LabelledTable table, const Options& options) {
-  auto state = std::make_shared<State>(State{std::move(table.data)});
-  const std::vector<size_t> source_rows = ApplyWeights(*state, KindOfWeights(*state, options));
-  if (options.by.empty()) return state;
-  state->by = table.labels[0].name;
-  GroupLabels labels{std::move(table.labels[0].cells)};
-  if (!options.paired.empty()) labels.paired = std::move(table.labels[1].cells);
-  state->groups = ForCopiedRows(labels, source_rows);
-  return state;
+std::vector<uint8_t> Unpacked(const BitMatrix& bits) {
+  std::vector<uint8_t> bytes(bits.rows() * bits.columns());
+  for (size_t r = 0; r < bits.rows(); ++r)
+    ForEachOne(bits.view().row(r), [&](size_t c) { bytes[r * bits.columns() + c] = 1; });
+  return bytes;
 }
 
 Data::Data(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -84,16 +52,15 @@ Data::Data(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 Data Data::Read(const std::string& path) { return Read(path, {}); }
 
 Data Data::Read(const std::string& path, const Options& options) {
-  return Data(State::Of(ReadLabelled(Input::FromFile(path), ReadOptionsOf(options)), options));
+  return State::Of(ReadTable(RequestOf(options), FileSource(path)));
 }
 
 Data Data::FromColumns(const std::vector<Column>& columns, size_t rows, const Options& options) {
-  return Data(State::Of(ReadFrame(FrameOf(columns, rows), ReadOptionsOf(options)), options));
+  return State::Of(ReadTable(RequestOf(options), FrameSource(columns, rows)));
 }
 
 Data::Data(const std::vector<std::string>& variables, const std::vector<std::optional<bool>>& cells)
-    : Data(std::make_shared<State>(
-          State{TableOf(variables, cells.size(), [&](size_t i) { return cells[i]; })})) {}
+    : Data(State::Of({TableOf(variables, cells.size(), [&](size_t i) { return cells[i]; })})) {}
 
 Data Data::FromArray(const std::vector<std::string>& variables, size_t rows, const uint8_t* values,
                      const uint8_t* missing) {
@@ -106,7 +73,7 @@ Data Data::FromArray(const std::vector<std::string>& variables, size_t rows, con
             variables[i % n], values[i]);
     return values[i] == 1;
   };
-  return Data(std::make_shared<State>(State{TableOf(variables, rows * n, cell_at)}));
+  return State::Of({TableOf(variables, rows * n, cell_at)});
 }
 
 std::vector<std::string> Data::variables() const { return NamesOf(state_->variables); }
@@ -121,10 +88,12 @@ std::optional<bool> Data::at(size_t row, size_t variable) const {
   return cells.values.Get(row, variable);
 }
 
-std::vector<uint8_t> Data::values() const { return Unpacked(state_->cells.values, state_->cells); }
+std::vector<uint8_t> Data::values() const { return Unpacked(state_->cells.values); }
 
 std::vector<uint8_t> Data::missing() const {
-  return Unpacked(state_->cells.missing, state_->cells);
+  const Observations& cells = state_->cells;
+  return cells.complete() ? std::vector<uint8_t>(rows() * cells.columns())
+                          : Unpacked(cells.missing);
 }
 
 std::vector<std::string> Data::notices() const { return Notices(state_->diagnostics); }

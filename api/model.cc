@@ -1,18 +1,13 @@
-// A model's fit, its file and its parameters.
-#include <algorithm>
+// A model's file and its parameters.
 #include <utility>
 
-#include "core/analyze/centrality.h"
 #include "core/base/check.h"
 #include "core/base/file.h"
 #include "core/io/export.h"
-#include "core/workflow/fit_options.h"
 #include "state.h"
 
 namespace boltzlab {
-namespace {
 
-// From each variable to the `count` units from `first` on.
 std::vector<double> WeightsInto(const BoltzmannMachine& machine, size_t first, size_t count) {
   std::vector<double> matrix(machine.visible() * count);
   for (size_t e = 0; const auto [a, b] : machine.edges()) {
@@ -25,7 +20,6 @@ std::vector<double> WeightsInto(const BoltzmannMachine& machine, size_t first, s
   return matrix;
 }
 
-// Among the `count` units from `first` on.
 std::vector<Model::Edge> EdgesAmong(const NamedModel& model, size_t first, size_t count) {
   std::vector<Model::Edge> edges;
   for (size_t e = 0; e < model.machine.edges().size(); ++e) {
@@ -39,45 +33,14 @@ std::vector<Model::Edge> EdgesAmong(const NamedModel& model, size_t first, size_
   return edges;
 }
 
-}  // namespace
-
-std::shared_ptr<const Model::State> Model::State::Read(Input input) {
-  auto state = std::make_shared<State>();
-  state->fit.model = ReadModel(std::move(input), state->fit.diagnostics);
-  return state;
-}
-
 Model::Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
-Model Model::Fit(const Data& data) { return Fit(data, {}); }
-
-Model Model::Fit(const Data& data, const Options& options) {
-  FitOptions how = FitOptionsOf(options, data.state_->variables);
-  if (options.validation) {
-    Require(options.validation->variables() == data.variables(),
-            "Model::Fit: the validation rows must have the data's variables, in order");
-    const std::shared_ptr<const Data::State>& rows = options.validation->state_;
-    for (size_t i = 0; const Variable& variable : rows->variables) {
-      Require(variable.coding.value_or(Coding()) ==
-                  data.state_->variables[i++].coding.value_or(Coding()),
-              "Model::Fit: the validation rows code '{}' in another way; read them "
-              "with Model::Read of any model of the data",
-              variable.name);
-    }
-    how.validation = {rows, &rows->cells};
-  }
-  if (!options.communities.empty()) RefuseTuning(how);
-  if (!options.communities.empty())
-    RequireNetwork(data.state_->variables.size(), HiddenUnitsOf(how), options.communities);
-  const auto fit = [&](const Context& context) { return Bootstrap(context, *data.state_, how); };
-  return Model(std::make_shared<State>(
-      State{RunUnder(options.control, fit), data.state_, how, options.communities}));
+Model Model::Load(const std::string& path) {
+  return State::Of(services::ReadFitted(Input::FromFile(path)));
 }
 
-Model Model::Load(const std::string& path) { return Model(State::Read(Input::FromFile(path))); }
-
 Model Model::FromJson(const std::string& text) {
-  return Model(State::Read(Input::FromBytes("the model", text)));
+  return State::Of(services::ReadFitted(Input::FromBytes("the model", text)));
 }
 
 void Model::Save(const std::string& path) const { WriteFile(path, ToJson()); }

@@ -1,51 +1,132 @@
-// The caller's options and columns, as core/ takes them.
-#include <fmt/format.h>
+// The members of the public structs, as a request. A new option needs none: `named` reaches it.
+#include <algorithm>
 
 #include "core/base/check.h"
+#include "core/base/text.h"
+#include "core/io/frame.h"
 #include "core/io/graph_file.h"
-#include "core/io/table_options.h"
 #include "state.h"
 
 namespace boltzlab {
+namespace {
 
-ReadOptions ReadOptionsOf(const Data::Options& options) {
-  TableOptions table{.columns = options.columns,
-                     .drop = options.drop,
-                     .threshold = options.thresholds,
-                     .na = options.na,
-                     .skip = options.skip,
-                     .transpose = options.transpose,
-                     .one = options.one,
-                     .zero = options.zero,
-                     .header_rows = options.header_rows,
-                     .weights = options.weights,
-                     .cluster = options.cluster};
-  if (options.threshold) table.threshold.push_back(fmt::format("{}", *options.threshold));
-  table.missing = options.missing.value_or(table.missing);
-  table.header = options.header.value_or(table.header);
-  table.blank = options.blank.value_or(table.blank);
-  if (!options.paired.empty() && (options.by.empty() || options.by == options.paired)) {
-    throw InputError({.code = "bad-input",
-                      .option = "paired",
-                      .message = "needs another column that names the groups",
-                      .remedies = {{"by"}}});
-  }
-  for (const std::string& column : {options.by, options.paired}) {
-    if (!column.empty()) table.label_columns.push_back(column);
-  }
-  ReadOptions parsed = Parsed(table);
-  if (options.keep_blank_rows && parsed.drop_incomplete) {
-    throw InputError({.code = "bad-input",
-                      .option = "missing",
-                      .message = "cannot drop rows where the result has a row for each"});
-  }
-  parsed.keep_blank_rows = options.keep_blank_rows;
-  parsed.may_lack = options.may_lack;
-  parsed.partial = options.partial;
-  return parsed;
+using services::Request;
+
+template <class Member, class Given>
+void SetIfGiven(Member& member, const std::optional<Given>& given) {
+  if (given) member = *given;
 }
 
-Frame FrameOf(const std::vector<Data::Column>& columns, size_t rows) {
+void AssignNamed(const std::vector<Option>& options, const Data::Named& named) {
+  for (const auto& [name, value] : named) {
+    const auto option = std::ranges::find(options, ReplaceAll(name, "_", "-"), &Option::name);
+    Require(option != options.end(), "this call has no option '{}'", name);
+    Assign(*option, value);
+  }
+}
+
+}  // namespace
+
+Request RequestOf(const Data::Options& options, ModelPointer model) {
+  Request request{.model = std::move(model),
+                  .reading = {.columns = options.columns,
+                              .drop = options.drop,
+                              .threshold = options.thresholds,
+                              .na = options.na,
+                              .skip = options.skip,
+                              .transpose = options.transpose,
+                              .one = options.one,
+                              .zero = options.zero,
+                              .header_rows = options.header_rows,
+                              .weights = options.weights,
+                              .cluster = options.cluster},
+                  .coded = options.coded,
+                  .by = options.by,
+                  .paired = options.paired,
+                  .keep_blank_rows = options.keep_blank_rows,
+                  .partial = options.partial,
+                  .may_lack = options.may_lack};
+  if (options.threshold) request.reading.threshold.push_back(fmt::format("{}", *options.threshold));
+  SetIfGiven(request.reading.missing, options.missing);
+  SetIfGiven(request.reading.header, options.header);
+  SetIfGiven(request.reading.blank, options.blank);
+  SetIfGiven(request.weights.kind, options.weight_kind);
+  constexpr unsigned kAllOfReading = services::kModel | services::kTable | services::kWeights;
+  AssignNamed(ReadingOptions(kAllOfReading, request), options.named);
+  return request;
+}
+
+services::Result Perform(std::string_view name, Request request, const Model::Control& control) {
+  const auto agree = [](const Variable& a, const Variable& b) {
+    return a.name == b.name && (!a.coding || !b.coding || a.coding == b.coding);
+  };
+  for (const DataPointer& table : request.tables) {
+    Require(!request.model ||
+                std::ranges::equal(request.named_model().variables, table->variables, agree),
+            "the data has other variables or codings than the model; read it with Model::Read");
+  }
+  const services::Operation& operation = services::OperationNamed(name);
+  Prepare(operation, request);
+  Controls controls{.threads = request.threads > 0 ? request.threads : control.threads,
+                    .should_stop = control.should_stop};
+  if (control.on_progress) {
+    controls.on_progress = [&](const StageProgress& progress) {
+      control.on_progress({std::string(progress.stage), progress.share, progress.elapsed_s});
+    };
+  }
+  services::Result result;
+  Context::Run(controls, [&](const Context& context) { result = operation.run(context, request); });
+  return result;
+}
+
+services::Result Perform(std::string_view name, Request request, const Model::Options& options) {
+  Require(name == "fit" || !options.validation, "validation rows are for Model::Fit alone");
+  FitOptions& fit = request.fit;
+  fit.select = options.select;
+  fit.learner = options.learner;
+  fit.hidden = options.hidden;
+  fit.layers.assign(options.layers.begin(), options.layers.end());
+  fit.alpha = options.alpha;
+  fit.refit = options.refit;
+  fit.bootstrap = options.bootstrap;
+  fit.tune = options.tune;
+  fit.seed = options.seed;
+  SetIfGiven(fit.l2, options.l2);
+  SetIfGiven(fit.gamma, options.gamma);
+  SetIfGiven(fit.rule, options.rule);
+  SetIfGiven(fit.folds, options.folds);
+  SetIfGiven(fit.candidates, options.candidates);
+  SetIfGiven(fit.rate, options.rate);
+  SetIfGiven(fit.epochs, options.epochs);
+  SetIfGiven(fit.batch, options.batch);
+  SetIfGiven(fit.budget, options.budget);
+  SetIfGiven(request.stability.subsamples, options.subsamples);
+  SetIfGiven(request.compare.permutations, options.permutations);
+  SetIfGiven(request.compare.null, options.null);
+  if (options.graph) fit.graph = EdgesNamed(*options.graph, request.tables.at(0)->variables);
+  request.communities = options.communities;
+  AssignNamed(WorkOptions(services::OperationNamed(name), request), options.named);
+  return Perform(name, std::move(request), options.control);
+}
+
+services::Result Perform(std::string_view name, Request request, const Model::Inference& options) {
+  request.inference.seed = options.seed;
+  SetIfGiven(request.inference.precision, options.precision);
+  SetIfGiven(request.inference.method, options.method);
+  for (const auto& [variable, value] : options.given)
+    request.given.push_back(fmt::format("{}={}", variable, value));
+  request.target = options.targets;
+  request.labels = options.labels;
+  request.log_z = options.log_z;
+  AssignNamed(WorkOptions(services::OperationNamed(name), request), options.named);
+  return Perform(name, std::move(request), options.control);
+}
+
+TableSource FileSource(const std::string& path) {
+  return [path](const ReadOptions& how) { return ReadLabelled(Input::FromFile(path), how); };
+}
+
+TableSource FrameSource(const std::vector<Data::Column>& columns, size_t rows) {
   Frame frame{.rows = rows};
   for (const Data::Column& column : columns) {
     Require(rows == 0 || std::visit([](auto* cells) { return cells != nullptr; }, column.cells),
@@ -55,47 +136,7 @@ Frame FrameOf(const std::vector<Data::Column>& columns, size_t rows) {
     for (const auto& [low, high] : column.missing)
       frame.columns.back().missing.push_back({low, high});
   }
-  return frame;
-}
-
-FitOptions FitOptionsOf(const Model::Options& given, std::span<const Variable> variables) {
-  FitOptions options{.select = given.select,
-                     .hidden = given.hidden,
-                     .learner = given.learner,
-                     .l2 = given.l2,
-                     .alpha = given.alpha,
-                     .refit = given.refit,
-                     .rate = given.rate,
-                     .epochs = given.epochs,
-                     .bootstrap = given.bootstrap,
-                     .seed = given.seed};
-  options.gamma = given.gamma.value_or(options.gamma);
-  options.rule = given.rule.value_or(options.rule);
-  options.folds = given.folds.value_or(options.folds);
-  options.candidates = given.candidates.value_or(options.candidates);
-  options.batch = given.batch.value_or(options.batch);
-  options.layers.assign(given.layers.begin(), given.layers.end());
-  options.tune = given.tune;
-  options.budget = given.budget;
-  if (given.graph) options.graph = EdgesNamed(*given.graph, variables);
-  return options;
-}
-
-InferenceOptions InferenceOptionsOf(const Model::Inference& given) {
-  InferenceOptions options{.seed = given.seed};
-  options.precision = given.precision.value_or(options.precision);
-  options.method = given.method.value_or(options.method);
-  return options;
-}
-
-Controls ControlsOf(const Model::Control& control) {
-  Controls controls{.threads = control.threads, .should_stop = control.should_stop};
-  if (control.on_progress) {
-    controls.on_progress = [show = control.on_progress](const StageProgress& progress) {
-      show({std::string(progress.stage), progress.share, progress.elapsed_s});
-    };
-  }
-  return controls;
+  return [frame = std::move(frame)](const ReadOptions& how) { return ReadFrame(frame, how); };
 }
 
 }  // namespace boltzlab

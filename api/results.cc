@@ -1,8 +1,8 @@
 // Diagnostics and tables, as the caller gets them.
 #include <algorithm>
-#include <array>
 #include <utility>
 
+#include "call.h"
 #include "core/base/check.h"
 #include "state.h"
 
@@ -59,11 +59,10 @@ Data::Diagnostic Data::Diagnostic::Of(const std::exception& error) {
   return PublishedOne(Warning(stopped ? "interrupted" : "error", error.what()));
 }
 
-Data::Table Published(ResultTable table, const Diagnostics& diagnostics) {
-  constexpr std::array<std::string_view, 4> kWhole = {"resample", "rows", "significant", "sum"};
+Data::Table Published(const ResultTable& table, const Diagnostics& diagnostics) {
   Data::Table published{.diagnostics = Published(diagnostics)};
-  for (auto& [name, cells] : table)
-    published.columns.push_back({name, std::move(cells), std::ranges::count(kWhole, name) > 0});
+  for (const ResultColumn& column : table)
+    published.columns.push_back({column.name, column.cells, binding::IsWhole(column)});
   return published;
 }
 

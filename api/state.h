@@ -1,63 +1,47 @@
-// What the public classes hold, and the translations between their types and those of core/.
+// What the public classes hold, and the translations between their types and those of the services.
 #ifndef BOLTZLAB_API_STATE_H_
 #define BOLTZLAB_API_STATE_H_
 
 #include <memory>
-#include <span>
 #include <string>
-#include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "api/services/services.h"
 #include "boltzlab/boltzlab.h"
-#include "core/analyze/bootstrap.h"
-#include "core/analyze/groups.h"
-#include "core/io/frame.h"
-#include "core/io/result_table.h"
-#include "core/model/centralities.h"
-#include "core/workflow/inference_options.h"
 
 namespace boltzlab {
 
-struct Data::State : DataTable {
-  // Settles what the weights mean, and whose group each row is of.
-  static std::shared_ptr<const State> Of(LabelledTable table, const Options& options);
-
-  std::string by;
-  GroupLabels groups;
+struct Data::State : services::Dataset {
+  static Data Of(Dataset data) { return Data(std::make_shared<State>(State{std::move(data)})); }
 };
 
-struct Model::State : BootstrapResult {
-  static std::shared_ptr<const State> Read(Input input);
-
-  // Throw std::invalid_argument, in the name of `caller`: the first unless the model is from Fit,
-  // and the second unless `rows` has its variables.
-  const DataTable& FittedData(std::string_view caller) const;
-  const Observations& CellsOf(const DataTable& rows, std::string_view caller) const;
-
-  // What it was fitted to, and how.
-  std::shared_ptr<const DataTable> data;
-  FitOptions options;
-  Communities communities;
+struct Model::State : services::Fitted {
+  static Model Of(Fitted model) { return Model(std::make_shared<State>(State{std::move(model)})); }
 };
 
-// On the way in: options.cc.
-ReadOptions ReadOptionsOf(const Data::Options& options);
-Frame FrameOf(const std::vector<Data::Column>& columns, size_t rows);
-FitOptions FitOptionsOf(const Model::Options& given, std::span<const Variable> variables);
-InferenceOptions InferenceOptionsOf(const Model::Inference& given);
-Controls ControlsOf(const Model::Control& control);
+// On the way in: options.cc. Each that takes the name of an operation runs it.
+using DataPointer = std::shared_ptr<const services::Dataset>;
+using ModelPointer = std::shared_ptr<const services::Fitted>;
+services::Request RequestOf(const Data::Options& options, ModelPointer model = nullptr);
+services::Result Perform(std::string_view name, services::Request request,
+                         const Model::Control& control);
+services::Result Perform(std::string_view name, services::Request request,
+                         const Model::Options& options);
+services::Result Perform(std::string_view name, services::Request request,
+                         const Model::Inference& options);
+TableSource FileSource(const std::string& path);
+TableSource FrameSource(const std::vector<Data::Column>& columns, size_t rows);
 
-template <class Work>
-auto RunUnder(const Model::Control& control, Work work) {
-  std::invoke_result_t<Work, const Context&> result;
-  Context::Run(ControlsOf(control), [&](const Context& context) { result = work(context); });
-  return result;
-}
-
-// On the way out: results.cc. An option is spelled as an assignment to the member of its name.
+// On the way out. An option is spelled as an assignment to the member of its name.
 std::vector<std::string> Notices(const Diagnostics& diagnostics);
 std::vector<Data::Diagnostic> Published(const Diagnostics& diagnostics);
-Data::Table Published(ResultTable table, const Diagnostics& diagnostics = {});
+Data::Table Published(const ResultTable& table, const Diagnostics& diagnostics = {});
+// A byte for each bit, row after row.
+std::vector<uint8_t> Unpacked(const BitMatrix& bits);
+// From each variable to the `count` units from `first` on; and among those units.
+std::vector<double> WeightsInto(const BoltzmannMachine& machine, size_t first, size_t count);
+std::vector<Model::Edge> EdgesAmong(const NamedModel& model, size_t first, size_t count);
 
 }  // namespace boltzlab
 

@@ -1,4 +1,9 @@
-boltzlab_layer(cli OPTIMISE 1 USES run PRIVATE boltzlab_sheets TBB::tbb)
+boltzlab_layer(cli OPTIMISE 1 USES run services PRIVATE boltzlab_sheets TBB::tbb)
+# The headers of the services need those of the inner layers, so the include path cannot hide them.
+add_custom_command(TARGET boltzlab_cli PRE_LINK VERBATIM
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMAND sh -c "! grep -rnE --exclude='*_test.cc' 'include .core/(data|geometry|model|infer|learn|select)/' ."
+  COMMENT "Checking that the program includes no inner layer of core/")
 if(MPI_FOUND)
   target_link_libraries(boltzlab_cli PRIVATE MPI::MPI_CXX)
   target_compile_definitions(boltzlab_cli PRIVATE BOLTZLAB_HAVE_MPI)

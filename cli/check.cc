@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/output_files.h"
+#include "cli/running.h"
 #include "core/base/check.h"
 #include "experiments/harness/run_folder.h"
 
@@ -26,7 +27,7 @@ void CheckJunitPath(const CheckFlags& flags) {
                        flags.junit, folder);
     }
   }
-  CheckOutputs({flags.junit}, "");
+  CheckOutputs({flags.junit}, {});
 }
 
 void WriteJunit(const std::string& path, const std::vector<TableCheck>& checks) {
@@ -64,16 +65,17 @@ Command CheckCommand() {
           {"boltzlab check results/latest --against results/reference/paper",
            "boltzlab check other-seed --against results/reference/paper --statistical --junit "
            "check.xml"},
-          {{"DIR", &flags->run, "The run's folder", {}, true},
-           {"--against", &flags->against, "The reference run's folder", {}, true},
-           {"--statistical", &flags->options.statistical,
+          {{"DIR", &flags->run, "The run's folder"},
+           {"against", &flags->against, "The reference run's folder"},
+           {"statistical", &flags->options.statistical,
             "Compare means by their standard errors, for another seed or platform"},
-           {"--tolerance", &flags->options.tolerance,
-            "Let a value, or a mean, move by this share of itself (1e-9)"},
-           {"--strict", &flags->options.strict,
+           {"tolerance", &flags->options.tolerance,
+            "Let a value, or a mean, move by this share of itself"},
+           {"strict", &flags->options.strict,
             "Fail on tables, columns, methods and claims that the reference lacks"},
-           {"--only", &flags->options.only, "Compare these experiments alone"},
-           {"--junit", &flags->junit, "Write JUnit XML to this file"}},
+           {"only", &flags->options.only, "Compare these experiments alone"},
+           {"junit", &flags->junit, "Write JUnit XML to this file"}},
+          {"DIR", "against"},
           [flags] { return Check(*flags); }};
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class Checking : public RunTest {
+class CheckCommandTest : public RunTest {
  protected:
   void SetUp() override { Reproduce("reference"); }
 
@@ -37,7 +37,7 @@ class Checking : public RunTest {
   }
 };
 
-TEST_F(Checking, PassesARerunAndNamesAChangedCell) {
+TEST_F(CheckCommandTest, PassesARerunAndNamesAChangedCell) {
   Reproduce("run");
   EXPECT_EQ(Check("--junit ok.xml").status, 0);
   EXPECT_THAT(ReadFile(folder_ / "ok.xml"), HasSubstr("failures=\"0\""));
@@ -48,7 +48,7 @@ TEST_F(Checking, PassesARerunAndNamesAChangedCell) {
   EXPECT_THAT(ReadFile(folder_ / "bad.xml"), HasSubstr("failures=\"1\""));
 }
 
-TEST_F(Checking, AMissingTableARowOrANanFailsEitherWay) {
+TEST_F(CheckCommandTest, AMissingTableARowOrANanFailsEitherWay) {
   for (const char* mode : {"", "--statistical"}) {
     Plant("fid.csv", [](Table& table) { table = table.Where({{"n", 3}}); });
     ExpectFailure(mode, "n=4.*is missing");
@@ -59,7 +59,7 @@ TEST_F(Checking, AMissingTableARowOrANanFailsEitherWay) {
   }
 }
 
-TEST_F(Checking, ATableThatTheProgramOrTheRunDroppedFails) {
+TEST_F(CheckCommandTest, ATableThatTheProgramOrTheRunDroppedFails) {
   Shell("cp -r reference run; sed -i '/\"fid_grid\",/d' run/run.json");
   ExpectFailure("", "run did not write the table fid_grid");
   Shell("sed -i 's/\"fid_grid\",/\"dropped\",/' reference/run.json");
@@ -68,7 +68,7 @@ TEST_F(Checking, ATableThatTheProgramOrTheRunDroppedFails) {
   EXPECT_THAT(Check("").out, HasSubstr("weak dropped"));
 }
 
-TEST_F(Checking, TheStatisticalCheckSeesAFaultOfTheHiddenUnitsStudyAlone) {
+TEST_F(CheckCommandTest, TheStatisticalCheckSeesAFaultOfTheHiddenUnitsStudyAlone) {
   Reproduce("reference", "--only vrbm");
   Reproduce("run", "--only vrbm --seed 2 --set vrbm.rate=1e-5");
   Shell("sed -i '/vrbm.rate/s/1e-05/0.5/' run/run.json");
@@ -81,21 +81,21 @@ TEST_F(Checking, TheStatisticalCheckSeesAFaultOfTheHiddenUnitsStudyAlone) {
   ExpectFailure("--statistical", "loss to the uniform distribution");
 }
 
-TEST_F(Checking, AnotherSeedNeedsAndPassesTheStatisticalCheck) {
+TEST_F(CheckCommandTest, AnotherSeedNeedsAndPassesTheStatisticalCheck) {
   Reproduce("run", std::string(kSmallRun) + "--seed 2");
   ExpectRefusal(Check(""), "the seed is 2, not 1, which needs --statistical");
   const Ran ran = Check("--statistical");
   EXPECT_EQ(ran.status, 0) << ran.out;
 }
 
-TEST_F(Checking, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
+TEST_F(CheckCommandTest, TheStatisticalCheckSeesAShiftedMeanAndAReversedVerdict) {
   Plant("fid.csv", [](Table& table) { table.At(4, "mean") = 0.9; });
   ExpectFailure("--statistical", "n=7.*the mean of mean is 0.9,");
   Plant("claims.csv", [](Table& table) { table.At(0, "verdict") = "not reproduced"; });
   ExpectFailure("--statistical", "id=T1.*'not reproduced', reference 'reproduced'");
 }
 
-TEST_F(Checking, AFindingMayMoveOnlyAsTheRunsOwnTablesDo) {
+TEST_F(CheckCommandTest, AFindingMayMoveOnlyAsTheRunsOwnTablesDo) {
   const auto plant = [&](const char* column, const Cell& value) {
     Plant("claims.csv", [&](Table& table) {
       for (size_t r = 0; r < table.size(); ++r) {
@@ -115,7 +115,7 @@ TEST_F(Checking, AFindingMayMoveOnlyAsTheRunsOwnTablesDo) {
   ExpectFailure("--statistical", "id=V5.*high is '100'");
 }
 
-TEST_F(Checking, TheStatisticalCheckSeesALearnerThatStandsStillAndARaisedKl) {
+TEST_F(CheckCommandTest, TheStatisticalCheckSeesALearnerThatStandsStillAndARaisedKl) {
   Reproduce("run", std::string(kSmallRun) + "--seed 2 --set vbm.rate=1e-5");
   Shell("sed -i '/vbm.rate/s/1e-05/0.3/' run/run.json");
   ExpectFailure("--statistical", "the gap between CD and the exact fit");
@@ -127,7 +127,7 @@ TEST_F(Checking, TheStatisticalCheckSeesALearnerThatStandsStillAndARaisedKl) {
   EXPECT_EQ(Check("--statistical --tolerance 0.5").status, 0);
 }
 
-TEST_F(Checking, ADoubledCellComesBeforeHundredsOfRoundingErrors) {
+TEST_F(CheckCommandTest, ADoubledCellComesBeforeHundredsOfRoundingErrors) {
   Plant("vbm_curves.csv", [](Table& table) {
     for (size_t r = 0; r < table.size(); ++r) {
       table.At(r, "kl_true") = table.Number(r, "kl_true") * (r == 100 ? 2 : 1 + 1e-7);
@@ -140,7 +140,7 @@ TEST_F(Checking, ADoubledCellComesBeforeHundredsOfRoundingErrors) {
   ExpectRefusal(Check("--tolerance -1"), "--tolerance is a share of a value");
 }
 
-TEST_F(Checking, WhatTheReferenceLacksIsNamedAndFailsIfStrict) {
+TEST_F(CheckCommandTest, WhatTheReferenceLacksIsNamedAndFailsIfStrict) {
   Reproduce("run", std::string(kSmallRun) + "--only theory");
   Shell("sed -i '1s/$/,extra/; 2,$s/$/,1/' run/tables/fid.csv");
   const Ran ran = Check("");
@@ -152,7 +152,7 @@ TEST_F(Checking, WhatTheReferenceLacksIsNamedAndFailsIfStrict) {
   ExpectFailure("--strict", "FAIL fid:.*FAIL claims:.*FAIL theory:");
 }
 
-TEST_F(Checking, RewordingAClaimIsNoRegression) {
+TEST_F(CheckCommandTest, RewordingAClaimIsNoRegression) {
   Plant("claims.csv", [](Table& table) {
     for (const char* column : {"statement", "rule", "measure"}) table.At(0, column) = "Reworded";
   });
@@ -161,7 +161,7 @@ TEST_F(Checking, RewordingAClaimIsNoRegression) {
   ExpectFailure("", "id=T1.*grade is undecided");
 }
 
-TEST_F(Checking, JunitNeverReplacesAFileOfEitherRun) {
+TEST_F(CheckCommandTest, JunitNeverReplacesAFileOfEitherRun) {
   Shell("cp -r reference run; ln -s run/run.json link.xml");
   const std::string record = ReadFile(folder_ / "run/run.json");
   for (const std::string file : {"run/run.json", "link.xml", "run/../reference/tables/fid.csv"}) {
@@ -171,7 +171,7 @@ TEST_F(Checking, JunitNeverReplacesAFileOfEitherRun) {
   EXPECT_EQ(Check("--junit run/check.xml").status, 0);
 }
 
-TEST_F(Checking, RunsThatCannotBeComparedAreNamedAsSuch) {
+TEST_F(CheckCommandTest, RunsThatCannotBeComparedAreNamedAsSuch) {
   Reproduce("run", std::string(kSmallRun) + "--set vbm.rate=0.2");
   ExpectRefusal(Check("--statistical --junit out.xml"),
                 "cannot be compared with reference: vbm.rate is 0.2, not 0.3");

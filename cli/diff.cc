@@ -22,9 +22,10 @@ Command DiffCommand() {
           "Show what differs between two runs: settings, verdicts, tables, time and memory",
           {"boltzlab diff results/reference/paper results/latest",
            "boltzlab diff seed-1 seed-2 --json"},
-          {{"BEFORE", &flags->before, "A run's folder", {}, true},
-           {"AFTER", &flags->after, "Another, of any profile, seed or release", {}, true},
-           {"--json", &flags->json, "Print JSON, with every column that changed"}},
+          {{"BEFORE", &flags->before, "A run's folder"},
+           {"AFTER", &flags->after, "Another, of any profile, seed or release"},
+           {"json", &flags->json, "Print JSON, with every column that changed"}},
+          {"BEFORE", "AFTER"},
           [flags] {
             const RunDiff diff = DiffRuns(flags->before, flags->after);
             Print(flags->json ? ToJson(diff) : ToPlainText(diff));

@@ -1,11 +1,13 @@
 // The installed library and the program give the same bytes.
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
+#include "api/services/services.h"
 #include "boltzlab/boltzlab.h"
 #include "cli/testing.h"
 #include "core/infer/testing.h"
 #include "core/io/export.h"
-#include "core/workflow/fit_options.h"
 
 namespace boltzlab {
 namespace {
@@ -57,18 +59,65 @@ TEST_F(LibraryTest, EveryOptionOfFitGivesTheProgramsFiles) {
        {.learner = "cd", .hidden = 2, .rate = 0.3, .epochs = 7, .batch = 9}},
       {"--layers 2,1", {.layers = {2, 1}}},
       {"--tune --budget 0.05", {.tune = true, .budget = 0.05}}};
-  std::string all_flags;
   for (const auto& [flags, options] : cases) {
     const Model model = Model::Fit(data, options);
     EXPECT_EQ(model.ToJson(), Program(fit + flags)) << flags;
     EXPECT_EQ(model.EdgesCsv(), ReadFile(folder_ / "e.csv"));
     EXPECT_EQ(model.GraphMl(), ReadFile(folder_ / "g.xml"));
     EXPECT_EQ(model.SpinsCsv(), ReadFile(folder_ / "s.csv"));
-    all_flags += flags;
+    Model::Options by_name;
+    for (const std::string& flag : Split(ReplaceAll(flags, "--", "|"), '|')) {
+      const std::vector<std::string> words = Split(Trim(flag), ' ');
+      if (!flag.empty()) by_name.named.emplace_back(words[0], words.size() > 1 ? words[1] : "true");
+    }
+    EXPECT_EQ(Model::Fit(data, by_name).ToJson(), model.ToJson()) << flags;
   }
-  FitOptions declared;
-  for (const Option& option : Declare(declared))
-    EXPECT_THAT(all_flags, testing::HasSubstr("--" + option.name));
+}
+
+// The tests of Python and R walk the same declarations.
+TEST_F(LibraryTest, TheProgramAndTheLibraryHaveEveryDeclaredOption) {
+  const Data data({"a"}, {true, false});
+  const Model model = Model::Fit(data);
+  const std::map<std::string, std::function<void(const Data::Named&)>> calls = {
+      {"fit", [&](auto& named) { Model::Fit(data, {.named = named}); }},
+      {"stability", [&](auto& named) { Model::Analysis::Stability(data, {.named = named}); }},
+      {"compare", [&](auto& named) { Model::Analysis::Compare(data, {.named = named}); }},
+      {"describe", [&](auto& named) { Model::Analysis::Describe(model, {}, {.named = named}); }},
+      {"score", [&](auto& named) { model.EvaluateWith(data, {.named = named}); }},
+      {"predict", [&](auto& named) { model.Predict(data, {.named = named}); }},
+      {"transform", [&](auto& named) { model.Transform(data, {.named = named}); }},
+      {"impute", [&](auto& named) { model.Impute(data, 1, {.named = named}); }},
+      {"sample", [&](auto& named) { model.SampleWith(1, {.named = named}); }}};
+  const auto read = [&](const Data::Named& named) { model.ReadWith(data_, {.named = named}); };
+  // A call goes through its options in order, so it knows the first if it stops at the second.
+  const auto takes = [](const auto& call, const Option& option) {
+    try {
+      call(Data::Named{{option.name, "1"}, {"absent", ""}});
+    } catch (const std::exception& error) {
+      const Data::Diagnostic diagnostic = Data::Diagnostic::Of(error);
+      return diagnostic.subject == option.name || diagnostic.text.ends_with("no option 'absent'");
+    }
+    return false;
+  };
+  EXPECT_FALSE(takes(read, {"gamma"}));
+  const std::string commands = Program("--help");
+  size_t walked = 0;
+  for (const services::Operation& operation : services::Operations()) {
+    const std::string name(operation.name);
+    if (commands.find("\n  " + name + " ") == std::string::npos) continue;
+    ++walked;
+    const std::string help = Program(name + " --help");
+    services::Request request;
+    for (const Option& option : WorkOptions(operation, request)) {
+      EXPECT_THAT(help, testing::HasSubstr("--" + option.name + " ")) << name;
+      EXPECT_TRUE(!calls.contains(name) || takes(calls.at(name), option)) << option.name;
+    }
+    for (const Option& option : ReadingOptions(operation.takes, request)) {
+      EXPECT_THAT(help, testing::HasSubstr("--" + option.name + " ")) << name;
+      EXPECT_TRUE(takes(read, option)) << option.name;
+    }
+  }
+  EXPECT_GE(walked, 12);
 }
 
 TEST_F(LibraryTest, ScoresSamplesAndReportsAreThePrograms) {
@@ -118,8 +167,8 @@ TEST_F(LibraryTest, QueriesAreThePrograms) {
   EXPECT_THAT(Program("score --rows" + files),
               testing::HasSubstr(fmt::format("\n{},0\n", model.EvaluateRows(data, {}).values[7])));
   const Data::Table information = Model::Analysis::Describe(model, data, {}).table("information");
-  EXPECT_THAT(Program("describe --json" + files),
-              testing::HasSubstr(fmt::format("\"entropy\": {},", information.numbers("value")[0])));
+  EXPECT_EQ(nlohmann::json::parse(Program("describe --json" + files))["entropy"],
+            information.numbers("value")[0]);
 }
 
 TEST_F(LibraryTest, AnalysesAreThePrograms) {

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
+#include <cctype>
 #include <cstdio>
 #include <exception>
 
@@ -14,7 +13,6 @@
 
 namespace boltzlab {
 
-// Each has a file of its own.
 std::vector<Command> AllCommands() {
   return {
       // The papers.
@@ -44,55 +42,26 @@ std::vector<Command> AllCommands() {
 
 namespace {
 
-// CLI11 would take -1 for a huge number, 010 for eight, and nan for a number.
-void Assign(const Flag& flag, const std::string& text, uint64_t* target) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, *target);
-  if (error != std::errc() || stop != end) {
-    throw InputError("{} takes a whole number from 0 up, not '{}'", flag.name, text);
+void AddFlag(CLI::App& app, const Option& flag, bool required) {
+  const bool positional = flag.name.size() > 1 && std::isupper(flag.name[0]) != 0;
+  std::string name = positional ? flag.name : "--" + flag.name;
+  if (flag.name == "output" || flag.name == "n") name = fmt::format("-{},{}", flag.name[0], name);
+  if (bool* const* target = std::get_if<bool*>(&flag.target)) {
+    app.add_flag(name, **target, flag.help);
+    return;
   }
-}
-
-void Assign(const Flag& flag, const std::string& text, double* target) {
-  const std::optional<double> number = ParseNumber(text);
-  if (!number || !std::isfinite(*number)) {
-    throw InputError("{} takes a number, not '{}'", flag.name, text);
-  }
-  *target = *number;
-}
-
-void Assign(const Flag& flag, const std::string& text, std::string* target) {
-  if (!flag.choices.empty() && std::ranges::count(flag.choices, text) == 0) {
-    throw InputError("{} is one of {}, not '{}'", flag.name, Join(flag.choices, ", "), text);
-  }
-  *target = text;
-}
-
-void Assign(const Flag& flag, const std::string& text, std::vector<uint64_t>* target) {
-  for (const std::string& part : SplitNames({text})) Assign(flag, part, &target->emplace_back());
-}
-
-template <class Number>
-void Assign(const Flag& flag, const std::string& text, std::optional<Number>* target) {
-  Assign(flag, text, &target->emplace());
-}
-
-CLI::Option* Bind(CLI::App& app, const Flag& flag, bool* target) {
-  return app.add_flag(flag.name, *target, flag.help);
-}
-
-CLI::Option* Bind(CLI::App& app, const Flag& flag, std::vector<std::string>* target) {
-  return app.add_option(flag.name, *target, flag.help)
-      ->allow_extra_args(!flag.name.starts_with('-'))
-      ->type_name(flag.name.starts_with('-') ? "VALUE" : "");
-}
-
-template <class T>
-CLI::Option* Bind(CLI::App& app, const Flag& flag, T* target) {
-  const auto assign = [&flag, target](const std::string& text) { Assign(flag, text, target); };
-  const std::string value = flag.choices.empty() ? "VALUE" : Join(flag.choices, "|");
-  return app.add_option_function<std::string>(flag.name, assign, flag.help)
-      ->type_name(flag.name.starts_with('-') ? value : "");
+  // CLI11 would take -1 for a huge number, 010 for eight, and nan for a number.
+  const auto assign = [&flag](const CLI::results_t& texts) {
+    for (const std::string& text : texts) Assign(flag, text);
+    return true;
+  };
+  const std::string usual = required ? "" : ValueText(flag.target);
+  CLI::Option* option =
+      app.add_option(name, assign, flag.help + (usual.empty() ? "" : " (default: " + usual + ")"));
+  if (std::holds_alternative<std::vector<std::string>*>(flag.target))
+    option->expected(1, -1)->allow_extra_args(positional)->take_all();
+  if (!positional) option->type_name(flag.choices.empty() ? "VALUE" : Join(flag.choices, "|"));
+  option->required(required);
 }
 
 ExitStatus Run(int argc, char** argv) {
@@ -105,10 +74,8 @@ ExitStatus Run(int argc, char** argv) {
   for (const Command& command : commands) {
     CLI::App& parser = *app.add_subcommand(command.name, command.summary);
     parser.footer("Examples:\n  " + Join(command.examples, "\n  "));
-    for (const Flag& flag : command.flags) {
-      std::visit([&](auto* target) { Bind(parser, flag, target)->required(flag.required); },
-                 flag.target);
-    }
+    for (const Option& flag : command.flags)
+      AddFlag(parser, flag, std::ranges::count(command.required, flag.name) > 0);
   }
   try {
     app.parse(argc, argv);

@@ -35,8 +35,9 @@ Command MergeCommand() {
   return {"merge",
           "Join the shards of a run, and write its tables and report",
           {"boltzlab merge shards/0 shards/1 shards/2 --out results/latest"},
-          {{"SHARDS", &flags->shards, "The folders of 'reproduce --shard', in any order", {}, true},
-           {"--out", &flags->out, "The folder to write to", {}, true}},
+          {{"SHARDS", &flags->shards, "The folders of 'reproduce --shard', in any order"},
+           {"out", &flags->out, "The folder to write to"}},
+          {"SHARDS", "out"},
           [flags] { return Merge(*flags); }};
 }
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -37,15 +38,18 @@ bool IsStandardInput(const std::string& path) {
 
 }  // namespace
 
-void CheckOutputs(const std::vector<std::string>& paths, const std::string& input) {
+void CheckOutputs(const std::vector<std::string>& paths, const std::vector<std::string>& inputs) {
   std::set<fs::path> taken;
-  if (!input.empty() && input != "-") taken.insert(Target(input));
+  for (const std::string& input : inputs) {
+    if (!input.empty() && input != "-") taken.insert(Target(input));
+  }
+  const bool reads_standard_input = std::ranges::count(inputs, "-") > 0;
   for (const std::string& path : paths) {
     if (path.empty() || IsStream(path)) continue;
     std::error_code unknown;
     if (fs::is_directory(path, unknown)) throw InputError("cannot write {}: it is a folder", path);
-    if (!taken.insert(Target(path)).second || (input == "-" && IsStandardInput(path))) {
-      throw InputError("{} is the data or another output, and would be overwritten", path);
+    if (!taken.insert(Target(path)).second || (reads_standard_input && IsStandardInput(path))) {
+      throw InputError("{} is an input or another output, and would be overwritten", path);
     }
     const StagedFile trial(Target(path), "");
   }

@@ -13,7 +13,7 @@
 namespace boltzlab {
 
 // Empty paths are those not asked for, and "-" is standard output.
-void CheckOutputs(const std::vector<std::string>& paths, const std::string& input);
+void CheckOutputs(const std::vector<std::string>& paths, const std::vector<std::string>& inputs);
 
 class OutputFiles {
  public:

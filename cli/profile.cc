@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/job_flags.h"
+#include "cli/running.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "experiments/harness/lone_tasks.h"
@@ -15,8 +16,6 @@
 
 namespace boltzlab {
 namespace {
-
-constexpr uint64_t kMaxRepeats = 100'000;
 
 struct ProfileFlags : JobFlags {
   std::string task;
@@ -60,9 +59,6 @@ std::vector<Block> ProfileOf(const std::vector<TaskResult>& repeats, const Kerne
 }
 
 ExitStatus ProfileTask(const ProfileFlags& flags) {
-  if (flags.repeat == 0 || flags.repeat > kMaxRepeats) {
-    throw InputError("--repeat takes 1 to {}, not {}", kMaxRepeats, flags.repeat);
-  }
   std::optional<Store> store;
   if (std::error_code ignored;
       !flags.from.empty() && !is_directory(store.emplace(flags.from).folder(), ignored)) {
@@ -93,9 +89,10 @@ Command ProfileCommand() {
       "Run one task alone, and show where its time goes",
       {"boltzlab profile vbm/n10/r0/cd4000/curves --repeat 20",
        "perf record -g build-profile/boltzlab profile vbm/n10/r0/cd4000/curves --repeat 100"},
-      {{"TASK", &flags->task, "Its name, as in a run's report or timing.csv", {}, true},
-       {"--repeat", &flags->repeat, "How many times to run it (1)"},
-       {"--from", &flags->from, "A run of this build, whose store may have the task's inputs"}},
+      {{"TASK", &flags->task, "Its name, as in a run's report or timing.csv"},
+       {"repeat", &flags->repeat, "How many times to run it", {1, 1e5}},
+       {"from", &flags->from, "A run of this build, whose store may have the task's inputs"}},
+      {"TASK"},
       [flags] { return ProfileTask(*flags); }};
   flags->AddTo(command);
   return command;

@@ -32,7 +32,8 @@ TEST_F(Profiling, SuggestsANameForOneThatIsWrong) {
   EXPECT_EQ(misspelt.status, 2);
   EXPECT_THAT(misspelt.err, HasSubstr("the nearest is vbm/n6/r0/cd100/curves"));
   EXPECT_THAT(Profile("vbm/n6/r1").err, HasSubstr("such as vbm/n6/r1/"));
-  ExpectRefusal(Profile("vbm/n6/r0/data --repeat 0"), "--repeat takes 1 to");
+  ExpectRefusal(Profile("vbm/n6/r0/data --repeat 0"),
+                "--repeat is 0, and must be a whole number from 1 to");
 }
 
 TEST_F(Profiling, ARerunFromTheStoreKeepsTheTraceAndTheReportsKernels) {

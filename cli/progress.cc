@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/text.h"
+#include "api/services/services.h"
 
 namespace boltzlab {
 namespace {
@@ -34,9 +34,7 @@ bool ProgressView::IsDue(double elapsed_s) const {
 std::string ProgressView::Line(double share, double elapsed_s, std::string_view what) {
   shown_at_s_ = elapsed_s;
   share = std::clamp(share, 0.0, 1.0);
-  std::string text = fmt::format("{:3.0f}%, {}", 100 * share, what);
-  if (share >= 0.01)
-    text += fmt::format(", about {} left", FormatDuration(elapsed_s * (1 - share) / share));
+  const std::string text = services::ProgressText(share, elapsed_s, what);
   if (!terminal_) return "boltzlab: " + text + "\n";
   constexpr size_t kWidth = 24;
   return fmt::format("{}[{:<{}}] {}", kEraseLine,

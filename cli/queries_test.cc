@@ -91,8 +91,8 @@ TEST_F(QueriesTest, SamplesFollowTheEvidence) {
 TEST_F(QueriesTest, SeveralFilesShareLogZAndALaterRunReusesIt) {
   Write("w.csv", "a,b=c,w\nyes,x,0.5\nyes,,1.5\n");
   const std::string both = Out("score m.json d.csv w.csv --json");
-  EXPECT_THAT(both, testing::StartsWith(R"([{"file": "d.csv", "log_likelihood")"));
-  EXPECT_NEAR(After(both, R"("w.csv", "log_likelihood":)"), std::log(1. / 9) / 2, 1e-12);
+  EXPECT_THAT(both, testing::StartsWith(R"([{"file":"d.csv","log_likelihood")"));
+  EXPECT_NEAR(After(both, R"("w.csv","log_likelihood":)"), std::log(1. / 9) / 2, 1e-12);
   const std::string first = Out("score m.json w.csv --weights w");
   EXPECT_NEAR(After(first, "log_likelihood:"), (3 * std::log(2. / 3) - std::log(6)) / 4, 1e-12);
   const std::string token(Trim(first.substr(first.find("z1_"))));
@@ -109,7 +109,7 @@ TEST_F(QueriesTest, DescribeTakesATableOfCountsAndRefusesTooFewRows) {
   EXPECT_NEAR(After(json, R"("data_entropy":)"), entropy, 1e-3);
   EXPECT_NEAR(After(json, R"("share":)"), 1, 0.02);
   const Ran few = Run("describe m.json d.csv --json");
-  EXPECT_THAT(few.out, testing::HasSubstr(R"("share": null)"));
+  EXPECT_THAT(few.out, testing::HasSubstr(R"("share":null)"));
   EXPECT_THAT(few.err, testing::HasSubstr("cannot be estimated"));
 }
 

@@ -10,7 +10,8 @@ Command ReportCommand() {
   return {"report",
           "Redraw a run's figures and reports from its tables",
           {"boltzlab report results/latest"},
-          {{"DIR", folder.get(), "The run's folder", {}, true}},
+          {{"DIR", folder.get(), "The run's folder"}},
+          {"DIR"},
           [folder] {
             const FinishedRun run = ReadRun(*folder);
             WriteReport(run, Kernels::Best(), RunFolder(*folder));

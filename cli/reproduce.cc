@@ -19,8 +19,6 @@
 namespace boltzlab {
 namespace {
 
-constexpr uint64_t kMaxThreads = 4096;
-
 struct ReproduceFlags : JobFlags {
   std::string out = "results/latest";
   uint64_t threads = UsableCores();
@@ -31,9 +29,6 @@ struct ReproduceFlags : JobFlags {
 };
 
 ExecuteOptions ExecuteOptionsOf(const ReproduceFlags& flags) {
-  if (flags.threads == 0 || flags.threads > kMaxThreads) {
-    throw InputError("--threads takes 1 to {}, not {}", kMaxThreads, flags.threads);
-  }
   return {.kernels = flags.ChosenKernels(),
           .scheduler = flags.scheduler == "tbb" ? Scheduler::kTbb : Scheduler::kOpenMp,
           .threads = flags.threads,
@@ -132,16 +127,18 @@ Command ReproduceCommand() {
        "boltzlab reproduce --only vbm --set vbm.replicates=50",
        "boltzlab reproduce --only vrbm --vary vrbm.hidden=2,5",
        "mpirun -n 4 boltzlab reproduce --profile deep"},
-      {{"--out", &flags->out, "The folder to write to, and to resume from (results/latest)"},
-       {"--threads", &flags->threads, "Threads (all the cores that the process may use)"},
-       {"--scheduler",
+      {{"out", &flags->out, "The folder to write to, and to resume from"},
+       {"threads", &flags->threads, "Threads; by default all that the process may use", {1, 4096}},
+       {"scheduler",
         &flags->scheduler,
-        "A flow graph (tbb, the default), or fork and join by levels",
+        "A flow graph (tbb), or fork and join by levels",
+        {},
         {"tbb", "openmp"}},
-       {"--dry-run", &flags->dry_run,
+       {"dry-run", &flags->dry_run,
         "Say what would run, and time a few tasks to say how long; write and download nothing"},
-       {"--fresh", &flags->fresh, "Compute again what the store already has"},
-       {"--shard", &flags->shard, "I/N: run share I (from 0) of N, for 'boltzlab merge'"}},
+       {"fresh", &flags->fresh, "Compute again what the store already has"},
+       {"shard", &flags->shard, "I/N: run share I (from 0) of N, for 'boltzlab merge'"}},
+      {},
       [flags] { return Reproduce(*flags); }};
   flags->AddTo(command);
   return command;

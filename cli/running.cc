@@ -8,6 +8,7 @@
 
 #include "cli/console.h"
 #include "cli/progress.h"
+#include "core/base/text.h"
 #include "experiments/run/article.h"
 #include "experiments/run/publish.h"
 
@@ -22,6 +23,14 @@ void Stop(int /*signal*/) {
 }
 
 }  // namespace
+
+std::vector<std::string> SplitNames(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    for (const std::string& name : Split(list, ',')) names.emplace_back(Trim(name));
+  }
+  return names;
+}
 
 void StopAtOnceWhenInterrupted() {
   std::signal(SIGINT, Stop);

@@ -1,4 +1,4 @@
-// What `reproduce`, `merge` and `report` share: running a job in front of a person.
+// What the commands about runs share: their lists of names, and running a job in front of a person.
 #ifndef BOLTZLAB_CLI_RUNNING_H_
 #define BOLTZLAB_CLI_RUNNING_H_
 
@@ -9,6 +9,9 @@
 #include "experiments/run/job.h"
 
 namespace boltzlab {
+
+// The names that a repeatable flag was given, each value being a list with commas.
+std::vector<std::string> SplitNames(const std::vector<std::string>& lists);
 
 // From now on Ctrl-C or SIGTERM ends the process at once, with status 130. Nothing needs saving,
 // because each result is stored when its task ends.

@@ -26,12 +26,12 @@ ExitStatus ListSettings(const std::string& profile) {
 
 Command SettingsCommand() {
   const auto profile = std::make_shared<std::string>("paper");
-  return {
-      "settings",
-      "List every setting with its default and limits, as a file for --config",
-      {"boltzlab settings --profile smoke > mine.toml"},
-      {{"--profile", profile.get(), "Whose defaults to show (paper)", {"smoke", "paper", "deep"}}},
-      [profile] { return ListSettings(*profile); }};
+  return {"settings",
+          "List every setting with its default and limits, as a file for --config",
+          {"boltzlab settings --profile smoke > mine.toml"},
+          {{"profile", profile.get(), "Whose defaults to show", {}, {"smoke", "paper", "deep"}}},
+          {},
+          [profile] { return ListSettings(*profile); }};
 }
 
 }  // namespace boltzlab

@@ -34,7 +34,7 @@ each '\.cc$' awk -f scripts/unused_names.awk
 
 # The bindings are no part of the build, so they get their flags here.
 each '^bindings/.*\.cc$' -I {} -P "$cores" clang-tidy-22 --quiet --config-file .clang-tidy {} -- \
-  -std=c++20 -fno-caret-diagnostics -Wno-unknown-attributes -Iapi/include '-DPACKAGE_VERSION=""' \
+  -std=c++20 -fno-caret-diagnostics -Wno-unknown-attributes -I. '-DPACKAGE_VERSION=""' \
   -isystem "$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
   -isystem /usr/share/R/include -isystem /usr/lib/R/site-library/cpp11/include
 mapfile -t files < <(each . printf '%s\n' | grep -v '^bindings/' || true)

@@ -1,5 +1,6 @@
 // An option is declared once: its default is the initialiser of its member, and one Option gives
-// its name, help and range. Flags, help texts and validation all derive from those.
+// its name, help and range. The flags of the program, the arguments of Python and R, the settings
+// of a run, and their help and validation all derive from those.
 #ifndef BOLTZLAB_CORE_BASE_OPTION_H_
 #define BOLTZLAB_CORE_BASE_OPTION_H_
 
@@ -8,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -22,7 +24,8 @@ using OptionTarget =
 struct NumberRange {
   double low = -HUGE_VAL;
   double high = HUGE_VAL;
-  bool open = false;  // Whether the ends are excluded.
+  bool open = false;   // Whether the ends are excluded.
+  bool whole = false;  // Whether even a double must be a whole number.
 };
 
 struct Option {
@@ -35,6 +38,13 @@ struct Option {
 
 // Empty if it is not given. A number reads back exactly.
 std::string ValueText(const OptionTarget& target);
+
+// In words, such as "a whole number from 1 to 100" or "one of and, or".
+std::string AllowedValues(const Option& option);
+
+// Sets the option from text as a person types it, and adds to a list. Numbers in a list have commas
+// between them. Throws InputError if the value is not allowed.
+void Assign(const Option& option, std::string_view text);
 
 // Throws InputError for the first option whose value is not allowed.
 void CheckValues(std::span<const Option> options);

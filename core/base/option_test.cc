@@ -26,6 +26,25 @@ TEST(OptionTest, ATextMustBeOneOfItsChoices) {
   EXPECT_EQ(ErrorOf([&] { CheckValues(options); }), "rule is one of and, or, not 'xor'");
 }
 
+TEST(OptionTest, TextIsReadByTheTypeOfItsTarget) {
+  uint64_t count = 0;
+  std::optional<double> rate;
+  std::vector<uint64_t> layers;
+  Assign({"count", &count}, "010");
+  Assign({"rate", &rate}, "1e-2");
+  Assign({"layers", &layers}, "3, 2");
+  EXPECT_EQ(count, 10);
+  EXPECT_EQ(rate, 0.01);
+  EXPECT_THAT(layers, testing::ElementsAre(3, 2));
+  for (const std::string text : {"-1", "1.5", "", "18446744073709551616"}) {
+    EXPECT_EQ(ErrorOf([&] { Assign({"count", &count}, text); }),
+              "count takes a whole number of at least 0, not '" + text + "'");
+  }
+  EXPECT_EQ(ErrorOf([&] { Assign({"rate", &rate}, "nan"); }), "rate takes a number, not 'nan'");
+  EXPECT_EQ(ErrorOf([&] { Assign({"layers", &layers, "", {1, 9}}, "0"); }),
+            "layers is 3,2,0, and each must be a whole number from 1 to 9");
+}
+
 TEST(DiagnosticTest, EachFrontEndSpellsTheOptions) {
   const InputError error(Diagnostic{.place = "a.csv, line 2",
                                     .option = "skip",

@@ -1,12 +1,16 @@
 #include "core/io/result_table.h"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/base/check.h"
+#include "core/base/registry.h"
 #include "core/io/records.h"
 
 namespace boltzlab {
@@ -15,10 +19,15 @@ namespace {
 using ResultNumbers = std::vector<double>;
 using ResultTexts = std::vector<std::string>;
 
-std::string CellAsCsv(const ResultColumn& column, size_t row) {
-  if (const auto* texts = std::get_if<ResultTexts>(&column.cells)) return CsvCell((*texts)[row]);
-  const double number = std::get<ResultNumbers>(column.cells)[row];
-  return std::isnan(number) ? "NA" : fmt::format("{}", number);
+void AppendCell(const ResultColumn& column, size_t row, std::string& csv) {
+  if (const auto* texts = std::get_if<ResultTexts>(&column.cells)) {
+    csv += CsvCell((*texts)[row]);
+  } else if (const double number = std::get<ResultNumbers>(column.cells)[row]; std::isnan(number)) {
+    csv += "NA";
+  } else {
+    std::array<char, 32> digits{};
+    csv.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
+  }
 }
 
 // The name, and then the cells. A terminal would obey a control character.
@@ -59,7 +68,19 @@ size_t RowsOf(const ResultTable& table) {
   return std::visit([](const auto& cells) { return cells.size(); }, table[0].cells);
 }
 
-ResultTable PickRows(ResultTable table, const std::vector<size_t>& rows) {
+const ResultNumbers& NumbersIn(const ResultTable& table, const std::string& column) {
+  return std::get<ResultNumbers>(RowNamed(std::span(table), column).cells);
+}
+
+const ResultTexts& TextsIn(const ResultTable& table, const std::string& column) {
+  return std::get<ResultTexts>(RowNamed(std::span(table), column).cells);
+}
+
+ResultTable LowestRows(ResultTable table, const ResultNumbers& keys, size_t count) {
+  std::vector<size_t> rows(keys.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::stable_sort(rows, {}, [&](size_t r) { return keys[r]; });
+  rows.resize(std::min(count, rows.size()));
   const auto pick = [&](auto& cells) {
     const auto all = std::exchange(cells, {});
     for (const size_t r : rows) cells.push_back(all.at(r));
@@ -68,14 +89,18 @@ ResultTable PickRows(ResultTable table, const std::vector<size_t>& rows) {
   return table;
 }
 
-std::string ToCsv(const ResultTable& table) {
+std::string ToCsv(const ResultTable& table, bool header) {
   const auto after = [&](const ResultColumn& column) {
     return &column == &table.back() ? '\n' : ',';
   };
   std::string csv;
-  for (const ResultColumn& column : table) csv += CsvCell(column.name) + after(column);
+  for (const ResultColumn& column : table)
+    csv += header ? CsvCell(column.name) + after(column) : "";
   for (size_t r = 0, rows = RowsOf(table); r < rows; ++r) {
-    for (const ResultColumn& column : table) csv += CellAsCsv(column, r) + after(column);
+    for (const ResultColumn& column : table) {
+      AppendCell(column, r, csv);
+      csv += after(column);
+    }
   }
   return csv;
 }

@@ -22,11 +22,14 @@ ResultTable EmptyTable(const std::vector<std::string>& texts,
 void AddRow(ResultTable& table, const std::vector<std::string>& texts,
             const std::vector<double>& numbers);
 size_t RowsOf(const ResultTable& table);
-// The given rows, in the given order.
-ResultTable PickRows(ResultTable table, const std::vector<size_t>& rows);
+// The cells of the column of that name, which must be of that type.
+const std::vector<double>& NumbersIn(const ResultTable& table, const std::string& column);
+const std::vector<std::string>& TextsIn(const ResultTable& table, const std::string& column);
+// At most `count` rows: those with the lowest keys, in the order of their keys.
+ResultTable LowestRows(ResultTable table, const std::vector<double>& keys, size_t count);
 
 // Numbers read back exactly, and NaN is NA.
-std::string ToCsv(const ResultTable& table);
+std::string ToCsv(const ResultTable& table, bool header = true);
 // For a terminal: in aligned columns, with three digits.
 std::string ToAlignedText(const ResultTable& table);
 

@@ -17,19 +17,18 @@ std::vector<std::string> Elements(std::string_view list) {
 }
 
 std::string CheckedElement(const Setting& setting, std::string_view text) {
-  const Domain& domain = setting.domain;
-  if (std::ranges::count(domain.choices, text) > 0) return std::string(text);
-  const std::optional<double> number = ParseNumber(text);
-  const bool well_formed = number && std::isfinite(*number) && domain.choices.empty() &&
-                           (!domain.whole || *number == std::floor(*number));
-  if (well_formed && *number > domain.high && domain.resources) {
+  const auto& [range, choices, resources, list] = setting.domain;
+  double number = 0;
+  std::string word;
+  try {
+    const OptionTarget target = choices.empty() ? OptionTarget(&number) : &word;
+    boltzlab::Assign({setting.key, target, setting.help, range, choices}, text);
+  } catch (const InputError& error) {
+    if (number <= range.high || !resources) throw InputError("{}", error.what());  // It is no flag.
     throw InputError("{} = {} would need about {}; the limit is {}", setting.key, text,
-                     domain.resources(*number), domain.high);
+                     resources(number), range.high);
   }
-  if (!well_formed || *number < domain.low || *number > domain.high) {
-    throw InputError("{} takes {}, not '{}'", setting.key, domain.Describe(), text);
-  }
-  return fmt::format("{}", *number + 0.0);
+  return choices.empty() ? fmt::format("{}", number + 0.0) : word;
 }
 
 std::string Checked(const Setting& setting, std::string_view text) {
@@ -70,16 +69,15 @@ ResourceEstimate BytesPerState(double bytes) {
 }
 
 std::string Domain::Describe() const {
-  if (!choices.empty()) return Join(choices, " or ");
-  return fmt::format("{}{}number{} from {} to {}", list ? "a list of " : "a ",
-                     whole ? "whole " : "", list ? "s" : "", low, high);
+  double number = 0;
+  return (list ? "a list, each " : "") + AllowedValues({"", &number, "", range, choices});
 }
 
 Domain Whole(double low, double high, ResourceEstimate resources) {
-  return {.whole = true, .low = low, .high = high, .resources = std::move(resources)};
+  return {{.low = low, .high = high, .whole = true}, {}, std::move(resources)};
 }
 
-Domain Real(double low, double high) { return {.low = low, .high = high}; }
+Domain Real(double low, double high) { return {{low, high}}; }
 
 Domain OneOf(std::vector<std::string> choices) { return {.choices = std::move(choices)}; }
 

@@ -1,5 +1,5 @@
-// The settings of a run. Each is a key with a default for each profile, a range and a line of help.
-// A value is checked when it is set, so a study never sees a bad one.
+// The settings of a run: options that are kept by key, with a default for each profile. A value is
+// read and checked as any option's when it is set, so a study never sees a bad one.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_SETTINGS_H_
 
@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/base/option.h"
 
 namespace boltzlab {
 
@@ -27,12 +29,10 @@ ResourceEstimate CpuSecondsEach(double seconds);
 ResourceEstimate BytesPerState(double bytes);  // For a number of binary variables.
 
 struct Domain {
-  bool whole = false;
-  bool list = false;
-  double low = 0;
-  double high = 0;
-  ResourceEstimate resources;
+  NumberRange range;
   std::vector<std::string> choices;  // If there are any, the value is one of them and no number.
+  ResourceEstimate resources;
+  bool list = false;
 
   std::string Describe() const;
 };

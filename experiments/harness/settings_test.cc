@@ -60,13 +60,17 @@ TEST(Settings, AnUnknownKeyNamesTheNearest) {
 }
 
 TEST(Settings, ABadValueNamesTheKeyAndWhatItTakes) {
-  for (const std::string value : {"0", "-1", "2.5", "", "ten", "nan", "inf", "1,2"}) {
+  for (const std::string value : {"0", "-1", "2.5"}) {
+    EXPECT_EQ(ErrorOfSetting("a.replicates=" + value),
+              "a.replicates is " + value + ", and must be a whole number from 1 to 100");
+  }
+  for (const std::string value : {"", "ten", "nan", "inf", "1,2"}) {
     EXPECT_EQ(ErrorOfSetting("a.replicates=" + value),
               "a.replicates takes a whole number from 1 to 100, not '" + value + "'");
   }
   EXPECT_THAT(ErrorOfSetting("a.rate=1.01"), HasSubstr("a number from 0 to 1"));
-  EXPECT_THAT(ErrorOfSetting("b.smoothing=0"), HasSubstr("floor or half"));
-  EXPECT_THAT(ErrorOfSetting("a.variables=[]"), HasSubstr("a list of whole numbers"));
+  EXPECT_THAT(ErrorOfSetting("b.smoothing=0"), HasSubstr("one of floor, half"));
+  EXPECT_THAT(ErrorOfSetting("a.variables=[]"), HasSubstr("takes a whole number"));
   EXPECT_THAT(ErrorOfSetting("a.variables=3,4,3.0"), HasSubstr("3 twice"));
   EXPECT_THAT(ErrorOfSetting("a.variables=" + std::string(64, ',')), HasSubstr("65 values"));
 }

@@ -26,6 +26,10 @@ namespace boltzlab {
 // Rows of binary variables, in which some cells may be missing.
 class Data {
  public:
+  // Options by the names of their flags, with values as typed after those: {"gamma", "0.5"}. A flag
+  // without a value takes "true". They overrule the members, and reach an option that has none.
+  using Named = std::vector<std::pair<std::string, std::string>>;
+
   // As the flags of the same names. New members will come last.
   struct Options {
     std::vector<std::string> columns;
@@ -51,8 +55,7 @@ class Data {
     std::vector<std::string> may_lack{};  // Variables of the model that are missing if absent.
     std::string cluster{};
     bool partial = false;  // Whether any variable of the model may be absent, as for `predict`.
-    // Whether whole weights are counts if no `weight_kind` is given. Otherwise they need one.
-    bool whole_weights_count = false;
+    Named named{};
   };
 
   // A notice, with what a program needs to act on it.
@@ -194,6 +197,7 @@ class Model {
     std::optional<double> budget{};
     std::optional<Data> validation{};   // With the same variables, in order.
     std::optional<std::string> null{};  // For Analysis::Compare.
+    Data::Named named{};
   };
 
   // As the flags of `boltzlab score`, `sample` and the other queries. New members will come last.
@@ -206,6 +210,7 @@ class Model {
     bool labels = false;                         // Whether the values of `given` are all labels.
     std::string log_z{};  // For Evaluate: an earlier log_z_token, so as not to find ln Z again.
     std::optional<std::string> method{};  // "auto", "exact" or "annealing".
+    Data::Named named{};
   };
 
   // A number for each row of some data and each of `columns`, row after row.

@@ -4,27 +4,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import _native, _options
-from ._calls import read_for, read_to_fit, run
-from ._diagnostics import BoltzlabError, Diagnostic, warn
-from ._fitted import Fitted
+from . import _arguments
+from ._arguments import Communities
+from ._diagnostics import Diagnostic
+from ._library import DECLARED, Answer, Options, call
 from ._machine import BoltzmannMachine
-from ._options import Communities
-from ._results import Figure, FilePath, Frame, frame_of
+from ._parameters import DEFAULTS
+from ._reading import run_fit
+from ._results import Figure, FilePath, Frame, figure_kind, frame_of
 
 
 class _Pages:
     """An analysis's figures and texts. They are made when asked for, or to be pickled."""
 
-    def __init__(self, analysis: _native.Analysis) -> None:
-        self._analysis = analysis
+    def __init__(self, handle: object, kinds: list[str]) -> None:
+        self._handle = handle
         self._made: dict[str, str] = {}
-        self.kinds = analysis.figures()
+        self.kinds = kinds
 
     def get(self, page: str) -> str:
         if page not in self._made:
-            texts = {"report": self._analysis.report, "methods": self._analysis.methods}
-            self._made[page] = texts[page]() if page in texts else self._analysis.figure(page)
+            self._made[page] = call("draw", {"parts": [page]}, pages=self._handle)["texts"][0]
         return self._made[page]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -39,10 +39,7 @@ class _Analysis:
 
     def figure(self, kind: str | None = None) -> Figure:
         """A kind of the command's --figure; by default the first."""
-        kinds = self._pages.kinds
-        if kind is not None and kind not in kinds:
-            raise BoltzlabError(f"kind must be one of {kinds}, not {kind!r}", "bad-option")
-        return Figure(self._pages.get(kind or kinds[0]))
+        return Figure(self._pages.get(figure_kind(kind, self._pages.kinds)))
 
     def report(self, path: FilePath) -> None:
         """Writes one page of HTML about the result."""
@@ -98,20 +95,15 @@ def centrality(model: BoltzmannMachine, X: Any = None, *, communities: Communiti
     >>> list(centrality(model)["variable"])
     ['V1', 'V2']
     """
-    data = _read_if_given(model, X, coded)
-    groups = _options.communities(communities, model.variables_)
-    columns, diagnostics = model._query(model._fitted.model.centrality, groups, data)
-    warn(diagnostics)
-    return frame_of(columns)
+    return frame_of(_of_model("centrality", model, X, {"coded": coded}, communities)["centrality"])
 
 
-def describe(model: BoltzmannMachine, X: Any = None, *, coded: bool = False) -> Description:
+def describe(model: BoltzmannMachine, X: Any = None, *, coded: bool = False,
+             **options: Any) -> Description:
     """The model's entropy and multi-information, and its row sums and triplets against `X`."""
-    data = _read_if_given(model, X, coded)
-    analysis = model._query(_native.Analysis.describe, model._fitted.model, data)
-    warn(analysis.diagnostics())
-    return Description(diagnostics=tuple(analysis.diagnostics()),
-                       **_tables(analysis, "information", "row_sums", "triplets"))
+    answer = _of_model("describe", model, X, options | {"coded": coded})
+    return Description(diagnostics=answer["diagnostics"],
+                       **_tables(answer, "information", "row_sums", "triplets"))
 
 
 def stability(X: Any, *, subsamples: int | None = None, communities: Communities = None,
@@ -120,9 +112,9 @@ def stability(X: Any, *, subsamples: int | None = None, communities: Communities
 
     `params` are those of `BoltzmannMachine`, and `sample_weight` and `cluster` those of its `fit`.
     """
-    analysis, models, shared = _analyse(_native.Analysis.stability, X, params, communities,
-                                        sample_weight, {"cluster": cluster}, subsamples=subsamples)
-    return Stability(model=models[0], **_tables(analysis, "cs", "levels"), **shared)
+    answer, models, shared = _analyse("stability", X, params | {"subsamples": subsamples},
+                                      communities, cluster=cluster, sample_weight=sample_weight)
+    return Stability(model=models[0], **_tables(answer, "cs", "levels"), **shared)
 
 
 def compare(X: Any, by: Any, *, paired: Any = None, permutations: int | None = None,
@@ -140,40 +132,34 @@ def compare(X: Any, by: Any, *, paired: Any = None, permutations: int | None = N
     >>> float(result.tests["p_value"][0])
     0.01
     """
-    if by is None:
-        raise BoltzlabError("by must name a column, or have a group for each row", "bad-option")
-    labels = {"by": by, "paired": paired, "cluster": cluster}
-    analysis, models, shared = _analyse(_native.Analysis.compare, X, params, communities,
-                                        sample_weight, labels, permutations=permutations, null=null)
-    tables = _tables(analysis, "groups", "tests", "edges", "centrality")
+    answer, models, shared = _analyse(
+        "compare", X, params | {"permutations": permutations, "null": null}, communities, by=by,
+        paired=paired, cluster=cluster, sample_weight=sample_weight)
+    tables = _tables(answer, "groups", "tests", "edges", "centrality")
     return Comparison(models=dict(zip(tables["groups"]["group"], models)), **tables, **shared)
 
 
-def _read_if_given(model: BoltzmannMachine, X: Any, coded: bool) -> _native.Data | None:
+def _of_model(operation: str, model: BoltzmannMachine, X: Any, options: Options,
+              communities: Communities = None) -> Answer:
     if not isinstance(model, BoltzmannMachine):
         raise TypeError(f"model must be a BoltzmannMachine, not a {type(model).__name__}")
-    return None if X is None else read_for(model._fitted, vars(model), X, coded)[1]
+    groups = _arguments.communities(communities, model.variables_)
+    if X is None:
+        return model._query(operation, options, communities=groups)
+    return model._about(operation, X, options, groups)[1]
 
 
-def _tables(analysis: _native.Analysis, *names: str) -> dict[str, Frame]:
-    return {name: frame_of(analysis.table(name)[0]) for name in names}
+def _tables(answer: Answer, *names: str) -> dict[str, Frame]:
+    return {name: frame_of(answer[name]) for name in names}
 
 
-def _analyse(function: Any, X: Any, params: dict[str, Any], communities: Communities,
-             sample_weight: Any, labels: dict[str, Any], **options: int | str | None
-             ) -> tuple[_native.Analysis, list[BoltzmannMachine], dict[str, Any]]:
-    """The analysis, its models, and the fields of _Analysis."""
-    complete = vars(BoltzmannMachine(**params))
-    if complete["bootstrap"]:
-        raise BoltzlabError("bootstrap applies only to BoltzmannMachine.fit", "bad-option")
-    table, data, how = read_to_fit(complete, X, sample_weight, **labels)
-    warn(data.diagnostics())
-    analysis = run(complete | options, function, data, **how,
-                   communities=_options.communities(communities, data.variables()))
-    found = [one for one in analysis.diagnostics() if one not in data.diagnostics()]
-    warn(found)
-    models = [BoltzmannMachine(**params)._keep(
-        Fitted(model, table.names, table.keys, how["seed"], tuple(model.diagnostics())))
-        for model in analysis.models()]
-    return analysis, models, {"diagnostics": (*data.diagnostics(), *found),
-                              "_pages": _Pages(analysis)}
+def _analyse(operation: str, X: Any, params: Options, communities: Communities,
+             **roles: Any) -> tuple[Answer, list[BoltzmannMachine], dict[str, Any]]:
+    """The answer, its models, and the fields of _Analysis."""
+    own = DECLARED[operation]["options"].keys() - DEFAULTS.keys() - {"seed", "threads"}
+    options = {name: params.pop(name) for name in own & params.keys()}
+    answer, models = run_fit(operation, vars(BoltzmannMachine(**params)), X, options, communities,
+                             **roles)
+    pages = _Pages(answer["pages"], DECLARED[operation]["figures"])
+    return (answer, [BoltzmannMachine(**params)._keep(model) for model in models],
+            {"diagnostics": answer["diagnostics"], "_pages": pages})

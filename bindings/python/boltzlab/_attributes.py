@@ -1,28 +1,32 @@
-"""What a fitted estimator holds: its parameters, its edges, and what the fit found."""
+"""What a fitted estimator holds and shows: its parameters, its edges, its figures and its pages."""
 
 import importlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _options
-from ._calls import run
-from ._diagnostics import Diagnostic, warn
+from . import _arguments
+from ._arguments import Communities
+from ._diagnostics import Diagnostic
 from ._estimator import NotFittedError
 from ._fitted import Fitted, frozen
-from ._results import Frame, frame_of
+from ._library import DECLARED, Answer, Options, call
+from ._parameters import options_for
+from ._results import Figure, FilePath, Frame, figure_kind, frame_of
 
 _Self = TypeVar("_Self", bound="Attributes")
-_Result = TypeVar("_Result")
+# A notebook shows the network of a model with at most so many units.
+_MOST_UNITS_SHOWN = 100
 
 
 class Attributes:
     @property
     def variables_(self) -> list[str]:
         """The names along `weights_` and `bias_`: V1, V2, ... if the columns had none."""
-        return list(self._fitted.variables)
+        return self._fitted.variables
 
     @property
     def weights_(self) -> NDArray[np.float64]:
@@ -32,17 +36,18 @@ class Attributes:
     @property
     def bias_(self) -> NDArray[np.float64]:
         """Of each variable."""
-        return frozen(self._fitted.model.biases())
+        return frozen(self._fitted.view["biases"])
 
     @property
     def hidden_weights_(self) -> NDArray[np.float64]:
         """A row for each variable, and a column for each hidden unit."""
-        return self._fitted.hidden_weights
+        shape = len(self.bias_), len(self.hidden_bias_)
+        return frozen(self._fitted.view["hidden_weights"].reshape(shape))
 
     @property
     def hidden_bias_(self) -> NDArray[np.float64]:
         """Of each hidden unit."""
-        return frozen(self._fitted.model.hidden_biases())
+        return frozen(self._fitted.view["hidden_biases"])
 
     @property
     def edges_(self) -> Frame:
@@ -50,21 +55,12 @@ class Attributes:
 
         If some variable's labels are not no and yes, a_one and b_one have those that stand for 1.
         """
-        edges = self._fitted.model.edges()
-        ends = {"a": [a for a, _, _ in edges], "b": [b for _, b, _ in edges]}
-        names = np.array(self._fitted.variables, object)
-        ones = np.array(self._fitted.model.labels_of_one(), object)
-        table: dict[str, NDArray[Any]] = {end: names[units] for end, units in ends.items()}
-        for column in max((list(figures) for _, _, figures in edges), key=len, default=["weight"]):
-            table[column] = np.array([figures.get(column, np.nan) for _, _, figures in edges])
-        if any(ones):
-            table |= {f"{end}_one": ones[units] for end, units in ends.items()}
-        return frame_of(table)
+        return frame_of({name: cells.copy() for name, cells in self._fitted.view["edges"].items()})
 
     @property
     def converged_(self) -> bool:
         """Whether the model's moments matched those of its data."""
-        return self._fitted.model.converged()
+        return bool(self._fitted.view["converged"])
 
     @property
     def diagnostics_(self) -> tuple[Diagnostic, ...]:
@@ -73,26 +69,58 @@ class Attributes:
 
     def resampled(self, table: str) -> Frame:
         """What the bootstrap found: "pairs", "centrality", "differences" or "draws"."""
-        columns, diagnostics = self._query(self._fitted.model.resampled,
-                                           _options.word("table", table))
-        warn(diagnostics)
-        return frame_of(columns)
+        return frame_of(self._query("resampled", {"parts": [table]})[table])
 
     def to_networkx(self) -> Any:
         """A graph whose nodes have a bias, and whose edges have the figures of `edges_`.
 
         A variable is its name, and a hidden unit is ("hidden", its position).
         """
-        model, names = self._fitted.model, self._fitted.variables
-        units = [("hidden", unit) for unit in range(model.hidden())]
+        view, names = self._fitted.view, self._fitted.variables
+        units = [("hidden", unit) for unit in range(len(self.hidden_bias_))]
         graph = importlib.import_module("networkx").Graph()
         for node, bias in zip([*names, *units], [*self.bias_, *self.hidden_bias_]):
             graph.add_node(node, bias=float(bias))
-        graph.add_edges_from((names[a], names[b], figures) for a, b, figures in model.edges())
-        graph.add_edges_from((units[a], units[b], one) for a, b, one in model.hidden_edges())
+        for edges, nodes in ((view["edges"], dict(zip(names, names))),
+                             (view["hidden_edges"], dict(zip(view["hidden_units"], units)))):
+            for e, (a, b) in enumerate(zip(edges["a"], edges["b"])):
+                figures = {name: float(one[e]) for name, one in edges.items() if one.dtype == float}
+                graph.add_edge(nodes[a], nodes[b], **figures)
         for a, b in np.argwhere(self.hidden_weights_):
             graph.add_edge(names[a], units[b], weight=float(self.hidden_weights_[a, b]))
         return graph
+
+    def figure(self, kind: str = "network", *, communities: Communities = None) -> Figure:
+        """Draws "network", "centrality", or another kind of `boltzlab fit --figure`.
+
+        `communities` colours the variables: a dictionary by variable, or a list with one for each.
+        """
+        groups = _arguments.communities(communities, self._fitted.variables)
+        return Figure(self._page(figure_kind(kind, DECLARED["fit"]["figures"]), groups))
+
+    def report(self, path: FilePath) -> None:
+        """Writes one page of HTML about the fit. It fits again, to score held-out rows."""
+        Path(path).write_text(self._page("report"), encoding="utf-8")
+
+    def methods(self) -> str:
+        """How the fit was made, in words for a paper, with references."""
+        return self._page("methods")
+
+    @property
+    def _repr_mimebundle_(self) -> Callable[..., dict[str, str]]:
+        def bundle(**wishes: object) -> dict[str, str]:
+            return {"text/plain": repr(self), "image/svg+xml": self.figure().svg}
+
+        if self.__sklearn_is_fitted__() and sum(self.hidden_weights_.shape) <= _MOST_UNITS_SHOWN:
+            return bundle
+        return getattr(super(), "_repr_mimebundle_")  # type: ignore[no-any-return]
+
+    @property
+    def _repr_html_(self) -> Any:
+        # A notebook prefers HTML to a picture, so scikit-learn's diagram would hide the network.
+        if self.__sklearn_is_fitted__():
+            raise AttributeError("_repr_html_")
+        return getattr(super(), "_repr_html_")
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_state" in vars(self)
@@ -111,5 +139,12 @@ class Attributes:
             self.feature_names_in_ = np.array(fitted.keys, object)
         return self
 
-    def _query(self, function: Callable[..., _Result], *arguments: Any, **options: Any) -> _Result:
-        return run(vars(self), function, *arguments, **({"seed": self._fitted.seed} | options))
+    def _query(self, operation: str, options: Options, **inputs: Any) -> Answer:
+        """With those of the parameters that the operation declares, and the seed of the fit."""
+        declared = DECLARED[operation]["options"]
+        seed = {"seed": self._fitted.seed} if "seed" in declared else {}
+        return call(operation, options_for(vars(self), declared) | seed | options,
+                    vars(self)["verbose"], model=self._fitted.view["handle"], **inputs)
+
+    def _page(self, part: str, communities: list[str] | None = None) -> str:
+        return str(self._query("draw", {"parts": [part]}, communities=communities)["texts"][0])

@@ -11,17 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._diagnostics import BoltzlabError, is_number
+from ._diagnostics import BoltzlabError
 
 _Array = NDArray[Any]
-# An ordered pair's lower code: one that `na`, `one` and `zero` will not name by chance.
-_LOW = 0.0625
 
 
 class Cells(NamedTuple):
     values: _Array  # float64, int32 or uint8.
     labels: Mapping[Any, str] | None = None  # If values stand for them. Any other is blank.
-    ordered: bool = False  # Whether the order of two labels may decide which is 1.
+    order: list[str] | None = None  # Of the labels, from the lowest. Of two, the later is 1.
 
 
 def text_of(value: object) -> str:
@@ -117,20 +115,8 @@ def _are_bytes(values: _Array) -> bool:
 
 
 def cells_of(values: Any, cuts: Sequence[float]) -> Cells:
-    cells = _unordered_cells(values, cuts)
     order = [_label(category) for category in _order_of(values)]
-    if cells.labels is None or not order:
-        return cells
-    if len(order) > 2:
-        used = {cells.labels.get(code) for code in np.unique(cells.values).tolist()}
-        order = [label for label in order if label in used]
-    if len(order) != 2 or all(map(is_number, order)):
-        return cells
-    numbers = np.full(cells.values.shape, np.nan)
-    for code, label in cells.labels.items():
-        if label in order:
-            numbers[cells.values == code] = _LOW + order.index(label)
-    return Cells(numbers, {_LOW: order[0], _LOW + 1: order[1]}, ordered=True)
+    return _unordered_cells(values, cuts)._replace(order=order or None)
 
 
 def _unordered_cells(values: Any, cuts: Sequence[float]) -> Cells:

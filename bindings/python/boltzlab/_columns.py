@@ -44,9 +44,12 @@ class Table:
     def rename(self, names: Sequence[str]) -> None:
         self.columns = [column._replace(name=name) for column, name in zip(self.columns, names)]
 
-    def forget_order(self) -> None:
-        """For a model, which has settled what each label is."""
-        self.columns = [Column(name, cells._replace(ordered=False)) for name, cells in self.columns]
+    def described(self) -> dict[str, Any]:
+        """As the library takes it."""
+        return {"rows": self.rows, "columns": [
+            {"name": name, "cells": values.data, "categorical": labels is not None, "order": order,
+             "codes": list(labels or ()), "labels": list(labels.values()) if labels else None}
+            for name, (values, labels, order) in self.columns]}
 
     def include(self, argument: str, values: Any) -> str:
         """The name of the column that `values` names, or of a new one that holds them."""

@@ -1,10 +1,11 @@
-"""The library's diagnostics, as Python's warnings and errors, in the words of its arguments."""
+"""The library's diagnostics, as Python's warnings and errors."""
 
 import inspect
 import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -38,34 +39,17 @@ class BoltzlabWarning(UserWarning):
         self.code = code
 
 
-_ARGUMENTS = {"seed": "random_state", "threads": "n_jobs", "weights": "sample_weight"}
-_SWITCHES = {"coded", "labels", "refit"}
-_LISTS = {"columns", "drop", "na"}
-
-
 def is_number(text: str) -> bool:
     return re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", text) is not None
 
 
-def spell(option: str, value: str) -> str:
-    """An option of the library as a caller would write it; with a value, unless that is empty."""
-    if option == "transpose":
-        return "X.T"
-    name = _ARGUMENTS.get(option, option.replace("-", "_"))
-    if option in _SWITCHES:
-        return f"{name}=True"
-    if not value:
-        return name
-    column, named, value = value.rpartition("=")
-    items = [one if is_number(one) or one in ("T", "LABEL", "LIST", "N") else repr(one)
-             for one in (value.split(",") if option in _LISTS else [value])]
-    written = items[0] if len(items) == 1 else f"[{', '.join(items)}]"
-    return f"{name}={{{column!r}: {written}}}" if named else f"{name}={written}"
+def refusal(name: str, wanted: str, value: object) -> BoltzlabError:
+    return BoltzlabError(f"{name} must be {wanted}, not {value!r:.80}", "bad-option")
 
 
-def error(text: str, code: str) -> BoltzlabError:
-    """Without the name of the C++ function that was misused."""
-    return BoltzlabError(re.sub(r"^(Model|Data|Analysis)(::\w+)?: ", "", text), code)
+def diagnostics_of(answer: dict[str, Any]) -> tuple[Diagnostic, ...]:
+    return tuple(Diagnostic(one["code"], one["warning"], one["message"])
+                 for one in answer["diagnostics"])
 
 
 def warn(diagnostics: Iterable[Diagnostic]) -> None:

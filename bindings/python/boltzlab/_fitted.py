@@ -1,48 +1,51 @@
 """What a fit leaves behind: the library's model, and how its columns were named."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
 from ._columns import Coding
-from ._diagnostics import Diagnostic
+from ._diagnostics import Diagnostic, diagnostics_of
+from ._library import Answer, call
 
 
-@dataclass(eq=False)
 class Fitted:
-    model: _native.Model
-    names: list[str]  # Of the columns of X, with any that was set aside.
-    keys: list[Hashable] | None  # The same as the caller had them, if they had names.
-    seed: int
-    diagnostics: tuple[Diagnostic, ...]
+    def __init__(self, view: Answer, names: list[str], keys: list[Hashable] | None, seed: int,
+                 of_reading: tuple[Diagnostic, ...] = ()) -> None:
+        self.view = view  # All that the library shows of the model.
+        self.names = names  # Of the columns of X, with any that was set aside.
+        self.keys = keys  # The same as the caller had them, if they had names.
+        self.seed = seed
+        self.diagnostics = of_reading + diagnostics_of(view)
 
-    @cached_property
+    @property
     def variables(self) -> list[str]:
-        return self.model.variables()
+        return list(self.view["variables"])
 
     @cached_property
-    def codings(self) -> list[Coding]:
-        return self.model.codings()
+    def codings(self) -> dict[str, Coding]:
+        return {name: (zero, one, None if np.isnan(threshold) else threshold)
+                for name, zero, one, threshold in zip(*self.view["coding"].values())}
 
     @cached_property
     def weights(self) -> NDArray[np.float64]:
-        return frozen(self.model.weights().reshape(len(self.variables), -1))
-
-    @cached_property
-    def hidden_weights(self) -> NDArray[np.float64]:
-        return frozen(self.model.hidden_weights().reshape(len(self.variables), self.model.hidden()))
+        place = {name: i for i, name in enumerate(self.variables)}
+        edges = self.view["edges"]
+        a, b = ([place[name] for name in edges[end]] for end in "ab")
+        weights = np.zeros((len(place), len(place)))
+        weights[a, b] = weights[b, a] = edges["weight"]
+        return frozen(weights)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {field.name: getattr(self, field.name) for field in fields(self)}
-        return state | {"model": self.model.to_json()}
+        state = {name: vars(self)[name] for name in ("names", "keys", "seed", "diagnostics")}
+        return state | {"model": self.view["json"]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, model=_native.Model.from_json(state["model"]))
+        vars(self).update(state)
+        self.view = call("load", {}, model=vars(self).pop("model"))["models"][0]
 
     def __deepcopy__(self, memo: object) -> "Fitted":
         return self  # It never changes.

@@ -17,13 +17,11 @@ class Progress:
         self._due = time.monotonic() + QUIET_SECONDS
         self._width = 0
 
-    def __call__(self, stage: str, share: float, seconds: float) -> None:
-        if not self._wanted or not stage or time.monotonic() < self._due:
+    def __call__(self, progress: str) -> None:
+        if not self._wanted or not progress or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + (0.25 if self._live else 10)
-        line = f"boltzlab: {stage}, {int(100 * share)}%"
-        if seconds >= 1 and 0.02 <= share < 0.99:
-            line += f", about {_duration(seconds * (1 - share) / share)} left"
+        line = "boltzlab: " + progress
         if self._live:
             self._width = max(self._width, len(line))
             print("\r" + line.ljust(self._width), end="", file=sys.stderr, flush=True)
@@ -36,7 +34,3 @@ class Progress:
     def __exit__(self, *error: object) -> None:
         if self._width:
             print("\r" + " " * self._width, end="\r", file=sys.stderr, flush=True)
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"

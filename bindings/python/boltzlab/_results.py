@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._columns import Coding
-from ._diagnostics import BoltzlabError, is_number
+from ._diagnostics import BoltzlabError, is_number, refusal
 
 FilePath = str | os.PathLike[str]
 # A pandas frame; or, without pandas, a dictionary of arrays.
@@ -35,6 +35,12 @@ class Figure:
 
     def _repr_svg_(self) -> str:
         return self.svg
+
+
+def figure_kind(kind: str | None, kinds: list[str]) -> str:
+    if kind and kind not in kinds:
+        raise refusal("kind", f"one of {kinds}", kind)
+    return kind or kinds[0]
 
 
 def pandas() -> Any:

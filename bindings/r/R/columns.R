@@ -15,32 +15,21 @@ labelled_column <- function(x) {
     x[known] <- names(labels)[match(x[known], labels)]
     return(text_column(x))
   }
-  list(cells = x, labels = list(as.double(labels), as_utf8(names(labels))),
-       missing = list(as.double(c(declared, range[1])), as.double(c(declared, range[2]))))
+  list(cells = x, codes = as.double(labels), labels = as_utf8(names(labels)),
+       lows = as.double(c(declared, range[1])), highs = as.double(c(declared, range[2])))
 }
 
 factor_column <- function(codes, levels) {
   known <- which(!is.na(levels))
-  list(cells = codes, labels = list(as.double(known), as_utf8(levels[known])), categorical = TRUE)
+  list(cells = codes, codes = known, labels = as_utf8(levels[known]), categorical = TRUE)
 }
 
-# Its codes say which is the larger, as those of a labelled column do. They are numbers that `na`,
-# `one` and `zero` will not name by chance.
-ordered_column <- function(x) {
-  codes <- c(0.0625, 1.0625)
-  list(cells = codes[as.integer(x)], labels = list(codes, as_utf8(levels(x))))
-}
-
-# Such as small < large. The intervals of cut() have an order even where the factor has none.
-is_ordered_pair <- function(x) {
-  nlevels(x) == 2 && !anyNA(levels(x)) &&
-    (is.ordered(x) || all(grepl("^[[(].+,.+[])]$", levels(x), useBytes = TRUE))) &&
-    anyNA(suppressWarnings(as.double(levels(x))))
-}
-
-levelled_column <- function(x, use_order) {
+# The intervals of cut() have an order even where the factor has none.
+levelled_column <- function(x) {
   if (nlevels(x) > 2) x <- droplevels(x)
-  if (use_order && is_ordered_pair(x)) ordered_column(x) else factor_column(x, levels(x))
+  column <- factor_column(x, levels(x))
+  ordered <- is.ordered(x) || all(grepl("^[[(].+,.+[])]$", levels(x), useBytes = TRUE))
+  c(column, list(order = if (ordered) column$labels))
 }
 
 text_column <- function(x) {
@@ -50,19 +39,19 @@ text_column <- function(x) {
 
 plain_column <- function(x) {
   if (is.logical(x)) {
-    return(list(cells = x, labels = list(c(0, 1), c("FALSE", "TRUE")), categorical = TRUE))
+    return(list(cells = x, codes = 0:1, labels = c("FALSE", "TRUE"), categorical = TRUE))
   }
   if (is.raw(x)) return(list(cells = as.integer(x)))
   if (!is.numeric(x)) return(text_column(as.character(x)))
   list(cells = if (is.object(x)) as.double(x) else x)  # The bits of an integer64 are no double.
 }
 
-frame_column <- function(x, name, argument, use_order = FALSE) {
+frame_column <- function(x, name, argument) {
   if (inherits(x, "POSIXlt")) x <- as.character(x)
   if (!is.atomic(x) || length(x) != NROW(x)) {
     refuse(argument, "has a column '", name, "' that is a list or a table, and not a vector")
   }
-  if (is.factor(x)) return(levelled_column(x, use_order))
+  if (is.factor(x)) return(levelled_column(x))
   if (inherits(x, "haven_labelled")) labelled_column(x) else plain_column(x)
 }
 
@@ -76,8 +65,7 @@ column_names <- function(data, variables) {
   if (all(variables %in% numbered)) numbered else names
 }
 
-# With `variables` it is for a model, which has settled what each label is.
-columns_of <- function(data, argument, variables = NULL) {
+columns_of <- function(data, argument, variables) {
   if (!is.data.frame(data) && !(is.matrix(data) && is.atomic(data))) {
     refuse(argument, "must be a data frame or a matrix, and is of class ", class(data)[1])
   }
@@ -85,7 +73,7 @@ columns_of <- function(data, argument, variables = NULL) {
   if (ncol(data) == 0) refuse(argument, "has no columns")
   names <- column_names(data, variables)
   if (is.data.frame(data)) {
-    columns <- Map(frame_column, as.list(data), names, argument, is.null(variables))
+    columns <- Map(frame_column, as.list(data), names, argument)
   } else if (is.numeric(data) || is.logical(data)) {
     whole <- plain_column(data)
     columns <- lapply(nrow(data) * (seq_along(names) - 1), function(at) c(whole, offset = at))
@@ -95,33 +83,22 @@ columns_of <- function(data, argument, variables = NULL) {
   Map(c, columns, name = names)
 }
 
-# `weights`, `cluster`, `by` and `paired` each name a column, or are one.
-read_table <- function(data, options, model = NULL, argument = "data") {
-  columns <- columns_of(data, argument, names(model$thresholds))
-  for (role in intersect(c("weights", "cluster", "by", "paired"), names(options))) {
+# The `data` and the `options` of a call. `weights`, `cluster`, `by` and `paired` each name a column,
+# or are added as one.
+table_of <- function(data, options, argument, variables = NULL) {
+  columns <- columns_of(data, argument, variables)
+  for (role in c("weights", "cluster", "by", "paired")) {
     value <- options[[role]]
-    if (is.character(value) && length(value) == 1) {
-      options[[role]] <- as_word(value, role)
-      next
-    }
+    if (is.null(value) || (is.character(value) && length(value) == 1)) next
     if (!is.atomic(value) || length(value) != nrow(data)) {
       refuse(role, "must name a column, or have a value for each of the ", nrow(data), " rows")
     }
     options[[role]] <- paste0("(", role, ")")
     columns <- c(columns, list(c(frame_column(value, role, role), name = options[[role]])))
   }
-  # With a model, the options were given for its fit, and need not match any cell of these rows.
-  suppressWarnings(raised(ReadColumns(model$json, columns, nrow(data), options)),
-                   classes = if (is.null(model)) character() else "boltzlab_unused_option")
-}
-
-# For a query: the model's variables in `data`, or else in the data that it was fitted to.
-read_for <- function(model, data, options, argument = "newdata") {
-  if (is.null(data)) data <- fitted_data(model, argument)
-  read_table(data, c(options, model$reading[setdiff("na", names(options))]), model, argument)
-}
-
-fitted_data <- function(model, argument) {
-  if (is.null(model$data)) refuse(argument, "is needed, since this model keeps no data")
-  model$data
+  borrowed <- lapply(unname(columns), function(column) {
+    column$cells <- structure(list(column$cells, sum(column$offset)), class = "boltzlab_cells")
+    column
+  })
+  list(data = list(rows = nrow(data), columns = borrowed), options = options)
 }

@@ -5,33 +5,43 @@ boltz_fit <- function(data, select = NULL, hidden = NULL, learner = NULL, l2 = N
                       na = NULL, missing = NULL, one = NULL, zero = NULL, blank = NULL,
                       seed = NULL, threads = NULL, layers = NULL, tune = FALSE, budget = NULL,
                       validation = NULL, cluster = NULL, columns = NULL, drop = NULL,
-                      verbose = NULL) {
-  job <- prepare_fit(data, mget(names(formals(boltz_fit))[-1], environment()))
-  if (!is.null(validation)) job$options$validation <- read_like(job, validation)$pointer
-  with_source(as_model(run_job(FitModel, job)), data, job)
+                      verbose = NULL, ...) {
+  named <- mget(setdiff(names(formals(boltz_fit)), c("data", "validation", "...")), environment())
+  answer <- run_fit("fit", data, c(named, list(...)), validation)
+  with_source(answer$models[[1]], answer, data)
 }
 
-run_job <- function(work, job) {
-  watched(work, job$table$pointer, job$options, verbose = job$options[["verbose"]])
+# An operation that fits. It reads the table first, since some arguments refer to its variables.
+run_fit <- function(operation, data, arguments, validation = NULL) {
+  arguments$seed <- as_seed(arguments[["seed"]])
+  options <- arguments[!names(arguments) %in% c("graph", "communities", "verbose")]
+  if (is.null(c(options[["columns"]], options[["drop"]])) && names_its_rows(data)) {
+    refuse("data", "has the names of its columns for its rows, so it is an adjacency matrix, and ",
+           "no table of observations; use `graph` to fit its edges to such a table")
+  }
+  table <- table_of(data, options, "data")
+  read <- call_library(operation, table$options, data = table$data, read_only = TRUE)
+  # Validation rows have weights only in a named column.
+  if (!is_name(options[["weights"]])) table$options$weights <- NULL
+  if (!is.null(validation)) {
+    validation <- table_of(validation, list(), "validation", read$variables)$data
+  }
+  communities <- as_communities(arguments[["communities"]], read$variables)
+  answer <- call_library(operation, table$options, data = read$data, validation = validation,
+                         graph = as_graph(arguments[["graph"]], read$variables),
+                         communities = communities, verbose = arguments[["verbose"]])
+  reading <- options[intersect(c("weights", "weight_kind", "na", "missing"), names(options))]
+  c(answer, list(read = read, communities = communities,
+                 reading = Filter(Negate(is.null), reading)))
 }
 
-# With the variables and codings of the job's table, which a model without edges carries. That
-# model's own check is of no interest.
-read_like <- function(job, rows) {
-  plain <- suppressWarnings(
-    watched(FitModel, job$table$pointer, list(select = "none"), verbose = FALSE)
-  )
-  reading <- c("na", "missing", "blank",
-               if (is.character(job$options[["weights"]])) c("weights", "weight_kind"))
-  read_table(rows, job$options[intersect(reading, names(job$options))], as_model(plain),
-             "validation")
+boltz_load <- function(file) {
+  as_model(call_library("load", file = as_path(file))$models[[1]])
 }
-
-boltz_load <- function(file) as_model(raised(LoadModel(as_path(file))))
 
 boltz_save <- function(model, file) {
   check_model(model)
-  raised(SaveModel(model$json, as_path(file)))
+  call_library("save", model = model$json, file = as_path(file))
   invisible(model)
 }
 
@@ -42,70 +52,47 @@ names_its_rows <- function(data) {
   anyNA(suppressWarnings(as.double(rows))) && setequal(make.names(rows), make.names(colnames(data)))
 }
 
-# The table, and the options with those filled in that depend on its variables.
-prepare_fit <- function(data, arguments) {
-  options <- as_options(arguments)
-  if (!any(c("columns", "drop") %in% names(options)) && names_its_rows(data)) {
-    refuse("data", "has the names of its columns for its rows, so it is an adjacency matrix, and ",
-           "no table of observations; use `graph` to fit its edges to such a table")
-  }
-  table <- read_table(data, options)
-  if (!is.null(options$graph)) options$graph <- as_graph(options$graph, table$variables)
-  if (!is.null(options$communities)) {
-    options$communities <- as_communities(options$communities, table$variables)
-  }
-  list(table = table, options = options)
-}
-
-as_edges <- function(columns, units, ones = "") {
-  edges <- list2DF(columns)
-  if (all(is.na(edges$kept))) edges <- edges[c("a", "b", "weight")]
-  if (any(nzchar(ones))) edges <- cbind(edges, a_one = ones[edges$a], b_one = ones[edges$b])
-  edges$a <- units[edges$a]
-  edges$b <- units[edges$b]
-  edges
-}
-
 # With the label for 1 where that is no plain yes, as in "sex = Male".
-shown_names <- function(model) raised(ShowVariables(model$json))$names
+shown_names <- function(model) call_library("load", model = model$json)$models[[1]]$shown_names
 
-as_model <- function(answer) {
-  variables <- answer$variables
+# It keeps the text of the model's file and no pointer, so it can be saved or sent to a worker.
+as_model <- function(view) {
+  variables <- view$variables
   weiadj <- matrix(0, length(variables), length(variables), dimnames = list(variables, variables))
-  ends <- cbind(answer$edges$a, answer$edges$b)
-  weiadj[ends] <- weiadj[ends[, 2:1, drop = FALSE]] <- answer$edges$weight
-  thresholds <- stats::setNames(answer$biases, variables)
-  units <- sprintf("(hidden %d)", seq_along(answer$hidden_biases))
-  coding <- data.frame(variable = variables, answer$codings)
+  ends <- cbind(view$edges$a, view$edges$b)
+  weiadj[ends] <- weiadj[ends[, 2:1, drop = FALSE]] <- view$edges$weight
+  thresholds <- stats::setNames(view$biases, variables)
+  units <- view$hidden_units
+  coding <- view$coding
   coding[!is.na(coding$threshold), c("zero", "one")] <- NA
   structure(list(
     weiadj = weiadj,
     thresholds = thresholds,
     graph = weiadj,
     intercepts = thresholds,
-    edges = as_edges(answer$edges, variables, answer$labels_of_one),
+    edges = view$edges,
     hidden = list(
-      weights = matrix(answer$hidden_weights, length(variables), length(units), byrow = TRUE,
+      weights = matrix(view$hidden_weights, length(variables), length(units), byrow = TRUE,
                        dimnames = list(variables, units)),
-      thresholds = stats::setNames(answer$hidden_biases, units),
-      edges = as_edges(answer$hidden_edges, units)
+      thresholds = stats::setNames(view$hidden_biases, units),
+      edges = view$hidden_edges
     ),
     coding = coding,
-    converged = answer$converged,
-    notes = as_notes(answer$diagnostics),
+    converged = view$converged,
+    notes = as_notes(view$diagnostics),
     nobs = NA_real_,
-    json = answer$json
+    json = view$json
   ), class = "boltz_fit")
 }
 
-# What a model keeps of how it was fitted, for later queries.
-with_source <- function(model, data, job, rows = job$table$rows) {
-  reading <- c("weights", "weight_kind", "na", "missing")
-  model$notes <- rbind(as_notes(job$table$diagnostics), model$notes)
+# A model with what it keeps of how it was fitted, for later queries.
+with_source <- function(view, answer, data = NULL, rows = answer$read$rows) {
+  model <- as_model(view)
+  model$notes <- rbind(as_notes(answer$read$diagnostics), model$notes)
   model$nobs <- rows
-  model$communities <- job$options$communities
+  model$communities <- answer$communities
   model$data <- data
-  model$reading <- job$options[intersect(reading, names(job$options))]
+  model$reading <- answer$reading
   model
 }
 

@@ -55,7 +55,7 @@ links_of <- function(model) {
 as_layout <- function(layout, model) {
   units <- units_of(model)
   if (is.null(layout)) {
-    layout <- matrix(raised(PlaceUnits(model$json))$positions, ncol = 2, byrow = TRUE)
+    layout <- matrix(call_library("layout", model = model$json)$places, ncol = 2, byrow = TRUE)
   }
   if (!identical(dim(layout), c(length(units), 2L)) || !is.numeric(layout) ||
         !all(is.finite(layout))) {

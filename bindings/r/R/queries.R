@@ -1,5 +1,20 @@
 # The methods of a model that compute something.
 
+# An operation on a model. Any `data` is read with the model's variables, codings and `na`.
+query <- function(operation, model, data, options, argument = "newdata", ...) {
+  table <- list(options = options)
+  if (!is.null(data)) {
+    if (is.null(options[["na"]])) options$na <- model$reading$na
+    table <- table_of(data, options, argument, names(model$thresholds))
+  }
+  call_library(operation, table$options, model = model$json, data = table[["data"]], ...)
+}
+
+fitted_data <- function(model) {
+  if (is.null(model$data)) refuse("newdata", "is needed, since this model keeps no data")
+  model$data
+}
+
 coef.boltz_fit <- function(object, ...) {
   pairs <- function(edges) stats::setNames(edges$weight, sprintf("%s:%s", edges$a, edges$b))
   hidden <- object$hidden
@@ -12,48 +27,46 @@ nobs.boltz_fit <- function(object, ...) object$nobs
 
 logLik.boltz_fit <- function(object, newdata = NULL, coded = FALSE, precision = NULL, seed = NULL,
                              threads = NULL, method = NULL, ...) {
-  check_dots(list(...))
-  options <- as_options(list(coded = coded, precision = precision, seed = seed, threads = threads,
-                             method = method))
+  options <- list(coded = coded, precision = precision, seed = as_seed(seed), threads = threads,
+                  method = method, ...)
   if (is.null(newdata)) {
     # The fit has given the warnings, and has settled that any whole weights without a kind count.
     reading <- c(object$reading, whole_weights_count = TRUE)
-    table <- suppressWarnings(read_table(fitted_data(object, "newdata"), reading, object),
-                              classes = "boltzlab_warning")
+    read <- suppressWarnings(query("score", object, fitted_data(object), reading, read_only = TRUE),
+                             classes = "boltzlab_warning")
   } else {
-    table <- read_for(object, newdata, options)
+    read <- query("score", object, newdata, options, read_only = TRUE)
   }
-  if ("survey-weights" %in% as_notes(table$diagnostics)$code) {
-    caution("survey-weights", "with survey weights this is a pseudo-likelihood, for which AIC and ",
-            "BIC do not hold")
+  if ("survey-weights" %in% as_notes(read$diagnostics)$code) {
+    text <- "with survey weights this is a pseudo-likelihood, for which AIC and BIC do not hold"
+    warning(as_condition(list(code = "survey-weights", message = text), "warning"))
   }
-  score <- watched(ScoreTable, object$json, table$pointer, options)
-  if (!score$converged) {
-    caution("not-converged", "annealing did not converge, so neither the log-likelihood nor its ",
-            "error can be trusted")
-  }
-  structure(score$mean * table$rows, df = length(coef(object)), nobs = table$rows,
-            error = score$error * table$rows, class = "logLik")
+  score <- call_library("score", options, model = object$json, data = read$data)$scores[[1]]
+  structure(score$log_likelihood * read$rows, df = length(coef(object)), nobs = read$rows,
+            error = score$error * read$rows, class = "logLik")
 }
 
 predict.boltz_fit <- function(object, newdata = NULL, type = "response", target = NULL,
                               coded = FALSE, precision = NULL, seed = NULL, threads = NULL,
                               method = NULL, ...) {
-  check_dots(list(...))
-  query <- switch(
-    as_word(type, "type"),
-    response = PredictCells, hidden = PredictHidden, loglik = ScoreRows,
+  operations <- c(response = "predict", hidden = "transform", loglik = "score")
+  if (!is_name(type) || !type %in% names(operations)) {
     refuse("type", "must be \"response\", \"hidden\" or \"loglik\"")
-  )
+  }
   if (!is.null(target) && type != "response") refuse("target", "needs `type = \"response\"`")
-  options <- as_options(list(target = target, coded = coded, precision = precision, seed = seed,
-                             threads = threads, method = method, keep_blank_rows = TRUE,
-                             partial = type == "response"))
-  if (is.null(newdata)) newdata <- fitted_data(object, "newdata")
-  answer <- watched(query, object$json, read_for(object, newdata, options)$pointer, options)
+  options <- list(coded = coded, precision = precision, seed = as_seed(seed), threads = threads,
+                  method = method, ...)
+  options$target <- target
+  if (type == "loglik") options$rows <- TRUE
+  if (is.null(newdata)) newdata <- fitted_data(object)
+  answer <- query(operations[[type]], object, newdata, options)
+  if (type == "loglik") {
+    score <- answer$scores[[1]]
+    rows <- lapply(score$by_row, stats::setNames, rownames(newdata))
+    return(structure(rows$log_likelihood, error = if (!score$exact) rows$error))
+  }
   columns <- if (type == "hidden") names(object$hidden$thresholds) else answer$columns
   shaped <- function(values) {
-    if (type == "loglik") return(stats::setNames(values, rownames(newdata)))
     matrix(values, nrow(newdata), byrow = TRUE, dimnames = list(rownames(newdata), columns))
   }
   structure(shaped(answer$values), error = if (length(answer$errors)) shaped(answer$errors))
@@ -61,12 +74,12 @@ predict.boltz_fit <- function(object, newdata = NULL, type = "response", target 
 
 simulate.boltz_fit <- function(object, nsim = 1, seed = NULL, given = NULL, labels = TRUE,
                                precision = NULL, threads = NULL, method = NULL, ...) {
-  check_dots(list(...))
-  nsim <- as_count(nsim, "nsim", 1, 1e9)
   state <- if (is.null(seed)) generator_state() else structure(seed, kind = as.list(RNGkind()))
-  options <- as_options(list(seed = seed, given = given, labels = labels, precision = precision,
-                             threads = threads, method = method))
-  columns <- watched(SampleRows, object$json, nsim, options)$columns
+  options <- list(n = nsim, seed = as_seed(seed), given = given, labels = labels,
+                  precision = precision, threads = threads, method = method, ...)
+  bits <- matrix(query("sample", object, NULL, options)$bits, ncol = nsim)
+  columns <- lapply(stats::setNames(seq_len(nrow(bits)), names(object$thresholds)),
+                    function(variable) as.integer(bits[variable, ]))
   if (isTRUE(labels)) columns <- Map(as_labels, columns, object$coding$zero, object$coding$one)
   structure(list2DF(columns), seed = state)
 }

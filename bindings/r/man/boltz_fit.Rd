@@ -19,7 +19,7 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
           weight_kind = NULL, threshold = NULL, na = NULL, missing = NULL,
           one = NULL, zero = NULL, blank = NULL, seed = NULL, threads = NULL,
           layers = NULL, tune = FALSE, budget = NULL, validation = NULL,
-          cluster = NULL, columns = NULL, drop = NULL, verbose = NULL)
+          cluster = NULL, columns = NULL, drop = NULL, verbose = NULL, ...)
 
 \method{summary}{boltz_fit}(object, ...)
 \method{coef}{boltz_fit}(object, ...)
@@ -75,7 +75,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
   \item{verbose}{Whether long work shows its progress. By default
     \code{options(boltzlab.progress)} decides, or else it does in an interactive session.}
   \item{object}{A model.}
-  \item{...}{Ignored.}
+  \item{...}{For \code{boltz_fit}, any other flag of the program's \code{fit} that is no file's
+    name, with \code{_} for \code{-}. The methods ignore it.}
 }
 \section{Columns}{
   A column may be numeric, logical, character, a factor, or one of haven's labelled vectors, whose

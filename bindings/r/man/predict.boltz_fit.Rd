@@ -37,7 +37,7 @@
   \item{method}{\code{"exact"} or \code{"annealing"} forces that method. By default a sum is exact
     if that takes a few seconds at most.}
   \item{seed, threads}{As for \code{\link{boltz_fit}}.}
-  \item{...}{Must be empty.}
+  \item{...}{Any other option of the program's command, by name, with \code{_} for \code{-}.}
 }
 \value{
   \code{predict} gives a matrix with a row for each of \code{newdata}, or for \code{"loglik"} a

@@ -72,7 +72,7 @@ test_that("a threshold may be for one column, and loses no digit", {
   expect_same_fit(data, threshold = c(worry = 0.1 + 0.2))
   model <- boltz_fit(symptoms, threshold = c(worry = 1 / 3, 1))
   expect_identical(model$coding$threshold, c(1, 1, 1 / 3, 1, 1))
-  expect_refusal(boltz_fit(symptoms, threshold = 1:5), "`threshold` takes one number for all")
+  expect_refusal(boltz_fit(symptoms, threshold = 1:5), "`threshold` must be a number for all")
 })
 
 test_that("matrices are read, with or without names", {

@@ -17,7 +17,7 @@ test_that("warnings are signalled and kept, and notes are only kept", {
 })
 
 test_that("every argument refuses what it cannot take, by its name", {
-  for (name in names(formals(boltz_fit))[-1]) {
+  for (name in setdiff(names(formals(boltz_fit)), c("data", "..."))) {
     for (value in list(NA, sum, list(list(1:2)))) {
       arguments <- stats::setNames(list(symptoms, value), c("data", name))
       expect_refusal(do.call(boltz_fit, arguments), paste0("`", name, "`"))
@@ -29,6 +29,31 @@ test_that("every argument refuses what it cannot take, by its name", {
   }
 })
 
+test_that("every option that the library declares is an argument, which it checks", {
+  declared <- call_library("declarations")
+  calls <- list(
+    fit = function(...) boltz_fit(symptoms, ...),
+    stability = function(...) boltz_stability(symptoms, ...),
+    compare = function(by = rep(1:2, 300), ...) boltz_compare(symptoms, by, ...),
+    centrality = function(...) boltz_centrality(fitted, symptoms, ...),
+    score = function(...) logLik(fitted, symptoms, ...),
+    predict = function(...) predict(fitted, symptoms, ...),
+    transform = function(...) predict(fitted, symptoms, "hidden", ...),
+    sample = function(...) simulate(fitted, ...)
+  )
+  for (operation in names(calls)) {
+    options <- names(declared[[operation]]$options)
+    if (operation != "centrality") options <- c(options, names(declared[[operation]]$reading))
+    expect_true("threads" %in% options)
+    for (name in sub("^n$", "nsim", options)) {
+      expect_refusal(do.call(calls[[operation]], stats::setNames(list(list(sum)), name)),
+                     paste0("`", name, "` must"))
+    }
+  }
+  expect_refusal(boltz_fit(symptoms, gama = 1), "`gama` is not an argument")
+  expect_refusal(boltz_stability(symptoms, "full"), "without a name")
+})
+
 test_that("long work shows its progress if asked, and stops on an interrupt", {
   old <- options(boltzlab.progress = TRUE)
   on.exit(options(old))
@@ -37,7 +62,7 @@ test_that("long work shows its progress if asked, and stops on an interrupt", {
   expect_same_fit(symptoms, verbose = FALSE)
   slow <- function(show) {
     Sys.sleep(1.05)
-    show("fitting", 0.5)
+    show(" 50%, fitting")
     list()
   }
   expect_silent(watched(slow, verbose = FALSE))
@@ -53,7 +78,7 @@ test_that("long work shows its progress if asked, and stops on an interrupt", {
     interrupt = function(interrupt) "interrupted"
   )
   expect_identical(outcome, "interrupted")
-  expect_match(lines[1], "^\r.+: [0-9]+%$")
+  expect_match(lines[1], "^\r *[0-9]+%, [a-z]")
   expect_match(lines[length(lines)], "^\r +\r$")
   expect_same_fit(symptoms)
 })

@@ -51,8 +51,8 @@ test_that("simulated rows follow the model, given what is fixed", {
   expected <- colSums(worried[1:5] * worried$p) / sum(worried$p)
   expect_lt(max(abs(colMeans(rows) - expected)), 0.015)
   expect_true(all(rows$worry == 1))
-  expect_refusal(simulate(fitted, given = 1), "`given` must name")
-  expect_refusal(simulate(fitted, 0), "`nsim` must be")
+  expect_refusal(simulate(fitted, given = 1), "`given` takes NAME=VALUE")
+  expect_refusal(simulate(fitted, 0), "`nsim` is 0, and must be")
 })
 
 test_that("simulate() keeps its seed as the generic says", {
