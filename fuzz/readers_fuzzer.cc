@@ -22,6 +22,8 @@ ReadOptions OptionsFrom(uint8_t bits) {
     options.expected = {{"b", Coding{"no", "yes"}}, {"a", Coding{.threshold = 1}}};
   if (bits >> 5 == 4) options.thresholds = {{"a", 1}};
   if (bits >> 5 == 5) options.missing_labels = {"9"};
+  if (bits >> 5 == 6) options.encoding = "windows-1252";
+  if (bits >> 5 == 7) options.zero = {"NA", "no"};
   return options;
 }
 

@@ -152,7 +152,7 @@ class FrameGatherer {
         without_labels.push_back(frame_.columns[c].name);
       }
       if (stored_[c].cells.size() != frame_.rows) Refuse("its last row is not whole");
-      Complete(stored_[c], frame_.columns[c]);
+      Complete(c);
     }
     LabelledTable table = ReadFrame(frame_, options_);
     // An old Stata file has its labels last, and no mark of its end.
@@ -190,10 +190,13 @@ class FrameGatherer {
                      reason);
   }
 
-  // An old Stata file does not name its encoding, so the frame expects UTF-8 of it.
-  std::string Decoded(const std::string& bytes) const {
+  // An old Stata file does not name its encoding, so it is UTF-8 unless the options name another.
+  std::string Decoded(const std::string& bytes, size_t column) const {
     const std::string& encoding = options_.encoding.empty() ? encoding_ : options_.encoding;
-    return encoding.empty() ? bytes : DecodeText(bytes, encoding);
+    if (!encoding.empty()) return DecodeText(bytes, encoding);
+    if (Utf8Length(bytes) < bytes.size())
+      RefuseEncoding(fmt::format("{}, column {}", frame_.name, column + 1), "UTF-8");
+    return bytes;
   }
 
   void AddMetadata(readstat_metadata_t* metadata) {
@@ -202,12 +205,14 @@ class FrameGatherer {
   }
 
   void AddWeight(readstat_variable_t* variable) {
-    weight_name_ = Decoded(OrEmpty(readstat_variable_get_name(variable)));
+    weight_name_ = Decoded(OrEmpty(readstat_variable_get_name(variable)),
+                           readstat_variable_get_index(variable));
   }
 
   void AddVariable(readstat_variable_t* variable, const char* label_set) {
-    FrameColumn column{.name = Decoded(OrEmpty(readstat_variable_get_name(variable))),
-                       .missing = {{kDeclaredMissing, kDeclaredMissing}}};
+    FrameColumn column{
+        .name = Decoded(OrEmpty(readstat_variable_get_name(variable)), stored_.size()),
+        .missing = {{kDeclaredMissing, kDeclaredMissing}}};
     StoredColumn stored{OrEmpty(label_set),
                         DateScaleOf(OrEmpty(readstat_variable_get_format(variable)))};
     const bool text = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
@@ -273,20 +278,22 @@ class FrameGatherer {
     return column.index_of_text.try_emplace(text, column.index_of_text.size()).first->second;
   }
 
-  void Complete(StoredColumn& stored, FrameColumn& column) const {
+  void Complete(size_t c) {
+    StoredColumn& stored = stored_[c];
+    FrameColumn& column = frame_.columns[c];
     const auto set = label_sets_.find(stored.label_set);
     LabelSet labels = set != label_sets_.end() ? set->second : LabelSet();
     column.cells = stored.cells.data();
     if (!labels.of_text.empty() && TurnIntoNumbers(stored, labels)) column.categorical = false;
     for (const auto& [number, label] : labels.of_number) {
       if (!column.categorical && !IsInAny(stored.missing, number))
-        column.labels[number] = Decoded(label);
+        column.labels[number] = Decoded(label, c);
     }
     for (const auto& [text, index] : stored.index_of_text) {
       // More than two answers keep their own text.
       const auto found =
           stored.index_of_text.size() <= 2 ? labels.of_text.find(text) : labels.of_text.end();
-      column.labels[index] = Decoded(found != labels.of_text.end() ? found->second : text);
+      column.labels[index] = Decoded(found != labels.of_text.end() ? found->second : text, c);
     }
   }
 

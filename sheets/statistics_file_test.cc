@@ -191,6 +191,23 @@ TEST(StatisticsFileTest, TextIsInTheEncodingThatTheFileNames) {
               HasSubstr("\u0434\u0430_1: 1 ?"));
 }
 
+TEST(StatisticsFileTest, AnOldStataFileNeedsItsEncodingNamed) {
+  for (const Flavour flavour : {kFlavours[3], kFlavours[4]}) {
+    const auto read = [&](const ReadOptions& options) {
+      return ReadChanged(flavour, "Sometimes", "\xE0 moiti\xE9 ", options);
+    };
+    EXPECT_THAT(
+        read({.columns = {"mood"}, .threshold = 3}),
+        testing::AllOf(HasSubstr("f, column 2: this is not UTF-8"), HasSubstr("use encoding")));
+    EXPECT_EQ(read({.columns = {"mood"},
+                    .missing_labels = {"à moitié"},
+                    .threshold = 3,
+                    .encoding = "latin1"}),
+              "mood: 1 ? 0 ? 0");
+    EXPECT_EQ(read({.columns = {"smokes"}}), "smokes: 1 0 ? ? 1");
+  }
+}
+
 TEST(StatisticsFileTest, ALabelThatMeansNoAnswerStopsAThreshold) {
   for (const Flavour flavour : kFlavours) {
     ReadOptions options{.columns = {"mood"}, .threshold = 3};

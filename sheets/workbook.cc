@@ -77,8 +77,8 @@ class Worksheet {
         hidden_rows_.Add(place);
       if (IsErrorCell(cell)) errors_.Add(place);
       if (ChildNamed(cell, "f").empty()) return;
-      if (!first_formula_) first_formula_ = place;
-      if (!first_unstored_ && LacksStoredValue(cell)) first_unstored_ = place;
+      formulas_.Add(place);
+      if (LacksStoredValue(cell)) unstored_.Add(place);
       formulas_are_zero_ = formulas_are_zero_ && reader.TextOf(cell) == "0";
     });
     FindMergedValues();
@@ -96,36 +96,29 @@ class Worksheet {
     };
     LabelledTable table = ReadTextTable(
         rows, options, {.name = source_, .format = "a workbook", .cell_name = cell_name});
-    const auto remark = [&](Place place, Diagnostic diagnostic) {
-      diagnostic.place = CellAddress(source_, place);
-      table.data.diagnostics.push_back(std::move(diagnostic));
+    // Each is about some cells, of which it names the first.
+    const auto remark = [&](const Occurrences& cells, Diagnostic diagnostic) {
+      diagnostic.place = CellAddress(source_, cells.first);
+      if (cells.count > 0) table.data.diagnostics.push_back(std::move(diagnostic));
     };
-    const auto warn = [&](Place place, const std::string& problem) {
-      remark(place, Warning("uncomputed-formula",
-                            problem + "; open the workbook in a spreadsheet, and save it"));
-    };
-    if (first_unstored_) {
-      warn(*first_unstored_, "a formula has no stored value, and any such cell is missing");
-    } else if (first_formula_ && stale && formulas_are_zero_) {
-      warn(*first_formula_, "every formula has 0 for its value, and may never have been computed");
-    }
-    if (errors_.count > 0) {
-      remark(errors_.first,
-             Note("error-cell", "an error such as #DIV/0! is missing; the sheet has " +
-                                    Count(errors_.count, "such cell")));
-    }
-    if (!merged_.empty()) {
-      remark(merged_.begin()->first,
-             Note("merged-cells", "a merged value fills its cells; the sheet has " +
-                                      Count(merged_.size(), "such range")));
-    }
-    if (hidden_rows_.count > 0) {
-      remark(hidden_rows_.first,
-             Warning("hidden-rows",
-                     fmt::format("the sheet hides {}, as a filter does, but hidden rows are read "
-                                 "too; to leave them out, copy the others to a new sheet",
-                                 Count(hidden_rows_.count, "row"))));
-    }
+    const std::string recompute = "; open the workbook in a spreadsheet, and save it";
+    remark(unstored_,
+           Warning("uncomputed-formula",
+                   "a formula has no stored value, and any such cell is missing" + recompute));
+    if (stale && formulas_are_zero_)
+      remark(formulas_,
+             Warning("uncomputed-formula",
+                     "every formula has 0 for its value, and may never have been computed" +
+                         recompute));
+    remark(errors_, Note("error-cell", "an error such as #DIV/0! is missing; the sheet has " +
+                                           Count(errors_.count, "such cell")));
+    remark({merged_.size(), merged_.empty() ? Place() : merged_.begin()->first},
+           Note("merged-cells", "a merged value fills its cells; the sheet has " +
+                                    Count(merged_.size(), "such range")));
+    remark(hidden_rows_,
+           Warning("hidden-rows", "the sheet hides " + Count(hidden_rows_.count, "row") +
+                                      ", as a filter does, but hidden rows are read too; to leave "
+                                      "them out, copy the others to a new sheet"));
     return table;
   }
 
@@ -228,8 +221,8 @@ class Worksheet {
   std::map<Place, Place> merged_;  // The ranges that hold data, as from MergedRanges.
   Occurrences errors_;
   Occurrences hidden_rows_;
-  std::optional<Place> first_formula_;
-  std::optional<Place> first_unstored_;
+  Occurrences formulas_;
+  Occurrences unstored_;  // The formulas without a stored value.
   bool formulas_are_zero_ = true;
 };
 

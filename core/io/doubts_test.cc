@@ -200,7 +200,8 @@ TEST(MissingCodeTest, ANumberFarFromTheScaleStops) {
   }
   std::string ages;
   for (int age = 18; age < 90; ++age) ages += fmt::format("{} ", 18 + age * 7 % 72);
-  EXPECT_THAT(ReadError(table("20 20 " + ages + "999"), {.threshold = 40}), HasSubstr("na=999"));
+  EXPECT_THAT(ReadError(table("20 20 " + ages + "999"), {.threshold = 40}),
+              AllOf(HasSubstr("line 76, column 2"), HasSubstr("na=999")));
   EXPECT_EQ(ReadError(table("20 20 " + ages + "999"), {.threshold = 40, .one = {"999"}}), "");
   // The tail of a count has gaps.
   EXPECT_THAT(WarningsOf(ReadText(table("0 0 1 2 3 4 6 9"), {.threshold = 1})),

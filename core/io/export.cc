@@ -39,6 +39,16 @@ std::string LabelOfOne(const Variable& variable) {
 
 bool HasLabelOfOne(const Variable& variable) { return !LabelOfOne(variable).empty(); }
 
+// The cells that WithLabelsOfOne would add to a line of CSV, for each unit and for one past them.
+std::vector<std::string> CellsOfOne(const NamedModel& model) {
+  if (std::ranges::none_of(model.variables, HasLabelOfOne))
+    return std::vector<std::string>(model.machine.units() + 1);
+  std::vector<std::string> cells(model.machine.units() + 1, ",");
+  for (size_t i = 0; i < model.variables.size(); ++i)
+    cells[i] += CsvCell(LabelOfOne(model.variables[i]));
+  return cells;
+}
+
 }  // namespace
 
 std::vector<std::string> LabelsOfOne(std::span<const Variable> variables) {
@@ -72,16 +82,6 @@ ResultTable WithLabelsOfOne(ResultTable table, std::span<const Variable> variabl
   return table;
 }
 
-CsvLabelsOfOne::CsvLabelsOfOne(std::span<const Variable> variables) {
-  if (std::ranges::none_of(variables, HasLabelOfOne)) return;
-  for (const Variable& variable : variables) cells_.push_back(CsvCell(LabelOfOne(variable)));
-}
-
-std::string CsvLabelsOfOne::Cells(size_t a, size_t b) const {
-  const auto cell = [&](size_t unit) { return unit < cells_.size() ? "," + cells_[unit] : ","; };
-  return cells_.empty() ? "" : cell(a) + cell(b);
-}
-
 BoltzmannMachine InSpinCoding(BoltzmannMachine machine) {
   for (double& bias : machine.biases()) bias /= 2;
   for (size_t e = 0; e < machine.edges().size(); ++e) {
@@ -94,9 +94,9 @@ BoltzmannMachine InSpinCoding(BoltzmannMachine machine) {
 
 std::string EdgesAsCsv(const NamedModel& model) {
   const std::vector<std::string> names = UnitNames(model, CsvCell);
-  const CsvLabelsOfOne ones(model.variables);
+  const std::vector<std::string> ones = CellsOfOne(model);
   std::string csv = model.intervals.empty() ? "a,b,weight" : "a,b,weight,low,high,kept";
-  csv += ones.Header() + '\n';
+  csv += ones.back().empty() ? "\n" : ",a_one,b_one\n";
   for (size_t e = 0; const Edge edge : model.machine.edges()) {
     csv += fmt::format("{},{},{}", names[edge.a], names[edge.b], model.machine.weights()[e++]);
     if (const auto found = model.intervals.find(edge); found != model.intervals.end()) {
@@ -104,7 +104,7 @@ std::string EdgesAsCsv(const NamedModel& model) {
     } else if (!model.intervals.empty()) {
       csv += ",,,";
     }
-    csv += ones.Cells(edge.a, edge.b) + '\n';
+    csv += ones[edge.a] + ones[edge.b] + '\n';
   }
   return csv;
 }
@@ -112,15 +112,14 @@ std::string EdgesAsCsv(const NamedModel& model) {
 std::string SpinsAsCsv(const NamedModel& model) {
   const std::vector<std::string> names = UnitNames(model, CsvCell);
   const BoltzmannMachine spins = InSpinCoding(model.machine);
-  const CsvLabelsOfOne ones(model.variables);
-  std::string csv = "kind,a,b,value" + ones.Header() + '\n';
+  const std::vector<std::string> ones = CellsOfOne(model);
+  std::string csv = ones.back().empty() ? "kind,a,b,value\n" : "kind,a,b,value,a_one,b_one\n";
   for (size_t i = 0; i < names.size(); ++i) {
-    csv +=
-        fmt::format("field,{},,{}{}\n", names[i], spins.biases()[i], ones.Cells(i, names.size()));
+    csv += fmt::format("field,{},,{}{}\n", names[i], spins.biases()[i], ones[i] + ones.back());
   }
   for (size_t e = 0; const auto [a, b] : spins.edges()) {
     csv += fmt::format("coupling,{},{},{}{}\n", names[a], names[b], spins.weights()[e++],
-                       ones.Cells(a, b));
+                       ones[a] + ones[b]);
   }
   return csv;
 }

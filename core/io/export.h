@@ -25,19 +25,6 @@ std::vector<std::string> ShownNames(std::span<const Variable> variables);
 // of the table: a_one for a, and variable_one for variable.
 ResultTable WithLabelsOfOne(ResultTable table, std::span<const Variable> variables);
 
-// The same for CSV that is written line by line, with the columns a and b.
-class CsvLabelsOfOne {
- public:
-  explicit CsvLabelsOfOne(std::span<const Variable> variables);
-
-  // Each is empty, or starts with a comma. A unit past the variables has an empty cell.
-  std::string Header() const { return cells_.empty() ? "" : ",a_one,b_one"; }
-  std::string Cells(size_t a, size_t b) const;
-
- private:
-  std::vector<std::string> cells_;
-};
-
 // The same distribution over spins t = 2 s - 1: the biases are the fields h and the weights the
 // couplings J of p(t) = exp(sum h_i t_i + sum J_ab t_a t_b) / Z.
 BoltzmannMachine InSpinCoding(BoltzmannMachine machine);

@@ -136,6 +136,20 @@ TEST(NpyTest, AThresholdHoldsForFloatsInEitherOrder) {
   }
 }
 
+TEST(NpyTest, HalvesHaveTheirExactValues) {
+  // The least above 0, the least normal one, the nearest to 1/3, and the greatest.
+  for (const auto& [bits, number] : {std::pair<uint16_t, double>{0x0001, 0x1p-24},
+                                     {0x0400, 0x1p-14},
+                                     {0x3555, 0.333251953125},
+                                     {0x7BFF, 65504}}) {
+    const std::string file =
+        Npy("<f2", false, "(3,)",
+            Bytes<uint16_t>({bits, static_cast<uint16_t>(bits | 0x8000), 0x7E00}));
+    EXPECT_EQ(Read(file, {.threshold = number}), "V1: 1 0 ?");
+    EXPECT_EQ(Read(file, {.threshold = std::nextafter(number, HUGE_VAL)}), "V1: 0 0 ?");
+  }
+}
+
 TEST(NpyTest, RefusesWhatIsNoTable) {
   EXPECT_THAT(ReadError(Npy("|O", false, "(1, 1)", "x")), HasSubstr("booleans, integers"));
   EXPECT_THAT(ReadError(Npy("|b1", false, "(1, 1, 1)", "\1")), HasSubstr("3 dimensions"));

@@ -137,7 +137,8 @@ ValueLabels SpellingsOf(const Frame& frame, Column& column) {
     const bool spelled =
         answers.contains(code) ? by_label : is_missing(code) && !rules.missing.contains(number);
     if (spelled) spellings[code] = label;
-    if (answers.contains(code))
+    // The labels of a scale are kept apart from those that the options name for other columns.
+    if (answers.contains(code) && (by_label || MeansNoAnswer(label)))
       rules.aliases[KeyOf(spelled ? label : number)] = spelled ? number : CleanText(label);
   }
   if (by_label) rules.threshold.reset();
@@ -200,6 +201,14 @@ void TallyCells(const Frame& frame, std::map<size_t, CellTexts>& texts, RawTable
   TransposeCells(bits);
 }
 
+void CheckUtf8(const std::string& text, const char* what, const Frame& frame, size_t column) {
+  if (Utf8Length(text) == text.size()) return;
+  RefuseAt(
+      fmt::format("{}, column {}", frame.name, column + 1), "bad-encoding",
+      fmt::format("{} is not valid UTF-8; name the encoding when the text is read from its file",
+                  what));
+}
+
 // With its columns chosen, and no cells.
 RawTable StartTable(const Frame& frame, const ReadOptions& options) {
   if (options.transpose)
@@ -212,7 +221,10 @@ RawTable StartTable(const Frame& frame, const ReadOptions& options) {
   };
   RawTable table{{.name = frame.name, .format = frame.format, .cell_name = cell_name}, options};
   std::vector<std::string> names;
-  for (const FrameColumn& column : frame.columns) names.push_back(CleanText(column.name));
+  for (const FrameColumn& column : frame.columns) {
+    CheckUtf8(column.name, "its name", frame, names.size());
+    names.push_back(CleanText(column.name));
+  }
   table.Choose(std::move(names));
   return table;
 }
@@ -236,12 +248,7 @@ LabelledTable ReadFrame(const Frame& frame, const ReadOptions& options) {
     Column& column = *chosen;
     const size_t c = column.position;
     const FrameColumn& cells = frame.columns[c];
-    const auto check = [&](const std::string& text) {
-      if (Utf8Length(text) < text.size())
-        RefuseEncoding(fmt::format("{}, column {}", frame.name, c + 1), "UTF-8");
-    };
-    check(cells.name);
-    for (const auto& [code, label] : cells.labels) check(label);
+    for (const auto& [code, label] : cells.labels) CheckUtf8(label, "a label", frame, c);
     if (!cells.categorical && !cells.labels.empty() && column.role != Column::Role::kWeights)
       spellings[c] = SpellingsOf(frame, column);
     texts.try_emplace(c, cells, cells.categorical ? cells.labels : spellings[c]);

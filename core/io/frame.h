@@ -25,7 +25,7 @@ struct MissingRange {
 bool IsInAny(std::span<const MissingRange> ranges, double number);
 
 struct FrameColumn {
-  std::string name;  // May be empty.
+  std::string name;  // May be empty. All text is UTF-8.
   // The first cell. NaN is an empty cell, and so is the smallest int32_t, as in R. A NaN that
   // haven has tagged, for Stata's .a to .z, is declared missing.
   std::variant<const double*, const int32_t*, const uint8_t*> cells;

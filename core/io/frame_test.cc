@@ -167,6 +167,16 @@ TEST(ValueLabelTest, ALabelThatMeansNoAnswerStopsAThreshold) {
             "a: 1 0");
 }
 
+TEST(ValueLabelTest, ALabelThatMeansNoAnswerMayBeGivenASide) {
+  const std::vector<double> numbers = {1, 5, 6, 2};
+  const ValueLabels scale = {{1, "Never"}, {5, "Always"}, {6, "Don't know"}};
+  for (const char* name : {"6", "don't know"}) {
+    const DataTable data = ReadLabelledNumbers(numbers, scale, {.threshold = 3, .zero = {name}});
+    EXPECT_EQ(Sketch(data), "a: 0 1 0 0");
+    EXPECT_EQ(Sketch(ReadLabelledNumbers(numbers, {}, {.expected = data.variables})), "a: 0 1 0 0");
+  }
+}
+
 TEST(ValueLabelTest, ANumberIsNotOfferedAsMissingIfItIsAnAnswerElsewhere) {
   const std::vector<double> numbers = {1, 5, 8, 2};
   const ValueLabels scale = {{1, "Never"}, {8, "Don't know"}};
@@ -187,6 +197,14 @@ TEST(FrameTest, ARangeOfMissingValuesMayBeOpenAtOneEnd) {
   EXPECT_EQ(read({NAN, 0}), "a: ? 1 ? 0 1 1");
   EXPECT_EQ(read({90, NAN}), "a: 0 1 0 0 ? 1");
   EXPECT_EQ(read({NAN, NAN}), "a: 0 1 0 0 1 1");
+}
+
+TEST(FrameTest, TextMustBeUtf8) {
+  EXPECT_THAT(ErrorOf([] { ReadLabelledNumbers({0, 1}, {{1, "m\xFC"}}); }),
+              HasSubstr("column 1: a label is not valid UTF-8"));
+  const std::vector<double> bits = {0, 1};
+  EXPECT_THAT(ErrorOf([&] { ReadFrame({.rows = 2, .columns = {{"m\xFC", bits.data()}}}, {}); }),
+              HasSubstr("column 1: its name is not valid UTF-8"));
 }
 
 TEST(FrameTest, ATaggedNaIsNoEmptyCell) {

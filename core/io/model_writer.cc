@@ -95,7 +95,7 @@ std::string ToJson(const NamedModel& model) {
                    {"options", ValuesAsJson(fit->options)},
                    {"outcome", ValuesAsJson(fit->outcome)}};
   }
-  return json.dump(2) + "\n";
+  return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 
 }  // namespace boltzlab

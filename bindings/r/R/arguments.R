@@ -1,6 +1,6 @@
 # The arguments that are no options of the library: paths, graphs and communities.
 
-# Text that is not valid in its own encoding keeps its bytes, which the library reads as a file's.
+# Text that is not valid in its own encoding keeps its bytes, which the library takes for UTF-8.
 as_utf8 <- function(x) {
   x <- as.character(x)
   native <- Encoding(x) == "unknown"

@@ -131,7 +131,7 @@ test_that("names and labels may be in any encoding", {
   expect_identical(predict(model, data), predict(model, latin))
 
   Encoding(names(latin)) <- "unknown"  # As from read.csv(), when it is not told the encoding.
-  expect_identical(predict(model, latin), predict(model, data))
+  expect_error(predict(model, latin), "column 2: its name is not valid UTF-8")
 })
 
 test_that("a column that names the rows is set aside, with a note", {
