@@ -9,19 +9,19 @@
 #include "core/infer/exact/enumeration.h"
 #include "core/infer/sampling/base_distribution.h"
 #include "core/infer/sampling/population.h"
-#include "core/learn/contrastive_divergence.h"
 #include "core/learn/exact_likelihood.h"
 #include "core/learn/iterative_projection.h"
 #include "core/learn/pseudo_likelihood.h"
 #include "core/learn/small_models.h"
+#include "core/learn/trainer.h"
 
 namespace boltzlab {
 namespace {
 
 // The last rows are held out, for the peers' comparison of quality.
-Work Cd(const BitMatrix& data, BoltzmannMachine start, const CdOptions& options) {
+Work Cd(const BitMatrix& data, BoltzmannMachine start, const TrainingOptions& options) {
   constexpr size_t kHeldOut = 500;
-  const BitMatrix train = data.Rows(0, data.rows() - kHeldOut);
+  const Observations train{data.Rows(0, data.rows() - kHeldOut)};
   start.RandomizeHiddenWeights(0.01, Rng(1));
   const auto fitted = std::make_shared<BoltzmannMachine>();
   const double rows = train.rows() * options.epochs;
@@ -31,10 +31,10 @@ Work Cd(const BitMatrix& data, BoltzmannMachine start, const CdOptions& options)
   return {{{"rows", rows}, {"fma32", rows * products}},
           [=](const Kernels& kernels) {
             *fitted = start;
-            FitByCd(kernels, train, options, Rng(2), *fitted);
+            Train(kernels, train, options, Rng(2), *fitted);
           },
           [=](const NpyFolder& folder) {
-            folder.Save("train", train);
+            folder.Save("train", train.values);
             folder.Save("test", data.Rows(train.rows(), data.rows()));
             folder.Save("schedule", std::vector<double>{1.0 * start.hidden(), 1.0 * options.epochs,
                                                         1.0 * options.batch, options.rate});
@@ -45,7 +45,11 @@ Work Cd(const BitMatrix& data, BoltzmannMachine start, const CdOptions& options)
 void AddCd(const Suite& suite) {
   for (const bool persistent : {false, true}) {
     const std::string name = persistent ? "rbm_pcd" : "rbm_cd";
-    const CdOptions options{.epochs = 3, .batch = 100, .rate = 0.05, .persistent = persistent};
+    const TrainingOptions options{
+        .epochs = 3,
+        .batch = 100,
+        .rate = 0.05,
+        .chains = persistent ? ChainKind::kPersistent : ChainKind::kFromRows};
     suite.Add(name + "/100x100", [=] {
       return Cd(BenchCorpus().rows, BoltzmannMachine::Layered(100, 100, {}), options);
     });
@@ -62,7 +66,7 @@ void AddCd(const Suite& suite) {
   }
   suite.Add("vbm_cd/100", [] {
     BoltzmannMachine start(100, 0, AllEdges(100));
-    std::ranges::copy(LogOdds(BenchCorpus().rows), start.biases().begin());
+    std::ranges::copy(LogOdds({BenchCorpus().rows}), start.biases().begin());
     return Cd(BenchCorpus().rows, start, {.epochs = 3});
   });
 }

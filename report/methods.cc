@@ -219,12 +219,9 @@ std::string LayersSentences(const std::vector<size_t>& layers, const FitRecord& 
       Entry(record.options, "alpha"));
   return fmt::format(
       "The hidden units formed {} of {}, and only adjacent layers were joined: by {}. Each layer "
-      "was pre-trained as a restricted Boltzmann machine{}.",
+      "was pre-trained as a restricted Boltzmann machine.",
       Count(layers.size(), "layer"), InWords(sizes, sizes.size()),
-      Entry(record.outcome, "selector") == "full" ? "every edge" : tested,
-      Entry(record.outcome, "learner") == "pcd" ? ", and in joint training the hidden units were "
-                                                  "inferred by mean field and two Gibbs sweeps"
-                                                : "");
+      Entry(record.outcome, "selector") == "full" ? "every edge" : tested);
 }
 
 std::string SelectionSentences(const FitRecord& record, bool hidden) {
@@ -308,7 +305,7 @@ std::string ComposeMethods(const DataTable& data, Models models,
   sentences.push_back(LearningSentence(models));
   if (record.outcome.contains("steps") && !record.outcome.contains("tune_budget")) {
     sentences.push_back(fmt::format(
-        "Learning was stopped early, by the pseudo-likelihood of {} other observations{}.",
+        "Learning was stopped early, by how well the model predicted {} other observations{}.",
         Entry(record.outcome, "validation_rows"),
         Entry(record.outcome, "steps") == "0" ? ", which no step improved: the model is untrained"
                                               : ""));

@@ -154,6 +154,38 @@ void Probabilities(size_t rows, Padded<float>& fields) {
   }
 }
 
+// softplus(t) is max(t, 0) + ln(1 + exp(-|t|)), and hundreds of entries share one logarithm.
+void SoftplusSums(const Padded<float>& fields, std::span<double> sums) {
+  constexpr size_t kFactors = 512;  // Each is at most 2.
+  const F32 far_below = hn::Set(kF32, -64.0F);
+  HWY_ALIGN float positives[kLogicalLanes];
+  HWY_ALIGN float products[kLogicalLanes];
+  for (size_t r = 0; r < sums.size(); ++r) {
+    for (size_t first = 0; first < fields.columns(); first += kFactors) {
+      const size_t end = std::min(first + kFactors, fields.columns());
+      for (size_t lane = 0; lane < kLogicalLanes; lane += kLanes32) {
+        F32 positive = hn::Zero(kF32);
+        F32 product = hn::Set(kF32, 1.0F);
+        for (size_t j = first + lane; j < end; j += kLogicalLanes) {
+          const F32 t = hn::IfThenElse(hn::FirstN(kF32, std::min(kLanes32, end - j)),
+                                       hn::Load(kF32, fields[r] + j), far_below);
+          positive = hn::Add(positive, hn::ZeroIfNegative(t));
+          product = hn::MulAdd(product, ExpOfMinus(hn::Abs(t)), product);
+        }
+        hn::Store(positive, kF32, positives + lane);
+        hn::Store(product, kF32, products + lane);
+      }
+      double positive = 0;
+      double product = 1;
+      for (size_t lane = 0; lane < kLogicalLanes; lane += 2) {
+        positive += positives[lane] + positives[lane + 1];
+        product *= products[lane] * products[lane + 1];
+      }
+      sums[r] += positive + std::log(product);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace boltzlab::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -165,6 +197,7 @@ namespace {
 HWY_EXPORT(Counts);
 HWY_EXPORT(Sample);
 HWY_EXPORT(Probabilities);
+HWY_EXPORT(SoftplusSums);
 
 void PlainCounts(BitRows data, BitRows model, float rate, const LayerParameters& layer) {
   const size_t units = data.columns;
@@ -208,6 +241,12 @@ void PlainProbabilities(size_t rows, Padded<float>& fields) {
   }
 }
 
+void PlainSoftplusSums(const Padded<float>& fields, std::span<double> sums) {
+  for (size_t r = 0; r < sums.size(); ++r) {
+    for (size_t i = 0; i < fields.columns(); ++i) sums[r] += Softplus(fields[r][i]);
+  }
+}
+
 }  // namespace
 
 void SampleLayer(const Kernels& kernels, const Padded<float>* lateral, Rng rng,
@@ -226,6 +265,12 @@ void ToProbabilities(const Kernels& kernels, size_t rows, Padded<float>& fields)
   RequireShape("ToProbabilities: fields", fields, rows, fields.columns());
   CountWork(kernels, Kernel::kContrastive, rows * fields.columns() * kWorkOfExponential);
   BOLTZLAB_DISPATCH(kernels, kContrastive, Probabilities, rows, fields);
+}
+
+void AddSoftplusSums(const Kernels& kernels, const Padded<float>& fields, std::span<double> sums) {
+  RequireShape("AddSoftplusSums: fields", fields, sums.size(), fields.columns());
+  CountWork(kernels, Kernel::kContrastive, sums.size() * fields.columns() * kWorkOfExponential);
+  BOLTZLAB_DISPATCH(kernels, kContrastive, SoftplusSums, fields, sums);
 }
 
 void AddCounts(const Kernels& kernels, BitRows data, BitRows model, float rate,

@@ -5,6 +5,7 @@
 #define BOLTZLAB_CORE_KERNELS_CONTRASTIVE_H_
 
 #include <cstddef>
+#include <span>
 
 #include "core/base/random.h"
 #include "core/kernels/kernels.h"
@@ -19,6 +20,9 @@ void SampleLayer(const Kernels& kernels, const Padded<float>* lateral, Rng rng,
 
 // Replaces each field of the first `rows` rows by its sigmoid.
 void ToProbabilities(const Kernels& kernels, size_t rows, Padded<float>& fields);
+
+// Adds to sums[r] the sum of ln(1 + exp(field)) over row r, for as many rows as there are sums.
+void AddSoftplusSums(const Kernels& kernels, const Padded<float>& fields, std::span<double> sums);
 
 // The parameters within a layer. The other two are null if it has no edges of its own.
 struct LayerParameters {

@@ -61,6 +61,23 @@ TEST(SampleLayer, FollowsTheTwinWithAndWithoutLateralWeights) {
   }
 }
 
+TEST(AddSoftplusSums, IsThePlainSumAndSkipsThePadding) {
+  for (const size_t units : {1, 17, 64, 1300}) {
+    for (const double sd : {0.01, 3.0, 200.0}) {
+      const Padded<float> fields = RandomMatrix(3, units, sd, Rng(1));
+      OnEveryTarget([&](const Kernels& kernels) {
+        std::vector<double> sums = {1, 1};
+        AddSoftplusSums(kernels, fields, sums);
+        for (size_t r = 0; r < sums.size(); ++r) {
+          double expected = 1;
+          for (size_t i = 0; i < units; ++i) expected += Softplus(fields[r][i]);
+          EXPECT_NEAR(sums[r], expected, 1e-6 * expected);
+        }
+      });
+    }
+  }
+}
+
 TEST(ToProbabilities, IsTheSigmoidAtEveryScale) {
   const std::vector<float> values = {-1e4, -200, -88, -20, -1, 0, 0.3, 5, 88, 105, 200, 1e4, 3e38};
   CompareWithTwin(

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/base/registry.h"
-#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/kernels/memory.h"
 #include "core/learn/exact_likelihood.h"
@@ -50,10 +49,12 @@ std::span<const Learner> Learners() {
 const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
                           const Observations& data) {
   if (options.learner != "auto") return RowNamed(Learners(), options.learner);
-  if (options.validation && !options.rate) return RowNamed(Learners(), "cpcd");
-  if (options.rate || options.epochs) return RowNamed(Learners(), "pcd");
+  const bool deep = !options.layers.empty();
+  if (options.rate) return RowNamed(Learners(), "pcd");
+  if (options.validation) return RowNamed(Learners(), "cpcd");
+  if (options.epochs) return RowNamed(Learners(), deep ? "cpcd" : "pcd");
   if (ExactFit(machine, data).affordable()) return RowNamed(Learners(), "ml");
-  return RowNamed(Learners(), machine.layers().empty() ? "mcml" : "pcd");
+  return RowNamed(Learners(), deep ? "cpcd" : "mcml");
 }
 
 void RequireMemoryToLearn(size_t variables, size_t edges, const FitOptions& options) {
@@ -96,22 +97,19 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
         .option = "graph",
         .message = "does not go with layers, since a deep machine has no edges between variables"});
   }
-  Learned fit{layers.empty() ? BoltzmannMachine::Layered(data.columns(), options.hidden, edges)
+  Learned fit{layers.empty() ? UntrainedMachine(data, edges, options.hidden, 0, rng.Fork("start"))
                              : BoltzmannMachine::Deep(data.columns(), layers)};
   const auto penalty = [&] { return options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data); };
   if (options.start) {
     fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
     fit.machine = Continued(fit.machine, *options.start);
-  } else if (layers.empty()) {
-    std::ranges::transform(WeighColumns(data), fit.machine.biases().begin(),
-                           &ColumnWeights::log_odds);
-    fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
-  } else {
+  } else if (!layers.empty()) {
     // If the edges are already known, a learner that cannot fit them refuses before any work.
     if (!choose_layer_edges)
       CheckObstacle(LearnerFor(options, fit.machine, data), fit.machine, data);
-    fit.machine = Pretrain(context, data, layers, choose_layer_edges,
-                           DeepScheduleFor(data, options, penalty()), rng.Fork("pre-training"));
+    fit.machine =
+        Pretrain(context, data, layers, choose_layer_edges,
+                 DefaultTraining(data, penalty(), options.epochs), rng.Fork("pre-training"));
   }
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);

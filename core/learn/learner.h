@@ -13,9 +13,9 @@
 #include "core/base/random.h"
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
-#include "core/learn/deep.h"
 #include "core/learn/fit_options.h"
 #include "core/learn/moment_check.h"
+#include "core/learn/pretraining.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {

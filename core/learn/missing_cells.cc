@@ -83,7 +83,7 @@ FitSummary FitByImputation(const Context& context, const LearningTask& task,
                            const BoltzmannMachine& machine, const RowsFit& fit, size_t rounds) {
   const Observations& data = task.data;
   const std::vector<double> weights = EffectiveWeights(data.weights);
-  if (data.complete()) return fit(data.values, weights, 1, Effort::kFull, task.rng.Fork("learn"));
+  if (data.complete()) return fit(data.values, weights, Effort::kFull);
   const size_t copies = DivideUp(rounds, 4);
   Completion completion(data);
   BitMatrix pooled(0, data.columns());
@@ -96,12 +96,11 @@ FitSummary FitByImputation(const Context& context, const LearningTask& task,
         pooled.Append(completion.rows().view());
         pooled_weights.insert(pooled_weights.end(), weights.begin(), weights.end());
       }
-      const FitSummary step =
-          fit(completion.rows(), weights, 1, Effort::kBrief, task.rng.Fork(round));
+      const FitSummary step = fit(completion.rows(), weights, Effort::kBrief);
       if (step.reason == StopReason::kDiverged) return step;
     }
   }
-  return fit(pooled, pooled_weights, copies, Effort::kFull, task.rng.Fork("pooled"));
+  return fit(pooled, pooled_weights, Effort::kFull);
 }
 
 }  // namespace boltzlab

@@ -27,10 +27,10 @@ FitSummary FitByEm(const Context& context, const LearningTask& task,
 // The obstacle to a learner that visits every state of so many units.
 std::string TooManyToEnumerate(size_t units);
 
-// Fits `machine` to `rows`, which is `copies` completions of the data. `weights` are the
+// Fits `machine` to `rows`, which is one or more completions of the data. `weights` are the
 // EffectiveWeights of those rows, and empty if the data has none.
 using RowsFit = std::function<FitSummary(const BitMatrix& rows, std::span<const double> weights,
-                                         size_t copies, Effort effort, Rng rng)>;
+                                         Effort effort)>;
 inline constexpr size_t kUsualImputations = 20;
 // Alternates between drawing the missing cells and refitting, for so many rounds, and ends on the
 // last quarter of those draws at once.

@@ -195,8 +195,7 @@ FitSummary FitConditionals(const Context& context, const LearningTask& task,
   options.l2 = 2 * task.l2;  // It meets each edge at both ends, and so the penalty twice too.
   return FitByImputation(
       context, task, machine,
-      [&](const BitMatrix& rows, std::span<const double> weights, size_t /*copies*/, Effort effort,
-          Rng /*rng*/) {
+      [&](const BitMatrix& rows, std::span<const double> weights, Effort effort) {
         PseudoLikelihoodOptions round = options;
         round.row_weights = weights;
         if (effort == Effort::kBrief) round.max_iterations = 8;

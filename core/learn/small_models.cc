@@ -4,7 +4,7 @@
 
 #include "core/base/check.h"
 #include "core/kernels/side_by_side.h"
-#include "core/learn/contrastive_divergence.h"
+#include "core/learn/trainer.h"
 
 namespace boltzlab {
 namespace {

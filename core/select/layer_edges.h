@@ -3,7 +3,7 @@
 #ifndef BOLTZLAB_CORE_SELECT_LAYER_EDGES_H_
 #define BOLTZLAB_CORE_SELECT_LAYER_EDGES_H_
 
-#include "core/learn/deep.h"
+#include "core/learn/pretraining.h"
 
 namespace boltzlab {
 

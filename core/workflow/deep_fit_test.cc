@@ -55,7 +55,7 @@ TEST(DeepFit, TheTestKeepsTheEdgesOfColumnsThatDependOnOthers) {
   std::vector<bool> joined(fit.machine.units());
   for (const Edge edge : fit.machine.edges()) joined[edge.a] = true;
   for (size_t c = 0; c < 12; ++c) EXPECT_EQ(joined[c], c < 6) << c;
-  EXPECT_EQ(fit.learner->name, "pcd");
+  EXPECT_EQ(fit.learner->name, "cpcd");
 }
 
 TEST(DeepFit, RefusesWhatDoesNotGoWithLayers) {

@@ -1,65 +1,62 @@
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
-#include "core/learn/centred_descent.h"
+#include "core/infer/queries/likelihood.h"
 #include "core/learn/learner.h"
+#include "core/learn/trainer.h"
 
 namespace boltzlab {
 namespace {
 
-// Each leg is half as long again as the one before, and two in a row that fail to raise the
-// validation rows' pseudo-likelihood end the fit.
-size_t DescendUntilWorse(const Context& context, const LearningTask& task, DescentLeg whole,
-                         CentredDescent& descent) {
-  constexpr size_t kPlateau = 10'000;  // Hidden units may take so long to learn anything.
-  const auto score = [&](const TwoLayers& model) {
-    return MeanPseudoLikelihood(context, model, *task.options.validation, task.rng.Fork("score"));
+struct EarlyStoppingOptions {
+  size_t schedule_factor = 3;  // Unless epochs are given, there are so many times the usual ones.
+  size_t patience = 3;         // So many checkpoints in a row that are no better end the fit,
+  double plateau_share = 0.2;  // but hidden units may need this share of the steps to learn at all.
+  // For the rows whose unknown units cannot be summed exactly.
+  InferOptions inference{.precision = 0.1, .effort = 0.01, .passes = 20};
+};
+
+// Leaves the checkpoint under which the validation rows were most likely, and reports its step.
+LearnSummary TrainUntilWorse(const Context& context, const LearningTask& task,
+                             TrainingOptions training, const EarlyStoppingOptions& options,
+                             BoltzmannMachine& machine) {
+  BoltzmannMachine trained = machine;
+  LearnSummary summary;
+  double best = -HUGE_VAL;
+  size_t failures = 0;
+  training.on_checkpoint = [&](const Checkpoint& now) {
+    const double score =
+        LogLikelihood(context, now.machine, *task.options.validation, {.value = now.log_z},
+                      options.inference, task.rng.Fork("validation"))
+            .mean;
+    failures = score > best ? 0 : failures + 1;
+    if (failures == 0) {
+      machine = now.machine;
+      best = score;
+      summary.iterations = now.step;
+      summary.log_z = now.log_z;
+    }
+    return failures < options.patience ||
+           static_cast<double>(now.step) < options.plateau_share * static_cast<double>(now.steps);
   };
-  TwoLayers best = descent.model();
-  double best_score = score(best);
-  size_t best_steps = 0;
-  DescentLeg leg = whole;
-  leg.steps = 64;
-  for (size_t done = 0, failures = 0; done < whole.steps && (failures < 2 || done < kPlateau);
-       leg.steps += leg.steps / 2) {
-    leg.steps = std::min(leg.steps, whole.steps - done);
-    descent.Run(context, leg, task.rng.Fork(done));
-    done += leg.steps;
-    const double now = score(descent.model());
-    failures = now > best_score ? 0 : failures + 1;
-    if (failures > 0) continue;
-    best = descent.model();
-    best_score = now;
-    best_steps = done;
-  }
-  descent.model() = best;
-  return best_steps;
+  summary.reason = Train(context, task.data, training, task.rng.Fork("learn"), trained).reason;
+  return summary;
 }
 
-LearnSummary DescendCentred(const Context& context, const LearningTask& task,
-                            BoltzmannMachine& machine) {
-  if (!machine.layers().empty()) {
-    return {TrainJointly(context, task.data, DeepScheduleFor(task.data, task.options, task.l2),
-                         task.rng.Fork("joint"), machine)};
-  }
+LearnSummary TrainWithWeightedChains(const Context& context, const LearningTask& task,
+                                     BoltzmannMachine& machine) {
   const FitOptions& options = task.options;
-  const size_t usual = options.validation ? 50'000 : 10'000;
-  const size_t steps =
-      options.epochs ? DivideUp(*options.epochs * task.data.rows(), CentredDescent::kBatch) : usual;
-  // Hidden units that start mostly off learn sparse rows sooner.
-  if (!options.start) std::ranges::fill(machine.biases().last(machine.hidden()), -2);
-  CentredDescent descent(task.data, TwoLayers(machine));
-  const EdgePenalty edges = options.edge_penalty.value_or(EdgePenalty{task.l2});
-  const DescentLeg leg{
-      .steps = steps, .penalty = {task.l2, edges.l2, edges.threshold}, .last_pace = 0.02};
-  LearnSummary summary{{StopReason::kScheduleFinished, steps}};
-  if (options.validation) {
-    summary.iterations = DescendUntilWorse(context, task, leg, descent);
-  } else {
-    descent.Run(context, leg, task.rng.Fork("learn"));
-  }
-  machine = descent.model().ToMachine();
-  summary.samples = descent.visited();
-  return summary;
+  if (machine.layers().empty() && !options.start)
+    std::ranges::fill(machine.biases().last(machine.hidden()), kMostlyOffBias);
+  const EarlyStoppingOptions stopping;
+  TrainingOptions training = DefaultTraining(task.data, task.l2, options.epochs);
+  if (options.validation && !options.epochs)
+    training = DefaultTraining(task.data, task.l2, stopping.schedule_factor * training.epochs);
+  training.edge_penalty = options.edge_penalty;
+  if (options.validation) return TrainUntilWorse(context, task, training, stopping, machine);
+  TrainingSummary summary = Train(context, task.data, training, task.rng.Fork("learn"), machine);
+  return {{summary.reason, summary.iterations}, {}, {}, std::move(summary.samples)};
 }
 
 }  // namespace
@@ -70,7 +67,7 @@ Learner CentredLearner() {
           .options = {"epochs"},
           .aims_at_moments = true,
           .stops_early = true,
-          .fit = DescendCentred};
+          .fit = TrainWithWeightedChains};
 }
 
 }  // namespace boltzlab

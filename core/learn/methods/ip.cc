@@ -7,7 +7,8 @@ namespace {
 
 LearnSummary ProjectIteratively(const Context& context, const LearningTask& task,
                                 BoltzmannMachine& machine) {
-  if (machine.layers().empty()) machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
+  if (machine.layers().empty() && !task.options.start)
+    machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
   return {
       FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) -> FitSummary {
         ProjectionOptions options{.l2 = task.l2};

@@ -12,11 +12,16 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
   // a good guess, but may have a false mode.
   BoltzmannMachine guess = machine;
   LearnSummary first =
-      RowNamed(Learners(), machine.hidden() > 0 ? "pcd" : "pl").fit(context, task, guess);
+      RowNamed(Learners(), machine.hidden() > 0 ? "cpcd" : "pl").fit(context, task, guess);
   if (first.reason == StopReason::kDiverged) return first;
   // The check would pass long before the many weights of a large group had each grown enough.
   SharpenOneHotGroups(task.data, task.l2, guess);
-  if (machine.hidden() > 0) machine = guess;
+  if (machine.hidden() > 0) {
+    // That start often needs no more, and a check costs less than the first few trials.
+    machine = guess;
+    first.check = CheckMoments(context, task.data, machine, task.l2, task.rng.Fork("check"));
+    if (first.check->fitted()) return {{StopReason::kConverged, first.iterations}, first.check};
+  }
   const MonteCarloSummary summary =
       FitByMonteCarlo(context, task.data, task.l2,
                       machine.hidden() > 0 ? std::span<const double>() : guess.parameters(),
@@ -29,7 +34,6 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
 Learner MonteCarloLearner() {
   return {.name = "mcml",
           .title = "Monte Carlo likelihood",
-          .options = {"batch"},  // Of its start with hidden units.
           .by_likelihood = true,
           .obstacle =
               [](const BoltzmannMachine& machine, const Observations& /*data*/) {

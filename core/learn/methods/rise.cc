@@ -66,12 +66,11 @@ FitSummary Screen(const Context& context, const DesignMatrix& data, double l1, d
 LearnSummary FitByScreening(const Context& context, const LearningTask& task,
                             BoltzmannMachine& machine) {
   const double l1 = ScreeningPenalty(machine.units(), EffectiveRows(task.data));
-  return {FitByImputation(context, task, machine,
-                          [&](const BitMatrix& rows, std::span<const double> weights,
-                              size_t /*copies*/, Effort /*effort*/, Rng /*rng*/) {
-                            return Screen(context, DesignMatrix(rows.view(), weights), l1, task.l2,
-                                          machine);
-                          })};
+  return {FitByImputation(
+      context, task, machine,
+      [&](const BitMatrix& rows, std::span<const double> weights, Effort /*effort*/) {
+        return Screen(context, DesignMatrix(rows.view(), weights), l1, task.l2, machine);
+      })};
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "core/infer/method.h"
-#include "core/learn/contrastive_divergence.h"
 #include "core/learn/pseudo_likelihood.h"
+#include "core/learn/trainer.h"
 #include "core/select/confidence.h"
 #include "experiments/studies/calibration/families.h"
 
@@ -33,9 +33,9 @@ KnownModel WithRows(KnownModel model, BitMatrix rows) {
 KnownModel FittedRbm(const Kernels& kernels, const BitMatrix& rows, size_t variables, Rng rng) {
   const BitMatrix part = RandomPart(rows, variables, rng);
   BoltzmannMachine machine = BoltzmannMachine::Layered(part.columns(), 8 + rng.Below(11), {});
-  std::ranges::copy(LogOdds(part), machine.biases().begin());
+  std::ranges::copy(LogOdds({part}), machine.biases().begin());
   machine.RandomizeHiddenWeights(0.01, rng.Fork("weights"));
-  FitByCd(kernels, part, {.epochs = 10 + rng.Below(40), .rate = 0.1}, rng.Fork("fit"), machine);
+  Train(kernels, {part}, {.epochs = 10 + rng.Below(40), .rate = 0.1}, rng.Fork("fit"), machine);
   return WithRows(Solved(kernels, machine), part);
 }
 
@@ -49,7 +49,7 @@ KnownModel FittedNetwork(const Kernels& kernels, const BitMatrix& rows, size_t v
     count = count * 4 / 5;
     machine = {part.columns(), 0, std::span(ranking.edges()).first(count)};
   } while (!JunctionTree::Plan(machine, kPasses));
-  std::ranges::copy(LogOdds(part), machine.biases().begin());
+  std::ranges::copy(LogOdds({part}), machine.biases().begin());
   FitByPseudoLikelihood(kernels, part, {.l2 = 1e-4, .max_iterations = 100}, machine);
   return WithRows(Solved(kernels, machine), part);
 }

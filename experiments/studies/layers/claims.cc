@@ -76,7 +76,7 @@ std::vector<SettingRows> SettingsIn(const Results& results) {
             {own.Where({{"rows", rows}, {"learner", learner}}),
              {{"the target", data == Cell("deep") ? "deep targets" : "Jeffreys targets"},
               {"the sample size", "N = " + rows.text()},
-              {"the learner", learner == Cell("ml") ? "exact likelihood" : "mean field"}}});
+              {"the learner", learner == Cell("ml") ? "exact likelihood" : "persistent chains"}}});
       }
     }
   }

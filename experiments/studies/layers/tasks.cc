@@ -12,8 +12,8 @@
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/weights.h"
 #include "core/learn/centred_likelihood.h"
-#include "core/learn/deep.h"
 #include "core/learn/penalty.h"
+#include "core/learn/pretraining.h"
 #include "core/select/layer_edges.h"
 
 namespace boltzlab::layers {
@@ -36,12 +36,12 @@ EdgeChooser ChooserFor(const Arm& arm) {
   };
 }
 
-// With the rate and the penalty that `fit` would take.
-DeepSchedule ScheduleOf(const Comparison& comparison, const Observations& data,
-                        const BoltzmannMachine& machine) {
-  return {.steps = comparison.steps,
-          .rate = DeepRate(data, machine.layers()),
-          .l2 = DefaultPenalty(machine, data)};
+// With the learner and the penalty that `fit` would take. The settings count batches of 64 rows.
+TrainingOptions ScheduleOf(const Comparison& comparison, const Observations& data,
+                           const BoltzmannMachine& machine) {
+  constexpr size_t kRowsInStep = 64;
+  return DefaultTraining(data, DefaultPenalty(machine, data),
+                         DivideUp(comparison.steps * kRowsInStep, data.rows()));
 }
 
 BoltzmannMachine Pretrained(const TaskContext& context, const Comparison& comparison,
@@ -55,9 +55,8 @@ BoltzmannMachine Pretrained(const TaskContext& context, const Comparison& compar
 
 BoltzmannMachine Finished(const TaskContext& context, const Comparison& comparison,
                           const Observations& data, BoltzmannMachine machine) {
-  const FitSummary summary =
-      TrainJointly(context.kernels, data, ScheduleOf(comparison, data, machine),
-                   context.rng.Fork("joint"), machine);
+  const FitSummary summary = Train(context.kernels, data, ScheduleOf(comparison, data, machine),
+                                   context.rng.Fork("joint"), machine);
   Require(summary.reason != StopReason::kDiverged, "the fit diverged");
   return machine;
 }

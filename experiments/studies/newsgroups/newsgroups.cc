@@ -25,11 +25,13 @@ void PlanReplicate(const Settings& settings, const Dataset& data, size_t replica
   const auto posts = plan.Add({unit + "/data", unit}, SplitPosts, split, data.matrix);
   const auto orders = plan.Add({unit + "/ranking", unit}, RankEdges, data.columns, posts);
 
-  const CdOptions cd{.epochs = count("epochs"),
-                     .batch = count("batch"),
-                     .rate = number("rate"),
-                     .sweeps = count("cd_k"),
-                     .persistent = settings.Text("newsgroups.learner") == "pcd"};
+  const TrainingOptions cd{.epochs = count("epochs"),
+                           .batch = count("batch"),
+                           .rate = number("rate"),
+                           .sweeps = count("cd_k"),
+                           .chains = settings.Text("newsgroups.learner") == "pcd"
+                                         ? ChainKind::kPersistent
+                                         : ChainKind::kFromRows};
   const Sampling sampling{count("annealing_sweeps"), count("short_sweeps")};
   const double fit_cost =
       3e-7 * static_cast<double>(cd.epochs * cd.sweeps * std::min(data.rows, split.most_rows));

@@ -86,9 +86,9 @@ BoltzmannMachine Fit(TaskContext context, const Training& training, const Posts&
   const std::span order(training.selection.order == "rand" ? orders.random : orders.cif.edges());
   BoltzmannMachine machine(posts.training.columns(), 0,
                            order.first(training.selection.Count(orders.cif)));
-  std::ranges::copy(LogOdds(posts.training), machine.biases().begin());
+  std::ranges::copy(LogOdds({posts.training}), machine.biases().begin());
   const FitSummary summary =
-      FitByCd(context.kernels, posts.training, training.cd, context.rng, machine);
+      Train(context.kernels, {posts.training}, training.cd, context.rng, machine);
   Require(summary.reason != StopReason::kDiverged, "CD diverged at rate {}", training.cd.rate);
   return machine;
 }

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "core/learn/contrastive_divergence.h"
+#include "core/learn/trainer.h"
 #include "core/select/confidence.h"
 #include "experiments/harness/graph.h"
 #include "experiments/harness/table.h"
@@ -75,11 +75,11 @@ struct Selection {
 
 struct Training {
   Selection selection;
-  CdOptions cd;
+  TrainingOptions cd;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(selection, cd.epochs, cd.batch, cd.rate, cd.sweeps, cd.persistent);
+    archive(selection, cd.epochs, cd.batch, cd.rate, cd.sweeps, cd.chains);
   }
 };
 
