@@ -3,33 +3,44 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
+#include <vector>
 
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
 #include "core/learn/penalty.h"
-#include "core/learn/vectors.h"
 
 namespace boltzlab {
 
-CentredAdam::CentredAdam(const BoltzmannMachine& machine, const Observations& data, double l2,
+CentredAdam::CentredAdam(SplitMachine& model, const Observations& data, double l2,
                          EdgePenalty edge_penalty, size_t steps, const CentredAdamOptions& options)
-    : options_(options),
+    : model_(model),
+      options_(options),
       l2_(l2),
       edge_penalty_(edge_penalty),
+      visible_(data.columns()),
       rows_(EffectiveRows(data)),
       steps_(static_cast<double>(steps)),
-      gradients_(machine.parameters().size()),
-      squares_(machine.parameters().size()) {
+      sampled_(model.sampled()),
+      summed_(model.summed()),
+      gradient_(model.parts()),
+      means_{{{1, model.sampled()},
+              {1, model.summed()},
+              {model.sampled(), model.summed()},
+              {1, model.lateral_edges().size()}}},
+      squares_(means_) {
+  std::vector<double> spreads;
   for (const ColumnWeights& column : WeighColumns(data)) {
-    means_.push_back(Sigmoid(column.log_odds()));
-    scales_.push_back(std::sqrt(means_.back() * (1 - means_.back())));
+    const double mean = Sigmoid(column.log_odds());
+    sampled_.mean[0][spreads.size()] = static_cast<float>(mean);
+    spreads.push_back(std::sqrt(mean * (1 - mean)));
   }
   // The weights of a rare variable matter less, and have further to go.
-  const double usual_spread =
-      std::accumulate(scales_.begin(), scales_.end(), 0.0) / static_cast<double>(scales_.size());
-  for (double& scale : scales_) scale = std::sqrt(usual_spread / scale);
-  means_.resize(machine.units());
-  scales_.resize(machine.units(), 1);
+  const double usual =
+      std::accumulate(spreads.begin(), spreads.end(), 0.0) / static_cast<double>(visible_);
+  for (size_t i = 0; i < model.sampled(); ++i)
+    sampled_.rate_scale[0][i] =
+        i < visible_ ? static_cast<float>(std::sqrt(usual / spreads[i])) : 1;
 }
 
 double CentredAdam::ScheduledShare() const {
@@ -44,45 +55,71 @@ void CentredAdam::AdaptRate(double length) {
   rate_ = std::min(rate_, options_.largest_rate);
 }
 
-void CentredAdam::Step(std::span<const double> gradient, std::span<const double> hidden_means,
-                       BoltzmannMachine& machine) {
-  constexpr float kLeastSquare = 1e-12F;
-  const double even_share = 1 / ++taken_;
-  MoveTowards(hidden_means, std::max(even_share, options_.mean_share),
-              std::span(means_).last(machine.hidden()));
-  const auto gradient_share = static_cast<float>(std::max(even_share, options_.gradient_share));
-  const auto square_share = static_cast<float>(std::max(even_share, options_.square_share));
-  const std::span<double> parameters = machine.parameters();
-  // The penalty l1 |w| + l2 w^2 / 2 is a proximal step, so it cannot overshoot.
-  const auto change = [&](size_t k, double slope, double own_rate, double l1, double l2) {
-    const auto now = static_cast<float>(slope);
-    gradients_[k] += gradient_share * (now - gradients_[k]);
-    squares_[k] += square_share * (now * now + kLeastSquare - squares_[k]);
-    const double scale = std::sqrt(squares_[k]);
-    const double pushed = parameters[k] * scale + own_rate * gradients_[k];
-    const double held = std::min(std::max(pushed, -own_rate * l1), own_rate * l1);
-    return (pushed - held) / (scale + own_rate * l2) - parameters[k];
-  };
+void CentredAdam::Step(StateBatch& rows, StateBatch& chains) {
+  ++taken_;
+  for (Padded<float>& part : gradient_) std::ranges::fill(part.flat(), 0);
+  model_.AddGradient(rows, chains, 1 / static_cast<float>(rows.states.rows()), gradient_);
+  sampled_.gradient = gradient_[SplitMachine::kSampledBias];
+  summed_.gradient = gradient_[SplitMachine::kSummedBias];
+  // Half a row of each value keeps the bias of a constant column finite.
+  for (size_t i = 0; i < visible_; ++i)
+    sampled_.gradient[0][i] += (0.5F - sampled_.mean[0][i]) / static_cast<float>(rows_);
+  FollowHiddenMeans(rows);
 
-  const double rate = rate_ * ScheduledShare();
-  for (size_t i = 0; i < machine.units(); ++i) {
-    // Half a row of each value keeps the bias of a constant column finite.
-    const double prior = i < machine.visible() ? (0.5 - means_[i]) / rows_ : 0;
-    parameters[i] += change(i, gradient[i] + prior, rate, 0, 0);
+  StepRule rule{.rate = static_cast<float>(rate_ * ScheduledShare()),
+                .l2 = static_cast<float>(l2_),
+                .mean_share = static_cast<float>(std::max(1 / taken_, options_.gradient_share)),
+                .square_share = static_cast<float>(std::max(1 / taken_, options_.square_share))};
+  constexpr auto kBetween = SplitMachine::kBetween;
+  CentredStep(model_.kernels(), rule, sampled_, summed_,
+              {model_.parts()[kBetween], model_.between_mask(), gradient_[kBetween],
+               means_[kBetween], squares_[kBetween]});
+  StepLateral(rule);
+  rule.l2 = 0;
+  StepBiases(rule, SplitMachine::kSampledBias, sampled_);
+  StepBiases(rule, SplitMachine::kSummedBias, summed_);
+}
+
+// The first rows of the batch are enough for a running mean.
+void CentredAdam::FollowHiddenMeans(const StateBatch& rows) {
+  const size_t count = std::min(options_.rows_for_means, rows.states.rows());
+  const auto share = static_cast<float>(std::max(1 / taken_, options_.mean_share));
+  const float each = share / static_cast<float>(count);
+  for (size_t i = visible_; i < model_.sampled(); ++i) sampled_.mean[0][i] *= 1 - share;
+  for (float& mean : summed_.mean.flat()) mean *= 1 - share;
+  for (size_t r = 0; r < count; ++r) {
+    for (size_t i = visible_; i < model_.sampled(); ++i)
+      sampled_.mean[0][i] += rows.states.Get(r, i) ? each : 0;
+    for (size_t j = 0; j < model_.summed(); ++j) summed_.mean[0][j] += each * rows.means[r][j];
   }
-  for (size_t k = machine.units(); const auto [a, b] : machine.edges()) {
-    const double centred = gradient[k] - means_[a] * gradient[b] - means_[b] * gradient[a];
-    const bool visible = b < machine.visible();
-    const double l1 = visible && edge_penalty_.threshold > 0
-                          ? edge_penalty_.threshold * PairError(means_[a], means_[b], rows_) /
-                                (1 + std::abs(parameters[k]))
-                          : 0;
-    const double step =
-        change(k, centred, rate * scales_[a] * scales_[b], l1, visible ? edge_penalty_.l2 : l2_);
-    parameters[k++] += step;
-    // The mean field of each end stays as it was.
-    parameters[a] -= step * means_[b];
-    parameters[b] -= step * means_[a];
+}
+
+void CentredAdam::StepLateral(const StepRule& rule) {
+  const float* mean = sampled_.mean[0];
+  const float* slope = sampled_.gradient[0];
+  for (size_t e = 0; const auto [a, b] : model_.lateral_edges()) {
+    float weight = model_.Lateral(model_.parts(), e);
+    StepRule own = rule;
+    own.rate *= sampled_.rate_scale[0][a] * sampled_.rate_scale[0][b];
+    if (b < visible_) {
+      own.l2 = static_cast<float>(edge_penalty_.l2);
+      own.l1 = static_cast<float>(edge_penalty_.threshold * PairError(mean[a], mean[b], rows_)) /
+               (1 + std::abs(weight));
+    }
+    const float change = own.Apply(
+        model_.Lateral(gradient_, e) - mean[a] * slope[b] - mean[b] * slope[a],
+        means_[SplitMachine::kLateral][0][e], squares_[SplitMachine::kLateral][0][e], weight);
+    model_.SetLateral(e++, weight);
+    sampled_.bias_shift[0][a] -= change * mean[b];
+    sampled_.bias_shift[0][b] -= change * mean[a];
+  }
+}
+
+void CentredAdam::StepBiases(const StepRule& rule, SplitMachine::Part part, CentredLayer& layer) {
+  for (size_t i = 0; i < layer.mean.columns(); ++i) {
+    float step = 0;
+    rule.Apply(layer.gradient[0][i], means_[part][0][i], squares_[part][0][i], step);
+    model_.parts()[part][0][i] += step + std::exchange(layer.bias_shift[0][i], 0);
   }
 }
 

@@ -6,12 +6,11 @@
 #define BOLTZLAB_CORE_LEARN_CENTRED_ADAM_H_
 
 #include <cstddef>
-#include <span>
-#include <vector>
 
 #include "core/data/data_table.h"
+#include "core/kernels/centred_step.h"
 #include "core/learn/fit_options.h"
-#include "core/model/machine.h"
+#include "core/learn/split_machine.h"
 
 namespace boltzlab {
 
@@ -29,35 +28,42 @@ struct CentredAdamOptions {
   double gradient_share = 0.03;
   double square_share = 0.01;
   double mean_share = 0.1;
+  size_t rows_for_means = 64;  // Of each batch.
 };
 
 class CentredAdam {
  public:
-  // For a fit of so many `steps`. The penalties are as in FitOptions.
-  CentredAdam(const BoltzmannMachine& machine, const Observations& data, double l2,
-              EdgePenalty edge_penalty, size_t steps, const CentredAdamOptions& options = {});
+  // For a fit of so many `steps`. The penalties are as in FitOptions. `model` must outlive it.
+  CentredAdam(SplitMachine& model, const Observations& data, double l2, EdgePenalty edge_penalty,
+              size_t steps, const CentredAdamOptions& options = {});
 
-  // `gradient` is that of the mean log-likelihood, and `hidden_means` are those given the data.
-  void Step(std::span<const double> gradient, std::span<const double> hidden_means,
-            BoltzmannMachine& machine);
+  // Moves the model's parameters by the difference of the statistics of the two batches.
+  void Step(StateBatch& rows, StateBatch& chains);
   // Takes note of the length of the last step.
   void AdaptRate(double length);
 
  private:
   // What the schedule multiplies the present step by.
   double ScheduledShare() const;
+  void FollowHiddenMeans(const StateBatch& rows);
+  void StepLateral(const StepRule& rule);
+  void StepBiases(const StepRule& rule, SplitMachine::Part part, CentredLayer& layer);
 
+  SplitMachine& model_;
   CentredAdamOptions options_;
   double l2_;
   EdgePenalty edge_penalty_;
+  size_t visible_;
   double rows_;
   double steps_;
   double taken_ = 0;
   double rate_ = options_.first_rate;
-  std::vector<double> means_;   // Of each unit.
-  std::vector<double> scales_;  // Of each unit. Those of an edge's two ends multiply its rate.
-  std::vector<float> gradients_;
-  std::vector<float> squares_;
+  CentredLayer sampled_;
+  CentredLayer summed_;
+  SplitMachine::Parts gradient_;
+  // The running means of the gradient and of its squares. Those of the lateral edges are one row.
+  SplitMachine::Parts means_;
+  SplitMachine::Parts squares_;
 };
 
 }  // namespace boltzlab

@@ -56,6 +56,7 @@ SplitMachine::SplitMachine(const Kernels& kernels, const BoltzmannMachine& machi
   for (uint32_t link = 0; const Edge edge : machine.edges()) {
     uint32_t i = places_[edge.a].column;
     uint32_t j = places_[edge.b].column;
+    if (is_lateral(edge)) lateral_edges_.push_back({i, j});
     if (!is_lateral(edge)) {
       if (is_summed[edge.a]) std::swap(i, j);
       if (between_mask_.rows() > 0) between_mask_[i][j] = 1;
@@ -83,14 +84,18 @@ void SplitMachine::Gather(const Parts& parts, std::span<double> values) const {
   for (size_t k = 0; const auto [part, i, j] : places_) values[k++] = parts[part][i][j];
 }
 
-double SplitMachine::MeanOf(size_t unit, const StateBatch& batch, size_t rows) const {
-  const Place place = places_[unit];
-  double sum = 0;
-  for (size_t r = 0; r < rows; ++r) {
-    sum += place.part == kSummedBias ? batch.means[r][place.column]
-                                     : static_cast<float>(batch.states.Get(r, place.column));
+float SplitMachine::Lateral(const Parts& parts, size_t edge) const {
+  const auto [a, b] = lateral_edges_[edge];
+  return dense_lateral() ? parts[kLateral][a][b] : parts[kLateral][0][edge];
+}
+
+void SplitMachine::SetLateral(size_t edge, float weight) {
+  const auto [a, b] = lateral_edges_[edge];
+  if (dense_lateral()) {
+    parts_[kLateral][a][b] = parts_[kLateral][b][a] = weight;
+  } else {
+    parts_[kLateral][0][edge] = weight;
   }
-  return sum / static_cast<double>(rows);
 }
 
 void SplitMachine::AddLateralInputs(BitRows states, Padded<float>& fields) const {
@@ -172,8 +177,7 @@ void SplitMachine::AddGradient(StateBatch& rows, StateBatch& chains, float scale
   if (!links_.empty())
     AddEdgeCounts(kernels_, links_, of_rows.on, of_chains.on, scale, sums[kLateral].flat());
   if (summed() == 0) return;
-  AddStatistics(kernels_, of_rows, of_chains, scale,
-                between_mask_.rows() > 0 ? &between_mask_ : nullptr, sums[kBetween]);
+  AddStatistics(kernels_, of_rows, of_chains, scale, between_mask(), sums[kBetween]);
   // A bias is a weight from a unit that is on in every row.
   BitMatrix always(1, count);
   for (size_t r = 0; r < count; ++r) always.Set(0, r, true);

@@ -50,8 +50,14 @@ class SplitMachine {
   // Both are in the order of the machine's own parameters.
   void SetParameters(std::span<const double> parameters);
   void Gather(const Parts& parts, std::span<double> values) const;
-  // Of a unit of the machine, over the first rows of a batch.
-  double MeanOf(size_t unit, const StateBatch& batch, size_t rows) const;
+  // Null if every pair of a sampled and a summed unit has an edge.
+  const Padded<float>* between_mask() const {
+    return between_mask_.rows() > 0 ? &between_mask_ : nullptr;
+  }
+  // The edges among the sampled units, by their places among these.
+  const std::vector<Edge>& lateral_edges() const { return lateral_edges_; }
+  float Lateral(const Parts& parts, size_t edge) const;
+  void SetLateral(size_t edge, float weight);
 
   // Finds the means of the summed units, and draws these units if there is an `rng`.
   void InferSummed(StateBatch& batch, Rng* rng) const;
@@ -82,6 +88,7 @@ class SplitMachine {
   Parts parts_;
   std::vector<Place> places_;   // Of each of the machine's parameters.
   Padded<float> between_mask_;  // 1 for an edge; no rows if every pair has one.
+  std::vector<Edge> lateral_edges_;
   // Many lateral edges are a symmetric matrix with a mask, and few are one row with links.
   Padded<float> lateral_mask_;
   SparseLinks links_;

@@ -11,7 +11,6 @@
 #include "core/infer/weights.h"
 #include "core/learn/centred_adam.h"
 #include "core/learn/split_machine.h"
-#include "core/learn/vectors.h"
 #include "core/learn/weighted_chains.h"
 
 namespace boltzlab {
@@ -146,13 +145,11 @@ class WeightedMethod {
         model_(model),
         options_(options),
         steps_(steps),
-        machine_(start),
         average_(start),
+        running_average_(model.parts()),
         chains_(model, IndependentBiases(data), rows, options.batch, rng),
-        adam_(start, data, options.l2, options.edge_penalty.value_or(EdgePenalty{options.l2}),
+        adam_(model, data, options.l2, options.edge_penalty.value_or(EdgePenalty{options.l2}),
               steps),
-        sums_(model.parts()),
-        gradient_(start.parameters().size()),
         samples_wanted_(std::clamp(kSamplesForRow * data.rows(), kFewestSamples, kMostSamples)),
         samples_(0, start.visible()) {
     chains_.AnnealTo(context, start.parameters(), annealing_steps());
@@ -163,21 +160,13 @@ class WeightedMethod {
   }
 
   bool Step(size_t step, ClampedRows& data, size_t count) {
-    constexpr size_t kRowsForMeans = 64;
-    StateBatch& rows = data.Next(count, nullptr);
-    for (Padded<float>& part : sums_) std::ranges::fill(part.flat(), 0);
-    model_.AddGradient(rows, chains_.sample(), 1 / static_cast<float>(count), sums_);
-    model_.Gather(sums_, gradient_);
-    std::vector<double> hidden_means;
-    for (size_t unit = machine_.visible(); unit < machine_.units(); ++unit)
-      hidden_means.push_back(model_.MeanOf(unit, rows, std::min(count, kRowsForMeans)));
-    adam_.Step(gradient_, hidden_means, machine_);
-    adam_.AdaptRate(chains_.MoveTo(machine_.parameters()));
+    adam_.Step(data.Next(count, nullptr), chains_.sample());
+    adam_.AdaptRate(chains_.Advance());
     KeepSample(steps_ - 1 - step);
-
-    MoveTowards(machine_.parameters(), 1 / ++averaged_, average_.parameters());
+    AddToAverage();
     if (step + 1 < checkpoints_.back()) return true;
     checkpoints_.pop_back();
+    model_.Gather(running_average_, average_.parameters());
     averaged_ = 0;
     return Report(step + 1);
   }
@@ -192,15 +181,24 @@ class WeightedMethod {
   static constexpr size_t kFewestSamples = 1 << 13;
   static constexpr size_t kMostSamples = 1 << 17;
 
+  void AddToAverage() {
+    const float share = 1 / ++averaged_;
+    for (size_t p = 0; p < running_average_.size(); ++p) {
+      const std::span<float> means = running_average_[p].flat();
+      const std::span<const float> values = model_.parts()[p].flat();
+      for (size_t k = 0; k < means.size(); ++k) means[k] += share * (values[k] - means[k]);
+    }
+  }
+
   // The samples are spread over the last third of the steps.
   void KeepSample(size_t steps_left) {
     const size_t late = DivideUp(steps_, 3);
     if (steps_left < late && steps_left % DivideUp(late * options_.batch, samples_wanted_) == 0)
-      samples_.Append(chains_.sample().states.FirstColumns(machine_.visible()).view());
+      samples_.Append(chains_.sample().states.FirstColumns(average_.visible()).view());
   }
 
   std::vector<double> IndependentBiases(const Observations& data) const {
-    std::vector<double> biases(machine_.biases().begin(), machine_.biases().end());
+    std::vector<double> biases(average_.biases().begin(), average_.biases().end());
     std::ranges::copy(LogOdds(data), biases.begin());
     return biases;
   }
@@ -222,14 +220,12 @@ class WeightedMethod {
   SplitMachine& model_;
   const TrainingOptions& options_;
   size_t steps_;
-  BoltzmannMachine machine_;
-  BoltzmannMachine average_;
-  double averaged_ = 0;
+  BoltzmannMachine average_;  // At the last checkpoint, and the start before the first.
+  SplitMachine::Parts running_average_;
+  float averaged_ = 0;
   std::vector<size_t> checkpoints_ = CheckpointSteps(steps_);
   WeightedChains chains_;
   CentredAdam adam_;
-  SplitMachine::Parts sums_;
-  std::vector<double> gradient_;
   size_t samples_wanted_;
   BitMatrix samples_;
   std::optional<SplitMachine> watched_model_;

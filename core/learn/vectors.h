@@ -27,11 +27,6 @@ inline void AddScaled(double factor, std::span<const double> from, std::span<dou
   for (size_t i = 0; i < from.size(); ++i) to[i] += factor * from[i];
 }
 
-// Moves each of `values` by this share of the way to its `goal`.
-inline void MoveTowards(std::span<const double> goal, double share, std::span<double> values) {
-  for (size_t k = 0; k < values.size(); ++k) values[k] += share * (goal[k] - values[k]);
-}
-
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_LEARN_VECTORS_H_

@@ -7,7 +7,6 @@
 #include "core/infer/weights.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/products.h"
-#include "core/learn/vectors.h"
 
 namespace boltzlab {
 namespace {
@@ -71,10 +70,9 @@ double WeightedChains::log_z() const {
   return LogSumExp(log_weights_) - std::log(static_cast<double>(log_weights_.size()));
 }
 
-double WeightedChains::MoveTo(std::span<const double> parameters) {
+double WeightedChains::Advance() {
   const size_t count = log_weights_.size();
   const std::vector<double> before = log_masses_;
-  model_.SetParameters(parameters);
   model_.FindLogMasses(chains_, log_masses_);
   double mean = 0;
   double square = 0;
@@ -106,8 +104,10 @@ void WeightedChains::AnnealTo(const Context& context, std::span<const double> pa
   model_.Gather(model_.parts(), between);
   for (size_t left = steps; left > 0; --left) {
     context.CheckInterrupt();
-    MoveTowards(parameters, 1 / static_cast<double>(left), between);
-    MoveTo(between);
+    for (size_t k = 0; k < between.size(); ++k)
+      between[k] += (parameters[k] - between[k]) / static_cast<double>(left);
+    model_.SetParameters(between);
+    Advance();
   }
 }
 

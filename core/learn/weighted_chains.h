@@ -39,15 +39,16 @@ class WeightedChains {
   WeightedChains(SplitMachine& model, std::span<const double> biases, const BitMatrix& rows,
                  size_t count, Rng rng, const WeightedChainOptions& options = {});
 
-  // Gives the model these parameters, and takes a sweep. Returns the length of the step: the
-  // standard deviation of the change in ln p.
-  double MoveTo(std::span<const double> parameters);
-  // The same in `steps` along a straight line.
+  // Follows a change of the model's parameters, and takes a sweep. Returns the length of the step:
+  // the standard deviation of the change in ln p.
+  double Advance();
+  // Takes the model to these parameters, in `steps` along a straight line.
   void AnnealTo(const Context& context, std::span<const double> parameters, size_t steps);
 
-  // As many states of equal weight as there are chains, from the model as it was last moved.
+  // As many states of equal weight as there are chains, from the model as it was at the last
+  // Advance.
   StateBatch& sample() { return sample_; }
-  // It is biased downwards if the moves depend on the samples.
+  // It is biased downwards if the changes depend on the samples.
   double log_z() const;
 
  private:

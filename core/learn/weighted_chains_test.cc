@@ -34,7 +34,7 @@ TEST(WeightedChains, HaveTheDistributionAndTheLogZOfAnyMachine) {
     EXPECT_NEAR(run.chains.log_z(), FindLogZ(Kernels::Best(), machine, {}, Rng(0)).value, 0.05);
     std::vector<double> shares(16);
     for (size_t draw = 0; draw < 10; ++draw) {
-      run.chains.MoveTo(machine.parameters());
+      run.chains.Advance();
       for (const uint32_t state : run.chains.sample().states.States())
         shares[state % 16] += 0.1 / 2048;
     }
@@ -60,7 +60,8 @@ TEST(WeightedChains, CrossToAModeThatOneRowShows) {
   Followed run(machine, rows, 1024, 0);
   ASSERT_LT(run.chains.sample().states.ColumnMeans()[0], 0.05);
   machine.biases()[40] = std::log(20) - 160;
-  for (size_t step = 0; step < 600; ++step) run.chains.MoveTo(machine.parameters());
+  run.model.SetParameters(machine.parameters());
+  for (size_t step = 0; step < 600; ++step) run.chains.Advance();
   EXPECT_NEAR(run.chains.sample().states.ColumnMeans()[0], (20 * Sigmoid(4) + Sigmoid(-4)) / 21,
               0.025);
   EXPECT_NEAR(run.chains.log_z(), 40 * Softplus(-4) + std::log(21), 0.15);
