@@ -42,6 +42,10 @@ void PrintHamming(Session& session) {
   session.Print(fmt::format("{}\n", Member<double>(session.Run().values, "hamming")));
 }
 
+void PrintCentrality(Session& session) {
+  session.Print(ToCsv(Member<ResultTable>(session.Run().values, "centrality")));
+}
+
 const char* ReadingOf(double cs) {
   if (cs < kLeastCs) return "too unstable to read";
   return cs > kGoodCs ? "stable" : "to be read with care";
@@ -102,58 +106,40 @@ void PrintComparison(Session& session) {
 
 }  // namespace
 
-Command EdgesCommand() {
-  return Session::Complete({"edges",
-                            "Scores and tests every pair of columns on its own, as CSV",
-                            {"boltzlab edges data.csv > pairs.csv",
-                             "boltzlab edges ratings.csv --threshold 3 --alpha 0.01"}},
-                           PrintEdges);
-}
-
-Command HammingCommand() {
-  const auto session = std::make_shared<Session>();
-  return Session::Complete(
-      {"hamming",
-       "The mean Hamming distance from each row of the data to its nearest sample",
-       {"boltzlab hamming data.csv samples.csv",
-        "boltzlab sample model.json -n 5000 | boltzlab hamming data.csv -"},
-       {{"SAMPLES", &session->inputs["samples"], "A table with the same variables"}},
-       {"SAMPLES"}},
-      PrintHamming, session);
-}
-
-Command CentralityCommand() {
-  return Session::Complete(
-      {"centrality",
-       "How central each variable is in a model's network, and how predictable in DATA, as CSV",
-       {"boltzlab centrality model.json",
-        "boltzlab centrality model.json data.csv --communities scales.csv > centrality.csv"}},
-      [](Session& session) {
-        session.Print(ToCsv(Member<ResultTable>(session.Run().values, "centrality")));
-      });
-}
-
-Command StabilityCommand() {
-  const auto session = std::make_shared<Session>();
-  return Session::Complete(
-      {"stability",
-       "Whether the centralities would hold with fewer rows: the CS coefficient",
-       {"boltzlab stability data.csv --select l1-ebic",
-        "boltzlab stability data.csv --subsamples 500 --json"},
-       {{"json", &session->json, "Print one JSON object, with every correlation"}}},
-      PrintStability, session);
-}
-
-Command CompareCommand() {
-  const auto session = std::make_shared<Session>();
-  return Session::Complete({"compare",
-                            "Tests whether groups of rows have equal edge weights, by permutation",
-                            {"boltzlab compare data.csv --by group",
-                             "boltzlab compare data.csv --by group --select l1-ebic --null groups",
-                             "boltzlab compare waves.csv --by wave --paired id --json"},
-                            {{"json", &session->json, "Print one JSON object, with every test"}},
-                            {"by"}},
-                           PrintComparison, session);
+std::vector<Command> AnalysisCommands(Session& session) {
+  return {
+      session.Complete({"edges",
+                        "Scores and tests every pair of columns on its own, as CSV",
+                        {"boltzlab edges data.csv > pairs.csv",
+                         "boltzlab edges ratings.csv --threshold 3 --alpha 0.01"}},
+                       PrintEdges),
+      session.Complete({"hamming",
+                        "The mean Hamming distance from each row of the data to its nearest sample",
+                        {"boltzlab hamming data.csv samples.csv",
+                         "boltzlab sample model.json -n 5000 | boltzlab hamming data.csv -"},
+                        {{"SAMPLES", &session.inputs["samples"], "A table of the same variables"}},
+                        {"SAMPLES"}},
+                       PrintHamming),
+      session.Complete(
+          {"centrality",
+           "How central each variable is in a model's network, and how predictable in DATA, as CSV",
+           {"boltzlab centrality model.json",
+            "boltzlab centrality model.json data.csv --communities scales.csv > centrality.csv"}},
+          PrintCentrality),
+      session.Complete({"stability",
+                        "Whether the centralities would hold with fewer rows: the CS coefficient",
+                        {"boltzlab stability data.csv --select l1-ebic",
+                         "boltzlab stability data.csv --subsamples 500 --json"},
+                        {{"json", &session.json, "Print one JSON object, with every correlation"}}},
+                       PrintStability),
+      session.Complete({"compare",
+                        "Tests whether groups of rows have equal edge weights, by permutation",
+                        {"boltzlab compare data.csv --by group",
+                         "boltzlab compare data.csv --by group --select l1-ebic --null groups",
+                         "boltzlab compare waves.csv --by wave --paired id --json"},
+                        {{"json", &session.json, "Print one JSON object, with every test"}},
+                        {"by"}},
+                       PrintComparison)};
 }
 
 }  // namespace boltzlab

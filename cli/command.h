@@ -31,6 +31,12 @@ struct Command {
   std::function<ExitStatus()> run;
 };
 
+// Those of reproduce.cc, runs.cc and bound.cc; and those on a person's own table or model.
+std::vector<Command> JobCommands();
+std::vector<Command> RunCommands();
+Command BoundCommand();
+std::vector<Command> OwnDataCommands();
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CLI_COMMAND_H_

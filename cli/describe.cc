@@ -71,14 +71,13 @@ void PrintDescription(Session& session) {
 
 }  // namespace
 
-Command DescribeCommand() {
-  const auto session = std::make_shared<Session>();
-  return Session::Complete(
+Command DescribeCommand(Session& session) {
+  return session.Complete(
       {"describe",
        "A model's entropy and multi-information, and its row sums and triplets against DATA",
        {"boltzlab describe model.json", "boltzlab describe model.json data.csv --json"},
-       {{"json", &session->json, "Print one JSON object"}}},
-      PrintDescription, session);
+       {{"json", &session.json, "Print one JSON object"}}},
+      PrintDescription);
 }
 
 }  // namespace boltzlab

@@ -14,7 +14,7 @@ constexpr uint64_t kUsualResamples = 200;
 
 // Gives the fit the resamples that its outputs need, and refuses before a long read those outputs
 // that it cannot have. Returns the names of the bootstrap's tables that are wanted.
-std::vector<std::string> PlanOutputs(Session& session, std::optional<uint64_t> bootstrap) {
+std::vector<std::string> PlanOutputs(Session& session) {
   std::vector<std::string> tables;
   for (const char* name : {"pairs", "centrality", "differences", "draws"}) {
     if (!session.files[name].empty()) tables.emplace_back(name);
@@ -27,7 +27,7 @@ std::vector<std::string> PlanOutputs(Session& session, std::optional<uint64_t> b
   FitOptions& fit = session.request.fit;
   if (needed || has("centrality") || !session.inputs["communities"].empty()) RefuseTuning(fit);
   fit.pairwise = has("centrality");
-  fit.bootstrap = bootstrap.value_or(needed || (shown && !fit.tune) ? kUsualResamples : 0);
+  fit.bootstrap = session.bootstrap.value_or(needed || (shown && !fit.tune) ? kUsualResamples : 0);
   if (needed && fit.bootstrap == 0) {
     throw InputError(
         "--pairs, --centrality, --differences, --draws and the figures of differences need a "
@@ -39,9 +39,9 @@ std::vector<std::string> PlanOutputs(Session& session, std::optional<uint64_t> b
   return tables;
 }
 
-void WriteFit(Session& session, std::optional<uint64_t> bootstrap) {
+void WriteFit(Session& session) {
   services::Request& request = session.request;
-  request.parts = PlanOutputs(session, bootstrap);
+  request.parts = PlanOutputs(session);
   request.model = std::make_shared<services::Fitted>(std::move(session.Run().models[0]));
   const NamedModel& model = request.named_model();
   session.Print(ToJson(model));
@@ -58,11 +58,9 @@ void WriteFit(Session& session, std::optional<uint64_t> bootstrap) {
 
 }  // namespace
 
-Command FitCommand() {
-  const auto session = std::make_shared<Session>();
-  const auto bootstrap = std::make_shared<std::optional<uint64_t>>();
-  std::map<std::string, std::string>& files = session->files;
-  return Session::Complete(
+Command FitCommand(Session& session) {
+  std::map<std::string, std::string>& files = session.files;
+  return session.Complete(
       {"fit",
        "Fits a Boltzmann machine to a binary table",
        {"boltzlab fit data.csv -o model.json",
@@ -79,12 +77,12 @@ Command FitCommand() {
         {"differences", &files["differences"],
          "Write tests between edges, and between variables' centralities, as CSV"},
         {"draws", &files["draws"], "Write the edges of every resample as CSV"},
-        {"bootstrap", bootstrap.get(),
+        {"bootstrap", &session.bootstrap,
          fmt::format(
              "Resamples for the intervals (default: {} if an output needs them, and else 0)",
              kUsualResamples)}},
        {"output"}},
-      [bootstrap](Session& running) { WriteFit(running, *bootstrap); }, session);
+      WriteFit);
 }
 
 }  // namespace boltzlab

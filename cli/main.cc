@@ -8,38 +8,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "core/base/check.h"
-#include "core/base/registry.h"
 #include "core/base/text.h"
 
 namespace boltzlab {
-
-std::vector<Command> AllCommands() {
-  return {
-      // The papers.
-      BOLTZLAB_ROW(Command, ReproduceCommand),
-      BOLTZLAB_ROW(Command, MergeCommand),
-      BOLTZLAB_ROW(Command, ReportCommand),
-      BOLTZLAB_ROW(Command, CheckCommand),
-      BOLTZLAB_ROW(Command, DiffCommand),
-      BOLTZLAB_ROW(Command, ProfileCommand),
-      BOLTZLAB_ROW(Command, SettingsCommand),
-      // Your own data.
-      BOLTZLAB_ROW(Command, EdgesCommand),
-      BOLTZLAB_ROW(Command, FitCommand),
-      BOLTZLAB_ROW(Command, ScoreCommand),
-      BOLTZLAB_ROW(Command, SampleCommand),
-      BOLTZLAB_ROW(Command, PredictCommand),
-      BOLTZLAB_ROW(Command, ImputeCommand),
-      BOLTZLAB_ROW(Command, TransformCommand),
-      BOLTZLAB_ROW(Command, DescribeCommand),
-      BOLTZLAB_ROW(Command, HammingCommand),
-      BOLTZLAB_ROW(Command, CentralityCommand),
-      BOLTZLAB_ROW(Command, StabilityCommand),
-      BOLTZLAB_ROW(Command, CompareCommand),
-      BOLTZLAB_ROW(Command, BoundCommand),
-  };
-}
-
 namespace {
 
 void AddFlag(CLI::App& app, const Option& flag, bool required) {
@@ -70,7 +41,9 @@ ExitStatus Run(int argc, char** argv) {
   app.set_version_flag("--version", "boltzlab " BOLTZLAB_VERSION);
   app.require_subcommand(0, 1);
   app.footer("Run 'boltzlab COMMAND --help' for a command's flags and examples.");
-  const std::vector<Command> commands = AllCommands();
+  std::vector<Command> commands = JobCommands();
+  for (const std::vector<Command>& more : {RunCommands(), OwnDataCommands(), {BoundCommand()}})
+    commands.insert(commands.end(), more.begin(), more.end());
   for (const Command& command : commands) {
     CLI::App& parser = *app.add_subcommand(command.name, command.summary);
     parser.footer("Examples:\n  " + Join(command.examples, "\n  "));

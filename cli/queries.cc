@@ -88,12 +88,12 @@ void PrintRows(Session& session, const Observations& rows, size_t begin, size_t 
   }
 }
 
-void PrintImputations(Session& session, bool include) {
+void PrintImputations(Session& session) {
   const Observations filled{session.Run().rows};
   const Observations& given = *session.request.cells();
-  const bool long_form = session.request.draws || include;
+  const bool long_form = session.request.draws || session.include;
   session.Print((long_form ? ".imp,.id," : "") + CsvHeader(session.request.tables[0]->variables));
-  if (include) PrintRows(session, given, 0, given.rows(), 0);
+  if (session.include) PrintRows(session, given, 0, given.rows(), 0);
   for (size_t draw = 1; draw <= session.request.draws.value_or(1); ++draw) {
     PrintRows(session, filled, (draw - 1) * given.rows(), draw * given.rows(),
               long_form ? std::optional(draw) : std::nullopt);
@@ -114,57 +114,41 @@ void PrintSamples(Session& session) {
 
 }  // namespace
 
-Command ScoreCommand() {
-  const auto session = std::make_shared<Session>();
-  return Session::Complete(
-      {"score",
-       "The mean log-likelihood of rows under a model, in nats a row",
-       {"boltzlab score model.json train.csv test.csv",
-        "boltzlab score model.json samples.csv --coded --json",
-        "boltzlab score model.json test.csv --rows -o rows.csv"},
-       {{"json", &session->json, "Print one JSON object, or a list with one for each table"}}},
-      PrintScores, session);
-}
-
-Command SampleCommand() {
-  return Session::Complete(
-      {"sample",
-       "Draws rows from a model, as CSV",
-       {"boltzlab sample model.json -n 1000 --seed 7 > samples.csv",
-        "boltzlab sample model.json -n 1000 --given smoker=yes --given cough=1"},
-       {},
-       {"n"}},
-      PrintSamples);
-}
-
-Command PredictCommand() {
-  return Session::Complete(
-      {"predict",
-       "The probability that each cell is 1, given the rest of its row, as CSV",
-       {"boltzlab predict model.json data.csv -o probabilities.csv",
-        "boltzlab predict model.json new.csv --target relapse"}},
-      PrintProbabilities);
-}
-
-Command ImputeCommand() {
-  const auto include = std::make_shared<bool>();
-  return Session::Complete(
-      {"impute",
-       "Draws the missing cells of each row, given its known ones, as CSV",
-       {"boltzlab impute model.json data.csv --labels -o filled.csv",
-        "boltzlab impute model.json data.csv --draws 20 --include -o long.csv"},
-       {{"include", include.get(),
-         "Start with the incomplete table, for as.mids(). With this or --draws, the columns .imp "
-         "and .id number the tables and their rows, as in mice"}}},
-      [include](Session& session) { PrintImputations(session, *include); });
-}
-
-Command TransformCommand() {
-  return Session::Complete(
-      {"transform",
-       "The probability that each hidden unit is 1, given a row's known cells, as CSV",
-       {"boltzlab transform rbm.json data.csv -o features.csv"}},
-      PrintProbabilities);
+std::vector<Command> QueryCommands(Session& session) {
+  return {
+      session.Complete(
+          {"score",
+           "The mean log-likelihood of rows under a model, in nats a row",
+           {"boltzlab score model.json train.csv test.csv",
+            "boltzlab score model.json samples.csv --coded --json",
+            "boltzlab score model.json test.csv --rows -o rows.csv"},
+           {{"json", &session.json, "Print one JSON object, or a list with one for each table"}}},
+          PrintScores),
+      session.Complete({"sample",
+                        "Draws rows from a model, as CSV",
+                        {"boltzlab sample model.json -n 1000 --seed 7 > samples.csv",
+                         "boltzlab sample model.json -n 1000 --given smoker=yes --given cough=1"},
+                        {},
+                        {"n"}},
+                       PrintSamples),
+      session.Complete({"predict",
+                        "The probability that each cell is 1, given the rest of its row, as CSV",
+                        {"boltzlab predict model.json data.csv -o probabilities.csv",
+                         "boltzlab predict model.json new.csv --target relapse"}},
+                       PrintProbabilities),
+      session.Complete(
+          {"impute",
+           "Draws the missing cells of each row, given its known ones, as CSV",
+           {"boltzlab impute model.json data.csv --labels -o filled.csv",
+            "boltzlab impute model.json data.csv --draws 20 --include -o long.csv"},
+           {{"include", &session.include,
+             "Start with the incomplete table, for as.mids(). With this or --draws, "
+             "the columns .imp and .id number the tables and their rows, as in mice"}}},
+          PrintImputations),
+      session.Complete({"transform",
+                        "The probability that each hidden unit is 1, given a row's cells, as CSV",
+                        {"boltzlab transform rbm.json data.csv -o features.csv"}},
+                       PrintProbabilities)};
 }
 
 }  // namespace boltzlab

@@ -50,26 +50,35 @@ TableSource AnyFile(const std::string& path) {
 
 }  // namespace
 
-Command Session::Complete(Command command, Body body, const std::shared_ptr<Session>& session) {
-  session->operation_ = &services::OperationNamed(command.name);
-  session->AddFlags(command);
-  command.run = [session, body = std::move(body)] {
+std::vector<Command> OwnDataCommands() {
+  const auto session = std::make_shared<Session>();
+  std::vector<Command> commands = {FitCommand(*session), DescribeCommand(*session)};
+  for (const std::vector<Command>& more : {QueryCommands(*session), AnalysisCommands(*session)})
+    commands.insert(commands.end(), more.begin(), more.end());
+  return commands;
+}
+
+Command Session::Complete(Command command, void (*body)(Session&)) {
+  const services::Operation& operation = services::OperationNamed(command.name);
+  AddFlags(operation, command);
+  command.run = [this, owner = shared_from_this(), &operation, body] {
     ProgressView view(isatty(STDERR_FILENO) != 0);
     const auto show = [&](const StageProgress& progress) {
       std::fputs(view.UpdateStage(progress).c_str(), stderr);
     };
-    Context::Run({session->request.threads, show}, [&](const Context& context) {
-      session->context_ = &context;
-      body(*session);
-      session->Commit();
+    Context::Run({request.threads, show}, [&](const Context& context) {
+      operation_ = &operation;
+      context_ = &context;
+      body(*this);
+      Commit();
     });
-    return session->status_;
+    return status_;
   };
   return command;
 }
 
-void Session::AddFlags(Command& command) {
-  const unsigned takes = operation_->takes;
+void Session::AddFlags(const services::Operation& operation, Command& command) {
+  const unsigned takes = operation.takes;
   std::vector<Option> own = std::exchange(command.flags, {});
   const auto add = [&](unsigned wanted, const Option& flag) {
     if ((takes & wanted) && std::ranges::count(command.flags, flag.name, &Option::name) == 0)
@@ -85,7 +94,7 @@ void Session::AddFlags(Command& command) {
   for (const Option& flag : own) add(kAlways, flag);
   files["output"] = "-";
   add(kAlways, {"output", &files["output"], "The file to write, or - for standard output"});
-  if (const auto kinds = operation_->figures; !kinds.empty()) {
+  if (const auto kinds = operation.figures; !kinds.empty()) {
     const std::vector<std::string> names(kinds.begin(), kinds.end());
     add(kAlways, {"figure", &figures_,
                   "Write a figure to [KIND=]FILE, as .svg, .pdf or .png; may be repeated. KIND is "
@@ -101,7 +110,7 @@ void Session::AddFlags(Command& command) {
   add(services::kCommunities,
       {"communities", &inputs["communities"],
        "A file with a line NAME,COMMUNITY for each variable; it adds the bridge indices"});
-  for (const Option& option : WorkOptions(*operation_, request)) add(kAlways, option);
+  for (const Option& option : WorkOptions(operation, request)) add(kAlways, option);
   for (const Option& option : ReadingOptions(takes, request)) add(kAlways, option);
 }
 

@@ -16,14 +16,12 @@
 
 namespace boltzlab {
 
-class Session {
+class Session : public std::enable_shared_from_this<Session> {
  public:
-  using Body = std::function<void(Session&)>;
-
   // Adds the flags of the operation that has the command's name, but for those that the command
-  // has itself. The command then runs `body`, which is to call Run and print its result.
-  static Command Complete(Command command, Body body,
-                          const std::shared_ptr<Session>& session = std::make_shared<Session>());
+  // has itself. The command then calls `body`, which is to call Run and print its result. A process
+  // runs one command, so all of them can share a session.
+  Command Complete(Command command, void (*body)(Session&));
 
   // Checks the options and the outputs, and reads the inputs. It does so only once.
   void Load();
@@ -43,12 +41,14 @@ class Session {
 
   services::Request request;
   bool json = false;
+  bool include = false;               // Of `impute`.
+  std::optional<uint64_t> bootstrap;  // Of `fit`, whose default depends on its outputs.
   // Paths, by the names of their flags. An empty one was not given.
   std::map<std::string, std::string> inputs;
   std::map<std::string, std::string> files;
 
  private:
-  void AddFlags(Command& command);
+  void AddFlags(const services::Operation& operation, Command& command);
   void CheckPaths() const;
   void Tell(const Diagnostics& diagnostics);
   void Commit();
@@ -63,6 +63,12 @@ class Session {
   OutputFiles staged_;
   ExitStatus status_ = ExitStatus::kDone;
 };
+
+// Each is in the file of its name.
+Command FitCommand(Session& session);
+Command DescribeCommand(Session& session);
+std::vector<Command> QueryCommands(Session& session);
+std::vector<Command> AnalysisCommands(Session& session);
 
 }  // namespace boltzlab
 

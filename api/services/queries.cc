@@ -1,11 +1,13 @@
 // The operations that put a question to a model.
+#include <cmath>
 #include <utility>
 
 #include "api/services/services.h"
 #include "core/base/check.h"
 #include "core/infer/queries/hamming.h"
+#include "core/io/export.h"
 #include "core/kernels/memory.h"
-#include "core/workflow/description_tables.h"
+#include "core/workflow/describe.h"
 #include "core/workflow/given.h"
 #include "core/workflow/impute.h"
 #include "core/workflow/log_z_token.h"
@@ -167,6 +169,27 @@ Result RunSample(const Context& context, const Request& request) {
           .rows = std::move(rows)};
 }
 
+// In the tables of a description each figure has its standard error beside it, and one that cannot
+// be estimated is NaN.
+constexpr Quantity kUnknown{NAN, NAN};
+
+ResultTable InformationTable(const Description& found) {
+  ResultTable table = EmptyTable({"figure"}, {"value", "error"});
+  const auto add = [&](const std::string& name, Quantity figure) {
+    AddRow(table, {name}, {figure.value, figure.error});
+  };
+  const auto add_all = [&](const std::string& prefix, const Information& information) {
+    add(prefix + "entropy", information.entropy);
+    add(prefix + "independent_entropy", information.independent_entropy);
+    add(prefix + "multi_information", information.multi_information);
+  };
+  add_all("", found.information);
+  if (!found.data) return table;
+  add_all("data_", found.data->information.value_or(Information{kUnknown, kUnknown, kUnknown}));
+  add("share", found.data->share.value_or(kUnknown));
+  return table;
+}
+
 Result RunDescribe(const Context& context, const Request& request) {
   const NamedModel& model = request.named_model();
   const Description found =
@@ -176,12 +199,25 @@ Result RunDescribe(const Context& context, const Request& request) {
                  {"exact", found.exact},
                  {"converged", found.converged}},
                 found.diagnostics};
+  const DataDescription data = found.data.value_or(DataDescription());
   if (found.data) {
-    result.values.push_back({"rows", uint64_t{found.data->rows}});
-    result.values.push_back({"complete_rows", uint64_t{found.data->complete_rows}});
+    result.values.push_back({"rows", uint64_t{data.rows}});
+    result.values.push_back({"complete_rows", uint64_t{data.complete_rows}});
   }
-  result.values.push_back({"row_sums", RowSumTable(found)});
-  result.values.push_back({"triplets", TripletTable(model.variables, found)});
+  ResultTable sums = EmptyTable({}, {"sum", "model", "model_error", "data", "data_error"});
+  for (size_t k = 0; const auto [value, error] : found.row_sums) {
+    const Quantity seen = data.row_sums.empty() ? kUnknown : data.row_sums[k];
+    AddRow(sums, {}, {static_cast<double>(k++), value, error, seen.value, seen.error});
+  }
+  ResultTable triplets =
+      EmptyTable({"a", "b", "c"}, {"model", "model_error", "data", "data_error"});
+  const std::vector<std::string> names = NamesOf(model.variables);
+  for (const auto& [of, expected, seen] : data.triplets) {
+    AddRow(triplets, {names[of[0]], names[of[1]], names[of[2]]},
+           {expected.value, expected.error, seen.value, seen.error});
+  }
+  result.values.push_back({"row_sums", sums});
+  result.values.push_back({"triplets", WithLabelsOfOne(triplets, model.variables)});
   return result;
 }
 

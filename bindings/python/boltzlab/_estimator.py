@@ -1,32 +1,28 @@
 """scikit-learn's base classes, or as much of them as is of use without it."""
 
 import importlib.util
-import inspect
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from ._parameters import DEFAULTS
 
 _Self = TypeVar("_Self", bound="_Parameters")
 
 
 class _Parameters:
-    @classmethod
-    def _declared(cls) -> dict[str, Any]:
-        return {name: one.default for name, one in inspect.signature(cls).parameters.items()}
-
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The arguments of the constructor, by name."""
-        return {name: getattr(self, name) for name in sorted(self._declared())}
+        return {name: getattr(self, name) for name in sorted(DEFAULTS)}
 
     def set_params(self: _Self, **params: Any) -> _Self:
         """Changes arguments of the constructor."""
-        if unknown := sorted(params.keys() - self._declared().keys()):
+        if unknown := sorted(params.keys() - DEFAULTS.keys()):
             raise ValueError(f"Invalid parameter {unknown[0]!r} for estimator {self!r}")
         vars(self).update(params)
         return self
 
     def __repr__(self) -> str:
-        defaults = self._declared()
         changed = [f"{name}={value!r}" for name, value in self.get_params().items()
-                   if repr(value) != repr(defaults[name])]
+                   if repr(value) != repr(DEFAULTS[name])]
         return f"{type(self).__name__}({', '.join(changed)})"
 
     if TYPE_CHECKING:
