@@ -11,6 +11,9 @@ endif()
 
 add_executable(boltzlab main.cc)
 boltzlab_optimise(boltzlab 0)
+# The linker keeps the first copy of a template, so without this the whole program would use the
+# unoptimised std::string of main.cc.
+target_compile_options(boltzlab PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fwhole-program>)
 target_link_libraries(boltzlab PRIVATE boltzlab_cli CLI11::CLI11)
 target_compile_definitions(boltzlab PRIVATE BOLTZLAB_VERSION="${PROJECT_VERSION}")
 set_target_properties(boltzlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
