@@ -83,8 +83,8 @@ columns_of <- function(data, argument, variables) {
   Map(c, columns, name = names)
 }
 
-# The `data` and the `options` of a call. `weights`, `cluster`, `by` and `paired` each name a column,
-# or are added as one.
+# The `data` and the `options` of a call. `weights`, `cluster`, `by` and `paired` each name a
+# column, or are added as one.
 table_of <- function(data, options, argument, variables = NULL) {
   columns <- columns_of(data, argument, variables)
   for (role in c("weights", "cluster", "by", "paired")) {
