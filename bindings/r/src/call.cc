@@ -124,6 +124,7 @@ SEXP Call(SEXP name, SEXP inputs, SEXP show) {
 }  // namespace
 }  // namespace boltzlab::r
 
+// NOLINTNEXTLINE(readability-identifier-naming): R looks for this name.
 extern "C" attribute_visible void R_init_boltzlab(DllInfo* library) {
   static const R_CallMethodDef calls[] = {
       {"native_call", reinterpret_cast<DL_FUNC>(&boltzlab::r::Call), 3}, {nullptr, nullptr, 0}};
