@@ -84,7 +84,7 @@ services::Result Perform(std::string_view name, Request request, const Model::Op
   FitOptions& fit = request.fit;
   fit.select = options.select;
   fit.learner = options.learner;
-  fit.hidden = options.hidden;
+  if (options.hidden > 0) fit.hidden = options.hidden;
   fit.layers.assign(options.layers.begin(), options.layers.end());
   fit.alpha = options.alpha;
   fit.refit = options.refit;

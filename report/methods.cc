@@ -218,10 +218,10 @@ std::string LayersSentences(const std::vector<size_t>& layers, const FitRecord& 
       "2015)",
       Entry(record.options, "alpha"));
   return fmt::format(
-      "The hidden units formed {} of {}, and only adjacent layers were joined: by {}. Each layer "
+      "The hidden units formed {} of {}, and adjacent layers were joined: by {}. Each layer "
       "was pre-trained as a restricted Boltzmann machine.",
       Count(layers.size(), "layer"), InWords(sizes, sizes.size()),
-      Entry(record.outcome, "selector") == "full" ? "every edge" : tested);
+      Entry(record.options, "select") == "cif-htest" ? tested : "every edge");
 }
 
 std::string SelectionSentences(const FitRecord& record, bool hidden) {
@@ -273,6 +273,7 @@ std::string SelectionSentences(const FitRecord& record, bool hidden) {
   }
   if (selector == "full") return "Every pair of variables had an edge.";
   if (selector == "none") return "No pair of variables had an edge.";
+  if (selector == "chow-liu") return "The edges were those of a Chow-Liu forest.";
   if (selector == "given") return "The edges were specified in advance.";
   return fmt::format("Edges were selected by the method {}.", selector);
 }
@@ -298,8 +299,10 @@ std::string ComposeMethods(const DataTable& data, Models models,
   const std::vector<size_t>& layers = models[0]->machine.layers();
   Sentences sentences;
   DescribeData(data, models, sentences);
-  sentences.push_back(layers.empty() ? SelectionSentences(record, models[0]->machine.hidden() > 0)
-                                     : LayersSentences(layers, record));
+  if (!layers.empty()) sentences.push_back(LayersSentences(layers, record));
+  if (const std::string selector = Entry(record.outcome, "selector");
+      layers.empty() || (selector != "full" && selector != "cif-htest"))
+    sentences.push_back(SelectionSentences(record, models[0]->machine.hidden() > 0));
   if (!Join(Outcomes(models, "edges_dropped"), "").empty())
     sentences.emplace_back("Some of the selected edges were left out to allow an exact fit.");
   sentences.push_back(LearningSentence(models));

@@ -10,6 +10,7 @@
 #include "core/io/value.h"
 #include "core/kernels/memory.h"
 #include "core/select/selector.h"
+#include "core/workflow/fit_options.h"
 
 namespace boltzlab {
 namespace {
@@ -66,7 +67,7 @@ void SayWhatIntervalsMean(const FitOptions& options, Diagnostics& diagnostics) {
 
 // A fit that happens to choose no edge is uncertain too, unless it had no choice.
 bool CanHaveEdges(const BoltzmannMachine& machine, const FitOptions& options) {
-  if (!machine.layers().empty()) return false;
+  if (SelectsLayerEdges(options)) return false;
   return machine.HasVisibleEdges() ||
          (machine.visible() > 1 && !options.graph && SelectorFor(options).name != "none");
 }

@@ -88,7 +88,8 @@ TEST(ModelFileTest, AFaultInLayersIsNamedByItsPath) {
            {"[2, 1]", "[3]", "layer_weights has 2 items, and needs 1"},
            {"[[null], [6]]", "[[6]]", "layer_weights[1] has 1 item, and needs 2"},
            {"[0, 5]", "[0, \"5\"]", "layer_weights[0][1][1] must be a number"},
-           {"]]]}", R"(]]], "edges": [{"a": "a", "b": "b", "weight": 1}]})", "edges is not for"},
+           {"]]]}", R"(]]], "hidden_edges": [{"a": 0, "b": 1, "weight": 1}]})",
+            "hidden_edges is not for"},
        }) {
     const std::string json = ReplaceAll(kDeepByHand, from, to);
     EXPECT_THAT(ErrorOf([&] { Load(json); }), HasSubstr(message));

@@ -152,6 +152,8 @@ class Loader {
     ReadVariables();
     const size_t visible = model_.variables.size();
     ReadBiases(root_["visible_bias"], visible, visible);
+    if (!deep || HasItems("edges"))
+      ReadEdges(root_["edges"], [&](const Node& end) { return IndexOf(end, end.Text()); });
     deep ? ReadLayers() : ReadPlain();
     std::vector<Edge> edges;
     for (const auto& [edge, weight] : weights_) edges.push_back(edge);
@@ -213,7 +215,6 @@ class Loader {
 
   void ReadPlain() {
     const auto visible = static_cast<uint32_t>(biases_.size());
-    ReadEdges(root_["edges"], [&](const Node& end) { return IndexOf(end, end.Text()); });
     if (!root_.Has("hidden_bias") && !root_.Has("hidden_weights") && !root_.Has("hidden_edges"))
       return;
     const size_t hidden = ReadBiases(root_["hidden_bias"], 0, kMaxHiddenUnits);
@@ -230,9 +231,9 @@ class Loader {
   }
 
   void ReadLayers() {
-    for (const char* key : {"edges", "hidden_weights", "hidden_edges"}) {
+    for (const char* key : {"hidden_weights", "hidden_edges"}) {
       if (HasItems(key))
-        root_[key].Refuse(R"(is not for version 2, whose weights are all in "layer_weights")");
+        root_[key].Refuse(R"(is not for version 2, which has those weights in "layer_weights")");
     }
     const Node list = root_["layers"];
     layers_.resize(list.Size(1, kMaxHiddenUnits));

@@ -74,7 +74,7 @@ std::string ToJson(const NamedModel& model) {
                       {"visible_bias", biases.first(visible)}};
   // An object copies its members as it grows, so it gets room for all of them first.
   json.get_ref<OrderedJson::object_t&>().reserve(12);
-  if (layers.empty()) json["edges"] = EdgesAsJson(model, false);
+  if (layers.empty() || machine.HasVisibleEdges()) json["edges"] = EdgesAsJson(model, false);
   if (!layers.empty()) json["layers"] = layers;
   if (machine.hidden() > 0) json["hidden_bias"] = biases.subspan(visible);
   if (machine.hidden() > 0 && layers.empty()) {

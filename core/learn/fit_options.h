@@ -35,8 +35,8 @@ struct EdgePenalty {
 };
 
 struct FitOptions {
-  std::string select;  // Empty for the default, which depends on `hidden`.
-  uint64_t hidden = 0;
+  std::string select;              // Empty for the default, which depends on `hidden`.
+  std::optional<uint64_t> hidden;  // If not given, none, unless a search or "auto" finds some.
   std::string learner = "auto";
   // The fit maximises the mean log-likelihood less l2 / 2 times the sum of the squared weights.
   std::optional<double> l2;

@@ -59,7 +59,7 @@ const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& mac
 
 void RequireMemoryToLearn(size_t variables, size_t edges, const FitOptions& options) {
   constexpr double kBytesForParameter = 400;  // Most of them are the history of L-BFGS.
-  size_t all = edges + variables * options.hidden;
+  size_t all = edges + variables * options.hidden.value_or(0);
   for (size_t below = variables; const size_t units : options.layers)
     all += std::exchange(below, units) * units;
   std::vector<Remedy> remedies = {{"select", "", "for fewer edges"},
@@ -91,25 +91,23 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
               const FitOptions& options, Rng rng, const EdgeChooser& choose_layer_edges) {
   RequireMemoryToLearn(data.columns(), edges.size(), options);
   const std::vector<size_t> layers(options.layers.begin(), options.layers.end());
-  if (!layers.empty() && !edges.empty()) {
-    throw InputError(Diagnostic{
-        .code = "bad-option",
-        .option = "graph",
-        .message = "does not go with layers, since a deep machine has no edges between variables"});
+  Learned fit{UntrainedMachine(data, edges, options.hidden.value_or(0), 0, rng.Fork("start"))};
+  if (!layers.empty()) {
+    std::vector<Edge> all = BoltzmannMachine::Deep(data.columns(), layers).edges();
+    all.insert(all.end(), edges.begin(), edges.end());
+    fit.machine = BoltzmannMachine::Deep(data.columns(), layers, all);
+    fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
   }
-  Learned fit{layers.empty() ? UntrainedMachine(data, edges, options.hidden, 0, rng.Fork("start"))
-                             : BoltzmannMachine::Deep(data.columns(), layers)};
   const auto penalty = [&] { return options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data); };
   if (options.start) {
-    fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
     fit.machine = Continued(fit.machine, *options.start);
   } else if (!layers.empty()) {
     // If the edges are already known, a learner that cannot fit them refuses before any work.
     if (!choose_layer_edges)
       CheckObstacle(LearnerFor(options, fit.machine, data), fit.machine, data);
-    fit.machine =
-        Pretrain(context, data, layers, choose_layer_edges,
-                 DefaultTraining(data, penalty(), options.epochs), rng.Fork("pre-training"));
+    fit.machine = Continued(fit.machine, Pretrain(context, data, layers, choose_layer_edges,
+                                                  DefaultTraining(data, penalty(), options.epochs),
+                                                  rng.Fork("pre-training")));
   }
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);

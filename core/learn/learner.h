@@ -36,9 +36,7 @@ struct LearningTask {
 
 struct LearnSummary : FitSummary {
   std::optional<MomentCheck> check;  // If the learner's own last act was that check.
-  // What a learner with chains knows of its result, without any check: ln Z, and states of the
-  // variables from its last steps. A search scores its candidates and grafts edges by them.
-  std::optional<double> log_z;
+  // States of the variables from the last steps of a learner with chains, for select/grafting.h.
   BitMatrix samples;
 };
 
@@ -82,8 +80,8 @@ struct Learned {
 };
 
 // Builds the machine that the options ask for, with `options.hidden` units or `options.layers`, and
-// trains it. `edges` are those among the visible units, of which a deep machine can have none.
-// `choose_layer_edges` thins the edges between its layers, which are otherwise all kept.
+// trains it. `edges` are those among the visible units. `choose_layer_edges` thins the edges
+// between the layers of a deep machine, which are otherwise all kept.
 Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
               const FitOptions& options, Rng rng, const EdgeChooser& choose_layer_edges = {});
 

@@ -42,7 +42,8 @@ const Selector& SelectorFor(const FitOptions& options) {
 
 bool KeepsSelectorEstimates(const FitOptions& options) {
   return NamesSelector(options) && SelectorFor(options).estimates && !options.refit &&
-         options.hidden == 0 && options.learner == "auto" && !options.l2 && !options.validation;
+         options.hidden.value_or(0) == 0 && options.layers.empty() && options.learner == "auto" &&
+         !options.l2 && !options.validation;
 }
 
 }  // namespace boltzlab

@@ -58,10 +58,10 @@ TEST_P(AwkwardColumnsTest, DefaultFitsMatchTheDataAndBeatIndependence) {
   const std::vector<double> means = data.cells.values.ColumnMeans();
   for (const FitOptions& options :
        std::vector<FitOptions>{{}, {.select = "full"}, {.hidden = 3}, {.hidden = 16}}) {
-    SCOPED_TRACE(fmt::format("select '{}', hidden {}", options.select, options.hidden));
+    SCOPED_TRACE(fmt::format("select '{}', hidden {}", options.select, options.hidden.value_or(0)));
     const FitResult fit = Fit(Kernels::Best(), data, options);
     // These hidden units cannot keep a row to one level, and the check says so.
-    EXPECT_EQ(fit.converged, GetParam() != "OneHot" || options.hidden == 0);
+    EXPECT_EQ(fit.converged, GetParam() != "OneHot" || options.hidden.value_or(0) == 0);
     const RecordedValues outcome = fit.model.fit.value_or(FitRecord()).outcome;
     EXPECT_LE(std::get<double>(outcome.at("moments_rms")), 1);
     EXPECT_LE(std::get<double>(outcome.at("moments_worst")),

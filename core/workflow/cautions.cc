@@ -13,8 +13,8 @@ namespace {
 
 // The first earlier column that `b` equals, or is the opposite of, in words; empty if none. The
 // table has so many `rows` that are not blank.
-std::string TwinOf(uint32_t b, std::span<const uint32_t> earlier, const DataTable& data,
-                   const PairTables& tables, size_t rows) {
+std::string DuplicateOf(uint32_t b, std::span<const uint32_t> earlier, const DataTable& data,
+                        const PairTables& tables, size_t rows) {
   // A few shared rows agree by chance, unless they are all the rows that there are.
   const PairCounts alone = tables.Unweighted({b, b});
   const double enough = std::min(20.0, static_cast<double>(rows));
@@ -34,8 +34,8 @@ std::string TwinOf(uint32_t b, std::span<const uint32_t> earlier, const DataTabl
 }
 
 // Pairs of columns that no row has both of.
-std::vector<std::string> Strangers(const DataTable& data, const PairTables& tables,
-                                   std::span<const ColumnCounts> counts) {
+std::vector<std::string> PairsNeverKnownTogether(const DataTable& data, const PairTables& tables,
+                                                 std::span<const ColumnCounts> counts) {
   const auto known = [&](size_t c) { return counts[c].zeros + counts[c].ones; };
   std::vector<std::string> pairs;
   for (uint32_t a = 0; a < counts.size() && !data.cells.complete(); ++a) {
@@ -100,16 +100,16 @@ Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
       data.cells.complete() ? data.cells.rows() : data.cells.WithoutBlankRows().rows();
   std::vector<std::string> constant;
   std::vector<std::string> fragile;
-  std::vector<std::string> twins;
-  // With every cell known, twins have as many of their rarer value.
+  std::vector<std::string> duplicates;
+  // With every cell known, duplicate columns have as many of their rarer value.
   std::map<size_t, std::vector<uint32_t>> alike;
   for (uint32_t b = 0; b < counts.size(); ++b) {
     const size_t rarer = std::min(counts[b].zeros, counts[b].ones);
     if (rarer <= 1) (rarer == 0 ? constant : fragile).push_back(data.variables[b].name);
     if (rarer == 0) continue;
     std::vector<uint32_t>& earlier = alike[data.cells.complete() ? rarer : 0];
-    if (std::string twin = TwinOf(b, earlier, data, tables, rows); !twin.empty())
-      twins.push_back(std::move(twin));
+    if (std::string duplicate = DuplicateOf(b, earlier, data, tables, rows); !duplicate.empty())
+      duplicates.push_back(std::move(duplicate));
     earlier.push_back(b);
   }
   Diagnostics warnings;
@@ -122,10 +122,10 @@ Diagnostics Cautions(const DataTable& data, const PairTables& tables) {
   warn("nearly-constant-column", fragile,
        "constant but for a single row, and so constant in some folds and resamples");
   warn(
-      "equal-columns", twins,
+      "equal-columns", duplicates,
       fmt::format("equal or opposite in every row{}, so the likelihood alone has no finite maximum",
                   data.cells.complete() ? "" : " that has both"));
-  warn("never-seen-together", Strangers(data, tables, counts),
+  warn("never-seen-together", PairsNeverKnownTogether(data, tables, counts),
        "never known in the same row, so the data says nothing of an edge between them");
   return warnings;
 }

@@ -7,8 +7,8 @@
 
 namespace boltzlab {
 
-// Of constant columns, of those that a single row keeps from being so, of twins, of pairs that no
-// row has together, and of columns whose rarer value falls in rows of much weight.
+// Of constant columns, of those that a single row keeps from being so, of duplicate columns, of
+// pairs that no row has together, and of columns whose rarer value falls in rows of much weight.
 Diagnostics Cautions(const DataTable& data, const PairTables& tables);
 
 // Adds to the `diagnostics` of a fit if the sums of the rows stop as at a cut-off, or the model's

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "core/base/check.h"
-#include "core/base/math.h"
 #include "core/data/row_weights.h"
 #include "core/select/density.h"
 #include "core/select/layer_edges.h"
@@ -109,7 +108,6 @@ class VaryingColumns {
     for (size_t c = 0; c < places_.size(); ++c) {
       if (places_[c] != kLeftOut) continue;
       fit.machine.biases()[c] = std::log((counts_[c].ones + unseen) / (counts_[c].zeros + unseen));
-      if (summary.log_z) *summary.log_z += Softplus(fit.machine.biases()[c]);
     }
     if (summary.check) Widen(*summary.check);
     BitMatrix samples(summary.samples.rows(), places_.size());
@@ -128,6 +126,7 @@ class VaryingColumns {
 // The options, with the choice of the selector "auto" made unless it was made before.
 FitOptions Settled(const Context& context, std::span<const Observations> tables,
                    FitOptions options) {
+  options.pairwise = options.pairwise || options.hidden == 0;
   if (!options.density && !options.tune && SelectorFor(options).name == "auto")
     options.density = ChooseDensity(context, tables, options, Rng(options.seed).Fork("density"));
   return options;
@@ -153,7 +152,7 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
   if (options.tune) return Search(context, data, options, rng).fit;
   const VaryingColumns varying(data);
   Learned fit{options.layers.empty()
-                  ? BoltzmannMachine(data.columns(), options.hidden, {})
+                  ? BoltzmannMachine(data.columns(), options.hidden.value_or(0), {})
                   : BoltzmannMachine::Deep(data.columns(),
                                            {options.layers.begin(), options.layers.end()}, {})};
   if (!varying.empty()) {

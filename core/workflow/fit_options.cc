@@ -40,10 +40,8 @@ void Refuse(const char* option, std::string message, std::vector<Remedy> remedie
 }  // namespace
 
 size_t HiddenUnitsOf(const FitOptions& options) {
-  return std::reduce(options.layers.begin(), options.layers.end(), options.hidden);
+  return std::reduce(options.layers.begin(), options.layers.end(), options.hidden.value_or(0));
 }
-
-bool FixesHiddenUnits(const FitOptions& options) { return HiddenUnitsOf(options) > 0; }
 
 bool SelectsLayerEdges(const FitOptions& options) {
   const std::string_view selector = SelectorFor(options).name;
@@ -64,7 +62,10 @@ std::vector<Option> Declare(FitOptions& options) {
        "a dense model predicts clearly better, and none with hidden units)",
        {},
        NamesIn(Selectors())},
-      {"hidden", &options.hidden, "Hidden units", {0, kMaxHiddenUnits}},
+      {"hidden",
+       &options.hidden,
+       "Hidden units (default: none, unless tuning or the selector auto finds a use for some)",
+       {0, kMaxHiddenUnits}},
       {"layers",
        &options.layers,
        "Hidden units in each layer of a deep machine, as M1,M2,...",

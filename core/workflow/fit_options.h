@@ -19,8 +19,6 @@ void Validate(FitOptions options);
 
 // Those of `hidden`, or of all the layers.
 size_t HiddenUnitsOf(const FitOptions& options);
-// Whether they leave a search no choice of that number.
-bool FixesHiddenUnits(const FitOptions& options);
 // In a deep machine, "full" and "cif-htest" choose the edges between layers. Any other selector
 // chooses those among the variables, as it always does, and the layers then have all of theirs.
 bool SelectsLayerEdges(const FitOptions& options);

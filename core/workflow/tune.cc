@@ -8,7 +8,6 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <set>
 #include <utility>
 
 #include "core/base/check.h"
@@ -45,10 +44,10 @@ double PassSeconds(const FitOptions& options, const Observations& data) {
   }
   const auto m = static_cast<double>(RoundUp(hidden, 16));
   const auto edges = static_cast<double>(options.graph ? options.graph->size() : 0);
-  const double sweep = 2 * (n + m) + 0.03 * m * (ones + n / 4) + 0.15 * edges;
-  const bool all_known = data.complete() && options.layers.empty();
-  return 1e-9 * rows *
-         (60 + (all_known ? 1 : 3) * sweep + 2 * m + 0.12 * m * ones + 0.05 * (n * m + edges));
+  const double lateral =
+      edges > 0 ? std::min(8 * n + edges * (0.5 + 3.5 * ones / n), 0.14 * n * n) : 0;
+  const double row = 300 + 3.5 * n + lateral + m * (9 + 0.11 * n + 0.22 * ones);
+  return 1e-9 * rows * row * (data.complete() && options.layers.empty() ? 1 : 1.5);
 }
 
 bool CountsEpochs(const FitOptions& options) {
@@ -72,6 +71,7 @@ std::vector<Edge> EdgesOf(const Context& context, const Observations& data, FitO
   options.learner = "pl";
   options.hidden = 0;
   options.layers = {};
+  options.graph.reset();
   options.start = nullptr;
   return FitMachine(context, data, options, rng).machine.edges();
 }
@@ -83,7 +83,7 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
                                    Rng rng) {
   const double rows = EffectiveRows(data);
   const size_t n = data.columns();
-  const bool open_units = !FixesHiddenUnits(given);
+  const bool open_units = !given.hidden && given.layers.empty();
   const bool open_edges = !given.graph && !NamesSelector(given);
   const bool open_learner = given.learner == "auto" && !given.rate && !given.epochs;
   if (given.learner == "auto") given.learner = given.rate ? "pcd" : "cpcd";
@@ -115,12 +115,13 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
   const size_t few = AffordableUnits({.learner = "ml"}, data, rules.most_exact_hidden, 1,
                                      budget / rules.exact_iterations);
   if (as_sparse)
-    add(sparse, open_units ? few : std::clamp<size_t>(HiddenUnitsOf(given), 1, few), weak);
+    add(sparse, open_units ? few : std::clamp<size_t>(HiddenUnitsOf(given), 1, few),
+        rules.forest_precisions);
 
   const size_t useful = std::bit_floor(std::clamp(
       std::min(rules.hidden_for_variable * n, static_cast<size_t>(rows / rules.rows_for_hidden)),
       rules.fewest_hidden, rules.most_hidden));
-  size_t many = AffordableUnits(given, data, useful, rules.fewest_hidden,
+  size_t many = AffordableUnits(given, data, useful, std::min(useful, rules.hidden_at_any_budget),
                                 budget * static_cast<double>(data.rows()) / rules.least_rows_shown);
   if (!CountsEpochs(given) || given.learner == "ml") many = few;
   if (!open_units) many = HiddenUnitsOf(given);
@@ -139,7 +140,7 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
   if (open_edges || !as_sparse) add_joined(0, rules.threshold_alone);
   if (many == 0) return candidates;
   if (open_edges) add(given, many, rules.precisions);
-  if (many >= rules.smaller_machine)
+  if (open_units && many >= rules.smaller_machine)
     add_joined(many / rules.smaller_machine, rules.threshold_with_hidden);
   add_joined(many, rules.threshold_with_hidden);
   return candidates;
@@ -152,6 +153,7 @@ struct Contender {
   TuningTrial trial;
   size_t passes = 0;
   bool finished = false;  // Whether more time would not help it.
+  bool final = false;     // Whether its score is exact, or that of a verification.
 };
 
 class Searcher {
@@ -169,7 +171,7 @@ class Searcher {
   void Halve(std::span<const FitOptions> candidates, double seconds, Rng rng) {
     std::vector<Contender> left(candidates.begin(), candidates.end());
     std::vector<std::exception_ptr> errors(left.size());
-    size_t rounds = rules_.last_rounds;
+    size_t rounds = 1;
     for (size_t count = left.size(); count > 1; count = DivideUp(count, rules_.reduction)) ++rounds;
     for (; rounds > 0 && !left.empty(); --rounds) {
       const double share = (seconds - tuning_.spent) / static_cast<double>(rounds * left.size());
@@ -177,7 +179,8 @@ class Searcher {
       context_.ForEach(left.size(), [&](size_t k) {
         try {
           spent[k] = Advance(left[k], rows_.training, share, rng.Fork(rounds).Fork(k));
-          spent[k] += Score(left[k], rng.Fork(rounds).Fork(k).Fork("score"));
+          spent[k] += Score(left[k], rules_.scoring_share, rules_.fewest_sweeps_to_score,
+                            rng.Fork(rounds).Fork(k).Fork("score"));
         } catch (const DiagnosedError&) {
           errors[k] = std::current_exception();
           left[k].finished = true;
@@ -196,20 +199,20 @@ class Searcher {
     if (tried_.empty()) std::rethrow_exception(errors[0]);
   }
 
-  // A learner's own ln Z flatters a model with a false mode, and so does the best of many noisy
-  // scores. So the leader is scored again by annealing, until the leader is a verified one.
+  // A brief annealing may miss a false mode, and the best of many noisy scores is too good. So the
+  // leader is scored again at length, until the leader has passed that.
   Contender Choose(Rng rng) {
     const auto best_of = [&](auto eligible) {
       return std::ranges::max_element(tried_, {}, [&](const Contender& contender) {
         return std::pair(eligible(contender), contender.trial.likelihood);
       });
     };
-    std::set<const Contender*> doubted;
     for (size_t k = 0; k < rules_.most_verifications; ++k) {
-      Contender& leader = *best_of([&](const Contender& c) { return !doubted.contains(&c); });
-      if (leader.trial.verified || doubted.contains(&leader)) break;
-      tuning_.spent += Verify(leader.trial, rules_.verification_share, rng.Fork(k));
-      if (!leader.trial.verified) doubted.insert(&leader);
+      Contender& leader = *best_of([](const Contender& c) { return c.trial.verified || !c.final; });
+      if (leader.final) break;
+      tuning_.spent +=
+          Score(leader, rules_.verification_share, rules_.fewest_sweeps_to_verify, rng.Fork(k));
+      leader.final = true;
     }
     const auto winner = best_of([](const Contender& c) { return c.trial.verified; });
     tuning_.best = winner - tried_.begin();
@@ -255,39 +258,25 @@ class Searcher {
   }
 
  private:
-  // With the learner's own ln Z, unless it has none or an exact one is as cheap.
-  double Score(Contender& contender, Rng rng) {
-    TuningTrial& trial = contender.trial;
-    const std::optional<double> log_z = contender.fit.summary.log_z;
-    if (!log_z || ExactPlan::For(trial.machine, PassesIn(rules_.scoring_share)))
-      return Verify(trial, rules_.scoring_share, rng);
-    trial.verified = false;
-    trial.likelihood = LogLikelihood(context_.Serial(), trial.machine, rows_.held_out,
-                                     LogZEstimate{*log_z}, {.precision = 1}, rng)
-                           .mean;
-    return 0;
-  }
-
-  // As in InferOptions, for exact work that takes a share of the budget.
-  double PassesIn(double share) const {
-    constexpr double kSecondsOfExactBudget = 0.2;
-    return std::max(1.0, kSecondsOfExactBudget / (share * tuning_.budget));
-  }
-
-  double Verify(TuningTrial& trial, double share, Rng rng) {
+  // It may take a share of the budget, or else the fewest sweeps. Returns the seconds that it took.
+  double Score(Contender& contender, double share, double fewest_sweeps, Rng rng) {
     constexpr size_t kKnownRows = 4096;  // Of each kind. They help to find the modes.
+    constexpr double kSecondsOfExactBudget = 0.2;
+    TuningTrial& trial = contender.trial;
     BitMatrix known = SpacedRows(rows_.training.values, kKnownRows);
     known.Append(SpacedRows(rows_.held_out.values, kKnownRows).view());
-    const double seconds = share * tuning_.budget;
+    const double sweep = SweepSeconds(trial.machine);
+    const double seconds = std::max(share * tuning_.budget, fewest_sweeps * sweep);
     const Likelihood found = LogLikelihood(
         context_, trial.machine, rows_.held_out,
         {.precision = rules_.precision * std::sqrt(static_cast<double>(trial.machine.visible())),
          .known_rows = &known,
-         .most_sweeps = SweepsIn(seconds, trial.machine),
-         .passes = PassesIn(share)},
+         .most_sweeps = static_cast<size_t>(seconds / sweep),
+         .passes = std::max(1.0, kSecondsOfExactBudget / seconds)},
         rng);
     trial.likelihood = found.mean - found.error;
     trial.verified = found.converged;
+    contender.final = found.exact;
     if (found.exact) return 0;
     stage_.Advance(seconds);
     return seconds;
@@ -344,11 +333,9 @@ double UsualBudget(size_t rows, size_t columns, const TuningOptions& rules) {
   return std::clamp(rules.seconds_for_root_of_cells * root, rules.least_budget, rules.most_budget);
 }
 
-size_t SweepsIn(double seconds, const BoltzmannMachine& machine) {
-  constexpr double kFewestSweeps = 60'000;  // With fewer, annealing cannot make its checks.
-  const double each = 1e-9 * (static_cast<double>(machine.edges().size()) / 14 +
-                              4 * static_cast<double>(machine.units()));
-  return static_cast<size_t>(std::max(kFewestSweeps, seconds / each));
+double SweepSeconds(const BoltzmannMachine& machine) {
+  return 1e-9 * (static_cast<double>(machine.edges().size()) / 14 +
+                 4 * static_cast<double>(machine.units()));
 }
 
 Tuned Search(const Context& context, const Observations& table, const FitOptions& options, Rng rng,

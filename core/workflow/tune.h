@@ -32,13 +32,15 @@ struct TuningOptions {
   // Shares of the budget. The rounds split the rest evenly.
   double verification_reserve = 0.1;
   double all_rows_share = 0.08;  // For the winner to learn from the held-out rows too.
-  size_t reduction = 3;          // One candidate in so many stays after a round,
-  size_t last_rounds = 2;        // and the last one has so many rounds to itself.
+  size_t reduction = 3;          // One candidate in so many stays after a round.
 
-  // The shares of the budget that annealing may take: to score a trial whose learner gives no ln Z,
-  // and to verify a leader. It aims at this error in nats, times the root of the variables.
-  double scoring_share = 0.005;
+  // What annealing may take to score a trial, and to verify a leader: a share of the budget, or
+  // else the fewest sweeps. It aims at this error in nats, times the root of the number of
+  // variables.
+  double scoring_share = 0.003;
+  double fewest_sweeps_to_score = 20'000;
   double verification_share = 0.05;
+  double fewest_sweeps_to_verify = 200'000;
   double precision = 0.001;
   size_t most_verifications = 4;
 
@@ -48,14 +50,16 @@ struct TuningOptions {
   size_t most_hidden = 512;
   size_t hidden_for_variable = 8;
   double rows_for_hidden = 4;
-  double least_rows_shown = 4e6;
+  double least_rows_shown = 3e6;
+  size_t hidden_at_any_budget = 32;
   size_t smaller_machine = 4;  // Another has so many times fewer hidden units.
   // The penalties that are tried, times the number of rows.
-  std::vector<double> precisions = {20, 4, 0.8, 0.16};
+  std::vector<double> precisions = {10, 1, 0.1};
+  double weak_precision = 0.1;  // For the edges of a forest, and those that are grafted.
   // A forest gets as many hidden units as the budget can fit exactly for so many iterations.
   size_t most_exact_hidden = 10;
   double exact_iterations = 1000;
-  double weak_precision = 0.1;  // For those, and for edges beside hidden units.
+  std::vector<double> forest_precisions = {0.5, 0.1};
   // The edge thresholds with and without hidden units, over the root of ln(variables + 2). The
   // largest of a variable's chance errors grows as that root.
   double threshold_with_hidden = 0.8;
@@ -113,8 +117,8 @@ double UsualBudget(size_t rows, size_t columns, const TuningOptions& rules = {})
 Tuned Search(const Context& context, const Observations& data, const FitOptions& options, Rng rng,
              const TuningOptions& rules = {});
 
-// The sweeps of one chain that so many nominal seconds of annealing pay for.
-size_t SweepsIn(double seconds, const BoltzmannMachine& machine);
+// The nominal seconds of one sweep of annealing, for one chain.
+double SweepSeconds(const BoltzmannMachine& machine);
 
 }  // namespace boltzlab
 

@@ -73,6 +73,7 @@ TEST(TuneTest, WhatIsGivenHoldsForEveryTrial) {
   };
   for (const TuningTrial& trial : trials({.select = "none", .hidden = 3, .l2 = 0.01}))
     EXPECT_EQ(std::tuple(trial.machine.hidden(), trial.edges(), trial.l2), std::tuple(3, 0, 0.01));
+  for (const TuningTrial& trial : trials({.hidden = 0})) EXPECT_EQ(trial.machine.hidden(), 0);
   for (const TuningTrial& trial : trials({.layers = {3, 2}}))
     EXPECT_THAT(trial.machine.layers(), testing::ElementsAre(3, 2));
   for (const TuningTrial& trial : trials({.graph = std::vector<Edge>{{0, 5}}})) {
@@ -89,6 +90,36 @@ TEST(TuneTest, WhatIsGivenHoldsForEveryTrial) {
   }
 }
 
+// Gibbs chains cannot weigh the modes of so many copies.
+TEST(TuneTest, NearCopiesGetAModelAsGoodAsTheirForest) {
+  const Observations data{ChainRows(500, 40, 10, Rng(1))};
+  const Observations test{ChainRows(500, 40, 10, Rng(2))};
+  const auto score = [&](const FitOptions& options) {
+    return MeanScoreOf(FitMachine(Kernels::Best(), data, options, Rng(0)).machine, test);
+  };
+  EXPECT_GT(score({.tune = true, .budget = 0.05}), score({.select = "chow-liu"}) - 0.15);
+}
+
+TEST(TuneTest, LayersAGraphValidationRowsAndASearchCombine) {
+  FitOptions options{
+      .graph = Chain(5, 0).edges(),
+      .layers = {2, 2},
+      .validation = std::make_shared<Observations>(Observations{ChainRows(300, 5, 3, Rng(2))})};
+  const double truth = MeanScoreOf(Chain(5, 3), *options.validation);
+  for (const bool tune : {false, true}) {
+    options.tune = tune;
+    options.epochs = tune ? std::nullopt : std::optional(200);
+    options.budget = tune ? std::optional(0.2) : std::nullopt;
+    const NamedModel model = FitOfRows({ChainRows(600, 5, 3, Rng(1))}, options).model;
+    EXPECT_THAT(model.machine.layers(), testing::ElementsAre(2, 2));
+    EXPECT_THAT(model.machine.edges(), testing::IsSupersetOf(Chain(5, 0).edges()));
+    EXPECT_NEAR(MeanScoreOf(model.machine, *options.validation), truth, 0.05);
+    Diagnostics notices;
+    EXPECT_EQ(ReadModel(Input::FromBytes("model", ToJson(model)), notices), model);
+    EXPECT_THAT(notices, testing::IsEmpty());
+  }
+}
+
 TEST(TuneTest, AGivenPenaltyHoldsTheEdgesToo) {
   for (const TuningTrial& trial :
        Searched({ChainRows(300, 4, 4, Rng(1))}, {.l2 = 10, .tune = true, .budget = 0.05}).trials) {
@@ -96,21 +127,22 @@ TEST(TuneTest, AGivenPenaltyHoldsTheEdgesToo) {
   }
 }
 
-// With no verification allowed, only the exact scores count, and these are of worse models.
+// Annealing gets too few sweeps to converge on the better models, which have many modes.
 TEST(TuneTest, ABetterScoreThatIsNotVerifiedDoesNotWin) {
   Rng rng(1);
-  BitMatrix rows(400, 60);
+  BitMatrix rows(1000, 150);
   for (size_t r = 0; r < rows.rows(); ++r) {
-    for (size_t c = 0; c < 60; ++c)
-      rows.Set(r, c, rng.Uniform() < ((r >> c / 15 & 1) != 0 ? 0.8 : 0.2));
+    for (size_t c = 0; c < 150; ++c)
+      rows.Set(r, c, rng.Uniform() < ((r * 7919 % 1024 >> c % 10 & 1) != 0 ? 0.9 : 0.1));
   }
-  const Tuning tuning = Search(Kernels::Best(), {rows}, {.tune = true, .budget = 0.5}, Rng(0),
-                               {.most_verifications = 0, .most_exact_hidden = 1})
-                            .tuning;
-  const TuningTrial& best = tuning.trials[tuning.best];
-  EXPECT_TRUE(best.verified);
-  for (const TuningTrial& trial : tuning.trials)
-    EXPECT_TRUE(trial.likelihood <= best.likelihood || !trial.verified);
+  const TuningOptions hasty{.scoring_share = 0,
+                            .fewest_sweeps_to_score = 100,
+                            .most_verifications = 0,
+                            .most_exact_hidden = 1};
+  const Tuning tuning =
+      Search(Kernels::Best(), {rows}, {.tune = true, .budget = 1}, Rng(0), hasty).tuning;
+  EXPECT_TRUE(tuning.trials[tuning.best].verified);
+  EXPECT_FALSE(std::ranges::max(tuning.trials, {}, &TuningTrial::likelihood).verified);
 }
 
 TEST(TuneTest, ALearnerThatCannotStopEarlyHasItsValidationRowsScored) {

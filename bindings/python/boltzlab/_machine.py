@@ -151,7 +151,9 @@ def load(path: FilePath) -> BoltzmannMachine:
     view = call("load", {}, file=os.fsencode(path))["models"][0]
     params = _recorded(json.loads(view["json"]).get("fit", {}).get("options", {}))
     if not (params.get("tune") or "layers" in params):
-        params["hidden"] = len(view["hidden_units"])
+        params["hidden"] = len(view["hidden_units"]) or params.get("hidden")
+    elif view["hidden_units"] and not params.get("hidden"):
+        params["hidden"] = None  # Earlier files have 0 for a number that was left to the search.
     names = view["variables"]
     keys: list[Hashable] = list(names)
     unnamed = names == [f"V{c + 1}" for c in range(len(names))]

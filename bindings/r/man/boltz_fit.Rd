@@ -28,7 +28,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
 \arguments{
   \item{data}{A data frame or a matrix, with a column for each variable; see \sQuote{Columns}.}
   \item{select}{How edges are chosen: \code{"auto"}, \code{"l1-ebic"}, \code{"cif-conditional"},
-    \code{"cif-htest"}, \code{"cif-cv"}, \code{"rand-cv"}, \code{"full"} or \code{"none"}. The
+    \code{"cif-htest"}, \code{"cif-cv"}, \code{"rand-cv"}, \code{"chow-liu"},
+    \code{"full"} or \code{"none"}. The
     default, \code{"auto"}, is \code{"l1-ebic"} with \code{refit}, unless a dense model predicts
     clearly better. With hidden units it is \code{"none"}.
     \code{select = "l1-ebic"} alone is the estimator of IsingFit.}

@@ -35,7 +35,6 @@ LearnSummary TrainUntilWorse(const Context& context, const LearningTask& task,
       machine = now.machine;
       best = score;
       summary.iterations = now.step;
-      summary.log_z = now.log_z;
     }
     return failures < options.patience ||
            static_cast<double>(now.step) < options.plateau_share * static_cast<double>(now.steps);
@@ -56,7 +55,7 @@ LearnSummary TrainWithWeightedChains(const Context& context, const LearningTask&
   training.edge_penalty = options.edge_penalty;
   if (options.validation) return TrainUntilWorse(context, task, training, stopping, machine);
   TrainingSummary summary = Train(context, task.data, training, task.rng.Fork("learn"), machine);
-  return {{summary.reason, summary.iterations}, {}, {}, std::move(summary.samples)};
+  return {{summary.reason, summary.iterations}, {}, std::move(summary.samples)};
 }
 
 }  // namespace

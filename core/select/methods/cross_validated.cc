@@ -131,10 +131,11 @@ Selection KeepBestPrefix(const Context& context, const Observations& data,
     folds[f].rows = HoldOut(data, f, count, rng.Fork("folds"));
     folds[f].edges = OrderOfEdges(context, folds[f].rows.training, kOrder, rng);
   }
-  FitOptions quick =
-      WithQuickLearner(options, BoltzmannMachine::Layered(data.columns(), options.hidden, edges));
+  FitOptions quick = WithQuickLearner(
+      options, BoltzmannMachine::Layered(data.columns(), options.hidden.value_or(0), edges));
   // The exact learner would sum over all states at each of very many steps of EM.
-  if (!data.complete() && options.learner == "auto" && options.hidden == 0) quick.learner = "pl";
+  if (!data.complete() && options.learner == "auto" && options.hidden.value_or(0) == 0)
+    quick.learner = "pl";
   edges.resize(BestSize(context, data, folds, sizes, quick, rng));
   return {{data.columns(), 0, edges}};
 }

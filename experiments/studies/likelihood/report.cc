@@ -144,7 +144,8 @@ Section ReportSection(const Results& results) {
            "set without a validation file holds out a twentieth of its training rows. CPU is the "
            "time of all models of the set."},
        ChosenModels(results),
-       Paragraph{"The best model of each family. The deep machine is one fit: the best RBM with "
+       Paragraph{"The best model of each family. One that lost an early round has had little "
+                 "training. The deep machine is one fit: the best RBM with "
                  "a small second layer. Where annealing has not converged, the reverse "
                  "figure may be that of a single run, and far too low."},
        EveryModel(results)});

@@ -32,7 +32,7 @@ Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, co
   const CompiledModel target(machine);
   const BaseDistribution base(
       SmoothedMeans(WithHiddenStates(context, machine, SpacedRows(rows, 4096), rng.Fork("start"))));
-  const auto steps = SweepsIn(seconds, machine) / kRuns;
+  const auto steps = static_cast<size_t>(std::max(64.0, seconds / SweepSeconds(machine) / kRuns));
   std::vector<size_t> picks(kRuns);
   for (size_t& pick : picks) pick = rng.Below(rows.rows());
   Stage stage(context, "annealing from rows", static_cast<double>(steps * kRuns));
@@ -63,10 +63,9 @@ Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix&
   options.l2 = rbm->l2;
   options.budget = kDeepShare * budget;
   options.start = std::make_shared<BoltzmannMachine>(rbm->machine);
-  const Tuning deep =
-      Search(serial, {training}, options, context.rng.Fork("deep"),
-             {.verification_reserve = 0.4, .last_rounds = 1, .verification_share = 0.4})
-          .tuning;
+  const Tuning deep = Search(serial, {training}, options, context.rng.Fork("deep"),
+                             {.verification_reserve = 0.4, .verification_share = 0.4})
+                          .tuning;
   TuningTrial& last = finalists.trials.emplace_back(deep.trials[deep.best]);
   last.seconds += rbm->seconds;
   if (last.verified && last.likelihood > best.likelihood) finalists.chosen = last.family();
@@ -91,6 +90,7 @@ TableSchema ScoreSchema() {
 
 Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Finalists& tuned,
                   const BitMatrix& test) {
+  constexpr double kFewestSweeps = 60'000;
   Table table(ScoreSchema().columns);
   const auto finalist = std::ranges::find(tuned.trials, which.family, &TuningTrial::family);
   if (finalist == tuned.trials.end()) return table;
@@ -101,7 +101,7 @@ Table ScoreFamily(TaskContext context, const FamilyOfSet& which, const Finalists
   const InferenceOptions options{
       .seed = context.rng(),
       .precision = 0.001 * std::sqrt(static_cast<double>(machine.visible()) / 4),
-      .most_sweeps = SweepsIn(seconds, machine)};
+      .most_sweeps = static_cast<size_t>(std::max(kFewestSweeps, seconds / SweepSeconds(machine)))};
   const Likelihood score = ScoreRows(serial, machine, {test}, options).likelihood;
   const auto with = [&](double log_z) { return score.mean + (score.log_z - log_z); };
   Cell raise;

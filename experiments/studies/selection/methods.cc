@@ -42,7 +42,8 @@ Likelihood LikelihoodOf(const Kernels& kernels, const BoltzmannMachine& machine,
 double FitCost(const FitOptions& options, size_t rows, size_t variables) {
   const auto n = static_cast<double>(variables);
   if (options.hidden > 0) {
-    return 1.5e-10 * n * static_cast<double>(options.hidden * options.epochs.value_or(1) * rows);
+    return 1.5e-10 * n *
+           static_cast<double>(options.hidden.value_or(0) * options.epochs.value_or(1) * rows);
   }
   const double full_fit = 7e-10 * n * n * static_cast<double>(rows + 2000);
   const size_t trials = options.select.ends_with("-cv") ? options.folds * options.candidates : 0;
