@@ -45,7 +45,7 @@ CentredAdam::CentredAdam(SplitMachine& model, const Observations& data, double l
 
 double CentredAdam::ScheduledShare() const {
   const double left = std::min(1.0, (1 - taken_ / steps_) / (1 - options_.held_share));
-  return std::lerp(options_.last_length_share, 1.0, Square(left));
+  return options_.scale * std::lerp(options_.last_length_share, 1.0, Square(left));
 }
 
 void CentredAdam::AdaptRate(double length) {

@@ -19,6 +19,7 @@ struct CentredAdamOptions {
   double step_length = 0.3;
   double first_rate = 0.002;
   double largest_rate = 0.05;
+  double scale = 1;  // Multiplies those three.
   // Each step multiplies the rate by this power of the length aimed at over the last one.
   double rate_gain = 0.1;
   // Steps are at full length for this share of them, and then fall along a parabola to the last.

@@ -149,7 +149,7 @@ class WeightedMethod {
         running_average_(model.parts()),
         chains_(model, IndependentBiases(data), rows, options.batch, rng),
         adam_(model, data, options.l2, options.edge_penalty.value_or(EdgePenalty{options.l2}),
-              steps),
+              steps, {.scale = options.step_scale}),
         samples_wanted_(std::clamp(kSamplesForRow * data.rows(), kFewestSamples, kMostSamples)),
         samples_(0, start.visible()) {
     chains_.AnnealTo(context, start.parameters(), annealing_steps());
@@ -248,6 +248,15 @@ TrainingOptions DefaultTraining(const Observations& data, double l2, std::option
           .batch = std::clamp(batch, kSmallestBatch, kLargestBatch),
           .chains = ChainKind::kWeighted,
           .l2 = l2};
+}
+
+TrainingOptions RefiningTraining(const Observations& data, double l2) {
+  constexpr size_t kRowsSeen = 4'000'000;
+  TrainingOptions options = DefaultTraining(data, l2);
+  options.epochs = std::max(options.epochs, DivideUp(kRowsSeen, data.rows()));
+  options.batch = 2048;
+  options.step_scale = 0.1;
+  return options;
 }
 
 TrainingSummary Train(const Context& context, const Observations& data,

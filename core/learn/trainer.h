@@ -51,7 +51,8 @@ struct TrainingOptions {
   size_t sweeps = 1;   // The k of CD-k.
   ChainKind chains = ChainKind::kFromRows;
   double l2 = 0;  // As in FitOptions.
-  // These two are read only with weighted chains.
+  // The rest are read only with weighted chains.
+  double step_scale = 1;  // Multiplies the length of the steps.
   std::optional<EdgePenalty> edge_penalty;
   // It sees the machine at the start, at growing intervals and at the end.
   // Training stops if it returns false after a step.
@@ -65,6 +66,9 @@ struct TrainingSummary : FitSummary {
 // Training with weighted chains, for so many epochs or else for as many as suit the data.
 TrainingOptions DefaultTraining(const Observations& data, double l2,
                                 std::optional<size_t> epochs = {});
+
+// Short steps with many chains, which bring a trained machine nearer to the data's moments.
+TrainingOptions RefiningTraining(const Observations& data, double l2);
 
 // Starts from the parameters that `machine` has, and leaves them alone if the fit diverges.
 TrainingSummary Train(const Context& context, const Observations& data,

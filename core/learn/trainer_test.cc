@@ -199,6 +199,22 @@ TEST(Train, WeightedChainsFindThePenalisedMaximum) {
   for (size_t e = 0; e < 10; ++e) EXPECT_NEAR(machine.weights()[e], exact.weights()[e], 0.04);
 }
 
+TEST(Train, RefiningStaysNearItsStartAndEndsNearerToTheMaximum) {
+  const Observations data{ExactRows(Randomized({5, 0, AllEdges(5)}, 0.5, Rng(0)), 1000, Rng(1))};
+  BoltzmannMachine exact(5, 0, AllEdges(5));
+  FitExact(Kernels::Best(), EmpiricalDistribution(data.values.States(), 5), {}, exact);
+  TrainingOptions options = RefiningTraining(data, 0);
+  BoltzmannMachine machine = exact;
+  machine.weights()[0] += 0.2;
+  const double before = Divergence(data.values, machine) - Divergence(data.values, exact);
+  options.epochs = 4;  // Two steps.
+  Train(Kernels::Best(), data, options, Rng(2), machine);
+  EXPECT_NEAR(machine.weights()[0], exact.weights()[0] + 0.2, 0.001);
+  options.epochs = 600;
+  Train(Kernels::Best(), data, options, Rng(2), machine);
+  EXPECT_LT(Divergence(data.values, machine) - Divergence(data.values, exact), before / 10);
+}
+
 TEST(Train, AThresholdHoldsFalseEdgesAtZeroAndTheSamplesAreTheModels) {
   const Observations data{ChainRows(3000, 8, 2, Rng(5))};
   TrainingOptions options = DefaultTraining(data, 0, 100);

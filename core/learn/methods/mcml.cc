@@ -2,6 +2,7 @@
 #include "core/learn/learner.h"
 #include "core/learn/monte_carlo_likelihood.h"
 #include "core/learn/one_hot.h"
+#include "core/learn/trainer.h"
 
 namespace boltzlab {
 namespace {
@@ -17,10 +18,19 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
   // The check would pass long before the many weights of a large group had each grown enough.
   SharpenOneHotGroups(task.data, task.l2, guess);
   if (machine.hidden() > 0) {
-    // That start often needs no more, and a check costs less than the first few trials.
+    // That start often needs no more, or only shorter steps, which cost less than a few trials.
     machine = guess;
-    first.check = CheckMoments(context, task.data, machine, task.l2, task.rng.Fork("check"));
-    if (first.check->fitted()) return {{StopReason::kConverged, first.iterations}, first.check};
+    for (const bool refine : {false, true}) {
+      const Rng rng = task.rng.Fork(refine ? "refined" : "started");
+      if (refine) {
+        first.iterations +=
+            Train(context, task.data, RefiningTraining(task.data, task.l2), rng, machine)
+                .iterations;
+      }
+      const MomentCheck check =
+          CheckMoments(context, task.data, machine, task.l2, rng.Fork("check"));
+      if (check.fitted()) return {{StopReason::kConverged, first.iterations}, check};
+    }
   }
   const MonteCarloSummary summary =
       FitByMonteCarlo(context, task.data, task.l2,
