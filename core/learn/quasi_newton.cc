@@ -63,7 +63,8 @@ void Lbfgs::Advance() {
 
 void Lbfgs::BeginSearch() {
   double largest = 0;
-  for (const double move : step_) largest = std::max(largest, std::abs(move));
+#pragma omp simd reduction(max : largest)
+  for (size_t i = 0; i < point_.size(); ++i) largest = std::max(largest, std::abs(step_[i]));
   search_.longest = kLongestMove / largest;
   start_.move.assign(point_.begin(), point_.end());
   start_.change = gradient_;

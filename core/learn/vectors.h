@@ -12,7 +12,7 @@ inline double Dot(std::span<const double> a, std::span<const double> b) {
   double sums[8] = {};
   size_t i = 0;
   for (; i + 8 <= a.size(); i += 8) {
-#pragma GCC unroll 8
+#pragma omp simd
     for (size_t lane = 0; lane < 8; ++lane) sums[lane] += a[i + lane] * b[i + lane];
   }
   double rest = 0;
