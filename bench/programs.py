@@ -11,7 +11,10 @@ from statistics import median
 import markdown
 from process import Usage, measure
 
-ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates=1"]
+ONE_REPLICATE = ["vbm.replicates=1", "vrbm.replicates=1", "newsgroups.replicates=1",
+                 "vbm.doublings=0", "vrbm.doublings=0", "newsgroups.converged_replicates=0",
+                 "newsgroups.samples=18846",
+                 *(f"robustness.{grid}=0" for grid in ("vbm", "vrbm", "newsgroups", "sparse"))]
 # A whole replicate takes the reference kernels about 20 minutes. This is a part of each
 # experiment: one of the sweeps' sample sizes, and a few of newsgroups' models.
 ONE_EIGHTH = [f"{sweep}.{key}=700" for sweep in ("vbm", "vrbm")

@@ -14,7 +14,7 @@ class Profiling : public RunTest {
 };
 
 TEST_F(Profiling, RunsOneTaskAfterItsInputsAndWritesNothing) {
-  const Ran ran = Profile("vbm/n6/r0/cd100/curves --repeat 3");
+  const Ran ran = Profile("vbm/n6/r0/cd100/curves --repeat 3 --set vbm.pilot=3");
   ASSERT_EQ(ran.status, 0) << ran.err;
   EXPECT_THAT(ran.out, HasSubstr("Runs: 3. Inputs computed first, and not timed: 2."));
   EXPECT_THAT(ran.out, ContainsRegex("side-by-side CD[^\n]*%  +3  [^\n]*multiply-adds[^\n]*%\n"));
@@ -23,7 +23,7 @@ TEST_F(Profiling, RunsOneTaskAfterItsInputsAndWritesNothing) {
 
 TEST_F(Profiling, TakesInputsFromARunsStore) {
   Reproduce("run");
-  EXPECT_THAT(Profile("vbm/n6/r0/cd100/curves --from run").out, HasSubstr("not timed: 0."));
+  EXPECT_THAT(Profile("vbm/tables/vbm --from run").out, HasSubstr("not timed: 0."));
   EXPECT_THAT(Profile("vbm/n6/r0/cd100/curves --from nowhere").err, HasSubstr("no store"));
 }
 
@@ -31,8 +31,8 @@ TEST_F(Profiling, SuggestsANameForOneThatIsWrong) {
   const Ran misspelt = Profile("vbm/n6/r0/cd100/curvs");
   EXPECT_EQ(misspelt.status, 2);
   EXPECT_THAT(misspelt.err, HasSubstr("the nearest is vbm/n6/r0/cd100/curves"));
-  EXPECT_THAT(Profile("vbm/n6/r1").err, HasSubstr("such as vbm/n6/r1/"));
-  ExpectRefusal(Profile("vbm/n6/r0/data --repeat 0"),
+  EXPECT_THAT(Profile("vbm/n6/r0").err, HasSubstr("such as vbm/n6/r0/"));
+  ExpectRefusal(Profile("vbm/n6/r0/targets --repeat 0"),
                 "--repeat is 0, and must be a whole number from 1 to");
 }
 
@@ -40,7 +40,7 @@ TEST_F(Profiling, ARerunFromTheStoreKeepsTheTraceAndTheReportsKernels) {
   Reproduce("run");
   ASSERT_EQ(Reproduce("run").timing.computed, 0);
   EXPECT_THAT(ReadFile(folder_ / "run/trace.json"),
-              testing::AllOf(HasSubstr("vbm/n6/r0/ranking"), HasSubstr(R"("cat":"kernel")")));
+              testing::AllOf(HasSubstr("vbm/n6/r0/targets"), HasSubstr(R"("cat":"kernel")")));
   EXPECT_THAT(ReadFile(folder_ / "run/report.md"),
               ContainsRegex("Slowest.*side-by-side CD[^\n]*multiply-adds"));
 }

@@ -42,7 +42,7 @@ TEST_F(Reproducing, WritesTheDocumentedFilesAndLabelsTheStandIn) {
       file("tables/vbm.csv"),
       StartsWith("variables,learner,steps,method,samples,replicate,edges,kl_true,kl_sample"));
   EXPECT_THAT(file("tables/newsgroups.csv"), HasSubstr("\nsynthetic,stationary,cif,0,0,"));
-  EXPECT_THAT(file("trace.json"), HasSubstr("\"name\":\"vbm/n6/r0/ranking\""));
+  EXPECT_THAT(file("trace.json"), HasSubstr("\"name\":\"vbm/n6/r0/targets\""));
   EXPECT_THAT(file("figures/fig_4.gp"), HasSubstr("fig_4.dat"));
   EXPECT_THAT(file("report.md"), HasSubstr("our choice"));
 }

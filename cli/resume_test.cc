@@ -41,6 +41,21 @@ TEST_F(Resuming, MoreReplicatesComputeOnlyTheNewOnes) {
   ExpectSameTables("out", "clean");
 }
 
+TEST_F(Resuming, BatchesOfTargetsAreTheSameOnAnyThreadsShardsAndResumes) {
+  const std::string batches =
+      std::string(kSmallRun) + "--set vbm.replicates=6 --set vbm.pilot=4 --set vbm.doublings=";
+  Reproduce("clean", batches + "2 --threads 1");
+  const Table methods = ReadRunTable(folder_ / "clean", "vbm").Where({{"learner", "ml"}});
+  EXPECT_GT(methods.Distinct("replicate").size(), 12);
+  Reproduce("out", batches + "1");
+  Reproduce("out", batches + "2 --threads 3");
+  ExpectSameTables("out", "clean");
+  for (const char* shard : {"0", "1"})
+    Reproduce(std::string("s") + shard, batches + "2 --shard " + shard + "/2");
+  ASSERT_EQ(Shell(Program() + "merge s0 s1 --out merged").status, 0);
+  ExpectSameTables("merged", "clean");
+}
+
 TEST_F(Resuming, ADryRunWritesNothing) {
   EXPECT_THAT(Shell(Smoke() + "--dry-run").out, HasSubstr("take 0 from the store"));
   EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
@@ -96,7 +111,7 @@ TEST_F(Resuming, CtrlCStopsInTheMiddleOfATaskAndASecondRunIsToldToWait) {
 TEST_F(Resuming, AFailingTaskIsNamedAndTheRestGoOn) {
   const Ran ran = Shell(Smoke() + "--out out" + kSmallRun + "--set newsgroups.rate=1e6");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.err, HasSubstr("newsgroups/synthetic/r0/cif1/fit failed: CD diverged"));
+  EXPECT_THAT(ran.err, HasSubstr("newsgroups/synthetic/r0/N240/cd/cif1 failed: CD diverged"));
   EXPECT_TRUE(TablesOf("out").contains("vbm.csv"));
   EXPECT_FALSE(TablesOf("out").contains("newsgroups.csv"));
   EXPECT_THAT(ReadFile(folder_ / "out/report.md"), HasSubstr("Tasks that failed"));

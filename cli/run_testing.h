@@ -16,7 +16,8 @@ inline constexpr const char* kSmallRun =
     " --only fid,vbm,newsgroups --set fid.replicates=50 --set fid.grid_replicates=5"
     " --set vbm.variables=6 --set vbm.other_variables=4 --set vbm.steps=100"
     " --set newsgroups.replicates=3 --set newsgroups.rows=300"
-    " --set newsgroups.annealing_sweeps=2048 ";
+    " --set newsgroups.annealing_sweeps=2048"
+    " --set robustness.vbm=0 --set robustness.sparse=0 --set robustness.newsgroups=0 ";
 
 class RunTest : public testing::Test {
  protected:

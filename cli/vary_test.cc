@@ -8,7 +8,9 @@ namespace {
 using testing::HasSubstr;
 using Varying = RunTest;
 
-constexpr const char* kSweep = " --only vbm --set vbm.variables=6 --set vbm.other_variables=6 ";
+constexpr const char* kSweep =
+    " --only vbm --set vbm.variables=6 --set vbm.other_variables=6"
+    " --set robustness.vbm=0 --set robustness.sparse=0 ";
 
 TEST_F(Varying, ACombinationGivesWhatARunWithThoseSettingsGivesAndSharesItsStore) {
   const size_t alone = Reproduce("out", kSweep).timing.computed;
@@ -43,7 +45,7 @@ TEST_F(Varying, AValueMayBeAList) {
 }
 
 TEST_F(Varying, ListedSettingsJoinTheEvidenceAndSparseTargetsOnlyAnswerOurQuestions) {
-  Reproduce("out", "--only vbm,robustness --set vbm.variables=6 --set robustness.vbm=3");
+  Reproduce("out", "--only vbm --set vbm.variables=6 --set robustness.vbm=3");
   const std::vector<Judgement> claims = ClaimsOf(ReadRun(folder_ / "out"));
   const auto claim = [&](const char* id) { return *std::ranges::find(claims, id, &Claim::id); };
   EXPECT_EQ(claim("V1").trials.size(), 2 + 3);

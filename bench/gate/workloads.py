@@ -17,6 +17,7 @@ KERNELS = ["gibbs/100", "anneal/100", "energy/100", "vbm_cd/100", "side_by_side/
 def study(name: str, **settings: object) -> list[str]:
     return ["reproduce", "--profile", "smoke", "--offline", "--fresh", "--threads", "1",
             "--only", name, "--out", name,
+            *(f"--set=robustness.{grid}=0" for grid in ("vbm", "vrbm", "newsgroups", "sparse")),
             *(f"--set={name}.{key}={value}" for key, value in settings.items())]
 
 

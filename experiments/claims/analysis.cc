@@ -43,17 +43,6 @@ Moments FromError(double mean, double se, double count) {
   return {mean, se * std::sqrt(count), static_cast<size_t>(count)};
 }
 
-double WorstRise(const Table& rows, std::string_view size, std::string_view misfit) {
-  double least = HUGE_VAL;
-  double worst = -HUGE_VAL;
-  for (const Point& point : MeansAlong(rows, size, misfit)) {
-    if (!std::isfinite(point.y.value)) return HUGE_VAL;
-    worst = std::max(worst, point.y.value - least);
-    least = std::min(least, point.y.value);
-  }
-  return worst;
-}
-
 std::vector<double> Levels(const Table& rows, std::string_view column) {
   std::vector<double> levels;
   for (const Cell& cell : rows.Distinct(column)) levels.push_back(cell.number());

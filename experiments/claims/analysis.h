@@ -33,10 +33,6 @@ Draws Contrast(const Table& rows, std::string_view column, std::string_view key,
 // Of a mean that a table gives with its standard error and number of draws.
 Moments FromError(double mean, double se, double count);
 
-// By how much the mean of `misfit` at some level of `size` exceeds that at a smaller one, at worst.
-// For models that each contain the smaller ones, it is at most 0 if the fits did their job.
-double WorstRise(const Table& rows, std::string_view size, std::string_view misfit);
-
 // The values of a numeric column, in rising order.
 std::vector<double> Levels(const Table& rows, std::string_view column);
 

@@ -62,7 +62,14 @@ Figure SpecificationCurve(const Judgement& claim) {
     if (piece != trial.evidence.end()) dots.push_back({&trial, &*piece});
   }
   std::ranges::stable_sort(dots, {}, [](const Dot& dot) { return dot.piece->interval.value; });
-  const std::vector<Choice> rows = ChartRows(dots);
+  std::vector<Choice> rows = ChartRows(dots);
+  // More labels than this would overprint, so the chart then keeps the factor that decides.
+  constexpr size_t kMostRows = 14;
+  if (rows.size() > kMostRows) {
+    const std::string kept =
+        claim.decider ? claim.decider->factor : dots[0].trial->choices[0].factor;
+    std::erase_if(rows, [&](const Choice& row) { return row.factor != kept; });
+  }
 
   const Axis x{.label = "settings, in order",
                .range = {{0.5, static_cast<double>(dots.size()) + 0.5}}};

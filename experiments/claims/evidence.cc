@@ -35,14 +35,6 @@ Rule Within(double centre, double margin) {
   };
 }
 
-Rule Lower(double margin) {
-  return [=](const Interval& x) { return Decide(x.high < 0, x.low >= -margin); };
-}
-
-Rule Higher(double margin) {
-  return [=](const Interval& x) { return Decide(x.low > 0, x.high <= margin); };
-}
-
 Interval IntervalOf(const Measured& measured, double tail) {
   if (const auto* moments = std::get_if<Moments>(&measured)) return MeanInterval(*moments, tail);
   if (const auto* share = std::get_if<Share>(&measured)) {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "core/base/statistics.h"
 
@@ -22,9 +23,10 @@ Rule Above(double limit);
 Rule AtMost(double limit);
 Rule AtLeast(double limit);
 Rule Within(double centre, double margin);
-// Below 0, or above it. An effect that is shown to be smaller than `margin` fails.
-Rule Lower(double margin);
-Rule Higher(double margin);
+// By more than `margin`. Holding and failing meet at that one limit, so a narrower interval around
+// the same value never reverses an outcome.
+inline Rule Lower(double margin) { return Below(-margin); }
+inline Rule Higher(double margin) { return Above(margin); }
 
 struct Share {
   size_t count = 0;
@@ -47,6 +49,10 @@ struct Evidence {
   Measured value;
   Rule rule;
   std::string part;  // Of the claim's range, such as "N = 100", if the claim has parts.
+  // At how many numbers of replicates its run could have stopped. Each look gets an equal share of
+  // the chance to miss, so the interval is valid whichever of them was the last.
+  size_t looks = 1;
+  std::vector<std::string> sources;  // What the study must add replicates to, to narrow it.
 
   Interval interval;
   Outcome outcome = Outcome::kUnclear;

@@ -21,14 +21,27 @@ TEST(Rules, DecideOnlyWhenTheWholeIntervalDoes) {
   EXPECT_THAT(at_limits(Above), ElementsAre(kHolds, kUnclear, kUnclear, kFails, kFails));
   EXPECT_THAT(at_limits(AtMost), ElementsAre(kFails, kUnclear, kUnclear, kHolds, kHolds));
   EXPECT_THAT(at_limits(AtLeast), ElementsAre(kHolds, kHolds, kUnclear, kUnclear, kFails));
-  EXPECT_THAT(at_limits(Higher), ElementsAre(kHolds, kHolds, kHolds, kFails, kFails));
-  EXPECT_EQ(Lower(1)({-2, -3, -0.5}), kHolds);
-  EXPECT_EQ(Lower(1)({0, -2, 2}), kUnclear);
+  EXPECT_EQ(Lower(1)({-2, -3, -1.5}), kHolds);
+  EXPECT_EQ(Lower(1)({-2, -3, -0.5}), kUnclear);
   EXPECT_EQ(Lower(1)({-0.5, -0.9, -0.1}), kFails);
   EXPECT_EQ(Within(2, 1)(interval), kHolds);
   EXPECT_EQ(Within(2, 0.5)(interval), kUnclear);
   EXPECT_EQ(Within(0, 0.5)(interval), kFails);
   EXPECT_EQ(Within(4, 0.5)(interval), kFails);
+}
+
+TEST(Rules, MorePrecisionNeverReversesAnOutcome) {
+  for (const Rule& rule : {Lower(1), Higher(1), Within(0, 1), AtMost(1), AtLeast(1)}) {
+    for (int tenths = -30; tenths <= 30; ++tenths) {
+      const double effect = tenths / 10.0;
+      Outcome wider = kUnclear;
+      for (int step = 40; step >= 0; --step) {
+        const Outcome outcome = rule({effect, effect - step / 10.0, effect + step / 10.0});
+        EXPECT_TRUE(wider == kUnclear || outcome == wider) << effect;
+        wider = outcome;
+      }
+    }
+  }
 }
 
 TEST(Rules, ANanOrAnUnboundedIntervalDecidesNothing) {

@@ -9,9 +9,11 @@
 namespace boltzlab {
 namespace {
 
+constexpr double kRate = 0.05;  // Of decisive intervals that miss.
+
 void Weigh(std::vector<Evidence>& evidence, double tail) {
   for (Evidence& piece : evidence) {
-    piece.interval = IntervalOf(piece.value, tail);
+    piece.interval = IntervalOf(piece.value, tail / static_cast<double>(piece.looks));
     piece.outcome = piece.rule(piece.interval);
   }
 }
@@ -20,7 +22,6 @@ void Weigh(std::vector<Evidence>& evidence, double tail) {
 // largest R that bears itself out (Benjamini and Yekutieli, 2005). So at most 5% of the decisive
 // ones are expected to miss, and a lone one among many is held to Bonferroni's standard.
 double CorrectedTail(const Claim& claim) {
-  constexpr double kRate = 0.05;
   std::vector<Evidence> pieces = claim.mended;
   for (const Trial& trial : claim.trials) {
     if (trial.admissible()) std::ranges::copy(trial.evidence, std::back_inserter(pieces));
@@ -136,18 +137,6 @@ Grade GradeOf(const Judgement& claim) {
   return verdict == Verdict::kNotReproduced ? Grade::kDoesNotHold : Grade::kUndecided;
 }
 
-// Returns the number of replicates that it now stands for.
-size_t Multiply(Measured& measured, double factor) {
-  const auto grow = [&](size_t& count) {
-    return count = static_cast<size_t>(std::llround(factor * static_cast<double>(count)));
-  };
-  if (auto* moments = std::get_if<Moments>(&measured)) return grow(moments->count);
-  auto* share = std::get_if<Share>(&measured);
-  if (share == nullptr) return 0;
-  grow(share->count);
-  return grow(share->total);
-}
-
 }  // namespace
 
 void SettingCounts::Add(Outcome outcome) {
@@ -157,12 +146,9 @@ void SettingCounts::Add(Outcome outcome) {
 }
 
 Verdict SettingCounts::verdict() const {
-  const auto nearly_all = [&](size_t count) {
-    return count > 0 && static_cast<double>(count) / static_cast<double>(tried) >= kNearlyAll;
-  };
   if (in_favour > 0 && against > 0) return Verdict::kDependsOnSettings;
-  if (nearly_all(in_favour)) return Verdict::kReproduced;
-  return nearly_all(against) ? Verdict::kNotReproduced : Verdict::kInconclusive;
+  if (2 * in_favour > tried) return Verdict::kReproduced;
+  return 2 * against > tried ? Verdict::kNotReproduced : Verdict::kInconclusive;
 }
 
 const Evidence& Judgement::Deciding(const Trial& trial) const {
@@ -184,8 +170,12 @@ const Trial* Judgement::Quoted() const {
 }
 
 Judgement Judge(Claim claim) {
-  std::erase_if(claim.trials, [](const Trial& trial) { return trial.evidence.empty(); });
   Judgement judged{std::move(claim)};
+  for (const Trial& trial : judged.trials) {
+    if (trial.evidence.empty() && !trial.admissible()) judged.unmeasured.push_back(trial);
+  }
+  std::erase_if(judged.trials, [](const Trial& trial) { return trial.evidence.empty(); });
+  if (judged.trials.empty()) judged.unmeasured.clear();  // The claim was not tested at all.
   judged.tail = CorrectedTail(judged);
   Weigh(judged.mended, judged.tail);
   for (Trial& trial : judged.trials) {
@@ -198,18 +188,23 @@ Judgement Judge(Claim claim) {
   return judged;
 }
 
-std::optional<size_t> ReplicatesToDecide(const Judgement& claim, const Trial& trial) {
-  constexpr int kSteps = 40;  // Of a fourth root of 2.
-  for (int step = 0; step <= kSteps; ++step) {
-    Trial larger = trial;
-    size_t replicates = 0;
-    for (Evidence& piece : larger.evidence) {
-      replicates = std::max(replicates, Multiply(piece.value, std::exp2(step / 4.0)));
+std::set<std::string> UndecidedSources(Claim claim) {
+  constexpr double kStricter = 4;
+  const Outcome settling = claim.one_piece_is_enough ? Outcome::kHolds : Outcome::kFails;
+  std::set<std::string> sources;
+  for (Trial& trial : claim.trials) {
+    if (!trial.admissible()) continue;
+    Weigh(trial.evidence, kRate / kStricter);
+    std::set<std::string> settled;
+    for (const Evidence& piece : trial.evidence) {
+      if (piece.outcome == settling) settled.insert(piece.part);
     }
-    Weigh(larger.evidence, claim.tail);
-    if (claim.Deciding(larger).outcome != Outcome::kUnclear) return replicates;
+    for (const Evidence& piece : trial.evidence) {
+      if (piece.outcome == Outcome::kUnclear && !settled.contains(piece.part))
+        sources.insert(piece.sources.begin(), piece.sources.end());
+    }
   }
-  return std::nullopt;
+  return sources;
 }
 
 }  // namespace boltzlab

@@ -6,15 +6,13 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "experiments/claims/claim.h"
 
 namespace boltzlab {
-
-// "Nearly all" of the admissible settings is at least this share of them.
-inline constexpr double kNearlyAll = 0.9;
 
 // Of admissible settings.
 struct SettingCounts {
@@ -34,14 +32,17 @@ struct Decider {
 
 // A claim with every interval and outcome filled in.
 struct Judgement : Claim {
-  double tail = 0;  // The chance with which each of its intervals may miss.
+  double tail = 0;                // The chance with which each of its intervals may miss.
+  std::vector<Trial> unmeasured;  // Settings that were given up as not admissible.
   SettingCounts counts;
   Grade grade = Grade::kNotTested;
   std::vector<std::string> parts_that_hold;
   std::vector<std::string> parts_that_fail;
   std::optional<Decider> decider;  // If it depends on settings.
 
-  Verdict verdict() const { return trials.empty() ? Verdict::kNotTested : counts.verdict(); }
+  Verdict verdict() const {
+    return trials.empty() && unmeasured.empty() ? Verdict::kNotTested : counts.verdict();
+  }
   // The piece that settles a trial: its worst, or its best if one is enough.
   const Evidence& Deciding(const Trial& trial) const;
   Verdict VerdictUnder(const Trial& trial) const;
@@ -50,12 +51,13 @@ struct Judgement : Claim {
   const Trial* Quoted() const;
 };
 
-// Trials without evidence are dropped.
+// Trials without evidence are taken out.
 Judgement Judge(Claim claim);
 
-// How many replicates would decide `trial`, if its means and spreads stayed as they are. Nothing if
-// a thousand times as many would not.
-std::optional<size_t> ReplicatesToDecide(const Judgement& claim, const Trial& trial);
+// The sources of the evidence on which the claim, or a part of its range, still turns under some
+// admissible setting. Its standard is stricter than Judge's, so that what is left alone stays
+// decided when other settings join it.
+std::set<std::string> UndecidedSources(Claim claim);
 
 }  // namespace boltzlab
 

@@ -11,10 +11,11 @@ std::string_view GradeWith(std::string_view outcomes) {
   return NameOf(Judge(ClaimWith(outcomes)).grade);
 }
 
-TEST(Judge, NeedsNearlyAllSettingsAndNoneOnTheOtherSide) {
+TEST(Judge, NeedsMostSettingsAndNoneOnTheOtherSide) {
   EXPECT_EQ(GradeWith(""), "not tested");
   EXPECT_EQ(GradeWith("+++++++++?"), "holds");
-  EXPECT_EQ(GradeWith("++++?"), "undecided");
+  EXPECT_EQ(GradeWith("++???"), "undecided");
+  EXPECT_EQ(GradeWith("+++??"), "holds");
   EXPECT_EQ(GradeWith("+?"), "undecided");
   EXPECT_EQ(GradeWith("+++++++++-"), "depends on settings");
   EXPECT_EQ(GradeWith("---------?"), "does not hold");
@@ -86,14 +87,43 @@ TEST(Judge, NoiseGivesAClearSettingInAtMostOneClaimOfTwenty) {
   EXPECT_THAT(clear, testing::AllOf(testing::Gt(6), testing::Lt(34)));
 }
 
-TEST(ReplicatesToDecide, IsWhereTheIntervalFirstLeavesTheLimit) {
-  const auto needed = [](double mean) {
-    const Judgement claim =
-        Judge({.trials = {{.evidence = {{"", Moments{mean, 1, 10}, Above(0)}}}}});
-    return ReplicatesToDecide(claim, claim.trials[0]).value_or(0);
+// The effect lies on the limit, so every decision is an error. The replicates double until the
+// interval decides, which with one look's level would happen in about one run of seven.
+TEST(Judge, KeepsItsErrorRateWhenItLooksRepeatedly) {
+  constexpr int kRuns = 1000;
+  const auto decided = [](size_t looks) {
+    Rng rng(4);
+    int count = 0;
+    for (int run = 0; run < kRuns; ++run) {
+      std::vector<double> draws;
+      bool clear = false;
+      for (size_t replicates = 8; replicates <= 128 && !clear; replicates *= 2) {
+        while (draws.size() < replicates) draws.push_back(rng.Normal() - 1);
+        const Evidence piece{"", MomentsOf(draws), Lower(1), "", looks};
+        clear = Judge({.trials = {{.evidence = {piece}}}}).grade != Grade::kUndecided;
+      }
+      count += clear ? 1 : 0;
+    }
+    return count;
   };
-  EXPECT_THAT(needed(0.1), testing::AllOf(testing::Ge(387), testing::Le(460)));
-  EXPECT_EQ(needed(1e-5), 0);
+  EXPECT_THAT(decided(5), testing::AllOf(testing::Gt(0.02 * kRuns), testing::Lt(0.06 * kRuns)));
+  EXPECT_GT(decided(1), 0.12 * kRuns);
+}
+
+TEST(UndecidedSources, AreThoseOfUnclearPiecesInPartsThatNothingSettles) {
+  const auto from = [](Evidence piece, const char* source) {
+    piece.sources = {source};
+    return piece;
+  };
+  Claim claim{
+      .trials = {
+          {.evidence = {from(PieceThat('?', "few"), "a"), from(PieceThat('+', "few"), "b"),
+                        from(PieceThat('?', "many"), "c"), from(PieceThat('-', "many"), "d")}}}};
+  EXPECT_THAT(UndecidedSources(claim), testing::ElementsAre("a"));
+  claim.one_piece_is_enough = true;
+  EXPECT_THAT(UndecidedSources(claim), testing::ElementsAre("c"));
+  claim.trials[0].objection = "its fits failed";
+  EXPECT_THAT(UndecidedSources(claim), testing::IsEmpty());
 }
 
 }  // namespace

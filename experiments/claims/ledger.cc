@@ -208,14 +208,14 @@ Section EvidenceSection(std::span<const Judgement> claims) {
   Section section{
       "evidence",
       "Rules and evidence",
-      {Paragraph{fmt::format(
+      {Paragraph{
           "A piece of evidence holds or fails only if its whole interval says so. A claim's "
-          "intervals are widened for their number, so that 95% of those that decide something are "
-          "expected to cover. A setting is for a claim if every piece holds, and against it if one "
-          "fails. A claim holds if at least {:.0f}% of the admissible settings are for it and none "
-          "is against, and does not hold if it is the other way round. With settings on both sides "
-          "it depends on settings. Where there are many, each shows the piece that decided it.",
-          100 * kNearlyAll)}}};
+          "intervals are widened for their number, and for each time that the run could have "
+          "stopped adding replicates, so that 95% of those that decide something are expected to "
+          "cover. A setting is for a claim if every piece holds, and against it if one fails. A "
+          "claim holds if most admissible settings are for it and none is against, and does not "
+          "hold if it is the other way round. With settings on both sides it depends on settings. "
+          "Where there are many, each shows the piece that decided it."}}};
   for (const Judgement& claim : claims) {
     std::string text = fmt::format("Rule: {} As printed, the verdict is \"{}\".", claim.rule,
                                    NameOf(claim.verdict()));

@@ -78,10 +78,9 @@ std::string WhatWouldDecide(const Judgement& claim) {
   if (claim.verdict() == Verdict::kNotReproduced) {
     return fmt::format("False as printed; this run cannot tell whether it holds {}.", claim.mend);
   }
-  const std::optional<size_t> replicates = ReplicatesToDecide(claim, *claim.Quoted());
-  if (!replicates) return "Its value is too near the limit for more replicates to decide it.";
-  return fmt::format("At these means and spreads, {} would need about {} replicates.",
-                     claim.trials.size() > 1 ? "the setting quoted" : "deciding it", *replicates);
+  return fmt::format("Of {} admissible settings, {} are too near the limit for this run to decide.",
+                     claim.counts.tried,
+                     claim.counts.tried - claim.counts.in_favour - claim.counts.against);
 }
 
 std::string Sentence(const Judgement& claim) {

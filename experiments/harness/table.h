@@ -180,6 +180,8 @@ struct TableSchema {
   std::vector<RoughColumn> rough;
   std::vector<std::string> findings;  // Values that follow from the run's other tables.
   std::vector<Exemption> exempt;
+  // Whether a run may add replicates until it can decide, so that its rows depend on the seed.
+  bool sequential = false;
 };
 
 }  // namespace boltzlab

@@ -94,6 +94,13 @@ TableCheck Guarded(const std::string& table, const Compare& compare) {
   }
 }
 
+bool AddsReplicates(const RunRecord& record) {
+  return std::ranges::any_of(record.settings, [](const auto& setting) {
+    const auto& [key, value] = setting;
+    return (key.ends_with("doublings") || key.ends_with(".pilot")) && value != "0";
+  });
+}
+
 TableCheck CheckTable(const TableSchema& schema, const CheckedRun& run, const CheckedRun& reference,
                       const CheckOptions& options) {
   const bool joined = options.statistical && reference.Has(schema.companion);
@@ -106,6 +113,16 @@ TableCheck CheckTable(const TableSchema& schema, const CheckedRun& run, const Ch
   const double false_alarm =
       options.false_alarm / static_cast<double>(reference.record.tables.size());
   return Guarded(schema.name, [&] {
+    if (options.statistical && schema.sequential && AddsReplicates(reference.record)) {
+      const Table ours = read(run);
+      Table shared_ours(ours.columns());
+      Table shared_theirs(theirs.columns());
+      for (const RowPair pair : MatchRows(ours, theirs, schema.keys).pairs) {
+        shared_ours.Add(ours.rows()[pair.run]);
+        shared_theirs.Add(theirs.rows()[pair.reference]);
+      }
+      return CheckStatistically(schema, shared_ours, shared_theirs, false_alarm, options.tolerance);
+    }
     return options.statistical
                ? CheckStatistically(schema, read(run), theirs, false_alarm, options.tolerance)
                : CheckExactly(schema, read(run), theirs, options.tolerance);

@@ -43,6 +43,10 @@ Table RobustnessTable(const FinishedRun& run, std::span<const Judgement> claims)
       AddRow(claim, &trial,
              {claim.id, "listed", trial.setting(), NameOf(claim.VerdictUnder(trial)), ""}, table);
     }
+    for (const Trial& trial : claim.unmeasured) {
+      table.Add({claim.id, "listed", trial.setting(), NameOf(Verdict::kInconclusive), "", false, "",
+                 "", "", "", trial.objection});
+    }
   }
   for (const auto& [setting, varied] : VariedClaimsOf(run)) {
     for (const Judgement& claim : varied) {

@@ -37,6 +37,9 @@ std::vector<std::string> ExperimentsOf(const JobOptions& options) {
   if (only == std::vector<std::string>{kVariantsStudy}) {
     std::ranges::copy(robustness::kVaried, std::back_inserter(only));
   }
+  // A study's grades rest on its listed settings too, so they come with it.
+  if (std::ranges::find_first_of(only, robustness::kVaried) != only.end())
+    only.emplace_back(kVariantsStudy);
   std::vector<std::string> names;
   for (const Study& study : only.empty() ? AllStudies() : StudiesNamed(only)) {
     if (only.empty() && ParseProfile(options.profile) < study.least_profile) continue;

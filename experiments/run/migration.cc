@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -12,6 +13,7 @@
 #include "experiments/harness/plan.h"
 #include "experiments/run/job.h"
 #include "experiments/studies/likelihood/likelihood.h"
+#include "experiments/studies/newsgroups/newsgroups.h"
 
 namespace boltzlab {
 namespace {
@@ -19,7 +21,9 @@ namespace {
 using SettingValues = std::map<std::string, std::string>;
 
 constexpr const char* kAnnealingCap = "newsgroups.annealing_sweeps";
-constexpr const char* kIgnoredKey = "selection.temperatures";
+// Keys that no longer have an effect. Doublings have taken the place of the last two.
+constexpr std::array kIgnoredKeys = {"selection.temperatures", "vbm.curve_factor",
+                                     "vrbm.curve_factor"};
 
 // The cap on annealing was the product of these.
 std::vector<Setting> FactorsOfTheCap() {
@@ -44,7 +48,7 @@ SettingValues WithoutRetiredKeys(SettingValues values, const SettingValues& usua
                                     number(factor.key, usual)));
     values.erase(factor.key);
   }
-  values.erase(kIgnoredKey);
+  for (const char* key : kIgnoredKeys) values.erase(key);
   return values;
 }
 
@@ -73,6 +77,27 @@ void AddLaterTables(FinishedRun& run) {
       }
     }
   }
+}
+
+// Each model was fitted by the CD of its settings, to all training rows of its corpus.
+void AddLearnersAndSamples(const RunRecord& record, Table& models) {
+  if (models.Has("learner")) return;
+  std::map<std::string, Settings> settings = {{"", SettingsOf(record)}};
+  for (const Variant& variant : record.variants)
+    settings.emplace(variant.name, SettingsOf(record, variant));
+  const auto settings_of = [&](size_t r) -> const Settings& {
+    const auto own = settings.find(models.Has("setting") ? models.Text(r, "setting") : "");
+    return (own == settings.end() ? settings.begin() : own)->second;
+  };
+  const auto training_rows = [&](size_t r) {
+    size_t rows = settings_of(r).Count("newsgroups.rows");
+    for (const auto& [name, data] : record.data) {
+      if (data.label == models.Text(r, "corpus")) rows = std::min(rows, data.rows);
+    }
+    return rows - newsgroups::TestRows(settings_of(r), rows);
+  };
+  AddColumn("learner", [&](size_t r) { return settings_of(r).Text("newsgroups.learner"); }, models);
+  AddColumn("samples", training_rows, models);
 }
 
 // Version 0.1 fitted in a way of its own, and scored each model before and after persistent CD.
@@ -105,7 +130,8 @@ void RenewPublishedFigures(Table& scores) {
 Settings WithRetiredKeys(const std::string& profile) {
   std::vector<Setting> declared = DefaultSettings(profile).declared();
   std::ranges::copy(FactorsOfTheCap(), std::back_inserter(declared));
-  declared.push_back({kIgnoredKey, Origin::kOurs, Whole(1, 100'000), {"1"}});
+  for (const char* key : kIgnoredKeys)
+    declared.push_back({key, Origin::kOurs, Whole(1, 100'000), {"1"}});
   return {std::move(declared), ParseProfile(profile)};
 }
 
@@ -120,6 +146,11 @@ RunRecord Migrated(RunRecord record) {
     variant.settings = WithoutRetiredKeys(variant.settings, usual);
   }
   record.settings = current;
+  // A sweep that knew no doublings had a fixed number of targets, and so looked at them once.
+  for (const std::string study : {"vbm", "vrbm"}) {
+    if (!current.contains(study + ".replicates")) continue;
+    for (const char* key : {".doublings", ".pilot"}) record.settings.try_emplace(study + key, "0");
+  }
   return record;
 }
 
@@ -134,6 +165,7 @@ void MigrateTables(FinishedRun& run) {
     // Only the test rows were scored, so they stand in when the fits are judged.
     if (is("newsgroups"))
       AddColumn("loglik_train", [&](size_t r) { return table.At(r, "loglik_test"); }, table);
+    if (is("newsgroups")) AddLearnersAndSamples(run.record, table);
     if (entry.first == "selection_data") KeepFinishedModels(table, run.caveats);
     if (is("likelihood")) RenewPublishedFigures(table);
   }

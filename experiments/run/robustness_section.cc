@@ -20,7 +20,9 @@ Details SetAside(std::span<const Judgement> claims) {
   Grid grid{{"First claim", "Setting", "Why not"}, {}, true};
   std::set<std::pair<std::string, std::string>> seen;
   for (const Judgement& claim : claims) {
-    for (const Trial& trial : claim.trials) {
+    std::vector<Trial> trials = claim.trials;
+    std::ranges::copy(claim.unmeasured, std::back_inserter(trials));
+    for (const Trial& trial : trials) {
       if (trial.admissible() || !seen.emplace(trial.setting(), trial.objection).second) continue;
       grid.rows.push_back({LinkTo(claim, claim.id), trial.setting(), trial.objection});
     }

@@ -102,8 +102,7 @@ std::vector<Claim> Claims(const Results& results) {
           "Section VI of Zhao et al.",
           fmt::format("{}, {}", mnist ? "On MNIST" : "In small deep machines", question.statement),
           "proposed, and not run",
-          fmt::format("The difference in log-likelihood {} is above 0, and not shown to be within "
-                      "the margin.",
+          fmt::format("The difference in log-likelihood {} exceeds the margin.",
                       mnist ? "of the test rows, over runs of training,"
                             : "under the target, paired by target,")};
       for (const SettingRows& setting : settings) {

@@ -1,5 +1,6 @@
 #include "experiments/studies/newsgroups/tasks.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/check.h"
@@ -7,6 +8,10 @@
 #include "core/infer/queries/hamming.h"
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/queries/samples.h"
+#include "core/learn/learner.h"
+#include "core/learn/monte_carlo_likelihood.h"
+#include "core/learn/trainer.h"
+#include "core/select/confidence.h"
 #include "core/select/cross_validation.h"
 
 namespace boltzlab::newsgroups {
@@ -27,13 +32,47 @@ Moments Density(const BitMatrix& rows) {
   return MomentsOf(shares);
 }
 
-// Each set of rows is held against equally many samples.
-SampleScore ScoreSamples(const Kernels& kernels, const Posts& posts, const BitMatrix& samples,
-                         bool converged) {
-  const size_t scored = posts.scored();
-  return {HammingScore(kernels, posts.training.Rows(0, scored), samples.Rows(0, scored)),
-          HammingScore(kernels, posts.test, samples.Rows(0, posts.test.rows())),
-          CrowdedShare(samples), converged};
+// The rows are held against equally many samples, as often as there are samples for that.
+double MeanDistance(const Kernels& kernels, const BitMatrix& rows, const BitMatrix& samples) {
+  std::vector<double> distances;
+  for (size_t end = rows.rows(); end <= samples.rows(); end += rows.rows())
+    distances.push_back(HammingScore(kernels, rows, samples.Rows(end - rows.rows(), end)));
+  return MomentsOf(distances).mean;
+}
+
+BoltzmannMachine FitByPapersCd(TaskContext context, const Model& model, const BitMatrix& rows,
+                               std::span<const Edge> edges) {
+  BoltzmannMachine machine(rows.columns(), 0, edges);
+  std::ranges::copy(LogOdds({rows}), machine.biases().begin());
+  const TrainingOptions cd{
+      .epochs = model.epochs,
+      .batch = model.batch,
+      .rate = model.rate,
+      .sweeps = model.sweeps,
+      .chains = model.learner == "pcd" ? ChainKind::kPersistent : ChainKind::kFromRows};
+  const FitSummary summary = Train(context.kernels, {rows}, cd, context.rng, machine);
+  Require(summary.reason != StopReason::kDiverged, "CD diverged at rate {}", model.rate);
+  return machine;
+}
+
+// Centred persistent CD is quick, and mostly passes the check of the moments. Where it does not,
+// Monte Carlo likelihood goes on from there. Returns whether the check was passed in the end.
+bool FitToConvergence(TaskContext context, const BitMatrix& rows, std::span<const Edge> edges,
+                      BoltzmannMachine& machine) {
+  // More rows make the check stricter, so the schedule has a part that grows with them.
+  constexpr size_t kRowsVisited = 200'000;
+  constexpr size_t kFurtherEpochs = 60;
+  const Observations data{rows};
+  FitOptions options;
+  if (!edges.empty()) {
+    options.learner = "cpcd";
+    options.epochs = kFurtherEpochs + kRowsVisited / rows.rows();
+  }
+  const Learned fit = Learn(context.kernels, data, edges, options, context.rng.Fork("learn"));
+  machine = fit.machine;
+  return CheckMoments(context.kernels, data, machine, fit.l2, context.rng.Fork("check")).fitted() ||
+         FitByMonteCarlo(context.kernels, data, fit.l2, {}, context.rng.Fork("finish"), machine)
+             .check.fitted();
 }
 
 }  // namespace
@@ -42,8 +81,8 @@ TableSchema ModelsSchema() {
   return {.name = "newsgroups",
           .columns = {"corpus", "sampler", "order", "ratio", "replicate", "edges", "hamming_train",
                       "hamming_test", "loglik_test", "converged", "loglik_se", "crowded_share",
-                      "confidence_share", "loglik_train"},
-          .keys = {"corpus", "sampler", "order", "ratio", "replicate"},
+                      "confidence_share", "loglik_train", "learner", "samples"},
+          .keys = {"corpus", "sampler", "order", "ratio", "replicate", "learner", "samples"},
           .estimates = {{.column = "edges", .least_sd = 1},
                         {"hamming_train"},
                         {"hamming_test"},
@@ -53,7 +92,7 @@ TableSchema ModelsSchema() {
                         {.column = "crowded_share", .least_sd = 0.1},
                         {.column = "confidence_share", .least_sd = 0.01}},
           .independent = {"corpus"},
-          .arms = {{"order", "ratio"}, {"sampler"}},
+          .arms = {{"order", "ratio"}, {"sampler"}, {"learner"}},
           .rough = {AsShare("converged"), AsShare("crowded_share"), AsSize("loglik_se")}};
 }
 
@@ -69,70 +108,61 @@ TableSchema BaselinesSchema() {
 
 Posts SplitPosts(TaskContext context, const SplitOptions& options, const BitMatrix& corpus) {
   std::vector<size_t> order = Permutation(corpus.rows(), context.rng);
-  order.resize(std::min(order.size(), options.most_rows));
+  order.resize(options.rows);
   const BitMatrix rows = corpus.Rows(order);
-  const auto test =
-      static_cast<size_t>(std::ceil(options.test_share * static_cast<double>(rows.rows())));
-  return {options, rows.Rows(test, rows.rows()), rows.Rows(0, test)};
+  return {rows.Rows(options.test_rows, rows.rows()), rows.Rows(0, options.test_rows),
+          RandomEdgeOrder(rows.columns(), context.rng.Fork("edges"))};
 }
 
-Orders RankEdges(TaskContext context, const size_t& terms, const Posts& posts) {
-  return {Ranking(ScoreEdges(context.kernels, posts.training)),
-          RandomEdgeOrder(terms, context.rng)};
-}
+Table FitAndScore(TaskContext context, const Model& model, const Posts& posts) {
+  const Kernels& kernels = context.kernels;
+  const BitMatrix rows = posts.training.Rows(0, model.samples);
+  const Ranking cif(ScoreEdges(kernels, rows));
+  const bool by_test = model.order == "htest";
+  const size_t count = by_test ? cif.CountSignificant(model.level) : cif.CountForShare(model.level);
+  const auto edges =
+      std::span(model.order == "rand" ? posts.random_order : cif.edges()).first(count);
+  BoltzmannMachine machine;
+  bool fitted = true;
+  if (model.learner == "ml") {
+    fitted = FitToConvergence(context, rows, edges, machine);
+  } else {
+    machine = FitByPapersCd(context, model, rows, edges);
+  }
 
-BoltzmannMachine Fit(TaskContext context, const Training& training, const Posts& posts,
-                     const Orders& orders) {
-  const std::span order(training.selection.order == "rand" ? orders.random : orders.cif.edges());
-  BoltzmannMachine machine(posts.training.columns(), 0,
-                           order.first(training.selection.Count(orders.cif)));
-  std::ranges::copy(LogOdds({posts.training}), machine.biases().begin());
-  const FitSummary summary =
-      Train(context.kernels, {posts.training}, training.cd, context.rng, machine);
-  Require(summary.reason != StopReason::kDiverged, "CD diverged at rate {}", training.cd.rate);
-  return machine;
-}
-
-Evaluation Evaluate(TaskContext context, const Sampling& sampling, const Posts& posts,
-                    const BoltzmannMachine& machine) {
   constexpr double kPasses = 16;  // Beyond this share of the budget, annealing is quicker.
-  const size_t count = std::max(posts.scored(), posts.test.rows());
-  const Samples samples = Sample(
-      context.kernels, machine, count,
-      {.known_rows = &posts.training, .most_sweeps = sampling.most_sweeps, .passes = kPasses},
-      context.rng.Fork("anneal"));
-
-  const BitMatrix start = BitMatrix::Random(count, posts.training.ColumnMeans(), context.rng);
-  const BitMatrix chains = ShortChains(context.kernels, machine, start, sampling.short_sweeps,
-                                       context.rng.Fork("short"));
+  const BitMatrix scored =
+      model.all_training_rows ? rows : rows.Rows(0, std::min(rows.rows(), posts.test.rows()));
+  const size_t least = std::max(scored.rows(), posts.test.rows());
+  const Samples samples =
+      Sample(kernels, machine, std::max(least, model.sample_sets * posts.test.rows()),
+             {.known_rows = &rows, .most_sweeps = model.annealing_sweeps, .passes = kPasses},
+             context.rng.Fork("anneal"));
+  const BitMatrix chains =
+      ShortChains(kernels, machine, BitMatrix::Random(least, rows.ColumnMeans(), context.rng),
+                  model.short_sweeps, context.rng.Fork("short"));
   // Short chains have converged only if they have as many terms on as the stationary samples.
   const Moments reached = Density(chains);
   const Moments wanted = Density(samples.rows);
-  const bool arrived = samples.converged &&
-                       std::abs(reached.mean - wanted.mean) <=
-                           3 * std::hypot(reached.se(), wanted.sd / std::sqrt(samples.effective));
-  return {
-      ScoreSamples(context.kernels, posts, samples.rows, samples.converged),
-      ScoreSamples(context.kernels, posts, chains, arrived),
-      LogLikelihood(context.kernels, machine, {posts.test}, samples.log_z, {}, Rng(0)).mean,
-      samples.log_z.error,
-      LogLikelihood(context.kernels, machine, {posts.training}, samples.log_z, {}, Rng(0)).mean};
-}
+  const bool arrived = std::abs(reached.mean - wanted.mean) <=
+                       3 * std::hypot(reached.se(), wanted.sd / std::sqrt(samples.effective));
+  const double test = LogLikelihood(kernels, machine, {posts.test}, samples.log_z, {}, Rng(0)).mean;
+  const double training = LogLikelihood(kernels, machine, {rows}, samples.log_z, {}, Rng(0)).mean;
 
-Table Tabulate(TaskContext /*context*/, const std::vector<Selection>& selections,
-               const Posts& posts, const Orders& orders,
-               const std::vector<Evaluation>& evaluations) {
+  std::vector<std::string> orders = {model.order};
+  if (!by_test && (model.level == 0 || model.level == 1)) orders = {"cif", "rand"};
   Table table(ModelsSchema().columns);
-  for (size_t i = 0; i < selections.size(); ++i) {
-    const auto& [order, level] = selections[i];
-    const Evaluation& model = evaluations[i];
-    const size_t edges = selections[i].Count(orders.cif);
-    for (const auto& [sampler, score] :
-         {std::pair("stationary", model.stationary), {"short", model.short_chains}}) {
-      table.Add({posts.options.corpus, sampler, order, order == "htest" ? Cell() : Cell(level),
-                 posts.options.replicate, edges, score.hamming_train, score.hamming_test,
-                 model.loglik_test, score.converged, model.loglik_se, score.crowded_share,
-                 order == "rand" ? Cell() : Cell(orders.cif.ShareOf(edges)), model.loglik_train});
+  for (const bool stationary : {true, false}) {
+    const BitMatrix& drawn = stationary ? samples.rows : chains;
+    const double from_training = MeanDistance(kernels, scored, drawn);
+    const double from_test = MeanDistance(kernels, posts.test, drawn);
+    for (const std::string& order : orders) {
+      table.Add({model.split.corpus, stationary ? "stationary" : "short", order,
+                 by_test ? Cell() : Cell(model.level), model.split.replicate, count, from_training,
+                 from_test, test, fitted && samples.converged && (stationary || arrived),
+                 samples.log_z.error, CrowdedShare(drawn),
+                 order == "rand" ? Cell() : Cell(cif.ShareOf(count)), training, model.learner,
+                 model.samples});
     }
   }
   return table;

@@ -1,17 +1,14 @@
-// The tasks of one split of the corpus:
-//
-//   SplitPosts -> RankEdges -> Fit -> Evaluate (both once for each model) -> Tabulate
-//              -> Baselines
+// The tasks of one split of the corpus: SplitPosts, and then Baselines and a FitAndScore for each
+// model.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_NEWSGROUPS_TASKS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_NEWSGROUPS_TASKS_H_
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "core/learn/trainer.h"
-#include "core/select/confidence.h"
+#include "core/data/bit_matrix.h"
+#include "core/data/edge.h"
 #include "experiments/harness/graph.h"
 #include "experiments/harness/table.h"
 
@@ -23,109 +20,54 @@ TableSchema BaselinesSchema();
 struct SplitOptions {
   std::string corpus;
   size_t replicate = 0;
-  size_t most_rows = 0;
-  double test_share = 0;
-  bool all_training_rows = false;
+  size_t rows = 0;
+  size_t test_rows = 0;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(corpus, replicate, most_rows, test_share, all_training_rows);
+    archive(corpus, replicate, rows, test_rows);
   }
 };
 
 struct Posts {
-  SplitOptions options;
   BitMatrix training;
   BitMatrix test;
-
-  // The training rows whose Hamming score is reported.
-  size_t scored() const {
-    return options.all_training_rows ? training.rows() : std::min(training.rows(), test.rows());
-  }
+  std::vector<Edge> random_order;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(options, training, test);
+    archive(training, test, random_order);
   }
 };
 
-struct Orders {
-  Ranking cif;
-  std::vector<Edge> random;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(cif, random);
-  }
-};
-
-struct Selection {
-  std::string order;  // "cif", "rand" or "htest".
-  double level = 0;   // The ratio, or for "htest" alpha.
-
-  size_t Count(const Ranking& cif) const {
-    return order == "htest" ? cif.CountSignificant(level) : cif.CountForShare(level);
-  }
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(order, level);
-  }
-};
-
-struct Training {
-  Selection selection;
-  TrainingOptions cd;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(selection, cd.epochs, cd.batch, cd.rate, cd.sweeps, cd.chains);
-  }
-};
-
-struct Sampling {
-  size_t most_sweeps = 0;
+struct Model {
+  SplitOptions split;
+  size_t samples = 0;   // It is fitted to so many of the training rows.
+  std::string learner;  // "cd", "pcd", or "ml" for a converged fit.
+  std::string order;    // "cif", "rand" or "htest".
+  double level = 0;     // The ratio, or for "htest" alpha.
+  // Of CD.
+  size_t epochs = 0;
+  size_t batch = 0;
+  double rate = 0;
+  size_t sweeps = 0;
+  // Of the scores.
+  size_t annealing_sweeps = 0;
   size_t short_sweeps = 0;
+  size_t sample_sets = 0;
+  bool all_training_rows = false;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(most_sweeps, short_sweeps);
-  }
-};
-
-struct SampleScore {
-  double hamming_train = 0;
-  double hamming_test = 0;
-  double crowded_share = 0;
-  bool converged = false;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(hamming_train, hamming_test, crowded_share, converged);
-  }
-};
-
-struct Evaluation {
-  SampleScore stationary;
-  SampleScore short_chains;
-  double loglik_test = 0;
-  double loglik_se = 0;
-  double loglik_train = 0;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(stationary, short_chains, loglik_test, loglik_se, loglik_train);
+    archive(split, samples, learner, order, level, epochs, batch, rate, sweeps, annealing_sweeps,
+            short_sweeps, sample_sets, all_training_rows);
   }
 };
 
 Posts SplitPosts(TaskContext context, const SplitOptions& options, const BitMatrix& corpus);
-Orders RankEdges(TaskContext context, const size_t& terms, const Posts& posts);
-BoltzmannMachine Fit(TaskContext context, const Training& training, const Posts& posts,
-                     const Orders& orders);
-Evaluation Evaluate(TaskContext context, const Sampling& sampling, const Posts& posts,
-                    const BoltzmannMachine& machine);
-Table Tabulate(TaskContext context, const std::vector<Selection>& selections, const Posts& posts,
-               const Orders& orders, const std::vector<Evaluation>& evaluations);
+// A row for each sampler. With no edges and with all of them the two orders give one model, and it
+// has the rows of both.
+Table FitAndScore(TaskContext context, const Model& model, const Posts& posts);
 Table Baselines(TaskContext context, const SplitOptions& options, const Posts& posts);
 
 }  // namespace boltzlab::newsgroups

@@ -50,25 +50,23 @@ std::vector<Factor> OpenSettings(const std::string& study, const Settings& setti
 // To be affordable, a variant has one sample size from each of the paper's three groups, and
 // coarser steps in the number of edges.
 Changes Sizes(const std::string& study, const Settings& settings, const Changes& chosen) {
-  Changes sizes = {{"replicates", settings.Text("robustness." + study + "_replicates")}};
+  const auto text = [&](const std::string& key) { return settings.Text("robustness." + key); };
   if (study == "newsgroups") {
-    sizes["ratio_steps"] = "3";
-    return sizes;
+    return {{"replicates", text("newsgroups_replicates")},
+            {"ratio_steps", "2"},
+            {"converged_replicates", "0"},
+            {"samples", fmt::format("[{}]", settings.Counts("newsgroups.samples").back())}};
   }
-  const bool exact = chosen.at("learner") == "ml";
-  sizes["samples"] = sizes["curve_samples"] = "[100,900,3000]";
-  sizes["curve_steps"] = "5";
-  sizes["candidates"] = "4";
-  sizes["control_factor"] = exact ? "2" : "0";
-  if (study == "vbm") {
-    sizes["other_variables"] = "[" + settings.Text("vbm.variables") + "]";
-    if (chosen.contains("targets"))
-      sizes["replicates"] = settings.Text("robustness.sparse_replicates");
-  } else {
-    sizes["short_steps"] = chosen.at("steps");
-    // Local maxima make these curves noisy, and R2 turns on whether they lie within the margin.
-    sizes["curve_factor"] = "4";
-  }
+  const bool sparse = chosen.contains("targets");
+  Changes sizes = {{"replicates", text((sparse ? "sparse" : study) + "_replicates")},
+                   {"doublings", sparse ? "0" : text(study + "_doublings")},
+                   {"samples", "[100,900,3000]"},
+                   {"curve_samples", "[100,900,3000]"},
+                   {"curve_steps", "5"},
+                   {"candidates", "4"},
+                   {"control_factor", chosen.at("learner") == "ml" ? "1" : "0"}};
+  if (study == "vbm") sizes["other_variables"] = "[" + settings.Text("vbm.variables") + "]";
+  if (study == "vrbm") sizes["short_steps"] = chosen.at("steps");
   return sizes;
 }
 
@@ -85,16 +83,17 @@ Variant MakeVariant(std::string name, const std::string& study, const Settings& 
 // claims.
 std::optional<Claim> AsQuestion(const Claim& claim) {
   if (claim.id != "V1" && claim.id != "V4") return std::nullopt;
-  Claim question{claim.id == "V1" ? "S1" : "S2",
-                 {},
-                 Role::kQuestion,
-                 "section V-B of Zhao et al.",
-                 claim.id == "V1"
-                     ? "On sparse targets, CIF-CV beats the full VBM for N = 100 to 1100"
-                     : "On sparse targets, CIF-CV beats Rand-CV at N = 700 to 1100",
-                 "not asked",
-                 fmt::format("That of {}, for CIF-CV.", claim.id),
-                 claim.trials};
+  Claim question{
+      claim.id == "V1" ? "S1" : "S2",
+      {},
+      Role::kQuestion,
+      "section V-B of Zhao et al.",
+      claim.id == "V1"
+          ? "When the truth has few edges, choosing edges by confidence beats keeping all"
+          : "When the truth has few edges, choosing edges by confidence beats choosing at random",
+      "not asked",
+      fmt::format("That of {}, for CIF-CV.", claim.id),
+      claim.trials};
   for (Trial& trial : question.trials) {
     std::erase_if(trial.evidence,
                   [](const Evidence& piece) { return !piece.measure.starts_with("KL of CIF-CV"); });
@@ -150,18 +149,16 @@ Study MakeStudy() {
   std::vector<Setting> settings = {
       {"vbm", kOurs, points(4), {"12", "2", "48"}, "points of the grid of open settings, for vbm"},
       {"vrbm", kOurs, points(10), {"20", "2", "60"}, "the same for vrbm"},
-      {"newsgroups", kOurs, points(10), {"6", "1", "12"}, "the same for newsgroups"},
+      {"newsgroups", kOurs, points(10), {"0", "1", "12"}, "the same for the CD of newsgroups"},
       {"sparse", kOurs, points(4), {"4", "1", "12"}, "the same for vbm on sparse targets"},
       {"vbm_replicates",
        kOurs,
        replicates(1),
-       {"80", "3", "400"},
-       "targets at each point, for vbm"},
-      {"vrbm_replicates",
-       kOurs,
-       replicates(10),
-       {"16", "3", "64"},
-       "targets at each point, for vrbm"},
+       {"20", "3", "400"},
+       "targets at each point to begin with, for vbm"},
+      {"vrbm_replicates", kOurs, replicates(10), {"20", "3", "160"}, "the same for vrbm"},
+      {"vbm_doublings", kOurs, Whole(0, 6), {"4", "0", "0"}, "vbm.doublings at each point"},
+      {"vrbm_doublings", kOurs, Whole(0, 6), {"3", "0", "0"}, "vrbm.doublings at each point"},
       {"newsgroups_replicates", kOurs, replicates(10), {"5", "3", "25"}, "splits at each point"},
       {"sparse_replicates",
        kOurs,

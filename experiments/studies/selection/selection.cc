@@ -84,7 +84,8 @@ Study MakeStudy() {
                 PlanRealData(chosen, catalog, plan);
               },
           .headline = Headline,
-          .section = ReportSection};
+          .section = ReportSection,
+          .least_profile = Profile::kDeep};
 }
 
 }  // namespace boltzlab::selection

@@ -12,23 +12,50 @@
 namespace boltzlab::sweep {
 
 inline constexpr std::array kMethods = {kFull, kNone, kRandCv, kCifCv, kCifHtest};
+inline constexpr std::array kAllButFull = {kNone, kRandCv, kCifCv, kCifHtest};
 inline constexpr std::array kSelectors = {kRandCv, kCifCv, kCifHtest};
 
 inline constexpr const char* kScoreFactor = "what cross-validation scores";
 inline constexpr const char* kSizesFactor = "how many sizes cross-validation tries";
 
-// The rows of one learner at one number of variables.
+// The settings by which an arm's tables are judged.
+struct Standard {
+  bool has_hidden_units = false;
+  double tolerance = 0;
+  double margin = 0;
+  size_t candidates = 0;
+  size_t looks = 1;  // As in Evidence.
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(has_hidden_units, tolerance, margin, candidates, looks);
+  }
+};
+
+Standard StandardOf(const Settings& settings, const std::string& name);
+
+// The rows of one learner at one number of variables. Sample sizes may differ in their number of
+// targets, and a learner that failed its pilot has no cross-validation.
 struct Arm {
-  std::string label;
   Table methods;
   Table curves;
+  Standard standard;
+  std::string label;
   Table targets;
   std::vector<Choice> choices;
   std::string objection;  // As a Trial's.
 
+  bool Has(const MethodStyle& method) const;
+  Draws Column(const MethodStyle& method, double samples, std::string_view column) const;
   // kl_true of method `a` less that of `b`, at one sample size.
   Draws Gap(const MethodStyle& a, const MethodStyle& b, double samples) const;
 };
+
+// `a` less `b`, on the targets that both have.
+Draws OnSharedTargets(Draws a, Draws b);
+
+// Why the arm's fits did not do their job; empty if they did.
+std::string ObjectionTo(const Arm& arm);
 
 // Of the study `name`: the longest schedule first, and exact likelihood last.
 std::vector<Arm> ArmsOf(const Results& results, const std::string& name, size_t variables);

@@ -10,13 +10,19 @@
 namespace boltzlab::sweep {
 namespace {
 
-Table RowsOf(const Arm& arm, const MethodStyle& method) {
-  return arm.methods.Where({{"method", method.key}});
+std::string Title(const Arm& arm) {
+  return arm.label + (arm.objection.empty() ? "" : " (not admissible)");
 }
 
-std::string Title(const Arm& arm) {
-  if (!arm.objection.empty()) return arm.label + " (not admissible)";
-  return fmt::format("{}; {} targets", arm.label, arm.targets.size());
+// One series for each of `methods` that the arm has.
+template <class DrawsAt>
+void AddMethods(const Arm& arm, std::span<const MethodStyle> methods, DrawsAt draws, Panel& panel) {
+  for (const MethodStyle& method : methods) {
+    if (!arm.Has(method)) continue;
+    Series& series = panel.series.emplace_back(method.Draw({}));
+    for (const double n : Levels(arm.methods, "samples"))
+      series.points.push_back({n, MeanInterval(draws(method, n))});
+  }
 }
 
 Axis SamplesAxis(const Arm& arm) {
@@ -27,54 +33,45 @@ Axis SamplesAxis(const Arm& arm) {
   return axis;
 }
 
-// The first admissible arm, if there is one.
-const Arm& SoundArm(const std::vector<Arm>& arms) {
-  return *std::ranges::max_element(arms, {}, [](const Arm& arm) { return arm.objection.empty(); });
-}
-
 }  // namespace
 
-Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const MethodStyle& baseline) {
-  Panel panel{Title(arm),
-              SamplesAxis(arm),
-              {fmt::format("N x (KL - KL of {}) (nats)", baseline.label)},
-              {},
-              true};
-  for (const MethodStyle& method : methods) {
-    Series series = method.Draw({});
-    for (const double n : Levels(arm.methods, "samples")) {
-      series.points.push_back({n, MeanInterval(Scaled(arm.Gap(method, baseline, n), n))});
-    }
-    panel.series.push_back(series);
-  }
-  return panel;
+std::vector<Arm> ArmsToShow(const Results& results, const std::string& name) {
+  std::vector<Arm> arms = MainArms(results, name);
+  std::ranges::stable_partition(arms, [](const Arm& arm) { return arm.objection.empty(); });
+  return arms;
 }
 
 double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::string_view column) {
-  return MeanOf(RowsOf(arm, method).Where({{"samples", samples}}), column).value;
+  return MomentsOf(arm.Column(method, samples, column)).mean;
 }
 
 Panel MeansPanel(const Arm& arm, std::string_view column, const Axis& y) {
   Panel panel{Title(arm), SamplesAxis(arm), y};
-  for (const MethodStyle& method : kMethods) {
-    panel.series.push_back(method.Draw(MeansAlong(RowsOf(arm, method), "samples", column)));
-  }
+  AddMethods(
+      arm, kMethods,
+      [&](const MethodStyle& method, double n) { return arm.Column(method, n, column); }, panel);
   return panel;
 }
 
 Panel ExcessPanel(const Arm& arm, bool log) {
   const Draws best = ByReplicate(arm.targets, "kl_best_vbm");
-  const auto excess = [&](const Table& rows, std::string_view column) {
-    return MeanInterval(Minus(ByReplicate(rows, column), best));
+  const auto excess = [&](const MethodStyle& method, double n) {
+    return OnSharedTargets(arm.Column(method, n, "kl_true"), best);
   };
   Panel panel{Title(arm), SamplesAxis(arm), {"KL less the best VBM's (nats)", log}, {}, !log};
-  for (const MethodStyle& method : kMethods) {
-    panel.series.push_back(
-        method.Draw(Along(RowsOf(arm, method), "samples",
-                          [&](const Table& rows) { return excess(rows, "kl_true"); })));
-  }
-  panel.series.push_back(ReferenceLine("uniform", kPurple, Levels(arm.methods, "samples"),
-                                       excess(arm.targets, "kl_uniform").value));
+  AddMethods(arm, kMethods, excess, panel);
+  panel.series.push_back(
+      ReferenceLine("uniform", kPurple, Levels(arm.methods, "samples"),
+                    MomentsOf(Minus(ByReplicate(arm.targets, "kl_uniform"), best)).mean));
+  return panel;
+}
+
+Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const MethodStyle& baseline) {
+  const Axis y{fmt::format("KL less that of {} (nats)", baseline.label)};
+  Panel panel{Title(arm), SamplesAxis(arm), y, {}, true};
+  AddMethods(
+      arm, methods,
+      [&](const MethodStyle& method, double n) { return arm.Gap(method, baseline, n); }, panel);
   return panel;
 }
 
@@ -82,14 +79,16 @@ Figure ResultsFigure(std::string name, const std::string& number, const std::vec
                      bool log) {
   Figure figure{std::move(name),
                 number +
-                    ". KL from the target by sample size, with 95% bands; lower is better. The "
-                    "second and third rows are paired differences, times N."};
-  for (const Arm& arm : arms) figure.panels.push_back(ExcessPanel(arm, log));
-  for (const Arm& arm : arms) figure.panels.push_back(GapPanel(arm, kSelectors, kFull));
+                    ". KL from the target by sample size, with 95% bands; lower is better. An "
+                    "admissible learner also has two panels of paired differences.",
+                {},
+                3};
   for (const Arm& arm : arms) {
+    figure.panels.push_back(ExcessPanel(arm, log));
+    if (!arm.objection.empty()) continue;
+    figure.panels.push_back(GapPanel(arm, kAllButFull, kFull));
     figure.panels.push_back(GapPanel(arm, std::array{kRandCv, kCifHtest}, kCifCv));
   }
-  figure.columns = arms.size();
   return figure;
 }
 
@@ -101,7 +100,7 @@ std::vector<Block> CurveFigures(const std::string& name, const std::string& numb
   Figure raw{name,
              fmt::format("{}. KL against model size ({}), with 95% bands. At each ratio, Rand "
                          "has as many edges as CIF.",
-                         number, Title(SoundArm(arms))),
+                         number, Title(arms[0])),
              {},
              columns};
   Figure paired{name + "_differences",
@@ -117,12 +116,13 @@ std::vector<Block> CurveFigures(const std::string& name, const std::string& numb
       const std::string title = fmt::format("From the {}, N = {}", from, n);
       Panel& curves = raw.panels.emplace_back(Panel{title, x, {"KL (nats)"}});
       for (const MethodStyle& order : {kCifOrder, kRandOrder}) {
-        const Table rows = SoundArm(arms).curves.Where({{"samples", n}, {"order", order.key}});
+        const Table rows = arms[0].curves.Where({{"samples", n}, {"order", order.key}});
         curves.series.push_back(order.Draw(MeansAlong(rows, "ratio", column)));
       }
       Panel& gaps =
           paired.panels.emplace_back(Panel{title, x, {"KL, CIF - Rand (nats)"}, {}, true});
       for (const Arm& arm : arms) {
+        if (arm.curves.empty()) continue;
         gaps.series.push_back({Title(arm), NthNeutralInk(gaps.series.size()), Mark::kBand,
                                Along(arm.curves.Where({{"samples", n}}), "ratio", gap)});
       }
@@ -133,29 +133,37 @@ std::vector<Block> CurveFigures(const std::string& name, const std::string& numb
 
 std::string LearnersSentence(const std::vector<Arm>& arms) {
   std::vector<std::string> labels;
-  for (const Arm& arm : arms) labels.push_back(arm.label);
-  const bool has_control = arms.back().methods.Number(0, "steps") == 0;
-  return fmt::format("The paper says only \"CD\". The figures show {}{}.", Join(labels, "; "),
-                     has_control ? ", a control without CD's noise" : "");
+  for (const Arm& arm : arms) {
+    std::vector<size_t> targets;
+    for (const double n : Levels(arm.methods, "samples"))
+      targets.push_back(arm.Column(kFull, n, "kl_true").size());
+    const auto [fewest, most] = std::ranges::minmax(targets);
+    labels.push_back(fmt::format("{} ({}{} targets for each N)", arm.label, fewest,
+                                 most > fewest ? fmt::format(" to {}", most) : ""));
+  }
+  return fmt::format(
+      "The paper says only that it trains by contrastive divergence (CD). We used {}.",
+      Join(labels, "; "));
 }
 
-std::string ObjectionSentence(const Arm& arm) {
-  if (arm.objection.empty()) return "";
-  return fmt::format("No verdict rests on this learner, because {}.", arm.objection);
-}
-
-std::string EndsSentence(const Arm& arm) {
-  const std::vector<double> sizes = Levels(arm.methods, "samples");
-  const auto at = [&](double n) {
-    return fmt::format("{:.3f} against {:.3f} at N = {}", MeanAt(arm, kCifCv, n, "kl_true"),
-                       MeanAt(arm, kFull, n, "kl_true"), n);
+std::string FindingSentences(const Arm& arm) {
+  if (!arm.objection.empty())
+    return fmt::format("No grade rests on {}, because {}.", arm.label, arm.objection);
+  const auto where_it_beats = [&](const MethodStyle& rival) {
+    std::vector<std::string> sizes;
+    for (const double n : Levels(arm.methods, "samples")) {
+      if (MeanInterval(arm.Gap(kCifCv, rival, n)).high < 0) sizes.push_back(fmt::format("{}", n));
+    }
+    return sizes.empty() ? "no N" : "N = " + Join(sizes, ", ");
   };
-  return fmt::format("With {}, the KL of CIF-CV against all edges is {}{}.", arm.label,
-                     at(sizes.front()), sizes.size() > 1 ? ", and " + at(sizes.back()) : "");
+  return fmt::format(
+      "With {}, CIF-CV is measurably nearer to the target than all edges at {}; than Rand-CV at "
+      "{}; and than no edges at {}.",
+      arm.label, where_it_beats(kFull), where_it_beats(kRandCv), where_it_beats(kNone));
 }
 
 std::vector<Block> Headline(const Results& results, const std::string& name) {
-  return {Paragraph{EndsSentence(SoundArm(MainArms(results, name)))}};
+  return {Paragraph{FindingSentences(ArmsToShow(results, name)[0])}};
 }
 
 }  // namespace boltzlab::sweep

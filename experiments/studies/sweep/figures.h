@@ -12,13 +12,16 @@
 
 namespace boltzlab::sweep {
 
+// The admissible ones first.
+std::vector<Arm> ArmsToShow(const Results& results, const std::string& name);
+
 double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::string_view column);
 
 // Each method's mean of `column`, by sample size.
 Panel MeansPanel(const Arm& arm, std::string_view column, const Axis& y);
 // Targets differ far more than methods do, so each target's own best VBM is taken off.
 Panel ExcessPanel(const Arm& arm, bool log);
-// Errors of estimation fall as 1/N, so N times a difference shows every size on one scale.
+// Paired differences in KL from the target.
 Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const MethodStyle& baseline);
 
 // `name` is that of the files, and `number` the figure's in the paper.
@@ -28,11 +31,9 @@ Figure ResultsFigure(std::string name, const std::string& number, const std::vec
 std::vector<Block> CurveFigures(const std::string& name, const std::string& number,
                                 const std::vector<Arm>& arms);
 
+// What was fitted, and what each learner gave.
 std::string LearnersSentence(const std::vector<Arm>& arms);
-// Empty if the arm is admissible.
-std::string ObjectionSentence(const Arm& arm);
-// CIF-CV against all edges, at the smallest and the largest sample size.
-std::string EndsSentence(const Arm& arm);
+std::string FindingSentences(const Arm& arm);
 std::vector<Block> Headline(const Results& results, const std::string& name);
 
 }  // namespace boltzlab::sweep

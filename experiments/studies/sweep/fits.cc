@@ -20,46 +20,45 @@ void StartFrom(const BoltzmannMachine& smaller, BoltzmannMachine& machine) {
 
 }  // namespace
 
-StateTable DistributionOf(const BitMatrix& rows) {
-  return EmpiricalDistribution(rows.States(), rows.columns());
-}
-
-size_t Fits::Request(const BitMatrix& rows, std::span<const Edge> order, size_t count) {
-  auto machine = BoltzmannMachine::Layered(rows.columns(), learner_.hidden, order.first(count));
-  const auto [entry, added] = tickets_.try_emplace({&rows, machine.edges()}, models_.size());
-  if (added) models_.push_back({&rows, std::move(machine)});
+size_t Fits::Request(const TrainingSet& data, std::span<const Edge> order, size_t count) {
+  auto machine =
+      BoltzmannMachine::Layered(data.rows.columns(), learner_.hidden, order.first(count));
+  const auto [entry, added] = tickets_.try_emplace({&data, machine.edges()}, models_.size());
+  if (added) {
+    data_.push_back(&data);
+    models_.push_back({&data.rows, std::move(machine)});
+    finite_.push_back(true);
+  }
   return entry->second;
 }
 
-// An edge starts alike in every model that has it.
-BoltzmannMachine Fits::Start(BoltzmannMachine machine) const {
-  const Rng rng = context_.rng.Fork("start");
+void Fits::Randomise(size_t ticket) {
+  BoltzmannMachine& machine = models_[ticket].machine;
+  const Rng& rng = data_[ticket]->start;
   machine.RandomizeHiddenWeights(learner_.start_sd, rng);
   for (size_t e = 0; e < machine.edges().size() && learner_.hidden == 0; ++e) {
     const auto [a, b] = machine.edges()[e];
     machine.weights()[e] = learner_.start_sd * rng.Fork(a).Fork(b).Normal();
   }
-  return machine;
 }
 
-void Fits::Run() {
-  finite_.assign(models_.size(), true);
+void Fits::Run(Rng rng) {
   if (learner_.cd.steps == 0) return learner_.hidden == 0 ? RunNewton() : RunFromPlainRbms();
-  for (SmallModel& model : models_) model.machine = Start(std::move(model.machine));
-  FitSmallModels(context_.kernels, learner_.cd, context_.rng, models_);
+  for (size_t m = 0; m < models_.size(); ++m) Randomise(m);
+  FitSmallModels(kernels_, learner_.cd, rng, models_);
 }
 
 void Fits::RunNewton() {
   StateTable eta;
   for (size_t m = 0; m < models_.size(); ++m) {
-    auto& [rows, machine] = models_[m];
-    if (m == 0 || rows != models_[m - 1].data) {
-      eta = EtaFromP(context_.kernels, DistributionOf(*rows));
+    BoltzmannMachine& machine = models_[m].machine;
+    if (m == 0 || data_[m] != data_[m - 1]) {
+      eta = EtaFromP(kernels_, data_[m]->distribution);
     } else if (const BoltzmannMachine& last = models_[m - 1].machine;
                finite_[m - 1] && std::ranges::includes(machine.edges(), last.edges())) {
       StartFrom(last, machine);  // It is a few steps from there.
     }
-    const StopReason reason = FitMoments(context_.kernels, eta, {}, machine).reason;
+    const StopReason reason = FitMoments(kernels_, eta, {}, machine).reason;
     finite_[m] = reason == StopReason::kConverged;
     Require(finite_[m] || reason == StopReason::kNoFiniteMaximum, "the fit of {} edges {}",
             machine.edges().size(), Describe(reason));
@@ -68,29 +67,55 @@ void Fits::RunNewton() {
 
 // The likelihood has many local maxima. From the fitted plain RBM, edges can only improve on it.
 void Fits::RunFromPlainRbms() {
-  StateTable data;
-  BoltzmannMachine plain;
-  for (size_t m = 0; m < models_.size(); ++m) {
-    auto& [rows, machine] = models_[m];
-    if (m == 0 || rows != models_[m - 1].data) {
-      data = DistributionOf(*rows);
-      plain = Uncentred(Start(BoltzmannMachine::Layered(rows->columns(), learner_.hidden, {})));
-      FitCentred(context_.kernels, data, learner_.exact, plain);
+  std::vector<size_t> plain_of;
+  for (size_t m = 0, asked = models_.size(); m < asked; ++m)
+    plain_of.push_back(Request(*data_[m], {}, 0));
+  for (const bool with_edges : {false, true}) {
+    std::vector<CentredFit> fits;
+    for (size_t m = 0; m < models_.size(); ++m) {
+      BoltzmannMachine& machine = models_[m].machine;
+      if (machine.HasVisibleEdges() != with_edges) continue;
+      if (with_edges) {
+        StartFrom(models_[plain_of[m]].machine, machine);
+      } else {
+        Randomise(m);
+        machine = Uncentred(machine);
+      }
+      fits.push_back({&data_[m]->distribution, &machine});
     }
-    StartFrom(plain, machine);
-    if (machine.HasVisibleEdges()) FitCentred(context_.kernels, data, learner_.exact, machine);
+    FitCentred(kernels_, learner_.exact, fits);
   }
 }
 
 StateTable Fits::LogP(size_t ticket) const {
-  return LogProbabilities(context_.kernels, models_[ticket].machine);
+  return LogProbabilities(kernels_, models_[ticket].machine);
 }
 
-bool Fits::Converged(size_t ticket) const {
-  const auto& [rows, machine] = models_[ticket];
-  return finite_[ticket] &&
-         CentredMomentError(context_.kernels, DistributionOf(*rows), learner_.exact.penalty,
-                            machine) <= 1 / std::sqrt(rows->rows());
+// A small sample's moments are so uncertain that an untrained machine matches them. So a machine
+// must also gain, over the uniform distribution, half of what the exact VBM of its edges gains.
+bool Fits::HasLearned(size_t ticket) const {
+  constexpr double kNoiseOfCd = 0.005;  // Nats that it may lose however little there is to gain.
+  const size_t variables = data_[ticket]->rows.columns();
+  std::vector<Edge> edges = models_[ticket].machine.edges();
+  std::erase_if(edges, [&](Edge edge) { return edge.b >= variables; });
+  BoltzmannMachine vbm(variables, 0, edges);
+  const StateTable& sample = data_[ticket]->distribution;
+  FitExact(kernels_, sample, {}, vbm);
+  const double exact = ExpectedLog(sample, LogProbabilities(kernels_, vbm));
+  const double gain = exact + std::log(static_cast<double>(sample.size()));
+  return exact - ExpectedLog(sample, LogP(ticket)) <= std::max(gain / 2, kNoiseOfCd);
+}
+
+std::vector<bool> Fits::Converged() {
+  if (learner_.cd.steps == 0 && learner_.hidden == 0) return finite_;
+  std::vector<CentredFit> fits;
+  for (size_t m = 0; m < models_.size(); ++m)
+    fits.push_back({&data_[m]->distribution, &models_[m].machine});
+  const std::vector<double> errors = FitCentred(kernels_, {learner_.exact.penalty, 0}, fits);
+  std::vector<bool> converged;
+  for (size_t m = 0; m < models_.size(); ++m)
+    converged.push_back(errors[m] <= 1 / std::sqrt(data_[m]->rows.rows()) && HasLearned(m));
+  return converged;
 }
 
 }  // namespace boltzlab::sweep

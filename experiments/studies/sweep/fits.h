@@ -11,7 +11,6 @@
 #include "core/geometry/coordinates.h"
 #include "core/learn/centred_likelihood.h"
 #include "core/learn/small_models.h"
-#include "experiments/harness/graph.h"
 
 namespace boltzlab::sweep {
 
@@ -32,29 +31,37 @@ struct Learner {
   }
 };
 
-StateTable DistributionOf(const BitMatrix& rows);
+// Rows to be fitted.
+struct TrainingSet {
+  BitMatrix rows;
+  Rng start;  // Draws the starting weights, which are alike in every model of these rows.
+  StateTable distribution = EmpiricalDistribution(rows.States(), rows.columns());
+};
 
 class Fits {
  public:
-  Fits(const TaskContext& context, const Learner& learner) : context_(context), learner_(learner) {}
+  Fits(const Kernels& kernels, const Learner& learner) : kernels_(kernels), learner_(learner) {}
 
-  // With the first `count` edges of `order`. Returns a ticket. `rows` must outlive this object.
-  size_t Request(const BitMatrix& rows, std::span<const Edge> order, size_t count);
-  void Run();
+  // With the first `count` edges of `order`. Returns a ticket. `data` must outlive this object.
+  size_t Request(const TrainingSet& data, std::span<const Edge> order, size_t count);
+  // `rng` gives the random numbers of CD, which all fits share.
+  void Run(Rng rng);
 
   StateTable LogP(size_t ticket) const;
-  // Whether the likelihood has a finite maximum, and the model's moments are within the sampling
-  // error of its rows' (in root mean square).
-  bool Converged(size_t ticket) const;
+  // By ticket: whether the likelihood has a finite maximum, the model's moments are within the
+  // sampling error of its rows' (in root mean square), and it has learned from them.
+  std::vector<bool> Converged();
 
  private:
-  BoltzmannMachine Start(BoltzmannMachine machine) const;
+  void Randomise(size_t ticket);
   void RunNewton();
   void RunFromPlainRbms();
+  bool HasLearned(size_t ticket) const;
 
-  TaskContext context_;
+  Kernels kernels_;
   Learner learner_;
-  std::map<std::pair<const BitMatrix*, std::vector<Edge>>, size_t> tickets_;
+  std::map<std::pair<const TrainingSet*, std::vector<Edge>>, size_t> tickets_;
+  std::vector<const TrainingSet*> data_;  // By ticket, as are the next two.
   std::vector<SmallModel> models_;
   std::vector<bool> finite_;
 };

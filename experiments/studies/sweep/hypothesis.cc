@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "experiments/studies/sweep/tasks.h"
+
 namespace boltzlab::sweep {
 namespace {
 
@@ -11,11 +13,14 @@ std::string PartAt(double samples) { return fmt::format("N = {}", samples); }
 
 }  // namespace
 
-void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation) {
+void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation,
+                      double share_of_worth) {
   for (const double n : Among(arm_.methods, sizes)) {
-    evidence_.push_back({fmt::format("KL of {} - {} at N = {}", a.label, b.label, n),
-                         MomentsOf(arm_.Gap(a, b, n)),
-                         relation(margin_ * std::max(1.0, kLarge.low / n)), PartAt(n)});
+    double margin = arm_.standard.margin * std::max(1.0, kLarge.low / n);
+    if (share_of_worth > 0)
+      margin = std::max(margin, share_of_worth * MomentsOf(arm_.Gap(kNone, kFull, n)).mean);
+    AddMean(fmt::format("KL of {} - {} at N = {}", a.label, b.label, n), arm_.Gap(a, b, n),
+            relation(margin), PartAt(n), {MethodsAt(n)});
   }
 }
 
@@ -23,47 +28,55 @@ void Comparisons::CurveGap(std::string_view column, Sizes sizes, Relation relati
   for (const double n : Among(arm_.curves, sizes)) {
     ++curve_pieces_;
     const Table rows = InnerRatios(arm_.curves.Where({{"samples", n}}));
-    evidence_.push_back({fmt::format("KL from the {}, CIF - Rand at N = {}",
-                                     column == "kl_true" ? "target" : "sample", n),
-                         MomentsOf(Contrast(rows, column, "order", "cif", "rand")),
-                         relation(margin_), PartAt(n)});
+    AddMean(fmt::format("KL from the {}, CIF - Rand at N = {}",
+                        column == "kl_true" ? "target" : "sample", n),
+            Contrast(rows, column, "order", "cif", "rand"), relation(arm_.standard.margin),
+            PartAt(n), {CurvesAt(n)});
   }
-}
-
-void Comparisons::GainsOverAllSizes(const MethodStyle& method) {
-  evidence_.push_back(
-      {fmt::format("KL of {} - {}, mean over N", method.label, kFull.label),
-       MomentsOf(Contrast(arm_.methods, "kl_true", "method", method.key, kFull.key)),
-       Lower(margin_)});
 }
 
 void Comparisons::GainFades(const MethodStyle& method) {
   const std::vector<double> small = Among(arm_.methods, kSmall);
   const std::vector<double> large = Among(arm_.methods, kLarge);
   if (!complete_) return;
-  evidence_.push_back(
-      {fmt::format("gain of {} at N = {} less that at {}", method.label, large.back(), small[0]),
-       MomentsOf(Minus(arm_.Gap(kFull, method, large.back()), arm_.Gap(kFull, method, small[0]))),
-       Lower(margin_)});
+  AddMean(fmt::format("gain of {} at N = {} less that at {}", method.label, large.back(), small[0]),
+          OnSharedTargets(arm_.Gap(kFull, method, large.back()), arm_.Gap(kFull, method, small[0])),
+          Lower(arm_.standard.margin), "", {MethodsAt(small[0]), MethodsAt(large.back())});
 }
 
 void Comparisons::MostlyPicks(const MethodStyle& method, const MethodStyle& trivial, Sizes sizes) {
+  // On a coarser grid, "all edges" would also stand for most of them, and "none" for a few.
+  constexpr size_t kFewestCandidates = 7;
+  applies_ &= arm_.standard.candidates >= kFewestCandidates;
+  complete_ &= arm_.Has(method);
   for (const double n : Among(arm_.methods, sizes)) {
     const Draws gaps =
-        Contrast(arm_.methods.Where({{"samples", n}}), "edges", "method", method.key, trivial.key);
-    evidence_.push_back(
-        {fmt::format("share where {} picks {}, N = {}", method.label, trivial.label, n),
+        OnSharedTargets(arm_.Column(method, n, "edges"), arm_.Column(trivial, n, "edges"));
+    Add({fmt::format("share where {} picks {}, N = {}", method.label, trivial.label, n),
          Share{static_cast<size_t>(std::ranges::count(gaps, 0.0)), gaps.size()}, Above(0.5),
-         PartAt(n)});
+         PartAt(n)},
+        {MethodsAt(n)});
   }
 }
 
 void Comparisons::FitsFewerModels(const MethodStyle& a, const MethodStyle& b) {
   complete_ &= arm_.methods.At(0, "fits").is_number();
   if (!complete_) return;
-  evidence_.push_back({fmt::format("models fitted by {} - by {}", a.label, b.label),
-                       MomentsOf(Contrast(arm_.methods, "fits", "method", a.key, b.key)),
-                       Below(0)});
+  const double n = arm_.methods.Number(0, "samples");
+  AddMean(fmt::format("models fitted by {} - by {}", a.label, b.label),
+          OnSharedTargets(arm_.Column(a, n, "fits"), arm_.Column(b, n, "fits")), Below(0), "", {});
+}
+
+void Comparisons::JoinParts(const std::string& name) {
+  for (; joined_ < evidence_.size(); ++joined_) evidence_[joined_].part = name;
+}
+
+Sizes Comparisons::Smallest() const {
+  return {0, std::min(kSmall.high, Levels(arm_.methods, "samples").front())};
+}
+
+Sizes Comparisons::Largest() const {
+  return {std::max(kLarge.low, Levels(arm_.methods, "samples").back()), HUGE_VAL};
 }
 
 std::vector<double> Comparisons::Among(const Table& rows, Sizes sizes) {
@@ -73,15 +86,30 @@ std::vector<double> Comparisons::Among(const Table& rows, Sizes sizes) {
   return levels;
 }
 
+void Comparisons::Add(Evidence piece, std::vector<std::string> sources) {
+  piece.looks = arm_.standard.looks;
+  piece.sources = std::move(sources);
+  evidence_.push_back(std::move(piece));
+}
+
+void Comparisons::AddMean(std::string measure, const Draws& draws, Rule rule, std::string part,
+                          std::vector<std::string> sources) {
+  complete_ &= !draws.empty();
+  if (!complete_) return;
+  Add({std::move(measure), MomentsOf(draws), std::move(rule), std::move(part)}, std::move(sources));
+}
+
 std::vector<Claim> TestHypotheses(const std::vector<Hypothesis>& hypotheses,
-                                  std::span<const Arm> arms, double margin) {
+                                  std::span<const Arm> arms) {
   std::vector<Claim> claims;
   for (const auto& [blank, test] : hypotheses) {
     Claim& claim = claims.emplace_back(blank);
     for (const Arm& arm : arms) {
-      Comparisons compare(arm, margin);
+      Comparisons compare(arm);
       test(compare);
-      if (compare.rests_on_curves_alone()) claim.beside_the_point = {kScoreFactor, kSizesFactor};
+      if (!compare.applies()) continue;
+      if (!compare.evidence().empty() && compare.rests_on_curves_alone())
+        claim.beside_the_point = {kScoreFactor, kSizesFactor};
       claim.trials.push_back({arm.choices, compare.evidence(), arm.objection});
     }
   }

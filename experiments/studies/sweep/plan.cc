@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "core/base/check.h"
-#include "core/select/cross_validation.h"
+#include "experiments/claims/judge.h"
+#include "experiments/harness/digest.h"
 #include "experiments/studies/sweep/figures.h"
 #include "experiments/studies/sweep/held_out.h"
 
@@ -21,95 +24,212 @@ double SecondsPerFit(const Learner& learner, size_t variables) {
            static_cast<double>(learner.cd.steps * learner.cd.batch * learner.cd.sweeps);
   }
   if (learner.hidden == 0) return 1e-5 + 1.5e-9 * n * std::exp2(n);
-  return 1e-9 * (4 + hidden) * std::exp2(n) * static_cast<double>(learner.exact.steps);
+  return 2.5e-10 * (4 + hidden) * std::exp2(n) * static_cast<double>(learner.exact.steps);
 }
 
-TaskInfo Fitting(const std::string& unit, size_t variables, const Learner& learner,
-                 const std::string& step, size_t fits) {
-  const std::string steps = learner.cd.steps > 0 ? std::to_string(learner.cd.steps) : "";
-  return {fmt::format("{}/{}{}/{}", unit, learner.name(), steps, step), unit,
-          1e-5 + SecondsPerFit(learner, variables) * static_cast<double>(fits)};
+struct Review {
+  Standard standard;
+  Wanted sources;  // All that the arm has.
+  // Null in the pilot, which asks only whether the learner is admissible.
+  std::vector<Hypothesis> (*hypotheses)() = nullptr;
+  std::string first_claim;  // It stands for the hypotheses in the task's key.
+
+  template <class Archive>
+  void Serialize(Archive& archive) {
+    archive(standard, sources, first_claim);
+  }
+};
+
+// A source that is dropped stays dropped, so each one's targets are the first so many.
+Wanted ReviewArm(TaskContext /*context*/, const Review& review, const std::vector<Wanted>& before,
+                 const std::vector<Table>& methods, const std::vector<Table>& curves) {
+  Wanted wanted = before.empty() ? review.sources : before[0];
+  if (wanted.empty()) return {};
+  Arm arm{Table(MethodsSchema("").columns), Table(CurvesSchema("").columns), review.standard};
+  for (const Table& part : methods) arm.methods.Append(part);
+  for (const Table& part : curves) arm.curves.Append(part);
+  if (!ObjectionTo(arm).empty()) return {};
+  if (review.hypotheses == nullptr) return wanted;
+  std::set<std::string> open;
+  for (const Claim& claim : TestHypotheses(review.hypotheses(), {&arm, 1}))
+    open.merge(UndecidedSources(claim));
+  std::erase_if(wanted, [&](const std::string& source) { return !open.contains(source); });
+  return wanted;
 }
+
+// Calls add(block) for each block of the targets from `first` up to `end`.
+template <class Add>
+void ForEachBlock(Block block, size_t first, size_t end, Add add) {
+  for (block.first = first; block.first < end; block.first = block.end) {
+    block.end = std::min(end, (block.first / kTargetsInABlock + 1) * kTargetsInABlock);
+    add(block);
+  }
+}
+
+Block FamilyOf(const Settings& settings, const std::string& name, size_t variables,
+               const Plan& plan) {
+  return {fmt::format("{}/n{}", name, variables), plan.graph().seed, variables,
+          settings.Text(name + ".targets") == "sparse"};
+}
+
+class ArmPlanner {
+ public:
+  ArmPlanner(const Settings& settings, const std::string& name, const ArmPlan& arm, Plan& plan)
+      : settings_(settings), name_(name), arm_(arm), plan_(plan) {
+    // Exact likelihood needs no pilot.
+    const size_t pilot = arm.learner.cd.steps > 0 ? std::min(Count("pilot"), arm.replicates) : 0;
+    // A review reads all of the arm's tasks, so with one they must go to the same shard.
+    if (pilot + Count("doublings") > 0)
+      unit_ = family_.family + "/" + Sha256(Encode(arm.learner)).substr(0, 8);
+    if (pilot > 0) {
+      AddDirectFits(0, pilot);
+      AddReview("pilot", nullptr);
+      AddCurves(0, pilot);
+      AddReview("pilot-curves", nullptr);
+    }
+    AddDirectFits(pilot, arm.replicates);
+    AddCurves(pilot, arm.replicates);
+    AddCrossValidation(0, arm.replicates);
+    for (size_t k = 0, count = arm.replicates; k < Count("doublings"); ++k, count *= 2) {
+      AddReview(fmt::format("review{}", count), arm.hypotheses);
+      chance_ *= kChanceOfDoubling;
+      AddDirectFits(count, 2 * count);
+      AddCurves(count, 2 * count);
+      AddCrossValidation(count, 2 * count);
+    }
+  }
+
+  std::vector<Task<Table>> methods;
+  std::vector<Task<Table>> curves;
+
+ private:
+  static constexpr double kChanceOfDoubling = 0.4;  // It only forecasts the time.
+
+  size_t Count(const char* key) const { return settings_.Count(name_ + "." + key); }
+  std::vector<size_t> Counts(const char* key) const { return settings_.Counts(name_ + "." + key); }
+
+  // `work` lacks its block, and has `fits` for each target and sample size.
+  void AddTasks(const std::string& step, decltype(&FitDirectly) task, Work work, size_t fits,
+                size_t first, size_t end, std::vector<Task<Table>>& parts) {
+    work.learner = arm_.learner;
+    ForEachBlock(family_, first, end, [&](const Block& block) {
+      work.block = block;
+      const std::string place = fmt::format("{}/r{}", block.family, block.first);
+      const auto all = static_cast<double>(fits * work.samples.size() * (block.end - block.first));
+      parts.push_back(
+          plan_.Add({fmt::format("{}/{}/{}", place, label_, step), unit_.empty() ? place : unit_,
+                     1e-5 + chance_ * all * SecondsPerFit(arm_.learner, block.variables)},
+                    task, work, wanted_));
+    });
+  }
+
+  void AddDirectFits(size_t first, size_t end) {
+    AddTasks("methods", FitDirectly,
+             {.samples = Counts("samples"), .alpha = settings_.Number(name_ + ".alpha")}, 3, first,
+             end, methods);
+  }
+
+  void AddCurves(size_t first, size_t end) {
+    AddTasks("curves", TraceCurves,
+             {.samples = CurveSamples(), .curve_steps = Count("curve_steps")},
+             2 * Count("curve_steps"), first, end, curves);
+  }
+
+  void AddCrossValidation(size_t first, size_t end) {
+    for (const size_t size : Counts("samples")) {
+      AddTasks(fmt::format("cv{}", size), CrossValidate,
+               {.samples = {size},
+                .folds = Count("folds"),
+                .candidates = Count("candidates"),
+                .score = settings_.Text(name_ + ".cv_score")},
+               2 * (Count("candidates") - 1) * Count("folds"), first, end, methods);
+    }
+  }
+
+  void AddReview(const std::string& step, std::vector<Hypothesis> (*hypotheses)()) {
+    Review review{StandardOf(settings_, name_), {}, hypotheses};
+    if (hypotheses == nullptr) {
+      review.standard = {review.standard.has_hidden_units, review.standard.tolerance};
+    } else {
+      review.first_claim = hypotheses()[0].claim.id;
+    }
+    for (const double n : settings_.Numbers(name_ + ".samples"))
+      review.sources.push_back(MethodsAt(n));
+    for (const size_t n : CurveSamples())
+      review.sources.push_back(CurvesAt(static_cast<double>(n)));
+    wanted_ = {plan_.Add({fmt::format("{}/{}/{}", family_.family, label_, step), unit_}, ReviewArm,
+                         review, wanted_, methods, curves)};
+  }
+
+  std::vector<size_t> CurveSamples() const {
+    std::vector<size_t> sizes = Counts("curve_samples");
+    std::erase_if(sizes, [&](size_t n) { return std::ranges::count(Counts("samples"), n) == 0; });
+    return sizes;
+  }
+
+  const Settings& settings_;
+  const std::string& name_;
+  const ArmPlan& arm_;
+  Plan& plan_;
+  Block family_ = FamilyOf(settings_, name_, arm_.variables, plan_);
+  std::string label_ = arm_.learner.name() +
+                       (arm_.learner.cd.steps > 0 ? std::to_string(arm_.learner.cd.steps) : "");
+  std::string unit_;                  // Empty if each block is a unit.
+  std::vector<Task<Wanted>> wanted_;  // The last review, if there was one.
+  double chance_ = 1;                 // That the next task is wanted.
+};
 
 }  // namespace
 
-Planner::Planner(std::string name, const Settings& settings, Plan& plan)
-    : name_(std::move(name)), settings_(settings), plan_(plan) {
-  if (const size_t fewest = settings.Counts(Key("samples"))[0]; fewest < folds_) {
-    throw InputError("{} has {} rows, too few for {} = {}", Key("samples"), fewest, Key("folds"),
-                     folds_);
-  }
-}
-
-Learner Planner::Cd(size_t hidden, size_t steps) const {
+Learner CdOf(const Settings& settings, const std::string& name, size_t hidden, size_t steps) {
   return {.hidden = hidden,
-          .start_sd = settings_.Number(Key("start_sd")),
-          .cd = {steps, settings_.Count(Key("batch")), settings_.Number(Key("rate")),
-                 settings_.Count(Key("cd_k")), settings_.Text(Key("learner")) == "pcd"}};
+          .start_sd = settings.Number(name + ".start_sd"),
+          .cd = {steps, settings.Count(name + ".batch"), settings.Number(name + ".rate"),
+                 settings.Count(name + ".cd_k"), settings.Text(name + ".learner") == "pcd"}};
 }
 
-void Planner::AddReplicates(const std::vector<Learner>& by_cd, const Learner& control) {
-  const size_t replicates = settings_.Count(Key("replicates"));
-  const size_t with_cd = settings_.Text(Key("learner")) == "ml" ? 0 : replicates;
-  const size_t with_control = replicates * settings_.Count(Key("control_factor"));
-  if (with_cd + with_control == 0) {
-    throw InputError("{} = ml and {} = 0 leave no learner", Key("learner"), Key("control_factor"));
+std::vector<ArmPlan> MainArmPlans(const Settings& settings, const std::string& name,
+                                  const std::vector<Learner>& by_cd, const Learner& control,
+                                  std::vector<Hypothesis> (*hypotheses)()) {
+  const size_t variables = settings.Count(name + ".variables");
+  const size_t replicates = settings.Count(name + ".replicates");
+  std::vector<ArmPlan> arms;
+  if (settings.Text(name + ".learner") != "ml") {
+    for (const Learner& learner : by_cd)
+      arms.push_back({learner, variables, replicates, hypotheses});
   }
-  for (size_t r = 0; r < std::max(with_cd, with_control); ++r) {
-    std::vector<Learner> learners = r < with_cd ? by_cd : std::vector<Learner>();
-    if (r < with_control) learners.push_back(control);
-    AddReplicate(settings_.Count(Key("variables")), r, learners);
+  if (const size_t factor = settings.Count(name + ".control_factor"); factor > 0)
+    arms.push_back({control, variables, factor * replicates, hypotheses});
+  if (arms.empty())
+    throw InputError("{0}.learner = ml and {0}.control_factor = 0 leave no learner", name);
+  return arms;
+}
+
+void PlanSweep(const Settings& settings, const std::string& name, const std::vector<ArmPlan>& arms,
+               Plan& plan) {
+  const size_t folds = settings.Count(name + ".folds");
+  if (const size_t fewest = settings.Counts(name + ".samples")[0]; fewest < folds)
+    throw InputError("{0}.samples has {1} rows, too few for {0}.folds = {2}", name, fewest, folds);
+  std::vector<Task<Table>> methods;
+  std::vector<Task<Table>> curves;
+  std::map<size_t, size_t> most_targets;  // By the number of variables.
+  for (const ArmPlan& arm : arms) {
+    const ArmPlanner planned(settings, name, arm, plan);
+    std::ranges::copy(planned.methods, std::back_inserter(methods));
+    std::ranges::copy(planned.curves, std::back_inserter(curves));
+    size_t& most = most_targets[arm.variables];
+    most = std::max(most, arm.replicates << settings.Count(name + ".doublings"));
   }
-  for (size_t r = with_control; r < with_control * settings_.Count(Key("curve_factor")); ++r) {
-    AddCurves(Draw(settings_.Count(Key("variables")), r), control,
-              {settings_.Counts(Key("curve_samples")).back()});
+  std::vector<Task<Table>> targets;
+  for (const auto& [variables, count] : most_targets) {
+    ForEachBlock(FamilyOf(settings, name, variables, plan), 0, count, [&](const Block& block) {
+      const std::string unit = fmt::format("{}/r{}", block.family, block.first);
+      targets.push_back(plan.Add({unit + "/targets", unit}, DescribeTargets, block));
+    });
   }
-}
-
-Planner::Drawn Planner::Draw(size_t variables, size_t replicate) {
-  Drawn drawn{fmt::format("{}/n{}/r{}", name_, variables, replicate),
-              {variables, replicate, settings_.Counts(Key("samples")),
-               settings_.Text(Key("targets")) == "sparse"}};
-  auto& [unit, design, data, orders] = drawn;
-  data = plan_.Add({unit + "/data", unit}, DrawReplicate, design);
-  orders = plan_.Add({unit + "/ranking", unit}, RankEdges, folds_, data);
-  return drawn;
-}
-
-void Planner::AddReplicate(size_t variables, size_t replicate,
-                           const std::vector<Learner>& learners) {
-  const Drawn drawn = Draw(variables, replicate);
-  const auto& [unit, design, data, orders] = drawn;
-  targets_.push_back(plan_.Add({unit + "/target", unit}, DescribeTarget, design, data));
-  const std::vector<size_t> sizes =
-      CandidateSizes(variables * (variables - 1) / 2, settings_.Count(Key("candidates")));
-  for (const Learner& learner : learners) {
-    std::vector<Task<Picked>> picked;
-    for (size_t s = 0; s < design.samples.size(); ++s) {
-      picked.push_back(plan_.Add(
-          Fitting(unit, variables, learner, fmt::format("cv{}", design.samples[s]),
-                  2 * (sizes.size() - 1) * folds_),
-          CrossValidate, {learner, {s, sizes, settings_.Text(Key("cv_score"))}}, data, orders));
-    }
-    methods_.push_back(plan_.Add(
-        Fitting(unit, variables, learner, "methods", 5 * design.samples.size()), EvaluateMethods,
-        {learner, settings_.Number(Key("alpha"))}, data, orders, picked));
-    AddCurves(drawn, learner, settings_.Counts(Key("curve_samples")));
-  }
-}
-
-void Planner::AddCurves(const Drawn& drawn, const Learner& learner,
-                        const std::vector<size_t>& samples) {
-  const Curves curves{samples, settings_.Count(Key("curve_steps"))};
-  curves_.push_back(plan_.Add(Fitting(drawn.unit, drawn.design.variables, learner, "curves",
-                                      2 * curves.steps * samples.size()),
-                              EvaluateCurves, {learner, curves}, drawn.data, drawn.orders));
-}
-
-void Planner::Finish() {
-  plan_.Output(name_, name_, methods_);
-  plan_.Output(name_, name_ + "_curves", curves_);
-  plan_.Output(name_, name_ + "_targets", targets_);
+  plan.Output(name, name, methods);
+  plan.Output(name, name + "_curves", curves);
+  plan.Output(name, name + "_targets", targets);
 }
 
 Domain Variables() { return Whole(2, 16, BytesPerState(8 * 16)); }
@@ -124,7 +244,12 @@ Study MakeSweep(const std::string& name, Origin origin, const std::vector<Settin
        origin,
        Whole(1, 2000, CpuSecondsEach(3)),
        {"20", "3", "200"},
-       "random targets"},
+       "random targets, to begin with"},
+      {"pilot",
+       Origin::kOurs,
+       Whole(0, 2000),
+       {"10", "0", "0"},
+       "targets on which CD must prove admissible before it is cross-validated; 0 for no pilot"},
       {"targets",
        origin,
        OneOf({"jeffreys", "sparse"}),
@@ -146,11 +271,6 @@ Study MakeSweep(const std::string& name, Origin origin, const std::vector<Settin
        Whole(2, 100, CpuSecondsEach(2)),
        {"10"},
        "steps of those curves, from no confidence kept to all of it"},
-      {"curve_factor",
-       Origin::kOurs,
-       Whole(1, 100, CpuSecondsEach(3)),
-       {"1"},
-       "the control's curve at the largest of those sizes has this many times its targets"},
       {"folds", origin, Whole(2, 20, CpuSecondsEach(20)), {"5", "2"}, "folds of cross-validation"},
       {"candidates",
        Origin::kOurs,

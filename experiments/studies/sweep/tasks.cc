@@ -1,11 +1,15 @@
 #include "experiments/studies/sweep/tasks.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "core/geometry/fisher.h"
 #include "core/infer/exact/enumeration.h"
 #include "core/learn/exact_likelihood.h"
+#include "core/select/confidence.h"
 #include "core/select/cross_validation.h"
 #include "experiments/studies/sweep/held_out.h"
 
@@ -44,20 +48,89 @@ class Divergence {
   double entropy_;
 };
 
-// A row of a table, waiting for its model.
-struct Entry {
-  size_t sample;
-  const char* label;
-  size_t edges;
-  size_t ticket;
-  size_t fits = 1;
-  double ratio = 0;
+Rng StreamOf(const Block& block, size_t replicate, const char* use) {
+  return Rng(block.seed).Fork(fmt::format("{}/r{}/{}", block.family, replicate, use));
+}
+
+// A block's tasks share the random numbers of CD, so equal edges give equal fits in each.
+Rng StreamOfCd(const Block& block) {
+  return StreamOf(block, block.first - block.first % kTargetsInABlock, "cd");
+}
+
+StateTable TargetOf(const Kernels& kernels, const Block& block, size_t replicate) {
+  Rng rng = StreamOf(block, replicate, "data").Fork("target");
+  return block.sparse ? SparseDistribution(kernels, block.variables, rng)
+                      : JeffreysDistribution(size_t{1} << block.variables, rng);
+}
+
+// One sample of one target.
+struct Case {
+  size_t replicate = 0;
+  TrainingSet data;
+  Divergence from_target;
+  Ranking cif;
+  std::vector<Edge> random;
+  Divergence from_sample{data.distribution};
 };
 
-std::vector<Divergence> FromSamples(const Replicate& data) {
-  std::vector<Divergence> divergences;
-  for (const BitMatrix& rows : data.samples) divergences.emplace_back(DistributionOf(rows));
-  return divergences;
+std::vector<Case> DrawCases(const Kernels& kernels, const Work& work,
+                            const std::vector<Wanted>& wanted, std::string (*source)(double)) {
+  const Block& block = work.block;
+  std::vector<size_t> sizes = work.samples;
+  std::erase_if(sizes, [&](size_t size) {
+    return !wanted.empty() && std::ranges::count(wanted[0], source(static_cast<double>(size))) == 0;
+  });
+  std::vector<Case> cases;
+  for (size_t r = block.first; r < block.end && !sizes.empty(); ++r) {
+    const StateTable target = TargetOf(kernels, block, r);
+    for (const size_t size : sizes) {
+      Rng rng = StreamOf(block, r, "data").Fork(size);
+      const BitMatrix rows = BitMatrix::FromStates(DrawIndices(target, size, rng), block.variables);
+      cases.push_back({r,
+                       {rows, StreamOf(block, r, "start").Fork(size)},
+                       Divergence(target),
+                       Ranking(ScoreEdges(kernels, rows)),
+                       RandomEdgeOrder(block.variables, StreamOf(block, r, "ranking").Fork(size))});
+    }
+  }
+  return cases;
+}
+
+// A row of a table, waiting for its model: the first `edges` of `order`.
+struct Entry {
+  const Case* of;
+  const char* label;
+  const std::vector<Edge>* order;
+  size_t edges;
+  double ratio = 0;
+  size_t fits = 1;
+};
+
+// Fits each entry's model, and gives its row of the methods' table or of the curves'.
+Table Tabulate(const Kernels& kernels, const Work& work, const std::vector<Entry>& entries) {
+  const Learner& learner = work.learner;
+  Fits fits(kernels, learner);
+  std::vector<size_t> tickets;
+  for (const Entry& entry : entries)
+    tickets.push_back(fits.Request(entry.of->data, *entry.order, entry.edges));
+  fits.Run(StreamOfCd(work.block));
+  const bool curves = work.curve_steps > 0;
+  const std::vector<bool> converged = curves ? std::vector<bool>() : fits.Converged();
+  Table table((curves ? CurvesSchema("") : MethodsSchema("")).columns);
+  for (size_t e = 0; e < entries.size(); ++e) {
+    const auto& [of, label, order, edges, ratio, fits_made] = entries[e];
+    const StateTable log_p = fits.LogP(tickets[e]);
+    Table::Row row = {work.block.variables, learner.name(), learner.cd.steps, label,
+                      of->data.rows.rows(), of->replicate};
+    if (curves) row.emplace_back(ratio);
+    row.insert(row.end(), {edges, of->from_target.To(log_p), of->from_sample.To(log_p)});
+    if (!curves) {
+      row.insert(row.end(), {learner.hidden > 0 ? NonPairwise(kernels, Exponentials(log_p)) : 0,
+                             converged[tickets[e]], fits_made});
+    }
+    table.Add(std::move(row));
+  }
+  return table;
 }
 
 }  // namespace
@@ -82,7 +155,8 @@ TableSchema MethodsSchema(const std::string& name) {
           .independent = {"variables"},
           .arms = {{"method"}, {"learner", "steps"}},
           .companion = name + "_targets",
-          .rough = {AsShare("converged")}};
+          .rough = {AsShare("converged")},
+          .sequential = true};
 }
 
 TableSchema CurvesSchema(const std::string& name) {
@@ -96,7 +170,8 @@ TableSchema CurvesSchema(const std::string& name) {
                         {.column = "kl_sample", .least_sd = kLeastSdOfKl}},
           .independent = {"variables"},
           .arms = {{"order"}, {"learner", "steps"}},
-          .companion = name + "_targets"};
+          .companion = name + "_targets",
+          .sequential = true};
 }
 
 TableSchema TargetsSchema(const std::string& name) {
@@ -109,142 +184,91 @@ TableSchema TargetsSchema(const std::string& name) {
           .independent = {"variables"}};
 }
 
-Replicate DrawReplicate(TaskContext context, const Design& design) {
-  Rng rng = context.rng.Fork("target");
-  Replicate data{design, design.sparse ? SparseDistribution(context.kernels, design.variables, rng)
-                                       : JeffreysDistribution(size_t{1} << design.variables, rng)};
-  for (const size_t size : design.samples) {
-    rng = context.rng.Fork(size);
-    data.samples.push_back(
-        BitMatrix::FromStates(DrawIndices(data.target, size, rng), design.variables));
-  }
-  return data;
-}
+std::string MethodsAt(double samples) { return fmt::format("methods at {}", samples); }
+std::string CurvesAt(double samples) { return fmt::format("curves at {}", samples); }
 
-Table DescribeTarget(TaskContext context, const Design& design, const Replicate& data) {
-  BoltzmannMachine machine(design.variables, 0, AllEdges(design.variables));
-  const Divergence truth(data.target);
-  const double uniform = truth.To(LogProbabilities(context.kernels, machine));
-  FitExact(context.kernels, data.target, {}, machine);
+Table DescribeTargets(TaskContext context, const Block& block) {
   Table table(TargetsSchema("").columns);
-  table.Add({design.variables, design.replicate,
-             truth.To(LogProbabilities(context.kernels, machine)), uniform});
-  return table;
-}
-
-std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Replicate& data) {
-  const auto rank = [&](const BitMatrix& rows) {
-    return Ranking(ScoreEdges(context.kernels, rows));
-  };
-  std::vector<Orders> all;
-  for (const BitMatrix& rows : data.samples) {
-    Orders orders{.all_rows = rank(rows),
-                  .random = RandomEdgeOrder(rows.columns(), context.rng.Fork(rows.rows()))};
-    for (size_t fold = 0; fold < folds; ++fold) {
-      orders.by_fold.push_back(rank(MakeFold(rows, fold, folds).training).edges());
-    }
-    all.push_back(std::move(orders));
-  }
-  return all;
-}
-
-Picked CrossValidate(TaskContext context, const TaskOptions<Validation>& options,
-                     const Replicate& data, const std::vector<Orders>& orders) {
-  const Validation& validation = options.detail;
-  const Orders& order = orders[validation.sample];
-  std::vector<Fold> folds;
-  for (size_t fold = 0; fold < order.by_fold.size(); ++fold) {
-    folds.push_back(MakeFold(data.samples[validation.sample], fold, order.by_fold.size()));
-  }
-  using Tickets = std::vector<std::vector<size_t>>;  // By fold, and then by size.
-  Tickets cif(folds.size());
-  Tickets random(folds.size());
-  Fits fits(context, options.learner);
-  for (size_t f = 0; f < folds.size(); ++f) {
-    for (const size_t size : validation.sizes)
-      cif[f].push_back(fits.Request(folds[f].training, order.by_fold[f], size));
-    for (const size_t size : validation.sizes)
-      random[f].push_back(fits.Request(folds[f].training, order.random, size));
-  }
-  fits.Run();
-
-  const auto best = [&](const Tickets& tickets) {
-    std::vector<std::vector<double>> scores(folds.size());
-    for (size_t f = 0; f < folds.size(); ++f) {
-      const std::vector<uint32_t> held_out = folds[f].held_out.States();
-      for (const size_t ticket : tickets[f])
-        scores[f].push_back(HeldOutScore(validation.score, fits.LogP(ticket), held_out));
-    }
-    return validation.sizes[BestCandidate(scores)];
-  };
-  return {best(cif), best(random), cif.size() * cif[0].size()};
-}
-
-Table EvaluateMethods(TaskContext context, const TaskOptions<double>& alpha, const Replicate& data,
-                      const std::vector<Orders>& orders, const std::vector<Picked>& picked) {
-  const Learner& learner = alpha.learner;
-  Fits fits(context, learner);
-  std::vector<Entry> entries;
-  for (size_t s = 0; s < orders.size(); ++s) {
-    const auto add = [&](const char* method, const std::vector<Edge>& order, size_t count,
-                         size_t fits_before = 0) {
-      entries.push_back(
-          {s, method, count, fits.Request(data.samples[s], order, count), fits_before + 1});
-    };
-    const Ranking& cif = orders[s].all_rows;
-    add("full", cif.edges(), cif.edges().size());
-    add("none", cif.edges(), 0);
-    add("rand-cv", orders[s].random, picked[s].random, picked[s].fits);
-    add("cif-cv", cif.edges(), picked[s].cif, picked[s].fits);
-    add("cif-htest", cif.edges(), cif.CountSignificant(alpha.detail));
-  }
-  fits.Run();
-
-  const auto& [variables, replicate, samples, sparse] = data.design;
-  const Divergence truth(data.target);
-  const std::vector<Divergence> from_sample = FromSamples(data);
-  Table table(MethodsSchema("").columns);
-  for (const Entry& entry : entries) {
-    const StateTable log_p = fits.LogP(entry.ticket);
-    table.Add({variables, learner.name(), learner.cd.steps, entry.label, samples[entry.sample],
-               replicate, entry.edges, truth.To(log_p), from_sample[entry.sample].To(log_p),
-               learner.hidden > 0 ? NonPairwise(context.kernels, Exponentials(log_p)) : 0,
-               fits.Converged(entry.ticket), entry.fits});
+  for (size_t r = block.first; r < block.end; ++r) {
+    const StateTable target = TargetOf(context.kernels, block, r);
+    const Divergence truth(target);
+    BoltzmannMachine machine(block.variables, 0, AllEdges(block.variables));
+    const double uniform = truth.To(LogProbabilities(context.kernels, machine));
+    FitExact(context.kernels, target, {}, machine);
+    table.Add({block.variables, r, truth.To(LogProbabilities(context.kernels, machine)), uniform});
   }
   return table;
 }
 
-Table EvaluateCurves(TaskContext context, const TaskOptions<Curves>& options, const Replicate& data,
-                     const std::vector<Orders>& orders) {
-  const auto& [learner, curves] = options;
-  Fits fits(context, learner);
+Table FitDirectly(TaskContext context, const Work& work, const std::vector<Wanted>& wanted) {
+  const std::vector<Case> cases = DrawCases(context.kernels, work, wanted, MethodsAt);
   std::vector<Entry> entries;
-  for (size_t s = 0; s < orders.size(); ++s) {
-    if (std::ranges::count(curves.samples, data.design.samples[s]) == 0) continue;
-    const Ranking& cif = orders[s].all_rows;
-    for (const auto& [label, order] :
-         {std::pair("cif", &cif.edges()), {"rand", &orders[s].random}}) {
-      for (size_t step = 0; step <= curves.steps; ++step) {
-        const double ratio = static_cast<double>(step) / static_cast<double>(curves.steps);
-        const size_t count = cif.CountForShare(ratio);
-        entries.push_back(
-            {s, label, count, fits.Request(data.samples[s], *order, count), 1, ratio});
+  for (const Case& one : cases) {
+    const std::vector<Edge>& order = one.cif.edges();
+    entries.push_back({&one, "full", &order, order.size()});
+    entries.push_back({&one, "none", &order, 0});
+    entries.push_back({&one, "cif-htest", &order, one.cif.CountSignificant(work.alpha)});
+  }
+  return Tabulate(context.kernels, work, entries);
+}
+
+Table CrossValidate(TaskContext context, const Work& work, const std::vector<Wanted>& wanted) {
+  const std::vector<Case> cases = DrawCases(context.kernels, work, wanted, MethodsAt);
+  const size_t variables = work.block.variables;
+  const std::vector<size_t> sizes =
+      CandidateSizes(variables * (variables - 1) / 2, work.candidates);
+  struct Trial {
+    TrainingSet training;
+    std::vector<uint32_t> held_out;
+    std::array<std::vector<size_t>, 2> tickets;  // For Rand and for CIF, by size.
+  };
+  std::deque<Trial> trials;  // By case, and then by fold.
+  Fits fits(context.kernels, work.learner);
+  for (const Case& one : cases) {
+    for (size_t f = 0; f < work.folds; ++f) {
+      const Fold fold = MakeFold(one.data.rows, f, work.folds);
+      Trial& trial =
+          trials.emplace_back(Trial{{fold.training, one.data.start}, fold.held_out.States()});
+      const Ranking cif(ScoreEdges(context.kernels, fold.training));
+      for (const size_t by_cif : {0, 1}) {
+        for (const size_t size : sizes) {
+          trial.tickets[by_cif].push_back(
+              fits.Request(trial.training, by_cif == 1 ? cif.edges() : one.random, size));
+        }
       }
     }
   }
-  fits.Run();
+  fits.Run(StreamOfCd(work.block).Fork("folds"));
 
-  const Design& design = data.design;
-  const Divergence truth(data.target);
-  const std::vector<Divergence> from_sample = FromSamples(data);
-  Table table(CurvesSchema("").columns);
-  for (const Entry& entry : entries) {
-    const StateTable log_p = fits.LogP(entry.ticket);
-    table.Add({design.variables, learner.name(), learner.cd.steps, entry.label,
-               design.samples[entry.sample], design.replicate, entry.ratio, entry.edges,
-               truth.To(log_p), from_sample[entry.sample].To(log_p)});
+  std::vector<Entry> entries;
+  for (size_t c = 0; c < cases.size(); ++c) {
+    for (const size_t by_cif : {0, 1}) {
+      std::vector<std::vector<double>> scores(work.folds);
+      for (size_t f = 0; f < work.folds; ++f) {
+        const Trial& trial = trials[c * work.folds + f];
+        for (const size_t ticket : trial.tickets[by_cif])
+          scores[f].push_back(HeldOutScore(work.score, fits.LogP(ticket), trial.held_out));
+      }
+      entries.push_back({&cases[c], by_cif == 1 ? "cif-cv" : "rand-cv",
+                         by_cif == 1 ? &cases[c].cif.edges() : &cases[c].random,
+                         sizes[BestCandidate(scores)], 0, work.folds * sizes.size() + 1});
+    }
   }
-  return table;
+  return Tabulate(context.kernels, work, entries);
+}
+
+Table TraceCurves(TaskContext context, const Work& work, const std::vector<Wanted>& wanted) {
+  const std::vector<Case> cases = DrawCases(context.kernels, work, wanted, CurvesAt);
+  std::vector<Entry> entries;
+  for (const Case& one : cases) {
+    for (const auto& [label, order] : {std::pair("cif", &one.cif.edges()), {"rand", &one.random}}) {
+      for (size_t step = 0; step <= work.curve_steps; ++step) {
+        const double ratio = static_cast<double>(step) / static_cast<double>(work.curve_steps);
+        entries.push_back({&one, label, order, one.cif.CountForShare(ratio), ratio});
+      }
+    }
+  }
+  return Tabulate(context.kernels, work, entries);
 }
 
 }  // namespace boltzlab::sweep

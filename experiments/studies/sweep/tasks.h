@@ -1,17 +1,13 @@
-// The tasks of one replicate of the sweep. Each has enough fits to fill the CD kernel's lanes:
-//
-//   DrawReplicate -> RankEdges -> CrossValidate (one for each sample size) -> EvaluateMethods
-//                              -> EvaluateCurves
+// The tasks of the sweep. Each takes a block of targets, so that it has enough fits to fill the
+// kernels' lanes. Targets and samples are cheap, so each task draws them again from the run's seed.
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_TASKS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_TASKS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "core/data/bit_matrix.h"
-#include "core/geometry/coordinates.h"
-#include "core/select/confidence.h"
 #include "experiments/harness/graph.h"
 #include "experiments/harness/table.h"
 #include "experiments/studies/sweep/fits.h"
@@ -22,96 +18,56 @@ TableSchema MethodsSchema(const std::string& name);
 TableSchema CurvesSchema(const std::string& name);
 TableSchema TargetsSchema(const std::string& name);
 
-struct Design {
+// No block reaches across a multiple of this.
+inline constexpr size_t kTargetsInABlock = 10;
+
+struct Block {
+  std::string family;  // Such as "vbm/n10". With the seed and a number, it names a target.
+  uint64_t seed = 0;
   size_t variables = 0;
-  size_t replicate = 0;
-  std::vector<size_t> samples;
-  bool sparse = false;  // Whether the target is a sparse machine, and not from the Jeffreys prior.
+  bool sparse = false;  // Whether a target is a sparse machine, and not from the Jeffreys prior.
+  size_t first = 0;
+  size_t end = 0;
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(variables, replicate, samples, sparse);
+    archive(family, seed, variables, sparse, first, end);
   }
 };
 
-struct Replicate {
-  Design design;
-  StateTable target;
-  std::vector<BitMatrix> samples;  // One for each size.
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(design, target, samples);
-  }
-};
-
-// Of one sample.
-struct Orders {
-  Ranking all_rows;
-  std::vector<std::vector<Edge>> by_fold;  // By confidence on the fold's training rows.
-  std::vector<Edge> random;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(all_rows, by_fold, random);
-  }
-};
-
-// A learner, and what one task needs besides.
-template <class Detail>
-struct TaskOptions {
+// A task leaves at its default what it does not read, so that changing it keeps the task's key.
+struct Work {
+  Block block;
   Learner learner;
-  Detail detail;
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(learner, detail);
-  }
-};
-
-struct Validation {
-  size_t sample = 0;
-  std::vector<size_t> sizes;  // The numbers of edges to try.
-  std::string score;          // One of HeldOutScores.
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(sample, sizes, score);
-  }
-};
-
-// What cross-validation picked for one sample.
-struct Picked {
-  size_t cif = 0;
-  size_t random = 0;
-  size_t fits = 0;  // That it took for either order.
-
-  template <class Archive>
-  void Serialize(Archive& archive) {
-    archive(cif, random, fits);
-  }
-};
-
-struct Curves {
   std::vector<size_t> samples;
-  size_t steps = 0;  // From no confidence kept to all of it.
+  double alpha = 0;
+  size_t curve_steps = 0;  // From no confidence kept to all of it.
+  size_t folds = 0;
+  size_t candidates = 0;
+  std::string score;  // One of HeldOutScores.
 
   template <class Archive>
   void Serialize(Archive& archive) {
-    archive(samples, steps);
+    archive(block, learner, samples, alpha, curve_steps, folds, candidates, score);
   }
 };
 
-Replicate DrawReplicate(TaskContext context, const Design& design);
+// Replicates are added to the methods, and to the curves, at each sample size apart. These name
+// those sources of evidence.
+std::string MethodsAt(double samples);
+std::string CurvesAt(double samples);
+
+// The sources that still want replicates. A task has at most one such input, and does nothing for
+// the sample sizes that it leaves out.
+using Wanted = std::vector<std::string>;
+
 // The KL of the best possible VBM and of the uniform distribution.
-Table DescribeTarget(TaskContext context, const Design& design, const Replicate& data);
-std::vector<Orders> RankEdges(TaskContext context, const size_t& folds, const Replicate& data);
-Picked CrossValidate(TaskContext context, const TaskOptions<Validation>& options,
-                     const Replicate& data, const std::vector<Orders>& orders);
-Table EvaluateMethods(TaskContext context, const TaskOptions<double>& alpha, const Replicate& data,
-                      const std::vector<Orders>& orders, const std::vector<Picked>& picked);
-Table EvaluateCurves(TaskContext context, const TaskOptions<Curves>& options, const Replicate& data,
-                     const std::vector<Orders>& orders);
+Table DescribeTargets(TaskContext context, const Block& block);
+// All edges, no edges and CIF-Htest.
+Table FitDirectly(TaskContext context, const Work& work, const std::vector<Wanted>& wanted);
+// Rand-CV and CIF-CV.
+Table CrossValidate(TaskContext context, const Work& work, const std::vector<Wanted>& wanted);
+Table TraceCurves(TaskContext context, const Work& work, const std::vector<Wanted>& wanted);
 
 }  // namespace boltzlab::sweep
 

@@ -11,22 +11,17 @@
 
 namespace boltzlab::sweep {
 
-inline Draws Column(const Arm& arm, const MethodStyle& method, double samples,
-                    std::string_view column) {
-  return ByReplicate(arm.methods.Where({{"method", method.key}, {"samples", samples}}), column);
-}
-
 inline Moments Excess(const Arm& arm, const MethodStyle& method, double samples) {
-  return MomentsOf(
-      Minus(Column(arm, method, samples, "kl_true"), ByReplicate(arm.targets, "kl_best_vbm")));
+  return MomentsOf(OnSharedTargets(arm.Column(method, samples, "kl_true"),
+                                   ByReplicate(arm.targets, "kl_best_vbm")));
 }
 
 // Tables of the real shape, in which all that the paper says is so.
 inline Results PaperWorld(const Study& study) {
   const std::string& name = study.name;
-  Results world =
-      RunStudy(study, Profile::kSmoke,
-               {"replicates=12", "steps=2", "variables=4", "curve_samples=100,700,3000"});
+  Results world = RunStudy(
+      study, Profile::kSmoke,
+      {"replicates=12", "steps=2", "variables=4", "candidates=7", "curve_samples=100,700,3000"});
   world = Edited(world, name, "kl_true", [&](RowView row) {
     const double n = row["samples"];
     const double base = 0.7 + 0.01 * row["replicate"];
@@ -35,6 +30,7 @@ inline Results PaperWorld(const Study& study) {
     return base + (row.Is("method", "cif-cv") && n == 700 ? 12 : 20) / n;
   });
   world = Edited(world, name, "kl_sample", [](RowView) { return 1; });
+  world = Edited(world, name, "non_pairwise", [](RowView) { return 1; });
   world = Edited(world, name, "converged", [](RowView) { return 1; });
   world = Edited(world, name, "edges", [](RowView row) {
     return row.Is("method", "full") || (!row.Is("method", "none") && row["samples"] > 100) ? 6 : 0;

@@ -25,7 +25,7 @@ std::string BaselinesSentence(const sweep::Arm& arm) {
   const std::vector<double> sizes = Levels(arm.methods, "samples");
   const auto unbeaten = std::ranges::count_if(sizes, [&](double n) {
     return std::ranges::all_of(sweep::kMethods, [&](const MethodStyle& method) {
-      return sweep::MeanAt(arm, method, n, "kl_true") > uniform;
+      return !arm.Has(method) || sweep::MeanAt(arm, method, n, "kl_true") > uniform;
     });
   });
   return fmt::format(
@@ -38,7 +38,7 @@ std::string BaselinesSentence(const sweep::Arm& arm) {
 }  // namespace
 
 Section ReportSection(const Results& results) {
-  const std::vector<sweep::Arm> arms = sweep::MainArms(results, "vbm");
+  const std::vector<sweep::Arm> arms = sweep::ArmsToShow(results, "vbm");
   Article article{
       "vbm", "Selecting edges of a VBM (Figs. 4 and 5)",
       "In a fully visible machine (a VBM), leaving out edges improves the estimate of the true "
@@ -55,9 +55,8 @@ Section ReportSection(const Results& results) {
   Details means{"Mean KL from the target, in nats"};
   for (const sweep::Arm& arm : arms) {
     edges.panels.push_back(sweep::MeansPanel(arm, "edges", {"edges"}));
-    means.blocks.emplace_back(MeansGrid(arm));
-    article.we_found.emplace_back(
-        Paragraph{sweep::EndsSentence(arm) + " " + sweep::ObjectionSentence(arm)});
+    if (arm.Has(kCifCv)) means.blocks.emplace_back(MeansGrid(arm));
+    article.we_found.emplace_back(Paragraph{sweep::FindingSentences(arm)});
   }
   article.shown.emplace_back(edges);
   Figure others{"vbm_other_sizes", "Fig. 4 with other numbers of variables, by exact likelihood."};
@@ -65,17 +64,17 @@ Section ReportSection(const Results& results) {
     others.panels.push_back(sweep::ExcessPanel(arm, true));
   if (!others.panels.empty()) article.shown.emplace_back(others);
   article.shown.emplace_back(means);
-  article.we_found.emplace_back(Paragraph{BaselinesSentence(arms.back())});
+  article.we_found.emplace_back(Paragraph{BaselinesSentence(arms[0])});
   return article.ToSection();
 }
 
 Figure Emblem(const Results& results) {
   const sweep::Arm arm = sweep::MainArms(results, "vbm").back();
   return {"summary_zhao",
-          "Below zero, choosing edges gets nearer to the true distribution than keeping them all. "
-          "A VBM is a fully visible machine, and a vRBM has hidden units too. Rand picks edges at "
-          "random.",
-          {sweep::GapPanel(arm, sweep::kSelectors, kFull)},
+          "Below zero, a method gets nearer to the true distribution than keeping all edges. CIF "
+          "orders the edges by confidence and Rand at random. CV chooses how many to keep by "
+          "cross-validation, and Htest by a significance test.",
+          {sweep::GapPanel(arm, sweep::kAllButFull, kFull)},
           1};
 }
 

@@ -8,17 +8,15 @@ namespace boltzlab::vbm {
 namespace {
 
 void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
-  sweep::Planner planner("vbm", settings, plan);
   const sweep::Learner exact;
-  planner.AddReplicates({planner.Cd(0, settings.Count("vbm.steps"))}, exact);
-  const size_t targets = settings.Count("vbm.replicates") * settings.Count("vbm.control_factor");
+  std::vector<sweep::ArmPlan> arms = sweep::MainArmPlans(
+      settings, "vbm", {sweep::CdOf(settings, "vbm", 0, settings.Count("vbm.steps"))}, exact,
+      Hypotheses);
   for (const size_t other : settings.Counts("vbm.other_variables")) {
-    if (other == settings.Count("vbm.variables")) continue;
-    for (size_t r = 0; r < targets; ++r) {
-      planner.AddReplicate(other, r, {exact});
-    }
+    if (other != settings.Count("vbm.variables") && settings.Count("vbm.control_factor") > 0)
+      arms.push_back({exact, other, settings.Count("vbm.replicates"), OtherSizesHypotheses});
   }
-  planner.Finish();
+  sweep::PlanSweep(settings, "vbm", arms, plan);
 }
 
 }  // namespace
@@ -27,6 +25,7 @@ Study MakeStudy() {
   Study vbm = sweep::MakeSweep(
       "vbm", Origin::kPaper,
       {{"steps", Origin::kOurs, sweep::Steps(), {"4000", "400"}, "steps of CD"},
+       {"doublings", Origin::kOurs, Whole(0, 6), {"1", "0", "0"}, sweep::kDoublingsHelp},
        {"rate", Origin::kOurs, Real(1e-6, 10), {"0.3"}, sweep::kRateHelp},
        {"start_sd", Origin::kOurs, Real(0, 2), {"0"}, "the spread of CD's starting weights"},
        {"control_factor", Origin::kOurs, sweep::ControlFactor(), {"10", "2"}, sweep::kControlHelp},

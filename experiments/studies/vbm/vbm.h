@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "experiments/studies/study.h"
-#include "experiments/studies/sweep/arm.h"
+#include "experiments/studies/sweep/hypothesis.h"
 
 namespace boltzlab::vbm {
 
@@ -17,6 +17,9 @@ void AddInvariants(TableSchema& methods, TableSchema& curves);
 // The exact learner at the other numbers of variables.
 std::vector<sweep::Arm> OtherSizes(const Results& results);
 
+std::vector<sweep::Hypothesis> Hypotheses();
+// V7, with the test of its corrected statement.
+std::vector<sweep::Hypothesis> OtherSizesHypotheses();
 std::vector<Claim> Claims(const Results& results);
 Section ReportSection(const Results& results);
 Figure Emblem(const Results& results);

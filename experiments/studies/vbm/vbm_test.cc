@@ -13,7 +13,7 @@ TEST(Vbm, ExactLikelihoodGivesTheReferenceValues) {
   const Results results =
       RunStudy(MakeStudy(), Profile::kPaper,
                {"replicates=1", "control_factor=40", "steps=1", "samples=100,700,3000",
-                "curve_samples=2", "other_variables=10"});
+                "curve_samples=2", "other_variables=10", "doublings=0", "pilot=0"});
   const sweep::Arm exact = sweep::MainArms(results, "vbm").back();
   EXPECT_NEAR(MeanOf(exact.targets, "kl_best_vbm").value, 0.676, 0.02);
   EXPECT_NEAR(
@@ -37,11 +37,11 @@ TEST(Vbm, ExactLikelihoodGivesTheReferenceValues) {
 }
 
 TEST(Vbm, CdComesCloseToTheControl) {
-  const std::vector<sweep::Arm> arms =
-      sweep::MainArms(RunStudy(MakeStudy(), Profile::kPaper,
-                               {"replicates=8", "control_factor=1", "samples=500,3000", "folds=2",
-                                "candidates=2", "curve_samples=2", "other_variables=10"}),
-                      "vbm");
+  const std::vector<sweep::Arm> arms = sweep::MainArms(
+      RunStudy(MakeStudy(), Profile::kPaper,
+               {"replicates=8", "control_factor=1", "samples=500,3000", "folds=2", "candidates=2",
+                "curve_samples=2", "other_variables=10", "doublings=0", "pilot=0"}),
+      "vbm");
   for (const double samples : {500, 3000}) {
     EXPECT_NEAR(sweep::Excess(arms[0], kFull, samples).mean,
                 sweep::Excess(arms[1], kFull, samples).mean, 0.005);
@@ -55,8 +55,8 @@ TEST(Vbm, CurvesRunFromNoEdgesToAllAndFitTheSampleEverBetter) {
             curves.Where({{"order", "rand"}}).Numbers("edges"));
   const std::vector<double> fit = curves.Where({{"order", "rand"}}).Numbers("kl_sample");
   EXPECT_TRUE(std::ranges::is_sorted(fit, std::greater()));
-  EXPECT_NEAR(fit.front(), sweep::Column(exact, kNone, 100, "kl_sample")[0], 1e-9);
-  EXPECT_NEAR(fit.back(), sweep::Column(exact, kFull, 100, "kl_sample")[0], 1e-9);
+  EXPECT_NEAR(fit.front(), exact.Column(kNone, 100, "kl_sample")[0], 1e-9);
+  EXPECT_NEAR(fit.back(), exact.Column(kFull, 100, "kl_sample")[0], 1e-9);
 }
 
 TEST(Vbm, RefusesMoreFoldsThanRows) {
@@ -80,13 +80,19 @@ TEST(VbmClaims, EachFollowsItsTable) {
                                    {"V10", "vbm", "fits", "method", "cif-htest", 100, 1000}});
 }
 
-TEST(VbmClaims, V7FailsWhenTheGainDoesNotFadeAtAnotherSize) {
-  const Results world = sweep::PaperWorld(MakeStudy());
-  EXPECT_EQ(VerdictOf(Claims(world), "V7"), "reproduced");
-  const Results other = sweep::Flipped(world, {"V2", "vbm", "kl_true", "method", "full", 3000, 0.5},
-                                       [](RowView row) { return row.Is("variables", 8); });
-  EXPECT_EQ(VerdictOf(Claims(other), "V7"), "not reproduced");
-  EXPECT_EQ(VerdictOf(Claims(other), "V2"), "reproduced");
+TEST(VbmClaims, V7AsksWhereSelectionPaysAtAnotherSize) {
+  const auto grade = [world = sweep::PaperWorld(MakeStudy())](double with_four, double with_eight) {
+    return GradeOf(
+        Claims(Edited(world, "vbm", "kl_true",
+                      [&](RowView row) {
+                        const double last = row.Is("variables", 8) ? with_eight : with_four;
+                        return row.Is("method", "cif-cv") && row["samples"] <= last ? 0.5 : 1;
+                      })),
+        "V7");
+  };
+  EXPECT_EQ(grade(700, 700), "holds");
+  EXPECT_EQ(grade(700, 100), "holds with a correction");
+  EXPECT_EQ(grade(700, 3000), "does not hold");
 }
 
 TEST(VbmClaims, AGainThatEndsAtSomeSizeHoldsInPartAndOneWithinTheMarginFails) {
@@ -128,6 +134,24 @@ TEST(Vbm, ALearnerThatBarelyMovesIsNeitherConvergedNorAdmissible) {
   EXPECT_EQ(MeanOf(arms[0].methods.Where({{"method", "full"}}), "converged").value, 0);
   EXPECT_NE(arms[0].objection, "");
   EXPECT_EQ(arms[1].objection, "");
+}
+
+TEST(Vbm, TargetsAreAddedOnlyWhereAClaimIsUndecided) {
+  const auto run = [](const char* doublings) {
+    return RunStudy(MakeStudy(), Profile::kSmoke,
+                    {"learner=ml", "replicates=10", "other_variables=10", doublings});
+  };
+  const Results results = run("doublings=3");
+  const sweep::Arm arm = sweep::MainArms(results, "vbm")[0];
+  const auto curves = [&](double n) {
+    return arm.curves.Where({{"samples", n}}).Distinct("replicate");
+  };
+  EXPECT_EQ(curves(100).size(), 20);
+  EXPECT_GT(arm.Column(kCifCv, 700, "kl_true").size(), 20);
+  EXPECT_EQ(Judged(Claims(results), "V4").trials[0].evidence[0].looks, 4);
+  Draws first = arm.Gap(kCifCv, kRandCv, 700);
+  first.resize(20);
+  EXPECT_EQ(first, sweep::MainArms(run("doublings=0"), "vbm")[0].Gap(kCifCv, kRandCv, 700));
 }
 
 TEST(Vbm, EachOpenSettingChangesTheFitsAndNotTheTargets) {

@@ -1,22 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/base/text.h"
 #include "experiments/studies/sweep/figures.h"
 #include "experiments/studies/vrbm/vrbm.h"
 
 namespace boltzlab::vrbm {
 namespace {
-
-// R4 is a mean over the sample sizes, which one of them can carry.
-std::string WhereItGains(const sweep::Arm& arm) {
-  std::vector<std::string> sizes;
-  for (const double n : Levels(arm.methods, "samples")) {
-    if (MeanInterval(arm.Gap(kCifCv, kFull, n)).high < 0) sizes.push_back(fmt::format("{}", n));
-  }
-  if (sizes.empty()) return "CIF-CV is clearly better than all edges at no N.";
-  return fmt::format("CIF-CV is clearly better than all edges at N = {}, and at no other.",
-                     Join(sizes, ", "));
-}
 
 Figure InsideFigure(const std::vector<sweep::Arm>& arms) {
   Figure figure{"fig_9",
@@ -35,7 +23,7 @@ Figure InsideFigure(const std::vector<sweep::Arm>& arms) {
 }  // namespace
 
 Section ReportSection(const Results& results) {
-  const std::vector<sweep::Arm> arms = sweep::MainArms(results, "vrbm");
+  const std::vector<sweep::Arm> arms = sweep::ArmsToShow(results, "vrbm");
   Article article{
       "vrbm", "Selecting visible edges of an RBM (Figs. 7 to 9)",
       "CIF is also useful with hidden units. In an RBM that may have edges among its visible units "
@@ -51,10 +39,10 @@ Section ReportSection(const Results& results) {
   for (const sweep::Arm& arm : arms) {
     const double n = Levels(arm.methods, "samples").back();
     article.we_found.emplace_back(Paragraph{
-        fmt::format("{} At N = {} the plain RBM has {:.3f}, and the best possible VBM {:.3f}. {}",
-                    sweep::EndsSentence(arm), n, sweep::MeanAt(arm, kNone, n, "kl_true"),
-                    MeanOf(arm.targets, "kl_best_vbm").value,
-                    arm.objection.empty() ? WhereItGains(arm) : sweep::ObjectionSentence(arm))});
+        fmt::format("{} At N = {} its plain RBM has a KL of {:.3f} nats, and the best possible VBM "
+                    "{:.3f}.",
+                    sweep::FindingSentences(arm), n, sweep::MeanAt(arm, kNone, n, "kl_true"),
+                    MeanOf(arm.targets, "kl_best_vbm").value)});
   }
   return article.ToSection();
 }

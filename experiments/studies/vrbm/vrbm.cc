@@ -1,6 +1,7 @@
 #include "experiments/studies/vrbm/vrbm.h"
 
 #include <cmath>
+#include <set>
 
 #include "experiments/studies/sweep/plan.h"
 
@@ -8,17 +9,17 @@ namespace boltzlab::vrbm {
 namespace {
 
 void PlanTasks(const Settings& settings, DataCatalog& /*data*/, Plan& plan) {
-  sweep::Planner planner("vrbm", settings, plan);
   const size_t hidden = settings.Count("vrbm.hidden");
-  std::vector<sweep::Learner> learners = {planner.Cd(hidden, settings.Count("vrbm.steps"))};
-  if (const size_t steps = settings.Count("vrbm.short_steps"); steps != learners[0].cd.steps) {
-    learners.push_back(planner.Cd(hidden, steps));
-  }
-  planner.AddReplicates(
-      learners, {.hidden = hidden,
-                 .start_sd = settings.Number("vrbm.start_sd"),
-                 .exact = {settings.Number("vrbm.penalty"), settings.Count("vrbm.control_steps")}});
-  planner.Finish();
+  std::vector<sweep::Learner> by_cd;
+  for (const size_t steps :
+       std::set{settings.Count("vrbm.steps"), settings.Count("vrbm.short_steps")})
+    by_cd.push_back(sweep::CdOf(settings, "vrbm", hidden, steps));
+  const sweep::Learner control{
+      .hidden = hidden,
+      .start_sd = settings.Number("vrbm.start_sd"),
+      .exact = {settings.Number("vrbm.penalty"), settings.Count("vrbm.control_steps")}};
+  sweep::PlanSweep(settings, "vrbm",
+                   sweep::MainArmPlans(settings, "vrbm", by_cd, control, Hypotheses), plan);
 }
 
 // A regularity and no theorem: with two rows for each state, even a short schedule gains a quarter
@@ -41,6 +42,7 @@ Study MakeStudy() {
       {{"hidden", kOurs, Whole(1, 20, CpuSecondsEach(10)), {"10"}, "hidden units"},
        {"steps", kOurs, sweep::Steps(), {"10000", "500"}, "steps of CD"},
        {"short_steps", kOurs, sweep::Steps(), {"1000", "100"}, "steps of the second schedule"},
+       {"doublings", kOurs, Whole(0, 6), {"3", "0", "0"}, sweep::kDoublingsHelp},
        {"rate", kOurs, Real(1e-6, 10), {"0.5"}, sweep::kRateHelp},
        {"start_sd",
         kOurs,

@@ -5,12 +5,13 @@
 
 #include <vector>
 
-#include "experiments/studies/study.h"
+#include "experiments/studies/sweep/hypothesis.h"
 
 namespace boltzlab::vrbm {
 
 Study MakeStudy();
 
+std::vector<sweep::Hypothesis> Hypotheses();
 std::vector<Claim> Claims(const Results& results);
 Section ReportSection(const Results& results);
 
