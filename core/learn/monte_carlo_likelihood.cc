@@ -10,26 +10,35 @@
 #include "core/data/row_weights.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
-#include "core/learn/reweighted_step.h"
+#include "core/learn/sample_pool.h"
 #include "core/learn/vectors.h"
 
 namespace boltzlab {
 namespace {
 
-constexpr size_t kMostMachinesTried = 60;
-constexpr size_t kUsualMachinesTried = 18;
-constexpr size_t kMostChecks = 8;
-constexpr size_t kMostUnreliableChecks = 2;  // Each has taken its sampler to the cap.
-constexpr double kMostEffort = 4;
-// A trial whose samples are worth so few rows cannot steer. After so many, a short check decides
-// whether there is any use in going on.
-constexpr double kBlindBelow = 64;
-constexpr size_t kMostBlindTrials = 6;
-constexpr double kShortCheck = 0.25;
-constexpr size_t kMostShortenings = 4;
-// A trial only steers, so it is annealed briefly. The check is not.
-constexpr double kTrialPrecision = 0.1;
-constexpr size_t kTrialSweeps = 1 << 19;
+// The constants that tune the method.
+struct TrustRegionOptions {
+  // It gives up after so many trials or checks, or checks whose sampler reached its cap.
+  size_t most_trials = 60;
+  size_t most_checks = 8;
+  size_t most_unreliable_checks = 2;
+  size_t usual_trials = 18;  // For reports of progress.
+  // A trial only steers, so it is annealed briefly. A check gets more effort if it had too little.
+  double trial_precision = 0.1;
+  size_t trial_sweeps = 1 << 19;
+  double most_effort = 4;
+  // A trial whose effective sample size is below `least_effective` cannot steer. After so many, a
+  // short check decides whether there is any use in going on.
+  double least_effective = 64;
+  size_t most_blind_trials = 6;
+  double short_check_effort = 0.25;
+  // A first guess that is refused is shortened by this factor, at most so many times.
+  double shortening = 0.7;
+  size_t most_shortenings = 4;
+  // A step that gains fewer nats a row than this, beyond the pool's noise, is near the maximum.
+  double least_gain = 0.02;
+};
+constexpr TrustRegionOptions kTrustRegion;
 
 class TrustRegion {
  public:
@@ -47,12 +56,12 @@ class TrustRegion {
   bool Try(std::span<const double> move, size_t count, Rng rng) {
     const BoltzmannMachine trial = Moved(move);
     const Samples samples = Sample(context_, trial, count,
-                                   {.precision = kTrialPrecision,
+                                   {.precision = kTrustRegion.trial_precision,
                                     .known_rows = &completions_.rows(),
-                                    .most_sweeps = std::max(kTrialSweeps, 64 * count),
+                                    .most_sweeps = std::max(kTrustRegion.trial_sweeps, 64 * count),
                                     .weighted = true},
                                    rng.Fork("draw"));
-    blind_trials_ += samples.effective < kBlindBelow ? 1 : 0;
+    blind_trials_ += samples.effective < kTrustRegion.least_effective ? 1 : 0;
     return Consider(trial, samples, 0, rng);
   }
 
@@ -65,7 +74,7 @@ class TrustRegion {
     unreliable_checks_ += check.reliable ? 0 : 1;
     // A slow sampler's noise can fail a check by itself.
     const double rows = EffectiveRows(data_);
-    if (samples.effective < 2 * rows) effort_ = std::min(2 * effort_, kMostEffort);
+    if (samples.effective < 2 * rows) effort_ = std::min(2 * effort_, kTrustRegion.most_effort);
     const double trust = std::min(1.0, samples.effective / (2 * rows));
     if (check.fitted()) {
       TakeParameters(trial);
@@ -78,7 +87,7 @@ class TrustRegion {
   ReweightedStep Plan(double reach) const {
     std::vector<double> target = target_;
     AddScaled(1, pool_excess_, target);
-    return PlanReweightedStep(context_, machine_, pool_, target, l2_, reach);
+    return pool_.PlanStep(context_, machine_, target, l2_, reach);
   }
 
   size_t blind_trials() const { return blind_trials_; }
@@ -119,7 +128,8 @@ class TrustRegion {
           std::max(log_z_.value, LogSumExp(pool_.LogWeights(context_, machine_.parameters())));
     const double rise =
         target_.empty() ? 0 : Objective(trial, log_z.value) - Objective(machine_, log_z_.value);
-    if (rise < -3 * std::hypot(log_z.error, log_z_.error) - kTrialPrecision / 2) return false;
+    if (rise < -3 * std::hypot(log_z.error, log_z_.error) - kTrustRegion.trial_precision / 2)
+      return false;
     TakeParameters(trial);
     log_z_ = log_z;
     if (trust > 0) {
@@ -165,7 +175,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   // check.
   const auto parameters = static_cast<double>(machine.parameters().size());
   const double noise = parameters / 2 / rows;
-  const double least_gain = 0.02 + (machine.hidden() > 0 ? noise / 10 : 0);
+  const double least_gain = kTrustRegion.least_gain + (machine.hidden() > 0 ? noise / 10 : 0);
   TrustRegion region(context, data, l2, machine);
   MonteCarloSummary summary;
   std::optional<Stage> stage;
@@ -174,7 +184,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
     if (!stage) stage.emplace(context, "learning by likelihood", 1);
     // Each trial takes longer than the last, as the pool grows and the machine gains modes.
     const auto done = static_cast<double>(in_stage++);
-    stage->Expect(Square(std::max<double>(kUsualMachinesTried, done + 5)));
+    stage->Expect(Square(std::max(static_cast<double>(kTrustRegion.usual_trials), done + 5)));
     stage->Advance(std::max(0.0, 2 * done - 1));
     return rng.Fork(summary.iterations++);
   };
@@ -189,9 +199,10 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   region.Try(move, guess.empty() ? fewest : 1024, next_trial());
   if (!guess.empty()) {
     std::ranges::transform(guess, machine.parameters(), move.begin(), std::minus());
-    for (size_t tried = 0; tried < kMostShortenings && !region.Try(move, fewest, next_trial());
+    for (size_t tried = 0;
+         tried < kTrustRegion.most_shortenings && !region.Try(move, fewest, next_trial());
          ++tried) {
-      for (double& value : move) value *= 0.7;
+      for (double& value : move) value *= kTrustRegion.shortening;
     }
   }
 
@@ -199,9 +210,9 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   double reach = 1;
   bool was_near = false;
   bool doubted = false;
-  for (size_t checks = 0; checks < kMostChecks &&
-                          region.unreliable_checks() < kMostUnreliableChecks &&
-                          summary.iterations < kMostMachinesTried;) {
+  for (size_t checks = 0; checks < kTrustRegion.most_checks &&
+                          region.unreliable_checks() < kTrustRegion.most_unreliable_checks &&
+                          summary.iterations < kTrustRegion.most_trials;) {
     const ReweightedStep step = region.Plan(reach);
     const bool near = !step.cut_short && step.gain < least_gain + parameters / (2 * step.effective);
     bool moved = false;
@@ -218,8 +229,9 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
       moved = region.Try(step.move, count, next_trial());
       if (moved) check.reset();
     }
-    if (region.blind_trials() == kMostBlindTrials && !std::exchange(doubted, true)) {
-      check = CheckMoments(context, data, machine, l2, next_check(), kShortCheck);
+    if (region.blind_trials() == kTrustRegion.most_blind_trials && !std::exchange(doubted, true)) {
+      check =
+          CheckMoments(context, data, machine, l2, next_check(), kTrustRegion.short_check_effort);
       if (!check->reliable) break;
     }
     reach = moved ? std::min(1.0, 2 * reach) : reach / 2;

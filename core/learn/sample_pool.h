@@ -14,6 +14,13 @@
 
 namespace boltzlab {
 
+struct ReweightedStep {
+  std::vector<double> move;  // Of the parameters.
+  double effective = 0;      // The independent draws that the pool was worth at the start.
+  double gain = 0;           // In nats a row, by the pool.
+  bool cut_short = false;    // Whether the pool could not have followed the whole way.
+};
+
 class SamplePool {
  public:
   // The machine's edges must outlive the pool.
@@ -28,6 +35,13 @@ class SamplePool {
   const StateSample& states() const { return states_; }
   // Of each state, for the machine with these parameters. Their exponentials sum to about its Z.
   std::vector<double> LogWeights(const Context& context, std::span<const double> parameters) const;
+
+  // One step of Monte Carlo maximum likelihood (Geyer and Thompson, 1992), towards the moments
+  // `target` less the pull of `l2`. The reweighted states give a concave likelihood with all of its
+  // curvature, which L-BFGS climbs for as long as the weights stay even. `reach`, from 0 to 1,
+  // shortens the longest step that is allowed.
+  ReweightedStep PlanStep(const Context& context, const BoltzmannMachine& machine,
+                          std::span<const double> target, double l2, double reach) const;
 
  private:
   struct Source {

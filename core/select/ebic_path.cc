@@ -83,13 +83,19 @@ void PathWalk::Visit(double loss, size_t weights) {
   least_ = std::min(least_, ebic);
   ++fits_;
   const bool flat = explained_ > kMostExplained || rise < kLeastRise;
-  if ((flat && fits_ >= kFewestLambdas) || ebic > least_ + problem_.patience * price) {
+  // The deviance that shrinkage costs goes with the square of lambda, so the present weights can
+  // still gain about five times what the last step did. With twice that in hand, a fifth of the
+  // patience will do.
+  constexpr double kGainLeftInSteps = 10;
+  const double fall = 2 * problem_.rows * rise * problem_.null_loss;
+  const double patience = problem_.patience * price;
+  const double margin = std::min(patience, patience / 5 + kGainLeftInSteps * std::max(fall, 0.0));
+  if ((flat && fits_ >= kFewestLambdas) || ebic > least_ + margin) {
     step_ = kLambdas;
     return;
   }
   // The rows are all but separated, or a contender's path may end.
   delicate_ = explained_ > kSaturated || (!IsBeaten(ebic) && rise < 3 * kLeastRise);
-  const double fall = 2 * problem_.rows * rise * problem_.null_loss;
   const bool spent = 2 * weights > problem_.inputs && fall < price / 2;
   stride_ = spent && !delicate_ && IsBeaten(ebic - price) ? 2 * stride_ : 1;
   MoveOn();

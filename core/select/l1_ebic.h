@@ -34,8 +34,9 @@ enum class EdgeRule : uint8_t { kAnd, kOr };
 struct L1EbicOptions {
   double gamma = 0.25;  // 0 is the ordinary BIC.
   EdgeRule rule = EdgeRule::kAnd;
-  // A path is left once its EBIC is above its best by the price of this many weights. The rest is
-  // its costliest part and all but never wins. Infinity follows every path to its end.
+  // A path is left once its EBIC is above its best by the price of this many weights, or of a fifth
+  // as many if its loss has nearly stopped falling. The rest is its costliest part and all but
+  // never wins. Infinity follows every path to its end.
   double patience = 20;
   size_t fewest_of_a_value = 2;  // In a column that takes part.
   // Under the AND rule, whether a variable that its own regression all but determines lets the
