@@ -6,7 +6,6 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
-#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 namespace {
@@ -34,17 +33,17 @@ class Beliefs::Row {
  public:
   explicit Row(const Beliefs& beliefs)
       : beliefs_(beliefs),
-        units_(beliefs.units_),
-        state_(units_.back().place + 1 + units_.back().links.size()),
-        copied_(units_.size()),
-        queued_(units_.size()),
-        replies_(units_.size()) {}
+        model_(beliefs.model_),
+        state_(beliefs.places_.back()),
+        copied_(model_.units()),
+        queued_(model_.units()),
+        replies_(model_.units()) {}
 
   // From now on only `target` and its neighbours are updated.
   void Confine(uint32_t target) {
     std::ranges::fill(queued_, 1);
     queued_[target] = 0;
-    for (const Link& link : units_[target].links) queued_[link.unit] = 0;
+    for (const Link& link : model_.links(target)) queued_[link.unit] = 0;
   }
 
   // Writes the row's cells, and returns its states.
@@ -52,20 +51,20 @@ class Beliefs::Row {
     Open(row, kNowhere);
     const Observations& data = beliefs_.data_;
     size_t size = 0;
-    for (uint32_t c = 0; c < units_.size(); ++c) {
+    for (uint32_t c = 0; c < model_.units(); ++c) {
       if (c < data.columns() && !data.IsMissing(row, c)) {
         cells[c] = {data.values.Get(row, c) ? 1.0F : 0.0F, kNowhere};
         continue;
       }
       cells[c].place = static_cast<uint32_t>(size);
-      size += 1 + units_[c].links.size();
-      Start(c, units_[c].mean);
+      size += 1 + model_.links(c).size();
+      Start(c, beliefs_.means_[c]);
     }
     Propagate();
     std::vector<double> states(size);
     for (const uint32_t c : touched_) {
       cells[c].mean = Mean(c);
-      std::copy_n(State(c), 1 + units_[c].links.size(), &states[cells[c].place]);
+      std::copy_n(State(c), 1 + model_.links(c).size(), &states[cells[c].place]);
     }
     return states;
   }
@@ -74,9 +73,9 @@ class Beliefs::Row {
   void Release(size_t row, uint32_t target) {
     Open(row, target);
     Start(target, cells_[target].mean);
-    for (size_t i = 0; const Link& link : units_[target].links) {
+    for (size_t i = 0; const Link& link : model_.links(target)) {
       if (IsUnknown(link.unit)) {
-        Sent(link.unit, link.back) = Message(Odds(link.unit), Sent(target, i), link.factor);
+        Reply(target, i) = Message(Odds(link.unit), Sent(target, i), beliefs_.Factor(target, i));
       }
       ++i;
     }
@@ -88,13 +87,17 @@ class Beliefs::Row {
   bool IsUnknown(uint32_t cell) const { return cells_[cell].place != kNowhere || cell == target_; }
   double& Odds(uint32_t cell) { return *State(cell); }
   double& Sent(uint32_t cell, size_t link) { return State(cell)[1 + link]; }
+  // What the far end of that link has sent.
+  double& Reply(uint32_t cell, size_t link) {
+    return Sent(model_.links(cell)[link].unit, beliefs_.Back(cell, link));
+  }
   float Mean(uint32_t cell) { return MeanOfOdds(Odds(cell)); }
 
  private:
   void Open(size_t row, uint32_t target) {
     for (const uint32_t cell : touched_) copied_[cell] = 0;
     touched_.clear();
-    cells_ = std::span(beliefs_.cells_).subspan(row * units_.size(), units_.size());
+    cells_ = std::span(beliefs_.cells_).subspan(row * model_.units(), model_.units());
     solved_ = &beliefs_.states_[row];
     target_ = target;
   }
@@ -103,19 +106,18 @@ class Beliefs::Row {
   void Start(uint32_t cell, double mean) {
     copied_[cell] = 1;
     touched_.push_back(cell);
-    for (size_t i = 0; const Link& link : units_[cell].links) {
-      Sent(cell, i++) = 1 - mean + mean * link.factor;
-    }
+    for (size_t i = 0; i < model_.links(cell).size(); ++i)
+      Sent(cell, i) = 1 - mean + mean * beliefs_.Factor(cell, i);
     Enqueue(cell);
   }
 
   double* State(uint32_t cell) {
-    double* state = &state_[units_[cell].place];
+    double* state = &state_[beliefs_.places_[cell]];
     if (copied_[cell] == 0) {
       copied_[cell] = 1;
       touched_.push_back(cell);
       const double* solved = &(*solved_)[cells_[cell].place];
-      const size_t size = 1 + units_[cell].links.size();
+      const size_t size = 1 + model_.links(cell).size();
 #pragma omp simd  // Too few for a call of memmove.
       for (size_t i = 0; i < size; ++i) state[i] = solved[i];
     }
@@ -136,19 +138,19 @@ class Beliefs::Row {
   }
 
   void Visit(uint32_t cell) {
-    const std::vector<Link>& links = units_[cell].links;
-    double odds = units_[cell].odds;
+    const std::span<const Link> links = model_.links(cell);
+    double odds = beliefs_.factors_[beliefs_.places_[cell]];
     for (size_t i = 0; i < links.size(); ++i) {
       const Link& link = links[i];
       const double value = cells_[link.unit].mean;
-      replies_[i] =
-          IsUnknown(link.unit) ? Sent(link.unit, link.back) : 1 - value + value * link.factor;
+      replies_[i] = IsUnknown(link.unit) ? Sent(link.unit, beliefs_.Back(cell, i))
+                                         : 1 - value + value * beliefs_.Factor(cell, i);
       odds = Bounded(odds * replies_[i], kMostOdds);
     }
     Odds(cell) = odds;
     for (size_t i = 0; i < links.size(); ++i) {
       if (!IsUnknown(links[i].unit)) continue;
-      const double message = Message(odds, replies_[i], links[i].factor);
+      const double message = Message(odds, replies_[i], beliefs_.Factor(cell, i));
       double& sent = Sent(cell, i);
       if (std::abs(message - sent) <= beliefs_.tolerance_ * sent) continue;
       sent = message;
@@ -157,7 +159,7 @@ class Beliefs::Row {
   }
 
   const Beliefs& beliefs_;
-  const std::vector<Unit>& units_;
+  const CompiledModel& model_;
   std::span<const Cell> cells_;
   const std::vector<double>* solved_ = nullptr;
   uint32_t target_ = kNowhere;
@@ -171,54 +173,51 @@ class Beliefs::Row {
 
 Beliefs::Beliefs(const Context& context, const BoltzmannMachine& machine, const Observations& data)
     : data_(data),
-      units_(machine.units()),
+      model_(machine),
       // What is left of a target in the beliefs is then far below the noise of any sum over rows.
       tolerance_(std::min(0.02, 1 / std::sqrt(static_cast<double>(data.rows())))),
-      cells_(data.rows() * units_.size()),
+      cells_(data.rows() * model_.units()),
       states_(data.rows()) {
   Require(machine.visible() == data.columns(), "Beliefs: {} columns for {} visible units",
           data.columns(), machine.visible());
-  std::vector<ColumnCounts> counts = CountColumns(data);
-  counts.resize(units_.size());
   std::vector<ColumnWeights> weights = WeighColumns(data);
-  weights.resize(units_.size());
-  for (size_t i = 0; i < units_.size(); ++i) {
-    const size_t known = counts[i].zeros + counts[i].ones;
-    const double mean = (weights[i].ones + 0.5) / (weights[i].zeros + weights[i].ones + 1);
-    units_[i] = {machine.biases()[i], Bounded(std::exp(machine.biases()[i]), kMostOdds), mean,
-                 known};
-  }
-  for (size_t e = 0; const auto [a, b] : machine.edges()) {
-    const double weight = machine.weights()[e++];
-    const double factor = Bounded(std::exp(weight), kCertainOdds);
-    const auto at_a = static_cast<uint32_t>(units_[a].links.size());
-    units_[a].links.push_back({b, static_cast<uint32_t>(units_[b].links.size()), weight, factor});
-    units_[b].links.push_back({a, at_a, weight, factor});
-  }
-  for (size_t i = 1; i < units_.size(); ++i) {
-    units_[i].place = units_[i - 1].place + 1 + units_[i - 1].links.size();
+  weights.resize(model_.units());
+  std::vector<uint32_t> seen(
+      model_.units());  // Each unit's links rise, so it is met in their order.
+  for (size_t unit = 0; unit < model_.units(); ++unit) {
+    means_.push_back(Sigmoid(weights[unit].log_odds()));
+    factors_.push_back(Bounded(std::exp(model_.biases()[unit]), kMostOdds));
+    backs_.push_back(0);
+    for (const Link& link : model_.links(unit)) {
+      factors_.push_back(Bounded(std::exp(link.weight), kCertainOdds));
+      backs_.push_back(seen[link.unit]++);
+    }
+    places_.push_back(factors_.size());
   }
   constexpr size_t kBlockRows = 256;
   context.ForEach(DivideUp(data.rows(), kBlockRows), [&](size_t block) {
     Row row(*this);
     for (size_t r = block * kBlockRows; r < std::min(data.rows(), (block + 1) * kBlockRows); ++r) {
-      states_[r] = row.Solve(r, std::span(cells_).subspan(r * units_.size(), units_.size()));
+      states_[r] = row.Solve(r, std::span(cells_).subspan(r * model_.units(), model_.units()));
     }
   });
 }
 
 DesignMatrix Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, Reach reach) const {
-  const Unit& unit = units_[target];
-  std::vector<uint32_t> slots(units_.size(), kNowhere);
+  const std::span<const Link> links = model_.links(target);
+  std::vector<uint32_t> slots(model_.units(), kNowhere);
   for (uint32_t i = 0; i < inputs.size(); ++i) slots[inputs[i]] = i;
   std::vector<double> weights;
-  for (size_t r = 0; r < data_.weights.size(); ++r) {
-    if (!data_.IsMissing(r, target)) weights.push_back(data_.weights[r]);
+  size_t known = 0;
+  for (size_t r = 0; r < data_.rows(); ++r) {
+    if (data_.IsMissing(r, target)) continue;
+    ++known;
+    if (data_.weighted()) weights.push_back(data_.weights[r]);
   }
-  DesignMatrix design(unit.known, inputs.size(), EffectiveWeights(weights));
+  DesignMatrix design(known, inputs.size(), EffectiveWeights(weights));
   Row row(*this);
   if (reach == Reach::kNeighbours) row.Confine(target);
-  std::vector<float> tilted(unit.links.size());
+  std::vector<float> tilted(links.size());
   for (size_t r = 0, out = 0; r < data_.rows(); ++r) {
     if (data_.IsMissing(r, target)) continue;
     row.Release(r, target);
@@ -226,20 +225,20 @@ DesignMatrix Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, 
     // times its input, over P (1 - P) for the known cells. Each missing neighbour that has the
     // correlation phi with the target adds phi^2 / (1 - phi^2) to the inverse of the scale.
     double inverse_scale = 1;
-    double field = unit.bias;
-    for (size_t i = 0; i < unit.links.size(); ++i) {
-      const Link& link = unit.links[i];
+    double field = model_.biases()[target];
+    for (size_t i = 0; i < links.size(); ++i) {
+      const Link& link = links[i];
       if (!row.IsUnknown(link.unit)) {
         field += row.cells()[link.unit].mean * link.weight;
         continue;
       }
-      const double own = Bounded(row.Odds(target) / row.Sent(link.unit, link.back), kCertainOdds);
+      const double factor = Factor(target, i);
+      const double own = Bounded(row.Odds(target) / row.Reply(target, i), kCertainOdds);
       const double other = Bounded(row.Odds(link.unit) / row.Sent(target, i), kCertainOdds);
-      const double margins =
-          (1 + own) * (1 + other) * (1 + own * link.factor) * (1 + other * link.factor);
-      const double square = std::min(0.999, own * other * Square(link.factor - 1) / margins);
+      const double margins = (1 + own) * (1 + other) * (1 + own * factor) * (1 + other * factor);
+      const double square = std::min(0.999, own * other * Square(factor - 1) / margins);
       inverse_scale += square / (1 - square);
-      const double odds = other * link.factor * (1 + own) / (1 + own * link.factor);
+      const double odds = other * factor * (1 + own) / (1 + own * factor);
       tilted[i] = MeanOfOdds(odds);
       field += tilted[i] * link.weight;
     }
@@ -250,8 +249,8 @@ DesignMatrix Beliefs::Design(uint32_t target, std::span<const uint32_t> inputs, 
     for (size_t i = 0; i < inputs.size(); ++i)
       design.Set(out, i, scale * row.cells()[inputs[i]].mean);
     for (const uint32_t cell : row.touched()) write(cell, row.Mean(cell));
-    for (size_t i = 0; i < unit.links.size(); ++i) {
-      if (row.IsUnknown(unit.links[i].unit)) write(unit.links[i].unit, tilted[i]);
+    for (size_t i = 0; i < links.size(); ++i) {
+      if (row.IsUnknown(links[i].unit)) write(links[i].unit, tilted[i]);
     }
     design.Set(out, design.ones(), scale);
     if (row.touched().size() > 1) {
@@ -281,15 +280,15 @@ std::vector<double> LogPseudoLikelihoods(const Context& context, const Boltzmann
   if (!data.complete() || machine.HasHiddenEdges())
     return Beliefs(context, machine, data).PredictKnownCells(context);
   // The hidden units are independent given the row, so no message has to be passed on.
-  const CompiledModel network(machine);
+  const CompiledModel model(machine);
   std::vector<double> sums(data.rows());
   context.ForEach(sums.size(), [&](size_t r) {
-    const std::vector<double> fields = network.Fields(data.values.view().row(r));
+    const std::vector<double> fields = model.Fields(data.values.view().row(r));
     const auto flip = [&](size_t i) { return data.values.Get(r, i) ? -1.0 : 1.0; };
     std::vector<double> gains(data.columns());  // In ln p, from flipping each cell.
     for (size_t j = data.columns(); j < machine.units(); ++j) {
       const double before = Softplus(fields[j]);
-      for (const auto [i, weight] : network.links(j))
+      for (const auto [i, weight] : model.links(j))
         gains[i] += Softplus(fields[j] + flip(i) * weight) - before;
     }
     for (size_t i = 0; i < gains.size(); ++i) sums[r] -= Softplus(gains[i] + flip(i) * fields[i]);

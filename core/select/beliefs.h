@@ -18,7 +18,7 @@
 #include "core/data/data_table.h"
 #include "core/kernels/context.h"
 #include "core/kernels/design_matrix.h"
-#include "core/model/machine.h"
+#include "core/model/compiled_model.h"
 
 namespace boltzlab {
 
@@ -41,33 +41,26 @@ class Beliefs {
  private:
   class Row;
 
-  struct Link {
-    uint32_t unit = 0;
-    uint32_t back = 0;  // The place of the same edge among that unit's links.
-    double weight = 0;
-    double factor = 1;  // exp(weight).
-  };
-
-  struct Unit {
-    double bias = 0;
-    double odds = 1;  // exp(bias).
-    double mean = 0;  // Of its known cells.
-    size_t known = 0;
-    size_t place = 0;  // Of its state, in a row that lacks every cell.
-    std::vector<Link> links;
-  };
-
   struct Cell {
     float mean = 0;      // Its value, if it is known.
     uint32_t place = 0;  // Of its state among those of the row, if it is not.
   };
 
+  double Factor(uint32_t unit, size_t link) const { return factors_[places_[unit] + 1 + link]; }
+  uint32_t Back(uint32_t unit, size_t link) const { return backs_[places_[unit] + 1 + link]; }
+
   const Observations& data_;
-  std::vector<Unit> units_;
+  CompiledModel model_;
+  std::vector<double> means_;  // Of each unit's known cells.
+  // The state of a unit is its odds of being 1, and then a message for each link. These say where
+  // each state starts in a row that lacks every cell, and then where the last ends.
+  std::vector<size_t> places_ = {0};
+  // In that layout: exp of the bias and of each weight, and each link's number at its far end.
+  std::vector<double> factors_;
+  std::vector<uint32_t> backs_;
   double tolerance_;         // A message that changes by a smaller share is not passed on.
   std::vector<Cell> cells_;  // Rows x units.
-  // By row. The state of a missing cell is its odds of being 1, and then a message for each link.
-  std::vector<std::vector<double>> states_;
+  std::vector<std::vector<double>> states_;  // By row, of its missing cells.
 };
 
 // For each row, the sum over its known cells of ln P(cell | the row's other known cells). It needs

@@ -29,13 +29,22 @@ Selection Forest(const Context& context, const Observations& data) {
   return RowNamed(Selectors(), "chow-liu").select(context, data, {}, Rng(0));
 }
 
+double SkewnessOfRowSums(const Observations& data) {
+  std::vector<double> sums(data.rows());
+  for (size_t r = 0; r < sums.size(); ++r) sums[r] = static_cast<double>(data.values.RowSum(r));
+  const Moments moments = MomentsOf(sums);
+  if (!(moments.sd > 0)) return 0;
+  for (double& sum : sums) sum = std::pow((sum - moments.mean) / moments.sd, 3);
+  return MomentsOf(sums).mean;
+}
+
 // The hidden units of the dense model, or 0 if it is pairwise.
 size_t HiddenUnitsFor(const Context& context, const Observations& data, const FitOptions& options,
                       const DensityOptions& rules) {
   const bool names_learner =
       options.learner != "auto" || options.rate || options.epochs || options.validation;
   const bool as_network = options.pairwise || options.bootstrap > 0;
-  if (data.columns() <= rules.most_pairwise_columns || as_network || names_learner) return 0;
+  if (as_network || names_learner) return 0;
   // Each row that lacks cells takes an elimination of its own, which is slow for its size.
   const double passes = data.complete() ? 1 : 16;
   const std::vector<Edge> forest = Forest(context, data).machine.edges();
@@ -65,27 +74,33 @@ class FoldModels {
   static constexpr size_t kIndependent = 0;
   static constexpr size_t kSparse = 1;
   static constexpr size_t kFirstDense = 2;
+  bool SparseIsExact() const { return ExactFit(sparse_, training()).affordable(); }
   const std::vector<std::vector<double>>& scores() const { return scores_; }
 
-  // Scores the first two, and makes the dense graph.
+  // Scores the first two models, unless that was done, and starts a dense one afresh.
   void Begin(const Context& context, size_t hidden) {
-    const std::vector<Edge> edges = SparseGraph(context, training(), options_).machine.edges();
-    BoltzmannMachine sparse = Start(edges, 0);
-    FitPairwise(context, options_.l2 ? *options_.l2 : DefaultPenalty(sparse, training()),
-                kUsualImputations, sparse);
-    Score(context, Start({}, 0));
-    Score(context, sparse);
+    if (scores_.empty()) {
+      sparse_ = Start(SparseGraph(context, training(), options_).machine.edges(), 0);
+      FitPairwise(context, options_.l2 ? *options_.l2 : DefaultPenalty(sparse_, training()),
+                  kUsualImputations, sparse_);
+      Score(context, Start({}, 0));
+      Score(context, sparse_);
+    } else if (dense_.hidden() == hidden) {
+      return;
+    }
+    scores_.resize(kFirstDense);
     dense_ = Start(hidden > 0 ? Forest(context, training()).machine.edges()
-                              : DenseGraph(context, training(), edges, rules_),
+                              : DenseGraph(context, training(), sparse_.edges(), rules_),
                    hidden);
-    if (hidden > 0) exact_ = ExactLikelihood::ByElimination(dense_, training(), 0.25).value();
+    exact_ = hidden > 0 ? ExactLikelihood::ByElimination(dense_, training(), 0.25) : std::nullopt;
   }
 
-  // Scores the dense model with a normal prior of this precision on each weight.
-  void AddDense(const Context& context, double precision) {
+  // Scores that dense `model`, which has a normal prior of this precision, unless that was done.
+  void ScoreDense(const Context& context, size_t model, double precision) {
+    if (scores_.size() > model) return;
     const double l2 = precision / EffectiveRows(training());
-    if (exact_) {
-      exact_->Maximise(context, {l2, rules_.iterations}, dense_);
+    if (dense_.hidden() > 0) {
+      exact_.value().Maximise(context, {l2, rules_.iterations}, dense_);
     } else {
       FitPairwise(context, l2, rules_.imputations, dense_);
     }
@@ -129,6 +144,7 @@ class FoldModels {
   const FitOptions& options_;
   const DensityOptions& rules_;
   Rng rng_;
+  BoltzmannMachine sparse_;
   BoltzmannMachine dense_;
   std::optional<ExactLikelihood> exact_;  // If it has hidden units.
   std::vector<std::vector<double>> scores_;
@@ -154,6 +170,58 @@ double IndependentEntropy(const Observations& data) {
   return deviance / (2 * EffectiveRows(data));
 }
 
+// What a comparison knows of the whole tables, as means over them.
+struct TableSummary {
+  double rows = 0;
+  double clusters = 0;
+  double least_pairwise_gain = 0;
+};
+
+// Of the dense model with so many hidden units, on these folds. `decided` is set if its gain is so
+// small that no more folds are needed.
+DensityChoice CompareOnFolds(const Context& context, std::span<FoldModels> folds, size_t hidden,
+                             const TableSummary& tables, std::optional<double> l2,
+                             const DensityOptions& rules, bool& decided) {
+  constexpr double kUsualModels = 6;
+  Stage stage(context, "comparing a sparse and a dense model",
+              kUsualModels * static_cast<double>(folds.size()));
+  const auto for_each_fold = [&](const std::function<void(FoldModels&)>& work) {
+    context.ForEach(folds.size(), [&](size_t f) {
+      work(folds[f]);
+      stage.Advance();
+    });
+  };
+  const auto scores_of = [&](size_t model) {
+    std::vector<double> scores;
+    for (const FoldModels& fold : folds)
+      scores.insert(scores.end(), fold.scores()[model].begin(), fold.scores()[model].end());
+    return scores;
+  };
+  const Observations held_out = HeldOutDesign(folds);
+  for_each_fold([&](FoldModels& fold) { fold.Begin(context, hidden); });
+  const std::vector<double> to_beat =
+      std::ranges::max({scores_of(FoldModels::kSparse), scores_of(FoldModels::kIndependent)}, {},
+                       [&](const auto& scores) { return WeightedMean(held_out, scores); });
+  const double least_gain = hidden > 0 ? -2 * rules.least_gain * WeightedMean(held_out, to_beat)
+                                       : tables.least_pairwise_gain;
+  const double least_errors =
+      StudentCritical(rules.tail, std::max(1.0, Clusters(held_out).EffectiveSize() - 1));
+  DensityChoice best;
+  size_t model = FoldModels::kFirstDense;
+  for (const double precision : l2 ? std::vector{*l2 * tables.rows} : folds[0].Precisions()) {
+    for_each_fold([&](FoldModels& fold) { fold.ScoreDense(context, model, precision); });
+    std::vector<double> gains = scores_of(model++);
+    AddScaled(-1, to_beat, gains);
+    const double gain = WeightedMean(held_out, gains);
+    if (best.gain && gain <= *best.gain) break;
+    const double error = WeightedMeanError(held_out, gains);
+    best = {gain > std::max(least_gain, least_errors * error), l2.value_or(precision / tables.rows),
+            gain, error, hidden};
+    decided = error > 0 && gain + least_errors * error < least_gain;
+  }
+  return best;
+}
+
 }  // namespace
 
 DensityChoice ChooseDensity(const Context& context, std::span<const Observations> tables,
@@ -161,75 +229,48 @@ DensityChoice ChooseDensity(const Context& context, std::span<const Observations
   const size_t columns = tables[0].columns();
   if (columns < 3) return {};
   const auto count = static_cast<double>(tables.size());
-  std::vector<FoldModels> all_folds;
-  double mean_rows = 0;
-  double mean_clusters = 0;
+  std::vector<FoldModels> folds;
+  TableSummary summary;
   double mean_entropy = 0;
   for (size_t t = 0; t < tables.size(); ++t) {
     const Observations rows = tables[t].WithoutBlankRows();
     const double clusters = Clusters(rows).EffectiveSize();
     if (std::lround(clusters) < static_cast<int64_t>(rules.folds)) continue;
-    mean_rows += EffectiveRows(rows) / count;
-    mean_clusters += clusters / count;
+    summary.rows += EffectiveRows(rows) / count;
+    summary.clusters += clusters / count;
     mean_entropy += IndependentEntropy(rows) / count;
     for (size_t f = 0, cells = 0; f < rules.folds && cells < rules.held_out_cells; ++f) {
       FoldModels fold(HoldOut(rows, f, rules.folds, rng.Fork(t).Fork("folds")), options, rules,
                       rng.Fork(t).Fork(f));
       cells += tables.size() * fold.held_out().rows() * columns;
-      if (fold.training().columns() >= 2) all_folds.push_back(std::move(fold));
+      if (fold.training().columns() >= 2) folds.push_back(std::move(fold));
     }
   }
   const double pairs = static_cast<double>(columns * (columns - 1)) / 2;
   const double added = std::min(pairs, static_cast<double>(rules.most_added_edges));
-  double least_gain =
+  summary.least_pairwise_gain =
       rules.least_gain * std::sqrt(std::max(1.0, added / rules.usual_edges)) * mean_entropy;
-  if (all_folds.empty() || rules.nats_of_a_pair * pairs < least_gain * mean_clusters) return {};
-  const size_t hidden = count == 1 ? HiddenUnitsFor(context, tables[0], options, rules) : 0;
+  if (folds.empty() ||
+      rules.nats_of_a_pair * pairs < summary.least_pairwise_gain * summary.clusters)
+    return {};
 
-  constexpr double kUsualModels = 6;
-  Stage stage(context, "comparing a sparse and a dense model",
-              kUsualModels * static_cast<double>(all_folds.size()));
-  // One fold is enough where it shows that the gain is too small.
-  DensityChoice best;
-  for (const size_t taken : {count == 1 ? 1 : all_folds.size(), all_folds.size()}) {
-    const std::span<FoldModels> folds = std::span(all_folds).first(taken);
-    // Of one model in all folds. `fit` adds it to a fold that lacks it.
-    const auto scores_of = [&](size_t model, const std::function<void(FoldModels&)>& fit) {
-      context.ForEach(folds.size(), [&](size_t f) {
-        if (folds[f].scores().size() > model) return;
-        fit(folds[f]);
-        stage.Advance();
-      });
-      std::vector<double> scores;
-      for (const FoldModels& fold : folds)
-        scores.insert(scores.end(), fold.scores()[model].begin(), fold.scores()[model].end());
-      return scores;
-    };
-    const Observations held_out = HeldOutDesign(folds);
-    const auto begin = [&](FoldModels& fold) { fold.Begin(context, hidden); };
-    const std::vector<double> to_beat = std::ranges::max(
-        {scores_of(FoldModels::kSparse, begin), scores_of(FoldModels::kIndependent, begin)}, {},
-        [&](const auto& scores) { return WeightedMean(held_out, scores); });
-    if (hidden > 0) least_gain = -2 * rules.least_gain * WeightedMean(held_out, to_beat);
-    const double least_errors =
-        StudentCritical(rules.tail, std::max(1.0, Clusters(held_out).EffectiveSize() - 1));
-    best = {};
-    for (size_t model = FoldModels::kFirstDense;
-         const double precision :
-         options.l2 ? std::vector{*options.l2 * mean_rows} : folds[0].Precisions()) {
-      std::vector<double> gains =
-          scores_of(model++, [&](FoldModels& fold) { fold.AddDense(context, precision); });
-      AddScaled(-1, to_beat, gains);
-      const double gain = WeightedMean(held_out, gains);
-      if (best.gain && gain <= *best.gain) break;
-      const double error = WeightedMeanError(held_out, gains);
-      best = {gain > std::max(least_gain, least_errors * error),
-              options.l2.value_or(precision / mean_rows), gain, error, hidden};
-    }
-    const bool too_small = best.gain && *best.gain + least_errors * best.gain_error < least_gain;
-    if (too_small && best.gain_error > 0) break;
-  }
-  return best;
+  const auto compare = [&](size_t hidden) {
+    bool decided = false;
+    const DensityChoice first =
+        CompareOnFolds(context, std::span(folds).first(count == 1 ? 1 : folds.size()), hidden,
+                       summary, options.l2, rules, decided);
+    return decided ? first
+                   : CompareOnFolds(context, folds, hidden, summary, options.l2, rules, decided);
+  };
+  const bool long_tailed =
+      added < pairs && std::abs(SkewnessOfRowSums(tables[0])) > rules.long_tail;
+  const bool may_hide = count == 1 && (long_tailed || columns > rules.most_pairwise_columns);
+  const size_t hidden = may_hide ? HiddenUnitsFor(context, tables[0], options, rules) : 0;
+  DensityChoice choice = compare(hidden);
+  if (hidden == 0) return choice;
+  if (!DenseIsNoWorse(choice)) return compare(0);
+  choice.dense = choice.dense || (long_tailed && !folds[0].SparseIsExact());
+  return choice;
 }
 
 bool DenseIsNoWorse(const DensityChoice& choice) {
@@ -260,12 +301,16 @@ std::vector<Edge> DenseGraph(const Context& context, const Observations& data,
   const PairTables tables(context, data);
   using Candidate = std::pair<double, Edge>;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> best;  // Weakest on top.
+  const double random_edges = rules.random_share * static_cast<double>(rules.most_added_edges);
+  const double chance = 2 * random_edges / Square(static_cast<double>(data.columns()));
+  Rng rng(0);
   for (uint32_t a = 0; a < data.columns(); ++a) {
     context.CheckInterrupt();
     for (uint32_t b = a + 1; b < data.columns(); ++b) {
+      const bool drawn = rng.Uniform() < chance;
       const PairCounts counts = tables[{a, b}];
       if (!counts.BothVary() || std::ranges::binary_search(sparse, Edge{a, b})) continue;
-      best.emplace(counts.LikelihoodRatio(), Edge{a, b});
+      best.emplace(drawn ? HUGE_VAL : counts.LikelihoodRatio(), Edge{a, b});
       if (best.size() > rules.most_added_edges) best.pop();
     }
   }

@@ -31,13 +31,21 @@ struct DensityOptions {
   size_t folds = kFewestClusters;
   // Folds are taken until they hold so many cells, so a large table needs only one.
   size_t held_out_cells = 50'000;
-  // The dense graph adds at most so many pairs to the sparse one: the most dependent.
+  // The dense graph adds at most so many pairs to the sparse one: the most dependent, but for a
+  // share that is drawn at random. Those make the fit match the typical weak correlation too, such
+  // as that between the items of two scales.
   size_t most_added_edges = 5000;
+  double random_share = 0.25;
   // With more columns than this, the dense model has hidden units instead: as many as an exact fit
-  // can afford, within these bounds. If it cannot afford the fewest, the model stays pairwise.
+  // can afford, within these bounds. If it cannot afford the fewest, or they predict clearly worse
+  // than the sparse graph, the model stays pairwise.
   size_t most_pairwise_columns = 400;
   size_t fewest_hidden = 4;
   size_t most_hidden = 8;
+  // So it has in a table with more pairs than can be added, if the skewness of its row sums exceeds
+  // this in size. A graph of such rows mixes slowly. So unless that graph can be fitted exactly,
+  // the hidden units need only predict no worse.
+  double long_tail = 1.5;
   // A gain is clear if chance would give it this seldom, as it does three standard errors, and it
   // is this share of the entropy of independent columns. More edges are slower to fit and harder to
   // read, so beyond `usual_edges` the share grows with the root of their number. For hidden units
@@ -76,7 +84,7 @@ Selection SelectAsChosen(const Context& context, const Observations& data,
                          const FitOptions& options, const DensityChoice& choice,
                          const DensityOptions& rules = {});
 
-// `sparse`, and the most dependent other pairs. It leaves out those of which the rows say nothing.
+// `sparse`, and more pairs, as the `rules` say. It leaves out those of which the rows say nothing.
 std::vector<Edge> DenseGraph(const Context& context, const Observations& data,
                              std::span<const Edge> sparse, const DensityOptions& rules = {});
 

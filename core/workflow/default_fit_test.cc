@@ -127,6 +127,14 @@ TEST(DefaultFitTest, AWideTableOfDocumentsGetsHiddenUnitsUnlessANetworkIsAskedFo
   for (const FitOptions& options :
        std::vector<FitOptions>{{.learner = "pl"}, {.bootstrap = 10}, {.pairwise = true}})
     EXPECT_EQ(choose(data, options).hidden, 0);
+  // A narrower table gets them for the long tail of its row sums.
+  const auto hidden_of_narrow = [](const Observations& rows) {
+    return ChooseDensity(Kernels::Best(), {&rows, 1}, {}, Rng(0),
+                         {.most_added_edges = 200, .most_hidden = 4, .long_tail = 1})
+        .hidden;
+  };
+  EXPECT_EQ(hidden_of_narrow({data.values.FirstColumns(40)}), 4);
+  EXPECT_EQ(hidden_of_narrow({QuestionnaireRows(200, 40, Rng(4))}), 0);
   EXPECT_FALSE(choose({ChainRows(600, 80, 2.5, Rng(3))}, {}).dense);
 }
 
@@ -134,9 +142,9 @@ TEST(DefaultFitTest, AWideDenseGraphAddsTheMostDependentPairs) {
   const std::vector<Edge> sparse = {{0, 1}, {0, 7}};
   std::vector<Edge> expected = Chain(8, 0).edges();
   expected.push_back({0, 7});
-  EXPECT_THAT(
-      DenseGraph(Kernels::Best(), {ChainRows(2000, 8, 2, Rng(3))}, sparse, {.most_added_edges = 6}),
-      testing::UnorderedElementsAreArray(expected));
+  EXPECT_THAT(DenseGraph(Kernels::Best(), {ChainRows(2000, 8, 2, Rng(3))}, sparse,
+                         {.most_added_edges = 6, .random_share = 0}),
+              testing::UnorderedElementsAreArray(expected));
 }
 
 }  // namespace
