@@ -49,7 +49,7 @@ Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& 
   Diagnostic note =
       Note("selection", fmt::format("selector {}: {} of {}", SelectorFor(options).name, edges,
                                     Count(n * (n - 1) / 2, "edge")));
-  if (machine.hidden() > 0) {
+  if (machine.hidden() > 0 && !options.density) {
     note.message += ", and " + Count(machine.hidden(), "hidden unit");
   } else if (options.density) {
     note.message += DescribeDensity(*options.density);
