@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <memory>
 
@@ -25,47 +24,43 @@ struct BoundFlags {
 };
 
 // The smallest family that holds the model.
-RbmFamily FamilyOfModel(const std::string& path) {
+std::pair<RbmFamily, HiddenEdges> FamilyOfModel(const std::string& path) {
   const FitResult loaded = services::ReadFitted(Input::FromFile(path)).fit;
   NoticeAll(loaded.diagnostics);
   const BoltzmannMachine& machine = loaded.model.machine;
-  if (machine.hidden() == 0 || machine.HasVisibleEdges() || machine.HasHiddenEdges()) {
+  if (machine.hidden() == 0 || machine.HasVisibleEdges()) {
     throw InputError(
         "{} is no RBM: the bounds need hidden units, and edges only between the "
         "layers, as `fit --hidden M --select none` gives",
         path);
   }
-  RbmFamily family{machine.visible(), machine.hidden()};
-  for (const double bias : machine.biases().first(family.k)) family.B += std::abs(bias);
-  for (size_t unit = family.k; unit < machine.units(); ++unit) {
-    double norm = 0;
-    for (size_t i = 0; i < family.k; ++i) norm += std::abs(machine.Weight(i, unit));
-    family.W = std::max(family.W, norm);
-    family.C = std::max(family.C, std::abs(machine.biases()[unit]));
-  }
-  return family;
+  return {FamilyOf(machine), HiddenEdgesOf(machine)};
 }
 
-RbmFamily FamilyFrom(const BoundFlags& flags) {
+std::pair<RbmFamily, HiddenEdges> FamilyFrom(const BoundFlags& flags) {
   if (flags.model.empty() && flags.k && flags.m && flags.B && flags.W)
-    return {*flags.k, *flags.m, *flags.B, *flags.W, flags.C.value_or(0)};
+    return {{*flags.k, *flags.m, *flags.B, *flags.W, flags.C.value_or(0)}, {}};
   if (flags.model.empty() || flags.k || flags.m || flags.B || flags.W || flags.C)
     throw InputError("give either a model, or all of --k, --m, --B and --W");
   return FamilyOfModel(flags.model);
 }
 
 ExitStatus PrintBounds(const BoundFlags& flags) {
-  const RbmFamily family = FamilyFrom(flags);
+  const auto [family, hidden] = FamilyFrom(flags);
   const SampleQuantities sample = DataFreeQuantities(family.k, flags.n);
   std::string csv = "class,k,m,n,B,W,C,paper_bound,proved_bound\n";
   for (const FunctionClass function :
        {FunctionClass::kLinear, FunctionClass::kFreeEnergy, FunctionClass::kLogLikelihood,
         FunctionClass::kMeanFieldCd}) {
-    const double printed = PrintedBound(function, family, flags.n, flags.vc.value_or(NAN));
-    csv += fmt::format("{},{},{},{},{},{},{},{},{}\n", NameOf(function), family.k, family.m,
-                       flags.n, family.B, family.W, family.C,
-                       std::isnan(printed) ? "" : fmt::format("{}", printed),
-                       ProvedBound(function, family, sample));
+    // A deep machine has only our bound, on its log-likelihood.
+    const bool deep = hidden.edges > 0;
+    if (deep && function != FunctionClass::kLogLikelihood) continue;
+    const double printed =
+        deep ? NAN : PrintedBound(function, family, flags.n, flags.vc.value_or(NAN));
+    csv += fmt::format(
+        "{},{},{},{},{},{},{},{},{}\n", NameOf(function), family.k, family.m, flags.n, family.B,
+        family.W, family.C, std::isnan(printed) ? "" : fmt::format("{}", printed),
+        deep ? DeepBound(family, hidden, flags.n) : ProvedBound(function, family, sample));
   }
   Print(csv);
   Notice(
@@ -81,7 +76,8 @@ Command BoundCommand() {
   return {"bound",
           "Bounds on the Rademacher complexity of a family of RBMs, as CSV",
           {"boltzlab bound rbm.json --n 1000", "boltzlab bound --k 10 --m 4 --B 1 --W 1 --n 200"},
-          {{"MODEL.json", &flags->model, "An RBM, whose sizes and norms set the family"},
+          {{"MODEL.json", &flags->model,
+            "An RBM or a deep machine, whose sizes and norms set the family"},
            {"k", &flags->k, "Visible units", {1, 1e9}},
            {"m", &flags->m, "Hidden units", {1, 1e9}},
            {"B", &flags->B, "The largest L1 norm of the visible biases", {0}},

@@ -207,6 +207,21 @@ TEST_F(OwnDataTest, BoundsAreThoseOfTheModelsNorms) {
               1e-12);
 }
 
+TEST_F(OwnDataTest, ADeepMachineHasOneBoundWhichGrowsWithItsHiddenEdges) {
+  const auto bound = [&](const std::string& weight) {
+    Write("m.json", R"({"format": "boltzlab-model", "version": 2, "variables": ["a", "b"],
+      "visible_bias": [1, -2], "hidden_bias": [0, -1], "layers": [1, 1],
+      "layer_weights": [[[1], [-3]], [[)" +
+                        weight + "]]]}");
+    const std::string csv = Succeed("boltzlab bound m.json --n 100").out;
+    EXPECT_EQ(std::ranges::count(csv, '\n'), 2);
+    return NumberAfter(csv, "ll,2,1,100,3,4,1,,");
+  };
+  // T2 and T3 of bound (iv), at H = 2 and P = 1.
+  EXPECT_NEAR(bound("-2") - bound("1"), (2 * std::sqrt(6) + std::sqrt(3 * M_PI * M_LN2)) / 10,
+              1e-12);
+}
+
 TEST_F(OwnDataTest, BadInputIsOneLineAndLosesNothing) {
   Write("d.csv", "a,b\n0,1\n1,0\n1,1\n");
   Write("bad.csv", "a,b\n0,1\n1,0\n1,x\n");

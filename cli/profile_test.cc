@@ -41,7 +41,7 @@ TEST_F(Profiling, ARerunFromTheStoreKeepsTheTraceAndTheReportsKernels) {
   ASSERT_EQ(Reproduce("run").timing.computed, 0);
   EXPECT_THAT(ReadFile(folder_ / "run/trace.json"),
               testing::AllOf(HasSubstr("vbm/n6/r0/targets"), HasSubstr(R"("cat":"kernel")")));
-  EXPECT_THAT(ReadFile(folder_ / "run/report.md"),
+  EXPECT_THAT(ReadFile(folder_ / "run/report-timing.md"),
               ContainsRegex("Slowest.*side-by-side CD[^\n]*multiply-adds"));
 }
 

@@ -14,19 +14,20 @@ std::string InOneLine(const std::string& text) {
   return std::regex_replace(text, std::regex("\\s+"), " ");
 }
 
+// Without the targets of its links and the marks of its headings.
+std::string WordsOfMarkdown(const std::string& markdown) {
+  return InOneLine(std::regex_replace(markdown, std::regex(R"(\]\([^)]*\)|#+ )"), ""));
+}
+
 TEST(Readme, WhatHoldsIsTheFirstScreenOfTheReferenceReport) {
   const std::filesystem::path root = BOLTZLAB_SOURCE;
-  const std::string readme = InOneLine(ReadFile(root / "README.md"));
-  const std::string committed = ReadFile(root / "results/reference/paper/report.md");
-  const Document report = ReportOf(ReadRun(root / "results/reference/paper"));
-  ASSERT_EQ(report.summaries.size(), kPapers.size());
-  for (const Section& summary : report.summaries) {
-    const std::string conclusion = std::get<Paragraph>(summary.blocks.at(0)).text;
-    EXPECT_THAT(committed, testing::HasSubstr(conclusion));
-    EXPECT_THAT(readme, testing::HasSubstr(fmt::format("**{}.** {}", summary.title, conclusion)));
-    for (const auto& [grade, claim] : std::get<Checklist>(summary.blocks.at(1)).items) {
-      EXPECT_THAT(readme, testing::HasSubstr(fmt::format("| {} | {} |", claim.text, grade.text)));
-    }
+  const Document article = ReportOf(ReadRun(root / "results/reference/paper")).at(kArticlePage);
+  ASSERT_EQ(article.summaries.size(), kPapers.size());
+  const std::string first_screen =
+      WordsOfMarkdown(ToMarkdown({.lead = article.lead, .summaries = article.summaries}));
+  for (const char* page : {"README.md", "results/reference/paper/report.md"}) {
+    EXPECT_THAT(WordsOfMarkdown(ReadFile(root / page)), testing::HasSubstr(first_screen))
+        << page << " is out of date: scripts/renew_references.sh writes it.";
   }
 }
 

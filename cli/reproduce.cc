@@ -13,7 +13,6 @@
 #include "core/kernels/machine_limits.h"
 #include "experiments/harness/forecast.h"
 #include "experiments/harness/lone_tasks.h"
-#include "experiments/harness/machine_info.h"
 #include "experiments/harness/plan.h"
 #include "experiments/run/merge.h"
 #include "experiments/run/timing_section.h"

@@ -33,7 +33,7 @@ TEST_F(Reproducing, WritesTheDocumentedFilesAndLabelsTheStandIn) {
   EXPECT_THAT(ran.out, HasSubstr("0.9715 (0.0111)"));
   EXPECT_THAT(ran.out, testing::ContainsRegex("N1 +not tested"));
   EXPECT_THAT(ran.out, HasSubstr("--data"));
-  EXPECT_THAT(ran.err, HasSubstr("gnuplot is not installed"));
+  EXPECT_THAT(ran.err, HasSubstr("rsvg-convert is not installed"));
   const auto file = [&](const char* name) { return ReadFile(folder_ / "results/latest" / name); };
   EXPECT_THAT(file("timing.csv"), StartsWith("experiment,task,thread,start_s,wall_s,cpu_s,cached"));
   EXPECT_THAT(file("tables/claims.csv"),
@@ -44,7 +44,7 @@ TEST_F(Reproducing, WritesTheDocumentedFilesAndLabelsTheStandIn) {
   EXPECT_THAT(file("tables/newsgroups.csv"), HasSubstr("\nsynthetic,stationary,cif,0,0,"));
   EXPECT_THAT(file("trace.json"), HasSubstr("\"name\":\"vbm/n6/r0/targets\""));
   EXPECT_THAT(file("figures/fig_4.gp"), HasSubstr("fig_4.dat"));
-  EXPECT_THAT(file("report.md"), HasSubstr("our choice"));
+  EXPECT_THAT(file("report-evidence.md"), HasSubstr("our choice"));
 }
 
 TEST_F(Reproducing, RefusesBadInputInOneLineAndComputesNothing) {

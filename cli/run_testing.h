@@ -22,7 +22,7 @@ inline constexpr const char* kSmallRun =
 class RunTest : public testing::Test {
  protected:
   // Shell text that runs the program in the scratch folder, where it finds neither a corpus nor,
-  // to save time, gnuplot.
+  // to save time, rsvg-convert.
   static std::string Program() {
     return "env BOLTZLAB_DATA= XDG_CACHE_HOME=cache PATH=/nonexistent " + BoltzlabCommand({}) + " ";
   }

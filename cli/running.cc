@@ -68,9 +68,8 @@ ExitStatus Complete(const Job& job, const ExecuteOptions& options, const RunFold
 }
 
 void WriteReport(const FinishedRun& run, const Kernels& kernels, const RunFolder& folder) {
-  for (const std::string& problem : PublishReport(run, kernels, folder)) {
-    Notice(fmt::format("figures are missing, because {}; 'boltzlab report' draws them later",
-                       problem));
+  if (const std::string problem = PublishReport(run, kernels, folder); !problem.empty()) {
+    Notice(problem + "; 'boltzlab report' writes the PDF files later");
   }
   Print(fmt::format("Report: {}\n", (folder.path() / "report.html").string()));
 }

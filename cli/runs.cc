@@ -82,8 +82,7 @@ ExitStatus Check(RunFlags flags) {
 }
 
 ExitStatus Diff(const RunFlags& flags) {
-  const RunDiff diff = DiffRuns(flags.run, flags.against);
-  Print(flags.json ? ToJson(diff) : ToPlainText(diff));
+  Print(DiffRuns(flags.run, flags.against, flags.json));
   return ExitStatus::kDone;
 }
 

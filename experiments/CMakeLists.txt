@@ -7,6 +7,18 @@ boltzlab_layer(experiments/datasets OPTIMISE 1 USES harness io PRIVATE CURL::lib
 boltzlab_layer(experiments/studies OPTIMISE 1 USES claims datasets core bounds)
 boltzlab_layer(experiments/run OPTIMISE 1 USES studies PRIVATE nlohmann_json::nlohmann_json)
 
+# Every report says what the study `layers` gave, though few runs have the time for it.
+set(stored ${PROJECT_SOURCE_DIR}/results/layers/tables/claims.csv)
+if(EXISTS ${stored})
+  file(READ ${stored} layer_claims)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stored})
+endif()
+file(CONFIGURE OUTPUT layer_claims.cc @ONLY CONTENT [[
+#include <string_view>
+namespace boltzlab { std::string_view StoredLayerClaims() { return R"csv(@layer_claims@)csv"; } }
+]])
+target_sources(boltzlab_run PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/layer_claims.cc)
+
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cc)
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" type_flags)
 string(JOIN ", " libraries "oneTBB ${TBB_VERSION}" "Highway ${hwy_VERSION}" "Eigen ${Eigen3_VERSION}"

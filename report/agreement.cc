@@ -6,38 +6,37 @@
 #include <cmath>
 
 #include "core/io/value.h"
-#include "report/chart.h"
 #include "report/page.h"
 #include "report/phrases.h"
 
 namespace boltzlab {
 namespace {
 
-constexpr Symbol kOfModel{Shape::kCircle, kBlue.colour, kBlue.colour};
-constexpr Symbol kOfData{Shape::kCircle, kBlack.colour, kBlack.colour};
+constexpr Ink kOfModel{kBlue.colour};
 
-Chart SharesChart(std::string title, std::span<const Shares> shares) {
-  Trace points{"", TraceStyle::kCloud, kOfModel};
+Panel SharesChart(std::string title, std::span<const Shares> shares) {
+  Series points{"", kOfModel, Mark::kDots};
   double top = 0.01;
   for (const auto [data, model] : shares) {
     if (std::isnan(data)) continue;
     points.points.push_back(At(data, model));
     top = std::max({top, data, model});
   }
-  const Trace equal{
-      "equal", TraceStyle::kGuide, {.outline = kGrey.colour}, {At(0, 0), At(top, top)}};
-  return {std::move(title), "share in the data", "share in the model", {equal, points}};
+  const Series equal{"equal", kGrey, Mark::kDashed, {At(0, 0), At(top, top)}};
+  return {std::move(title), {"share in the data"}, {"share in the model"}, {equal, points}};
 }
 
-Chart RowSumChart(const Assessment& assessment) {
-  Trace of_data{"data, with 95% interval", TraceStyle::kErrorBars, kOfData};
-  Trace of_model{"model", TraceStyle::kBand, kOfModel};
+Panel RowSumChart(const Assessment& assessment) {
+  Series of_data{"data, with 95% interval", kBlack, Mark::kPoints};
+  Series of_model{"model", kOfModel, Mark::kLine};
   for (size_t sum = 0; sum < assessment.row_sums.size(); ++sum) {
     of_data.points.push_back({static_cast<double>(sum), assessment.row_sum_intervals.at(sum)});
     of_model.points.push_back(At(static_cast<double>(sum), assessment.row_sums[sum].model));
   }
-  return {"Row sums",          "ones in a row",     "share of rows",
-          {of_model, of_data}, Ruler::Kind::kWhole, Ruler::Kind::kLogarithmic};
+  return {"Row sums",
+          {.label = "ones in a row", .whole = true},
+          {"share of rows", true},
+          {of_model, of_data}};
 }
 
 Grid HeldOutGrid(const HeldOut& held_out) {
@@ -73,7 +72,7 @@ Picture PlotAgreement(const Assessment& assessment) {
                              SharesChart("Pairs: both are 1", assessment.pairs),
                              RowSumChart(assessment)};
   return {
-      DrawCharts(charts, 3),
+      DrawPanels(charts, 3),
       fmt::format("The data against {} rows drawn from the model{}. Row sums are not fitted, so "
                   "they are the hardest test. Their scale is logarithmic, and a sum that no row "
                   "has is not drawn.",

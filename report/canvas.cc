@@ -95,7 +95,8 @@ void Canvas::Write(Position at, std::string_view text, const TextStyle& style) {
   elements_ += start + end;
 }
 
-double Canvas::Key(std::span<const KeyEntry> entries, double top, double size) {
+double Canvas::KeyBelow(std::span<const KeyEntry> entries, const Box& box, double size) {
+  double top = box.bottom;
   const auto sample = [&](const KeyEntry& entry) {
     return size * (entry.line ? 2.8 : entry.symbol ? 1.4 : 0);
   };
@@ -105,9 +106,9 @@ double Canvas::Key(std::span<const KeyEntry> entries, double top, double size) {
   for (; !entries.empty(); top += 1.7 * size) {
     size_t count = 0;
     double used = 0;
-    while (count < entries.size() && (count == 0 || used + room(entries[count]) <= width_))
+    while (count < entries.size() && (count == 0 || used + room(entries[count]) <= box.width()))
       used += room(entries[count++]);
-    Position at{(width_ - used) / 2 + 0.6 * size, top + 0.85 * size};
+    Position at{box.centre().x - used / 2 + 0.6 * size, top + 0.85 * size};
     for (const KeyEntry& entry : entries.first(count)) {
       const double end = at.x + sample(entry) - 0.4 * size;
       if (entry.line) Stroke({at, {end, at.y}}, *entry.line);

@@ -1,5 +1,4 @@
-// Lines, symbols and text, as SVG. The figures of a person's own data are drawn on this, and not by
-// gnuplot, so that the library can make them with no other program. y runs downwards.
+// Lines, symbols and text, as SVG. Every figure is drawn on this. y runs downwards.
 #ifndef BOLTZLAB_REPORT_CANVAS_H_
 #define BOLTZLAB_REPORT_CANVAS_H_
 
@@ -91,7 +90,10 @@ class Canvas {
   // `at` is halfway up the letters. The text is never taken for markup.
   void Write(Position at, std::string_view text, const TextStyle& style = {});
   // In centred lines from `top` down. Returns where they end.
-  double Key(std::span<const KeyEntry> entries, double top, double size = kTextSize);
+  double Key(std::span<const KeyEntry> entries, double top, double size = kTextSize) {
+    return KeyBelow(entries, {0, top, width_, top}, size);
+  }
+  double KeyBelow(std::span<const KeyEntry> entries, const Box& box, double size = kTextSize);
 
   std::string Svg(double height) const;
 

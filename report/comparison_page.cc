@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 #include "core/io/export.h"
 #include "core/io/value.h"
-#include "report/chart.h"
+#include "report/figure.h"
 #include "report/lettering.h"
 #include "report/network_picture.h"
 #include "report/page.h"
@@ -78,7 +78,7 @@ Picture GroupCentralities(const ComparisonFindings& findings) {
       "The centrality of each variable in each group, in order of mean strength.");
 }
 
-Chart PermutationChart(const char* name, const char* statistic, const OverallTest& test) {
+Panel PermutationChart(const char* name, const char* statistic, const OverallTest& test) {
   constexpr size_t kBins = 30;
   // A few fits with huge weights would squeeze all others into one column.
   std::vector<double> sorted = test.permuted;
@@ -90,23 +90,22 @@ Chart PermutationChart(const char* name, const char* statistic, const OverallTes
   std::array<double, kBins + 1> counts = {};
   for (const double value : sorted) ++counts.at(std::min(kBins, static_cast<size_t>(value / step)));
   const double beyond = counts.back();
-  const Trace rest{beyond > 0 ? "all larger values" : "",
-                   TraceStyle::kColumns,
-                   {Shape::kSquare, kGrey.colour, kGrey.colour},
-                   {At((kBins - 0.5) * step, 0), At((kBins + 0.5) * step, beyond)}};
-  Trace columns{"permutations", TraceStyle::kColumns, {Shape::kSquare, kSky.colour, kSky.colour}};
+  const Series rest{beyond > 0 ? "all larger values" : "",
+                    kGrey,
+                    Mark::kColumns,
+                    {At((kBins - 0.5) * step, 0), At((kBins + 0.5) * step, beyond)}};
+  Series columns{"permutations", kSky, Mark::kColumns};
   for (size_t bin = 0; bin < kBins; ++bin)
     columns.points.push_back(At((static_cast<double>(bin) + 0.5) * step, counts.at(bin)));
-  const Trace observed{
+  const Series observed{
       "observed",
-      TraceStyle::kGuide,
-      {.outline = kBlack.colour},
+      kBlack,
+      Mark::kDashed,
       {At(test.statistic, 0), At(test.statistic, 1.05 * std::ranges::max(counts))}};
-  return {.title = fmt::format("{}: p = {}", name, PValueText(test.p_value)),
-          .x_label = statistic,
-          .y_label = "permutations",
-          .traces = {columns, rest, observed},
-          .y_kind = Ruler::Kind::kWhole};
+  return {fmt::format("{}: p = {}", name, PValueText(test.p_value)),
+          {statistic},
+          {.label = "permutations", .whole = true},
+          {columns, rest, observed}};
 }
 
 Picture PermutationFigure(const GroupComparison& comparison) {
@@ -114,7 +113,7 @@ Picture PermutationFigure(const GroupComparison& comparison) {
       PermutationChart("Structure", "largest difference in a weight", comparison.structure),
       PermutationChart("Global strength", "difference in the sum of |weights|",
                        comparison.strength)};
-  return {DrawCharts(charts, 2),
+  return {DrawPanels(charts, 2),
           fmt::format("Each statistic in {} of the groups' labels, and its observed value.",
                       Count(comparison.permutations, "permutation"))};
 }

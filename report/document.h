@@ -3,7 +3,6 @@
 #ifndef BOLTZLAB_REPORT_DOCUMENT_H_
 #define BOLTZLAB_REPORT_DOCUMENT_H_
 
-#include <map>
 #include <string>
 #include <utility>
 #include <variant>
@@ -22,13 +21,18 @@ struct Text {
       : text(std::move(words)), link(std::move(target)), badge(std::move(kind)) {}
 
   std::string text;
-  std::string link;   // The id of a heading in this document.
+  std::string link;   // An id in this document, or "PAGE#ID" for one in PAGE.html or PAGE.md.
   std::string badge;  // "yes", "partly", "mixed", "no" or "open": set off in colour.
 };
 
 struct Paragraph {
   std::string text;
+  // For our own words only: each $...$ is a formula in TeX, and one that is the whole paragraph is
+  // displayed.
+  bool has_formulas = false;
 };
+
+inline Paragraph WithFormulas(std::string text) { return {std::move(text), true}; }
 
 struct Heading {
   std::string text;
@@ -74,18 +78,14 @@ struct Document {
   std::vector<Section> sections;
   std::vector<Section> summaries;  // Side by side on the first screen, before the contents.
   bool has_figure_files = false;   // Whether figures/ lies beside it, for each figure to link to.
-
-  std::vector<const Figure*> Figures() const;
+  std::vector<Text> other_pages;   // Links, which follow the contents.
 };
 
-// Each panel of each figure that could be drawn, as SVG, by the figure's name.
-using PanelImages = std::map<std::string, std::vector<std::string>>;
-
 // One page that needs no other file.
-std::string ToHtml(const Document& document, const PanelImages& images);
+std::string ToHtml(const Document& document);
 
-// It refers to figures/NAME.svg for each figure in `images`.
-std::string ToMarkdown(const Document& document, const PanelImages& images);
+// It refers to figures/NAME.svg for each figure.
+std::string ToMarkdown(const Document& document);
 
 // For a terminal, without figures or what is details.
 std::string ToPlainText(const std::vector<Block>& blocks);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "report/document.h"
+#include "report/mathml.h"
 
 namespace boltzlab {
 namespace {
@@ -24,7 +25,8 @@ table:not(.prose) td{white-space:nowrap}
 .badge{padding:.05rem .45rem;border-radius:.3rem;font-weight:600;white-space:nowrap}
 .yes{background:#b5dcf5}.partly{background:#d5efe3}
 .no{background:#f9d3b8}.mixed{background:#f7efa6}.open{background:#e6e6e6}
-.checklist{display:grid;grid-template-columns:max-content 1fr;gap:.15rem .6rem;font-size:.88rem}
+.checklist{display:grid;grid-template-columns:max-content 1fr;gap:.15rem .6rem;font-size:.88rem;
+  max-width:60rem}
 .checklist dd{margin:0}
 details{margin:.4rem 0}
 summary{cursor:pointer}
@@ -33,10 +35,10 @@ figure{margin:1.5rem 0}
   gap:0 2.5rem}
 .summaries h2{font-size:1.1rem;margin:.3rem 0}
 .summaries p,.summaries dl{margin:.5rem 0;line-height:1.4}
-.summaries section{display:flex;flex-direction:column}
-.summaries figure{display:flex;align-items:center;gap:.6rem;margin:auto 0 0}
-.summaries .panels{flex:0 0 20rem}
-.panels{display:grid;gap:.3rem;grid-template-columns:repeat(var(--columns),minmax(0,30rem))}
+.summaries .checklist{gap:.4rem .6rem;font-size:.94rem}
+math{font-size:1.1em}
+math[display=block]{overflow-x:auto;padding:.2rem 0}
+.panels{display:grid;gap:.3rem;align-items:start;grid-template-columns:repeat(var(--columns),minmax(0,26rem))}
 .panels img{width:100%;height:auto}
 figcaption{font-size:.9rem;color:#444}
 @media screen and (max-width:64rem){.panels{--columns:2!important}}
@@ -45,10 +47,9 @@ figcaption{font-size:.9rem;color:#444}
   .panels{--columns:1!important}
   .summaries section{display:contents}
   .summaries h2{font-size:1rem}
-  .summaries p{font-size:.88rem;margin:0 0 .3rem}
+  .summaries p,h1~p{font-size:.85rem;line-height:1.35;margin:0 0 .3rem}
   .summaries dl{order:1}
   .summaries dl::before{content:attr(data-section);display:block;font-weight:600;margin:.4rem 0}
-  .summaries figure{order:2;display:block}
   .checklist{display:block}
   .checklist dd{margin-bottom:.4rem}
   .prose thead{display:none}
@@ -90,7 +91,10 @@ std::string AsHtml(const Text& text) {
     html = fmt::format(R"(<span class="badge {}">{}</span>)", EscapeMarkup(text.badge), html);
   }
   if (text.link.empty()) return html;
-  return fmt::format(R"(<a href="#{}">{}</a>)", EscapeMarkup(text.link), html);
+  const std::string target = text.link.find('#') == std::string::npos
+                                 ? "#" + text.link
+                                 : ReplaceAll(text.link, "#", ".html#");
+  return fmt::format(R"(<a href="{}">{}</a>)", EscapeMarkup(target), html);
 }
 
 std::string IdAttribute(const std::string& id) {
@@ -98,14 +102,13 @@ std::string IdAttribute(const std::string& id) {
 }
 
 struct HtmlRenderer {
-  const PanelImages& images;
   bool has_figure_files;
   std::string section_title;
 
   std::string operator()(const Section& section) const {
     std::string html = fmt::format("<section id=\"{}\"><h2>{}</h2>\n", EscapeMarkup(section.id),
                                    EscapeMarkup(section.title));
-    const HtmlRenderer inside{images, has_figure_files, section.title};
+    const HtmlRenderer inside{has_figure_files, section.title};
     for (const Block& block : section.blocks) html += std::visit(inside, block);
     return html + "</section>\n";
   }
@@ -129,7 +132,16 @@ struct HtmlRenderer {
   }
 
   std::string operator()(const Paragraph& paragraph) const {
-    return "<p>" + EscapeMarkup(paragraph.text) + "</p>\n";
+    if (!paragraph.has_formulas) return "<p>" + EscapeMarkup(paragraph.text) + "</p>\n";
+    const std::vector<std::string> parts = Split(paragraph.text, '$');
+    const bool displayed = parts.size() == 3 && parts[0].empty() && parts[2].empty();
+    std::string html = "<p>";
+    for (size_t p = 0; p < parts.size(); ++p) {
+      html += p % 2 == 0 ? EscapeMarkup(parts[p])
+                         : fmt::format("<math display=\"{}\">{}</math>",
+                                       displayed ? "block" : "inline", ToMathMl(parts[p]));
+    }
+    return html + "</p>\n";
   }
 
   std::string operator()(const Heading& heading) const {
@@ -162,15 +174,10 @@ struct HtmlRenderer {
   std::string operator()(const Figure& figure) const {
     std::string html = fmt::format(R"(<figure id="{}"><div class="panels" style="--columns:{}">)",
                                    EscapeMarkup(figure.name), figure.columns);
-    if (const auto found = images.find(figure.name); found != images.end()) {
-      for (size_t p = 0; p < figure.panels.size(); ++p) {
-        const Panel& panel = figure.panels[p];
-        html += fmt::format("\n<img alt=\"{}: {} against {}\" src=\"{}\">",
-                            EscapeMarkup(panel.title), EscapeMarkup(panel.y.label),
-                            EscapeMarkup(panel.x.label), DataUrl(found->second.at(p)));
-      }
-    } else {
-      html += "<p>(Not drawn: this figure needs gnuplot.)</p>";
+    for (const Panel& panel : figure.panels) {
+      html += fmt::format("\n<img alt=\"{}: {} against {}\" src=\"{}\">", EscapeMarkup(panel.title),
+                          EscapeMarkup(panel.y.label), EscapeMarkup(panel.x.label),
+                          DataUrl(DrawPanels({&panel, 1}, 1, kPanelWidth)));
     }
     html += "</div><figcaption>" + EscapeMarkup(figure.caption);
     if (has_figure_files) {
@@ -184,14 +191,14 @@ struct HtmlRenderer {
 
 }  // namespace
 
-std::string ToHtml(const Document& document, const PanelImages& images) {
+std::string ToHtml(const Document& document) {
   std::string html = fmt::format(
       "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
       "<link rel=\"icon\" href=\"data:,\"><title>{0}</title>\n<style>{1}</style></head>\n"
       "<body><h1>{0}</h1>\n",
       EscapeMarkup(document.title), kStyle);
-  const HtmlRenderer render{images, document.has_figure_files};
+  const HtmlRenderer render{document.has_figure_files};
   for (const std::string& paragraph : document.lead) html += render(Paragraph{paragraph});
   if (!document.summaries.empty()) {
     html += "<div class=\"summaries\">";
@@ -202,6 +209,7 @@ std::string ToHtml(const Document& document, const PanelImages& images) {
   for (const Section& section : document.sections) {
     html += AsHtml({section.title, section.id, ""}) + "\n";
   }
+  for (const Text& page : document.other_pages) html += "<b>" + AsHtml(page) + "</b>\n";
   html += "</nav>\n";
   for (const Section& section : document.sections) html += render(section);
   return html + "</body></html>\n";

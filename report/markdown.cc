@@ -22,11 +22,13 @@ std::string Anchor(const std::string& id) {
 std::string AsMarkdown(const Text& text) {
   const std::string words =
       text.badge.empty() ? Escaped(text.text) : "**" + Escaped(text.text) + "**";
-  return text.link.empty() ? words : fmt::format("[{}](#{})", words, text.link);
+  if (text.link.empty()) return words;
+  const bool is_here = text.link.find('#') == std::string::npos;
+  return fmt::format("[{}]({})", words,
+                     is_here ? "#" + text.link : ReplaceAll(text.link, "#", ".md#"));
 }
 
 struct MarkdownRenderer {
-  const PanelImages& images;
   bool has_figure_files;
 
   std::string operator()(const Section& section) const {
@@ -38,7 +40,8 @@ struct MarkdownRenderer {
   std::string operator()(const Checklist& list) const {
     std::string text;
     for (const auto& [label, item] : list.items) {
-      text += fmt::format("- {}: {}\n", AsMarkdown(label), AsMarkdown(item));
+      text += fmt::format("- {}{}{}\n", AsMarkdown(label), label.text.empty() ? "" : ": ",
+                          AsMarkdown(item));
     }
     return text;
   }
@@ -51,7 +54,11 @@ struct MarkdownRenderer {
   }
 
   std::string operator()(const Paragraph& paragraph) const {
-    return Escaped(paragraph.text) + "\n";
+    if (!paragraph.has_formulas) return Escaped(paragraph.text) + "\n";
+    std::vector<std::string> parts = Split(paragraph.text, '$');
+    const bool displayed = parts.size() == 3 && parts[0].empty() && parts[2].empty();
+    for (size_t p = 0; p < parts.size(); p += 2) parts[p] = Escaped(parts[p]);
+    return Join(parts, displayed ? "$$" : "$") + "\n";
   }
 
   std::string operator()(const Heading& heading) const {
@@ -76,9 +83,7 @@ struct MarkdownRenderer {
   }
 
   std::string operator()(const Figure& figure) const {
-    const std::string image = images.contains(figure.name)
-                                  ? fmt::format("![{0}](figures/{0}.svg)", figure.name)
-                                  : "(Not drawn: this figure needs gnuplot.)";
+    const std::string image = fmt::format("![{0}](figures/{0}.svg)", figure.name);
     const std::string files =
         fmt::format(" [Data](figures/{0}.dat), [script](figures/{0}.gp).", figure.name);
     return image + "\n\n" + Escaped(figure.caption) + (has_figure_files ? files : "") + "\n";
@@ -87,11 +92,13 @@ struct MarkdownRenderer {
 
 }  // namespace
 
-std::string ToMarkdown(const Document& document, const PanelImages& images) {
+std::string ToMarkdown(const Document& document) {
   std::string markdown = "# " + Escaped(document.title) + "\n";
   for (const std::string& paragraph : document.lead) markdown += "\n" + Escaped(paragraph) + "\n";
-  const MarkdownRenderer render{images, document.has_figure_files};
+  const MarkdownRenderer render{document.has_figure_files};
   for (const Section& summary : document.summaries) markdown += render(summary);
+  for (const Text& page : document.other_pages)
+    markdown += "\nSee also: " + AsMarkdown(page) + "\n";
   for (const Section& section : document.sections) markdown += render(section);
   return markdown;
 }

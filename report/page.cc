@@ -80,7 +80,7 @@ std::string ComposePage(Document page, const std::string& methods, const DataTab
     blocks.emplace_back(Paragraph{line});
   }
   if (!notes.blocks.empty()) page.sections.push_back(std::move(notes));
-  return ToHtml(page, {});
+  return ToHtml(page);
 }
 
 Picture DrawFigure(const CentralityFindings& findings, std::string_view kind) {

@@ -3,10 +3,11 @@
 #define BOLTZLAB_REPORT_RULER_H_
 
 #include <cmath>
-#include <cstdint>
+#include <string>
+#include <utility>
 #include <vector>
 
-#include "report/canvas.h"
+#include "report/figure.h"
 
 namespace boltzlab {
 
@@ -18,16 +19,11 @@ struct Extent {
   void Include(double value);
 };
 
-// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
-double RoundStep(double least);
-
 class Ruler {
  public:
-  enum class Kind : uint8_t { kLinear, kWhole, kLogarithmic };
-
   // The values, and a little more, run from `from` to `to` on the canvas. On a logarithmic ruler
   // they must be positive.
-  Ruler(Extent values, double from, double to, Kind kind = Kind::kLinear);
+  Ruler(Extent values, double from, double to, Axis axis = {});
 
   // A value beyond the ends falls on the nearer one.
   double operator()(double value) const;
@@ -36,14 +32,19 @@ class Ruler {
   void DrawBelow(Canvas& canvas, const Box& area) const;
   void DrawLeftOf(Canvas& canvas, const Box& area) const;
 
+  // That of the widest label that DrawLeftOf writes.
+  double LabelWidth() const;
+
  private:
-  std::vector<double> Ticks(double spacing) const;
+  // Each tick's value and label. Automatic ones are at least `spacing` apart on the canvas.
+  std::vector<std::pair<double, std::string>> Ticks(double spacing) const;
+  std::vector<double> RoundNumbers(double spacing) const;
 
   double low_;  // Logarithms, if the ruler is logarithmic.
   double high_;
   double from_;
   double to_;
-  Kind kind_;
+  Axis axis_;
 };
 
 }  // namespace boltzlab

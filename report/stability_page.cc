@@ -3,34 +3,34 @@
 
 #include "core/base/text.h"
 #include "core/io/value.h"
-#include "report/chart.h"
 #include "report/page.h"
 #include "report/phrases.h"
 #include "report/row_plots.h"
+#include "report/ruler.h"
 
 namespace boltzlab {
 namespace {
 
 Picture StabilityFigure(const Stability& stability) {
   Extent shared{0, 1};
-  std::vector<Chart> charts;
+  std::vector<Panel> charts;
   for (const IndexStability& index : stability.indices) {
     if (!IsPlotted(index.index)) continue;
-    Trace band{"mean, with the middle 95% of the subsamples", TraceStyle::kBand, NthSymbol(0)};
-    Trace bar{fmt::format("correlation of {}", kStableCorrelation), TraceStyle::kGuide};
+    Series band{"mean, with the middle 95% of the subsamples", kBlue, Mark::kLine};
+    Series bar{fmt::format("correlation of {}", kStableCorrelation), kBlack, Mark::kDashed};
     for (const StabilityLevel& level : index.levels) {
       band.points.push_back({100 * level.dropped, level.correlation});
       bar.points.push_back(At(100 * level.dropped, kStableCorrelation));
       shared.Include(level.correlation.low);
     }
     charts.push_back({fmt::format("{}: CS {}", IndexTitle(index.index), Decimal(index.cs)),
-                      "rows dropped (%)",
-                      "correlation with all rows",
+                      {"rows dropped (%)"},
+                      {"correlation with all rows"},
                       {band, bar}});
   }
-  for (Chart& chart : charts) chart.y = shared;
+  for (Panel& chart : charts) chart.y.range = {shared.low, shared.high};
   return {
-      DrawCharts(charts, charts.size() > 4 ? 3 : 2),
+      DrawPanels(charts, charts.size() > 4 ? 3 : 2),
       fmt::format("How each index in a subsample correlates with that of all rows. The CS "
                   "coefficient is the largest share of rows that can be dropped while more than "
                   "{} of the correlations stay above {}.",

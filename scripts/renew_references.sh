@@ -23,8 +23,13 @@ renew smoke run.json timing.csv tables
 # To stay small, it has no trace and no web page, and of the figures only the summaries, the
 # specification curves and those that the docs show.
 mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/{summary,curve,selection}_*.svg)
-renew paper run.json timing.csv tables report.md "${drawings[@]}"
+renew paper run.json timing.csv tables report{,-evidence,-timing}.md "${drawings[@]}"
 sed -Ei '/^!\[(summary|curve|selection)_/!s/^!\[.*/(To draw this figure: boltzlab report results\/reference\/paper)/' \
-  results/reference/paper/report.md
+  results/reference/paper/report-*.md
+# The README's summary is the article's first screen.
+sed -E '1,2d; /^See also/,$d; s/^##/###/; s/\(report-/(results\/reference\/paper\/report-/g' \
+  results/reference/paper/report.md >"$build/summary.md"
+sed -i -e '/^<!-- summary -->/,/^<!-- end of summary -->/{//!d}' \
+  -e "/^<!-- summary -->/r $build/summary.md" README.md
 scripts/lock_versions.sh
 echo "Read the differences above, bring the README's figures up to date, and commit results/reference."

@@ -14,6 +14,6 @@ for study in "${studies[@]}"; do
   "$root/scripts/reproduce.sh" --profile deep --only "$study" --offline --data "$data" \
     --out "$build/$study"
   mapfile -t drawings < <(cd "$build/$study" && printf '%s\n' figures/*.svg)
-  keep_run "$build/$study" "$root/results/$study" run.json timing.csv tables report.md "${drawings[@]}"
+  keep_run "$build/$study" "$root/results/$study" run.json timing.csv tables report{,-timing}.md "${drawings[@]}"
 done
 echo "Bring docs/models.md and the README up to date, and commit results/."

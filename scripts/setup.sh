@@ -44,5 +44,5 @@ keep_run() {
   (cd "$1" && cp -r --parents "${@:3}" "$2")
   find "$2" -name '*.csv' -size +100k -exec gzip --best --no-name {} +
   # The figures' data and scripts are not kept.
-  [[ ! -e $2/report.md ]] || sed -Ei 's/ \[Data\]\(figures.*//' "$2/report.md"
+  find "$2" -name 'report*.md' -exec sed -Ei 's/ \[Data\]\(figures.*//' {} +
 }

@@ -10,6 +10,11 @@
 namespace boltzlab {
 namespace {
 
+// A climb ends when no parameter would move by more than this. The starts need only show which hill
+// is the highest.
+constexpr double kScoutingStep = 5e-3;
+constexpr double kFinalStep = 1e-6;
+
 double LargestMagnitude(std::span<const double> v) {
   double largest = 0;
   for (const double value : v) largest = std::max(largest, std::abs(value));
@@ -126,7 +131,7 @@ class Search {
           moved = std::max(moved, std::abs(trial.values[i] - point.values[i]));
         }
       }
-      if (moved <= 1e-6) break;
+      if (moved <= (precision == Precision::kSingle ? kScoutingStep : kFinalStep)) break;
       if (const double reached = objective_(trial, trial_gradient, precision); reached > value) {
         value = reached;
         std::swap(point, trial);

@@ -137,6 +137,21 @@ TEST(Estimator, RespectsTheProvedBoundsOnRandomProblems) {
   }
 }
 
+TEST(Estimator, WithFreeHiddenBiasesTheLogLikelihoodIsWithinAFactorOfItsBound) {
+  Rng rng(0);
+  double nearest = HUGE_VAL;
+  for (int trial = 0; trial < 40; ++trial) {
+    const RbmFamily family{1 + rng.Below(4), 1 + rng.Below(3), 3 * rng.Uniform(), 3 * rng.Uniform(),
+                           40};
+    const BitMatrix data = BitMatrix::Random(1 + rng.Below(4), family.k, rng.Uniform(), rng);
+    const SampleQuantities sample = ExactQuantities(data);
+    const double least = LeastComplexity(family, sample.M);
+    nearest = std::min(nearest, Complexity(kLogLikelihood, family, data) / least);
+    EXPECT_LE(ProvedBound(kLogLikelihood, family, sample), 2.25 * least);
+  }
+  EXPECT_TRUE(nearest > 1 - 1e-6 && nearest < 1.05) << nearest;
+}
+
 // The reference means are over 300 pairs, each with 50 fresh rows of 10 fair bits.
 TEST(PairedSupremum, MatchesTheReferenceMeans) {
   const auto expect = [](FunctionClass function, const RbmFamily& family, double mean, double se) {

@@ -61,7 +61,36 @@ void RequireRadii(const RbmFamily& family) {
           "B = {}, W = {} and C = {} cannot be negative", family.B, family.W, family.C);
 }
 
+// For each hidden unit, the l1 norm of its weights to visible units, or else to hidden ones.
+std::vector<double> HiddenNorms(const BoltzmannMachine& machine, bool to_visible) {
+  std::vector<double> norms(machine.units());
+  for (size_t e = 0; e < machine.edges().size(); ++e) {
+    const auto [low, high] = machine.edges()[e];
+    if ((low < machine.visible()) != to_visible) continue;
+    for (const size_t unit : {low, high}) norms[unit] += std::abs(machine.weights()[e]);
+  }
+  return {norms.end() - static_cast<ptrdiff_t>(machine.hidden()), norms.end()};
+}
+
 }  // namespace
+
+RbmFamily FamilyOf(const BoltzmannMachine& machine) {
+  Require(machine.hidden() > 0 && !machine.HasVisibleEdges(),
+          "the bounds need hidden units, and no edges among the visible ones");
+  RbmFamily family{.k = machine.visible(),
+                   .m = machine.layers().empty() ? machine.hidden() : machine.layers()[0],
+                   .W = std::ranges::max(HiddenNorms(machine, true))};
+  for (const double b : machine.biases().first(family.k)) family.B += std::abs(b);
+  for (const double c : machine.biases().subspan(family.k))
+    family.C = std::max(family.C, std::abs(c));
+  return family;
+}
+
+HiddenEdges HiddenEdgesOf(const BoltzmannMachine& machine) {
+  HiddenEdges hidden{.units = machine.hidden(), .V = std::ranges::max(HiddenNorms(machine, false))};
+  for (const auto [low, high] : machine.edges()) hidden.edges += low >= machine.visible() ? 1 : 0;
+  return hidden;
+}
 
 std::string_view NameOf(FunctionClass function) {
   constexpr std::array kNames = {"linear", "fe", "ll", "cd"};
@@ -138,6 +167,25 @@ double ProvedBound(FunctionClass function, const RbmFamily& family,
       break;
   }
   return m * Sigmoid(W) * (W * L + W * e / 2 + m * W * W * e / 8 + m * W * W * W * L / 16);
+}
+
+double LeastComplexity(const RbmFamily& family, double M) {
+  return (family.B + static_cast<double>(family.m) * family.W) * M / 2;
+}
+
+double DeepBound(const RbmFamily& family, const HiddenEdges& hidden, size_t n) {
+  RequireRadii(family);
+  const auto [e, M, L] = DataFreeQuantities(family.k, n);
+  const auto m = static_cast<double>(family.m);
+  const auto H = static_cast<double>(hidden.units);
+  const double P = std::max<double>(1, hidden.edges);
+  const double mW = m * family.W;
+  const double HV = H * hidden.V;
+  const double of_weights = mW / 4 * std::sqrt(3 * std::numbers::pi * m * std::log(2 * family.k));
+  const double of_biases = (mW / 2 + HV) * std::sqrt(3 * H);
+  const double of_edges = HV / 2 * std::sqrt(3 * std::numbers::pi * P * std::log(2 * P));
+  return (family.B + mW / 2) * M / 2 + LogCosh((family.B + mW) / 2) * e / 2 +
+         (of_weights + of_biases + of_edges) / std::sqrt(n);
 }
 
 }  // namespace boltzlab

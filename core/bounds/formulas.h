@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/model/machine.h"
+
 namespace boltzlab {
 
 // With sp the softplus, and y = sigmoid(U sigmoid(U'x)):
@@ -36,6 +38,19 @@ struct RbmFamily {
   }
 };
 
+// The smallest that holds the machine. Of a deep one, m and W are those of its first hidden layer.
+RbmFamily FamilyOf(const BoltzmannMachine& machine);
+
+// What a deep family adds: edges among its hidden units, whose weights have an l1 norm of at most V
+// at each unit.
+struct HiddenEdges {
+  size_t units = 0;  // Of all hidden layers.
+  size_t edges = 0;
+  double V = 0;
+};
+
+HiddenEdges HiddenEdgesOf(const BoltzmannMachine& machine);
+
 // All that the corrected bounds need to know of the data.
 struct SampleQuantities {
   double e = 0;  // E |sum s_i| / n
@@ -56,6 +71,12 @@ double PrintedBound(FunctionClass function, const RbmFamily& family, size_t n, d
 
 // Exact for the linear class, and bounds (i), (ii) and (iii) for the others.
 double ProvedBound(FunctionClass function, const RbmFamily& family, const SampleQuantities& sample);
+
+// The lower side of bound (ii): the log-likelihood has at least this complexity if C has no limit.
+double LeastComplexity(const RbmFamily& family, double M);
+
+// Bound (iv), on the log-likelihood of machines of any depth, for any n rows and any hidden biases.
+double DeepBound(const RbmFamily& family, const HiddenEdges& hidden, size_t n);
 
 }  // namespace boltzlab
 

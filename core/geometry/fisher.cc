@@ -97,13 +97,6 @@ MixedSpectrum SpectrumOfMixed(const Kernels& kernels, const StateTable& p, size_
   return {Eigenvalues(a), Eigenvalues(b)};
 }
 
-double FisherDistance(const SquareMatrix& fisher, const StateTable& a, const StateTable& b) {
-  Require(a.size() == b.size(), "FisherDistance: tables of {} and {} states", a.size(), b.size());
-  std::vector<double> difference;
-  for (const uint32_t set : AllSets(a)) difference.push_back(a[set] - b[set]);
-  return std::sqrt(QuadraticForm(fisher, difference));
-}
-
 double SplitDistance::KeptShare() const {
   return eta + theta > 0 ? std::sqrt(eta / (eta + theta)) : 1;
 }

@@ -31,9 +31,6 @@ struct MixedSpectrum {
 
 MixedSpectrum SpectrumOfMixed(const Kernels& kernels, const StateTable& p, size_t order);
 
-// sqrt((a - b)' G (a - b)), for two tables in the coordinates of G.
-double FisherDistance(const SquareMatrix& fisher, const StateTable& a, const StateTable& b);
-
 // The squared distance in mixed coordinates, which is the sum of two orthogonal parts.
 struct SplitDistance {
   double eta = 0;

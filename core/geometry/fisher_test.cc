@@ -5,6 +5,7 @@
 
 #include "core/base/random.h"
 #include "core/base/testing.h"
+#include "core/geometry/testing.h"
 
 namespace boltzlab {
 namespace {

@@ -30,16 +30,6 @@ SquareMatrix SquareMatrix::Block(std::span<const size_t> indices) const {
   return block;
 }
 
-double QuadraticForm(const SquareMatrix& matrix, std::span<const double> v) {
-  Require(v.size() == matrix.size(), "QuadraticForm: a vector of {} for a matrix of {}", v.size(),
-          matrix.size());
-  double sum = 0;
-  for (size_t i = 0; i < v.size(); ++i) {
-    for (size_t j = 0; j < v.size(); ++j) sum += v[i] * matrix(i, j) * v[j];
-  }
-  return sum;
-}
-
 bool SolvePositive(const SquareMatrix& matrix, std::span<double> v) {
   Require(v.size() == matrix.size(), "SolvePositive: a vector of {} for a matrix of {}", v.size(),
           matrix.size());

@@ -27,9 +27,6 @@ class SquareMatrix {
   std::vector<double> values_;
 };
 
-// v' M v.
-double QuadraticForm(const SquareMatrix& matrix, std::span<const double> v);
-
 // Replaces `v` by M^-1 v, reading only the lower triangle of M. If M is not positive definite, it
 // returns false and leaves `v` alone.
 bool SolvePositive(const SquareMatrix& matrix, std::span<double> v);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/testing.h"
+#include "core/geometry/testing.h"
 
 namespace boltzlab {
 namespace {

@@ -17,13 +17,12 @@ namespace boltzlab {
 struct Paper {
   std::string_view key;  // Empty for our own questions.
   std::string_view authors;
-  std::string_view topic;
 
   bool operator==(const Paper&) const = default;
 };
 
-inline constexpr Paper kZhao{"zhao", "Zhao et al.", "choosing edges by confidence (CIF)"};
-inline constexpr Paper kZhang{"zhang", "Zhang", "the Rademacher complexity of RBMs"};
+inline constexpr Paper kZhao{"zhao", "Zhao et al."};
+inline constexpr Paper kZhang{"zhang", "Zhang"};
 inline constexpr std::array kPapers = {kZhao, kZhang};
 
 enum class Role : uint8_t {
@@ -87,8 +86,6 @@ struct Claim {
   std::string rule;
   std::vector<Trial> trials;         // The run's own settings first.
   bool one_piece_is_enough = false;  // For a statement that something exists.
-  // For a central claim: the statement in plain words, as it would follow "we find that".
-  std::string gist;
   // A small change to the statement, as it would follow "it holds", and the evidence for the
   // result.
   std::string mend;

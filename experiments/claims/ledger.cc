@@ -150,19 +150,6 @@ Text LinkTo(const Claim& claim, std::string words) {
   return {std::move(words), "claim-" + claim.id, ""};
 }
 
-Section SummarySection(const Paper& paper, std::span<const Judgement> claims) {
-  Section section{std::string(paper.key), fmt::format("{}: {}", paper.authors, paper.topic)};
-  const std::vector<std::string> conclusion = Conclusion(paper, claims);
-  if (!conclusion.empty()) section.blocks.emplace_back(Paragraph{Join(conclusion, " ")});
-  Checklist central;
-  for (const Judgement& claim : claims) {
-    if (claim.paper != paper || claim.role != Role::kCentral) continue;
-    central.items.emplace_back(Badge(claim.grade), LinkTo(claim, claim.statement));
-  }
-  if (!central.items.empty()) section.blocks.emplace_back(central);
-  return section;
-}
-
 Checklist FindingsList(std::span<const Judgement> claims) {
   Checklist list;
   for (const Judgement& claim : claims) {

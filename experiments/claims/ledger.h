@@ -17,9 +17,6 @@ Text Badge(Grade grade);
 // Its words, as a link to the claim's evidence.
 Text LinkTo(const Claim& claim, std::string words);
 
-// The paper's conclusion and its central claims. It has no blocks if the run has no claim of it.
-Section SummarySection(const Paper& paper, std::span<const Judgement> claims);
-
 // Each claim's grade, statement and finding, in a line.
 Checklist FindingsList(std::span<const Judgement> claims);
 

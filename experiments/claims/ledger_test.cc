@@ -24,18 +24,6 @@ TEST(ClaimsTable, GivesTheCountsAndQuotesASettingThatAgreesWithTheVerdict) {
   EXPECT_EQ(table.Text(1, "our_value"), "");
 }
 
-TEST(Wording, FollowsTheGrade) {
-  const auto sentence = [](const char* outcomes) {
-    return Conclusion(kZhao, std::vector{Judge(ClaimWith(outcomes))}).at(0);
-  };
-  EXPECT_EQ(sentence("+"), "It gains.");
-  EXPECT_EQ(sentence("-"), "It is not the case that it gains.");
-  EXPECT_EQ(sentence("?"), "This run cannot tell whether it gains.");
-  EXPECT_EQ(sentence("+-+-"),
-            "Whether it gains depends on the learner: it does under 2 of 4 settings.");
-  EXPECT_THAT(Conclusion(kZhang, std::vector{Judge(ClaimWith("+"))}), testing::IsEmpty());
-}
-
 TEST(Wording, ARemarkStandsOnlyBesideItsGrade) {
   for (const std::string outcomes : {"+", "-"}) {
     Claim claim = ClaimWith(outcomes);
@@ -46,7 +34,7 @@ TEST(Wording, ARemarkStandsOnlyBesideItsGrade) {
 
 TEST(LedgerSection, LinksEachClaimToItsEvidence) {
   const std::vector claims = {Judge(ClaimWith("+"))};
-  EXPECT_THAT(ToHtml({.sections = {LedgerSection(claims), EvidenceSection(claims)}}, {}),
+  EXPECT_THAT(ToHtml({.sections = {LedgerSection(claims), EvidenceSection(claims)}}),
               testing::AllOf(HasSubstr("href=\"#claim-X\""), HasSubstr("id=\"claim-X\""),
                              HasSubstr("10 [9.28, 10.7]")));
 }

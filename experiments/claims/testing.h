@@ -17,11 +17,7 @@ inline Evidence PieceThat(char outcome, std::string part = "") {
 
 // One setting for each letter. The learner alternates, and the size changes halfway.
 inline Claim ClaimWith(std::string_view outcomes) {
-  Claim claim{.id = "X",
-              .paper = kZhao,
-              .role = Role::kCentral,
-              .statement = "It gains",
-              .gist = "it gains"};
+  Claim claim{.id = "X", .paper = kZhao, .role = Role::kCentral, .statement = "It gains"};
   for (size_t s = 0; s < outcomes.size(); ++s) {
     claim.trials.push_back({{{"the learner", s % 2 == 0 ? "CD" : "exact"},
                              {"the size", 2 * s < outcomes.size() ? "small" : "large"}},

@@ -11,7 +11,7 @@ namespace boltzlab {
 namespace {
 
 // "a, b and c", or "N = 1, 2 and 3".
-std::string Listed(std::vector<std::string> items, std::string_view last = "and") {
+std::string Listed(std::vector<std::string> items) {
   if (items.size() < 2) return Join(items, "");
   if (const size_t equals = items[0].find("= "); equals != std::string::npos) {
     const std::string name = items[0].substr(0, equals + 2);
@@ -19,7 +19,7 @@ std::string Listed(std::vector<std::string> items, std::string_view last = "and"
       if (item.starts_with(name)) item.erase(0, name.size());
     }
   }
-  return fmt::format("{} {} {}", Join(std::span(items).first(items.size() - 1), ", "), last,
+  return fmt::format("{} and {}", Join(std::span(items).first(items.size() - 1), ", "),
                      items.back());
 }
 
@@ -83,49 +83,6 @@ std::string WhatWouldDecide(const Judgement& claim) {
                      claim.counts.tried - claim.counts.in_favour - claim.counts.against);
 }
 
-std::string Sentence(const Judgement& claim) {
-  switch (claim.grade) {
-    case Grade::kHolds:
-      return Capitalised(claim.gist) + ".";
-    case Grade::kHoldsWithACorrection:
-      return fmt::format("{}, {}.", Capitalised(claim.gist), claim.mend);
-    case Grade::kHoldsInPart:
-      return fmt::format("{} for {}{}.", Capitalised(claim.gist), Listed(claim.parts_that_hold),
-                         claim.parts_that_fail.empty()
-                             ? ""
-                             : ", but not for " + Listed(claim.parts_that_fail, "or"));
-    case Grade::kDependsOnSettings:
-      return fmt::format("Whether {} depends on {}: it does under {} of {} settings.", claim.gist,
-                         FactorOf(claim), claim.counts.in_favour, claim.counts.tried);
-    case Grade::kDoesNotHold:
-      return fmt::format(
-          "It is not the case that {}{}.", claim.gist,
-          claim.parts_that_fail.empty() ? "" : ": it fails for " + Listed(claim.parts_that_fail));
-    case Grade::kUndecided:
-      return fmt::format("This run cannot tell whether {}.", claim.gist);
-    case Grade::kNotTested:
-      break;
-  }
-  return fmt::format("This run did not test whether {}.", claim.gist);
-}
-
-std::string CountOfGrades(const std::vector<Grade>& grades) {
-  constexpr std::array kPlurals = {
-      "hold",        "hold with a correction", "hold in part",   "depend on settings",
-      "do not hold", "are undecided",          "were not tested"};
-  std::vector<std::string> parts;
-  for (size_t g = 0; g < kPlurals.size(); ++g) {
-    const auto grade = static_cast<Grade>(g);
-    const auto count = std::ranges::count(grades, grade);
-    if (count > 1) parts.push_back(fmt::format("{} {}", count, kPlurals[g]));
-    if (count == 1) {
-      parts.push_back(
-          fmt::format("1 {}{}", grade >= Grade::kUndecided ? "is " : "", NameOf(grade)));
-    }
-  }
-  return Listed(parts);
-}
-
 }  // namespace
 
 std::string Finding(const Judgement& claim) {
@@ -139,24 +96,6 @@ std::string Finding(const Judgement& claim) {
   if (claim.remarks.contains(claim.grade)) sentences.push_back(claim.remarks.at(claim.grade));
   if (sentences.empty() && !claim.trials.empty()) return Example(claim);
   return Join(sentences, " ");
-}
-
-std::vector<std::string> Conclusion(const Paper& paper, std::span<const Judgement> claims) {
-  constexpr size_t kMostSentences = 4;
-  std::vector<std::string> sentences;
-  std::vector<Grade> others;
-  for (const Judgement& claim : claims) {
-    if (claim.paper != paper) continue;
-    if (claim.role == Role::kCentral) {
-      sentences.push_back(Sentence(claim));
-    } else {
-      others.push_back(claim.grade);
-    }
-  }
-  if (!others.empty() && sentences.size() < kMostSentences) {
-    sentences.push_back(fmt::format("Of its supporting claims, {}.", CountOfGrades(others)));
-  }
-  return sentences;
 }
 
 }  // namespace boltzlab

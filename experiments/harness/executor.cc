@@ -12,7 +12,7 @@
 #include <numeric>
 
 #include "experiments/harness/codec.h"
-#include "experiments/harness/machine_info.h"
+#include "experiments/harness/timing.h"
 
 namespace boltzlab {
 namespace {

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "core/base/math.h"
+#include "core/base/text.h"
 
 namespace boltzlab {
 namespace {
@@ -19,12 +20,10 @@ struct TaskKind {
   double timed = 0;
 };
 
-// From the narrowest to the widest: its name without numbers, its study with its last step, its
+// From the narrowest to the widest: its family, its study with its last step, its
 // study, and all tasks.
 std::array<std::string, 4> KindsOf(const Node& node) {
-  std::string name = node.name;
-  std::erase_if(name,
-                [](char letter) { return letter == '.' || (letter >= '0' && letter <= '9'); });
+  const std::string name = TaskFamily(node.name);
   return {name, node.study() + ":" + name.substr(name.rfind('/') + 1), node.study() + ":", ""};
 }
 
@@ -123,6 +122,15 @@ class Forecaster {
 };
 
 }  // namespace
+
+std::string TaskFamily(const std::string& task) {
+  std::vector<std::string> parts = Split(task, '/');
+  for (std::string& part : parts) {
+    const size_t number = part.find_last_not_of("0123456789.") + 1;
+    if (number < part.size()) part = part.substr(0, number) + "*";
+  }
+  return Join(parts, "/");
+}
 
 Forecast ForecastRun(const Graph& graph, const std::vector<bool>& pending,
                      const std::function<double(size_t node)>& time) {

@@ -1,17 +1,21 @@
 // How long a run would take on this machine, from timing a few of its own tasks.
 //
-// A task's declared cost is only a guess from its size. Tasks whose names differ in their numbers
-// alone are of one kind, and those that are timed set the scale for the rest of their kind.
+// A task's declared cost is only a guess from its size. Those of a family that are timed set the
+// scale for the rest of it.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_FORECAST_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_FORECAST_H_
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "experiments/harness/graph.h"
 
 namespace boltzlab {
+
+// A task's name with a star for the number that ends each of its parts: "vbm/n*/r*/cd*/curves".
+std::string TaskFamily(const std::string& task);
 
 struct Forecast {
   std::vector<double> seconds;  // By node; 0 for one that is not pending.

@@ -34,40 +34,44 @@ TableRow::Index IndexRows(const Table& table, const Names& keys) {
   return index;
 }
 
-RowMatch MatchRows(const Table& run, const Table& reference, const Names& keys) {
-  RowMatch match;
-  TableRow::Index unmatched;
-  for (size_t r = 0; r < run.size(); ++r) {
-    if (!unmatched.emplace(KeyTexts(run, r, keys), r).second) match.repeated.push_back(r);
+std::vector<RowNumbers> GroupRows(const Table& table, const Names& keys) {
+  std::map<Names, size_t> numbers;
+  std::vector<RowNumbers> groups;
+  for (size_t r = 0; r < table.size(); ++r) {
+    const auto [entry, added] = numbers.try_emplace(KeyTexts(table, r, keys), groups.size());
+    (added ? groups.emplace_back() : groups[entry->second]).push_back(r);
   }
-  for (size_t r = 0; r < reference.size(); ++r) {
-    if (const auto found = unmatched.extract(KeyTexts(reference, r, keys))) {
-      match.pairs.push_back({found.mapped(), r});
-    } else {
-      match.only_in_reference.push_back(r);
-    }
-  }
-  for (const auto& [texts, row] : unmatched) match.only_in_run.push_back(row);
-  std::ranges::sort(match.only_in_run);
-  return match;
+  return groups;
 }
 
-Table WithCompanion(const Table& table, const Table& companion, const Names& keys) {
-  const Names shared = Among(keys, companion.columns());
-  const Names added = Without(companion.columns(), table.columns());
-  const TableRow::Index index = IndexRows(companion, shared);
+Table WithColumn(Table table, const std::string& name,
+                 const std::function<Cell(size_t row)>& cell) {
+  if (table.Has(name)) return table;
   Names columns = table.columns();
-  columns.insert(columns.end(), added.begin(), added.end());
-  Table joined(columns);
-  for (size_t r = 0; r < table.size(); ++r) {
-    const auto found = index.find(KeyTexts(table, r, shared));
-    Table::Row row = table.rows()[r];
-    for (const std::string& column : added) {
-      row.push_back(found == index.end() ? Cell() : companion.At(found->second, column));
-    }
-    joined.Add(std::move(row));
+  columns.push_back(name);
+  Table wider(columns);
+  for (Table::Row row : table.rows()) {
+    row.push_back(cell(wider.size()));
+    wider.Add(std::move(row));
   }
-  return joined;
+  return wider;
+}
+
+MatchedRows MatchRows(const Table& run, const Table& reference, const Names& keys) {
+  const Table ours(run.columns());
+  const Table theirs(reference.columns());
+  MatchedRows match{ours, theirs, ours, theirs, ours};
+  TableRow::Index unmatched;
+  for (size_t r = 0; r < run.size(); ++r) {
+    if (!unmatched.emplace(KeyTexts(run, r, keys), r).second) match.repeated.Add(run.rows()[r]);
+  }
+  for (size_t r = 0; r < reference.size(); ++r) {
+    const auto found = unmatched.extract(KeyTexts(reference, r, keys));
+    if (found) match.run.Add(run.rows()[found.mapped()]);
+    (found ? match.reference : match.only_in_reference).Add(reference.rows()[r]);
+  }
+  for (const auto& [texts, row] : unmatched) match.only_in_run.Add(run.rows()[row]);
+  return match;
 }
 
 }  // namespace boltzlab

@@ -1,8 +1,9 @@
-// Finds the rows of two tables that have the same keys.
+// Groups the rows of a table by their keys, and lines up those of two tables.
 #ifndef BOLTZLAB_EXPERIMENTS_HARNESS_ROW_MATCH_H_
 #define BOLTZLAB_EXPERIMENTS_HARNESS_ROW_MATCH_H_
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 namespace boltzlab {
 
 using Names = std::vector<std::string>;
+using RowNumbers = std::vector<size_t>;
 
 inline constexpr const char* kReplicateKey = "replicate";
 
@@ -24,23 +26,22 @@ std::string RowLabel(const Table& table, size_t row, const Names& keys);
 // Of rows with equal keys, the first.
 TableRow::Index IndexRows(const Table& table, const Names& keys);
 
-struct RowPair {
-  size_t run = 0;
-  size_t reference = 0;
+// The rows that agree in `keys`, in order of first appearance.
+std::vector<RowNumbers> GroupRows(const Table& table, const Names& keys);
+
+// `table` with one more column, unless it has that one already.
+Table WithColumn(Table table, const std::string& name, const std::function<Cell(size_t row)>& cell);
+
+struct MatchedRows {
+  // A row of the one has the same keys as that row of the other. They are in the reference's order.
+  Table run;
+  Table reference;
+  Table only_in_run;
+  Table only_in_reference;
+  Table repeated;  // Rows of the run with the keys of an earlier one.
 };
 
-struct RowMatch {
-  std::vector<RowPair> pairs;  // In the order of the reference.
-  std::vector<size_t> only_in_run;
-  std::vector<size_t> only_in_reference;
-  std::vector<size_t> repeated;  // Rows of the run with the keys of an earlier one.
-};
-
-RowMatch MatchRows(const Table& run, const Table& reference, const Names& keys);
-
-// `table` with the columns that only `companion` has, from its row that agrees in those of `keys`
-// that it has. They are empty where there is no such row.
-Table WithCompanion(const Table& table, const Table& companion, const Names& keys);
+MatchedRows MatchRows(const Table& run, const Table& reference, const Names& keys);
 
 }  // namespace boltzlab
 

@@ -20,8 +20,17 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kLock = "store/lock";
-constexpr std::array kPublished = {"run.json",  "timing.csv", "trace.json", "report.html",
-                                   "report.md", "tables",     "figures"};
+constexpr std::array kPublished = {"run.json",
+                                   "timing.csv",
+                                   "trace.json",
+                                   "report.html",
+                                   "report.md",
+                                   "report-evidence.html",
+                                   "report-evidence.md",
+                                   "report-timing.html",
+                                   "report-timing.md",
+                                   "tables",
+                                   "figures"};
 
 void RefuseForeignFiles(const fs::path& folder) {
   std::error_code ignored;

@@ -17,10 +17,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, name, listed, studies, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskFailure, task, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedSeconds, name, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelUse, name, unit, cpu_s, calls, work, peak_rate)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedUp, cores, graph, levels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpeedUp, cores, graph)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TimingSummary, wall_s, cpu_s, busy_s, kernels,
                                                 idle_share, store_s, peak_bytes, computed, cached,
-                                                by_experiment, by_kernel, critical_path, predicted)
+                                                critical_path, predicted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, profile, seed, experiments, data, build, cpu,
                                    kernel_target, kernel_family, scheduler, threads, shard_index,
                                    shard_count, tables, failures, timing)
@@ -30,11 +30,11 @@ namespace {
 constexpr std::string_view kFormat = "boltzlab-run";
 constexpr int kVersion = 1;
 
-std::string Describe(const DataRecord& data) {
-  return fmt::format("{} ({})", data.label, data.digest.substr(0, 12));
-}
-
 }  // namespace
+
+std::string DataRecord::Describe() const {
+  return fmt::format("{} ({})", label, digest.substr(0, 12));
+}
 
 std::string Variant::Assignments() const {
   std::vector<std::string> assignments;
@@ -97,8 +97,8 @@ std::vector<std::string> InputDifferences(const RunRecord& a, const RunRecord& b
   }
   for (const auto& [name, data] : b.data) {
     if (const auto found = a.data.find(name); found != a.data.end() && found->second != data) {
-      differences.push_back(
-          fmt::format("the data {} is {}, not {}", name, Describe(found->second), Describe(data)));
+      differences.push_back(fmt::format("the data {} is {}, not {}", name, found->second.Describe(),
+                                        data.Describe()));
     }
   }
   return differences;

@@ -22,6 +22,8 @@ struct DataRecord {
   size_t rows = 0;
   size_t columns = 0;
 
+  // "20news (9217a374c720)".
+  std::string Describe() const;
   bool operator==(const DataRecord&) const = default;
 };
 

@@ -23,7 +23,7 @@ RunRecord ExampleRecord() {
           .shard_index = 1,
           .shard_count = 3,
           .failures = {{"a/r0", "a \"cause\"\non two lines"}},
-          .timing = {.wall_s = 0.1, .by_experiment = {{"a", 0.25}}, .predicted = {{2, 1.9, 1.5}}}};
+          .timing = {.wall_s = 0.1, .critical_path = {{"a", 0.25}}, .predicted = {{2, 1.9}}}};
 }
 
 std::string ErrorOfReading(const std::string& json) {
@@ -41,7 +41,7 @@ TEST(RunRecord, RoundTrips) {
   EXPECT_EQ(read.settings, ExampleRecord().settings);
   EXPECT_EQ(read.data, ExampleRecord().data);
   EXPECT_EQ(read.shard_count, 3);
-  EXPECT_EQ(read.timing.work_s(), 0.25);
+  EXPECT_EQ(read.timing.critical_path.at(0).seconds, 0.25);
   EXPECT_THAT(ToJson(read), HasSubstr(R"("b.rate": 0.3)"));
 }
 

@@ -3,43 +3,124 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <set>
 
+#include "core/base/math.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
-#include "experiments/harness/pooling.h"
 
 namespace boltzlab {
 namespace {
 
-// The value of an estimate in a pair of rows, on the scale on which it is compared.
-struct Observation {
-  RowPair rows;
-  ReplicatePair value;
+// A number for each run.
+struct Pair {
+  double run = 0;
+  double reference = 0;
+
+  void Add(const Pair& other, double factor) {
+    run += factor * other.run;
+    reference += factor * other.reference;
+  }
+  double squares() const { return Square(run) + Square(reference); }
 };
 
-// An estimate, as it stands or against the other arms, with a mean for each row of one replicate.
+// An estimate in each row, on the scale on which it is compared.
+using Values = std::vector<std::optional<Pair>>;
+
+// The mean, in both runs, over rows that differ only in their replicate.
+struct Mean {
+  size_t stratum = 0;  // Means of different strata are independent.
+  double count = 0;
+  Pair value;
+  std::map<size_t, Pair> errors;  // By replicate. Their squares add up to the squared errors.
+  double size = 0;                // What a tolerance is a share of.
+  double weight = 0;
+};
+
+// An estimate, as it stands or against the other arms.
 struct View {
   Names arm;  // Empty for the values as they stand.
-  std::vector<MeanPair> means;
-  std::vector<size_t> rows;   // Of the run: one for each mean, to label it.
-  std::vector<double> sizes;  // What a tolerance is a share of.
-  size_t single_draws = 0;
+  std::vector<Mean> means;
+  Table keys;  // A row for each mean.
 };
-
-// Each has an equal share of the false alarms, so the few broad tests are the keenest.
-enum Breadth : uint8_t { kWhole, kOneKey, kOneRow, kBreadths };
 
 // The means that one test pools: those that agree in `keys`.
 struct Slice {
   const View* view = nullptr;
-  Breadth breadth = kWhole;
   Names keys;
-  std::vector<size_t> means;
+  RowNumbers means;
 };
+
+// For each row, the number of its group.
+std::vector<size_t> GroupNumbers(const Table& table, const Names& keys) {
+  std::vector<size_t> numbers(table.size());
+  const std::vector<RowNumbers> groups = GroupRows(table, keys);
+  for (size_t g = 0; g < groups.size(); ++g) {
+    for (const size_t row : groups[g]) numbers[row] = g;
+  }
+  return numbers;
+}
+
+void ChooseWeights(std::vector<Mean>& means, double least_sd) {
+  std::vector<double> variances;  // Of one draw, around the mean of both runs.
+  for (const Mean& mean : means) {
+    double squares = 0;
+    for (const auto& [replicate, error] : mean.errors) squares += error.squares();
+    variances.push_back(squares * (mean.count - 1) / 2 +
+                        Square(mean.value.run - mean.value.reference) / 4 + Square(least_sd));
+  }
+  std::vector<double> sorted = variances;
+  std::ranges::sort(sorted);
+  for (size_t i = 0; i < means.size(); ++i) {
+    // A variance from few draws may be small by chance, so it is drawn towards the typical one.
+    const double typical = std::max(sorted[sorted.size() / 2], 1e-30);
+    means[i].weight = means[i].count / (variances[i] + typical / means[i].count);
+  }
+}
+
+struct Pooled {
+  Pair value;
+  double size = 0;
+  double se = 0;  // Of the difference between the runs.
+  double degrees_of_freedom = 0;
+};
+
+Pooled Pool(const Slice& slice, double least_sd) {
+  struct Stratum {
+    std::map<size_t, Pair> errors;  // Of the weighted sum, by replicate.
+    double least_variance = 0;
+    double fewest_draws = HUGE_VAL;
+  };
+  double total_weight = 0;
+  for (const size_t i : slice.means) total_weight += slice.view->means[i].weight;
+  Pooled pooled;
+  std::map<size_t, Stratum> strata;
+  for (const size_t i : slice.means) {
+    const Mean& mean = slice.view->means[i];
+    const double share = mean.weight / total_weight;
+    pooled.value.Add(mean.value, share);
+    pooled.size += share * mean.size;
+    Stratum& stratum = strata[mean.stratum];
+    for (const auto& [replicate, error] : mean.errors) stratum.errors[replicate].Add(error, share);
+    stratum.least_variance += 2 * Square(share * least_sd) / mean.count;
+    stratum.fewest_draws = std::min(stratum.fewest_draws, mean.count);
+  }
+  // Satterthwaite's approximation. Both runs draw from one distribution, so their variances pool.
+  double variance = 0;
+  double spread = 0;
+  for (const auto& [number, stratum] : strata) {
+    double own = 0;
+    for (const auto& [replicate, error] : stratum.errors) own += error.squares();
+    own = std::max({own, stratum.least_variance, 1e-100});
+    variance += own;
+    spread += Square(own) / (2 * (stratum.fewest_draws - 1));
+  }
+  pooled.se = std::sqrt(variance);
+  pooled.degrees_of_freedom = std::isfinite(spread) ? Square(variance) / spread : 1;
+  return pooled;
+}
 
 // The least shifts that would fail, on an estimate's own scale.
 struct Sensitivity {
@@ -48,242 +129,180 @@ struct Sensitivity {
   double largest_value = 0;
 };
 
-// Gives equal texts equal numbers, from 0.
-class Numbering {
- public:
-  size_t operator()(Names texts) {
-    return numbers_.try_emplace(std::move(texts), numbers_.size()).first->second;
-  }
-
- private:
-  std::map<Names, size_t> numbers_;
-};
-
-// The items for which `row_of` gives rows that agree in `keys`, in order of first appearance.
-template <class RowOf>
-std::vector<std::vector<size_t>> GroupBy(const Table& table, const Names& keys, size_t items,
-                                         RowOf row_of) {
-  Numbering numbering;
-  std::vector<std::vector<size_t>> groups;
-  for (size_t i = 0; i < items; ++i) {
-    const size_t group = numbering(KeyTexts(table, row_of(i), keys));
-    groups.resize(std::max(groups.size(), group + 1));
-    groups[group].push_back(i);
-  }
-  return groups;
-}
-
 class EstimateTests {
  public:
-  EstimateTests(const ShiftSearch& search, const Estimate& estimate)
-      : search_(search),
+  EstimateTests(const TableSchema& schema, const MatchedRows& rows, const Estimate& estimate)
+      : schema_(schema),
+        rows_(rows),
         estimate_(estimate),
-        keys_(Without(search.schema.keys, {kReplicateKey})),
+        keys_(Without(schema.keys, {kReplicateKey})),
         relative_(estimate.relative_above > 0) {
-    const std::vector<Observation> observations = Observe();
-    views_.push_back(Summarize(observations, {}));
+    Values values(rows.run.size());
+    for (size_t r = 0; r < values.size(); ++r) {
+      const Pair pair{ValueIn(rows.run, r), ValueIn(rows.reference, r)};
+      if (std::isfinite(pair.run) && std::isfinite(pair.reference)) values[r] = pair;
+    }
+    AddView(values, {});
     // A baseline would cancel between arms, and stated errors say nothing of a difference.
     if (!estimate.baseline.empty() || !estimate.se_column.empty()) return;
-    for (const Names& declared : search.schema.arms) {
+    for (const Names& declared : schema.arms) {
       const Names arm = Among(declared, keys_);
-      if (!arm.empty()) views_.push_back(Summarize(AgainstOtherArms(observations, arm), arm));
+      if (!arm.empty()) AddView(AgainstOtherArms(values, arm), arm);
     }
   }
 
-  size_t single_draws() const { return views_[0].single_draws; }
+  size_t single_draws() const { return single_draws_; }
 
-  void Run(double false_alarm, TableCheck& check, Sensitivity& sensitivity) const {
-    std::vector<Slice> slices;
-    for (const View& view : views_) AddSlices(view, slices);
-    std::array<double, kBreadths> counts{};
-    for (const Slice& slice : slices) ++counts.at(slice.breadth);
-    const auto used = std::ranges::count_if(counts, [](double count) { return count > 0; });
-    for (const Slice& slice : slices) {
-      const double level = false_alarm / (static_cast<double>(used) * counts.at(slice.breadth));
-      Record(slice, Test(slice, level, check), sensitivity);
+  void Run(double false_alarm, double tolerance, TableCheck& check, Sensitivity& seen) const {
+    // Each breadth has an equal share of the false alarms, so the few broad tests are the keenest.
+    const std::map<Breadth, std::vector<Slice>> slices = Slices();
+    for (const auto& [breadth, own] : slices) {
+      for (const Slice& slice : own) {
+        const double level = false_alarm / static_cast<double>(slices.size() * own.size());
+        const double limit = Test(slice, level, tolerance, check);
+        if (breadth != Breadth::kOneRow) Record(slice, limit, seen);
+      }
     }
-    for (const double size : views_[0].sizes) {
-      sensitivity.largest_value = std::max(sensitivity.largest_value, relative_ ? M_LN2 : size);
+    for (const Mean& mean : views_[0].means) {
+      seen.largest_value = std::max(seen.largest_value, relative_ ? M_LN2 : mean.size);
     }
   }
 
  private:
-  std::optional<double> ValueIn(const Table& table, size_t row) const {
-    const Cell& cell = table.At(row, estimate_.column);
-    const Cell baseline = estimate_.baseline.empty() ? 0 : table.At(row, estimate_.baseline);
-    if (!IsFinite(cell) || !IsFinite(baseline)) return std::nullopt;
-    const double value = cell.number() - baseline.number();
+  enum class Breadth : uint8_t { kWhole, kOneKey, kOneRow };
+
+  static double NumberIn(const Table& table, size_t row, const std::string& column) {
+    return table.At(row, column).is_number() ? table.Number(row, column) : NAN;
+  }
+
+  double ValueIn(const Table& table, size_t row) const {
+    const double value =
+        NumberIn(table, row, estimate_.column) -
+        (estimate_.baseline.empty() ? 0 : NumberIn(table, row, estimate_.baseline));
     // The logarithm, but for small and negative values.
     return relative_ ? std::asinh(value / estimate_.relative_above) : value;
   }
 
-  std::vector<Observation> Observe() const {
-    const Names replicate = Among({kReplicateKey}, search_.schema.keys);
-    Numbering numbering;
-    std::vector<Observation> observations;
-    for (const RowPair rows : search_.pairs) {
-      const std::optional<double> run = ValueIn(search_.run, rows.run);
-      const std::optional<double> reference = ValueIn(search_.reference, rows.reference);
-      if (!run || !reference) continue;
-      observations.push_back(
-          {rows, {numbering(KeyTexts(search_.run, rows.run, replicate)), *run, *reference}});
-    }
-    return observations;
-  }
-
-  std::vector<std::vector<size_t>> Groups(const std::vector<Observation>& observations,
-                                          const Names& keys) const {
-    return GroupBy(search_.run, keys, observations.size(),
-                   [&](size_t i) { return observations[i].rows.run; });
-  }
-
-  std::vector<Observation> AgainstOtherArms(const std::vector<Observation>& observations,
-                                            const Names& arm) const {
-    std::vector<Observation> contrasts;
-    for (const auto& group : Groups(observations, Without(search_.schema.keys, arm))) {
-      if (group.size() < 2) continue;
-      ReplicatePair sum;
-      for (const size_t i : group) {
-        sum.run += observations[i].value.run;
-        sum.reference += observations[i].value.reference;
+  Values AgainstOtherArms(const Values& values, const Names& arm) const {
+    Values contrasts(values.size());
+    for (const RowNumbers& group : GroupRows(rows_.run, Without(schema_.keys, arm))) {
+      std::map<size_t, Pair> known;
+      for (const size_t r : group) {
+        if (const std::optional<Pair>& value = values[r]) known[r] = *value;
       }
-      const auto others = static_cast<double>(group.size() - 1);
-      for (const size_t i : group) {
-        ReplicatePair& value = contrasts.emplace_back(observations[i]).value;
-        value.run -= (sum.run - value.run) / others;
-        value.reference -= (sum.reference - value.reference) / others;
+      for (auto [r, contrast] : known) {
+        for (const auto& [other, value] : known) {
+          if (other != r) contrast.Add(value, -1 / static_cast<double>(known.size() - 1));
+        }
+        if (known.size() > 1) contrasts[r] = contrast;
       }
     }
     return contrasts;
   }
 
-  MeanPair StatedMeans(const Observation& observation) const {
-    const auto& [rows, value] = observation;
-    const Cell& count = search_.reference.At(rows.reference, estimate_.count_column);
-    const Cell& ours = search_.run.At(rows.run, estimate_.se_column);
-    const Cell& theirs = search_.reference.At(rows.reference, estimate_.se_column);
-    if (!IsFinite(count) || !IsFinite(ours) || !IsFinite(theirs)) return {};
-    // With no draws to tell otherwise, the errors of a stratum are taken to move together.
-    return {.count = count.number(),
-            .run = value.run,
-            .reference = value.reference,
-            .errors = {{0, std::abs(ours.number()), std::abs(theirs.number())}}};
+  void AddView(const Values& values, const Names& arm) {
+    const auto replicates = GroupNumbers(rows_.run, Among({kReplicateKey}, schema_.keys));
+    const auto strata = GroupNumbers(rows_.run, Among(schema_.independent, keys_));
+    View& view = views_.emplace_back(View{arm, {}, Table(rows_.run.columns())});
+    for (RowNumbers group : GroupRows(rows_.run, keys_)) {
+      std::erase_if(group, [&](size_t r) { return !values[r]; });
+      if (group.empty()) continue;
+      Mean mean{strata[group[0]], static_cast<double>(group.size())};
+      for (const size_t r : group) {
+        mean.value.Add(values[r].value_or(Pair()), 1 / mean.count);
+        mean.size +=
+            (relative_ ? 1 : std::abs(rows_.reference.Number(r, estimate_.column))) / mean.count;
+      }
+      if (estimate_.se_column.empty()) {
+        for (const size_t r : group) {
+          Pair deviation = values[r].value_or(Pair());
+          deviation.Add(mean.value, -1);
+          mean.errors[replicates[r]].Add(deviation, 1 / std::sqrt(mean.count * (mean.count - 1)));
+        }
+      } else {
+        // With no draws to tell otherwise, the errors of a stratum are taken to move together.
+        mean.errors[0] = {std::abs(NumberIn(rows_.run, group[0], estimate_.se_column)),
+                          std::abs(NumberIn(rows_.reference, group[0], estimate_.se_column))};
+        const bool stated = std::isfinite(mean.errors[0].run + mean.errors[0].reference);
+        mean.count = stated ? NumberIn(rows_.reference, group[0], estimate_.count_column) : 0;
+      }
+      if (mean.count >= 2) {
+        view.means.push_back(std::move(mean));
+        view.keys.Add(rows_.run.rows()[group[0]]);
+      } else if (arm.empty()) {
+        ++single_draws_;
+      }
+    }
+    ChooseWeights(view.means, estimate_.least_sd);
   }
 
-  View Summarize(const std::vector<Observation>& observations, const Names& arm) const {
-    const Names independent = Among(search_.schema.independent, keys_);
-    Numbering strata;
-    View view{arm};
-    for (const auto& group : Groups(observations, keys_)) {
-      const Observation& first = observations[group[0]];
-      std::vector<ReplicatePair> values;
-      double size = 0;
-      for (const size_t i : group) {
-        values.push_back(observations[i].value);
-        size +=
-            std::abs(search_.reference.Number(observations[i].rows.reference, estimate_.column));
+  std::map<Breadth, std::vector<Slice>> Slices() const {
+    std::map<Breadth, std::vector<Slice>> slices;
+    for (const View& view : views_) {
+      std::set<RowNumbers> seen;
+      const auto add = [&](Breadth breadth, const Names& keys) {
+        for (const RowNumbers& means : GroupRows(view.keys, keys)) {
+          if (seen.insert(means).second) slices[breadth].push_back({&view, keys, means});
+        }
+      };
+      add(Breadth::kWhole, view.arm);
+      for (const std::string& key : Without(keys_, view.arm)) {
+        Names keys = view.arm;
+        keys.push_back(key);
+        add(Breadth::kOneKey, keys);
       }
-      MeanPair means = estimate_.se_column.empty() ? MeansOf(values) : StatedMeans(first);
-      if (means.count < 2) {
-        ++view.single_draws;
-        continue;
-      }
-      means.stratum = strata(KeyTexts(search_.run, first.rows.run, independent));
-      means.least_sd = estimate_.least_sd;
-      view.means.push_back(std::move(means));
-      view.rows.push_back(first.rows.run);
-      view.sizes.push_back(relative_ ? 1 : size / static_cast<double>(group.size()));
+      add(Breadth::kOneRow, keys_);
     }
-    ChooseWeights(view.means);
-    return view;
-  }
-
-  void AddSlices(const View& view, std::vector<Slice>& slices) const {
-    std::set<std::vector<size_t>> seen;
-    const auto add = [&](Breadth breadth, const Names& keys) {
-      const auto row_of = [&](size_t i) { return view.rows[i]; };
-      for (std::vector<size_t>& means : GroupBy(search_.run, keys, view.means.size(), row_of)) {
-        if (seen.insert(means).second) slices.push_back({&view, breadth, keys, std::move(means)});
-      }
-    };
-    add(kWhole, view.arm);
-    for (const std::string& key : Without(keys_, view.arm)) {
-      Names keys = view.arm;
-      keys.push_back(key);
-      add(kOneKey, keys);
-    }
-    add(kOneRow, keys_);
+    return slices;
   }
 
   // Returns the least shift that would fail.
-  double Test(const Slice& slice, double level, TableCheck& check) const {
-    const View& view = *slice.view;
-    const PooledShift shift = Pool(view.means, slice.means);
-    double size = 0;
-    double weight = 0;
-    for (const size_t i : slice.means) {
-      size += view.means[i].weight * view.sizes[i];
-      weight += view.means[i].weight;
-    }
-    const double critical = StudentCritical(level, shift.degrees_of_freedom);
-    const double limit =
-        critical * shift.se + std::max(search_.tolerance, 1e-12) * (size / weight + 0.01);
-    const double gap = std::abs(shift.run - shift.reference);
+  double Test(const Slice& slice, double level, double tolerance, TableCheck& check) const {
+    const auto [value, size, se, degrees_of_freedom] = Pool(slice, estimate_.least_sd);
+    const double critical = StudentCritical(level, degrees_of_freedom);
+    const double limit = critical * se + std::max(tolerance, 1e-12) * (size + 0.01);
+    const double gap = value.run - value.reference;
     ++check.comparisons;
     // Values so large that their squares overflow must not hide in their own spread.
-    if (!std::isfinite(limit) || gap > limit) {
-      check.failures.push_back(
-          {fmt::format("{}: {}, tolerance {} ({:.1f} standard errors)", Where(slice),
-                       What(slice, shift), Amount(limit), critical),
-           estimate_.column, std::isfinite(limit) ? gap / limit : HUGE_VAL});
-    }
-    return limit;
-  }
+    if (std::isfinite(limit) && std::abs(gap) <= limit) return limit;
 
-  void Record(const Slice& slice, double limit, Sensitivity& sensitivity) const {
-    if (slice.view->arm.empty() && slice.breadth != kOneRow) {
-      sensitivity.everywhere = std::min(sensitivity.everywhere, limit);
-    }
-    if (search_.schema.arms.empty() || slice.breadth == kOneRow) return;
-    const Names& arm = search_.schema.arms[0];
-    if (!Without(arm, slice.keys).empty() || (!slice.view->arm.empty() && slice.view->arm != arm))
-      return;
-    const std::string label = RowLabel(search_.run, slice.view->rows[slice.means[0]], arm);
-    double& least = sensitivity.by_arm.try_emplace(label, limit).first->second;
-    least = std::min(least, limit);
-  }
-
-  std::string Label(const Slice& slice) const {
-    return RowLabel(search_.run, slice.view->rows[slice.means[0]],
-                    slice.means.size() == 1 ? keys_ : slice.keys);
-  }
-
-  std::string Where(const Slice& slice) const {
-    if (slice.means.size() == 1) return fmt::format("row ({})", Label(slice));
-    return slice.keys.empty() ? "all rows" : fmt::format("rows ({})", Label(slice));
-  }
-
-  std::string What(const Slice& slice, const PooledShift& shift) const {
+    const bool alone = slice.means.size() == 1;
+    const std::string label =
+        RowLabel(slice.view->keys, slice.means[0], alone ? keys_ : slice.keys);
     std::string subject = estimate_.column;
     if (!estimate_.baseline.empty()) subject += " less " + estimate_.baseline;
     if (!slice.view->arm.empty()) subject += " against the others of its replicate";
-    if (relative_) {
-      return fmt::format("{} is {:.3g} times the reference's", subject,
-                         std::exp(shift.run - shift.reference));
-    }
-    return fmt::format("the mean of {} is {:.6g}, reference {:.6g}", subject, shift.run,
-                       shift.reference);
+    const std::string what =
+        relative_ ? fmt::format("{} is {:.3g} times the reference's, tolerance {:.3g} times",
+                                subject, std::exp(gap), std::exp(limit))
+                  : fmt::format("the mean of {} is {:.6g}, reference {:.6g}, tolerance {:.3g}",
+                                subject, value.run, value.reference, limit);
+    check.failures.push_back(
+        {fmt::format("{}: {} ({:.1f} standard errors)",
+                     label.empty() ? "all rows" : (alone ? "row (" : "rows (") + label + ")", what,
+                     critical),
+         estimate_.column, std::isfinite(limit) ? std::abs(gap) / limit : HUGE_VAL});
+    return limit;
   }
 
-  std::string Amount(double shift) const {
-    return relative_ ? fmt::format("{:.3g} times", std::exp(shift)) : fmt::format("{:.3g}", shift);
+  void Record(const Slice& slice, double limit, Sensitivity& seen) const {
+    const Names& own_arm = slice.view->arm;
+    if (own_arm.empty()) seen.everywhere = std::min(seen.everywhere, limit);
+    if (schema_.arms.empty()) return;
+    const Names& arm = schema_.arms[0];
+    if (!Without(arm, slice.keys).empty() || (!own_arm.empty() && own_arm != arm)) return;
+    const std::string label = RowLabel(slice.view->keys, slice.means[0], arm);
+    double& least = seen.by_arm.try_emplace(label, limit).first->second;
+    least = std::min(least, limit);
   }
 
-  const ShiftSearch& search_;
+  const TableSchema& schema_;
+  const MatchedRows& rows_;
   const Estimate& estimate_;
   Names keys_;  // Without the replicate.
   bool relative_;
   std::vector<View> views_;
+  size_t single_draws_ = 0;
 };
 
 // "0.012 (0.003)", or "x1.4".
@@ -298,18 +317,17 @@ std::string Amounts(bool relative, const Sensitivity& sensitivity) {
 
 }  // namespace
 
-bool FindShifts(const ShiftSearch& search, TableCheck& check) {
-  const std::vector<Estimate>& estimates = search.schema.estimates;
+bool FindShifts(const TableSchema& schema, const MatchedRows& rows, double false_alarm,
+                double tolerance, TableCheck& check) {
   std::map<std::pair<std::string, bool>, Sensitivity> sensitivities;
-  std::map<std::string, size_t> single_draws;
-  for (const Estimate& estimate : estimates) {
-    const EstimateTests tests(search, estimate);
-    tests.Run(search.false_alarm / static_cast<double>(estimates.size()), check,
-              sensitivities[{estimate.column, estimate.relative_above > 0}]);
-    single_draws[estimate.column] = tests.single_draws();
-  }
+  std::set<std::string> counted;
   size_t untested = 0;
-  for (const auto& [column, count] : single_draws) untested += count;
+  for (const Estimate& estimate : schema.estimates) {
+    const EstimateTests tests(schema, rows, estimate);
+    tests.Run(false_alarm / static_cast<double>(schema.estimates.size()), tolerance, check,
+              sensitivities[{estimate.column, estimate.relative_above > 0}]);
+    if (counted.insert(estimate.column).second) untested += tests.single_draws();
+  }
   if (untested > 0) {
     check.notes.push_back(
         fmt::format("{} values have one replicate, so no error to compare by", untested));
@@ -321,13 +339,10 @@ bool FindShifts(const ShiftSearch& search, TableCheck& check) {
     (sensitivity.everywhere < sensitivity.largest_value ? seen : unseen)
         .push_back(scale.first + " " + Amounts(scale.second, sensitivity));
   }
-  const std::string where =
-      search.schema.arms.empty()
-          ? "all rows"
-          : fmt::format("all rows (or for one value of {})", Join(search.schema.arms[0], " and "));
+  const std::string or_arm =
+      schema.arms.empty() ? "" : " (or for one value of " + Join(schema.arms[0], " and ") + ")";
   Names parts;
-  if (!seen.empty())
-    parts.push_back(fmt::format("sees a shift in {} of {}", where, Join(seen, ", ")));
+  if (!seen.empty()) parts = {"sees a shift in all rows" + or_arm + " of " + Join(seen, ", ")};
   if (!unseen.empty()) {
     parts.push_back("needs a shift larger than the values themselves in " + Join(unseen, ", "));
   }

@@ -1,5 +1,4 @@
-#include "experiments/harness/table_check.h"
-
+// What the checks of tables found, for a terminal and for JUnit.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "experiments/harness/regression.h"
 
 namespace boltzlab {
 namespace {

@@ -1,6 +1,5 @@
-#include "experiments/harness/table_check.h"
-
 #include "core/base/testing.h"
+#include "experiments/harness/regression.h"
 
 namespace boltzlab {
 namespace {

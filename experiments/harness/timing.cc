@@ -1,23 +1,20 @@
 #include "experiments/harness/timing.h"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
+#include <map>
+#include <numeric>
 #include <queue>
 
 #include "core/base/text.h"
 #include "core/kernels/peak_rate.h"
-#include "experiments/harness/machine_info.h"
 
 namespace boltzlab {
 namespace {
-
-void AddSeconds(std::vector<NamedSeconds>& list, std::string_view name, double seconds) {
-  const auto found = std::ranges::find(list, name, &NamedSeconds::name);
-  (found == list.end() ? list.emplace_back(NamedSeconds{std::string(name)}) : *found).seconds +=
-      seconds;
-}
 
 std::vector<std::vector<size_t>> Readers(const Graph& graph) {
   std::vector<std::vector<size_t>> readers(graph.nodes.size());
@@ -42,17 +39,38 @@ std::vector<NamedSeconds> CriticalPath(const Graph& graph, std::span<const doubl
 
 double ToMicrosecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
+// Kernels are timed by the wall clock, which is far cheaper to read. This share of their time is
+// left when the task's waiting for a core is taken out.
+double RunningShare(const TaskResult& result) {
+  return result.cpu_s < result.wall_s ? result.cpu_s / result.wall_s : 1;
+}
+
 }  // namespace
+
+std::string CpuName() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return std::string(Trim(Split(line, ':').back()));
+  }
+  return "unknown";
+}
+
+double PeakMemoryBytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return static_cast<double>(usage.ru_maxrss);
+#else
+  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+#endif
+}
 
 std::vector<KernelUse> KernelUses(std::span<const TaskResult* const> results,
                                   const Kernels& kernels) {
   std::vector<KernelUse> uses(kKernelNames.size());
   for (const TaskResult* result : results) {
-    // Kernels are timed by the wall clock, which is far cheaper to read. This takes out the time
-    // that the task spent waiting for a core.
-    const double running = result->cpu_s < result->wall_s ? result->cpu_s / result->wall_s : 1;
     for (size_t k = 0; k < result->kernels.size(); ++k) {
-      uses.at(k).cpu_s += running * result->kernels[k].seconds;
+      uses.at(k).cpu_s += RunningShare(*result) * result->kernels[k].seconds;
       uses.at(k).calls += result->kernels[k].calls;
       uses.at(k).work += result->kernels[k].work;
     }
@@ -76,12 +94,6 @@ std::string TimingSummary::BusyWarning() const {
       "the machine was busy: tasks that took {} had a core for {:.0f}% of it, so "
       "go by CPU time and not by wall time",
       FormatDuration(busy_s), 100 * cpu_s / busy_s);
-}
-
-double TimingSummary::work_s() const {
-  double total = 0;
-  for (const NamedSeconds& study : by_experiment) total += study.seconds;
-  return total;
 }
 
 double SimulateGraph(const Graph& graph, std::span<const double> seconds, size_t cores) {
@@ -109,24 +121,6 @@ double SimulateGraph(const Graph& graph, std::span<const double> seconds, size_t
   return now;
 }
 
-double SimulateLevels(const Graph& graph, std::span<const double> seconds, size_t cores) {
-  std::vector<size_t> depth(graph.nodes.size());
-  std::map<size_t, std::vector<double>> levels;
-  for (size_t i = 0; i < graph.nodes.size(); ++i) {
-    if (!graph.nodes[i].run) continue;
-    for (const size_t input : graph.nodes[i].inputs) depth[i] = std::max(depth[i], depth[input]);
-    levels[++depth[i]].push_back(seconds[i]);
-  }
-  double total = 0;
-  for (auto& [level, times] : levels) {
-    std::ranges::sort(times, std::greater());
-    std::vector<double> loads(cores);
-    for (const double time : times) *std::ranges::min_element(loads) += time;
-    total += std::ranges::max(loads);
-  }
-  return total;
-}
-
 TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution,
                               const ExecuteOptions& options) {
   TimingSummary summary{.wall_s = execution.wall_s,
@@ -143,35 +137,35 @@ TimingSummary SummarizeTiming(const Graph& graph, const Execution& execution,
     if (outcome.state != TaskState::kCached) summary.busy_s += seconds[i];
     results.push_back(&outcome.result);
     summary.store_s += outcome.store_s;
-    AddSeconds(summary.by_experiment, graph.nodes[i].study(), seconds[i]);
-    for (size_t k = 0; k < outcome.result.kernels.size(); ++k) {
-      AddSeconds(summary.by_kernel, kKernelNames.at(k), outcome.result.kernels[k].seconds);
-    }
   }
-  std::ranges::stable_sort(summary.by_kernel, std::greater(), &NamedSeconds::seconds);
   summary.kernels = KernelUses(results, options.kernels);
   summary.idle_share =
       std::max(0.0, 1 - summary.busy_s / (execution.wall_s * static_cast<double>(options.threads)));
   summary.critical_path = CriticalPath(graph, seconds);
-  for (size_t cores = 2; cores <= 256 && summary.work_s() > 0; cores *= 2) {
-    summary.predicted.push_back({cores, summary.work_s() / SimulateGraph(graph, seconds, cores),
-                                 summary.work_s() / SimulateLevels(graph, seconds, cores)});
+  const double work_s = std::reduce(seconds.begin(), seconds.end());
+  for (size_t cores = 2; cores <= 256 && work_s > 0; cores *= 2) {
+    summary.predicted.push_back({cores, work_s / SimulateGraph(graph, seconds, cores)});
   }
   return summary;
 }
 
 Table TimingTable(const Graph& graph, const Execution& execution) {
   Table table({"experiment", "task", "thread", "start_s", "wall_s", "cpu_s", "cached",
-               "first_wall_s", "first_cpu_s", "added_bytes"});
+               "first_wall_s", "first_cpu_s", "added_bytes", "kernel_cpu_s", "main_kernel"});
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
     const TaskOutcome& outcome = execution.outcomes[i];
     if (outcome.state == TaskState::kLeftOut || outcome.state == TaskState::kSkipped) continue;
     const bool cached = outcome.state == TaskState::kCached;
     const TaskResult& result = outcome.result;
     const auto now = [&](double seconds) { return cached ? 0 : ToMicrosecond(seconds); };
+    double in_kernels = 0;
+    for (const KernelTally& tally : result.kernels) in_kernels += tally.seconds;
+    const auto busiest = std::ranges::max_element(result.kernels, {}, &KernelTally::seconds);
     table.Add({graph.nodes[i].study(), graph.nodes[i].name, outcome.thread, now(result.start_s),
                now(result.wall_s), now(result.cpu_s), cached, ToMicrosecond(result.wall_s),
-               ToMicrosecond(result.cpu_s), result.added_bytes});
+               ToMicrosecond(result.cpu_s), result.added_bytes,
+               ToMicrosecond(std::min(result.cpu_s, RunningShare(result) * in_kernels)),
+               in_kernels > 0 ? kKernelNames.at(busiest - result.kernels.begin()) : ""});
   }
   return table;
 }

@@ -9,7 +9,6 @@
 
 #include "core/base/testing.h"
 #include "experiments/harness/forecast.h"
-#include "experiments/harness/trace.h"
 
 namespace boltzlab {
 namespace {
@@ -50,9 +49,8 @@ Execution Finished() {
   return execution;
 }
 
-TEST(Simulate, BarriersMakeEachLevelWaitForItsSlowest) {
+TEST(Simulate, ATaskStartsWhenItsInputsAndACoreAreReady) {
   EXPECT_EQ(SimulateGraph(TwoChains(), kSeconds, 2), 6);
-  EXPECT_EQ(SimulateLevels(TwoChains(), kSeconds, 2), 8);
 }
 
 TEST(Simulate, RandomGraphsKeepToGrahamsBounds) {
@@ -69,11 +67,9 @@ TEST(Simulate, RandomGraphsKeepToGrahamsBounds) {
     const double work = std::accumulate(seconds.begin(), seconds.end(), 0.0);
     const double path = std::ranges::max(LongestChains(graph, seconds));
     EXPECT_EQ(SimulateGraph(graph, seconds, 1), work);
-    EXPECT_EQ(SimulateLevels(graph, seconds, 1), work);
     EXPECT_EQ(SimulateGraph(graph, seconds, 30), path);
     EXPECT_GE(SimulateGraph(graph, seconds, 3), std::max(work / 3, path));
     EXPECT_LE(SimulateGraph(graph, seconds, 3), work / 3 + path);
-    EXPECT_GE(SimulateLevels(graph, seconds, 3), std::max(work / 3, path));
   }
 }
 
@@ -82,11 +78,9 @@ TEST(SummarizeTiming, CountsACachedTaskAsWorkButNotAsBusyTime) {
   EXPECT_EQ(summary.computed, 4);
   EXPECT_EQ(summary.cached, 1);
   EXPECT_EQ(summary.idle_share, 0.5);
-  EXPECT_THAT(summary.by_experiment, ElementsAre(FieldsAre("a", 5), FieldsAre("b", 5)));
-  EXPECT_THAT(summary.by_kernel.at(0), FieldsAre(std::string(kKernelNames[1]), 2.5));
   EXPECT_THAT(summary.critical_path, ElementsAre(FieldsAre("a/first", 4), FieldsAre("a/second", 1),
                                                  FieldsAre("b/join", 1)));
-  EXPECT_THAT(summary.predicted.at(0), FieldsAre(2, 10.0 / 6, 10.0 / 8));
+  EXPECT_THAT(summary.predicted.at(0), FieldsAre(2, 10.0 / 6));
 }
 
 TEST(SummarizeTiming, TakesWaitingOutOfAKernelsRateAndWarnsOfIt) {
@@ -107,22 +101,70 @@ TEST(TimingTable, GivesACachedTaskNoTimeButThatOfItsFirstRun) {
   EXPECT_THAT(table.Numbers("wall_s"), ElementsAre(0, 1, 1, 3, 1));
   EXPECT_THAT(table.Numbers("cached"), ElementsAre(1, 0, 0, 0, 0));
   EXPECT_EQ(table.Number(0, "first_cpu_s"), 2);
+  EXPECT_EQ(table.Number(0, "kernel_cpu_s"), 0.375);
+  EXPECT_EQ(table.Text(0, "main_kernel"), kKernelNames[1]);
 }
 
-TEST(TraceJson, HasStoredTasksFirstWithKernelsInsideAndArrowsBetween) {
+TEST(TaskFamily, StarsTheNumberAtTheEndOfEachPart) {
+  EXPECT_EQ(TaskFamily("robustness/vrbm12/20news/l1-ebic/cif0.25/r0/fit"),
+            "robustness/vrbm*/20news/l1-ebic/cif*/r*/fit");
+}
+
+TEST(TraceJson, HasStoredTasksFirstWithKernelsInside) {
   const nlohmann::json trace = nlohmann::json::parse(TraceJson(TwoChains(), Finished()));
   std::map<std::string, std::vector<std::array<int, 3>>> spans;
-  std::map<std::string, std::vector<int>> arrows;
   for (const nlohmann::json& event : trace["traceEvents"]) {
     if (event["ph"] == "X")
       spans[event["name"]].push_back({event["pid"], event["ts"], event["dur"]});
-    if (event["name"] == "input") arrows[event["ph"]].push_back(event["ts"]);
   }
   EXPECT_THAT(spans["a/first"], ElementsAre(ElementsAre(1, 0, 4'000'000)));
   EXPECT_THAT(spans["a/second"], ElementsAre(ElementsAre(0, 4'000'000, 1'000'000)));
-  EXPECT_THAT(spans[std::string(kKernelNames[1])].at(1), ElementsAre(0, 4'250'000, 500'000));
-  EXPECT_THAT(arrows["s"], ElementsAre(3'999'999, 5'999'999, 4'999'999, 8'999'999));
-  EXPECT_THAT(arrows["f"], ElementsAre(4'000'000, 6'000'000, 9'000'000, 9'000'000));
+  EXPECT_THAT(spans[std::string(kKernelNames[1])].at(1), ElementsAre(0, 4'250'001, 499'998));
+}
+
+// Perfetto binds the start of an arrow to the innermost span that is open on its thread. It does
+// the same with the end only if that has "bp": "e", and otherwise takes the next span to begin.
+std::string SpanBoundTo(const nlohmann::json& events, const nlohmann::json& end) {
+  if (end["ph"] == "f" && end.value("bp", "") != "e") return "the next span";
+  std::string innermost = "no span";
+  int64_t shortest = INT64_MAX;
+  for (const nlohmann::json& span : events) {
+    if (span["ph"] != "X" || span["pid"] != end["pid"] || span["tid"] != end["tid"]) continue;
+    const int64_t since = end["ts"].get<int64_t>() - span["ts"].get<int64_t>();
+    if (since < 0 || since > span["dur"] || span["dur"] > shortest) continue;
+    shortest = span["dur"];
+    innermost = span["name"];
+  }
+  return innermost;
+}
+
+TEST(TraceJson, EveryArrowRunsFromAnInputToItsTaskUnderPerfettosRule) {
+  Rng rng(0);
+  for (int trial = 0; trial < 30; ++trial) {
+    // Stored tasks, instant ones, and kernels that fill their task or, with help, take longer.
+    Execution execution;
+    double now = 0;
+    for (size_t i = 0; i < kSeconds.size(); ++i) {
+      const double seconds = 1e-6 * static_cast<double>(rng.Below(3) * rng.Below(30));
+      const bool cached = i < static_cast<size_t>(trial % 6);
+      execution.outcomes.push_back(
+          {.state = cached ? TaskState::kCached : TaskState::kComputed,
+           .result = {.start_s = cached ? 0 : now,
+                      .wall_s = seconds,
+                      .kernels = {{seconds * static_cast<double>(rng.Below(3)), 1, 1}}}});
+      now += seconds + 5e-6;  // Saving a result takes longer than that.
+    }
+    const nlohmann::json events =
+        nlohmann::json::parse(TraceJson(TwoChains(), execution))["traceEvents"];
+    std::map<size_t, std::string> arrows;
+    for (const nlohmann::json& event : events) {
+      if (event["name"] == "input") arrows[event["id"]] += SpanBoundTo(events, event) + " ";
+    }
+    using testing::_;
+    using testing::Pair;
+    EXPECT_THAT(arrows, ElementsAre(Pair(_, "a/first a/second "), Pair(_, "b/first b/second "),
+                                    Pair(_, "a/second b/join "), Pair(_, "b/second b/join ")));
+  }
 }
 
 TEST(ForecastRun, ScalesEachKindOfTaskByAFewThatItTimesAfterTheirInputs) {

@@ -3,118 +3,212 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/base/text.h"
 #include "experiments/claims/ledger.h"
+#include "experiments/claims/wording.h"
 #include "experiments/run/job.h"
 #include "experiments/run/robustness_section.h"
-#include "experiments/run/run_sections.h"
 #include "experiments/run/timing_section.h"
 
 namespace boltzlab {
 namespace {
 
-Section FailuresSection(const RunRecord& record) {
-  Grid grid{{"Task", "Cause"}, {}, true};
-  for (const auto& [task, cause] : record.failures) grid.rows.push_back({task, cause});
+// The fixed text says what the papers claim and what we did. Results come from the studies'
+// headlines and the claims' grades alone.
+class ArticleWriter {
+ public:
+  explicit ArticleWriter(const FinishedRun& run) : run_(run) {}
+
+  // If the run has the study, a section that opens with `paragraphs`, which may have formulas.
+  void Add(const std::string& name, const char* title, const std::vector<std::string>& paragraphs) {
+    const Study study = StudiesNamed({name})[0];
+    if (!IsComplete(study, run_.results)) return;
+    sections.push_back({name, title});
+    std::vector<Block>& blocks = sections.back().blocks;
+    std::ranges::transform(paragraphs, std::back_inserter(blocks), WithFormulas);
+    if (study.emblem) blocks.emplace_back(study.emblem(run_.results));
+    std::ranges::move(study.headline(run_.results), std::back_inserter(blocks));
+    Checklist grades;
+    Grid steps{{"Grade", "Statement"}, {}, true};
+    for (const Judgement& claim : ClaimsOf(run_, study)) {
+      const bool explained = claim.grade == Grade::kHoldsWithACorrection ||
+                             (claim.role == Role::kCentral && claim.grade != Grade::kHolds);
+      const std::string finding = explained ? Finding(claim) : "";
+      Text grade = Badge(claim.grade);
+      grade.link = kEvidencePage + ("#" + LinkTo(claim, "").link);
+      const std::string words(Trim(claim.statement + ". " + finding));
+      // The steps of a proof stay folded.
+      const bool is_of_proofs = name == "theory" || name == "rademacher";
+      if (claim.role == Role::kIdentity || (is_of_proofs && claim.role != Role::kCentral)) {
+        steps.rows.push_back({grade, words});
+      } else {
+        grades.items.emplace_back(grade, words);
+      }
+    }
+    grades.items.emplace_back("", Text("Figures and tables", kEvidencePage + ("#" + name), ""));
+    blocks.emplace_back(grades);
+    if (!steps.rows.empty()) blocks.emplace_back(Details{"The paper's smaller steps", "", {steps}});
+  }
+
+  std::vector<Section> sections;
+
+ private:
+  const FinishedRun& run_;
+};
+
+void AddFirstPaper(ArticleWriter& article) {
+  article.Add(
+      "vbm", "Choosing edges by confidence",
+      {"A fully visible Boltzmann machine (VBM) gives each row $x$ of 0s and 1s a probability. "
+       "Each "
+       "variable has a bias $b_i$, each edge has a weight $w_{ij}$, and $Z$ makes the "
+       "probabilities add up to 1:",
+       R"($\ln p(x) = \sum_i b_i x_i + \sum_{i<j} w_{ij} x_i x_j - \ln Z$)",
+       R"(With few rows, most weights fit noise. Zhao et al. rank the edges by their confidence )"
+       R"($\rho = g \theta^2$, where $\theta$ is the log odds ratio of the two variables and $g$ )"
+       "says how precisely a row measures it. Confident Information First (CIF) keeps the top of "
+       "that list. CIF-CV chooses how many by cross-validation, and CIF-Htest by a significance "
+       "test. The control, Rand-CV, ranks the edges at random.",
+       "As the paper does, we draw a known distribution $q$, the target, sample $N$ rows from it, "
+       "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). It is "
+       "the log-likelihood that a new row loses, on average, under the model in place of the "
+       "truth. Its unit is the nat, and lower is better:",
+       R"($\mathrm{KL} = \sum_x q(x) \ln \frac{q(x)}{p(x)}$)",
+       "Exact training needs $Z$, a sum over every possible row. Contrastive divergence (CD) "
+       "avoids "
+       "that sum by comparing the data with rows that the model has briefly resampled, in CD-1 "
+       "just "
+       "once. The paper uses CD, and we use both. Its targets are arbitrary distributions, which "
+       "no "
+       "VBM fits well, so we add sparse targets: machines with few edges."});
+  article.Add("vrbm", "With hidden units",
+              {"A restricted Boltzmann machine (RBM) joins the variables only to hidden units. The "
+               "paper adds edges among the variables, calls that a vRBM, and lets CIF choose them. "
+               "Our copy of the paper lacks this set-up, so the sizes are ours."});
+  article.Add(
+      "newsgroups", "On real text",
+      {"Each row says which of 100 common words a post of 20 Newsgroups contains. The truth "
+       "is unknown, so the paper scores a model by the Hamming distance: the number of words "
+       "in which a post differs from the nearest row that the model generates. Our copy "
+       "lacks the paper's conclusions, so the questions are ours."});
+  article.Add(
+      "fid", "What pairs of variables can capture",
+      {"The paper's argument is geometric. The Fisher distance says how easily data tell two "
+       "distributions apart. A distribution over $n$ variables has $2^n - 1$ coordinates, "
+       "and a VBM keeps only the low-order ones, those of single variables and pairs. Table "
+       "I reports that these keep nearly all of the distance between a target and a sample. "
+       "The paper leaves four settings open. We picked ours because they land near its "
+       "numbers, so that agreement confirms nothing, and we ran a grid of the others."});
+  article.Add(
+      "theory", "The first paper's theory",
+      {"The paper calls the low-order coordinates tailored, and argues that no other choice "
+       "of as many keeps more Fisher distance. The proof needs every eigenvalue of their "
+       "block A of the Fisher matrix to exceed every eigenvalue of the other block, B. We "
+       "computed both, and checked each of the paper's identities on random distributions."});
+}
+
+void AddSecondPaper(ArticleWriter& article) {
+  article.Add(
+      "rademacher", "The complexity of an RBM",
+      {R"(Give each of $n$ rows a random sign $s_i = \pm 1$. The Rademacher complexity $R$ of a )"
+       "family of models is how well its best member can follow those signs, on average. A model "
+       "chosen from the family is expected to score at most $2R$ better on its training rows than "
+       "on new ones.",
+       R"($R = \mathrm{E} \sup_p \frac{1}{n} \sum_i s_i \ln p(x_i)$)",
+       "Zhang considers RBMs with $k$ visible and $m$ hidden units. The sizes of the visible "
+       "biases "
+       "add up to at most $B$, and those of a hidden unit's weights to at most $W$. Theorem 1 "
+       "says:",
+       R"($R \le m (B + W) \sqrt{(2 \ln k) / n}$)",
+       "Corollary 1 adds a term for training by CD-1, and the paper concludes that CD-1 raises the "
+       "complexity. It has no experiments. We worked through each step on cases small enough to "
+       "enumerate, and measured $R$ by search. We also proved bounds from both sides:",
+       R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
+       R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable with )"
+       "the signs. The sides differ by a factor of 2.25, which answers the paper's question about "
+       "a "
+       R"(tighter bound. For deep machines, its other question, we prove that $R$ still falls as )"
+       R"($1 / \sqrt{n}$, and grows only polynomially with the numbers of units and edges. The )"
+       "proofs are in docs/rademacher.md."});
+}
+
+Section LayersSection(const Table& claims, bool is_stored) {
+  Grid grid{{"We ask whether", "Grade", "Settings for", "Against", "Tried"}, {}, true};
+  for (size_t r = 0; r < claims.size(); ++r) {
+    grid.rows.push_back({claims.Text(r, "statement"), claims.Text(r, "grade"),
+                         claims.Text(r, "settings_for"), claims.Text(r, "settings_against"),
+                         claims.Text(r, "settings_tried")});
+  }
   return {
-      "failures",
-      "Tasks that failed",
-      {Paragraph{"An experiment with a failed task is left out of this report, claims and all."},
+      "layers",
+      "CIF layer by layer",
+      {Paragraph{std::string("Section VI of the paper proposes to thin each layer of a deep "
+                             "machine by CIF, and gives no experiment. We built machines with "
+                             "two hidden layers, for ten variables and for the MNIST images of "
+                             "digits, and compared their log-likelihoods on new rows.") +
+                 (is_stored ? " These results are not from this run. They are those of "
+                              "results/layers, which --profile deep --only layers computes again."
+                            : "")},
        grid}};
 }
 
-Section SourcesSection() {
-  return {"papers",
-          "The papers",
-          {Paragraph{
-               "X. Zhao, Y. Hou, D. Song and W. Li, \"A Confident Information First Principle for "
-               "Parametric Reduction and Model Selection of Boltzmann Machines\", arXiv "
-               "1502.01705. Our copy lacks its figures and part of section V, so we test what its "
-               "text says."},
-           Paragraph{
-               "X. Zhang, \"Rademacher Complexity of the Restricted Boltzmann Machine\", 2018."}}};
+Section LimitsSection() {
+  return {
+      "limits",
+      "How to read the grades",
+      {Paragraph{"The papers leave settings open, such as the training schedule. We try several, "
+                 "and count only those under which the fits did their job. A difference counts "
+                 "when its whole confidence interval says so, and one that is shown to be "
+                 "negligible counts against a claim that a method is better. Each grade links "
+                 "to its rule and its numbers."},
+       Paragraph{"The first paper is X. Zhao, Y. Hou, D. Song and W. Li, \"A Confident "
+                 "Information First Principle for Parametric Reduction and Model Selection of "
+                 "Boltzmann Machines\", arXiv 1502.01705. Our copy lacks its figures and part of "
+                 "section V, so we test what its text says. The second is X. Zhang, \"Rademacher "
+                 "Complexity of the Restricted Boltzmann Machine\", 2018."}}};
 }
 
-// Without those that are younger than the run.
-Settings RecordedSettings(const RunRecord& record) {
-  std::vector<Setting> declared = DefaultSettings(record.profile).declared();
-  std::erase_if(declared,
-                [&](const Setting& setting) { return !record.settings.contains(setting.key); });
-  Settings settings(std::move(declared), ParseProfile(record.profile));
-  for (const auto& [key, value] : record.settings) settings.Set(key, value);
-  return settings;
-}
-
-// Why the conclusions of this run are less than they could be.
-std::vector<std::string> Caveats(const FinishedRun& run) {
-  const RunRecord& record = run.record;
-  std::vector<std::string> caveats = run.caveats;
-  if (record.profile == "smoke") {
-    caveats.emplace_back(
-        "This is the smoke profile, which only shows that the program works. Its grades are not "
-        "findings.");
-  } else if (std::ranges::none_of(record.variants, &Variant::listed)) {
-    caveats.emplace_back(
-        "This run lacks the robustness study, so its grades rest on few settings.");
+Document ArticleOf(const FinishedRun& run, std::span<const Judgement> claims,
+                   const Document& evidence) {
+  Document page{"Two papers on Boltzmann machines, put to the test", Caveats(run)};
+  page.lead.emplace_back(
+      "A Boltzmann machine models yes/no data as a network. Its edges say which variables go "
+      "together, and its hidden units stand for unrecorded causes.");
+  page.summaries = FirstScreen(run, claims);
+  ArticleWriter article(run);
+  for (const Section& section : evidence.sections) {
+    if (section.id == "failures" || section.id == "variations") article.sections.push_back(section);
   }
-  const Settings defaults = DefaultSettings(record.profile);
-  const Settings recorded = RecordedSettings(record);
-  std::vector<std::string> departures;
-  for (const auto& [key, value] : recorded.values()) {
-    const bool is_run = std::ranges::count(record.experiments, key.substr(0, key.find('.'))) > 0;
-    const Origin origin = std::ranges::find(defaults.declared(), key, &Setting::key)->origin;
-    if (is_run && origin == Origin::kPaper && value != defaults.Text(key)) {
-      departures.push_back(fmt::format("{} = {}", key, value));
-    }
+  AddFirstPaper(article);
+  if (const Table layers = LayerClaims(claims);
+      !layers.empty() && std::ranges::count(claims, kZhao, &Claim::paper) > 0) {
+    article.sections.push_back(LayersSection(layers, !run.results.tables.contains("layers")));
   }
-  if (!departures.empty()) {
-    caveats.push_back(
-        fmt::format("This run departs from the paper's own settings: {}.", Join(departures, ", ")));
-  }
-  if (!record.failures.empty()) caveats.emplace_back("Some tasks failed, so evidence is missing.");
-  return caveats;
+  AddSecondPaper(article);
+  article.sections.push_back(LimitsSection());
+  page.sections = std::move(article.sections);
+  return page;
 }
 
 }  // namespace
 
-Document ReportOf(const FinishedRun& run) {
-  Document report{.title = "Two papers on Boltzmann machines: which claims hold",
-                  .lead = Caveats(run),
-                  .has_figure_files = true};
-  std::vector<Section>& sections = report.sections;
-  if (!run.record.failures.empty()) sections.push_back(FailuresSection(run.record));
-  if (const std::vector<Block> varied = VariationBlocks(run); !varied.empty()) {
-    sections.push_back({"variations", "Your variations", varied});
+std::map<std::string, Document> ReportOf(const FinishedRun& run) {
+  const std::vector<Judgement> claims = ClaimsOf(run);
+  const bool has_article = std::ranges::count(claims, Paper(), &Claim::paper) < std::ssize(claims);
+  std::map<std::string, Document> pages = {
+      {has_article ? kEvidencePage : kArticlePage,
+       {"The evidence", Caveats(run), EvidenceSections(run, claims)}},
+      {kTimingPage, TimingPage(run.record, run.results.timing)}};
+  if (has_article) pages[kArticlePage] = ArticleOf(run, claims, pages.at(kEvidencePage));
+  for (auto& [name, page] : pages) {
+    page.has_figure_files = true;
+    for (const auto& [other, linked] : pages) {
+      if (other != name) page.other_pages.emplace_back(linked.title, other + "#", "");
+    }
   }
-  std::vector<Judgement> claims;
-  std::map<std::string_view, Figure> emblems;
-  std::vector<Section> without_claims;
-  for (const Study& study : StudiesNamed(run.record.experiments)) {
-    if (!study.section || !IsComplete(study, run.results)) continue;
-    const std::vector<Judgement> own = ClaimsOf(run, study);
-    Section& section =
-        (own.empty() ? without_claims : sections).emplace_back(study.section(run.results));
-    if (own.empty()) continue;
-    section.blocks.emplace_back(FindingsList(own));
-    if (study.emblem) emblems[own[0].paper.key] = study.emblem(run.results);
-    std::ranges::copy(own, std::back_inserter(claims));
-  }
-  for (const Paper& paper : kPapers) {
-    Section summary = SummarySection(paper, claims);
-    if (emblems.contains(paper.key)) summary.blocks.emplace_back(emblems[paper.key]);
-    if (!summary.blocks.empty()) report.summaries.push_back(summary);
-  }
-  if (!claims.empty()) {
-    sections.insert(sections.end(),
-                    {RobustnessSection(claims), LedgerSection(claims), EvidenceSection(claims)});
-  }
-  std::ranges::move(without_claims, std::back_inserter(sections));
-  sections.push_back(SettingsSection(RecordedSettings(run.record), run.record.experiments));
-  sections.push_back(TimingSection(run.record, run.results.timing));
-  sections.push_back(ProvenanceSection(run.record));
-  sections.push_back(SourcesSection());
-  return report;
+  return pages;
 }
 
 std::string SummaryOf(const FinishedRun& run) {
@@ -122,10 +216,11 @@ std::string SummaryOf(const FinishedRun& run) {
   std::vector<Block> blocks;
   std::vector<Judgement> claims;
   for (const Study& study : StudiesNamed(run.record.experiments)) {
-    const auto spent = std::ranges::find(timing.by_experiment, study.name, &NamedSeconds::name);
-    const double seconds = spent == timing.by_experiment.end() ? 0 : spent->seconds;
+    const auto seconds =
+        run.results.timing.Where({{"experiment", study.name}}).Numbers("first_cpu_s");
     blocks.emplace_back(
-        Heading{fmt::format("{} ({} of work)", study.name, FormatDuration(seconds))});
+        Heading{fmt::format("{} ({} of work)", study.name,
+                            FormatDuration(std::reduce(seconds.begin(), seconds.end())))});
     if (!IsComplete(study, run.results)) {
       blocks.emplace_back(Paragraph{"Incomplete, because a task failed."});
       continue;
@@ -143,10 +238,11 @@ std::string SummaryOf(const FinishedRun& run) {
       "Computed {} tasks and took {} from the store, in {} on {} thread{}; peak memory {}.",
       timing.computed, timing.cached, FormatDuration(timing.wall_s), run.record.threads,
       run.record.threads == 1 ? "" : "s", FormatBytes(timing.peak_bytes))});
-  for (const Paper& paper : kPapers) {
-    const Section summary = SummarySection(paper, claims);
-    if (!summary.blocks.empty())
-      blocks.insert(blocks.end(), {Heading{summary.title}, summary.blocks[0]});
+  for (const Section& summary : FirstScreen(run, claims)) {
+    blocks.emplace_back(Heading{summary.title});
+    std::ranges::copy_if(summary.blocks, std::back_inserter(blocks), [](const Block& block) {
+      return std::holds_alternative<Paragraph>(block);
+    });
   }
   for (const std::string& caveat : claims.empty() ? std::vector<std::string>() : Caveats(run)) {
     blocks.emplace_back(Heading{caveat});

@@ -50,7 +50,7 @@ struct CheckedRun {
   // A file that the record does not list is not this run's.
   Table Read(const std::string& table) const {
     if (!Has(table)) throw InputError("{} did not write the table {}", folder.string(), table);
-    return ReadRunTable(folder, table);
+    return table == ClaimsSchema().name ? ReadMigratedClaims(folder) : ReadRunTable(folder, table);
   }
 };
 
@@ -76,13 +76,6 @@ Table OwnSettingsClaims(const CheckedRun& run, const Names& experiments) {
   return ClaimsTable(ClaimsOf(part));
 }
 
-// The rows of `claims` that `others` has too.
-Table SharedClaims(const Table& claims, const Table& others) {
-  Table shared(claims.columns());
-  for (const Cell& id : others.Distinct("id")) shared.Append(claims.Where({{"id", id}}));
-  return shared;
-}
-
 // A damaged table fails if it is the run's. If it is the reference's, nothing can be said.
 template <class Compare>
 TableCheck Guarded(const std::string& table, const Compare& compare) {
@@ -101,6 +94,21 @@ bool AddsReplicates(const RunRecord& record) {
   });
 }
 
+// `table` with the columns that only `companion` has, from its row that agrees in those of `keys`
+// that it has. They are empty where there is no such row.
+Table WithCompanion(const Table& table, const Table& companion, const Names& keys) {
+  const Names shared = Among(keys, companion.columns());
+  const TableRow::Index index = IndexRows(companion, shared);
+  Table joined = table;
+  for (const std::string& column : companion.columns()) {
+    joined = WithColumn(std::move(joined), column, [&](size_t r) {
+      const auto found = index.find(KeyTexts(table, r, shared));
+      return found == index.end() ? Cell() : companion.At(found->second, column);
+    });
+  }
+  return joined;
+}
+
 TableCheck CheckTable(const TableSchema& schema, const CheckedRun& run, const CheckedRun& reference,
                       const CheckOptions& options) {
   const bool joined = options.statistical && reference.Has(schema.companion);
@@ -114,14 +122,8 @@ TableCheck CheckTable(const TableSchema& schema, const CheckedRun& run, const Ch
       options.false_alarm / static_cast<double>(reference.record.tables.size());
   return Guarded(schema.name, [&] {
     if (options.statistical && schema.sequential && AddsReplicates(reference.record)) {
-      const Table ours = read(run);
-      Table shared_ours(ours.columns());
-      Table shared_theirs(theirs.columns());
-      for (const RowPair pair : MatchRows(ours, theirs, schema.keys).pairs) {
-        shared_ours.Add(ours.rows()[pair.run]);
-        shared_theirs.Add(theirs.rows()[pair.reference]);
-      }
-      return CheckStatistically(schema, shared_ours, shared_theirs, false_alarm, options.tolerance);
+      const MatchedRows rows = MatchRows(read(run), theirs, schema.keys);
+      return CheckStatistically(schema, rows.run, rows.reference, false_alarm, options.tolerance);
     }
     return options.statistical
                ? CheckStatistically(schema, read(run), theirs, false_alarm, options.tolerance)
@@ -142,8 +144,9 @@ TableCheck CheckClaims(const CheckedRun& run, const CheckedRun& reference,
       return OwnSettingsClaims(side, options.only.empty() ? side.record.experiments : experiments);
     }
     const Table stored = side.Read(schema.name);
-    return options.only.empty() ? stored
-                                : SharedClaims(stored, OwnSettingsClaims(side, experiments));
+    return options.only.empty()
+               ? stored
+               : MatchRows(stored, OwnSettingsClaims(side, experiments), schema.keys).run;
   };
   const Table theirs = read(reference);
   return Guarded(schema.name, [&] {
@@ -194,8 +197,8 @@ void FailOnUnguarded(TableCheck& check) {
 
 std::vector<TableCheck> CheckRun(const fs::path& run, const fs::path& reference,
                                  const CheckOptions& options) {
-  const CheckedRun ours{run, Migrated(ReadRunRecord(run))};
-  CheckedRun theirs{reference, Migrated(ReadRunRecord(reference))};
+  const CheckedRun ours{run, ReadMigratedRecord(run)};
+  CheckedRun theirs{reference, ReadMigratedRecord(reference)};
   if (const Names unknown = Without(options.only, theirs.record.experiments); !unknown.empty()) {
     throw InputError("--only names '{}', and the reference has {}", unknown[0],
                      Join(theirs.record.experiments, ", "));

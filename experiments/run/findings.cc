@@ -76,7 +76,7 @@ Table ReadUncut(const std::filesystem::path& folder, const std::string& file,
 }  // namespace
 
 FinishedRun ReadRun(const std::filesystem::path& folder) {
-  const RunRecord record = Migrated(ReadRunRecord(folder));
+  const RunRecord record = ReadMigratedRecord(folder);
   if (record.shard_count > 0) {
     throw InputError("{} is shard {} of {}; merge the shards first", folder.string(),
                      record.shard_index, record.shard_count);

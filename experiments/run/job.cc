@@ -4,7 +4,6 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
-#include "experiments/harness/machine_info.h"
 #include "experiments/run/migration.h"
 #include "experiments/run/vary.h"
 #include "experiments/studies/robustness/robustness.h"
@@ -96,6 +95,14 @@ Settings SettingsOf(const RunRecord& record, const Variant& variant) {
   return settings;
 }
 
+TableSchema VariantSchema(TableSchema schema) {
+  schema.name = VariantTable(schema.name);
+  if (!schema.companion.empty()) schema.companion = VariantTable(schema.companion);
+  schema.columns.insert(schema.columns.begin(), "setting");
+  schema.keys.insert(schema.keys.begin(), "setting");
+  return schema;
+}
+
 std::vector<TableSchema> SchemasOf(const RunRecord& record) {
   std::vector<TableSchema> schemas;
   std::vector<std::string> varied;
@@ -107,13 +114,7 @@ std::vector<TableSchema> SchemasOf(const RunRecord& record) {
   }
   if (std::ranges::count(record.experiments, kVariantsStudy) == 0) return schemas;
   for (const Study& study : StudiesNamed(varied)) {
-    for (TableSchema schema : study.tables) {
-      schema.name = VariantTable(schema.name);
-      if (!schema.companion.empty()) schema.companion = VariantTable(schema.companion);
-      schema.columns.insert(schema.columns.begin(), "setting");
-      schema.keys.insert(schema.keys.begin(), "setting");
-      schemas.push_back(std::move(schema));
-    }
+    std::ranges::transform(study.tables, std::back_inserter(schemas), VariantSchema);
   }
   return schemas;
 }

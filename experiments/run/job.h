@@ -41,6 +41,8 @@ Job ReplanJob(RunRecord record);
 Settings DefaultSettings(const std::string& profile);
 Settings SettingsOf(const RunRecord& record, const Variant& variant = {});
 
+// That of the table in which a study's variants gather.
+TableSchema VariantSchema(TableSchema schema);
 // Of the tables that the run's tasks make, its variants' included.
 std::vector<TableSchema> SchemasOf(const RunRecord& record);
 

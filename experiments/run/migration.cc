@@ -7,11 +7,16 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "core/base/check.h"
+#include "core/base/file.h"
 #include "core/base/text.h"
+#include "experiments/claims/ledger.h"
 #include "experiments/harness/plan.h"
+#include "experiments/harness/row_match.h"
 #include "experiments/run/job.h"
+#include "experiments/run/read_table.h"
 #include "experiments/studies/likelihood/likelihood.h"
 #include "experiments/studies/newsgroups/newsgroups.h"
 
@@ -54,21 +59,13 @@ SettingValues WithoutRetiredKeys(SettingValues values, const SettingValues& usua
 
 void AddColumn(const std::string& name, const std::function<Cell(size_t row)>& value,
                Table& table) {
-  if (table.Has(name)) return;
-  std::vector<std::string> columns = table.columns();
-  columns.push_back(name);
-  Table wider(columns);
-  for (size_t r = 0; r < table.size(); ++r) {
-    Table::Row row = table.rows()[r];
-    row.push_back(value(r));
-    wider.Add(std::move(row));
-  }
-  table = std::move(wider);
+  table = WithColumn(table, name, value);
 }
 
 void AddLaterTables(FinishedRun& run) {
   for (const TableSchema& schema : SchemasOf(run.record)) {
-    for (const std::string name : {"rademacher_extremes", "theory_submanifolds"}) {
+    for (const std::string name :
+         {"rademacher_extremes", "rademacher_fitted", "theory_submanifolds"}) {
       const auto failed = [&](const TaskFailure& failure) {
         return failure.task.find(name.substr(0, name.find('_')) + "/") != std::string::npos;
       };
@@ -154,6 +151,23 @@ RunRecord Migrated(RunRecord record) {
   return record;
 }
 
+RunRecord ReadMigratedRecord(const std::filesystem::path& folder) {
+  RunRecord record = Migrated(ReadRunRecord(folder));
+  if (!record.timing.kernels.empty()) return record;
+  // The first runs kept only the seconds of each kernel.
+  nlohmann::json json = nlohmann::json::parse(ReadFile(folder / "run.json"));
+  for (nlohmann::json& use : json["timing"]["by_kernel"]) {
+    if (!use.is_object() || !use["name"].is_string() || !use["seconds"].is_number()) continue;
+    if (use["seconds"] > 0) record.timing.kernels.push_back({use["name"], "", use["seconds"]});
+  }
+  return record;
+}
+
+Table ReadMigratedClaims(const std::filesystem::path& folder) {
+  const Table claims = ReadRunTable(folder, ClaimsSchema().name);
+  return claims.Has("grade") ? claims : ClaimsTable(ClaimsOf(ReadRun(folder)));
+}
+
 void MigrateTables(FinishedRun& run) {
   AddLaterTables(run);
   for (auto& entry : run.results.tables) {
@@ -169,15 +183,17 @@ void MigrateTables(FinishedRun& run) {
     if (entry.first == "selection_data") KeepFinishedModels(table, run.caveats);
     if (is("likelihood")) RenewPublishedFigures(table);
   }
-  MigrateTiming(run.results.timing);
+  run.results.timing = MigratedTiming(run.results.timing);
 }
 
-void MigrateTiming(Table& timing) {
-  const auto cpu_seconds = [&](size_t r) {
+Table MigratedTiming(const Table& timing) {
+  Table migrated = WithColumn(timing, "first_cpu_s", [&](size_t r) {
     return timing.At(r, timing.Number(r, "cached") != 0 ? "first_wall_s" : "cpu_s");
-  };
-  AddColumn("first_cpu_s", cpu_seconds, timing);
-  AddColumn("added_bytes", [](size_t) { return 0; }, timing);
+  });
+  for (const char* column : {"added_bytes", "kernel_cpu_s"}) {
+    AddColumn(column, [](size_t) { return 0; }, migrated);
+  }
+  return WithColumn(migrated, "main_kernel", [](size_t) { return Cell(); });
 }
 
 }  // namespace boltzlab

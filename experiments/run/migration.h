@@ -3,6 +3,7 @@
 #ifndef BOLTZLAB_EXPERIMENTS_RUN_MIGRATION_H_
 #define BOLTZLAB_EXPERIMENTS_RUN_MIGRATION_H_
 
+#include <filesystem>
 #include <string>
 
 #include "experiments/harness/run_record.h"
@@ -16,11 +17,15 @@ Settings WithRetiredKeys(const std::string& profile);
 
 // Without those keys, and with their effect on the others.
 RunRecord Migrated(RunRecord record);
+RunRecord ReadMigratedRecord(const std::filesystem::path& folder);
+
+// The run's table of claims. If it is from before claims had grades, they are graded now.
+Table ReadMigratedClaims(const std::filesystem::path& folder);
 
 // Gives the tables and the timing what they lack. A table that the run is too old for is left
 // empty, so the claims that need it are not graded.
 void MigrateTables(FinishedRun& run);
-void MigrateTiming(Table& timing);
+Table MigratedTiming(const Table& timing);
 
 }  // namespace boltzlab
 

@@ -35,7 +35,8 @@ TEST(MigrateTables, LeavesALaterTableEmptyUnlessItsStudyFailed) {
                    .failures = {{"theory/submanifolds0", "out of memory"}}},
                   {DefaultSettings("smoke")}};
   MigrateTables(run);
-  EXPECT_THAT(run.results.tables, testing::ElementsAre(testing::Key("rademacher_extremes")));
+  EXPECT_THAT(run.results.tables, testing::ElementsAre(testing::Key("rademacher_extremes"),
+                                                       testing::Key("rademacher_fitted")));
   EXPECT_TRUE(run.results.tables.at("rademacher_extremes").empty());
 }
 

@@ -1,7 +1,8 @@
 #include "experiments/run/publish.h"
 
-#include "experiments/harness/trace.h"
+#include "core/base/check.h"
 #include "experiments/run/article.h"
+#include "report/figure_file.h"
 #include "report/gnuplot.h"
 
 namespace boltzlab {
@@ -37,15 +38,36 @@ FinishedRun PublishResults(const Job& job, const ExecuteOptions& options, Execut
   return run;
 }
 
-std::vector<std::string> PublishReport(const FinishedRun& run, const Kernels& kernels,
-                                       const RunFolder& folder) {
-  const Document report = ReportOf(run);
-  Drawings drawings = Draw(kernels, report.Figures());
-  FileSet files = {{"report.html", ToHtml(report, drawings.panels)},
-                   {"report.md", ToMarkdown(report, drawings.panels)}};
-  for (auto& [name, content] : drawings.files) files["figures/" + name] = std::move(content);
+std::string PublishReport(const FinishedRun& run, const Kernels& kernels, const RunFolder& folder) {
+  FileSet files;
+  std::vector<Figure> figures;
+  for (const auto& [name, page] : ReportOf(run)) {
+    files[name + ".html"] = ToHtml(page);
+    files[name + ".md"] = ToMarkdown(page);
+    for (const Section& section : page.sections) {
+      for (const Block& block : section.blocks) {
+        if (const auto* figure = std::get_if<Figure>(&block)) figures.push_back(*figure);
+      }
+    }
+  }
+  std::vector<FileSet> drawn(figures.size());
+  std::vector<std::string> problems(figures.size() + 1);
+  kernels.ForEach(figures.size(), [&](size_t f) {
+    const auto& [name, caption, panels, columns] = figures[f];
+    drawn[f] = GnuplotFiles(figures[f]);
+    const std::string& svg = drawn[f][name + ".svg"] = DrawPanels(
+        panels, columns, kPanelWidth * static_cast<double>(std::max<size_t>(columns, 2)));
+    try {
+      drawn[f].emplace(name + ".pdf", FigureFile(svg, FigureFormat::kPdf));
+    } catch (const InputError& error) {
+      problems[f] = error.what();
+    }
+  });
+  for (FileSet& own : drawn) {
+    for (auto& [name, content] : own) files["figures/" + name] = std::move(content);
+  }
   folder.Publish("report", files);
-  return drawings.problems;
+  return std::ranges::max(problems);
 }
 
 }  // namespace boltzlab

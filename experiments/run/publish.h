@@ -3,7 +3,6 @@
 #define BOLTZLAB_EXPERIMENTS_RUN_PUBLISH_H_
 
 #include <string>
-#include <vector>
 
 #include "experiments/harness/executor.h"
 #include "experiments/harness/run_folder.h"
@@ -16,9 +15,8 @@ namespace boltzlab {
 FinishedRun PublishResults(const Job& job, const ExecuteOptions& options, Execution execution,
                            const RunFolder& folder);
 
-// Writes the figures, report.html and report.md. Returns why figures are missing, if any are.
-std::vector<std::string> PublishReport(const FinishedRun& run, const Kernels& kernels,
-                                       const RunFolder& folder);
+// Writes the figures and the report's pages. Returns why PDF files are missing, if any are.
+std::string PublishReport(const FinishedRun& run, const Kernels& kernels, const RunFolder& folder);
 
 }  // namespace boltzlab
 

@@ -34,10 +34,15 @@ Table ReadTable(Input input) {
 }
 
 Table ReadTable(const std::filesystem::path& file) {
-  const std::filesystem::path packed = file.string() + ".gz";
   std::error_code ignored;
-  const bool is_packed = !exists(file, ignored) && exists(packed, ignored);
-  return ReadTable(is_packed ? Decoded(Input::FromFile(packed)) : Input::FromFile(file));
+  const bool is_packed = !exists(file, ignored) && HasTable(file);
+  return ReadTable(is_packed ? Decoded(Input::FromFile(file.string() + ".gz"))
+                             : Input::FromFile(file));
+}
+
+bool HasTable(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return exists(file, ignored) || std::filesystem::exists(file.string() + ".gz", ignored);
 }
 
 Table ReadRunTable(const std::filesystem::path& folder, const std::string& name) {

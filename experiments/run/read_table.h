@@ -14,6 +14,7 @@ namespace boltzlab {
 Table ReadTable(Input input);
 // If there is no such file, it takes the FILE.gz that a reference keeps in its place.
 Table ReadTable(const std::filesystem::path& file);
+bool HasTable(const std::filesystem::path& file);
 
 Table ReadRunTable(const std::filesystem::path& folder, const std::string& name);
 

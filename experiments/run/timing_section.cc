@@ -6,13 +6,16 @@
 #include <map>
 
 #include "core/base/text.h"
-#include "report/ruler.h"
+#include "experiments/harness/forecast.h"
 
 namespace boltzlab {
 namespace {
 
+// Families are listed until they make up this share of the time.
+constexpr double kNamedShare = 0.95;
+
 std::string ShareText(double part, double whole) {
-  return whole > 0 ? fmt::format("{:.1f}%", 100 * part / whole) : "";
+  return part > 0 && whole > 0 ? fmt::format("{:.1f}%", 100 * part / whole) : "";
 }
 
 // "12.3 G".
@@ -23,168 +26,111 @@ std::string MetricText(double value) {
     value /= 1000;
     prefix = {' ', kPrefixes[p]};
   }
-  return fmt::format("{:.3g}{}", value, prefix);
+  return value > 0 ? fmt::format("{:.3g}{}", value, prefix) : "";
 }
 
-Grid SharesGrid(const std::string& what, const std::vector<NamedSeconds>& parts, double total) {
-  Grid grid{{what, "Wall time", "Share of all work"}};
-  for (const auto& [name, seconds] : parts) {
-    if (seconds > 0)
-      grid.rows.push_back({name, FormatDuration(seconds), ShareText(seconds, total)});
-  }
-  return grid;
-}
-
-// A task's costs when it was computed.
-struct TaskCost {
-  std::string experiment;
+// What some tasks took when they were computed.
+struct Cost {
   std::string name;
+  size_t tasks = 0;
   double wall_s = 0;
   double cpu_s = 0;
+  double outside_s = 0;  // Of any kernel.
   double added_bytes = 0;
+  std::map<std::string, double> kernels;  // Each task's time in kernels, under its main one.
 };
 
-std::vector<TaskCost> CostsOf(const Table& timing) {
-  std::vector<TaskCost> costs;
+// Of the tasks to which `name_of` gives one name, those with the most of `measure` first.
+template <class NameOfTask>
+std::vector<Cost> CostsBy(const Table& timing, NameOfTask name_of, double Cost::* measure) {
+  std::map<std::string, Cost> sums;
   for (size_t r = 0; r < timing.size(); ++r) {
-    costs.push_back({timing.Text(r, "experiment"), timing.Text(r, "task"),
-                     timing.Number(r, "first_wall_s"), timing.Number(r, "first_cpu_s"),
-                     timing.Number(r, "added_bytes")});
+    const std::string name = name_of(timing.Text(r, "task"));
+    Cost& sum = sums.try_emplace(name, Cost{name}).first->second;
+    ++sum.tasks;
+    sum.wall_s += timing.Number(r, "first_wall_s");
+    sum.cpu_s += timing.Number(r, "first_cpu_s");
+    sum.outside_s += timing.Number(r, "first_cpu_s") - timing.Number(r, "kernel_cpu_s");
+    sum.added_bytes += timing.Number(r, "added_bytes");
+    sum.kernels[timing.Text(r, "main_kernel")] += timing.Number(r, "kernel_cpu_s");
   }
-  return costs;
-}
-
-std::vector<TaskCost> ByExperiment(const std::vector<TaskCost>& tasks) {
-  std::map<std::string, TaskCost> sums;
-  for (const TaskCost& task : tasks) {
-    TaskCost& sum = sums[task.experiment];
-    sum.name = task.experiment;
-    sum.wall_s += task.wall_s;
-    sum.cpu_s += task.cpu_s;
-    sum.added_bytes += task.added_bytes;
-  }
-  std::vector<TaskCost> costs;
-  for (const auto& [name, sum] : sums) costs.push_back(sum);
-  return costs;
-}
-
-// The `count` with the most of `measure`.
-Grid CostsGrid(const std::string& what, std::vector<TaskCost> costs, double TaskCost::* measure,
-               size_t count, double cpu_s) {
+  std::vector<Cost> costs;
+  for (auto& [name, sum] : sums) costs.push_back(std::move(sum));
   std::ranges::stable_sort(costs, std::greater(), measure);
-  costs.resize(std::min(count, costs.size()));
-  Grid grid{{what, "CPU time", "Share", "Wall time", "Raised peak memory by"}};
-  for (const TaskCost& cost : costs) {
-    if (cost.*measure <= 0) break;
-    grid.rows.push_back({cost.name, FormatDuration(cost.cpu_s), ShareText(cost.cpu_s, cpu_s),
+  return costs;
+}
+
+// The first `count` at most, and no more than make up kNamedShare of `cpu_s`.
+Grid CostsGrid(const std::string& what, const std::vector<Cost>& costs, size_t count,
+               double cpu_s) {
+  Grid grid{{what, "Tasks", "CPU time", "Share", "So far", "Main kernel", "Outside kernels",
+             "Wall time", "Raised peak memory by"}};
+  double so_far = 0;
+  for (const Cost& cost : std::span(costs).first(std::min(count, costs.size()))) {
+    if (count == SIZE_MAX && so_far >= kNamedShare * cpu_s) break;
+    so_far += cost.cpu_s;
+    const auto main = std::ranges::max_element(cost.kernels, {}, [](auto& k) { return k.second; });
+    grid.rows.push_back({cost.name, std::to_string(cost.tasks), FormatDuration(cost.cpu_s),
+                         ShareText(cost.cpu_s, cpu_s), ShareText(so_far, cpu_s), main->first,
+                         main->first.empty() ? "" : FormatDuration(cost.outside_s),
                          FormatDuration(cost.wall_s),
                          cost.added_bytes > 0 ? FormatBytes(cost.added_bytes) : ""});
   }
   return grid;
 }
 
-// Tasks of one study that follow each other on a thread become one bar.
-Series Spans(const Table& computed, const std::string& study, Ink ink, double resolution) {
-  const Table tasks = computed.Where({{"experiment", study}});
-  std::vector<Point> points;
-  for (size_t r = 0; r < tasks.size(); ++r) {
-    const double start = tasks.Number(r, "start_s");
-    points.push_back(
-        {tasks.Number(r, "thread"), {start, start, start + tasks.Number(r, "wall_s")}});
-  }
-  std::ranges::sort(points, {}, [](const Point& point) { return std::pair(point.x, point.y.low); });
-  Series series{study, ink, Mark::kSpans};
-  for (const Point& point : points) {
-    Point* last = series.points.empty() ? nullptr : &series.points.back();
-    if (last != nullptr && last->x == point.x && point.y.low - last->y.high < resolution) {
-      last->y.high = point.y.high;
-    } else {
-      series.points.push_back(point);
-    }
-  }
-  return series;
-}
-
 Panel Timeline(const RunRecord& record, const Table& computed) {
   Panel panel{"What each thread ran",
               {.label = "time (s)", .range = {{0, record.timing.wall_s}}},
-              {.label = "thread", .range = {{-0.5, static_cast<double>(record.threads) - 0.5}}}};
-  // gnuplot's own ticks overprint at four digits.
-  constexpr size_t kMostTicks = 6;
-  const double step = RoundStep(std::max(record.timing.wall_s, 1e-3) / kMostTicks);
-  for (size_t t = 0; t <= kMostTicks; ++t) panel.x.ticks.push_back(static_cast<double>(t) * step);
-  for (size_t thread = 0; thread < record.threads; thread += 1 + record.threads / 9) {
-    panel.y.ticks.push_back(static_cast<double>(thread));
-  }
-  for (size_t e = 0; e < record.experiments.size(); ++e) {
-    panel.series.push_back(
-        Spans(computed, record.experiments[e], NthInk(e), record.timing.wall_s / 1000));
+              {.label = "thread",
+               .range = {{-0.5, static_cast<double>(record.threads) - 0.5}},
+               .whole = true}};
+  for (const std::string& study : record.experiments) {
+    const Table tasks = computed.Where({{"experiment", study}});
+    std::map<std::pair<double, double>, double> ends;  // By thread and start.
+    for (size_t r = 0; r < tasks.size(); ++r) {
+      const double start = tasks.Number(r, "start_s");
+      ends[{tasks.Number(r, "thread"), start}] = start + tasks.Number(r, "wall_s");
+    }
+    // Tasks that follow each other on a thread become one bar.
+    std::vector<Point> bars;
+    for (const auto& [place, end] : ends) {
+      const auto [thread, start] = place;
+      if (bars.empty() || bars.back().x != thread ||
+          start - bars.back().y.high > record.timing.wall_s / 1000) {
+        bars.push_back(At(thread, start));
+      }
+      bars.back().y.high = end;
+    }
+    panel.series.push_back({study, NthInk(panel.series.size()), Mark::kSpans, bars});
   }
   return panel;
 }
 
-Panel Prediction(const TimingSummary& timing) {
-  Panel panel{
-      "Predicted speed-up (not measured)",
-      {"cores", true},
-      {"speed-up over one core", true},
-      {{"flow graph (tbb)", kBlue}, {"levels (openmp)", kOrange}, {"ideal", kGrey, Mark::kDashed}}};
-  for (const SpeedUp& speed_up : timing.predicted) {
+Section ThreadsSection(const RunRecord& record, const Table& timing) {
+  Panel prediction{"Predicted speed-up (not measured)",
+                   {"cores", true},
+                   {"speed-up over one core", true},
+                   {{"predicted", kBlue}, {"ideal", kGrey, Mark::kDashed}}};
+  for (const SpeedUp& speed_up : record.timing.predicted) {
     const auto cores = static_cast<double>(speed_up.cores);
-    panel.x.ticks.push_back(cores);
-    panel.series[0].points.push_back(At(cores, speed_up.graph));
-    panel.series[1].points.push_back(At(cores, speed_up.levels));
-    panel.series[2].points.push_back(At(cores, cores));
+    prediction.x.ticks.push_back(cores);
+    prediction.series[0].points.push_back(At(cores, speed_up.graph));
+    prediction.series[1].points.push_back(At(cores, cores));
   }
-  panel.y.ticks = panel.x.ticks;
-  return panel;
-}
-
-Paragraph TimingOverview(const RunRecord& record) {
-  const TimingSummary& summary = record.timing;
-  double critical = 0;
-  for (const NamedSeconds& task : summary.critical_path) critical += task.seconds;
-  const std::string cpu =
-      summary.cpu_s > 0 ? fmt::format(" and {} of CPU time", FormatDuration(summary.cpu_s)) : "";
-  return {fmt::format(
-      "The graph took {} of wall time{}. It ran on {} thread{} ({}), idle for {:.1f}% of the time. "
-      "It "
-      "computed {} tasks and took {} from the store; saving results took {}. Peak memory was {}. "
-      "All "
-      "tasks together are {} of work, counting a stored one as it was when computed, and the "
-      "critical path is {}.",
-      FormatDuration(summary.wall_s), cpu, record.threads, record.threads == 1 ? "" : "s",
-      record.scheduler, 100 * summary.idle_share, summary.computed, summary.cached,
-      FormatDuration(summary.store_s), FormatBytes(summary.peak_bytes),
-      FormatDuration(summary.work_s()), FormatDuration(critical))};
-}
-
-std::vector<Block> KernelBlocks(const TimingSummary& summary, double cpu_s) {
-  if (summary.kernels.empty()) return {SharesGrid("Kernel", summary.by_kernel, summary.work_s())};
-  return {Paragraph{"Work is what the textbook algorithm would need. The peak is what one core of "
-                    "this machine did in a loop of nothing else, when the run ended. A kernel that "
-                    "skips zeros, looks up sums or works in narrow integers can pass it."},
-          KernelGrid(summary.kernels, cpu_s)};
-}
-
-std::vector<Block> ThreadBlocks(const RunRecord& record, const Table& timing) {
-  const TimingSummary& summary = record.timing;
-  Figure figure{
-      "timing",
-      "The timeline is measured; trace.json shows it task by task in Perfetto. The speed-up "
-      "is a prediction: it replays the measured task times on more cores, and knows nothing "
-      "of memory bandwidth, clock speed or the parallel loops inside tasks."};
-  const Table computed = timing.Where({{"cached", 0}});
-  if (!computed.empty()) figure.panels.push_back(Timeline(record, computed));
-  figure.panels.push_back(Prediction(summary));
-  Grid prediction{{"Cores", "Predicted speed-up, flow graph", "Predicted speed-up, levels"}};
-  for (const SpeedUp& speed_up : summary.predicted) {
-    prediction.rows.push_back({std::to_string(speed_up.cores),
-                               fmt::format("{:.1f}", speed_up.graph),
-                               fmt::format("{:.1f}", speed_up.levels)});
+  Grid path{{"Task on the critical path", "Wall time"}};
+  for (const auto& [name, seconds] : record.timing.critical_path) {
+    path.rows.push_back({name, FormatDuration(seconds)});
   }
-  return {SharesGrid("Task on the critical path", summary.critical_path, summary.work_s()), figure,
-          prediction};
+  return {
+      "threads",
+      "Threads",
+      {Figure{"timing",
+              "The timeline is measured; trace.json shows it task by task in Perfetto. The "
+              "speed-up is a prediction: it replays the measured task times on more cores, and "
+              "knows nothing of memory bandwidth, clock speed or the parallel loops inside tasks.",
+              {Timeline(record, timing.Where({{"cached", 0}})), prediction}},
+       path}};
 }
 
 }  // namespace
@@ -205,28 +151,48 @@ Grid KernelGrid(std::span<const KernelUse> kernels, double cpu_s) {
   return grid;
 }
 
-Section TimingSection(const RunRecord& record, const Table& timing) {
-  Section section{"where-the-time-went", "Where the time went", {TimingOverview(record)}};
-  const auto add = [&](const std::vector<Block>& blocks) {
-    section.blocks.insert(section.blocks.end(), blocks.begin(), blocks.end());
-  };
-  if (const std::string warning = record.timing.BusyWarning(); !warning.empty()) {
-    add({Paragraph{"Warning: " + warning + "."}});
-  }
-  const std::vector<TaskCost> tasks = CostsOf(timing);
+Document TimingPage(const RunRecord& record, const Table& timing) {
+  const TimingSummary& summary = record.timing;
+  const auto study_of = [](const std::string& task) { return task.substr(0, task.find('/')); };
+  const std::vector<Cost> studies = CostsBy(timing, study_of, &Cost::cpu_s);
   double cpu_s = 0;
-  for (const TaskCost& task : tasks) cpu_s += task.cpu_s;
-  add({CostsGrid("Experiment", ByExperiment(tasks), &TaskCost::cpu_s, SIZE_MAX, cpu_s),
-       Heading{"The costliest tasks"},
-       Paragraph{"To run one alone, with this run's profile and settings: boltzlab profile TASK."},
-       CostsGrid("Slowest", tasks, &TaskCost::cpu_s, 10, cpu_s)});
-  const Grid memory = CostsGrid("Most memory", tasks, &TaskCost::added_bytes, 3, cpu_s);
-  if (!memory.rows.empty()) add({memory});
-  add({Heading{"Kernels"}});
-  add(KernelBlocks(record.timing, cpu_s));
-  add({Heading{"Threads"}});
-  add(ThreadBlocks(record, timing));
-  return section;
+  for (const Cost& study : studies) cpu_s += study.cpu_s;
+  Document page{"Where the time went"};
+  page.lead.push_back(fmt::format(
+      "The run took {} of wall time on {} thread{} ({}), idle for {:.1f}% of it. It computed {} "
+      "tasks "
+      "and took {} from the store; saving results took {}. Peak memory was {}. All tasks together "
+      "are {} of CPU time, counting a stored one as it was when computed.",
+      FormatDuration(summary.wall_s), record.threads, record.threads == 1 ? "" : "s",
+      record.scheduler, 100 * summary.idle_share, summary.computed, summary.cached,
+      FormatDuration(summary.store_s), FormatBytes(summary.peak_bytes), FormatDuration(cpu_s)));
+  if (const std::string warning = summary.BusyWarning(); !warning.empty()) {
+    page.lead.push_back("Warning: " + warning + ".");
+  }
+  page.sections = {
+      {"experiments", "By experiment", {CostsGrid("Experiment", studies, studies.size(), cpu_s)}},
+      {"families",
+       "By family of tasks",
+       {Paragraph{
+            fmt::format("The tasks of a family differ only in the numbers that the stars stand "
+                        "for. These are the costliest families, up to {:.0f}% of the time.",
+                        100 * kNamedShare)},
+        CostsGrid("Family", CostsBy(timing, TaskFamily, &Cost::cpu_s), SIZE_MAX, cpu_s)}},
+      {"tasks",
+       "Single tasks",
+       {Paragraph{"To run one alone, with this run's profile and settings: boltzlab profile TASK."},
+        CostsGrid("Slowest", CostsBy(timing, std::identity(), &Cost::cpu_s), 5, cpu_s),
+        CostsGrid("Most memory", CostsBy(timing, std::identity(), &Cost::added_bytes), 3, cpu_s)}},
+      {"kernels",
+       "Kernels",
+       {Paragraph{
+            "Work is what the textbook algorithm would need. The peak is what one core of this "
+            "machine did in a loop of nothing else, when the run ended. A kernel that skips "
+            "zeros, looks up sums or works in narrow integers can pass it. The table of "
+            "families says whose the time outside kernels is."},
+        KernelGrid(summary.kernels, cpu_s)}},
+      ThreadsSection(record, timing)};
+  return page;
 }
 
 }  // namespace boltzlab

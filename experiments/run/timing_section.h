@@ -1,4 +1,4 @@
-// The part of a report that says where the time and the memory went.
+// The page of a report that says where the time and the memory went.
 #ifndef BOLTZLAB_EXPERIMENTS_RUN_TIMING_SECTION_H_
 #define BOLTZLAB_EXPERIMENTS_RUN_TIMING_SECTION_H_
 
@@ -10,7 +10,7 @@
 
 namespace boltzlab {
 
-Section TimingSection(const RunRecord& record, const Table& timing);
+Document TimingPage(const RunRecord& record, const Table& timing);
 
 // Each kernel's time as a share of `cpu_s`, its work, its rate, and its share of the peak rate.
 Grid KernelGrid(std::span<const KernelUse> kernels, double cpu_s);

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <utility>
 
 #include "experiments/claims/evidence.h"
-#include "experiments/harness/regression.h"
 #include "experiments/harness/row_match.h"
 
 namespace boltzlab {
@@ -51,25 +49,23 @@ TableCheck CheckVerdictsExactly(const TableSchema& schema, const Table& run, con
 
 TableCheck CheckVerdictsStatistically(const TableSchema& schema, const Table& run,
                                       const Table& reference, bool few_replicates) {
-  const Names outcomes = {"verdict", "grade"};
   TableCheck check = CheckShape(schema, run, reference);
-  const Names columns = Among(Among(outcomes, reference.columns()), run.columns());
-  for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
-    const bool identity = reference.Has("role") && reference.Text(theirs, "role") == "identity";
-    const bool same_value = run.At(ours, "our_value") == reference.At(theirs, "our_value");
-    const bool exact =
-        reference.Has("low") && reference.At(theirs, "low") == reference.At(theirs, "high");
+  const MatchedRows rows = MatchRows(run, reference, schema.keys);
+  const Table& theirs = rows.reference;
+  for (size_t r = 0; r < theirs.size(); ++r) {
+    const bool same_value = rows.run.At(r, "our_value") == theirs.At(r, "our_value");
+    const bool exact = theirs.At(r, "low") == theirs.At(r, "high");
     // Among several settings, others than the one that is quoted may have moved.
-    const bool alone = reference.Has("by_setting") && reference.Text(theirs, "by_setting").empty();
-    const bool fixed = identity || (same_value && exact && alone);
+    const bool alone = theirs.Text(r, "by_setting").empty();
+    const bool fixed = theirs.Text(r, "role") == "identity" || (same_value && exact && alone);
     const bool by_chance = few_replicates && !same_value;
-    for (const std::string& column : columns) {
+    for (const std::string column : {"verdict", "grade"}) {
       ++check.comparisons;
-      const std::string now = run.Text(ours, column);
-      const std::string before = reference.Text(theirs, column);
+      const std::string now = rows.run.Text(r, column);
+      const std::string before = theirs.Text(r, column);
       if (now == before) continue;
       const std::string text = fmt::format("row ({}): the {} is '{}', reference '{}'",
-                                           RowLabel(run, ours, schema.keys), column, now, before);
+                                           RowLabel(theirs, r, schema.keys), column, now, before);
       if (fixed || now == "not tested" || before == "not tested" ||
           (AreOpposite(now, before) && !by_chance)) {
         check.failures.push_back({text, column});
@@ -91,10 +87,11 @@ TableCheck CheckShareReversed(const TableSchema& schema, const Table& run, const
   TableCheck check = CheckShape(schema, run, reference);
   size_t reversed = 0;
   std::map<std::string, Share> lost;  // By the reference's verdict.
-  for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
-    const std::string before = reference.Text(theirs, "verdict");
+  const MatchedRows rows = MatchRows(run, reference, schema.keys);
+  for (size_t r = 0; r < rows.run.size(); ++r) {
+    const std::string before = rows.reference.Text(r, "verdict");
     if (before != "reproduced" && before != "not reproduced") continue;
-    const std::string now = run.Text(ours, "verdict");
+    const std::string now = rows.run.Text(r, "verdict");
     ++check.comparisons;
     reversed += AreOpposite(now, before) || now == "not tested" ? 1 : 0;
     ++lost[before].total;
@@ -127,18 +124,19 @@ void HoldToOwnTables(const TableSchema& schema, const Table& run, const Table& r
   };
   const TableRow::Index index = IndexRows(derived, schema.keys);
   const Names columns = Among(Among(schema.findings, reference.columns()), run.columns());
-  for (const auto [ours, theirs] : MatchRows(run, reference, schema.keys).pairs) {
-    const auto own = index.find(KeyTexts(run, ours, schema.keys));
+  const MatchedRows rows = MatchRows(run, reference, schema.keys);
+  for (size_t r = 0; r < rows.run.size(); ++r) {
+    const auto own = index.find(KeyTexts(rows.run, r, schema.keys));
     if (own == index.end() || derived.Text(own->second, "verdict") == "not tested") continue;
     for (const std::string& column : columns) {
       ++check.comparisons;
-      const Cell& stored = run.At(ours, column);
+      const Cell& stored = rows.run.At(r, column);
       const Cell& due = derived.At(own->second, column);
-      if (stored == reference.At(theirs, column) || agree(stored, due)) continue;
+      if (stored == rows.reference.At(r, column) || agree(stored, due)) continue;
       check.failures.push_back(
           {fmt::format("row ({}): {} is '{}', reference '{}', and the run's own tables give '{}'",
-                       RowLabel(run, ours, schema.keys), column, stored.text(),
-                       reference.Text(theirs, column), due.text()),
+                       RowLabel(rows.run, r, schema.keys), column, stored.text(),
+                       rows.reference.Text(r, column), due.text()),
            column});
     }
   }

@@ -2,8 +2,7 @@
 #ifndef BOLTZLAB_EXPERIMENTS_RUN_VERDICT_CHECK_H_
 #define BOLTZLAB_EXPERIMENTS_RUN_VERDICT_CHECK_H_
 
-#include "experiments/harness/table.h"
-#include "experiments/harness/table_check.h"
+#include "experiments/harness/regression.h"
 
 namespace boltzlab {
 

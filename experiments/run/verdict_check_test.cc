@@ -10,8 +10,10 @@ namespace {
 TableSchema VerdictsSchema() { return {.name = "verdicts", .keys = {"id"}}; }
 
 Table EqualVerdicts(size_t rows, const std::string& verdict, double value = 1) {
-  Table table({"id", "verdict", "our_value"});
-  for (size_t r = 0; r < rows; ++r) table.Add({"C" + std::to_string(r), verdict, value});
+  Table table({"id", "verdict", "our_value", "role", "grade", "low", "high", "by_setting"});
+  for (size_t r = 0; r < rows; ++r) {
+    table.Add({"C" + std::to_string(r), verdict, value, "central", "holds", 0, 3, ""});
+  }
   return table;
 }
 
@@ -43,8 +45,8 @@ TEST(CheckVerdictsStatistically, LetsAValueMoveButNotToNan) {
 
 TEST(CheckVerdictsStatistically, LetsAGradeMoveOnlyWhereChanceCanMoveIt) {
   const auto claim = [](const char* role, const char* grade, double value, double width) {
-    Table table({"id", "role", "grade", "our_value", "low", "high", "by_setting"});
-    table.Add({"C", role, grade, value, value - width, value + width, ""});
+    Table table({"id", "role", "grade", "our_value", "low", "high", "by_setting", "verdict"});
+    table.Add({"C", role, grade, value, value - width, value + width, "", "reproduced"});
     return table;
   };
   const auto fails = [&](const char* role, const char* grade, double value, double width,

@@ -30,15 +30,15 @@ std::vector<Audited> Statements() {
            "equation 11"},
           {{.id = "B2",
             .place = "Lemma 1",
-            .statement = "Linear predictors have R at most B sqrt(2 ln d / n)",
+            .statement = "Lemma 1 bounds the complexity of linear predictors",
             .rule = kBoundRule,
-            .mend = "for d of 2 or more",
+            .mend = "in two or more dimensions",
             .proof = "docs/rademacher.md#lemma-1"},
            "lemma 1",
            "linear"},
           {{.id = "B3",
             .place = "Lemma 2",
-            .statement = "R(H) is at most R(F) + R(G) for h = ln(exp f + exp(f + g))",
+            .statement = "Lemma 2 bounds the complexity of one hidden unit's term",
             .rule = kBoundRule,
             .proof = "docs/rademacher.md#lemma-2"},
            "lemma 2"},
@@ -59,7 +59,7 @@ std::vector<Audited> Statements() {
            "ln Z"},
           {{.id = "B6",
             .place = "Theorem 1, as its proof reads",
-            .statement = "The free energy has R at most m (B + W) sqrt(2 ln k / n)",
+            .statement = "Theorem 1 bounds the complexity of the free energy, as its proof says",
             .rule = kBoundRule,
             .remarks = {{kDoesNotHold, "It grows without limit in the hidden biases."}}},
            "theorem 1, free energy",
@@ -67,11 +67,9 @@ std::vector<Audited> Statements() {
           {{.id = "B7",
             .role = Role::kCentral,
             .place = "Theorem 1",
-            .statement = "The log-likelihood has R at most m (B + W) sqrt(2 ln k / n)",
+            .statement = "Theorem 1 bounds the complexity of the log-likelihood",
             .rule = kBoundRule,
-            .gist = "Theorem 1 bounds the complexity of an RBM's log-likelihood",
-            .mend = "with at least two visible units",
-            .remarks = {{kHoldsWithACorrection, "It needs a new proof, which we give."}},
+            .mend = "with at least two variables, by a new proof",
             .proof = "docs/rademacher.md#theorem-1-for-the-log-likelihood"},
            "theorem 1, log-likelihood",
            "ll"},
@@ -85,7 +83,7 @@ std::vector<Audited> Statements() {
            "lemma 3"},
           {{.id = "B9",
             .place = "Lemma 4",
-            .statement = "The compositional class T has R at most W sqrt(2 ln |T| / n)",
+            .statement = "Lemma 4 bounds the complexity of a class T by its number of members",
             .rule = "No finite part of T exceeds the bound.",
             .remarks = {{kHolds,
                          "But the whole of T is a continuum, and for it the bound is infinite."}},
@@ -94,9 +92,8 @@ std::vector<Audited> Statements() {
           {{.id = "B10",
             .role = Role::kCentral,
             .place = "Corollary 1",
-            .statement = "The CD-1 objective has R within the bound of Corollary 1",
+            .statement = "Corollary 1 bounds the complexity of the CD-1 objective",
             .rule = "No exact case, measured point or constructed machine exceeds the bound.",
-            .gist = "Corollary 1 bounds the complexity under CD-1",
             .mend = "with at least two visible units"},
            "corollary 1",
            "cd"}};
@@ -228,17 +225,17 @@ Claim CdRaisesComplexity(const Table& extremes) {
           "way round. Two upper bounds, which the paper compares, order nothing, and nor do "
           "two measured values.",
       .trials = {Trial()},
-      .gist = "CD-1 raises the complexity",
       .proof = "docs/rademacher.md#does-cd-1-raise-the-complexity"};
   for (size_t r = 0; r < extremes.size(); ++r) {
     const std::string machine = MachineIn(extremes, r);
+    const char* part = extremes.Number(r, "m") > 1 ? "a very wide machine" : "the smallest one";
     const double at_most = extremes.Number(r, "cd_upper") - extremes.Number(r, "ll_lower");
     claim.trials[0].evidence.push_back(
         at_most <= 0 ? Evidence{"upper bound on CD - lower bound on LL, for " + machine, at_most,
-                                Above(0), machine}
+                                Above(0), part}
                      : Evidence{"lower bound on CD - upper bound on LL, for " + machine,
                                 CdLowerLess(extremes, r, extremes.Number(r, "ll_upper")),
-                                OnlyProves(Above(0)), machine});
+                                OnlyProves(Above(0)), part});
   }
   return claim;
 }

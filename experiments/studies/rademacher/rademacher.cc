@@ -95,10 +95,15 @@ Suprema Measure(TaskContext context, const Group& group, const std::vector<BitMa
   for (size_t pair = 0; pair < group.pairs; ++pair) {
     const Rng rng = context.rng.Fork(pair);
     const BitMatrix rows = DrawRows(group.source, corpus, rng.Fork("rows"));
+    std::map<Member, double> found;
     for (size_t i = 0; i < suprema.size(); ++i) {
-      const auto& [function, family] = group.members[i];
-      suprema[i].push_back(
-          PairedSupremum(context.kernels, function, family, rows, group.search, rng));
+      Member member = group.members[i];
+      if (member.function == kMeanFieldCd) member.family.B = 0;  // It has no biases.
+      if (!found.contains(member)) {
+        found[member] = PairedSupremum(context.kernels, member.function, member.family, rows,
+                                       group.search, rng);
+      }
+      suprema[i].push_back(found[member]);
     }
   }
   return suprema;
@@ -248,6 +253,7 @@ void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
   bounds.push_back(plan.Add({"rademacher/formulas"}, Formulas, centre));
   plan.Output("rademacher", "rademacher", bounds);
   plan.Output("rademacher", "rademacher_paired", paired);
+  PlanFits(settings, corpus, plan);
   constexpr size_t kAuditStarts = 16;
   plan.Output("rademacher", "rademacher_audit",
               {plan.Add({"rademacher/audit", "rademacher/audit", 0.05}, AuditPaper, kAuditStarts)});
@@ -306,8 +312,19 @@ Study MakeStudy() {
             Whole(1, 1000, CpuSecondsEach(5)),
             {"4", "2"},
             "starts of each of three kinds in the search for a supremum"},
-           {"rademacher.steps", kOurs, Whole(1, 1e5), {"100"}, "the most steps from each start"}},
-      .tables = {BoundsSchema(), PairedSchema(), AuditSchema(), ExtremesSchema()},
+           {"rademacher.steps", kOurs, Whole(1, 1e5), {"100"}, "the most steps from each start"},
+           {"rademacher.fitted_rows",
+            kOurs,
+            ListOf(Whole(10, 1e5)),
+            {"250,1000,4000", "100"},
+            "rows of the corpus to which RBMs are fitted"},
+           {"rademacher.fitted_hidden", kOurs, hidden, {"4", "2"}, "their hidden units"},
+           {"rademacher.fitted_replicates",
+            kOurs,
+            Whole(1, 1000, CpuSecondsEach(1)),
+            {"4", "2", "20"},
+            "pairs of samples at each size"}},
+      .tables = {BoundsSchema(), PairedSchema(), AuditSchema(), ExtremesSchema(), FittedSchema()},
       .plan = PlanTasks,
       .claims = Claims,
       .headline = Headline,

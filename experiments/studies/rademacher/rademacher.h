@@ -11,6 +11,10 @@
 #include "experiments/harness/graph.h"
 #include "experiments/studies/study.h"
 
+namespace boltzlab {
+struct Dataset;
+}  // namespace boltzlab
+
 namespace boltzlab::rademacher {
 
 using enum FunctionClass;
@@ -30,6 +34,14 @@ Table AuditPaper(TaskContext context, const size_t& starts);
 // the wide one is a mean over that many pairs of signs.
 TableSchema ExtremesSchema();
 Table BoundExtremes(TaskContext context, const size_t& pairs);
+
+// RBMs fitted to the corpus: the gap between their training and test likelihood, and the bounds.
+TableSchema FittedSchema();
+void PlanFits(const Settings& settings, const Dataset& corpus, Plan& plan);
+// In plain words. Empty if the run has no such fits.
+std::string FittedSentence(const Results& results);
+
+Panel CdAgainstLikelihood(const Results& results);
 
 std::vector<Claim> Claims(const Results& results);
 std::vector<Block> Headline(const Results& results);

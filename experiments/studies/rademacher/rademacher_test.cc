@@ -9,9 +9,9 @@ namespace boltzlab::rademacher {
 namespace {
 
 Results SmallRun(size_t pairs) {
-  return RunStudy(
-      MakeStudy(), Profile::kPaper,
-      {"pairs=" + std::to_string(pairs), "n=50", "rows=50", "visible=10", "hidden=4", "weights=1"});
+  return RunStudy(MakeStudy(), Profile::kPaper,
+                  {"pairs=" + std::to_string(pairs), "n=50", "rows=50", "visible=10", "hidden=4",
+                   "weights=1", "fitted_rows=40", "fitted_hidden=1", "fitted_replicates=1"});
 }
 
 // The expected values are from an independent implementation, with 300 pairs.
@@ -118,6 +118,27 @@ TEST(Rademacher, TheExtremesGiveTheKnownBounds) {
   EXPECT_NEAR(rows.Number(1, "ll_lower"), 0.235308, 1e-6);
 }
 
+// Akaike: a regular model of d parameters scores about d / n better on its own n rows. A hidden
+// unit is free to pick the best of many directions, so it may gain some more.
+TEST(Rademacher, AFittedMachinesGapIsNearAkaikesAndUnderEveryBound) {
+  const Results run =
+      RunStudy(MakeStudy(), Profile::kSmoke, {"pairs=2", "fitted_rows=1000", "fitted_hidden=1"});
+  const Table& fits = run.tables.at("rademacher_fitted");
+  for (size_t r = 0; r < fits.size(); ++r) {
+    EXPECT_NEAR(fits.Number(r, "gap"), 201.0 / 1000, 0.08);
+    const double ratio = fits.Number(r, "proved_bound") / fits.Number(r, "least_complexity");
+    EXPECT_TRUE(ratio > 1 && ratio < 2.25) << ratio;
+    EXPECT_GT(2 * fits.Number(r, "least_complexity"), fits.Number(r, "gap"));
+  }
+  const auto sentence = [&](double bound) {
+    const auto set = [&](RowView) { return bound; };
+    return FittedSentence(Edited(Edited(run, "rademacher_fitted", "paper_bound", set),
+                                 "rademacher_fitted", "proved_bound", set));
+  };
+  EXPECT_THAT(sentence(1), testing::StartsWith("Both bounds say something"));
+  EXPECT_THAT(sentence(100), testing::StartsWith("Both bounds are too loose"));
+}
+
 Results WithExtreme(const Results& run, double k, const char* column, double value) {
   return Edited(run, "rademacher_extremes", column,
                 [&](RowView row) { return row.Is("k", k) ? value : row[column]; });
@@ -128,7 +149,7 @@ TEST(RademacherClaims, B10FallsOnlyToAMachineWithSeveralVisibleUnits) {
   const Results run = SmallRun(4);
   const Judgement refuted = Judged(Claims(run), "B10");
   EXPECT_EQ(refuted.grade, Grade::kDoesNotHold);
-  EXPECT_THAT(Conclusion(kZhang, {&refuted, 1})[0], HasSubstr("10 x 2048 units"));
+  EXPECT_THAT(Finding(refuted), HasSubstr("10 x 2048 units"));
   EXPECT_THAT(Finding(refuted), HasSubstr("10 x 4 units with W = 1 it is true"));
   const Results unproved = Edited(run, "rademacher", "proved_bound", [](RowView) { return 1e3; });
   EXPECT_THAT(Finding(Judged(Claims(unproved), "B10")), testing::Not(HasSubstr("it is true")));

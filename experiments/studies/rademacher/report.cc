@@ -123,8 +123,11 @@ Figure PairedFigure(const Results& results) {
   const Table& paired = results.tables.at("rademacher_paired");
   const Table central = paired.Where({{"n", results.settings.Count("rademacher.n")}});
   const Axis y{"CD - LL (% of LL)"};
-  Panel by_radius{
-      "By radius", {"radius W of the weights", true, Levels(central, "W")}, y, {}, true};
+  Panel by_radius{"CD-1 against the likelihood",
+                  {"radius W of the weights", true, Levels(central, "W")},
+                  y,
+                  {},
+                  true};
   for (const Cell& data : central.Distinct("data")) {
     by_radius.series.push_back({data.text(), NthNeutralInk(by_radius.series.size()), Mark::kBand,
                                 Along(central.Where({{"data", data}}), "W", PercentAbove)});
@@ -145,6 +148,7 @@ Figure PairedFigure(const Results& results) {
 std::string Exceedances(const Table& bounds) {
   size_t measured = 0;
   size_t over_printed = 0;
+  size_t of_likelihood = 0;
   size_t over_proved = 0;
   for (size_t r = 0; r < bounds.size(); ++r) {
     if (bounds.Number(r, "pairs") == 0) continue;
@@ -152,15 +156,44 @@ std::string Exceedances(const Table& bounds) {
     const double low = MeanInterval(FromError(bounds.Number(r, "estimate"), bounds.Number(r, "se"),
                                               bounds.Number(r, "pairs")))
                            .low;
-    over_printed += low > bounds.Number(r, "paper_bound") ? 1 : 0;
+    const bool over = low > bounds.Number(r, "paper_bound");
+    over_printed += over ? 1 : 0;
+    of_likelihood += over && bounds.Text(r, "class") == "ll" ? 1 : 0;
     // For the linear class the proved value is exact, so noise alone puts some means above it.
     over_proved +=
         bounds.Text(r, "class") != "linear" && low > bounds.Number(r, "proved_bound") ? 1 : 0;
   }
   return fmt::format(
-      "Of {} measured points, {} lie clearly above the printed bound and {} above the "
-      "corrected one.",
-      measured, over_printed, over_proved);
+      "Of {} measured points, {} lie clearly above the printed bound, {} of them for the "
+      "log-likelihood itself, and {} above the corrected one.",
+      measured, over_printed, of_likelihood, over_proved);
+}
+
+// Bound (ii) from both sides, at the measured point whose hidden biases are the freest.
+std::string Tightness(const Table& bounds) {
+  const Table rows = bounds.Where({{"class", "ll"}, {"data", kFairData}});
+  const Table row = rows.Where({{"C", Levels(rows, "C").back()}});
+  const auto count = [&](const char* column) { return static_cast<size_t>(row.Number(0, column)); };
+  const RbmFamily family{count("k"), count("m"), row.Number(0, "B"), row.Number(0, "W")};
+  return fmt::format(
+      "With hidden biases of up to {}, the complexity of a small machine's log-likelihood measures "
+      "{}. For free biases our bounds put it between {:.3f} and {:.3f}, and Theorem 1 below "
+      "{:.3f}.",
+      row.Text(0, "C"), Format(Measured(row, "C")[0].y),
+      LeastComplexity(family, BernoulliQuantities(family.k, count("n"), 0.5).M),
+      row.Number(0, "proved_bound"), row.Number(0, "paper_bound"));
+}
+
+Grid FittedGrid(const Table& fits) {
+  Grid grid{{"Rows", "Training log-likelihood", "Gap to test rows", "R at least", "R at most",
+             "Theorem 1"}};
+  for (const double n : Levels(fits, "n")) {
+    std::vector<Text>& row = grid.rows.emplace_back(1, fmt::format("{}", n));
+    for (const std::string& column : std::span(fits.columns()).last(grid.header.size() - 1)) {
+      row.emplace_back(Format(MeanOf(fits.Where({{"n", n}}), column)));
+    }
+  }
+  return grid;
 }
 
 std::string CdRange(const Table& paired) {
@@ -192,7 +225,8 @@ Grid ExtremesGrid(const Table& extremes) {
 
 std::vector<Block> Headline(const Results& results) {
   return {Paragraph{Exceedances(results.tables.at("rademacher")) + " " +
-                    CdRange(results.tables.at("rademacher_paired"))}};
+                    CdRange(results.tables.at("rademacher_paired"))},
+          Paragraph{Tightness(results.tables.at("rademacher"))}};
 }
 
 Section ReportSection(const Results& results) {
@@ -206,7 +240,7 @@ Section ReportSection(const Results& results) {
   return Article{
       "rademacher",
       "Rademacher complexity of the RBM",
-      "An RBM's log-likelihood has a Rademacher complexity of at most m (B + W) sqrt(2 ln k / n). "
+      "Theorem 1 bounds the Rademacher complexity R of an RBM's log-likelihood. "
       "With CD-1 in place of the partition function the bound gains a term, so CD-1 raises the "
       "complexity.",
       "The paper has no experiments. We went through its steps on small cases, with every vector "
@@ -216,6 +250,9 @@ Section ReportSection(const Results& results) {
       "the corrected bounds and their proofs (docs/rademacher.md) are this project's own and have "
       "not been peer reviewed.",
       {AgainstRows(results), AgainstSizes(results), PairedFigure(results),
+       Details{"RBMs fitted to the corpus, in nats a row",
+               "",
+               {FittedGrid(results.tables.at("rademacher_fitted"))}},
        Details{"The exact cases", "", {cases}},
        Details{"Machines with a bound on each side",
                "",
@@ -224,12 +261,6 @@ Section ReportSection(const Results& results) {
       .ToSection();
 }
 
-Figure Emblem(const Results& results) {
-  return {"summary_zhang",
-          "Above zero, the measured Rademacher complexity of CD-1 is higher than that of the "
-          "log-likelihood (LL). Both are lower estimates, for a small machine.",
-          {PairedFigure(results).panels[0]},
-          1};
-}
+Panel CdAgainstLikelihood(const Results& results) { return PairedFigure(results).panels[0]; }
 
 }  // namespace boltzlab::rademacher

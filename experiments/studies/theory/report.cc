@@ -72,8 +72,7 @@ Claim OptimalityClaim(const Table& submanifolds) {
           "On every distribution, their projection keeps as much of the squared distance as "
           "that onto the best submanifold of as many dimensions. Neighbours are uniform on "
           "the ellipsoid's surface, as in Appendix D.",
-      .trials = {Trial()},
-      .gist = "the low-order coordinates of n variables keep the most expected Fisher distance"};
+      .trials = {Trial()}};
   for (const double n : Levels(submanifolds, "variables")) {
     const Table rows = submanifolds.Where({{"variables", n}});
     const double margin = LeastMargin(rows, "tailored", "best");
@@ -135,7 +134,7 @@ std::vector<Claim> TestClaims(const Table& level) {
             kZhao,
             Role::kSupporting,
             "section V-A",
-            "For independent variables, N rho tends to chi-square(1)",
+            "For independent variables, N times the confidence follows the chi-square law",
             "tails of 0.5, 0.05 and 0.01",
             "At the largest N, the share of pairs beyond each quantile is within a fifth of its "
             "nominal value.",
@@ -153,7 +152,7 @@ std::vector<Claim> TestClaims(const Table& level) {
           {.id = "P14",
            .paper = kZhao,
            .place = "Algorithm 1",
-           .statement = "Algorithm 1 tests at the level alpha",
+           .statement = "The significance test of Algorithm 1 has its stated level, alpha",
            .paper_value = fmt::format("{}", kPaperAlpha),
            .rule = "At the largest N, the share of independent pairs that it keeps is within a "
                    "fifth of the level.",

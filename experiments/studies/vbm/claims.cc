@@ -59,8 +59,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
                      "distribution better than keeping all of them",
         .paper_value = "method - full < 0",
         .rule = "For each method and each N up to 1100, the KL from the target is lower than with "
-                "all edges by more than the margin.",
-        .gist = "leaving out edges improves the estimate of a distribution from N rows"},
+                "all edges by more than the margin."},
        [](Comparisons& compare) {
          for (const sweep::Sizes sizes : {kSmall, kMiddle}) {
            for (const auto& method : sweep::kSelectors) compare.Gap(method, kFull, sizes, Lower);
@@ -89,8 +88,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
                      "distribution better than edges chosen at random",
         .paper_value = "CIF-CV - Rand-CV < 0",
         .rule = "At each such N, the KL of CIF-CV is lower than that of Rand-CV by more than the "
-                "margin.",
-        .gist = "choosing edges by confidence clearly beats choosing them at random"},
+                "margin."},
        [](Comparisons& compare) { compare.Gap(kCifCv, kRandCv, kMiddle, Lower); }},
       {{"V5", kZhao, Role::kSupporting, "Fig. 5",
         "The most confident edges fit the sample itself better than as many random ones",

@@ -41,8 +41,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .rule = "At each N, the KL of CIF-CV is lower than that with all visible edges, and lower "
                 "than that of Rand-CV, each by more than the margin. A gain that random edges "
                 "share is not owed to confidence. The parts are N up to 500, 700 to 1100, and from "
-                "1500.",
-        .gist = "confidence is a useful guide to the edges of a machine with hidden units"},
+                "1500."},
        [](Comparisons& compare) {
          for (const auto& [sizes, name] : {std::pair(sweep::kSmall, "small samples"),
                                            {sweep::kMiddle, "middling samples"},

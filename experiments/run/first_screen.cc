@@ -1,0 +1,194 @@
+// What each paper claims and what we found, for a reader from outside the field. The grades choose
+// the sentences.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
+#include "experiments/claims/ledger.h"
+#include "experiments/run/article.h"
+#include "experiments/run/read_table.h"
+#include "experiments/studies/rademacher/rademacher.h"
+#include "report/phrases.h"
+
+namespace boltzlab {
+
+// results/layers/tables/claims.csv, which the build compiles in. That study takes too long for the
+// paper profile.
+std::string_view StoredLayerClaims();
+
+namespace {
+
+// A claim in everyday words: as it stands, and denied.
+struct Topic {
+  const char* id;
+  const char* holds;
+  const char* fails;
+};
+
+struct Outline {
+  Paper paper;
+  const char* title;
+  const char* paper_says;
+  std::vector<Topic> main;  // These make up the paragraph of findings.
+  std::vector<Topic> others;
+};
+
+std::vector<Outline> Outlines() {
+  return {
+      {kZhao,
+       "Zhao et al.: which edges are worth keeping?",
+       "The paper keeps the edges that the data support most firmly, a rule that it calls CIF. It "
+       "claims that this beats keeping every edge, and beats a random choice.",
+       {{"V4",
+         "on the paper's own test problems, CIF beats a random choice at middling sample sizes",
+         "on the paper's own test problems, CIF does practically no better than a random choice, "
+         "even where the paper says that it wins"},
+        {"S2", "when the true network has few edges, CIF helps: it beats a random choice",
+         "even when the true network has few edges, CIF does not beat a random choice"}},
+       {{"V1", "dropping edges, by CIF or at random, beats keeping them all",
+         "dropping edges does not beat keeping them all"},
+        {"N1", "on real text, CIF's edges model the data better than as many random ones",
+         "on real text, CIF's edges are no better than as many random ones"},
+        {"R4", "with hidden units, CIF beats both a random choice and keeping every edge",
+         "with hidden units, CIF does not beat both a random choice and keeping every edge"},
+        {"P10",
+         "the paper's theorem, that no other model of its size keeps more information, is true",
+         "the paper's theorem, that no other model of its size keeps more information, is false"}}},
+      {kZhang,
+       "Zhang: how far can such a machine overfit?",
+       "Rademacher complexity measures how well a model can fit pure noise. The paper bounds it "
+       "for "
+       "machines with one hidden layer, and claims that CD-1, the usual shortcut in training them, "
+       "raises it.",
+       {{"B7", "the main bound is true", "the main bound is false"},
+        {"B10", "the bound for CD-1 is true", "the bound for CD-1 is false"},
+        {"B11", "CD-1 raises the complexity", "CD-1 does not raise the complexity"}}}};
+}
+
+// Parts of a claim's range: "N = 100" and "N = 300" become "100 and 300 rows of data".
+std::string PartsInWords(std::vector<std::string> parts) {
+  for (const auto& [symbol, unit] : {std::pair("N = ", " rows of data"), {"n = ", " variables"}}) {
+    const auto is_such = [symbol = symbol](const auto& part) { return part.starts_with(symbol); };
+    if (!std::ranges::all_of(parts, is_such)) continue;
+    for (std::string& part : parts) part = ReplaceAll(part, symbol, "");
+    return InWords(parts, parts.size()) + unit;
+  }
+  return InWords(parts, parts.size());
+}
+
+std::string SentenceOn(const Topic& topic, const Judgement& claim) {
+  const std::string holds = Capitalised(topic.holds);
+  // A clause that opens with a phrase of its own needs a comma before it too.
+  const std::string whether = fmt::format(
+      "whether{} {}", std::ranges::count(std::string_view(topic.holds), ',') == 1 ? "," : "",
+      topic.holds);
+  switch (claim.grade) {
+    case Grade::kHolds:
+      return holds + ".";
+    case Grade::kHoldsWithACorrection:
+      return fmt::format("{} {}.", holds, claim.mend);
+    case Grade::kHoldsInPart:
+      return fmt::format("{} for {}{}.", holds, PartsInWords(claim.parts_that_hold),
+                         claim.parts_that_fail.empty()
+                             ? ""
+                             : ", but not for " + PartsInWords(claim.parts_that_fail));
+    case Grade::kDependsOnSettings:
+      return fmt::format("It depends on the settings {}: yes in {} of the {} that we tried.",
+                         whether, claim.counts.in_favour, claim.counts.tried);
+    case Grade::kDoesNotHold:
+      return Capitalised(topic.fails) + ".";
+    default:
+      return fmt::format("This run {} {}.",
+                         claim.grade == Grade::kUndecided ? "cannot tell" : "did not test",
+                         whether);
+  }
+}
+
+// A grade is about the paper's statement. Beside a sentence of ours, "does not hold" would mislead.
+Text LabelOf(const Judgement& claim) {
+  constexpr std::array kWords = {"yes", "yes, mended", "in part", "mixed",
+                                 "no",  "open",        "untested"};
+  return {kWords.at(static_cast<size_t>(claim.grade)),
+          kEvidencePage + ("#" + LinkTo(claim, "").link), Badge(claim.grade).badge};
+}
+
+// Empty if the table has no such claims.
+std::string LayersSentence(const Table& claims) {
+  constexpr std::array kVerbs = {"beats ", "has no steady lead over ", "loses to "};
+  // By the number of its claim, in small machines and on MNIST.
+  constexpr std::array kRivals = {"a random choice", "narrower layers",
+                                  "keeping the largest weights"};
+  std::vector<std::string> sentences;
+  for (const auto& [first, where] :
+       {std::pair(5, "On handwritten digits"), {1, "In small machines"}}) {
+    std::array<std::vector<std::string>, kVerbs.size()> rivals;
+    for (int r = 0; r < std::ssize(kRivals); ++r) {
+      const Table claim = claims.Where({{"id", fmt::format("L{}", first + r)}});
+      if (claim.empty() || claim.Number(0, "settings_tried") == 0) continue;
+      const bool wins = claim.Text(0, "grade") == NameOf(Grade::kHolds);
+      const bool loses = claim.Number(0, "settings_against") == claim.Number(0, "settings_tried") &&
+                         claim.Number(0, "high") < 0;
+      rivals.at(wins ? 0 : loses ? 2 : 1).emplace_back(kRivals.at(r));
+    }
+    std::vector<std::string> clauses;
+    for (size_t v = 0; v < kVerbs.size(); ++v) {
+      if (rivals.at(v).empty()) continue;
+      clauses.push_back(kVerbs.at(v) +
+                        ReplaceAll(InWords(rivals.at(v)), " and ", v == 1 ? " or " : " and "));
+    }
+    if (!clauses.empty())
+      sentences.push_back(fmt::format("{} it {}.", where, Join(clauses, ", and ")));
+  }
+  if (sentences.empty()) return "";
+  return "The paper proposes CIF layer by layer in a deep machine, and we tried it. " +
+         Join(sentences, " ");
+}
+
+}  // namespace
+
+Table LayerClaims(std::span<const Judgement> claims) {
+  const auto is_of_layers = [](const Judgement& claim) { return claim.id.starts_with('L'); };
+  std::vector<Judgement> own;
+  std::ranges::copy_if(claims, std::back_inserter(own), is_of_layers);
+  if (!own.empty() || StoredLayerClaims().empty()) return ClaimsTable(own);
+  return ReadTable(Input::FromBytes("results/layers", StoredLayerClaims()));
+}
+
+std::vector<Section> FirstScreen(const FinishedRun& run, std::span<const Judgement> claims) {
+  std::vector<Section> sections;
+  for (const auto& [paper, title, paper_says, main, others] : Outlines()) {
+    if (std::ranges::count(claims, paper, &Claim::paper) == 0) continue;
+    std::vector<std::string> found;
+    for (const Topic& topic : main) {
+      const auto claim = std::ranges::find(claims, topic.id, &Claim::id);
+      if (claim != claims.end()) found.push_back(SentenceOn(topic, *claim));
+    }
+    Checklist list;
+    for (const Topic& topic : others) {
+      const auto claim = std::ranges::find(claims, topic.id, &Claim::id);
+      if (claim != claims.end())
+        list.items.emplace_back(LabelOf(*claim), SentenceOn(topic, *claim));
+    }
+    const auto add = [&](const char* label, const std::string& sentence) {
+      if (!sentence.empty()) list.items.emplace_back(Text(label, "", "open"), sentence);
+    };
+    if (paper == kZhao) {
+      add("deep", LayersSentence(LayerClaims(claims)));
+    } else {
+      add("in practice", rademacher::FittedSentence(run.results));
+      add("new",
+          "We prove a bound that is within a factor of 2.25 of the true complexity, and one for "
+          "deep machines, which the paper left open. Our proofs have not been peer reviewed.");
+    }
+    Section& section =
+        sections.emplace_back(Section{std::string(paper.key), title, {Paragraph{paper_says}}});
+    if (!found.empty())
+      section.blocks.emplace_back(Paragraph{"What we found: " + Join(found, " ")});
+    if (!list.items.empty()) section.blocks.emplace_back(list);
+  }
+  return sections;
+}
+
+}  // namespace boltzlab
