@@ -43,6 +43,7 @@ std::optional<AnnealingOptions> AnnealingOptions::Brief(const CompiledModel& mod
   options.most_sweeps = asked.most_sweeps > 0
                             ? static_cast<double>(asked.most_sweeps)
                             : std::max(asked.effort * options.most_seconds / sweep, 0x1p14);
+  options.repeat = true;
   options.first_steps = 16;
   options.first_chains = 128;
   options.breadth = 4;

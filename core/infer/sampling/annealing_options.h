@@ -27,7 +27,7 @@ struct AnnealingOptions {
   // `most_seconds` on one core.
   double most_sweeps = 0x1p25;
   double most_seconds = 120;
-  double brief_seconds = 4;
+  double brief_seconds = 0.5;
   // With fewer effective families, nothing has converged.
   double least_families = 25;
   // The reverse estimate may exceed the forward one by this many standard errors.
@@ -44,6 +44,9 @@ struct AnnealingOptions {
   // The independent runs and the reverse runs each give a second, noisier estimate of the error.
   // One that is this many times the families' replaces it.
   double overruling_ratio = 2;
+  // A round that missed the heavy weights has a small error and a low sum, so the one that stops is
+  // biased. That shows in a mean over many rows, whose sums therefore come from one more run.
+  bool repeat = false;
 
   // ---- The population.
 
@@ -66,8 +69,7 @@ struct AnnealingOptions {
   size_t breadth = 64;
   // The Gibbs sweeps in which a start falls into its mode.
   size_t relaxing_sweeps = 16;
-  // Whether to start from each hidden unit alone too, and to describe the surroundings of states
-  // that a known mode already explains.
+  // Whether to describe the surroundings of states that a known mode already explains, too.
   bool exhaustive = true;
   // A state is explained if ln of its importance weight is at most this far above those of the
   // mode's own states.
@@ -123,6 +125,8 @@ struct AnnealingOptions {
   size_t separating_sweeps = 16;
   // Chains are read at a gap over which no column keeps a higher correlation.
   double forgotten = 0.1;
+  // That gap exceeds the schedule only while each doubling lowers the correlation by this much.
+  double least_fall = 0.02;
   // If they keep more than this, they stay in their modes, and more forward runs are made.
   double stuck = 0.5;
   // If samples may have weights, this share of them is drawn from the chains regardless of theirs.

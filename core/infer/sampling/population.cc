@@ -162,12 +162,14 @@ std::vector<double> AnnealBackward(const Context& context, const CompiledModel& 
 
 void Equilibrate(const Context& context, const CompiledModel& model, const Schedule& schedule,
                  size_t sweeps, Rng rng, Stage& stage, BitMatrix& chains) {
+  // Sweeps with jumps take a few times as long, so only one stretch in this many sweeps has them.
+  constexpr size_t kSweepsPerJumping = 4 * kStretch;
   const bool jumps = schedule.jump_every != SIZE_MAX &&
                      (schedule.base.size() > 1 || schedule.base[0].components() > 1);
   std::vector<double> work(chains.rows());
   for (size_t done = 0; done < sweeps; done += kStretch) {
     const size_t steps = std::min(kStretch, sweeps - done);
-    if (!jumps) {
+    if (!jumps || done % kSweepsPerJumping != 0) {
       model.Sweep(context, steps, rng.Fork(done), chains);
     } else {
       const std::vector<float> betas(steps + 1, 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "core/base/statistics.h"
 #include "core/infer/weights.h"
@@ -71,9 +72,52 @@ Sampler::Sampler(const Context& context, const CompiledModel& model, const Infer
   annealed_.log_z.Add(LogZEstimate::Exact(fringe_.log_factor(), InferMethod::kElimination));
 }
 
+LogZEstimate Sampler::LogZ() const {
+  if (!options_.repeat) return log_z();
+  Schedule slower = annealed_.schedule;
+  slower.steps *= 2;
+  Stage stage(context_, "annealing", 1);
+  const PopulationEstimate fresh(AnnealForward(context_, fringe_.core(), slower,
+                                               annealed_.population.states.rows(),
+                                               rng_.Fork("repeat"), stage));
+  LogZEstimate result = log_z();
+  result.value = result.forward = fresh.log_z + fringe_.log_factor();
+  result.error = std::max(fresh.error, result.error / 2);
+  return result;
+}
+
 Samples Sampler::Draw(size_t count, bool weighted) const {
-  if (count == 0) return {.log_z = log_z()};
+  if (count == 0) return {.log_z = LogZ()};
   return Read(count, weighted, rng_.Fork("samples")).samples;
+}
+
+// The gap doubles until the chains forget, or a fresh run would be as cheap and they show no sign
+// of forgetting. Some of them start in each mode that may matter. A light one can have no chain in
+// the population and yet be slow, as the crowded phase of a model of documents is: it takes as long
+// to enter as to leave.
+Sampler::Thinning Sampler::FindThinning(size_t longest, Rng rng, Stage& stage) const {
+  const CompiledModel& core = fringe_.core();
+  const std::vector<Mode>& modes = annealed_.modes.modes;
+  BitMatrix in_modes(0, core.units());
+  for (const Mode& mode : modes) {
+    const bool matters = mode.upper + fringe_.log_factor() > log_z().value - options_.too_light;
+    if (matters && modes.size() > 1) in_modes.Append(mode.states.view());
+  }
+  const size_t size = annealed_.population.states.rows();
+  BitMatrix chains = SpacedRows(in_modes, size / 8);
+  chains.Append(annealed_.population.states.view().Slice(0, size - chains.rows()));
+  const BitMatrix before = chains;
+  Thinning thinning{0, 1};
+  auto& [gap, persistence] = thinning;
+  for (bool falling = true; persistence > options_.forgotten;) {
+    if (gap > 0 && (2 * gap > longest || (2 * gap > annealed_.schedule.steps && !falling))) break;
+    const size_t more = std::max<size_t>(gap, 2);
+    Equilibrate(context_, core, annealed_.schedule, more, rng.Fork(gap), stage, chains);
+    gap += more;
+    const double earlier = std::exchange(persistence, Persistence(before, chains));
+    falling = persistence < earlier - options_.least_fall;
+  }
+  return thinning;
 }
 
 Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
@@ -84,65 +128,45 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
   const auto most_sweeps = static_cast<size_t>(options_.most_sweeps * options_.sampling_share);
   Stage stage(context_, "sampling", static_cast<double>(most_sweeps));
 
-  BitMatrix chains;
-  std::vector<size_t> parents;
-  std::vector<double> weights;  // Of each of the population's chains, if it is picked.
-  const auto sweep = [&](size_t sweeps, Rng draws) {
-    Equilibrate(context_, core, schedule, sweeps, draws, stage, chains);
-  };
-  const auto start = [&](size_t size, double unweighted_share, Rng draws) {
-    std::vector<double> chances = weights = SharesOf(population.log_weights);
-    for (size_t r = 0; r < chances.size(); ++r) {
-      chances[r] = std::lerp(chances[r], 1 / static_cast<double>(chances.size()), unweighted_share);
-      weights[r] /= chances[r];
-    }
-    if (unweighted_share == 0) weights.clear();
-    parents = Resample(chances, size, draws);
-    chains = population.states.Rows(parents);
-    sweep(options_.separating_sweeps, draws.Fork("apart"));
-  };
-
   const double families = PopulationEstimate(population).families;
-  const bool few = 2 * wanted <= families;
   const size_t size = population.states.rows();
-  start(few ? count : std::max(size, 2 * options_.first_chains), 0, rng.Fork("first"));
-  // The gap between readings doubles until the chains forget, or a fresh run would be as cheap.
-  const BitMatrix before = chains;
-  const size_t longest = std::min(schedule.steps, most_sweeps / std::max(count, chains.rows()));
-  size_t gap = 0;
-  double persistence = few ? 0 : 1;
-  while (persistence > options_.forgotten && (gap == 0 || 2 * gap <= longest)) {
-    const size_t more = std::max<size_t>(gap, 2);
-    sweep(more, rng.Fork("gap").Fork(gap));
-    gap += more;
-    persistence = Persistence(before, chains);
-  }
-  Samples samples{.rows = BitMatrix(0, core.units()),
-                  .effective = wanted * (1 - persistence) / (1 + persistence),
-                  .log_z = log_z()};
-  if (persistence > options_.stuck) {
+  const size_t longest = most_sweeps / std::max(count, size);
+  const auto [gap, persistence] =
+      2 * wanted <= families ? Thinning() : FindThinning(longest, rng.Fork("gap"), stage);
+  Readings readings{{.rows = BitMatrix(0, core.units()),
+                     .effective = wanted * (1 - persistence) / (1 + persistence),
+                     .log_z = log_z()}};
+  Samples& samples = readings.samples;
+  const bool stuck = persistence > options_.stuck;
+  if (stuck) {
     const auto enough = static_cast<size_t>(wanted / families * static_cast<double>(size));
     const size_t added =
         RoundUp(std::min(enough, most_sweeps / schedule.steps) + 1, Population::kRuns);
     population.Append(AnnealForward(context_, core, schedule, added, rng.Fork("more"), stage));
-    start(std::min(count, size + added), weighted ? options_.unweighted_share : 0,
-          rng.Fork("second"));
-    gap = std::min(gap, options_.separating_sweeps);
     samples.effective = std::min(wanted, PopulationEstimate(population).families);
   }
 
-  Readings readings;
-  while (samples.rows.rows() < count) {
-    if (samples.rows.rows() > 0) sweep(gap, rng.Fork(samples.rows.rows()));
-    const size_t taken = std::min(chains.rows(), count - samples.rows.rows());
-    samples.rows.Append(chains.view().Slice(0, taken));
-    for (const size_t parent : std::span(parents).first(taken)) {
+  const std::vector<double> shares = SharesOf(population.log_weights);
+  std::vector<double> chances = shares;
+  weighted = weighted && stuck;
+  for (size_t r = 0; weighted && r < chances.size(); ++r) {
+    chances[r] =
+        std::lerp(shares[r], 1 / static_cast<double>(shares.size()), options_.unweighted_share);
+  }
+  const std::vector<size_t> parents =
+      Resample(chances, std::min(count, shares.size()), rng.Fork("picks"));
+  BitMatrix chains = population.states.Rows(parents);
+  for (size_t done = 0; done < count; done = samples.rows.rows()) {
+    // Copies of one chain first drift apart.
+    const size_t sweeps = done > 0 ? gap : std::max(gap, options_.separating_sweeps);
+    Equilibrate(context_, core, schedule, sweeps, rng.Fork(done), stage, chains);
+    samples.rows.Append(chains.view().Slice(0, count - done));
+    for (const size_t parent : std::span(parents).first(samples.rows.rows() - done)) {
       readings.families.push_back(population.families[parent]);
-      if (!weights.empty()) samples.weights.push_back(weights[parent]);
+      if (weighted) samples.weights.push_back(shares[parent] / chances[parent]);
     }
   }
   samples.rows = fringe_.Complete(context_, samples.rows, rng.Fork("fringe"));
-  readings.samples = std::move(samples);
   return readings;
 }
 

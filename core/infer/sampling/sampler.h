@@ -25,8 +25,7 @@ class Sampler {
   // Sums out the model's fringe, unless the options ask for annealing, and anneals the rest.
   Sampler(const Context& context, const CompiledModel& model, const InferOptions& options, Rng rng);
 
-  const LogZEstimate& log_z() const { return annealed_.log_z; }
-  // States of all units. Any first few are a sample too.
+  // ln Z, and states of all units, if any. Any first few are a sample too.
   Samples Draw(size_t count, bool weighted) const;
   // It aims at this `error` in each unit's mean, and in each flipped cell's probability.
   Marginals FindMarginals(const Flips& flips, double error) const;
@@ -37,8 +36,15 @@ class Sampler {
     std::vector<uint32_t> families;  // Rows of different ones are nearly independent.
   };
 
+  struct Thinning {
+    size_t gap = 0;          // The sweeps between two readings of a chain,
+    double persistence = 0;  // and the correlation that the slowest variable keeps over them.
+  };
   class Gains;
 
+  const LogZEstimate& log_z() const { return annealed_.log_z; }
+  LogZEstimate LogZ() const;
+  Thinning FindThinning(size_t longest, Rng rng, Stage& stage) const;
   Readings Read(size_t count, bool weighted, Rng rng) const;
   Marginals Average(const Readings& readings, const Gains& gains) const;
   // The flips that favour a mode which the readings seldom or never visit, and which no reweighting

@@ -253,7 +253,7 @@ Found SearchStates(const Context& context, const CompiledModel& model, const Bit
   model.Sweep(context, options.relaxing_sweeps, rng.Fork("relax"), found.states);
   BitMatrix more =
       Neighbours(context, model, strengths, found.states, 2 * breadth, rng.Fork("moves"));
-  if (options.exhaustive) more.Append(HiddenUnitsAlone(context, model, found.states).view());
+  more.Append(HiddenUnitsAlone(context, model, found.states).view());
   model.Sweep(context, options.relaxing_sweeps, rng.Fork("relax moves"), more);
   found.states.Append(more.view());
 
