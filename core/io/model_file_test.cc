@@ -78,6 +78,14 @@ TEST(ModelFileTest, LayersAndTheirAbsentEdgesComeBack) {
   EXPECT_THAT(ToJson(Load(kByHand)), HasSubstr("\"version\": 1,"));
 }
 
+TEST(ModelFileTest, AModelWithLayersMayJoinItsVariables) {
+  const NamedModel model = Load(
+      ReplaceAll(kDeepByHand, "]]]}", R"(]]], "edges": [{"a": "a", "b": "b", "weight": 7}]})"));
+  EXPECT_EQ(model.machine.Weight(0, 1), 7);
+  EXPECT_EQ(model.machine.Weight(0, 2), 4);
+  EXPECT_EQ(Load(ToJson(model)), model);
+}
+
 TEST(ModelFileTest, AFaultInLayersIsNamedByItsPath) {
   for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
            {"\"layers\"", "\"layer\"", "lacks \"layers\""},

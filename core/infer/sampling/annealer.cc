@@ -63,7 +63,7 @@ class Annealer {
     probes_.states() = SpacedRows(from_rows, options.breadth);
     const size_t each = std::clamp<size_t>(options.breadth / modes().size(), 1, 8);
     for (const Mode& mode : modes()) probes_.states().Append(mode.states.Rows(0, each).view());
-    const std::vector<Units> blocks = FindBlocks(model, modes());
+    const std::vector<Units> blocks = FindBlocks(model, modes(), options);
     mixture_ = {model, blocks, modes(), row_means_, options};
     several_blocks_ = 10 * std::ranges::max(blocks, {}, &Units::size).size() <= 9 * model.units();
     // Where no component fits well, jumps only herd the hot chains into the narrowest.
@@ -101,12 +101,12 @@ class Annealer {
   // ---- The base distribution.
 
   void AdaptMixture(const Population& population) {
-    mixture_.Refit(population.states, population.log_weights);
+    mixture_.Refit(population.states, population.log_weights, options_);
     if (unreached_.empty()) return;
     if (misses_ >= options_.most_misses_with_blocks && std::exchange(several_blocks_, false)) {
       mixture_ = {model_, {model_.AllUnits()}, modes(), row_means_, options_};
     }
-    for (const Mode& mode : unreached_) mixture_.Cover(mode);
+    for (const Mode& mode : unreached_) mixture_.Cover(mode, options_);
     unreached_.clear();
   }
 

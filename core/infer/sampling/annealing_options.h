@@ -93,6 +93,20 @@ struct AnnealingOptions {
   double negligible = 15;
   // A mode this many nats lighter than Z cannot matter. Any sharp one above that gets a component.
   double too_light = 7;
+  // A block joins another if the others pull on it by more than this many nats, and by more than
+  // this share of what holds it together.
+  double weak_pull = 3;
+  double weak_share = 0.25;
+  // When the mixture is refitted, a component's share follows this power of its mass: too few
+  // chains in a light one would do more harm than too many. Its present means count as so many
+  // rows.
+  double flattening = 0.6;
+  double prior_rows = 50;
+  // This share is spread over all components, in case a mode is heavier than it has seemed.
+  double reserve = 0.25;
+  // A missed mode gets the lasting share. A sharp one keeps that, and starts with the fair share.
+  double lasting_share = 0.1;
+  double fair_share = 0.3;
 
   // ---- The reverse check.
 

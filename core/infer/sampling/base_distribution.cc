@@ -127,7 +127,7 @@ std::vector<BlockMixture> BaseDistribution::Mixtures(std::span<const OneHotGroup
 }
 
 void BaseDistribution::Block::Refit(const BitMatrix& states, std::span<const double> shares,
-                                    double reserve) {
+                                    double reserve, const AnnealingOptions& options) {
   const BlockMixture mixture = Mixture();
   const size_t count = components.size();
   std::vector<double> masses(count);
@@ -150,16 +150,14 @@ void BaseDistribution::Block::Refit(const BitMatrix& states, std::span<const dou
       for (size_t c = 0; c < count; ++c) ones[k * count + c] += parts[c];
     }
   }
-  // A light component gets more than its mass: too few chains would do more harm than too many.
-  constexpr double kFlattening = 0.6;
   double total = 0;
-  for (const double mass : masses) total += std::pow(mass, kFlattening);
-  constexpr double kPriorRows = 50;  // What the present means are worth.
-  const double prior = kPriorRows / EffectiveSize(shares);
+  for (const double mass : masses) total += std::pow(mass, options.flattening);
+  const double prior = options.prior_rows / EffectiveSize(shares);
   for (size_t c = 0; c < count; ++c) {
     Component& component = components[c];
-    component.share = std::max(component.least_share, std::pow(masses[c], kFlattening) / total +
-                                                          reserve / static_cast<double>(count));
+    component.share =
+        std::max(component.least_share, std::pow(masses[c], options.flattening) / total +
+                                            reserve / static_cast<double>(count));
     if (component.kind == Kind::kFixed) continue;
     for (size_t k = 0; k < units.size(); ++k) {
       double& mean = component.means[k];
@@ -171,29 +169,28 @@ void BaseDistribution::Block::Refit(const BitMatrix& states, std::span<const dou
   }
 }
 
-void BaseDistribution::Refit(const BitMatrix& states, std::span<const double> log_weights) {
+void BaseDistribution::Refit(const BitMatrix& states, std::span<const double> log_weights,
+                             const AnnealingOptions& options) {
   // Weights that rest on a few chains are flattened first.
   std::vector<double> shares = SharesOf(log_weights);
   double power = 1;
   while (EffectiveSize(shares) < static_cast<double>(log_weights.size()) / 8) {
     shares = SharesOf(log_weights, power *= 0.7);
   }
-  // Every component keeps some chains, in case its mode is heavier than it has seemed.
-  const double reserve = 0.25 / std::sqrt(static_cast<double>(blocks_.size()));
-  for (Block& block : blocks_) block.Refit(states, shares, reserve);
+  const double reserve = options.reserve / std::sqrt(static_cast<double>(blocks_.size()));
+  for (Block& block : blocks_) block.Refit(states, shares, reserve, options);
 }
 
-void BaseDistribution::Cover(const Mode& mode) {
-  constexpr double kFairShare = 0.3;
-  constexpr double kLastingShare = 0.1;
+void BaseDistribution::Cover(const Mode& mode, const AnnealingOptions& options) {
   for (Block& block : blocks_) {
     std::vector<double> means = block.Own(mode.means);
     Component* component = block.Find(means);
     if (component == nullptr)
       component = &block.components.emplace_back(
           Component{std::move(means), 0, mode.Sharp() ? Kind::kMode : Kind::kFixed});
-    component->share = std::max(component->share, mode.Sharp() ? kFairShare : kLastingShare);
-    if (mode.Sharp()) component->least_share = kLastingShare;
+    component->share =
+        std::max(component->share, mode.Sharp() ? options.fair_share : options.lasting_share);
+    if (mode.Sharp()) component->least_share = options.lasting_share;
   }
 }
 

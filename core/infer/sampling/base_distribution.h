@@ -29,9 +29,10 @@ class BaseDistribution {
   // For the kernel. Each block gets its part of each of the one-hot `groups`.
   std::vector<BlockMixture> Mixtures(std::span<const OneHotGroup> groups = {}) const;
   // One step of EM towards the states, weighted by the exponentials of `log_weights`.
-  void Refit(const BitMatrix& states, std::span<const double> log_weights);
+  void Refit(const BitMatrix& states, std::span<const double> log_weights,
+             const AnnealingOptions& options);
   // Gives the mode a component with a fair share in every block.
-  void Cover(const Mode& mode);
+  void Cover(const Mode& mode, const AnnealingOptions& options);
 
  private:
   // A broad component takes the states that lie in no listed mode. A fixed one keeps its means.
@@ -52,7 +53,8 @@ class BaseDistribution {
     // The component that has about these means, or null.
     Component* Find(const std::vector<double>& means);
     BlockMixture Mixture() const;
-    void Refit(const BitMatrix& states, std::span<const double> shares, double reserve);
+    void Refit(const BitMatrix& states, std::span<const double> shares, double reserve,
+               const AnnealingOptions& options);
   };
 
   std::vector<Block> blocks_;

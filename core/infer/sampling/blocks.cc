@@ -49,8 +49,8 @@ Labels Communities(const CompiledModel& model, const Shifts& shifts) {
 
 // Joins each block that the others pull on too hard to the one that pulls hardest. A pull is the
 // energy, in the mode where it is largest, that a product over the blocks leaves out.
-bool JoinDependent(const CompiledModel& model, const Shifts& shifts, Labels& labels) {
-  constexpr double kWeakPull = 3;  // In nats.
+bool JoinDependent(const CompiledModel& model, const Shifts& shifts,
+                   const AnnealingOptions& options, Labels& labels) {
   // The weights within a one-hot group are the same in every mode, and so hold no block together.
   Labels groups = model.AllUnits();
   for (const OneHotGroup& group : model.one_hot_groups()) {
@@ -91,7 +91,9 @@ bool JoinDependent(const CompiledModel& model, const Shifts& shifts, Labels& lab
   };
   bool joined = false;
   for (uint32_t block = 0; block < pulls.size(); ++block) {
-    if (pulls[block].outside <= std::max(kWeakPull, pulls[block].inside / 4)) continue;
+    if (pulls[block].outside <=
+        std::max(options.weak_pull, options.weak_share * pulls[block].inside))
+      continue;
     const uint32_t partner = root(pulls[block].partner);
     parents[root(block)] = partner;
     joined = true;
@@ -102,7 +104,8 @@ bool JoinDependent(const CompiledModel& model, const Shifts& shifts, Labels& lab
 
 }  // namespace
 
-std::vector<Units> FindBlocks(const CompiledModel& model, std::span<const Mode> modes) {
+std::vector<Units> FindBlocks(const CompiledModel& model, std::span<const Mode> modes,
+                              const AnnealingOptions& options) {
   Labels labels(model.units());
   if (modes.size() > 1) {
     const std::vector<double> centre = CentreOf(modes);
@@ -111,7 +114,7 @@ std::vector<Units> FindBlocks(const CompiledModel& model, std::span<const Mode> 
       for (const Mode& mode : modes) shifts[i].push_back(mode.means[i] - centre[i]);
     }
     labels = Communities(model, shifts);
-    while (JoinDependent(model, shifts, labels)) {
+    while (JoinDependent(model, shifts, options, labels)) {
     }
   }
   std::vector<Units> blocks(labels.size());

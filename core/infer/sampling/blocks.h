@@ -13,7 +13,8 @@
 namespace boltzlab {
 
 // Every unit is in one.
-std::vector<Units> FindBlocks(const CompiledModel& model, std::span<const Mode> modes);
+std::vector<Units> FindBlocks(const CompiledModel& model, std::span<const Mode> modes,
+                              const AnnealingOptions& options);
 
 }  // namespace boltzlab
 
