@@ -162,21 +162,21 @@ std::vector<double> AnnealBackward(const Context& context, const CompiledModel& 
 
 void Equilibrate(const Context& context, const CompiledModel& model, const Schedule& schedule,
                  size_t sweeps, Rng rng, Stage& stage, BitMatrix& chains) {
-  // Sweeps with jumps take a few times as long, so only one stretch in this many sweeps has them.
-  constexpr size_t kSweepsPerJumping = 4 * kStretch;
+  // Sweeps with jumps take a few times as long, so only the first few of each stretch have them.
+  constexpr size_t kJumping = 8;
   const bool jumps = schedule.jump_every != SIZE_MAX &&
                      (schedule.base.size() > 1 || schedule.base[0].components() > 1);
   std::vector<double> work(chains.rows());
   for (size_t done = 0; done < sweeps; done += kStretch) {
     const size_t steps = std::min(kStretch, sweeps - done);
-    if (!jumps || done % kSweepsPerJumping != 0) {
-      model.Sweep(context, steps, rng.Fork(done), chains);
-    } else {
-      const std::vector<float> betas(steps + 1, 1);
+    const size_t jumping = jumps ? std::min(kJumping, steps) : 0;
+    if (jumping > 0) {
+      const std::vector<float> betas(jumping + 1, 1);
       AnnealChains(context, model.couplings(), model.float_biases(),
-                   {schedule.base, betas, schedule.jump_every / 2}, rng.Fork(done),
+                   {schedule.base, betas, schedule.jump_every / 2}, rng.Fork(done).Fork("jumps"),
                    chains.mutable_view(), work);
     }
+    if (jumping < steps) model.Sweep(context, steps - jumping, rng.Fork(done), chains);
     stage.Advance(static_cast<double>(steps * chains.rows()));
   }
 }

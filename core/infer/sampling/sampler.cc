@@ -130,11 +130,17 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
 
   const double families = PopulationEstimate(population).families;
   const size_t size = population.states.rows();
-  const size_t longest = most_sweeps / std::max(count, size);
-  const auto [gap, persistence] =
-      2 * wanted <= families ? Thinning() : FindThinning(longest, rng.Fork("gap"), stage);
+  const auto [settling, persistence] =
+      2 * wanted <= families ? Thinning()
+                             : FindThinning(most_sweeps / size / 2, rng.Fork("gap"), stage);
+  // For very many rows the cap allows only a shorter gap, over which the chains forget less.
+  const size_t gap = std::min(settling, std::max<size_t>(2, most_sweeps / count));
+  const double kept = gap < settling
+                          ? std::pow(std::max(persistence, options_.forgotten),
+                                     static_cast<double>(gap) / static_cast<double>(settling))
+                          : persistence;
   Readings readings{{.rows = BitMatrix(0, core.units()),
-                     .effective = wanted * (1 - persistence) / (1 + persistence),
+                     .effective = wanted * (1 - kept) / (1 + kept),
                      .log_z = log_z()}};
   Samples& samples = readings.samples;
   const bool stuck = persistence > options_.stuck;
@@ -157,9 +163,10 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
       Resample(chances, std::min(count, shares.size()), rng.Fork("picks"));
   BitMatrix chains = population.states.Rows(parents);
   for (size_t done = 0; done < count; done = samples.rows.rows()) {
-    // Copies of one chain first drift apart.
-    const size_t sweeps = done > 0 ? gap : std::max(gap, options_.separating_sweeps);
-    Equilibrate(context_, core, schedule, sweeps, rng.Fork(done), stage, chains);
+    // Copies of one chain first drift apart, and slow modes fill.
+    const size_t sweeps = done > 0 ? gap : std::max(settling, options_.separating_sweeps);
+    Equilibrate(context_, core, schedule, stuck ? options_.separating_sweeps : sweeps,
+                rng.Fork(done), stage, chains);
     samples.rows.Append(chains.view().Slice(0, count - done));
     for (const size_t parent : std::span(parents).first(samples.rows.rows() - done)) {
       readings.families.push_back(population.families[parent]);
