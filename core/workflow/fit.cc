@@ -126,7 +126,6 @@ class VaryingColumns {
 // The options, with the choice of the selector "auto" made unless it was made before.
 FitOptions Settled(const Context& context, std::span<const Observations> tables,
                    FitOptions options) {
-  options.pairwise = options.pairwise || options.hidden == 0;
   if (!options.density && !options.tune && SelectorFor(options).name == "auto")
     options.density = ChooseDensity(context, tables, options, Rng(options.seed).Fork("density"));
   return options;

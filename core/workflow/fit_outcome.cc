@@ -249,8 +249,9 @@ void DescribeValidation(const Context& context, const Learned& fit, const FitOpt
       .outcome[score.converged ? "validation_loglik" : "validation_loglik_unverified"] = score.mean;
   result.diagnostics.push_back(Note(
       "validation",
-      fmt::format("{} have a mean log-likelihood of {:.4f}{}; they had no part in the fit", rows,
-                  score.mean, score.converged ? "" : ", by an annealing that did not converge")));
+      fmt::format("{} have a mean log-likelihood of {:.4f}{}; this learner does not stop by them",
+                  rows, score.mean,
+                  score.converged ? "" : ", by an annealing that did not converge")));
 }
 
 }  // namespace
