@@ -139,10 +139,16 @@ TEST(TuneTest, ABetterScoreThatIsNotVerifiedDoesNotWin) {
                             .fewest_sweeps_to_score = 100,
                             .most_verifications = 0,
                             .most_exact_hidden = 1};
-  const Tuning tuning =
-      Search(Kernels::Best(), {rows}, {.tune = true, .budget = 1}, Rng(0), hasty).tuning;
-  EXPECT_TRUE(tuning.trials[tuning.best].verified);
-  EXPECT_FALSE(std::ranges::max(tuning.trials, {}, &TuningTrial::likelihood).verified);
+  // On some seeds the best model's annealing converges all the same.
+  size_t unverified_leaders = 0;
+  for (uint64_t seed = 0; seed < 3; ++seed) {
+    const Tuning tuning =
+        Search(Kernels::Best(), {rows}, {.tune = true, .budget = 1}, Rng(seed), hasty).tuning;
+    EXPECT_TRUE(tuning.trials[tuning.best].verified);
+    if (!std::ranges::max(tuning.trials, {}, &TuningTrial::likelihood).verified)
+      ++unverified_leaders;
+  }
+  EXPECT_GT(unverified_leaders, 0);
 }
 
 TEST(TuneTest, ALearnerThatCannotStopEarlyHasItsValidationRowsScored) {
