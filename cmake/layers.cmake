@@ -1,10 +1,23 @@
+# boltzlab_batch_kernels(TARGET SOURCES...)
+#
+# Highway includes a kernel's source once for each instruction set. This makes one source that it
+# includes in the same way, and that stands for all of these.
+function(boltzlab_batch_kernels target)
+  set(batch ${CMAKE_CURRENT_BINARY_DIR}/${target}_vectors.cxx)
+  set(itself "#undef HWY_TARGET_INCLUDE\n#define HWY_TARGET_INCLUDE \"${batch}\"\n")
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"  // NOLINT\n" OUTPUT_VARIABLE includes)
+  string(JOIN "" text "${itself}#include <hwy/foreach_target.h>\n" ${includes} "${itself}")
+  file(CONFIGURE OUTPUT ${batch} CONTENT "${text}" @ONLY)
+  set_source_files_properties(${ARGN} PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(${target} PRIVATE ${batch})
+endfunction()
+
 # boltzlab_batch(TARGET [GROUP])
 #
 # With BOLTZLAB_BATCHES, compiles the target's sources of one folder as one translation unit, which
 # parses their headers once. So no two files of a folder may give one name to different things, even
-# in unnamed namespaces. A kernel includes itself once for each instruction set, and stays apart. So do
-# the sources in BOLTZLAB_APART, which are then quick to edit. With a GROUP, all of the target's
-# folders count as one.
+# in unnamed namespaces. The kernels make a batch of their own. The sources in BOLTZLAB_APART stay
+# apart, and are then quick to edit. With a GROUP, all of the target's folders count as one.
 function(boltzlab_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BOLTZLAB_BATCHES} UNITY_BUILD_MODE GROUP)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # It takes a source in a batch for a header.
@@ -20,10 +33,17 @@ function(boltzlab_batch target)
       set(group ${ARGV1})
     endif()
     file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
-    if(NOT is_kernel AND NOT source IN_LIST BOLTZLAB_APART)
+    if(source IN_LIST BOLTZLAB_APART)
+      continue()
+    elseif(is_kernel)
+      list(APPEND kernels ${source})
+    else()
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
+  if(BOLTZLAB_BATCHES AND kernels)
+    boltzlab_batch_kernels(${target} ${kernels})
+  endif()
 endfunction()
 
 # boltzlab_optimise(TARGET LEVEL): lowers the level of an optimised build to -O<LEVEL>.
