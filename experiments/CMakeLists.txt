@@ -4,7 +4,7 @@ boltzlab_layer(experiments/harness OPTIMISE 1 USES kernels PUBLIC cereal::cereal
           tomlplusplus::tomlplusplus)
 boltzlab_layer(experiments/claims OPTIMISE 1 USES harness report PRIVATE Boost::headers)
 boltzlab_layer(experiments/datasets OPTIMISE 1 USES harness io PRIVATE CURL::libcurl LibArchive::LibArchive)
-boltzlab_layer(experiments/studies OPTIMISE 1 USES claims datasets core bounds)
+boltzlab_layer(experiments/studies ONE_BATCH OPTIMISE 1 USES claims datasets core bounds)
 boltzlab_layer(experiments/run OPTIMISE 1 USES studies PRIVATE nlohmann_json::nlohmann_json)
 
 # Every report says what the study `layers` gave, though few runs have the time for it.
