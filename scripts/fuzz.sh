@@ -17,7 +17,6 @@ seed_readers() {
   printf 'a\t0\t1\t1\nb\t-1\t1\t.\n\1' >transposed
   printf '0110\n1?01\n\0' >digits
   printf '\xff\xfea\0,\0\xe9\0\n\0001\0,\0000\0\n\0\0' >utf16
-  { printf 'a,b\n0,1\n1,1\n' | gzip && printf '\0'; } >packed
   printf '%%%%MatrixMarket matrix coordinate integer general\n3 2 2\n1 1 1\n3 2 1\n\0' >sparse
   printf '%%%%MatrixMarket matrix array real symmetric\n2 2\n1\n0\n1\n\0' >dense
   printf "\x93NUMPY\1\0\x38\0{'descr':'<i2','fortran_order':False,'shape':(2,2),}   \n%b" \

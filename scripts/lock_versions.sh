@@ -12,8 +12,7 @@ case $packages in
     {
       echo "# The packages of Debian $(cat /etc/debian_version) that made the reference results."
       echo "# Written by scripts/lock_versions.sh."
-      # gnuplot has several builds, and each has its data.
-      dpkg-query -W -f='${Package}=${Version}\n' "${build_packages[@]/gnuplot-nox/gnuplot-data}" \
+      dpkg-query -W -f='${Package}=${Version}\n' "${build_packages[@]}" \
         "g++-$(g++ -dumpversion)" binutils libc6 libstdc++6 | LC_ALL=C sort -u
     } >"$root/$lock"
     ;;

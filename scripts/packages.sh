@@ -14,10 +14,10 @@
   build_packages=(g++ cmake ninja-build pkg-config libboost-dev libcereal-dev
     libcli11-dev libarchive-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev libhwy-dev
     libpugixml-dev libreadstat-dev libssl-dev libtbb-dev libtomlplusplus-dev libutf8proc-dev
-    nlohmann-json3-dev zlib1g-dev ca-certificates gnuplot-nox librsvg2-bin)
+    nlohmann-json3-dev zlib1g-dev ca-certificates librsvg2-bin)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)
-  test_packages=(chromium chromium-driver python3-selenium)
-  gate_packages=(ccache git python3)
+  test_packages=(chromium chromium-driver gnuplot-nox python3-selenium)
+  gate_packages=(ccache git gnuplot-nox python3)
   packaging_packages=(dpkg-dev file git qemu-user)
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
   fuzz_packages=(clang-19 libclang-rt-19-dev)
@@ -96,7 +96,7 @@ install_with_conda() {
   fi
   if [[ $(cat "$prefix/installed.yml" 2>/dev/null) != "$wanted" ]]; then
     tool=$(find_conda "${@:2}") || exit
-    echo "Installing ${1##*/} with ${tool##*/}. Outside the scripts, its gnuplot and mpirun need:" >&2
+    echo "Installing ${1##*/} with ${tool##*/}. Outside the scripts, its mpirun and rsvg-convert need:" >&2
     echo "  export PATH=$prefix/bin:\$PATH" >&2
     rm -rf "$prefix" "$build/CMakeCache.txt" "$build/CMakeFiles"
     mkdir -p "$build"

@@ -30,7 +30,7 @@ class Build:
         return done.stdout
 
     def environment(self) -> dict[str, str]:
-        """Without the corpus and gnuplot, so that every machine does the same work."""
+        """Without the corpus and other programs, so that every machine does the same work."""
         return {**os.environ, "BOLTZLAB_DATA": "", "XDG_CACHE_HOME": str(self.scratch / "no-cache"),
                 "PATH": str(self.scratch / "no-programs")}
 
