@@ -40,11 +40,11 @@ class RademacherKernel : public testing::TestWithParam<Objective> {
     return gradient.values;
   }
 
-  void ExpectTwinWithin(double tolerance, Precision precision = Precision::kDouble) {
-    CompareWithTwin([&](const Kernels& kernels) { return Evaluate(kernels, precision); },
-                    [&](const auto& result, const auto& twin) {
-                      EXPECT_THAT(result, AllNear(twin, tolerance));
-                    });
+  void ExpectReferenceWithin(double tolerance, Precision precision = Precision::kDouble) {
+    CompareWithReference([&](const Kernels& kernels) { return Evaluate(kernels, precision); },
+                         [&](const auto& result, const auto& reference) {
+                           EXPECT_THAT(result, AllNear(reference, tolerance));
+                         });
   }
 
   std::vector<double>& parameters() { return rbm_.values; }
@@ -56,19 +56,19 @@ class RademacherKernel : public testing::TestWithParam<Objective> {
   RademacherScratch scratch_;
 };
 
-TEST_P(RademacherKernel, FollowsTheTwinOnRaggedSizes) {
+TEST_P(RademacherKernel, FollowsTheReferenceOnRaggedSizes) {
   for (const auto [k, m, count] : std::vector<std::array<size_t, 3>>{
            {64, 3, 20}, {1, 1, 1}, {3, 2, 7}, {10, 5, 101}, {7, 9, 300}}) {
     SCOPED_TRACE(testing::Message() << k << " x " << m);
     SetSizes(k, m, count, 0.7);
-    ExpectTwinWithin(1e-11);
-    ExpectTwinWithin(1e-5, Precision::kSingle);
+    ExpectReferenceWithin(1e-11);
+    ExpectReferenceWithin(1e-5, Precision::kSingle);
   }
 }
 
-TEST_P(RademacherKernel, FollowsTheTwinAtExtremeWeights) {
+TEST_P(RademacherKernel, FollowsTheReferenceAtExtremeWeights) {
   SetSizes(6, 4, 30, 1e4);
-  ExpectTwinWithin(1e-7);
+  ExpectReferenceWithin(1e-7);
 }
 
 TEST_P(RademacherKernel, GradientMatchesFiniteDifferences) {

@@ -235,7 +235,7 @@ void AnnealChains(const Kernels& kernels, const Couplings& couplings, std::span<
                 (couplings.CountLinks() + kWorkOfExponential * units));
   constexpr size_t kChainsPerJob = 128;
   const StreamKey key(rng);
-  const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);
+  const Kernels chosen = couplings.fits_tables() ? kernels : ReferenceOf(kernels);
   kernels.ForEach(DivideUp(chains.rows, kChainsPerJob), [&](size_t job) {
     const size_t first = job * kChainsPerJob;
     BOLTZLAB_DISPATCH(chosen, kGibbs, Walk, couplings, bias, path, key, first,

@@ -63,16 +63,16 @@ class AnnealTest : public testing::Test {
   std::vector<float> betas_ = {0, 0.1, 0.25, 0.4, 0.6, 0.8, 1};
 };
 
-TEST_F(AnnealTest, FollowsItsTwinInBothDirections) {
+TEST_F(AnnealTest, FollowsItsReferenceInBothDirections) {
   for (const bool backward : {false, true}) {
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) { return Walk(kernels, {300, kAnnealedUnits, 0.5}, backward); },
-        [](const Walked& walked, const Walked& twin) {
+        [](const Walked& walked, const Walked& reference) {
           size_t differing = 0;
           for (size_t r = 0; r < 300; ++r)
-            differing += std::abs(walked.work[r] - twin.work[r]) > 1e-4;
+            differing += std::abs(walked.work[r] - reference.work[r]) > 1e-4;
           EXPECT_LE(differing, 1);
-          EXPECT_LE(CountDifferingRows(walked.chains, twin.chains), 1);
+          EXPECT_LE(CountDifferingRows(walked.chains, reference.chains), 1);
         });
   }
 }

@@ -41,8 +41,8 @@ std::vector<float> AfterCentredSteps(const Kernels& kernels, size_t n, size_t m)
 
 TEST(CentredStepTest, MatchesItsReferenceAndKeepsTheMeanFields) {
   for (const size_t m : {1, 16, 37}) {
-    CompareWithTwin([&](const Kernels& kernels) { return AfterCentredSteps(kernels, 5, m); },
-                    ExpectClose);
+    CompareWithReference([&](const Kernels& kernels) { return AfterCentredSteps(kernels, 5, m); },
+                         ExpectClose);
   }
 }
 

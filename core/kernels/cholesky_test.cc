@@ -28,16 +28,16 @@ TEST(CholeskySolver, RecoversASolutionOnRaggedSizesAndWhenUsedAgain) {
       for (size_t j = 0; j < size; ++j) product[i] += Entry(i, j) * x[j];
     }
     CholeskySolver solver(size);
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           std::vector<double> v = product;
           Fill(size, solver);
           EXPECT_TRUE(solver.Solve(kernels, v));
           return v;
         },
-        [&](const auto& solution, const auto& twin) {
+        [&](const auto& solution, const auto& reference) {
           EXPECT_THAT(solution, AllNear(x, 1e-10));
-          EXPECT_THAT(twin, AllNear(x, 1e-10));
+          EXPECT_THAT(reference, AllNear(x, 1e-10));
         });
   }
 }

@@ -38,7 +38,7 @@ TEST(AddCounts, CountsUnitsAndPairsExactly) {
   }
 }
 
-TEST(SampleLayer, FollowsTheTwinWithAndWithoutLateralWeights) {
+TEST(SampleLayer, FollowsTheReferenceWithAndWithoutLateralWeights) {
   for (const auto [rows, units] : kShapes) {
     const Padded<float> start = RandomMatrix(rows, units, 2, Rng(1));
     const TestBits before(rows, units, 0.5);
@@ -46,16 +46,16 @@ TEST(SampleLayer, FollowsTheTwinWithAndWithoutLateralWeights) {
     Padded<float> among(units, units);
     for (size_t i = 0; i < units; ++i) std::copy_n(&weights[i * among.rows()], units, among[i]);
     for (const Padded<float>* lateral : std::array<const Padded<float>*, 2>{nullptr, &among}) {
-      CompareWithTwin(
+      CompareWithReference(
           [&](const Kernels& kernels) {
             Padded<float> fields = start;
             TestBits states = before;
             SampleLayer(kernels, lateral, Rng(3), fields, states.mutable_view());
             return std::pair(states, Entries(fields));
           },
-          [](const auto& result, const auto& twin) {
-            EXPECT_EQ(CountDifferingRows(result.first, twin.first), 0);
-            ExpectClose(result.second, twin.second);
+          [](const auto& result, const auto& reference) {
+            EXPECT_EQ(CountDifferingRows(result.first, reference.first), 0);
+            ExpectClose(result.second, reference.second);
           });
     }
   }
@@ -80,18 +80,18 @@ TEST(AddSoftplusSums, IsThePlainSumAndSkipsThePadding) {
 
 TEST(ToProbabilities, IsTheSigmoidAtEveryScale) {
   const std::vector<float> values = {-1e4, -200, -88, -20, -1, 0, 0.3, 5, 88, 105, 200, 1e4, 3e38};
-  CompareWithTwin(
+  CompareWithReference(
       [&](const Kernels& kernels) {
         Padded<float> fields(1, values.size());
         std::ranges::copy(values, fields[0]);
         ToProbabilities(kernels, 1, fields);
         return Entries(fields);
       },
-      [&](const auto& on, const auto& twin) {
+      [&](const auto& on, const auto& reference) {
         for (size_t i = 0; i < values.size(); ++i) {
           const double expected = Sigmoid(values[i]);
           EXPECT_NEAR(on[i], expected, 1e-5 * expected + 1e-37) << values[i];
-          EXPECT_NEAR(twin[i], expected, 1e-5 * expected + 1e-37) << values[i];
+          EXPECT_NEAR(reference[i], expected, 1e-5 * expected + 1e-37) << values[i];
         }
       });
 }

@@ -1,4 +1,4 @@
-// How a kernel's public function reaches its vector code or its scalar twin. For kernels only.
+// How a kernel's public function reaches its vector code or its reference kernel. For kernels only.
 #ifndef BOLTZLAB_CORE_KERNELS_DISPATCH_H_
 #define BOLTZLAB_CORE_KERNELS_DISPATCH_H_
 
@@ -46,16 +46,17 @@ inline void CountWork(const Kernels& kernels, Kernel kernel, uint64_t work) {
 }
 
 // `table` is Highway's dispatch table, which has a single entry when one target is compiled.
-template <class Table, class Twin, class... Args>
-auto Dispatch(const Kernels& kernels, Kernel kernel, const Table& table, Twin twin,
+template <class Table, class Reference, class... Args>
+auto Dispatch(const Kernels& kernels, Kernel kernel, const Table& table, Reference reference,
               Args&&... args) {
   const KernelTimer timer(kernels, kernel);
   const size_t index = std::size(table) == 1 ? 0 : kernels.dispatch_index();
-  return (kernels.is_reference() ? twin : table[index])(std::forward<Args>(args)...);
+  return (kernels.is_reference() ? reference : table[index])(std::forward<Args>(args)...);
 }
 
-// For input that the vector code leaves to the twin. Its time still goes to the same clock.
-inline Kernels TwinOf(const Kernels& kernels) {
+// For input that the vector code leaves to the reference kernel. Its time still goes to the same
+// clock.
+inline Kernels ReferenceOf(const Kernels& kernels) {
   return Kernels::Reference().Timed(kernels.clock());
 }
 
@@ -66,14 +67,15 @@ inline void RequireShape(std::string_view name, const Padded<float>& matrix, siz
           matrix.rows(), matrix.columns(), rows, columns);
 }
 
-// Lets a scalar twin use the popcnt instruction where the CPU has it, as any fair baseline would.
+// Lets a reference kernel use the popcnt instruction where the CPU has it, as any fair baseline
+// would.
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define BOLTZLAB_SCALAR_POPCOUNT __attribute__((target_clones("popcnt", "default")))
 #else
 #define BOLTZLAB_SCALAR_POPCOUNT
 #endif
 
-// Runs the HWY_EXPORTed function `name`, or its twin Plain`name`.
+// Runs the HWY_EXPORTed function `name`, or its reference kernel Plain`name`.
 #define BOLTZLAB_DISPATCH(kernels, kernel, name, ...) \
   Dispatch(kernels, Kernel::kernel, HWY_DISPATCH_TABLE(name), Plain##name, __VA_ARGS__)
 

@@ -218,7 +218,7 @@ void FreeEnergies(const Kernels& kernels, const Couplings& couplings, std::span<
           energies.size(), rows.rows);
   CountWork(kernels, Kernel::kEnergy, rows.rows * couplings.CountLinks() / 2);
   constexpr size_t kRowsPerJob = 1024;
-  const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);
+  const Kernels chosen = couplings.fits_tables() ? kernels : ReferenceOf(kernels);
   kernels.ForEach(DivideUp(rows.rows, kRowsPerJob), [&](size_t job) {
     const size_t first = job * kRowsPerJob;
     BOLTZLAB_DISPATCH(chosen, kEnergy, Energies, couplings, bias, rows.Slice(first, kRowsPerJob),
@@ -233,8 +233,8 @@ Padded<float> LocalFields(const Kernels& kernels, const Couplings& couplings,
           rows.columns);
   CountWork(kernels, Kernel::kEnergy, rows.rows * couplings.CountLinks());
   Padded<float> fields(rows.rows, rows.columns);
-  BOLTZLAB_DISPATCH(couplings.fits_tables() ? kernels : TwinOf(kernels), kEnergy, Fields, couplings,
-                    bias, rows, fields);
+  BOLTZLAB_DISPATCH(couplings.fits_tables() ? kernels : ReferenceOf(kernels), kEnergy, Fields,
+                    couplings, bias, rows, fields);
   return fields;
 }
 

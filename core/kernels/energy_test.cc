@@ -15,7 +15,7 @@ std::vector<float> EnergiesOf(const Kernels& kernels, const std::vector<double>&
   return energies;
 }
 
-TEST(FreeEnergies, FollowsTheTwinOnRaggedSizes) {
+TEST(FreeEnergies, FollowsTheReferenceOnRaggedSizes) {
   for (const auto [visible, hidden, count] : std::vector<std::array<size_t, 3>>{{1, 0, 3},
                                                                                 {1, 1, 1},
                                                                                 {10, 0, 2100},
@@ -27,9 +27,11 @@ TEST(FreeEnergies, FollowsTheTwinOnRaggedSizes) {
     const std::vector<double> weights = RandomWeights(visible + hidden, hidden, 0.2, Rng(1));
     const std::vector<float> bias = RandomNormals<float>(visible + hidden, 1, Rng(2));
     const TestBits rows(count, visible, 0.5);
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) { return EnergiesOf(kernels, weights, bias, rows); },
-        [](const auto& energies, const auto& twin) { EXPECT_THAT(energies, AllNear(twin, 2e-4)); });
+        [](const auto& energies, const auto& reference) {
+          EXPECT_THAT(energies, AllNear(reference, 2e-4));
+        });
   }
 }
 
@@ -38,7 +40,7 @@ TEST(LocalFields, FollowTheReferenceKernelOnRaggedSizes) {
     const Couplings couplings(RandomWeights(units, 0, 0.2, Rng(1)), units);
     const std::vector<float> bias = RandomNormals<float>(units, 1, Rng(2));
     const TestBits rows(131, units, 0.5);
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           const Padded<float> fields = LocalFields(kernels, couplings, bias, rows.view());
           return std::vector<float>(fields.flat().begin(), fields.flat().end());
@@ -53,7 +55,7 @@ TEST(LogGains, FollowTheReferenceKernelOnRaggedSizes) {
   Rng rng(1);
   for (float& field : fields.flat()) field = static_cast<float>(4 * rng.Normal());
   for (float& factor : factors.flat()) factor = static_cast<float>(std::exp(rng.Normal()));
-  CompareWithTwin(
+  CompareWithReference(
       [&](const Kernels& kernels) {
         const Padded<float> gains = LogGains(kernels, fields, factors);
         return std::vector<float>(gains[4], gains[4] + 19);
@@ -61,14 +63,16 @@ TEST(LogGains, FollowTheReferenceKernelOnRaggedSizes) {
       [](const auto& gains, const auto& plain) { EXPECT_THAT(gains, AllNear(plain, 1e-4)); });
 }
 
-TEST(FreeEnergies, FollowsTheTwinOnASparseModel) {
+TEST(FreeEnergies, FollowsTheReferenceOnASparseModel) {
   const std::vector<double> weights = SparseWeights(90, Rng(1));
   for (const size_t given : {90, 61}) {
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           return EnergiesOf(kernels, weights, std::vector<float>(90), TestBits(70, given, 0.5));
         },
-        [](const auto& energies, const auto& twin) { EXPECT_THAT(energies, AllNear(twin, 1e-4)); });
+        [](const auto& energies, const auto& reference) {
+          EXPECT_THAT(energies, AllNear(reference, 1e-4));
+        });
   }
 }
 

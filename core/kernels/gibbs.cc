@@ -106,7 +106,7 @@ void GibbsSweeps(const Kernels& kernels, const Couplings& couplings, std::span<c
                 (couplings.CountLinks() + kWorkOfExponential * couplings.units()));
   constexpr size_t kChainsPerJob = 1024;
   const StreamKey key(rng);
-  const Kernels chosen = couplings.fits_tables() ? kernels : TwinOf(kernels);
+  const Kernels chosen = couplings.fits_tables() ? kernels : ReferenceOf(kernels);
   kernels.ForEach(DivideUp(chains.rows, kChainsPerJob), [&](size_t job) {
     const size_t first = job * kChainsPerJob;
     BOLTZLAB_DISPATCH(chosen, kGibbs, Sweep, couplings, bias, options, key, first,

@@ -9,7 +9,7 @@
 namespace boltzlab {
 namespace {
 
-TEST(GibbsSweeps, FollowsTheTwinOnRaggedSizes) {
+TEST(GibbsSweeps, FollowsTheReferenceOnRaggedSizes) {
   for (const auto [units, hidden, count] : std::vector<std::array<size_t, 3>>{{1, 0, 1},
                                                                               {2, 0, 17},
                                                                               {10, 0, 1100},
@@ -21,7 +21,7 @@ TEST(GibbsSweeps, FollowsTheTwinOnRaggedSizes) {
     const Couplings couplings(RandomWeights(units, hidden, 0.4, Rng(1)), units);
     const std::vector<float> bias = RandomNormals<float>(units, 1, Rng(2));
     const TestBits start(count, units, 0.5);
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           TestBits chains = start;
           GibbsSweeps(kernels, couplings, bias, {.sweeps = 3, .strength = 0.7F}, Rng(3),
@@ -29,8 +29,8 @@ TEST(GibbsSweeps, FollowsTheTwinOnRaggedSizes) {
           return chains;
         },
         // Rounding may tip a close draw, and then that chain goes its own way.
-        [](const TestBits& chains, const TestBits& twin) {
-          EXPECT_LE(CountDifferingRows(chains, twin), 1);
+        [](const TestBits& chains, const TestBits& reference) {
+          EXPECT_LE(CountDifferingRows(chains, reference), 1);
         });
   }
 }
@@ -41,31 +41,31 @@ TEST(GibbsSweeps, DecidesCloseCallsInFull) {
   const Couplings couplings(RandomWeights(kUnits, 0, 0.2, Rng(1)), kUnits);
   const std::vector<float> bias = RandomNormals<float>(kUnits, 1, Rng(2));
   for (const float strength : {1.0F, 0.0F, -2.5F}) {
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           TestBits chains(3000, kUnits, 0.5);
           GibbsSweeps(kernels, couplings, bias, {.sweeps = 1, .strength = strength}, Rng(3),
                       chains.mutable_view());
           return chains;
         },
-        [](const TestBits& chains, const TestBits& twin) {
-          EXPECT_LE(CountDifferingRows(chains, twin), 2);
+        [](const TestBits& chains, const TestBits& reference) {
+          EXPECT_LE(CountDifferingRows(chains, reference), 2);
         });
   }
 }
 
-TEST(GibbsSweeps, FollowsTheTwinOnASparseModel) {
+TEST(GibbsSweeps, FollowsTheReferenceOnASparseModel) {
   constexpr size_t kUnits = 90;
   const Couplings couplings(SparseWeights(kUnits, Rng(1)), kUnits);
-  CompareWithTwin(
+  CompareWithReference(
       [&](const Kernels& kernels) {
         TestBits chains(100, kUnits, 0.5);
         GibbsSweeps(kernels, couplings, std::vector<float>(kUnits), {.sweeps = 3}, Rng(2),
                     chains.mutable_view());
         return chains;
       },
-      [](const TestBits& chains, const TestBits& twin) {
-        EXPECT_LE(CountDifferingRows(chains, twin), 1);
+      [](const TestBits& chains, const TestBits& reference) {
+        EXPECT_LE(CountDifferingRows(chains, reference), 1);
       });
 }
 

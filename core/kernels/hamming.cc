@@ -206,7 +206,7 @@ std::vector<uint32_t> NearestHamming(const Kernels& kernels, BitRows queries, Bi
   constexpr size_t kQueriesPerJob = 512;
   constexpr size_t kFewestQueries = 32;  // For fewer, listing the ones costs more than it saves.
   constexpr size_t kCellsAtOnce = size_t{1} << 21;  // Bounds the memory that the lists take.
-  const Kernels chosen = queries.rows >= kFewestQueries ? kernels : TwinOf(kernels);
+  const Kernels chosen = queries.rows >= kFewestQueries ? kernels : ReferenceOf(kernels);
   const size_t rows_at_once = DivideUp(kCellsAtOnce, candidates.columns + 1);
   std::vector<uint32_t> distances(queries.rows, UINT32_MAX);
   for (size_t from = 0; from < candidates.rows; from += rows_at_once) {

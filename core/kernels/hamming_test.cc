@@ -41,16 +41,16 @@ TEST(NearestHamming, EqualsAPlainLoopWithAndWithoutAMask) {
   }
 }
 
-TEST(NearestHamming, EqualsTheTwinOnManyRows) {
+TEST(NearestHamming, EqualsTheReferenceOnManyRows) {
   for (const size_t columns : {9, 100, 130}) {
     for (const double density : {0.05, 0.5, 0.9}) {
       const TestBits queries(1100, columns, density, Rng(4));
       const TestBits candidates(2500, columns, 0.4, Rng(5));
-      CompareWithTwin(
+      CompareWithReference(
           [&](const Kernels& kernels) {
             return NearestHamming(kernels, queries.view(), candidates.view());
           },
-          [](const auto& nearest, const auto& twin) { EXPECT_EQ(nearest, twin); });
+          [](const auto& nearest, const auto& reference) { EXPECT_EQ(nearest, reference); });
     }
   }
 }

@@ -1,7 +1,7 @@
 // Which code runs the kernels. Every kernel exists once for each vector instruction set and once as
-// a plain scalar twin; a Kernels value picks one, and is passed to whatever computes. AVX2 and
+// a reference kernel; a Kernels value picks one, and is passed to whatever computes. AVX2 and
 // AVX-512 give the same bits, because every kernel fixes a logical number of lanes and an order of
-// summation. The twins draw the same random numbers but round differently.
+// summation. The reference kernels draw the same random numbers but round differently.
 #ifndef BOLTZLAB_CORE_KERNELS_KERNELS_H_
 #define BOLTZLAB_CORE_KERNELS_KERNELS_H_
 

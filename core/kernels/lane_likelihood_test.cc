@@ -15,7 +15,7 @@ TEST(EvaluateLanes, EveryTargetAgreesWithTheReferenceKernel) {
       for (LaneNumbers& parameter : lanes.parameters) parameter[lane] = 0.05 * lane * rng.Normal();
       for (int row = 0; row < 32; ++row) lanes.data[rng() % lanes.data.size()][lane] += 1.0F / 32;
     }
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           EvaluateLanes(kernels, lanes);
           std::vector<double> all(lanes.loss.begin(), lanes.loss.end());

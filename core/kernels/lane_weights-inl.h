@@ -83,8 +83,8 @@ class LaneWeights {
     const Floats scale = Rescale();
     I16* terms = terms_.data();
     const Floats* value = values_.data();
-    for (const auto [term, twin] : places_)
-      terms[term] = terms[twin] = RoundedProduct(*value++, scale);
+    for (const auto [term, mirror] : places_)
+      terms[term] = terms[mirror] = RoundedProduct(*value++, scale);
   }
 
   HWY_INLINE Chunk HiddenFields(size_t j, const Chunk* visible) const {

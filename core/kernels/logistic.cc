@@ -67,9 +67,9 @@ struct RealColumn {
 
 // The field of every row of a tile.
 template <class Column>
-class Fields {
+class RowFields {
  public:
-  Fields(const DesignMatrix& data, LinearField field) : data_(data) {
+  RowFields(const DesignMatrix& data, LinearField field) : data_(data) {
     terms_.reserve(field.inputs.size() + 1);
     if (data.real()) terms_.push_back({data.offsets(), 1});
     for (size_t i = 0; i < field.inputs.size(); ++i) {
@@ -180,7 +180,7 @@ template <class Column>
 double SumLossOver(const Regression& regression, LinearField field, double* gradient) {
   const DesignMatrix& data = *regression.data;
   const bool logistic = regression.kind == LossKind::kLogistic;
-  const Fields<Column> fields(data, field);
+  const RowFields<Column> fields(data, field);
   double loss = 0;
   LaneSums loss_sum(1, &loss);
   LaneSums gradient_sums(field.inputs.size(), gradient);
@@ -214,7 +214,7 @@ double SumLoss(const Regression& regression, LinearField field, double* gradient
 }
 
 template <class Column>
-HWY_INLINE void WriteCurvatures(const Regression& regression, const Fields<Column>& fields,
+HWY_INLINE void WriteCurvatures(const Regression& regression, const RowFields<Column>& fields,
                                 size_t tile, float* out) {
   fields.Write(tile, out);
   const Column target = Column::Of(*regression.data, tile, regression.target);
@@ -249,7 +249,7 @@ HWY_INLINE void AddJointSums(std::span<const uint64_t> column, const uint64_t* r
 // which its input is 1. On sparse data that is many times less work.
 void SumBitHessian(const Regression& regression, LinearField field, size_t rows, double* hessian) {
   const DesignMatrix& data = *regression.data;
-  const Fields<BitColumn> fields(data, field);
+  const RowFields<BitColumn> fields(data, field);
   const size_t size = field.inputs.size();
   const size_t stride = DivideUp(size, 64);
   std::vector<uint64_t> input_words(size * kTileRows / 64);
@@ -273,7 +273,7 @@ void SumBitHessian(const Regression& regression, LinearField field, size_t rows,
 
 void SumRealHessian(const Regression& regression, LinearField field, size_t rows, double* hessian) {
   const DesignMatrix& data = *regression.data;
-  const Fields<RealColumn> fields(data, field);
+  const RowFields<RealColumn> fields(data, field);
   const size_t size = field.inputs.size();
   LaneSums sums(rows * size, hessian);
   for (size_t tile = 0; tile < data.tiles(); ++tile) {

@@ -14,8 +14,8 @@ enum class WorkUnit : uint8_t { kMultiplyAdd, kCountedBit };
 WorkUnit UnitOf(Kernel kernel);
 std::string_view NameOf(WorkUnit unit);
 
-// Units a second in a loop of nothing else, with the vectors of `kernels`; the scalar twins are
-// held to the widest. It takes about a millisecond.
+// Units a second in a loop of nothing else, with the vectors of `kernels`; the reference kernels
+// are held to the widest. It takes about a millisecond.
 double MeasurePeakRate(const Kernels& kernels, WorkUnit unit);
 
 }  // namespace boltzlab

@@ -7,7 +7,7 @@
 namespace boltzlab {
 namespace {
 
-TEST(PeakRate, IsMeasuredForEveryUnitEvenWithTheTwins) {
+TEST(PeakRate, IsMeasuredForEveryUnitEvenWithTheReferenceKernels) {
   for (const Kernels& kernels : {Kernels::Best(), Kernels::Reference()}) {
     for (const Kernel kernel : {Kernel::kGibbs, Kernel::kHamming}) {
       const double rate = MeasurePeakRate(kernels, UnitOf(kernel));

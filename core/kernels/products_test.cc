@@ -22,12 +22,12 @@ TEST(AddInputs, AddsTheRowsOfUnitsThatAreOn) {
   });
 }
 
-TEST(AddInputs, FollowsTheTwinOnRaggedSizes) {
+TEST(AddInputs, FollowsTheReferenceOnRaggedSizes) {
   for (const auto [rows, from, to] : kProductShapes) {
     const TestBits states(rows, from, 0.3);
     const Padded<float> weights = RandomMatrix(from, to, 1, Rng(1));
     const Padded<float> start = RandomMatrix(rows + 1, to, 1, Rng(2));
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           Padded<float> fields = start;
           AddInputs(kernels, states.view(), weights, fields);
@@ -37,7 +37,7 @@ TEST(AddInputs, FollowsTheTwinOnRaggedSizes) {
   }
 }
 
-TEST(AddStatistics, FollowsTheTwinWithAndWithoutAMask) {
+TEST(AddStatistics, FollowsTheReferenceWithAndWithoutAMask) {
   for (const auto [rows, from, to] : kProductShapes) {
     const TestBits data_on(from, rows, 0.1, Rng(1));
     const TestBits model_on(from, rows, 0.2, Rng(2));
@@ -47,7 +47,7 @@ TEST(AddStatistics, FollowsTheTwinWithAndWithoutAMask) {
     Padded<float> some = RandomMatrix(from, to, 1, Rng(6));
     for (float& entry : some.flat()) entry = entry > 0 ? 1 : 0;
     for (const Padded<float>* mask : std::array<const Padded<float>*, 2>{nullptr, &some}) {
-      CompareWithTwin(
+      CompareWithReference(
           [&](const Kernels& kernels) {
             Padded<float> weights = start;
             AddStatistics(kernels, {data_on.view(), &data}, {model_on.view(), &model}, 0.25, mask,
@@ -59,12 +59,12 @@ TEST(AddStatistics, FollowsTheTwinWithAndWithoutAMask) {
   }
 }
 
-TEST(AddInputsBack, FollowsTheTwinOnRaggedSizes) {
+TEST(AddInputsBack, FollowsTheReferenceOnRaggedSizes) {
   for (const auto [rows, from, to] : kProductShapes) {
     const TestBits states(rows, from, 0.6);
     const Padded<float> weights = RandomMatrix(to, from, 1, Rng(1));
     const Padded<float> start = RandomMatrix(rows + 1, to, 1, Rng(2));
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           Padded<float> fields = start;
           AddInputsBack(kernels, states.view(), weights, fields);

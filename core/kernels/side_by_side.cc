@@ -31,7 +31,7 @@ namespace {
 
 #if HWY_TARGET == HWY_SCALAR
 
-// Without vectors, the twin is as fast.
+// Without vectors, the reference kernel is as fast.
 void Train(SmallLayout layout, const SmallSchedule& schedule, const StreamKey& key,
            std::span<SmallFit> fits) {
   PlainTrain(layout, schedule, key, fits);

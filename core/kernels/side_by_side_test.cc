@@ -37,15 +37,16 @@ std::vector<std::vector<float>> Trained(const Kernels& kernels, SmallLayout layo
 // Rounding turns the odd draw the other way, and the rest of that chain with it. So the test is of
 // the median difference, which a fault in any kind of parameter would raise.
 void ExpectMostlyNear(const std::vector<std::vector<float>>& fits,
-                      const std::vector<std::vector<float>>& twin, double tolerance) {
-  for (size_t p = 0; p < twin[0].size(); ++p) {
+                      const std::vector<std::vector<float>>& reference, double tolerance) {
+  for (size_t p = 0; p < reference[0].size(); ++p) {
     size_t near = 0;
-    for (size_t f = 0; f < twin.size(); ++f) near += std::abs(fits[f][p] - twin[f][p]) < tolerance;
-    EXPECT_GT(2 * near, twin.size()) << "parameter " << p;
+    for (size_t f = 0; f < reference.size(); ++f)
+      near += std::abs(fits[f][p] - reference[f][p]) < tolerance;
+    EXPECT_GT(2 * near, reference.size()) << "parameter " << p;
   }
 }
 
-TEST(TrainSideBySide, FollowsTheTwinOnRaggedSizes) {
+TEST(TrainSideBySide, FollowsTheReferenceOnRaggedSizes) {
   for (const auto [visible, hidden, count, batch] :
        std::vector<std::array<size_t, 4>>{{1, 0, 1, 1},
                                           {10, 0, 17, 64},
@@ -59,14 +60,16 @@ TEST(TrainSideBySide, FollowsTheTwinOnRaggedSizes) {
     for (const auto& [sweeps, persistent] :
          {std::pair(1U, false), {3, false}, {1, true}, {2, true}}) {
       const SmallSchedule schedule{batch, {0.3F, 0.2F, 0.1F}, sweeps, persistent};
-      CompareWithTwin(
+      CompareWithReference(
           [&](const Kernels& kernels) { return Trained(kernels, layout, schedule, start.fits); },
-          [](const auto& fits, const auto& twin) { ExpectMostlyNear(fits, twin, 0.003); });
+          [](const auto& fits, const auto& reference) {
+            ExpectMostlyNear(fits, reference, 0.003);
+          });
     }
   }
 }
 
-TEST(TrainSideBySide, FollowsTheTwinWhateverTheSizeOfTheWeights) {
+TEST(TrainSideBySide, FollowsTheReferenceWhateverTheSizeOfTheWeights) {
   const SmallLayout layout{16, 20};
   for (const float size : {1.0F, 10.0F, 100.0F, 1e4F}) {
     SCOPED_TRACE(size);
@@ -76,11 +79,11 @@ TEST(TrainSideBySide, FollowsTheTwinWhateverTheSizeOfTheWeights) {
     }
     // Every field of this fit is the largest that its scale allows.
     std::ranges::fill(start.fits[0].parameters, size);
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) { return Trained(kernels, layout, {8, {1.0F}}, start.fits); },
-        [&](const auto& fits, const auto& twin) {
-          ExpectMostlyNear(fits, twin, 0.01);
-          EXPECT_THAT(fits[0], AllNear(twin[0], 0.01));
+        [&](const auto& fits, const auto& reference) {
+          ExpectMostlyNear(fits, reference, 0.01);
+          EXPECT_THAT(fits[0], AllNear(reference[0], 0.01));
         });
   }
 }

@@ -17,8 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
-constexpr size_t kRows = 64;  // Side by side, one in a lane.
-constexpr size_t kTile = 16;  // Units whose fields share a cache line.
+constexpr size_t kRows = 64;          // Side by side, one in a lane.
+constexpr size_t kUnitsPerLine = 16;  // Units whose fields share a cache line.
 
 // `on` has kRows numbers for each unit. Returns the new states of `unit`, which it also sets there.
 HWY_INLINE uint64_t DrawUnit(std::span<const SparseLink> links, const float* weights,
@@ -47,20 +47,20 @@ HWY_INLINE uint64_t DrawUnit(std::span<const SparseLink> links, const float* wei
   return bits;
 }
 
-void Sweep(const SparseLinks& links, std::span<const float> weights, const Padded<float>& fields,
-           const StreamKey& key, MutableBitRows states) {
+void SparseSweep(const SparseLinks& links, std::span<const float> weights,
+                 const Padded<float>& fields, const StreamKey& key, MutableBitRows states) {
   const size_t units = states.columns;
   DealtStreams streams(key);
   AlignedVector<float> on(units * kRows);
   std::vector<uint64_t> words(units);
-  HWY_ALIGN float thresholds[kTile * kRows];
+  HWY_ALIGN float thresholds[kUnitsPerLine * kRows];
   for (size_t first = 0; first < states.rows; first += kRows) {
     const MutableBitRows rows = states.Slice(first, kRows);
     if (first > 0) std::ranges::fill(on, 0);
     for (size_t r = 0; r < rows.rows; ++r)
       ForEachOne(rows.row(r), [&](size_t i) { on[i * kRows + r] = 1; });
-    for (size_t tile = 0; tile < units; tile += kTile) {
-      const size_t count = std::min(kTile, units - tile);
+    for (size_t tile = 0; tile < units; tile += kUnitsPerLine) {
+      const size_t count = std::min(kUnitsPerLine, units - tile);
       streams.FillLogistic({thresholds, count * kRows});
       for (size_t r = 0; r < rows.rows; ++r) {
         const float* own = fields[first + r] + tile;
@@ -101,11 +101,11 @@ HWY_AFTER_NAMESPACE();
 namespace boltzlab {
 namespace {
 
-HWY_EXPORT(Sweep);
+HWY_EXPORT(SparseSweep);
 HWY_EXPORT(EdgeCounts);
 
-void PlainSweep(const SparseLinks& links, std::span<const float> weights,
-                const Padded<float>& fields, const StreamKey& key, MutableBitRows states) {
+void PlainSparseSweep(const SparseLinks& links, std::span<const float> weights,
+                      const Padded<float>& fields, const StreamKey& key, MutableBitRows states) {
   DealtStream stream(key);
   for (size_t first = 0; first < states.rows; first += 64) {
     for (size_t i = 0; i < states.columns; ++i) {
@@ -140,7 +140,8 @@ void SweepSparse(const Kernels& kernels, const SparseLinks& links, std::span<con
           states.columns);
   CountWork(kernels, Kernel::kContrastive,
             states.rows * (states.columns * kWorkOfExponential + 2 * weights.size()));
-  BOLTZLAB_DISPATCH(kernels, kContrastive, Sweep, links, weights, fields, StreamKey(rng), states);
+  BOLTZLAB_DISPATCH(kernels, kContrastive, SparseSweep, links, weights, fields, StreamKey(rng),
+                    states);
 }
 
 void AddEdgeCounts(const Kernels& kernels, const SparseLinks& links, BitRows data, BitRows model,

@@ -15,7 +15,7 @@ SparseLinks RingLinks(uint32_t units) {
   return links;
 }
 
-TEST(SparseLayerTest, ASweepMatchesItsTwin) {
+TEST(SparseLayerTest, ASweepMatchesItsReference) {
   for (const size_t rows : {1, 64, 100}) {
     const auto swept = [&](const Kernels& kernels) {
       TestBits states(rows, 70, 0.4, Rng(1));
@@ -23,8 +23,8 @@ TEST(SparseLayerTest, ASweepMatchesItsTwin) {
                   RandomMatrix(rows, 70, 1, Rng(3)), Rng(4), states.mutable_view());
       return states;
     };
-    CompareWithTwin(swept, [](const TestBits& states, const TestBits& twin) {
-      EXPECT_EQ(CountDifferingRows(states, twin), 0);
+    CompareWithReference(swept, [](const TestBits& states, const TestBits& reference) {
+      EXPECT_EQ(CountDifferingRows(states, reference), 0);
     });
   }
 }

@@ -14,7 +14,7 @@
 
 namespace boltzlab {
 
-// Calls check(kernels) for every vector target, and for the twins.
+// Calls check(kernels) for every vector target, and for the reference kernels.
 template <class Check>
 void OnEveryTarget(Check check) {
   std::vector<Kernels> all = Kernels::AllVector();
@@ -25,17 +25,17 @@ void OnEveryTarget(Check check) {
   }
 }
 
-// Calls compare(a target's result, the twin's) for every vector target. Targets of one family must
-// also give equal results, with their loops parallel or serial.
+// Calls compare(a target's result, the reference kernel's) for every vector target. Targets of one
+// family must also give equal results, with their loops parallel or serial.
 template <class Compute, class Compare>
-void CompareWithTwin(Compute compute, Compare compare) {
-  const auto twin = compute(Kernels::Reference());
+void CompareWithReference(Compute compute, Compare compare) {
+  const auto reference = compute(Kernels::Reference());
   std::map<std::string, decltype(compute(Kernels::Best()))> of_family;
   of_family.emplace(Kernels::Best().family(), compute(Kernels::Best().Serial()));
   for (const Kernels& kernels : Kernels::AllVector()) {
     SCOPED_TRACE(kernels.name());
     const auto result = compute(kernels);
-    compare(result, twin);
+    compare(result, reference);
     EXPECT_TRUE(result == of_family.emplace(kernels.family(), result).first->second)
         << "the bits differ within the family " << kernels.family();
   }
@@ -89,9 +89,10 @@ inline std::vector<float> Entries(const Padded<float>& matrix) {
   return entries;
 }
 
-inline void ExpectClose(const std::vector<float>& values, const std::vector<float>& twin) {
-  ASSERT_EQ(values.size(), twin.size());
-  for (size_t i = 0; i < twin.size(); ++i) ASSERT_NEAR(values[i], twin[i], 1e-4) << "entry " << i;
+inline void ExpectClose(const std::vector<float>& values, const std::vector<float>& reference) {
+  ASSERT_EQ(values.size(), reference.size());
+  for (size_t i = 0; i < reference.size(); ++i)
+    ASSERT_NEAR(values[i], reference[i], 1e-4) << "entry " << i;
 }
 
 // Units x units, symmetric, with a zero diagonal and no weights among the last `hidden` units.

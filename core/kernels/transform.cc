@@ -57,7 +57,7 @@ HWY_INLINE void AcrossParts(F64 sign, double* table, size_t part) {
 }
 
 // Depth first, so that each part is finished while it is in a cache. The variables are still taken
-// from the lowest to the highest, as the twin takes them.
+// from the lowest to the highest, as the reference kernel takes them.
 template <bool kIntoSuperset>
 void Recurse(double sign, double* table, size_t size) {
   const size_t vectors = size / kLanes64;
@@ -165,10 +165,10 @@ void PlainWeigh(std::span<const double> weights, std::span<double> fields) {
   for (size_t i = 0; i < fields.size(); ++i) fields[i] = weights[i] * Sigmoid(fields[i]);
 }
 
-// A table smaller than the widest vector goes to the twin, on every target alike.
+// A table smaller than the widest vector goes to the reference kernel, on every target alike.
 Kernels KernelsFor(const Kernels& kernels, size_t entries) {
   Require(std::has_single_bit(entries), "a table of states cannot have {} entries", entries);
-  return entries < 8 ? TwinOf(kernels) : kernels;
+  return entries < 8 ? ReferenceOf(kernels) : kernels;
 }
 
 }  // namespace

@@ -32,14 +32,16 @@ TEST(Apply, SumsOverSubsetsAndSupersetsAndUndoesBoth) {
   });
 }
 
-TEST(Apply, GivesTheBitsOfTheTwinAtEverySize) {
+TEST(Apply, GivesTheBitsOfTheReferenceAtEverySize) {
   for (size_t variables = 0; variables <= 15; ++variables) {
     const std::vector<double> table = RandomNormals<double>(size_t{1} << variables, 1, Rng(2));
     for (const Transform transform : {Transform::kSubsetSum, Transform::kSupersetSum,
                                       Transform::kSubsetMoebius, Transform::kSupersetMoebius}) {
-      CompareWithTwin(
+      CompareWithReference(
           [&](const Kernels& kernels) { return Applied(kernels, transform, table); },
-          [&](const auto& result, const auto& twin) { EXPECT_TRUE(result == twin) << variables; });
+          [&](const auto& result, const auto& reference) {
+            EXPECT_TRUE(result == reference) << variables;
+          });
     }
   }
 }
@@ -49,17 +51,18 @@ TEST(Apply, RefusesATableThatIsNoPowerOfTwo) {
               testing::HasSubstr("3 entries"));
 }
 
-TEST(Softmax, FollowsTheTwinInSmallEntriesToo) {
+TEST(Softmax, FollowsTheReferenceInSmallEntriesToo) {
   for (const size_t size : {1, 4, 8, 16, 32, 1024}) {
-    CompareWithTwin(
+    CompareWithReference(
         [&](const Kernels& kernels) {
           std::vector<double> table = RandomNormals<double>(size, 30, Rng(3));
           const double log_sum = Softmax(kernels, table);
           table.push_back(log_sum);
           return table;
         },
-        [](const auto& result, const auto& twin) {
-          for (size_t s = 0; s < twin.size(); ++s) ASSERT_NEAR(result[s] / twin[s], 1, 1e-14);
+        [](const auto& result, const auto& reference) {
+          for (size_t s = 0; s < reference.size(); ++s)
+            ASSERT_NEAR(result[s] / reference[s], 1, 1e-14);
         });
   }
 }
@@ -74,17 +77,17 @@ TEST(Softmax, SurvivesExtremeWeights) {
 
 TEST(AddSoftplus, IsAccurateAtEveryScale) {
   const std::vector<double> fields = {-1e4, -800, -30, -0.5, 0, 2, 40, 1e4};
-  CompareWithTwin(
+  CompareWithReference(
       [&](const Kernels& kernels) {
         std::vector<double> sums(fields.size());
         AddSoftplus(kernels, fields, sums);
         AddSoftplus(kernels, fields, sums);
         return sums;
       },
-      [&](const auto& sums, const auto& twin) {
+      [&](const auto& sums, const auto& reference) {
         for (size_t s = 0; s < fields.size(); ++s) {
-          EXPECT_EQ(twin[s], 2 * Softplus(fields[s]));
-          EXPECT_NEAR(sums[s], twin[s], 1e-14 * twin[s] + 1e-300);
+          EXPECT_EQ(reference[s], 2 * Softplus(fields[s]));
+          EXPECT_NEAR(sums[s], reference[s], 1e-14 * reference[s] + 1e-300);
         }
       });
 }
@@ -92,16 +95,16 @@ TEST(AddSoftplus, IsAccurateAtEveryScale) {
 TEST(WeighSigmoids, IsAccurateAtEveryScale) {
   const std::vector<double> fields = {-1e4, -600, -30, -0.5, 0, 2, 40, 1e4};
   const std::vector<double> weights = {1, 0.5, 2, 0, 0.25, 3, 1e-9, 1};
-  CompareWithTwin(
+  CompareWithReference(
       [&](const Kernels& kernels) {
         std::vector<double> on = fields;
         WeighSigmoids(kernels, weights, on);
         return on;
       },
-      [&](const auto& on, const auto& twin) {
+      [&](const auto& on, const auto& reference) {
         for (size_t s = 0; s < fields.size(); ++s) {
-          EXPECT_EQ(twin[s], weights[s] * Sigmoid(fields[s]));
-          EXPECT_NEAR(on[s], twin[s], 1e-14 * twin[s] + 1e-300);
+          EXPECT_EQ(reference[s], weights[s] * Sigmoid(fields[s]));
+          EXPECT_NEAR(on[s], reference[s], 1e-14 * reference[s] + 1e-300);
         }
       });
 }
