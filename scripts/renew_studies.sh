@@ -16,4 +16,4 @@ for study in "${studies[@]}"; do
   mapfile -t drawings < <(cd "$build/$study" && printf '%s\n' figures/*.svg)
   keep_run "$build/$study" "$root/results/$study" run.json timing.csv tables report{,-timing}.md "${drawings[@]}"
 done
-echo "Bring docs/models.md and the README up to date, and commit results/."
+echo "Bring docs/models.md up to date, and commit results/."

@@ -73,6 +73,8 @@ class BoltzmannMachine(Queries, Estimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A parameter that is newer than the pickle has its default."""
+        if "method" not in state and state.get("hidden") == 0:  # In version 0.2, "not given".
+            state = state | {"hidden": None}
         getattr(super(), "__setstate__", vars(self).update)(_parameters.DEFAULTS | state)
 
     def fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None, *,

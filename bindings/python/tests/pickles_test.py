@@ -21,6 +21,7 @@ def test_an_old_model_opens_whole():
     assert "mood = low" in model.figure().svg  # As that version coded it.
     assert "guessed-coding" in [one.code for one in model.diagnostics_]
     assert clone(model).get_params() == model.get_params() and model.na == 9
+    assert model.hidden is None  # Its 0 did not forbid hidden units to a search.
 
 
 def test_an_old_comparison_opens_whole():
