@@ -20,11 +20,11 @@ renew() {
   keep_run "$build/$1" "$root/$reference" "${@:2}"
 }
 renew smoke run.json timing.csv tables
-# To stay small, it has no trace and no web page, and of the figures only the summaries, the
-# specification curves and those that the docs show.
-mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/{summary,curve,selection}_*.svg)
+# To stay small, it has no trace and no web page, and of the figures only the summaries and the
+# specification curves.
+mapfile -t drawings < <(cd "$build/paper" && printf '%s\n' figures/{summary,curve}_*.svg)
 renew paper run.json timing.csv tables report{,-evidence,-timing}.md "${drawings[@]}"
-sed -Ei '/^!\[(summary|curve|selection)_/!s/^!\[.*/(To draw this figure: boltzlab report results\/reference\/paper)/' \
+sed -Ei '/^!\[(summary|curve)_/!s/^!\[.*/(To draw this figure: boltzlab report results\/reference\/paper)/' \
   results/reference/paper/report-*.md
 # The README's summary is the article's first screen.
 sed -E '1,2d; /^See also/,$d; s/^##/###/; s/\(report-/(results\/reference\/paper\/report-/g' \

@@ -64,6 +64,14 @@ inline std::string GradeOf(const std::vector<Claim>& claims, const std::string& 
   return std::string(NameOf(Judged(claims, id).grade));
 }
 
+inline std::vector<Figure> FiguresIn(const Section& section) {
+  std::vector<Figure> figures;
+  for (const Block& block : section.blocks) {
+    if (const auto* figure = std::get_if<Figure>(&block)) figures.push_back(*figure);
+  }
+  return figures;
+}
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_EXPERIMENTS_STUDIES_TESTING_H_

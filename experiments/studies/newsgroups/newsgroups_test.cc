@@ -51,8 +51,8 @@ TEST(Newsgroups, TheStandInIsLabelledAndTestsNoClaim) {
   for (const auto& [name, table] : results.tables)
     EXPECT_EQ(table.Distinct("corpus"), std::vector<Cell>{"synthetic"});
   for (const Claim& claim : Claims(results)) EXPECT_EQ(Judge(claim).verdict(), Verdict::kNotTested);
-  const Document document{.sections = {ReportSection(results)}};
-  for (const Panel& panel : document.Figures().at(0)->panels) {
+  const std::vector<Figure> figures = FiguresIn(ReportSection(results));
+  for (const Panel& panel : figures.at(0).panels) {
     EXPECT_THAT(panel.title, testing::HasSubstr("synthetic"));
   }
 }

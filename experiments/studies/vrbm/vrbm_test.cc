@@ -90,8 +90,7 @@ TEST(Vrbm, IdleHiddenUnitsFailThePilotAndAreNotCrossValidated) {
   EXPECT_FALSE(arms[0].Has(kCifCv));
   EXPECT_EQ(arms[1].objection, "");
   EXPECT_EQ(Judged(Claims(results), "R4").unmeasured.size(), 1);
-  const Document document{.sections = {ReportSection(results)}};
-  EXPECT_EQ(document.Figures().back()->panels.at(0).title, "exact likelihood");
+  EXPECT_EQ(FiguresIn(ReportSection(results)).back().panels.at(0).title, "exact likelihood");
 }
 
 TEST(VrbmClaims, EachFollowsItsTable) {
