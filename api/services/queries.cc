@@ -161,7 +161,7 @@ Result RunSample(const Context& context, const Request& request) {
     take = [&](const BitMatrix& block) { rows.Append(block.view()); };
   }
   const SampleResult found =
-      SampleRowsGiven(context, model.machine, evidence, request.n, request.inference, take);
+      SampleRows(context, model.machine, evidence, request.n, request.inference, take);
   return {.values = {{"exact", found.exact},
                      {"converged", found.converged},
                      {"method", NameOf(found.method).data()}},  // NOLINT(*-data-usage): literal.

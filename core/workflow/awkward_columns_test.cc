@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "core/base/testing.h"
+#include "core/infer/queries/samples.h"
 #include "core/infer/testing.h"
 #include "core/workflow/fit.h"
-#include "core/workflow/sample.h"
 #include "core/workflow/score.h"
 
 namespace boltzlab {
@@ -40,10 +40,7 @@ DataTable OfKind(const std::string& kind) {
 }
 
 BitMatrix Drawn(const BoltzmannMachine& machine, size_t count) {
-  BitMatrix rows(0, machine.visible());
-  SampleRows(Kernels::Best(), machine, count, {.seed = 1},
-             [&](const BitMatrix& block) { rows.Append(block.view()); });
-  return rows;
+  return Sample(Kernels::Best(), machine, count, {}, Rng(1)).rows;
 }
 
 double TrainingScore(const FitResult& fit, const DataTable& data) {

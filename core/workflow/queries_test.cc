@@ -74,8 +74,8 @@ void ExpectConditionalsOfEnumeration(const BoltzmannMachine& machine, const Obse
 BitMatrix DrawGiven(const BoltzmannMachine& machine, const Observations& row, size_t count,
                     SampleResult& result) {
   BitMatrix rows(0, machine.visible());
-  result = SampleRowsGiven(Kernels::Best(), machine, row, count, {},
-                           [&](const BitMatrix& some) { rows.Append(some.view()); });
+  result = SampleRows(Kernels::Best(), machine, row, count, {},
+                      [&](const BitMatrix& some) { rows.Append(some.view()); });
   return rows;
 }
 
@@ -351,7 +351,7 @@ TEST(Method, ChoosesBetweenExactSumsAndAnnealingInEveryQuery) {
     const Conditionals found = PredictRows(kernels, chain, row, second, options).probabilities;
     EXPECT_EQ(found.exact(), exact);
     EXPECT_NEAR(found.values[0], Sigmoid(-1), 4 * found.largest_error + 1e-12);
-    EXPECT_EQ(SampleRows(kernels, chain, 10, options, [](const BitMatrix&) {}).exact, exact);
+    EXPECT_EQ(SampleRows(kernels, chain, row, 10, options, [](const BitMatrix&) {}).exact, exact);
     EXPECT_EQ(ImputeRows(kernels, chain, row, 1, options).exact, exact);
     EXPECT_EQ(DescribeModel(kernels, chain, nullptr, options).exact, exact);
   }

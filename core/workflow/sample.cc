@@ -9,21 +9,12 @@
 
 namespace boltzlab {
 
-SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
-                        const InferenceOptions& options,
+SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
+                        const Observations& evidence, size_t count, const InferenceOptions& options,
                         const std::function<void(const BitMatrix&)>& take) {
-  Observations blank{BitMatrix(1, machine.visible()), BitMatrix(1, machine.visible())};
-  for (size_t c = 0; c < machine.visible(); ++c) blank.missing.Set(0, c, true);
-  return SampleRowsGiven(context, machine, blank, count, options, take);
-}
-
-SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
-                             const Observations& evidence, size_t count,
-                             const InferenceOptions& options,
-                             const std::function<void(const BitMatrix&)>& take) {
   const size_t columns = machine.visible();
   Require(evidence.rows() == 1 && evidence.columns() == columns,
-          "SampleRowsGiven: the evidence is not one row of {} cells", columns);
+          "SampleRows: the evidence is not one row of {} cells", columns);
   InferOptions infer = CheckedInferOptions(options);
   infer.refuse_large = evidence.MissingIn(0) < columns;
   if (count > Limits().rows) {

@@ -21,16 +21,11 @@ struct SampleResult {
   Diagnostics diagnostics;
 };
 
-// Hands the rows to `take` a block at a time, so that memory does not grow with `count`.
-SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine, size_t count,
-                        const InferenceOptions& options,
+// Draws rows given the known cells of the one row of `evidence`. It hands them to `take` a block at
+// a time, so that memory does not grow with `count`.
+SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
+                        const Observations& evidence, size_t count, const InferenceOptions& options,
                         const std::function<void(const BitMatrix&)>& take);
-
-// As SampleRows, given the known cells of the one row of `evidence`. If it has none, they agree.
-SampleResult SampleRowsGiven(const Context& context, const BoltzmannMachine& machine,
-                             const Observations& evidence, size_t count,
-                             const InferenceOptions& options,
-                             const std::function<void(const BitMatrix&)>& take);
 
 }  // namespace boltzlab
 
