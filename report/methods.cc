@@ -218,7 +218,7 @@ std::string LayersSentences(const std::vector<size_t>& layers, const FitRecord& 
       "2015)",
       Entry(record.options, "alpha"));
   return fmt::format(
-      "The hidden units formed {} of {}, and adjacent layers were joined: by {}. Each layer "
+      "The hidden units formed {} of {}, and adjacent layers were joined by {}. Each layer "
       "was pre-trained as a restricted Boltzmann machine.",
       Count(layers.size(), "layer"), InWords(sizes, sizes.size()),
       Entry(record.options, "select") == "cif-htest" ? tested : "every edge");

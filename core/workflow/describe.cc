@@ -19,13 +19,14 @@ void CompareInformation(const Information& model, const Observations& complete,
                         Diagnostics& diagnostics) {
   const RowInformation found = InformationOf(complete, likelihood.rows);
   if (!found.reliable()) {
-    diagnostics.push_back(Note(
-        "too-few-rows",
-        fmt::format(
-            "the data's entropy cannot be estimated from {}, nor the model's share of its "
-            "multi-information: about {:.2g} of further rows would be of a new kind, and "
-            "the bias could be {:.2g} nats or more. That takes more rows, or fewer variables",
-            Count(complete.rows(), "complete row"), std::min(found.unseen, 1.0), found.doubt)));
+    diagnostics.push_back(
+        Note("too-few-rows",
+             fmt::format(
+                 "the data's entropy cannot be estimated from {}, nor the model's share of its "
+                 "multi-information: about {:.0f}% of further rows would be of a new kind, and "
+                 "the bias could be {:.3g} nats or more. That takes more rows, or fewer variables",
+                 Count(complete.rows(), "complete row"), 100 * std::min(found.unseen, 1.0),
+                 found.doubt)));
     return;
   }
   data.information = found.information;
