@@ -84,13 +84,13 @@ services::Result Perform(std::string_view name, Request request, const Model::Op
   FitOptions& fit = request.fit;
   fit.select = options.select;
   fit.learner = options.learner;
-  if (options.hidden > 0) fit.hidden = options.hidden;
   fit.layers.assign(options.layers.begin(), options.layers.end());
   fit.alpha = options.alpha;
   fit.refit = options.refit;
   fit.bootstrap = options.bootstrap;
   fit.tune = options.tune;
   fit.seed = options.seed;
+  SetIfGiven(fit.hidden, options.hidden);
   SetIfGiven(fit.l2, options.l2);
   SetIfGiven(fit.gamma, options.gamma);
   SetIfGiven(fit.rule, options.rule);

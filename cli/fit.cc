@@ -26,7 +26,9 @@ std::vector<std::string> PlanOutputs(Session& session) {
   const bool shown = has("report") || has("edges") || has("centrality");
   FitOptions& fit = session.request.fit;
   if (needed || has("centrality") || !session.inputs["communities"].empty()) RefuseTuning(fit);
-  fit.pairwise = has("centrality");
+  const bool exported =
+      !(session.files["edges"] + session.files["graphml"] + session.files["spins"]).empty();
+  if (exported || shown || has("network")) fit = ForNetwork(fit);
   fit.bootstrap = session.bootstrap.value_or(needed || (shown && !fit.tune) ? kUsualResamples : 0);
   if (needed && fit.bootstrap == 0) {
     throw InputError(

@@ -35,6 +35,37 @@ class SharedFitFlagsTest : public testing::Test {
   ScratchFolder folder_;
 };
 
+TEST_F(SharedFitFlagsTest, ADefaultFitThatTakesHiddenUnitsSaysHowToGetANetwork) {
+  // Rare words, in documents of which a few are long.
+  constexpr size_t kWords = 102;
+  std::string documents;
+  Rng rng(2);
+  for (size_t r = 0; r < 160; ++r) {
+    for (size_t c = 0; c < kWords; ++c) {
+      const bool used = rng.Uniform() < (r % 8 == 0 ? 0.5 : 0.05);
+      documents += fmt::format("{:d}{}", used, c + 1 < kWords ? ',' : '\n');
+    }
+  }
+  WriteFile(folder_ / "documents.csv", documents);
+  EXPECT_THAT(Run("fit documents.csv -o model.json").err,
+              testing::ContainsRegex("warning: .* hidden units.*use --hidden 0"));
+  EXPECT_THAT(Run("centrality model.json").err, testing::HasSubstr("use --hidden 0"));
+}
+
+TEST_F(SharedFitFlagsTest, AnOutputThatShowsANetworkAsksForNoHiddenUnits) {
+  WriteFile(folder_ / "scales.csv", "sad,mood\ntired,body\ntense,body\n");
+  const auto model_with = [&](const std::string& flags) {
+    EXPECT_EQ(Run("fit repeated.csv -o model.json " + flags).status, 0) << flags;
+    return ReadFile(folder_ / "model.json");
+  };
+  for (const char* flags :
+       {"--edges out.csv", "--spins out.csv", "--graphml out.xml", "--figure network.svg",
+        "--communities scales.csv", "--report out.html --bootstrap 0"})
+    EXPECT_THAT(model_with(flags), testing::HasSubstr(R"("hidden": 0)")) << flags;
+  EXPECT_THAT(model_with("--methods out.txt"), testing::HasSubstr(R"("hidden": null)"));
+  EXPECT_THAT(model_with("--hidden 2 --edges out.csv"), testing::HasSubstr(R"("hidden": 2)"));
+}
+
 TEST_F(SharedFitFlagsTest, AFitThatFailsItsCheckIsWrittenAndHasStatusThree) {
   for (const std::string flags : {"--select none", "--learner pcd --epochs 1 --rate 1e-6"}) {
     std::filesystem::remove(folder_ / "model.json");

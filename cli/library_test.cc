@@ -45,8 +45,8 @@ TEST_F(LibraryTest, EveryOptionOfFitGivesTheProgramsFiles) {
                                        .header = "yes",
                                        .skip = 1});
   const std::string fit =
-      "fit d.csv -o - --edges e.csv --graphml g.xml --spins s.csv --columns 1-6 --drop x2 "
-      "--threshold 3 --threshold x1=4 --na 9 --missing drop --header yes --skip 1 ";
+      "fit d.csv -o - --columns 1-6 --drop x2 --threshold 3 --threshold x1=4 --na 9 --missing drop "
+      "--header yes --skip 1 ";
   const std::vector<std::pair<std::string, Model::Options>> cases = {
       {"", {}},
       {"--select cif-conditional --alpha 0.4 --l2 0.1 --seed 3 --bootstrap 5",
@@ -62,6 +62,7 @@ TEST_F(LibraryTest, EveryOptionOfFitGivesTheProgramsFiles) {
   for (const auto& [flags, options] : cases) {
     const Model model = Model::Fit(data, options);
     EXPECT_EQ(model.ToJson(), Program(fit + flags)) << flags;
+    Program(fit + flags + " --edges e.csv --graphml g.xml --spins s.csv");
     EXPECT_EQ(model.EdgesCsv(), ReadFile(folder_ / "e.csv"));
     EXPECT_EQ(model.GraphMl(), ReadFile(folder_ / "g.xml"));
     EXPECT_EQ(model.SpinsCsv(), ReadFile(folder_ / "s.csv"));

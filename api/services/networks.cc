@@ -39,9 +39,9 @@ Result RunFit(const Context& context, const Request& request) {
   const std::shared_ptr<const Dataset>& data = request.tables.at(0);
   if (!request.communities.empty()) RefuseTuning(request.fit);
   RequireNetwork(data->variables.size(), 0, request.communities);
+  const FitOptions options = request.communities.empty() ? request.fit : ForNetwork(request.fit);
   Result result;
-  result.models.push_back(
-      {Bootstrap(context, *data, request.fit), data, request.fit, request.communities});
+  result.models.push_back({Bootstrap(context, *data, options), data, options, request.communities});
   result.diagnostics = result.models[0].fit.diagnostics;
   return result;
 }

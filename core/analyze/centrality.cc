@@ -82,7 +82,8 @@ void RequireNetwork(size_t variables, size_t hidden, const Communities& communit
     throw InputError(Diagnostic{
         .code = "hidden-units",
         .message = "hidden units carry dependence that no edge between variables shows, so a "
-                   "model with them has no network to measure; fit one without them"});
+                   "model with them has no network to measure",
+        .remedies = {{"hidden", "0", "when fitting"}}});
   }
   if (!communities.empty() && communities.size() != variables) {
     throw InputError("there are {}, and {} for them", Count(variables, "variable"),

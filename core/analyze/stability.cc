@@ -110,9 +110,7 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
                      Count(clusters.size(), rows.clustered() ? "cluster" : "row"),
                      kFewestToSubsample);
   }
-  FitOptions pairwise = fit;
-  pairwise.pairwise = true;
-  StabilityResult result{Fit(context, data, pairwise), {rows.rows(), options.subsamples}};
+  StabilityResult result{Fit(context, data, ForNetwork(fit)), {rows.rows(), options.subsamples}};
   const Centralities whole = CentralitiesOf(context, result.fit.model.machine, communities);
   const std::vector<StabilityLevel> levels = EmptyLevels(rows.rows(), options.subsamples);
   std::vector<IndexStability>& indices = result.stability.indices;

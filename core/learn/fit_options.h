@@ -65,8 +65,6 @@ struct FitOptions {
   // first of the new machine. Only the learner cpcd reads the penalty.
   std::shared_ptr<const BoltzmannMachine> start;
   std::optional<EdgePenalty> edge_penalty;
-  // It keeps "auto" from hidden units, for an analysis that reads the fit as a network.
-  bool pairwise = false;
 
   template <class Archive>
   void Serialize(Archive& archive) {

@@ -43,7 +43,7 @@ size_t HiddenUnitsFor(const Context& context, const Observations& data, const Fi
                       const DensityOptions& rules) {
   const bool names_learner =
       options.learner != "auto" || options.rate || options.epochs || options.validation;
-  const bool as_network = options.pairwise || options.bootstrap > 0 || options.hidden == 0U;
+  const bool as_network = options.hidden == 0U || options.bootstrap > 0;
   if (as_network || names_learner) return 0;
   // Each row that lacks cells takes an elimination of its own, which is slow for its size.
   const double passes = data.complete() ? 1 : 16;

@@ -124,8 +124,8 @@ TEST(DefaultFitTest, AWideTableOfDocumentsGetsHiddenUnitsUnlessANetworkIsAskedFo
     return ScoreRows(Kernels::Best(), fit.model.machine, test, {}).likelihood.mean;
   };
   EXPECT_GT(score(chosen), score(sparse) + 1);
-  for (const FitOptions& options : std::vector<FitOptions>{
-           {.hidden = 0}, {.learner = "pl"}, {.bootstrap = 10}, {.pairwise = true}})
+  for (const FitOptions& options :
+       std::vector<FitOptions>{{.hidden = 0}, {.learner = "pl"}, {.bootstrap = 10}})
     EXPECT_EQ(choose(data, options).hidden, 0);
   // A narrower table gets them for the long tail of its row sums.
   const auto hidden_of_narrow = [](const Observations& rows) {

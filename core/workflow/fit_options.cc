@@ -52,6 +52,11 @@ void RefuseTuning(const FitOptions& options) {
   if (options.tune) Refuse("tune", "seeks a model that predicts, and not a network to analyse");
 }
 
+FitOptions ForNetwork(FitOptions options) {
+  if (!options.hidden && !options.tune && options.layers.empty()) options.hidden = 0;
+  return options;
+}
+
 std::vector<Option> Declare(FitOptions& options) {
   std::vector<std::string> learners = NamesIn(Learners());
   learners.insert(learners.begin(), "auto");

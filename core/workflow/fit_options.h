@@ -26,6 +26,9 @@ bool SelectsLayerEdges(const FitOptions& options);
 // Throws InputError if they ask for a search: for what repeats a fit to analyse its network.
 void RefuseTuning(const FitOptions& options);
 
+// The options for a fit that will be read as a network. The default then takes no hidden units.
+FitOptions ForNetwork(FitOptions options);
+
 // A warning for each option that is off its default, and that neither method reads.
 Diagnostics UnusedOptions(FitOptions options, const Learner* learner);
 

@@ -58,6 +58,14 @@ Diagnostic DescribeSelection(const BoltzmannMachine& machine, const FitOptions& 
             ? Remedy{"select", "l1-ebic", "for a sparse graph all the same"}
             : Remedy{"select", "cif-conditional", "to bound the share of false edges"}};
   }
+  if (machine.hidden() > 0 && options.density) {
+    // Nobody asked for these units, and the edges look like those of any other default fit.
+    return Warning("hidden-units",
+                   note.message +
+                       ". The hidden units carry dependence that no edge shows, so the edges are "
+                       "not the network of the variables",
+                   {{"hidden", "0", "for that network"}});
+  }
   return note;
 }
 

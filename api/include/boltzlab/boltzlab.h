@@ -173,7 +173,7 @@ class Model {
   struct Options {
     std::string select;  // Empty for the default.
     std::string learner = "auto";
-    std::size_t hidden = 0;
+    std::optional<std::size_t> hidden{};
     std::optional<double> l2;
     double alpha = 0.05;
     std::uint64_t seed = 0;

@@ -33,7 +33,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     default, \code{"auto"}, is \code{"l1-ebic"} with \code{refit}, unless a dense model predicts
     clearly better. With hidden units it is \code{"none"}.
     \code{select = "l1-ebic"} alone is the estimator of IsingFit.}
-  \item{hidden}{The number of hidden units; none by default.}
+  \item{hidden}{The number of hidden units. By default there are none, unless tuning finds a use for
+    some, or the table has over 100 columns and they predict better. Give 0 for a network.}
   \item{learner}{\code{"auto"} (the default), \code{"ml"}, \code{"mcml"}, \code{"ip"}, \code{"pl"},
     \code{"mpf"}, \code{"rise"}, \code{"cd"}, \code{"pcd"} or \code{"cpcd"}.}
   \item{l2}{The penalty on squared weights. The default is a weak prior, and 0 is none.}
