@@ -20,6 +20,7 @@
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/weights.h"
 #include "core/kernels/memory.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/select/grafting.h"
 #include "core/select/selector.h"
 #include "core/workflow/fit.h"
@@ -106,7 +107,8 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
   FitOptions sparse = given;
   if (open_learner) sparse.learner = "ml";
   const std::span weak(&rules.weak_precision, 1);
-  const bool as_sparse = given.layers.empty() && given.graph.value().size() < n;
+  const bool as_sparse = given.layers.empty() && given.graph.value().size() < n &&
+                         ExactPlan::For({n, 0, given.graph.value()}, kPassesOfAFit);
   if (as_sparse) add(sparse, 0, weak);
   if (open_edges) {
     sparse.graph = EdgesOf(context, data, given, "chow-liu", rng);

@@ -91,6 +91,14 @@ TEST(TuneTest, WhatIsGivenHoldsForEveryTrial) {
 }
 
 // Gibbs chains cannot weigh the modes of so many copies.
+TEST(TuneTest, AGraphWithFewEdgesMayStillBeTooDenseForAnExactFit) {
+  Rng rng(1);
+  const Observations data{BitMatrix::Random(50, 500, 0.3, rng)};
+  const Tuning tuning =
+      Searched(data, {.hidden = 0, .graph = AllEdges(30), .tune = true, .budget = 0.05});
+  EXPECT_EQ(tuning.trials[tuning.best].edges(), 435);
+}
+
 TEST(TuneTest, NearCopiesGetAModelAsGoodAsTheirForest) {
   const Observations data{ChainRows(500, 40, 10, Rng(1))};
   const Observations test{ChainRows(500, 40, 10, Rng(2))};
