@@ -97,7 +97,7 @@ TEST_F(FigureFlagsTest, WhatCannotBeDrawnIsRefusedBeforeTheDataIsRead) {
 TEST_F(FigureFlagsTest, AConversionThatFailsLateLosesNothing) {
   // It passes the trial before the work, and then fails.
   WriteFile(folder_ / "rsvg-convert",
-            "#!/bin/sh\n[ -e \"$0.ran\" ] && echo no room && exit 1\n: >\"$0.ran\"; : >figure\n");
+            "#!/bin/sh\n[ -e \"$0.ran\" ] && echo no room >&2 && exit 1\n: >\"$0.ran\"\n");
   std::filesystem::permissions(folder_ / "rsvg-convert", std::filesystem::perms::owner_all);
   WriteFile(folder_ / "n.pdf", "old");
   const Ran ran = Run("fit d.csv --drop arm -o m.json --figure n.pdf --figure n.svg",
