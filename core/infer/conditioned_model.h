@@ -54,7 +54,7 @@ class ConditionedModel {
   struct Part {
     Units units;
     BoltzmannMachine machine;       // Its biases follow the evidence.
-    std::optional<ExactPlan> plan;  // If there is none, it is annealed:
+    std::optional<ExactPlan> plan;  // A part without one is annealed, with the next two members.
     std::optional<CompiledModel> compiled;
     BitMatrix known_rows;
     Flips flips;

@@ -7,7 +7,7 @@ namespace boltzlab {
 
 Flips::Flips(const CompiledModel& model, const Units& part, std::span<const uint8_t> asked,
              bool dense) {
-  std::vector<uint32_t> numbers(asked.size());  // From 1, in cells_.
+  std::vector<uint32_t> numbers(asked.size());  // A unit's place in cells_ plus 1, or 0 for none.
   for (uint32_t place = 0; place < part.size(); ++place) {
     for (const auto [unit, weight] : model.links(part[place])) {
       if (asked[unit] == 0) continue;

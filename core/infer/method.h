@@ -77,7 +77,7 @@ struct Samples {
 // The rows whose answers are estimates.
 struct EstimatedRows {
   size_t estimated_rows = 0;
-  std::vector<size_t> unconverged_rows;  // Rising. Their errors are doubtful too.
+  std::vector<size_t> unconverged_rows;  // In order. Their errors are doubtful too.
 
   bool exact() const { return estimated_rows == 0; }
   bool converged() const { return unconverged_rows.empty(); }

@@ -62,13 +62,14 @@ class ExactFit {
            double passes = kPassesOfAFit);
 
   bool affordable() const { return affordable_; }
-  bool possible() const { return possible_; }  // At any price, in a table that can be held.
+  // Whether its tables fit in memory, however long it takes.
+  bool possible() const { return possible_; }
 
   // A deep machine starts from its parameters, and any other from random hidden weights.
   FitSummary Run(const Context& context, const LearningTask& task, BoltzmannMachine& machine) const;
 
  private:
-  std::optional<ExactLikelihood> elimination_;  // If that is the way.
+  std::optional<ExactLikelihood> elimination_;  // Empty if the fit enumerates all states.
   bool affordable_ = true;
   bool possible_ = true;
 };

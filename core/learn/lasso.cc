@@ -50,7 +50,8 @@ struct QuadraticLasso {
   double Sweep() {
     double gain = 0;
     for (size_t k = 0; k < weights.size(); ++k) {
-      const double inverse = 1 / hessian(k, k);  // Which need not wait for the last move.
+      // A product with the inverse is quicker, since the division need not wait for the last move.
+      const double inverse = 1 / hessian(k, k);
       const double pull = hessian(k, k) * weights[k] - slopes[k];
       const double excess = std::max(std::abs(pull) - penalties[k], 0.0);
       gain += Move(k, excess == 0 ? 0 : std::copysign(excess, pull) * inverse);

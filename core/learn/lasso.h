@@ -39,7 +39,7 @@ class Lasso {
 
   // The least lambda at which every weight is zero.
   double largest_lambda() const { return largest_lambda_; }
-  double null_loss() const { return null_loss_; }  // There.
+  double null_loss() const { return null_loss_; }  // The loss with every weight at zero.
 
   // Returns whether it converged.
   bool Fit(double lambda);

@@ -120,7 +120,7 @@ class VaryingColumns {
  private:
   std::vector<ColumnWeights> counts_;
   std::vector<size_t> columns_;   // Those that vary.
-  std::vector<uint32_t> places_;  // Of each column among those.
+  std::vector<uint32_t> places_;  // Each column's index in columns_, or kLeftOut.
 };
 
 // The options, with the choice of the selector "auto" made unless it was made before.

@@ -262,7 +262,8 @@ class Searcher {
  private:
   // It may take a share of the budget, or else the fewest sweeps. Returns the seconds that it took.
   double Score(Contender& contender, double share, double fewest_sweeps, Rng rng) {
-    constexpr size_t kKnownRows = 4096;  // Of each kind. They help to find the modes.
+    // So many training rows, and as many held-out ones, help annealing to find the modes.
+    constexpr size_t kKnownRows = 4096;
     constexpr double kSecondsOfExactBudget = 0.2;
     TuningTrial& trial = contender.trial;
     BitMatrix known = SpacedRows(rows_.training.values, kKnownRows);

@@ -245,7 +245,7 @@ double Marginalise(const Context& context, const BoltzmannMachine& machine, cons
   const Chunks chunks(machine, split);
   std::ranges::fill(means, 0);
   std::ranges::fill(gains, 0);
-  double log_z = 0;  // Of the chunks so far, which the means and gains are of too.
+  double log_z = 0;  // Like the means and gains, it covers the chunks so far.
   for (size_t chunk = 0; chunk < chunks.count(); ++chunk) {
     context.CheckInterrupt();
     std::vector<double> chances = chunks.LogWeights(chunk);

@@ -291,8 +291,8 @@ class Annealer {
   std::optional<BaseDistribution> broad_;  // While there is one, it is the base.
   std::vector<double> broad_knots_ = Schedule().knots;
   double bound_ = 0;   // ln Z is at least this.
-  double spent_ = 0;   // Of the cap.
-  size_t misses_ = 0;  // The rounds that had one.
+  double spent_ = 0;   // The sweeps that were made so far.
+  size_t misses_ = 0;  // The rounds that missed a mode.
   bool several_blocks_ = false;
   bool jumps_ = false;
 };

@@ -127,18 +127,20 @@ Marginals Sampler::Average(const Readings& readings, const Gains& gains) const {
 std::vector<uint8_t> Sampler::ModeSwitches(const Readings& readings, const Gains& gains,
                                            const Marginals& found) const {
   const Flips& flips = gains.flips();
-  std::vector<double> typical;  // The gains of the readings. A flip that has none cannot exceed it.
-  std::vector<double> reaches;  // By how much the best state's gain does.
+  // For each flip, its log gain over the readings, which is infinite if they gave none, and the
+  // most by which the log gain of any state could exceed that.
+  std::vector<double> typical;
+  std::vector<double> reaches;
   for (const Flips::Cell& cell : flips.cells()) {
     typical.push_back(found.log_gains[typical.size()].value_or(Quantity{HUGE_VAL}).value);
     reaches.push_back(-typical.back());
     for (const Link& link : cell.links) reaches.back() += std::max(cell.sign * link.weight, 0.0);
   }
   struct Candidate {
-    double lower, upper;         // As in Mode,
-    std::optional<size_t> flip;  // after this one, if any.
+    double lower, upper;         // The bounds on ln of the mode's mass, as in Mode.
+    std::optional<size_t> flip;  // If set, the mode is one of the model after this flip.
   };
-  constexpr size_t kStates = 4;  // Of each.
+  constexpr size_t kStates = 4;  // So many states stand for each candidate.
   std::vector<Candidate> candidates;
   BitMatrix states(0, model_.units());
   for (const Mode& mode : annealed_.modes.modes) {
