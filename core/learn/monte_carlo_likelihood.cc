@@ -115,11 +115,17 @@ class TrustRegion {
   bool Consider(const BoltzmannMachine& trial, const Samples& samples, double trust, Rng rng) {
     const LogZEstimate& log_z = samples.log_z;
     // Rows that a slow sampler has all but repeated must not outvote better ones.
-    const size_t kept =
-        std::min(samples.rows.rows(), std::max<size_t>(1024, std::lround(4 * samples.effective)));
+    // Neighbouring rows are the most alike, so those that stay are picked at random.
+    std::vector<size_t> kept = Indices(samples.rows.rows());
+    const size_t most = std::max<size_t>(1024, std::lround(8 * samples.effective));
+    if (Rng picks = rng.Fork("kept"); most < kept.size()) {
+      Shuffle(kept, picks);
+      kept.resize(most);
+    }
     const BitMatrix states =
-        WithHiddenStates(context_, trial, samples.rows.Rows(0, kept), rng.Fork("hidden"));
-    const auto weights = std::span(samples.weights).first(samples.weights.empty() ? 0 : kept);
+        WithHiddenStates(context_, trial, samples.rows.Rows(kept), rng.Fork("hidden"));
+    std::vector<double> weights(samples.weights.empty() ? 0 : kept.size());
+    for (size_t k = 0; k < weights.size(); ++k) weights[k] = samples.weights[kept[k]];
     pool_.Add(context_, states, trial.parameters(), log_z.value, weights);
     // The trial may have shown a mode that the present machine has too, and that its own run
     // missed.

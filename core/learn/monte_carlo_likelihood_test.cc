@@ -33,6 +33,32 @@ TEST(MonteCarloLikelihoodTest, RemovesTheFalseModeOfPseudoLikelihood) {
   EXPECT_LT(shortfall(machine), 136 / (2 * 8000.0));  // What sampling the rows costs.
 }
 
+TEST(MonteCarloLikelihoodTest, FitsRowSumsWithALongTail) {
+  constexpr size_t kColumns = 40;
+  Rng rng(1);
+  BitMatrix rows(0, kColumns);
+  for (size_t r = 0; r < 6000; ++r) {
+    const double density = std::min(0.9, 0.02 / std::pow(1 - rng.Uniform(), 0.6));  // Pareto.
+    rows.Append(BitMatrix::Random(1, kColumns, density, rng).view());
+  }
+  const Kernels kernels = Kernels::Best();
+  BoltzmannMachine machine(kColumns, 0, AllEdges(kColumns));
+  std::ranges::fill(machine.biases(), -3);
+  BoltzmannMachine guess = machine;
+  FitByPseudoLikelihood(kernels, rows, {}, guess);
+  const MonteCarloSummary summary =
+      FitByMonteCarlo(kernels, {rows}, 1e-5, guess.parameters(), rng, machine);
+  EXPECT_TRUE(summary.check.fitted());
+  // With all edges, the maximum has the data's mean square of the row sums, which the tail rules.
+  const auto mean_square = [](const BitMatrix& table) {
+    double total = 0;
+    for (size_t r = 0; r < table.rows(); ++r) total += std::pow(table.RowSum(r), 2);
+    return total / static_cast<double>(table.rows());
+  };
+  const Samples plain = Sample(kernels, machine, 50000, {.known_rows = &rows}, Rng(2));
+  EXPECT_NEAR(mean_square(plain.rows) / mean_square(rows), 1, 0.2);
+}
+
 TEST(SamplePoolTest, GivesTheLogZOfAMachineBetweenThoseItHasSeen) {
   BoltzmannMachine machine = Chain(12, 0);
   SamplePool pool(machine);

@@ -6,6 +6,7 @@
 
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/queries/samples.h"
+#include "core/infer/sampling/population.h"
 #include "core/infer/testing.h"
 #include "core/infer/weights.h"
 
@@ -273,9 +274,9 @@ TEST(AnnealerTest, GivesEachStoredPatternItsShare) {
 struct Crowd {
   static constexpr size_t kUnits = 100;
 
-  explicit Crowd(double coupling) {
+  explicit Crowd(double coupling, double field = -0.055) {
     const double weight = coupling / (kUnits - 1);
-    const double bias = -coupling / 2 - 0.055;
+    const double bias = -coupling / 2 + field;
     std::ranges::fill(machine.biases(), bias);
     std::ranges::fill(machine.weights(), weight);
     std::vector<double> logs = {0};
@@ -311,6 +312,31 @@ TEST(AnnealerTest, WeighsALightCrowdedPhase) {
     }
     EXPECT_NEAR(crowded / 60000 / crowd.Crowded(), 1, 0.25);
   }
+}
+
+TEST(AnnealerTest, SplittingFillsAndWeighsACrowdedPhaseTooRareForPlainChains) {
+  constexpr size_t kChains = 1024;
+  constexpr size_t kReadings = 20;
+  const Crowd crowd(4.9, -0.12);
+  ASSERT_LT(crowd.Crowded(), 1.0 / kChains);
+  const Context context = Kernels::Best();
+  const CompiledModel model(crowd.machine);
+  Stage stage(context, "sampling", 1);
+  Population population{BitMatrix(kChains, Crowd::kUnits), std::vector<double>(kChains),
+                        std::vector<uint32_t>(kChains)};
+  double chains = 0;
+  double mass = 0;
+  for (size_t reading = 0; reading < kReadings; ++reading) {
+    EquilibrateAndSplit(context, model, {}, std::vector<double>(Crowd::kUnits), {},
+                        reading == 0 ? 500 : 100, Rng(reading), stage, population);
+    for (size_t r = 0; const double share : SharesOf(population.log_weights)) {
+      if (population.states.RowSum(r++) < 50) continue;
+      chains += 1.0 / kReadings;
+      mass += share / kReadings;
+    }
+  }
+  EXPECT_GT(chains, 50);
+  EXPECT_NEAR(mass / crowd.Crowded(), 1, 0.2);
 }
 
 TEST(AnnealerTest, WeighsACrowdedPhaseThatKeepsItsChains) {

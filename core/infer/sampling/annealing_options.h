@@ -145,7 +145,15 @@ struct AnnealingOptions {
   double stuck = 0.5;
   // If samples may have weights, this share of them is drawn from the chains regardless of theirs.
   // So a light mode, which has more chains than its share, keeps some of that lead.
+  // Chains that are slow but not stuck spread the same share evenly over their distances from the
+  // heaviest mode, again and again. A distance with less than `least_split_mass` gets less.
   double unweighted_share = 0.3;
+  size_t split_every = 4;
+  double least_split_mass = 1e-6;
+  // Weighted samples steer fits, which need the slowest mode's share. They may take this many times
+  // the cap, up to so many sweeps.
+  double weighted_caps = 2;
+  double weighted_sweeps = 0x1p21;
 
   // ---- Flips of known cells.
 

@@ -1,9 +1,11 @@
 #include "core/infer/sampling/population.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "core/base/math.h"
 #include "core/base/statistics.h"
@@ -70,6 +72,29 @@ bool ResampleUnevenRuns(double least_share, Rng rng, Population& population) {
   return true;
 }
 
+// The chances of drawing each chain that give every distance from `centre` an equal part of the
+// unweighted share. A count varies by about its square root, so distances are binned by that.
+std::vector<double> SplittingChances(const Population& population, std::span<const uint64_t> centre,
+                                     const AnnealingOptions& options) {
+  std::vector<double> chances = SharesOf(population.log_weights);
+  std::vector<size_t> bins(chances.size());
+  std::vector<double> masses(static_cast<size_t>(std::sqrt(population.states.columns())) + 1);
+  for (size_t r = 0; r < bins.size(); ++r) {
+    int distance = 0;
+    for (size_t w = 0; const uint64_t word : population.states.view().row(r))
+      distance += std::popcount(word ^ centre[w++]);
+    bins[r] = static_cast<size_t>(std::sqrt(distance));
+    masses[bins[r]] += chances[r];
+  }
+  double parts = 0;
+  for (const double mass : masses) parts += mass / (mass + options.least_split_mass);
+  for (size_t r = 0; r < bins.size(); ++r) {
+    const double lead = 1 / (parts * (masses[bins[r]] + options.least_split_mass));
+    chances[r] *= std::lerp(1.0, lead, options.unweighted_share);
+  }
+  return chances;
+}
+
 }  // namespace
 
 bool Population::resampled() const {
@@ -82,6 +107,15 @@ void Population::Append(const Population& more) {
   for (const uint32_t family : more.families) families.push_back(first + family);
   states.Append(more.states.view());
   log_weights.insert(log_weights.end(), more.log_weights.begin(), more.log_weights.end());
+}
+
+void Population::Redraw(std::span<const double> chances, size_t count, Rng rng) {
+  const std::vector<size_t> parents = Resample(chances, count, rng);
+  const Population old = std::exchange(*this, {.states = states.Rows(parents)});
+  for (const size_t r : parents) {
+    families.push_back(old.families[r]);
+    log_weights.push_back(old.log_weights[r] - std::log(chances[r] * static_cast<double>(count)));
+  }
 }
 
 BitMatrix Population::Draw(size_t count, Rng rng) const {
@@ -178,6 +212,22 @@ void Equilibrate(const Context& context, const CompiledModel& model, const Sched
     }
     if (jumping < steps) model.Sweep(context, steps - jumping, rng.Fork(done), chains);
     stage.Advance(static_cast<double>(steps * chains.rows()));
+  }
+}
+
+void EquilibrateAndSplit(const Context& context, const CompiledModel& model,
+                         const Schedule& schedule, std::span<const double> means,
+                         const AnnealingOptions& options, size_t sweeps, Rng rng, Stage& stage,
+                         Population& population) {
+  BitMatrix centre(1, model.units());
+  for (size_t i = 0; i < means.size(); ++i) centre.Set(0, i, means[i] > 0.5);
+  const Schedule without_jumps;
+  for (size_t done = 0; done < sweeps; done += options.split_every) {
+    population.Redraw(SplittingChances(population, centre.view().row(0), options),
+                      population.states.rows(), rng.Fork("picks").Fork(done));
+    Equilibrate(context, model, done % kStretch == 0 ? schedule : without_jumps,
+                std::min(options.split_every, sweeps - done), rng.Fork(done), stage,
+                population.states);
   }
 }
 

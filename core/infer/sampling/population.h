@@ -13,6 +13,7 @@
 
 #include "core/base/random.h"
 #include "core/data/bit_matrix.h"
+#include "core/infer/sampling/annealing_options.h"
 #include "core/kernels/anneal.h"
 #include "core/kernels/context.h"
 #include "core/model/compiled_model.h"
@@ -36,6 +37,8 @@ struct Population {
   bool resampled() const;
   // Takes in further runs of the same schedule.
   void Append(const Population& more);
+  // Keeps `count` chains, drawn with these chances. Their weights make up for that.
+  void Redraw(std::span<const double> chances, size_t count, Rng rng);
   // States that are drawn by their weights, in random order.
   BitMatrix Draw(size_t count, Rng rng) const;
 
@@ -78,6 +81,14 @@ std::vector<double> AnnealBackward(const Context& context, const CompiledModel& 
 // Gibbs sweeps of the model itself, with jumps between the modes of the base.
 void Equilibrate(const Context& context, const CompiledModel& model, const Schedule& schedule,
                  size_t sweeps, Rng rng, Stage& stage, BitMatrix& chains);
+
+// The same for a weighted ensemble (Huber and Kim, 1996): chains are split as they stray from the
+// mode with these `means`, and merged as they return. So a rare phase that is slow to enter, such
+// as the crowded one of a model of documents, has many chains of little weight.
+void EquilibrateAndSplit(const Context& context, const CompiledModel& model,
+                         const Schedule& schedule, std::span<const double> means,
+                         const AnnealingOptions& options, size_t sweeps, Rng rng, Stage& stage,
+                         Population& population);
 
 }  // namespace boltzlab
 

@@ -125,7 +125,10 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
   const Schedule& schedule = annealed_.schedule;
   Population population = annealed_.population;
   const auto wanted = static_cast<double>(count);
-  const auto most_sweeps = static_cast<size_t>(options_.most_sweeps * options_.sampling_share);
+  const auto usual = static_cast<size_t>(options_.most_sweeps * options_.sampling_share);
+  const double longer =
+      std::min(options_.weighted_caps * options_.most_sweeps, options_.weighted_sweeps);
+  const size_t most_sweeps = std::max(usual, weighted ? static_cast<size_t>(longer) : 0);
   Stage stage(context_, "sampling", static_cast<double>(most_sweeps));
 
   const double families = PopulationEstimate(population).families;
@@ -146,31 +149,35 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
   const bool stuck = persistence > options_.stuck;
   if (stuck) {
     const auto enough = static_cast<size_t>(wanted / families * static_cast<double>(size));
-    const size_t added =
-        RoundUp(std::min(enough, most_sweeps / schedule.steps) + 1, Population::kRuns);
+    const size_t added = RoundUp(std::min(enough, usual / schedule.steps) + 1, Population::kRuns);
     population.Append(AnnealForward(context_, core, schedule, added, rng.Fork("more"), stage));
     samples.effective = std::min(wanted, PopulationEstimate(population).families);
   }
 
-  const std::vector<double> shares = SharesOf(population.log_weights);
-  std::vector<double> chances = shares;
-  weighted = weighted && stuck;
-  for (size_t r = 0; weighted && r < chances.size(); ++r) {
-    chances[r] =
-        std::lerp(shares[r], 1 / static_cast<double>(shares.size()), options_.unweighted_share);
-  }
-  const std::vector<size_t> parents =
-      Resample(chances, std::min(count, shares.size()), rng.Fork("picks"));
-  BitMatrix chains = population.states.Rows(parents);
+  std::vector<double> chances = SharesOf(population.log_weights);
+  const double even = weighted && stuck ? options_.unweighted_share : 0;
+  for (double& chance : chances)
+    chance = std::lerp(chance, 1 / static_cast<double>(chances.size()), even);
+  population.Redraw(chances, std::min(count, chances.size()), rng.Fork("picks"));
+  const bool split = weighted && !stuck && settling > options_.separating_sweeps;
+  if (split)
+    samples.effective = std::min(samples.effective, (1 - options_.unweighted_share) * wanted);
   for (size_t done = 0; done < count; done = samples.rows.rows()) {
     // Copies of one chain first drift apart, and slow modes fill.
     const size_t sweeps = done > 0 ? gap : std::max(settling, options_.separating_sweeps);
-    Equilibrate(context_, core, schedule, stuck ? options_.separating_sweeps : sweeps,
-                rng.Fork(done), stage, chains);
-    samples.rows.Append(chains.view().Slice(0, count - done));
-    for (const size_t parent : std::span(parents).first(samples.rows.rows() - done)) {
-      readings.families.push_back(population.families[parent]);
-      if (weighted) samples.weights.push_back(shares[parent] / chances[parent]);
+    if (split) {
+      EquilibrateAndSplit(context_, core, schedule, annealed_.modes.modes[0].means, options_,
+                          sweeps, rng.Fork(done), stage, population);
+    } else {
+      Equilibrate(context_, core, schedule, stuck ? options_.separating_sweeps : sweeps,
+                  rng.Fork(done), stage, population.states);
+    }
+    samples.rows.Append(population.states.view().Slice(0, count - done));
+    const std::vector<double> shares = SharesOf(population.log_weights);
+    for (size_t r = 0; r < samples.rows.rows() - done; ++r) {
+      readings.families.push_back(population.families[r]);
+      if (split || even > 0)
+        samples.weights.push_back(shares[r] * static_cast<double>(shares.size()));
     }
   }
   samples.rows = fringe_.Complete(context_, samples.rows, rng.Fork("fringe"));
