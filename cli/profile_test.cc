@@ -14,7 +14,8 @@ class Profiling : public RunTest {
 };
 
 TEST_F(Profiling, RunsOneTaskAfterItsInputsAndWritesNothing) {
-  const Ran ran = Profile("vbm/n6/r0/cd100/curves --repeat 3 --set vbm.pilot=3");
+  const Ran ran =
+      Profile("vbm/n6/r0/cd4000/curves --repeat 3 --set vbm.pilot=3 --set vbm.steps=4000");
   ASSERT_EQ(ran.status, 0) << ran.err;
   EXPECT_THAT(ran.out, HasSubstr("Runs: 3. Inputs computed first, and not timed: 2."));
   EXPECT_THAT(ran.out, ContainsRegex("side-by-side CD[^\n]*%  +3  [^\n]*multiply-adds[^\n]*%\n"));

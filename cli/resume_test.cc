@@ -16,7 +16,8 @@ using Resuming = RunTest;
 constexpr const char* kAwaitResult =
     "for i in $(seq 6000); do ls out/store 2>/dev/null | grep -qE '^[0-9a-f]{64}$' && break; sleep "
     "0.01; done; ";
-constexpr const char* kLongRun = "--out out --only vrbm --set vrbm.steps=1000000 ";
+// It has more threads than long tasks, so some short ones finish at once.
+constexpr const char* kLongRun = "--out out --only vrbm --set vrbm.steps=1000000 --threads 12 ";
 
 TEST_F(Resuming, ASecondRunComputesNothingInAnyOrderUnlessFresh) {
   const size_t tasks = Reproduce("out", "--only fid,theory").timing.computed;

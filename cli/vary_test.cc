@@ -18,7 +18,8 @@ TEST_F(Varying, ACombinationGivesWhatARunWithThoseSettingsGivesAndSharesItsStore
   const RunRecord varied =
       Reproduce("out", std::string(kSweep) + "--vary vbm.cd_k=1,2 --vary vbm.margin=0.002,1");
   EXPECT_EQ(varied.timing.cached, alone);
-  EXPECT_LT(varied.timing.computed, alone);
+  // Of the three further combinations, only one needs fits of its own.
+  EXPECT_LT(varied.timing.computed, 2 * alone);
   EXPECT_EQ(TablesOf("out")["claims.csv"], before);
   EXPECT_THAT(ReadFile(folder_ / "out/report.md"), HasSubstr("These grades move"));
   const Table rows =

@@ -83,7 +83,7 @@ TEST(Vrbm, IdleHiddenUnitsFailThePilotAndAreNotCrossValidated) {
   const Results results =
       RunStudy(MakeStudy(), Profile::kSmoke,
                {"hidden=1", "start_sd=0.01", "rate=0.1", "steps=1500", "short_steps=1500",
-                "samples=700", "curve_samples=700", "replicates=6", "pilot=4"});
+                "samples=500,700,1500", "curve_samples=700", "replicates=6", "pilot=4"});
   const std::vector<sweep::Arm> arms = sweep::MainArms(results, "vrbm");
   EXPECT_THAT(arms[0].objection, testing::HasSubstr("the hidden units do nothing"));
   EXPECT_EQ(arms[0].methods.Distinct("replicate").size(), 4);
