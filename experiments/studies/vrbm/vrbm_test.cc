@@ -82,7 +82,7 @@ TEST(Vrbm, AnUntrainedMachineIsNotConvergedEvenOnASmallSample) {
 TEST(Vrbm, IdleHiddenUnitsFailThePilotAndAreNotCrossValidated) {
   const Results results =
       RunStudy(MakeStudy(), Profile::kSmoke,
-               {"hidden=1", "start_sd=0.01", "rate=0.1", "steps=1500", "short_steps=1500",
+               {"hidden=2", "start_sd=0.01", "rate=0.1", "steps=1500", "short_steps=1500",
                 "samples=500,700,1500", "curve_samples=700", "replicates=6", "pilot=4"});
   const std::vector<sweep::Arm> arms = sweep::MainArms(results, "vrbm");
   EXPECT_THAT(arms[0].objection, testing::HasSubstr("the hidden units do nothing"));
