@@ -73,7 +73,7 @@ Figure SpecificationCurve(const Judgement& claim) {
 
   const Axis x{.label = "settings, in order",
                .range = {{0.5, static_cast<double>(dots.size()) + 0.5}}};
-  Panel curve{fmt::format("{} under each setting", claim.id), x, {measure}};
+  Panel curve{measure, x, {"value"}};
   // In the order of Outcome.
   curve.series = {{"fails", kVermilion, Mark::kPoints},
                   {"unclear", kBlack, Mark::kPoints},
@@ -97,8 +97,9 @@ Figure SpecificationCurve(const Judgement& claim) {
     }
   }
   return {"curve_" + claim.id,
-          fmt::format("Specification curve of {}, with corrected 95% intervals. The colours are "
-                      "for this one measure.",
+          fmt::format("The most disputed measure of {} under each setting, with corrected 95% "
+                      "intervals, and the choices that make up each setting. The colours are for "
+                      "this one measure: a setting can pass it and fail the claim on another.",
                       claim.id),
           {curve, chart}};
 }

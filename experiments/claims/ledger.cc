@@ -196,18 +196,25 @@ Section EvidenceSection(std::span<const Judgement> claims) {
       "evidence",
       "Rules and evidence",
       {Paragraph{
-          "A piece of evidence holds or fails only if its whole interval says so. A claim's "
-          "intervals are widened for their number, and for each time that the run could have "
-          "stopped adding replicates, so that 95% of those that decide something are expected to "
-          "cover. A setting is for a claim if every piece holds, and against it if one fails. A "
-          "claim holds if most admissible settings are for it and none is against, and does not "
-          "hold if it is the other way round. With settings on both sides it depends on settings. "
-          "Where there are many, each shows the piece that decided it."}}};
+           "A piece of evidence holds or fails only if its whole interval says so. A claim's "
+           "intervals are widened for their number, and for each time that the run could have "
+           "stopped adding replicates, so that 95% of those that decide something are expected to "
+           "cover. A setting is for a claim if every piece holds, and against it if one fails. A "
+           "claim holds if most admissible settings are for it and none is against, and does not "
+           "hold if it is the other way round. With settings on both sides it depends on settings. "
+           "Where there are many, each shows the piece that decided it."},
+       Paragraph{
+           "The margin is the least difference that counts, and the table of settings gives it. A "
+           "ratio is the share of the edges' total confidence that a model keeps. A setting of the "
+           "VBM or the vRBM names the learner, its schedule, the spread of its starting weights "
+           "(start sd), the score of cross-validation, and how many sizes of model that tries. PCD "
+           "is persistent CD, whose chains carry on from step to step."}}};
   for (const Judgement& claim : claims) {
-    std::string text = fmt::format("Rule: {} As printed, the verdict is \"{}\".", claim.rule,
-                                   NameOf(claim.verdict()));
-    if (claim.role != Role::kQuestion)
-      text += fmt::format(" The paper has: {}.", claim.paper_value);
+    std::string text = "Rule: " + claim.rule;
+    if (claim.role != Role::kQuestion) {
+      text += fmt::format(" As printed, the verdict is \"{}\". The paper has: {}.",
+                          NameOf(claim.verdict()), claim.paper_value);
+    }
     if (!claim.proof.empty()) text += " The grade rests on the argument in " + claim.proof + ".";
     Details details{fmt::format("{}, {}: {}", claim.id, NameOf(claim.grade), claim.statement),
                     LinkTo(claim, "").link,

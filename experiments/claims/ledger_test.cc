@@ -28,7 +28,8 @@ TEST(Wording, ARemarkStandsOnlyBesideItsGrade) {
   for (const std::string outcomes : {"+", "-"}) {
     Claim claim = ClaimWith(outcomes);
     claim.remarks[Grade::kDoesNotHold] = "That is why.";
-    EXPECT_EQ(Finding(Judge(claim)), outcomes == "-" ? "That is why." : "For example, gain: 10.");
+    EXPECT_EQ(Finding(Judge(claim)),
+              outcomes == "-" ? "That is why." : "For example, gain: 10 [9.28, 10.7].");
   }
 }
 

@@ -28,14 +28,14 @@ std::string Capitalised(std::string text) {
   return text;
 }
 
-std::string FactorOf(const Judgement& claim) {
-  return claim.decider ? claim.decider->factor : "the setting";
-}
-
 std::string Dependence(const Judgement& claim) {
   if (!claim.decider) return "";
   const auto& levels = claim.decider->levels;
-  if (levels.size() == claim.counts.tried) {
+  const bool divides = std::ranges::all_of(levels, [](const auto& level) {
+    return std::max(level.second.in_favour, level.second.against) == level.second.tried;
+  });
+  if (levels.size() == claim.counts.tried ||
+      (divides && std::min(claim.counts.in_favour, claim.counts.against) > 1)) {
     std::vector<std::string> in_favour;
     std::vector<std::string> against;
     for (const auto& [level, counts] : levels) {
@@ -50,21 +50,21 @@ std::string Dependence(const Judgement& claim) {
     const bool holds = outcome == Outcome::kHolds;
     if ((holds ? claim.counts.in_favour : claim.counts.against) > 1) continue;
     return fmt::format(
-        "It {} under one setting only ({}), which is too few to be sure that {} is the cause.",
-        holds ? "holds" : "fails", trial.setting(), FactorOf(claim));
+        "It {} under one setting only ({}), which is too few to tell which choice is the cause.",
+        holds ? "holds" : "fails", trial.setting());
   }
   const auto& [best, with_best] = levels.front();
   const auto& [worst, with_worst] = levels.back();
   return fmt::format(
       "{} matters most: it holds in {} of {} settings with \"{}\", and fails in {} of {} with "
       "\"{}\".",
-      Capitalised(FactorOf(claim)), with_best.in_favour, with_best.tried, best, with_worst.against,
-      with_worst.tried, worst);
+      Capitalised(claim.decider->factor), with_best.in_favour, with_best.tried, best,
+      with_worst.against, with_worst.tried, worst);
 }
 
 std::string Example(const Judgement& claim) {
   const Evidence& piece = claim.Deciding(*claim.Quoted());
-  return fmt::format("For example, {}: {:.4g}.", piece.measure, piece.interval.value);
+  return fmt::format("For example, {}: {}.", piece.measure, Format(piece.interval));
 }
 
 std::string Range(const Judgement& claim) {

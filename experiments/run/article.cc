@@ -34,11 +34,17 @@ class ArticleWriter {
     Grid steps{{"Grade", "Statement"}, {}, true};
     for (const Judgement& claim : ClaimsOf(run_, study)) {
       const bool explained = claim.grade == Grade::kHoldsWithACorrection ||
+                             claim.grade == Grade::kHoldsInPart ||
                              (claim.role == Role::kCentral && claim.grade != Grade::kHolds);
-      const std::string finding = explained ? Finding(claim) : "";
+      std::string finding = explained ? Finding(claim) : "";
+      if (claim.grade == Grade::kDependsOnSettings) {
+        finding = fmt::format("It holds under {} of the {} settings that we tried.",
+                              claim.counts.in_favour, claim.counts.tried);
+      }
       Text grade = Badge(claim.grade);
       grade.link = kEvidencePage + ("#" + LinkTo(claim, "").link);
-      const std::string words(Trim(claim.statement + ". " + finding));
+      const char* whose = claim.role == Role::kQuestion ? " (our question). " : ". ";
+      const std::string words(Trim(claim.statement + whose + finding));
       // The steps of a proof stay folded.
       const bool is_of_proofs = name == "theory" || name == "rademacher";
       if (claim.role == Role::kIdentity || (is_of_proofs && claim.role != Role::kCentral)) {
@@ -62,14 +68,14 @@ void AddFirstPaper(ArticleWriter& article) {
   article.Add(
       "vbm", "Choosing edges by confidence",
       {"A fully visible Boltzmann machine (VBM) gives each row $x$ of 0s and 1s a probability. "
-       "Each "
-       "variable has a bias $b_i$, each edge has a weight $w_{ij}$, and $Z$ makes the "
+       "Each variable has a bias $b_i$, each edge has a weight $w_{ij}$, and $Z$ makes the "
        "probabilities add up to 1:",
        R"($\ln p(x) = \sum_i b_i x_i + \sum_{i<j} w_{ij} x_i x_j - \ln Z$)",
        R"(With few rows, most weights fit noise. Zhao et al. rank the edges by their confidence )"
        R"($\rho = g \theta^2$, where $\theta$ is the log odds ratio of the two variables and $g$ )"
        "says how precisely a row measures it. Confident Information First (CIF) keeps the top of "
-       "that list. CIF-CV chooses how many by cross-validation, and CIF-Htest by a significance "
+       "that list. CIF-CV chooses how many by cross-validation, which tries several numbers on "
+       "held-out rows, and CIF-Htest by a significance "
        "test. The control, Rand-CV, ranks the edges at random.",
        "As the paper does, we draw a known distribution $q$, the target, sample $N$ rows from it, "
        "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). It is "
@@ -77,20 +83,20 @@ void AddFirstPaper(ArticleWriter& article) {
        "truth. Its unit is the nat, and lower is better:",
        R"($\mathrm{KL} = \sum_x q(x) \ln \frac{q(x)}{p(x)}$)",
        "Exact training needs $Z$, a sum over every possible row. Contrastive divergence (CD) "
-       "avoids "
-       "that sum by comparing the data with rows that the model has briefly resampled, in CD-1 "
-       "just "
-       "once. The paper uses CD, and we use both. Its targets are arbitrary distributions, which "
-       "no "
-       "VBM fits well, so we add sparse targets: machines with few edges."});
+       "avoids that sum by comparing the data with rows that the model has briefly resampled, in "
+       "CD-1 just once. The paper uses CD, and we use both. Its targets are drawn at random from "
+       "all distributions, and no VBM fits them well. So we add sparse targets: machines with few "
+       "edges."});
   article.Add("vrbm", "With hidden units",
               {"A restricted Boltzmann machine (RBM) joins the variables only to hidden units. The "
                "paper adds edges among the variables, calls that a vRBM, and lets CIF choose them. "
-               "Our copy of the paper lacks this set-up, so the sizes are ours."});
+               "Our copy of the paper lacks this set-up, so the sizes are ours. So is the test of "
+               "its conclusion that CIF is useful here: we ask CIF to beat both keeping every edge "
+               "and a random choice."});
   article.Add(
       "newsgroups", "On real text",
-      {"Each row says which of 100 common words a post of 20 Newsgroups contains. The truth "
-       "is unknown, so the paper scores a model by the Hamming distance: the number of words "
+      {"Each row says which of 100 common words, or terms, a post of 20 Newsgroups contains. The "
+       "truth is unknown, so the paper scores a model by the Hamming distance: the number of words "
        "in which a post differs from the nearest row that the model generates. Our copy "
        "lacks the paper's conclusions, so the questions are ours."});
   article.Add(
@@ -99,14 +105,15 @@ void AddFirstPaper(ArticleWriter& article) {
        "distributions apart. A distribution over $n$ variables has $2^n - 1$ coordinates, "
        "and a VBM keeps only the low-order ones, those of single variables and pairs. Table "
        "I reports that these keep nearly all of the distance between a target and a sample. "
-       "The paper leaves four settings open. We picked ours because they land near its "
-       "numbers, so that agreement confirms nothing, and we ran a grid of the others."});
+       "The paper leaves four settings open. We picked ours to land near its numbers, so the "
+       "agreement below confirms nothing. The grades come from a grid of all four."});
   article.Add(
       "theory", "The first paper's theory",
       {"The paper calls the low-order coordinates tailored, and argues that no other choice "
-       "of as many keeps more Fisher distance. The proof needs every eigenvalue of their "
-       "block A of the Fisher matrix to exceed every eigenvalue of the other block, B. We "
-       "computed both, and checked each of the paper's identities on random distributions."});
+       "of as many keeps more Fisher distance. The Fisher matrix, which defines that distance, has "
+       "a block A for them and a block B for the rest. The proof needs every eigenvalue of A to "
+       "exceed every eigenvalue of B. We computed both, and checked each of the paper's identities "
+       "on random distributions."});
 }
 
 void AddSecondPaper(ArticleWriter& article) {
@@ -118,18 +125,19 @@ void AddSecondPaper(ArticleWriter& article) {
        "on new ones.",
        R"($R = \mathrm{E} \sup_p \frac{1}{n} \sum_i s_i \ln p(x_i)$)",
        "Zhang considers RBMs with $k$ visible and $m$ hidden units. The sizes of the visible "
-       "biases "
-       "add up to at most $B$, and those of a hidden unit's weights to at most $W$. Theorem 1 "
-       "says:",
+       "biases add up to at most $B$, and those of a hidden unit's weights to at most $W$. Theorem "
+       "1 says:",
        R"($R \le m (B + W) \sqrt{(2 \ln k) / n}$)",
-       "Corollary 1 adds a term for training by CD-1, and the paper concludes that CD-1 raises the "
-       "complexity. It has no experiments. We worked through each step on cases small enough to "
-       "enumerate, and measured $R$ by search. We also proved bounds from both sides:",
+       "Corollary 1 adds a term for training by CD-1, with averages in place of its random draws, "
+       "and the paper concludes that CD-1 raises the complexity. It has no experiments. We worked "
+       "through each step on cases small enough to "
+       "enumerate, and measured $R$ by search. With the hidden biases free, as in the paper, we "
+       "also proved bounds from both sides:",
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
        R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable with )"
        "the signs. The sides differ by a factor of 2.25, which answers the paper's question about "
        "a "
-       R"(tighter bound. For deep machines, its other question, we prove that $R$ still falls as )"
+       R"(tighter bound. For deep machines, its next question, we prove that $R$ still falls as )"
        R"($1 / \sqrt{n}$, and grows only polynomially with the numbers of units and edges. The )"
        "proofs are in docs/rademacher.md."});
 }
@@ -158,11 +166,12 @@ Section LimitsSection() {
   return {
       "limits",
       "How to read the grades",
-      {Paragraph{"The papers leave settings open, such as the training schedule. We try several, "
-                 "and count only those under which the fits did their job. A difference counts "
-                 "when its whole confidence interval says so, and one that is shown to be "
-                 "negligible counts against a claim that a method is better. Each grade links "
-                 "to its rule and its numbers."},
+      {Paragraph{
+           "The papers leave settings open, such as the training schedule. We try several, "
+           "and count only those under which the fits did their job. One method beats another only "
+           "if its whole confidence interval, shown in square brackets, lies beyond a small "
+           "margin. So a lead can be measurable and still too small to count. Each grade links "
+           "to its rule and its numbers."},
        Paragraph{"The first paper is X. Zhao, Y. Hou, D. Song and W. Li, \"A Confident "
                  "Information First Principle for Parametric Reduction and Model Selection of "
                  "Boltzmann Machines\", arXiv 1502.01705. Our copy lacks its figures and part of "

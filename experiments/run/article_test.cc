@@ -21,7 +21,7 @@ std::string FirstScreenOf(const std::vector<Judgement>& claims) {
 
 TEST(FirstScreen, EachSentenceFollowsItsGrade) {
   const auto text = [](const char* outcomes) { return FirstScreenOf({Graded("V4", outcomes)}); };
-  EXPECT_THAT(text("+"), HasSubstr("found: On the paper's own test problems, CIF beats a random"));
+  EXPECT_THAT(text("+"), HasSubstr("found: On the paper's simulated data, CIF beats a random"));
   EXPECT_THAT(text("-"), HasSubstr("CIF does practically no better than a random choice"));
   EXPECT_THAT(text("+-+-"), HasSubstr("yes in 2 of the 4 that we tried."));
   EXPECT_THAT(text("?"), HasSubstr("cannot tell whether, on the paper's"));

@@ -39,29 +39,38 @@ std::vector<Outline> Outlines() {
   return {
       {kZhao,
        "Zhao et al.: which edges are worth keeping?",
-       "The paper keeps the edges that the data support most firmly, a rule that it calls CIF. It "
+       "The paper keeps the edges that the data support most firmly, a rule that it calls "
+       "Confident Information First (CIF). It "
        "claims that this beats keeping every edge, and beats a random choice.",
-       {{"V4",
-         "on the paper's own test problems, CIF beats a random choice at middling sample sizes",
-         "on the paper's own test problems, CIF does practically no better than a random choice, "
-         "even where the paper says that it wins"},
+       {{"V4", "on the paper's simulated data, CIF beats a random choice at middling sample sizes",
+         "on the paper's simulated data, CIF does practically no better than a random choice when "
+         "each picks its own number of edges, even where the paper says that it wins"},
         {"S2", "when the true network has few edges, CIF helps: it beats a random choice",
          "even when the true network has few edges, CIF does not beat a random choice"}},
        {{"V1", "dropping edges, by CIF or at random, beats keeping them all",
          "dropping edges does not beat keeping them all"},
+        {"S3", "with up to 300 rows of the paper's data, keeping some edges beats keeping none",
+         "with up to 300 rows of the paper's data, no method beats keeping no edges at all"},
+        {"V9",
+         "held to the same number of edges, CIF loses to a random choice on small samples and wins "
+         "on larger ones",
+         "held to the same number of edges, CIF does not go from losing to winning as the paper "
+         "says"},
         {"N1", "on real text, CIF's edges model the data better than as many random ones",
          "on real text, CIF's edges are no better than as many random ones"},
         {"R4", "with hidden units, CIF beats both a random choice and keeping every edge",
-         "with hidden units, CIF does not beat both a random choice and keeping every edge"},
+         "with hidden units, CIF has no lead of its own: a random choice, or keeping every edge, "
+         "does as well"},
         {"P10",
-         "the paper's theorem, that no other model of its size keeps more information, is true",
-         "the paper's theorem, that no other model of its size keeps more information, is false"}}},
+         "the paper's theorem, that no model of equal size keeps more information than a Boltzmann "
+         "machine, is true",
+         "the paper's theorem, that no model of equal size keeps more information than a Boltzmann "
+         "machine, is false"}}},
       {kZhang,
        "Zhang: how far can such a machine overfit?",
        "Rademacher complexity measures how well a model can fit pure noise. The paper bounds it "
-       "for "
-       "machines with one hidden layer, and claims that CD-1, the usual shortcut in training them, "
-       "raises it.",
+       "for machines with one hidden layer, and claims that CD-1, the usual shortcut in training "
+       "them, raises it.",
        {{"B7", "the main bound is true", "the main bound is false"},
         {"B10", "the bound for CD-1 is true", "the bound for CD-1 is false"},
         {"B11", "CD-1 raises the complexity", "CD-1 does not raise the complexity"}}}};
@@ -104,6 +113,13 @@ std::string SentenceOn(const Topic& topic, const Judgement& claim) {
                          claim.grade == Grade::kUndecided ? "cannot tell" : "did not test",
                          whether);
   }
+}
+
+// How narrowly the theorem fails, where it does.
+std::string Shortfall(const Judgement& claim) {
+  if (claim.id != "P10" || claim.verdict() != Verdict::kNotReproduced) return "";
+  return fmt::format(" It misses by {:.1g} parts in a million.",
+                     -1e6 * claim.Deciding(*claim.Quoted()).interval.value);
 }
 
 // A grade is about the paper's statement. Beside a sentence of ours, "does not hold" would mislead.
@@ -169,7 +185,7 @@ std::vector<Section> FirstScreen(const FinishedRun& run, std::span<const Judgeme
     for (const Topic& topic : others) {
       const auto claim = std::ranges::find(claims, topic.id, &Claim::id);
       if (claim != claims.end())
-        list.items.emplace_back(LabelOf(*claim), SentenceOn(topic, *claim));
+        list.items.emplace_back(LabelOf(*claim), SentenceOn(topic, *claim) + Shortfall(*claim));
     }
     const auto add = [&](const char* label, const std::string& sentence) {
       if (!sentence.empty()) list.items.emplace_back(Text(label, "", "open"), sentence);
@@ -177,10 +193,10 @@ std::vector<Section> FirstScreen(const FinishedRun& run, std::span<const Judgeme
     if (paper == kZhao) {
       add("deep", LayersSentence(LayerClaims(claims)));
     } else {
-      add("in practice", rademacher::FittedSentence(run.results));
       add("new",
           "We prove a bound that is within a factor of 2.25 of the true complexity, and one for "
           "deep machines, which the paper left open. Our proofs have not been peer reviewed.");
+      add("in practice", rademacher::FittedSentence(run.results));
     }
     Section& section =
         sections.emplace_back(Section{std::string(paper.key), title, {Paragraph{paper_says}}});

@@ -42,17 +42,17 @@ Section RobustnessSection(std::span<const Judgement> claims) {
            "The papers leave settings open, such as the learner, its schedule and the number of "
            "hidden units. We listed plausible values beforehand; the robustness study runs a "
            "balanced fraction of their grid, on shared targets and samples. A setting is "
-           "admissible "
-           "only if its fits did their job: no model fits its own sample worse than one that it "
+           "admissible only if its fits did their job: no model fits its own sample worse than one "
+           "that it "
            "contains, and nearly all fits and samplers pass their checks. No grade rests on the "
            "others."},
        SetAside(claims)}};
   for (const Judgement& claim : claims) {
     if (claim.grade != Grade::kDependsOnSettings) continue;
     section.blocks.emplace_back(Heading{fmt::format("{}. {}", claim.id, claim.statement)});
-    section.blocks.emplace_back(Paragraph{
-        fmt::format("Of {} admissible settings, {} for it and {} against. {}", claim.counts.tried,
-                    claim.counts.in_favour, claim.counts.against, Finding(claim))});
+    section.blocks.emplace_back(Paragraph{fmt::format(
+        "Admissible settings: {}, with {} for it and {} against. {}", claim.counts.tried,
+        claim.counts.in_favour, claim.counts.against, Finding(claim))});
     if (claim.trials.size() >= kFewestForACurve)
       section.blocks.emplace_back(SpecificationCurve(claim));
   }

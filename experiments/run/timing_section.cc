@@ -63,8 +63,8 @@ std::vector<Cost> CostsBy(const Table& timing, NameOfTask name_of, double Cost::
 // The first `count` at most, and no more than make up kNamedShare of `cpu_s`.
 Grid CostsGrid(const std::string& what, const std::vector<Cost>& costs, size_t count,
                double cpu_s) {
-  Grid grid{{what, "Tasks", "CPU time", "Share", "So far", "Main kernel", "Outside kernels",
-             "Wall time", "Raised peak memory by"}};
+  Grid grid{{what, "Tasks", "CPU time", "Share", "Running share", "Main kernel", "Outside kernels",
+             "Summed wall time", "Summed rises of peak memory"}};
   double so_far = 0;
   for (const Cost& cost : std::span(costs).first(std::min(count, costs.size()))) {
     if (count == SIZE_MAX && so_far >= kNamedShare * cpu_s) break;
@@ -160,8 +160,8 @@ Document TimingPage(const RunRecord& record, const Table& timing) {
   Document page{"Where the time went"};
   page.lead.push_back(fmt::format(
       "The run took {} of wall time on {} thread{} ({}), idle for {:.1f}% of it. It computed {} "
-      "tasks "
-      "and took {} from the store; saving results took {}. Peak memory was {}. All tasks together "
+      "tasks and took {} from the store; saving results took {}. Peak memory was {}. All tasks "
+      "together "
       "are {} of CPU time, counting a stored one as it was when computed.",
       FormatDuration(summary.wall_s), record.threads, record.threads == 1 ? "" : "s",
       record.scheduler, 100 * summary.idle_share, summary.computed, summary.cached,

@@ -62,8 +62,9 @@ std::string GridSentence(const Table& grid) {
   const double n = Levels(grid, "n").back();
   const auto [least, most] = std::ranges::minmax(grid.Where({{"n", n}}).Numbers("mean"));
   return fmt::format(
-      "Over the grid of settings, the mean share at n = {} runs from {:.3f} to {:.3f}.", n, least,
-      most);
+      "Over the grid of settings, the mean share of the distance kept at n = {} runs from {:.3f} "
+      "to {:.3f}.",
+      n, least, most);
 }
 
 Grid TableOne(const Table& fid) {
@@ -93,10 +94,12 @@ Figure TableOneFigure(const Table& fid) {
                    {{"ours", kVermilion, Mark::kLine, Along(fid, "n", ratio)},
                     {"paper", kBlack, Mark::kPoints}}};
   for (const auto& [n, parameter_ratio, mean, sd] : kTableOne) {
-    distance.series[1].points.push_back({n, {mean, mean - sd, mean + sd}});
+    distance.series[1].points.push_back({n, {mean, mean - sd, std::min(mean + sd, 1.0)}});
     parameters.series[1].points.push_back(At(n, parameter_ratio));
   }
-  return {"table_1", "Table I. The band is the 95% interval of our mean.", {distance, parameters}};
+  return {"table_1",
+          "Table I. The band is the 95% interval of our mean. The paper's bars are cut off at 1.",
+          {distance, parameters}};
 }
 
 Figure GridFigure(const Table& grid) {
@@ -180,8 +183,7 @@ Section ReportSection(const Results& results) {
       "fid",
       "Distance kept by low-order coordinates (Table I)",
       "The first- and second-order coordinates are a small share of all, yet keep nearly all of "
-      "the "
-      "Fisher distance between a sparse distribution and a sample from it.",
+      "the Fisher distance between a sparse distribution and a sample from it.",
       fmt::format(
           "For each n we drew {} sparse targets and a sample of {} rows from each, and measured "
           "that share. The paper does not give epsilon, the sample size, the treatment of unseen "

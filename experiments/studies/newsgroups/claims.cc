@@ -72,9 +72,10 @@ std::vector<Claim> Claims(const Results& results) {
   Claim order = question("N1", "the most confident edges beat as many random ones",
                          "On the test rows, the Hamming distance, averaged over the ratios between "
                          "0 and 1, is lower for CIF than for Rand by more than the margin.");
-  Claim reduced = question("N2", "dropping the least confident edges beats keeping all",
-                           "On the test rows, at some ratio between 0 and 1, the Hamming distance "
-                           "of CIF is lower than the full model's by more than the margin.");
+  Claim reduced =
+      question("N2", "dropping the least confident edges beats keeping all, by Hamming distance",
+               "On the test rows, at some ratio between 0 and 1, the Hamming distance "
+               "of CIF is lower than the full model's by more than the margin.");
   reduced.one_piece_is_enough = true;
 
   const auto text = [&](const std::string& key) {

@@ -6,6 +6,7 @@
 #include "experiments/claims/analysis.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/newsgroups/newsgroups.h"
+#include "report/phrases.h"
 
 namespace boltzlab::newsgroups {
 namespace {
@@ -14,10 +15,11 @@ constexpr const char* kDistance = "Hamming distance (terms)";
 
 // `rows` are those of one arm and one sampler, here and below.
 Panel RatioPanel(const Table& rows, const char* column, const std::string& title, const char* y) {
-  Panel panel{
-      fmt::format("{}, {} rows ({})", title, rows.Text(0, "samples"), rows.Text(0, "corpus")),
-      {"share of total confidence kept"},
-      {y}};
+  // A figure that is used without its caption must not pass a stand-in off as real data.
+  const char* kind = rows.Text(0, "corpus") == kSynthetic ? "synthetic rows" : "rows";
+  Panel panel{fmt::format("{}, {} {}", title, rows.Text(0, "samples"), kind),
+              {"share of total confidence kept"},
+              {y}};
   for (const MethodStyle& order : {kCifOrder, kRandOrder})
     panel.series.push_back(
         order.Draw(MeansAlong(rows.Where({{"order", order.key}}), "ratio", column)));
@@ -39,17 +41,19 @@ Panel CrowdedPanel(const Table& rows, const std::string& title) {
 std::vector<Block> FiguresOf(const std::string& name, const Table& corpus, const Results& results) {
   const Table stationary = corpus.Where({{"sampler", "stationary"}});
   const size_t sizes = corpus.Distinct("samples").size();
-  Figure six{
-      name,
-      "Fig. 6. The distance from the test rows to the nearest of a model's samples, with 95% "
-      "bands over splits; lower is better. The dashed lines use training rows, or "
-      "independent terms, in place of a model's samples.",
+  Figure six{name,
+             "Fig. 6, on the corpus " + corpus.Text(0, "corpus") +
+                 ". The distance from the test rows to the nearest of a model's samples; lower is "
+                 "better. The 95% bands are over splits, and the table below compares CIF and Rand "
+                 "on the same splits. The dashed lines use training rows, or independent terms, in "
+                 "place of a model's samples.",
+             {},
+             sizes};
+  Figure likelihood{
+      name + "_likelihood",
+      "The same models by their log-likelihood, which annealing estimates; higher is better.",
       {},
       sizes};
-  Figure likelihood{name + "_likelihood",
-                    "The same models by their annealed log-likelihood; higher is better.",
-                    {},
-                    sizes};
   Figure false_mode{name + "_false_mode",
                     "CD's false mode. A crowded sample has over half of the terms. Short Gibbs "
                     "chains seldom reach that mode, and so flatter the model."};
@@ -64,8 +68,10 @@ std::vector<Block> FiguresOf(const std::string& name, const Table& corpus, const
           ReferenceLine(samples, ink, {0, 1},
                         MeanOf(baselines.Where({{"samples", samples}}), "hamming_test").value));
     }
+    if (!ObjectionTo(rows, results).empty()) panel.title += " (not admissible)";
     likelihood.panels.push_back(
         RatioPanel(rows, "loglik_test", learner, "test log-likelihood (nats a row)"));
+    likelihood.panels.back().title = panel.title;
     if (rows.Number(0, "samples") < Levels(corpus, "samples").back()) continue;
     false_mode.panels.push_back(CrowdedPanel(rows, learner));
     const Table chains = corpus.Where({{"sampler", "short"},
@@ -77,10 +83,15 @@ std::vector<Block> FiguresOf(const std::string& name, const Table& corpus, const
   return {six, likelihood, false_mode};
 }
 
+Interval HtestGain(const Table& rows) {
+  return MeanInterval(Minus(ByReplicate(rows.Where({{"order", "htest"}}), "loglik_test"),
+                            ByReplicate(rows.Where({{"ratio", 1}}), "loglik_test")));
+}
+
 Grid ResultsGrid(const Table& corpus, const Results& results) {
   Grid grid{{"Learner", "Training rows", "Distance, all edges", "Distance, CIF - Rand",
              "Log-likelihood, CIF - Rand", "Log-likelihood, Htest - all edges",
-             "Edges that Htest keeps", "Most crowded samples", "Admissible"}};
+             "Edges that Htest keeps", "Crowded samples, at most", "Admissible"}};
   for (const Table& rows : Arms(corpus.Where({{"sampler", "stationary"}}))) {
     const auto gap = [&](const char* column) {
       return Format(MeanInterval(Contrast(InnerRatios(rows), column, "order", "cif", "rand")));
@@ -89,14 +100,23 @@ Grid ResultsGrid(const Table& corpus, const Results& results) {
     grid.rows.push_back(
         {LearnerOf(rows, results.settings), rows.Text(0, "samples"),
          fmt::format("{:.2f}", MeanOf(rows.Where({{"ratio", 1}}), "hamming_test").value),
-         gap("hamming_test"), gap("loglik_test"),
-         Format(MeanInterval(Minus(ByReplicate(rows.Where({{"order", "htest"}}), "loglik_test"),
-                                   ByReplicate(rows.Where({{"ratio", 1}}), "loglik_test")))),
+         gap("hamming_test"), gap("loglik_test"), Format(HtestGain(rows)),
          fmt::format("{:.0f}", MeanOf(rows.Where({{"order", "htest"}}), "edges").value),
          fmt::format("{:.1f}%", 100 * std::ranges::max(rows.Numbers("crowded_share"))),
          objection.empty() ? "yes" : "no: " + objection});
   }
   return grid;
+}
+
+// The log-likelihood can favour fewer edges where the Hamming distance does not.
+std::string LikelihoodSentence(const Table& rows) {
+  std::vector<std::string> sizes;
+  for (const Table& arm : Arms(rows)) {
+    if (HtestGain(arm).low > 0) sizes.push_back(arm.Text(0, "samples"));
+  }
+  return "By the log-likelihood of the test rows, CIF-Htest " +
+         (sizes.empty() ? "is not measurably better than keeping all edges."
+                        : "beats keeping all edges with " + InWords(sizes) + " training rows.");
 }
 
 }  // namespace
@@ -120,17 +140,19 @@ std::string LearnerOf(const Table& arm, const Settings& settings) {
 }
 
 std::vector<Block> Headline(const Results& results) {
-  const Table rows = Arms(results.tables.at("newsgroups").Where({{"sampler", "stationary"}}))[0];
+  const Table stationary = results.tables.at("newsgroups").Where({{"sampler", "stationary"}});
+  const Table rows = Arms(stationary)[0];
   const auto distance = [&](const char* order) {
     return MeanOf(InnerRatios(rows.Where({{"order", order}})), "hamming_test").value;
   };
   std::vector<Block> blocks = {Paragraph{fmt::format(
       "On the corpus {}, with {} training rows and {}, a test row is {:.2f} terms from the nearest "
       "sample of the full VBM. Reduced VBMs average {:.2f} with the most confident edges, and "
-      "{:.2f} with random ones.",
+      "{:.2f} with random ones. {}",
       rows.Text(0, "corpus"), rows.Text(0, "samples"), LearnerOf(rows, results.settings),
-      MeanOf(rows.Where({{"ratio", 1}}), "hamming_test").value, distance("cif"),
-      distance("rand"))}};
+      MeanOf(rows.Where({{"ratio", 1}}), "hamming_test").value, distance("cif"), distance("rand"),
+      LikelihoodSentence(stationary.Where(
+          {{"corpus", rows.At(0, "corpus")}, {"learner", rows.At(0, "learner")}})))}};
   if (rows.Text(0, "corpus") == kSynthetic) {
     blocks.emplace_back(
         Paragraph{fmt::format("There was no corpus, so this ran on a synthetic stand-in and its "
@@ -148,8 +170,9 @@ Section ReportSection(const Results& results) {
       "distance from the posts to the nearest of its samples. Our copy lacks the figure and its "
       "discussion, so the questions here are ours.",
       fmt::format(
-          "We did the same on {} random splits of the corpus {}. The paper's CD can leave a false "
-          "mode in which most terms are on, so we sample by annealing, and set CD beside fits that "
+          "We did the same on up to {} random splits of the corpus {}. The paper's CD can leave a "
+          "false mode in which most terms are on, so we sample by annealing, and set CD beside "
+          "fits that "
           "were run until their moments matched the data's. 20 Newsgroups was collected by Ken "
           "Lang and split by Jason Rennie; 20news_w100, if shown, was prepared by Sam Roweis.",
           all.Distinct("replicate").size(), all.Text(0, "corpus"))};

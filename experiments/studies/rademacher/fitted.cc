@@ -100,13 +100,12 @@ std::string FittedSentence(const Results& results) {
   const int vacuous =
       (2 * mean("paper_bound") > loss ? 1 : 0) + (2 * mean("proved_bound") > loss ? 1 : 0);
   constexpr std::array kJudgements = {
-      "Both bounds say something about a fitted machine.",
-      "Only one bound says something about a fitted machine.",
-      "Both bounds are too loose to say anything about a fitted machine."};
+      "The paper's main bound and ours both say something about a fitted machine.",
+      "Of the paper's main bound and ours, only one says something about a fitted machine.",
+      "The paper's main bound and ours are both too loose to say anything about a fitted machine."};
   return fmt::format(
-      "{} Trained on {} rows, one scores {:.1f}% worse on new rows. The paper's "
-      "bound "
-      "allows {:.0f}%, and ours {:.0f}%.",
+      "{} Trained on {} rows, one scores {:.1f}% worse on new rows. The paper's bound allows "
+      "{:.0f}%, and ours {:.0f}%.",
       kJudgements.at(vacuous), rows.Text(0, "n"), 100 * mean("gap") / loss,
       200 * mean("paper_bound") / loss, 200 * mean("proved_bound") / loss);
 }
@@ -127,17 +126,18 @@ Figure Emblem(const Results& results) {
                     {"2R at least (ours)", kBlue, Mark::kBand, twice("least_complexity")},
                     {"the whole loss", kGrey, Mark::kDashed, Along(fits, "n", loss)},
                     {"measured gap", kBlack, Mark::kPoints, MeansAlong(fits, "n", "gap")}}};
-  Figure figure{
-      "summary_zhang",
-      "Above zero, the measured complexity of CD-1 is higher than that of the "
-      "log-likelihood (LL), for a small machine on random rows. Both are lower estimates, "
-      "so no grade rests on them.",
-      {CdAgainstLikelihood(results)}};
+  Figure figure{"summary_zhang",
+                "Above zero, the measured complexity of CD-1 is higher than that of the "
+                "log-likelihood (LL), for a small machine on random rows whose share of 1s is in "
+                "the legend. Both are lower estimates, "
+                "so no grade rests on them.",
+                {CdAgainstLikelihood(results)}};
   if (fits.empty()) return figure;
   figure.panels.push_back(gaps);
   figure.caption += fmt::format(
       " The gap is between the training and the test log-likelihood of RBMs with {} hidden units, "
-      "fitted to the corpus. Its bounds are for the smallest family that holds each fit.",
+      "fitted to the corpus. Its bounds are for the smallest family that holds each fit, and say "
+      "nothing where they exceed the whole loss, the negative log-likelihood itself.",
       fits.Text(0, "m"));
   return figure;
 }

@@ -135,8 +135,10 @@ TEST(Rademacher, AFittedMachinesGapIsNearAkaikesAndUnderEveryBound) {
     return FittedSentence(Edited(Edited(run, "rademacher_fitted", "paper_bound", set),
                                  "rademacher_fitted", "proved_bound", set));
   };
-  EXPECT_THAT(sentence(1), testing::StartsWith("Both bounds say something"));
-  EXPECT_THAT(sentence(100), testing::StartsWith("Both bounds are too loose"));
+  EXPECT_THAT(sentence(1),
+              testing::StartsWith("The paper's main bound and ours both say something"));
+  EXPECT_THAT(sentence(100),
+              testing::StartsWith("The paper's main bound and ours are both too loose"));
 }
 
 Results WithExtreme(const Results& run, double k, const char* column, double value) {

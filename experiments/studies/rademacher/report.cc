@@ -88,8 +88,8 @@ Figure AgainstRows(const Results& results) {
   Figure figure{
       "rademacher_rows",
       "The printed bound, our proved bound for any data, and the measured complexity with its "
-      "95% interval, on Bernoulli(0.5) rows and on the first terms of the corpus. B = W = 1 "
-      "and C = 0; what does not vary is " +
+      "95% interval, on Bernoulli(0.5) rows and on the first terms of the corpus. B = W = 1, and "
+      "the limit C on the hidden biases is 0. What does not vary is " +
           CentreOf(results) + "."};
   const Axis axis{"rows n", true, results.settings.Numbers("rademacher.rows")};
   for (const ClassView& view : kViews)
@@ -164,8 +164,9 @@ std::string Exceedances(const Table& bounds) {
         bounds.Text(r, "class") != "linear" && low > bounds.Number(r, "proved_bound") ? 1 : 0;
   }
   return fmt::format(
-      "Of {} measured points, {} lie clearly above the printed bound, {} of them for the "
-      "log-likelihood itself, and {} above the corrected one.",
+      "We measured the complexity in {} cases, for the log-likelihood and for the terms of the "
+      "paper's proofs. It is clearly above the paper's bound in {} cases, of which {} are of the "
+      "log-likelihood itself. It is above our bound in {}.",
       measured, over_printed, of_likelihood, over_proved);
 }
 
@@ -177,8 +178,8 @@ std::string Tightness(const Table& bounds) {
   const RbmFamily family{count("k"), count("m"), row.Number(0, "B"), row.Number(0, "W")};
   return fmt::format(
       "With hidden biases of up to {}, the complexity of a small machine's log-likelihood measures "
-      "{}. For free biases our bounds put it between {:.3f} and {:.3f}, and Theorem 1 below "
-      "{:.3f}.",
+      "{}, and a search can only fall short. With no limit on those biases, our bounds put it "
+      "between {:.3f} and {:.3f}, where Theorem 1 allows {:.3f}.",
       row.Text(0, "C"), Format(Measured(row, "C")[0].y),
       LeastComplexity(family, BernoulliQuantities(family.k, count("n"), 0.5).M),
       row.Number(0, "proved_bound"), row.Number(0, "paper_bound"));
@@ -245,8 +246,8 @@ Section ReportSection(const Results& results) {
       "complexity.",
       "The paper has no experiments. We went through its steps on small cases, with every vector "
       "of signs enumerated, and measured the complexity that it bounds. A measured value comes "
-      "from "
-      "a search, so it is a lower estimate: it can refute a bound and cannot prove one. The audit, "
+      "from a search, so it is a lower estimate: it can refute a bound and cannot prove one. The "
+      "audit, "
       "the corrected bounds and their proofs (docs/rademacher.md) are this project's own and have "
       "not been peer reviewed.",
       {AgainstRows(results), AgainstSizes(results), PairedFigure(results),

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "report/phrases.h"
 
 namespace boltzlab::sweep {
 namespace {
@@ -58,7 +59,7 @@ Panel ExcessPanel(const Arm& arm, bool log) {
   const auto excess = [&](const MethodStyle& method, double n) {
     return OnSharedTargets(arm.Column(method, n, "kl_true"), best);
   };
-  Panel panel{Title(arm), SamplesAxis(arm), {"KL less the best VBM's (nats)", log}, {}, !log};
+  Panel panel{Title(arm), SamplesAxis(arm), {"KL minus the best VBM's (nats)", log}, {}, !log};
   AddMethods(arm, kMethods, excess, panel);
   panel.series.push_back(
       ReferenceLine("uniform", kPurple, Levels(arm.methods, "samples"),
@@ -67,7 +68,7 @@ Panel ExcessPanel(const Arm& arm, bool log) {
 }
 
 Panel GapPanel(const Arm& arm, std::span<const MethodStyle> methods, const MethodStyle& baseline) {
-  const Axis y{fmt::format("KL less that of {} (nats)", baseline.label)};
+  const Axis y{fmt::format("KL, method - {} (nats)", baseline.label)};
   Panel panel{Title(arm), SamplesAxis(arm), y, {}, true};
   AddMethods(
       arm, methods,
@@ -79,8 +80,9 @@ Figure ResultsFigure(std::string name, const std::string& number, const std::vec
                      bool log) {
   Figure figure{std::move(name),
                 number +
-                    ". KL from the target by sample size, with 95% bands; lower is better. An "
-                    "admissible learner also has two panels of paired differences.",
+                    ". KL from the target by sample size, with 95% bands; lower is better. The "
+                    "best VBM is fitted to the target itself. A learner whose fits did their job, "
+                    "and so is admissible, also has two panels of differences on the same samples.",
                 {},
                 3};
   for (const Arm& arm : arms) {
@@ -98,8 +100,8 @@ std::vector<Block> CurveFigures(const std::string& name, const std::string& numb
   if (sizes.empty()) return {};
   const size_t columns = std::min<size_t>(4, sizes.size());
   Figure raw{name,
-             fmt::format("{}. KL against model size ({}), with 95% bands. At each ratio, Rand "
-                         "has as many edges as CIF.",
+             fmt::format("{}. KL against model size ({}), with 95% bands. At each point, Rand has "
+                         "as many edges as CIF.",
                          number, Title(arms[0])),
              {},
              columns};
@@ -149,21 +151,37 @@ std::string LearnersSentence(const std::vector<Arm>& arms) {
 std::string FindingSentences(const Arm& arm) {
   if (!arm.objection.empty())
     return fmt::format("No grade rests on {}, because {}.", arm.label, arm.objection);
-  const auto where_it_beats = [&](const MethodStyle& rival) {
+  const auto where = [&](const auto& is_so) {
     std::vector<std::string> sizes;
     for (const double n : Levels(arm.methods, "samples")) {
-      if (MeanInterval(arm.Gap(kCifCv, rival, n)).high < 0) sizes.push_back(fmt::format("{}", n));
+      if (is_so(n)) sizes.push_back(fmt::format("{}", n));
     }
-    return sizes.empty() ? "no N" : "N = " + Join(sizes, ", ");
+    return sizes.empty() ? "none of the sample sizes" : "N = " + InWords(sizes, sizes.size());
+  };
+  const auto where_it_beats = [&](const MethodStyle& rival) {
+    return where([&](double n) { return MeanInterval(arm.Gap(kCifCv, rival, n)).high < 0; });
+  };
+  const auto uniform_wins = [&, uniform = ByReplicate(arm.targets, "kl_uniform")](double n) {
+    return std::ranges::all_of(kMethods, [&](const MethodStyle& method) {
+      return !arm.Has(method) ||
+             MomentsOf(OnSharedTargets(arm.Column(method, n, "kl_true"), uniform)).mean > 0;
+    });
   };
   return fmt::format(
-      "With {}, CIF-CV is measurably nearer to the target than all edges at {}; than Rand-CV at "
-      "{}; and than no edges at {}.",
-      arm.label, where_it_beats(kFull), where_it_beats(kRandCv), where_it_beats(kNone));
+      "With {}, CIF-CV is measurably nearer to the target than the machine with all edges at {}. "
+      "It is nearer than Rand-CV at {}, and nearer than the machine with no edges at {}. The "
+      "uniform distribution, which ignores the data, beats every method at {}.",
+      arm.label, where_it_beats(kFull), where_it_beats(kRandCv), where_it_beats(kNone),
+      where(uniform_wins));
 }
 
 std::vector<Block> Headline(const Results& results, const std::string& name) {
-  return {Paragraph{FindingSentences(ArmsToShow(results, name)[0])}};
+  const std::vector<Arm> arms = ArmsToShow(results, name);
+  std::string text = FindingSentences(arms[0]);
+  const auto is_admissible = [](const Arm& arm) { return arm.objection.empty(); };
+  if (arms.size() > 1 && std::ranges::count_if(arms, is_admissible) == 1)
+    text += " The fits of the other learners failed our checks, so no grade rests on them.";
+  return {Paragraph{text}};
 }
 
 }  // namespace boltzlab::sweep

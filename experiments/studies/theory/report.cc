@@ -99,7 +99,10 @@ Claim CorollaryClaim(Claim claim, const Claim& vbm_is_tailored) {
                            vbm_is_tailored.id, claim.rule);
   std::vector<Evidence>& evidence = claim.trials[0].evidence;
   for (const Evidence& size : std::vector(evidence)) {
-    evidence.emplace_back(vbm_is_tailored.trials[0].evidence[0]).part = size.part;
+    Evidence& premise = evidence.emplace_back(vbm_is_tailored.trials[0].evidence[0]);
+    premise.part = size.part;
+    premise.measure =
+        fmt::format("{}, the premise for {}: {}", vbm_is_tailored.id, size.part, premise.measure);
   }
   return claim;
 }
@@ -179,11 +182,11 @@ Figure ProjectionFigure(const Table& runs) {
         {"", kGrey, Mark::kLine,
          MeansAlong(runs.Where({{"replicate", replicate}}), "iteration", "after")});
   }
-  return {"iterative_projection",
-          "Iterative projection on random targets, for a machine with every edge among its visible "
-          "and two "
-          "hidden units: the joint divergence after each of the two projections, with 95% bands.",
-          {mean, each}};
+  return {
+      "iterative_projection",
+      "Iterative projection on random targets, for a machine with every edge among its visible and "
+      "two hidden units: the joint divergence after each of the two projections, with 95% bands.",
+      {mean, each}};
 }
 
 Figure ChecksFigure(const Table& vanishing, const Table& level) {
@@ -249,8 +252,7 @@ std::vector<Block> Headline(const Results& results) {
   const Table& level = results.tables.at("theory_level");
   return {Paragraph{fmt::format(
       "The worst error in {} checks of the identities is {:.1e}. At alpha = {}, Algorithm 1 keeps "
-      "{:.1f}% "
-      "of independent pairs.",
+      "{:.1f}% of independent pairs.",
       errors.size(), WorstError(errors), kPaperAlpha,
       100 * MeanOf(level.Where({{"samples", Levels(level, "samples").back()}}), "kept").value)}};
 }

@@ -73,7 +73,8 @@ std::vector<sweep::Hypothesis> Hypotheses() {
          for (const auto& method : sweep::kSelectors) compare.GainFades(method);
        }},
       {{"V3", kZhao, Role::kSupporting, kPlace,
-        "Up to 500 rows and from 1,500, edges chosen by confidence do about as well as random ones",
+        "Up to 500 rows and from 1,500, edges chosen by confidence do about as well as random "
+        "ones, when cross-validation sets their number",
         "CIF-CV - Rand-CV near 0",
         "At each such N, the KL of CIF-CV is within the margin of that of Rand-CV."},
        [](Comparisons& compare) {
@@ -85,7 +86,8 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .role = Role::kCentral,
         .place = kPlace,
         .statement = "With 700 to 1,100 rows, edges chosen by confidence estimate the true "
-                     "distribution better than edges chosen at random",
+                     "distribution better than edges chosen at random, when cross-validation sets "
+                     "their number",
         .paper_value = "CIF-CV - Rand-CV < 0",
         .rule = "At each such N, the KL of CIF-CV is lower than that of Rand-CV by more than the "
                 "margin."},
@@ -104,7 +106,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         "by no more than the margin at the largest."},
        sweep::TestOvertakes<AtMost>},
       {{"V8", kZhao, Role::kSupporting, kPlace,
-        "Cross-validation keeps no edges on small samples, and all of them on large ones",
+        "Cross-validation tends to keep no edges on small samples, and all of them on large ones",
         "none, then all",
         "Both CIF-CV and Rand-CV pick no edges on most targets for N up to 500, and all edges on "
         "most targets from N = 1500. It is tested only where they choose among at least 7 sizes."},
@@ -153,8 +155,8 @@ std::vector<sweep::Hypothesis> OtherSizesHypotheses() {
                     "edges by more than the margin at the same N as with the main number, and at "
                     "no other. Corrected: it gains up to N = 2^n / 2, and beyond that by no more "
                     "than the margin.",
-            .mend = "if the sample is measured against the 2^n states of n variables, since "
-                    "selection pays up to about half as many rows"},
+            .mend = "if a sample's size is measured against the number of possible rows: dropping "
+                    "edges pays until it reaches about half of that number"},
            [](Comparisons& compare) {
              const double variables = compare.arm().methods.Number(0, "variables");
              GainsUpTo(std::exp2(variables) / 2, AnyGain, compare);

@@ -12,8 +12,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         "random ones",
         "CIF-CV - Rand-CV near 0",
         "At the largest N, the KL of CIF-CV differs from that of Rand-CV by no more than a tenth "
-        "of "
-        "what all visible edges gain over none, or the margin if that is larger."},
+        "of what all visible edges gain over none, or the margin if that is larger."},
        [](Comparisons& compare) {
          compare.Gap(kCifCv, kRandCv, compare.Largest(), sweep::Similar, 0.1);
        }},
@@ -51,7 +50,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
          }
        }},
       {{"R5", kZhao, Role::kSupporting, kPlace,
-        "With hidden units and large samples, cross-validation keeps all visible edges",
+        "With hidden units and large samples, cross-validation tends to keep all visible edges",
         "all edges",
         "At the largest N, both CIF-CV and Rand-CV pick all edges on most targets. It is tested "
         "only where they choose among at least 7 sizes."},

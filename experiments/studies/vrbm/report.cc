@@ -8,14 +8,14 @@ namespace {
 
 Figure InsideFigure(const std::vector<sweep::Arm>& arms) {
   Figure figure{"fig_9",
-                "Fig. 9. The visible edges kept, and the size of the part of ln p that no VBM can "
-                "express (root mean square over all states), with 95% bands.",
+                "In place of Fig. 9. The visible edges kept, and the size of the part of ln p that "
+                "no VBM can express (root mean square over all states), with 95% bands.",
                 {},
                 arms.size()};
-  for (const auto& [column, label] : {std::pair("edges", "visible edges"),
-                                      {"non_pairwise", "non-pairwise part of ln p (nats)"}}) {
-    for (const sweep::Arm& arm : arms)
-      figure.panels.push_back(sweep::MeansPanel(arm, column, {label}));
+  for (const auto& [column, y] :
+       {std::pair("edges", Axis{.label = "visible edges", .range = {{0, 1}}}),
+        {"non_pairwise", Axis{"non-pairwise part of ln p (nats)"}}}) {
+    for (const sweep::Arm& arm : arms) figure.panels.push_back(sweep::MeansPanel(arm, column, y));
   }
   return figure;
 }
@@ -34,8 +34,9 @@ Section ReportSection(const Results& results) {
           "the VBM with {} hidden units. \"No edges\" is the plain RBM. {}",
           results.settings.Text("vrbm.hidden"), sweep::LearnersSentence(arms))};
   article.shown = sweep::CurveFigures("fig_7", "Fig. 7", arms);
-  article.shown.insert(article.shown.end(),
-                       {sweep::ResultsFigure("fig_8", "Fig. 8", arms, false), InsideFigure(arms)});
+  article.shown.insert(
+      article.shown.end(),
+      {sweep::ResultsFigure("fig_8", "In place of Fig. 8", arms, false), InsideFigure(arms)});
   for (const sweep::Arm& arm : arms) {
     const double n = Levels(arm.methods, "samples").back();
     article.we_found.emplace_back(Paragraph{
