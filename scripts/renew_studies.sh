@@ -12,8 +12,8 @@ studies=("${@:2}")
 
 for study in "${studies[@]}"; do
   "$root/scripts/reproduce.sh" --profile deep --only "$study" --offline --data "$data" \
-    --out "$build/$study"
-  mapfile -t drawings < <(cd "$build/$study" && printf '%s\n' figures/*.svg)
-  keep_run "$build/$study" "$root/results/$study" run.json timing.csv tables report{,-timing}.md "${drawings[@]}"
+    --out "$build/studies/$study"
+  mapfile -t drawings < <(cd "$build/studies/$study" && printf '%s\n' figures/*.svg)
+  keep_run "$build/studies/$study" "$root/results/$study" run.json timing.csv tables report{,-timing}.md "${drawings[@]}"
 done
 echo "Bring docs/models.md up to date, and commit results/."
