@@ -6,6 +6,7 @@
 
 #include "core/base/math.h"
 #include "core/data/row_weights.h"
+#include "core/infer/budget.h"
 #include "core/infer/exact/elimination.h"
 #include "core/learn/clamped_sums.h"
 #include "core/learn/completion.h"
@@ -73,9 +74,10 @@ MomentCheck CheckMoments(const Context& context, const Observations& data,
   if (clamped) clamped->Evaluate(context, machine.parameters(), of_data);
 
   const std::optional<JunctionTree> tree = JunctionTree::Plan(machine);
+  InferOptions drawing{.known_rows = &completions.rows(), .effort = effort, .weighted = true};
+  drawing.precision *= kPrecisionOfDraws;
   Samples samples = Sample(context, machine, tree && drawn == nullptr ? kFewestCheckSamples : count,
-                           {.known_rows = &completions.rows(), .effort = effort, .weighted = true},
-                           rng.Fork("model"));
+                           drawing, rng.Fork("model"));
   std::vector<double> of_model(of_data.size());
   if (tree) {
     tree->LogPartition(context, machine.parameters(), of_model);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/kernels/cooccurrence.h"
+#include "core/kernels/energy.h"
 #include "core/learn/vectors.h"
 
 namespace boltzlab {
@@ -26,9 +28,9 @@ uint64_t OnesIn(uint64_t word) {
 }  // namespace
 
 StateSample::StateSample(const BitMatrix& states, std::span<const Edge> edges)
-    : size_(states.rows()),
+    : rows_(states),
       units_(states.columns()),
-      tiles_(DivideUp(size_, 64)),
+      tiles_(DivideUp(size(), 64)),
       edges_(edges),
       words_(tiles_ * units_) {
   for (size_t tile = 0; tile < tiles_; ++tile)
@@ -36,9 +38,9 @@ StateSample::StateSample(const BitMatrix& states, std::span<const Edge> edges)
 }
 
 void StateSample::Append(const StateSample& more) {
-  Require(size_ % 64 == 0 && more.units_ == units_, "StateSample: cannot append to {} states",
-          size_);
-  size_ += more.size_;
+  Require(size() % 64 == 0 && more.units_ == units_, "StateSample: cannot append to {} states",
+          size());
+  rows_.Append(more.rows_.view());
   tiles_ += more.tiles_;
   words_.insert(words_.end(), more.words_.begin(), more.words_.end());
 }
@@ -64,29 +66,14 @@ std::vector<double> StateSample::SumOverTiles(const Kernels& kernels, Add add) c
 
 std::vector<double> StateSample::Exponents(const Kernels& kernels,
                                            std::span<const double> parameters) const {
-  std::vector<double> exponents(64 * tiles_);
-  kernels.ForEach(tiles_, [&](size_t tile) {
-    ByteTables tables{};
-    ForEachStatistic(tile, [&](size_t k, uint64_t word) {
-      if (word == 0) return;
-      const double parameter = parameters[k];
-      for (size_t byte = 0; byte < 8; ++byte) tables[byte][(word >> (8 * byte)) & 255] += parameter;
-    });
-    // The upper half of a table is the values that have its highest bit; then the halves are
-    // merged.
-    for (size_t byte = 0; byte < 8; ++byte) {
-      for (size_t bit = 8; bit-- > 0;) {
-        const size_t half = size_t{1} << bit;
-        double sum = 0;
-        for (size_t value = 0; value < half; ++value) {
-          sum += tables[byte][half + value];
-          tables[byte][value] += tables[byte][half + value];
-        }
-        exponents[64 * tile + 8 * byte + bit] = sum;
-      }
-    }
-  });
-  exponents.resize(size_);
+  std::vector<Couplings::Pair> pairs;
+  for (size_t k = units_; const auto [a, b] : edges_) pairs.push_back({a, b, parameters[k++]});
+  const std::span<const double> biases = parameters.first(units_);
+  std::vector<float> energies(size());
+  FreeEnergies(kernels, Couplings(units_, pairs), std::vector<float>(biases.begin(), biases.end()),
+               rows_.view(), energies);
+  std::vector<double> exponents(size());
+  std::ranges::transform(energies, exponents.begin(), std::negate());
   return exponents;
 }
 
@@ -98,7 +85,7 @@ std::vector<double> StateSample::WeightedSums(const Kernels& kernels,
       tables[byte][0] = 0;
       for (size_t bit = 0; bit < 8; ++bit) {
         const size_t state = 64 * tile + 8 * byte + bit;
-        const double weight = state < size_ ? weights[state] : 0;
+        const double weight = state < size() ? weights[state] : 0;
         const size_t half = size_t{1} << bit;
         for (size_t value = 0; value < half; ++value)
           tables[byte][half + value] = tables[byte][value] + weight;
@@ -118,7 +105,7 @@ std::vector<double> StateSample::Means(const Kernels& kernels) const {
     ForEachStatistic(tile,
                      [&](size_t k, uint64_t word) { sums[k] += static_cast<int>(OnesIn(word)); });
   });
-  for (double& mean : means) mean /= static_cast<double>(size_);
+  for (double& mean : means) mean /= static_cast<double>(size());
   return means;
 }
 

@@ -19,11 +19,11 @@ class StateSample {
   // `edges` must outlive the sample.
   StateSample(const BitMatrix& states, std::span<const Edge> edges);
 
-  size_t size() const { return size_; }
+  size_t size() const { return rows_.rows(); }
   // The size so far must be a multiple of 64.
   void Append(const StateSample& more);
 
-  // parameters' s(x), for each state.
+  // parameters' s(x), for each state, in single precision.
   std::vector<double> Exponents(const Kernels& kernels, std::span<const double> parameters) const;
   // The sum of weight * s(x), with a weight for each state.
   std::vector<double> WeightedSums(const Kernels& kernels, std::span<const double> weights) const;
@@ -41,7 +41,7 @@ class StateSample {
   template <class Add>
   std::vector<double> SumOverTiles(const Kernels& kernels, Add add) const;
 
-  size_t size_;
+  BitMatrix rows_;
   size_t units_;
   size_t tiles_;  // Of 64 states.
   std::span<const Edge> edges_;
