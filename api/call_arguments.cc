@@ -60,7 +60,7 @@ AnyRecord ItemsOf(const AnyValue* value) {
 // One value as it would be typed after the flag. NA arrives as a number that is not finite.
 std::string TextFor(const Option& option, const AnyValue& value, const Language& language) {
   const std::string_view kind = KindOf(option);
-  const std::string text = ScalarText(value).value_or("");
+  std::string text = ScalarText(value).value_or("");
   const auto* number = std::get_if<double>(&value);
   const bool is_text = std::holds_alternative<std::string>(value);
   const bool is_truth = std::holds_alternative<bool>(value);

@@ -14,7 +14,7 @@ using services::Request;
 
 template <class Member, class Given>
 void SetIfGiven(Member& member, const std::optional<Given>& given) {
-  if (given) member = *given;
+  if (given) member = *given;  // NOLINT(bugprone-optional-value-conversion): or a plain member.
 }
 
 void AssignNamed(const std::vector<Option>& options, const Data::Named& named) {

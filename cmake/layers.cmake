@@ -5,7 +5,7 @@
 function(boltzlab_batch_kernels target)
   set(batch ${CMAKE_CURRENT_BINARY_DIR}/${target}_vectors.cxx)
   set(itself "#undef HWY_TARGET_INCLUDE\n#define HWY_TARGET_INCLUDE \"${batch}\"\n")
-  list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"  // NOLINT\n" OUTPUT_VARIABLE includes)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
   string(JOIN "" text "${itself}#include <hwy/foreach_target.h>\n" ${includes} "${itself}")
   file(CONFIGURE OUTPUT ${batch} CONTENT "${text}" @ONLY)
   set_source_files_properties(${ARGN} PROPERTIES HEADER_FILE_ONLY ON)

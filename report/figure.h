@@ -102,7 +102,7 @@ Panel Placeable(Panel panel);
 inline constexpr double kPanelWidth = kFigureWidth / 2;
 
 // As SVG. The panels share one legend, unless a colour or a label has two meanings among them.
-std::string DrawPanels(std::span<const Panel> panels, size_t columns, double width = kFigureWidth);
+std::string DrawPanels(std::span<const Panel> given, size_t columns, double width = kFigureWidth);
 
 }  // namespace boltzlab
 

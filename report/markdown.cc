@@ -20,8 +20,7 @@ std::string Anchor(const std::string& id) {
 }
 
 std::string AsMarkdown(const Text& text) {
-  const std::string words =
-      text.badge.empty() ? Escaped(text.text) : "**" + Escaped(text.text) + "**";
+  std::string words = text.badge.empty() ? Escaped(text.text) : "**" + Escaped(text.text) + "**";
   if (text.link.empty()) return words;
   const bool is_here = text.link.find('#') == std::string::npos;
   return fmt::format("[{}]({})", words,

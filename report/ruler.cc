@@ -53,7 +53,8 @@ std::vector<double> Ruler::RoundNumbers(double spacing) const {
   const double least = (high_ - low_) * spacing / std::abs(to_ - from_);
   std::vector<double> ticks;
   const auto multiples = [&](double step, double low, double high) {
-    for (double n = std::ceil(low / step); n * step <= high; ++n) ticks.push_back(n * step + 0.0);
+    const double first = std::ceil(low / step);
+    for (int k = 0; (first + k) * step <= high; ++k) ticks.push_back((first + k) * step + 0.0);
   };
   if (!axis_.log) {
     multiples(std::max(RoundStep(least), axis_.whole ? 1.0 : 0.0), low_, high_);

@@ -209,7 +209,7 @@ Result RunDraw(const Context& context, const Request& request) {
   Result result;
   result.pages = [model, findings](const std::string& part) { return PageOf(findings, part); };
   const std::optional<Assessment>& found = findings.appraisal.assessment;
-  if (found && !(found->converged && (!found->held_out || found->held_out->model.converged))) {
+  if (found && (!found->converged || (found->held_out && !found->held_out->model.converged))) {
     result.diagnostics = {Warning("not-converged",
                                   "not converged: annealing for the held-out likelihood, or for "
                                   "the model's side of the figures, did not pass its checks")};

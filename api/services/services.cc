@@ -132,7 +132,7 @@ Fitted ReadFitted(Input input) {
 }
 
 std::string ProgressText(double share, double elapsed_s, std::string_view what) {
-  const std::string text = fmt::format("{:3.0f}%, {}", 100 * share, what);
+  std::string text = fmt::format("{:3.0f}%, {}", 100 * share, what);
   if (share < 0.01) return text;
   return fmt::format("{}, about {} left", text, FormatDuration(elapsed_s * (1 - share) / share));
 }

@@ -95,7 +95,7 @@ std::string AllowedValues(const Option& option) {
       PointsTo<uint64_t, std::optional<uint64_t>, std::vector<uint64_t>>(option.target);
   const auto [least, high, open, whole] = option.range;
   const double low = count ? std::max(least, 0.0) : least;
-  const std::string number = count || whole ? "a whole number" : "a number";
+  std::string number = count || whole ? "a whole number" : "a number";
   if (low == -HUGE_VAL) return number;
   if (high == HUGE_VAL) return fmt::format("{} {} {}", number, open ? "above" : "of at least", low);
   return open ? fmt::format("{} between {} and {}", number, low, high)

@@ -45,7 +45,7 @@ std::array<double, 4> DeepLogLikelihoods(const BoltzmannMachine& machine) {
 
 // The proof's quantities at the row (1, 0), for the family of radii W and V.
 struct DeepParts {
-  DeepParts(const BoltzmannMachine& machine, double W, double V) {
+  DeepParts(const BoltzmannMachine& machine, double radius_w, double radius_v) {
     const auto centred = [](double first, double second) { return (first - second) / 2; };
     psi = LogSumAt(machine, 1, 0) - LogSumAt(machine, 0.5, 0.5) -
           centred(machine.biases()[0], machine.biases()[1]);
@@ -53,7 +53,7 @@ struct DeepParts {
       t.push_back(centred(machine.Weight(0, j), machine.Weight(1, j)));
       psi -= t.back() / 2;
       const double g = machine.biases()[j] + (machine.Weight(0, j) + machine.Weight(1, j)) / 2;
-      const double reach = (j < 4 ? W / 2 : 0) + V;
+      const double reach = (j < 4 ? radius_w / 2 : 0) + radius_v;
       u.push_back(Softplus(g + reach) - Softplus(g - reach));
       v.push_back(machine.Weight(j, 4));
     }

@@ -169,8 +169,8 @@ double ProvedBound(FunctionClass function, const RbmFamily& family,
   return m * Sigmoid(W) * (W * L + W * e / 2 + m * W * W * e / 8 + m * W * W * W * L / 16);
 }
 
-double LeastComplexity(const RbmFamily& family, double M) {
-  return (family.B + static_cast<double>(family.m) * family.W) * M / 2;
+double LeastComplexity(const RbmFamily& family, double largest_sum) {
+  return (family.B + static_cast<double>(family.m) * family.W) * largest_sum / 2;
 }
 
 double DeepBound(const RbmFamily& family, const HiddenEdges& hidden, size_t n) {

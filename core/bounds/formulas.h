@@ -73,7 +73,8 @@ double PrintedBound(FunctionClass function, const RbmFamily& family, size_t n, d
 double ProvedBound(FunctionClass function, const RbmFamily& family, const SampleQuantities& sample);
 
 // The lower side of bound (ii): the log-likelihood has at least this complexity if C has no limit.
-double LeastComplexity(const RbmFamily& family, double M);
+// `largest_sum` is the M of SampleQuantities.
+double LeastComplexity(const RbmFamily& family, double largest_sum);
 
 // Bound (iv), on the log-likelihood of machines of any depth, for any n rows and any hidden biases.
 double DeepBound(const RbmFamily& family, const HiddenEdges& hidden, size_t n);

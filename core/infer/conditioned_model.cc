@@ -159,7 +159,7 @@ Samples ConditionedModel::SamplePart(const Context& context, const Part& part,
   if (const std::optional<ConditionedModel> settled = Settled(part, biases)) {
     return settled->Sample(context, count, biases.size(), rng);
   }
-  return Sampler(context, part.compiled->WithBiases(biases), OptionsFor(part), rng)
+  return Sampler(context, part.compiled.value().WithBiases(biases), OptionsFor(part), rng)
       .Draw(count, options_.weighted);
 }
 
@@ -214,7 +214,7 @@ Marginals ConditionedModel::MarginalsOf(const Context& context, const Part& part
     }
     InferOptions options = OptionsFor(part);
     options.precision *= kPrecisionOfDraws;
-    return Sampler(context, part.compiled->WithBiases(part.machine.biases()), options, rng)
+    return Sampler(context, part.compiled.value().WithBiases(part.machine.biases()), options, rng)
         .FindMarginals(part.flips, options_.precision / 4);
   }
   std::vector<double> means(part.units.size());

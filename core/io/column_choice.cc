@@ -79,7 +79,8 @@ void MatchExpected(const std::string& source, const ColumnNames& names, bool fil
       absent.push_back(variable.name);
     }
   }
-  if (!absent.empty() && !(options.partial && file_has_names && !matched.empty())) {
+  const bool part_will_do = options.partial && file_has_names && !matched.empty();
+  if (!absent.empty() && !part_will_do) {
     const auto is_unnamed = [](const Variable& variable) {
       return variable.name.starts_with('V') && ParseNumber(variable.name.substr(1));
     };

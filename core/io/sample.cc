@@ -167,7 +167,7 @@ bool SampleProfile::AllDifferent(size_t c) const {
 bool SampleProfile::StartsWithNames(std::span<const SampleRow> rows) const {
   return std::ranges::all_of(rows, [&](const SampleRow& row) {
     const Value& first = row.values[0];
-    return Uses(first) == 1 && !first.number && !(first.truth() && truth_words_ > 1);
+    return Uses(first) == 1 && !first.number && (!first.truth() || truth_words_ <= 1);
   });
 }
 

@@ -245,7 +245,7 @@ class Searcher {
     const size_t passes = std::max<size_t>(1, scheduled ? *options.epochs : summary.iterations);
     spent += static_cast<double>(passes) * pass;
     contender.passes += passes;
-    contender.finished = !timed || !(scheduled || summary.reason == StopReason::kIterationLimit);
+    contender.finished = !timed || (!scheduled && summary.reason != StopReason::kIterationLimit);
     TuningTrial& trial = contender.trial;
     trial.machine = contender.fit.machine;
     trial.l2 = contender.fit.l2;

@@ -114,7 +114,7 @@ double UsualBudget(size_t rows, size_t columns, const TuningOptions& rules = {})
 
 // Whatever the options fix holds for every candidate. It holds rows out unless they have validation
 // rows, and throws InputError if there are too few for that.
-Tuned Search(const Context& context, const Observations& data, const FitOptions& options, Rng rng,
+Tuned Search(const Context& context, const Observations& table, const FitOptions& options, Rng rng,
              const TuningOptions& rules = {});
 
 // The nominal seconds of one sweep of annealing, for one chain.

@@ -165,7 +165,7 @@ std::vector<uint8_t> Sampler::ModeSwitches(const Readings& readings, const Gains
                LocalFields(context_, model_.couplings(), model_.float_biases(), states.view()));
   std::vector<uint8_t> switches(typical.size());
   for (size_t first = 0; const auto& [lower, upper, flip] : candidates) {
-    for (size_t k = flip.value_or(0); k < (flip ? *flip + 1 : switches.size()); ++k) {
+    for (size_t k = flip.value_or(0); k < flip.value_or(switches.size() - 1) + 1; ++k) {
       double gain = 0;
       for (size_t r = first; r < first + kStates; ++r) gain += log_gains[r][k] / kStates;
       const double whole = log_z().value + (flip ? gain : 0);  // On the scale of the bounds.
