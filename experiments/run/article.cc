@@ -67,26 +67,27 @@ class ArticleWriter {
 void AddFirstPaper(ArticleWriter& article) {
   article.Add(
       "vbm", "Choosing edges by confidence",
-      {"A fully visible Boltzmann machine (VBM) gives each row $x$ of 0s and 1s a probability. "
-       "Each variable has a bias $b_i$, each edge has a weight $w_{ij}$, and $Z$ makes the "
-       "probabilities add up to 1:",
+      {("A fully visible Boltzmann machine (VBM) gives each row $x$ of 0s and 1s a probability. "
+        "Each variable has a bias $b_i$, each edge has a weight $w_{ij}$, and $Z$ makes the "
+        "probabilities add up to 1:"),
        R"($\ln p(x) = \sum_i b_i x_i + \sum_{i<j} w_{ij} x_i x_j - \ln Z$)",
-       R"(With few rows, most weights fit noise. Zhao et al. rank the edges by their confidence )"
-       R"($\rho = g \theta^2$, where $\theta$ is the log odds ratio of the two variables and $g$ )"
-       "says how precisely a row measures it. Confident Information First (CIF) keeps the top of "
-       "that list. CIF-CV chooses how many by cross-validation, which tries several numbers on "
-       "held-out rows, and CIF-Htest by a significance "
-       "test. The control, Rand-CV, ranks the edges at random.",
-       "As the paper does, we draw a known distribution $q$, the target, sample $N$ rows from it, "
-       "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). It is "
-       "the log-likelihood that a new row loses, on average, under the model in place of the "
-       "truth. Its unit is the nat, and lower is better:",
+       (R"(With few rows, most weights fit noise. Zhao et al. rank the edges by their confidence )"
+        R"($\rho = g \theta^2$, where $\theta$ is the log odds ratio of the two variables and $g$ )"
+        "says how precisely a row measures it. Confident Information First (CIF) keeps the top of "
+        "that list. CIF-CV chooses how many by cross-validation, which tries several numbers on "
+        "held-out rows, and CIF-Htest by a significance "
+        "test. The control, Rand-CV, ranks the edges at random."),
+       ("As the paper does, we draw a known distribution $q$, the target, sample $N$ rows from it, "
+        "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). It "
+        "is "
+        "the log-likelihood that a new row loses, on average, under the model in place of the "
+        "truth. Its unit is the nat, and lower is better:"),
        R"($\mathrm{KL} = \sum_x q(x) \ln \frac{q(x)}{p(x)}$)",
-       "Exact training needs $Z$, a sum over every possible row. Contrastive divergence (CD) "
-       "avoids that sum by comparing the data with rows that the model has briefly resampled, in "
-       "CD-1 just once. The paper uses CD, and we use both. Its targets are drawn at random from "
-       "all distributions, and no VBM fits them well. So we add sparse targets: machines with few "
-       "edges."});
+       ("Exact training needs $Z$, a sum over every possible row. Contrastive divergence (CD) "
+        "avoids that sum by comparing the data with rows that the model has briefly resampled, in "
+        "CD-1 just once. The paper uses CD, and we use both. Its targets are drawn at random from "
+        "all distributions, and no VBM fits them well. So we add sparse targets: machines with few "
+        "edges.")});
   article.Add("vrbm", "With hidden units",
               {"A restricted Boltzmann machine (RBM) joins the variables only to hidden units. The "
                "paper adds edges among the variables, calls that a vRBM, and lets CIF choose them. "
@@ -119,27 +120,28 @@ void AddFirstPaper(ArticleWriter& article) {
 void AddSecondPaper(ArticleWriter& article) {
   article.Add(
       "rademacher", "The complexity of an RBM",
-      {R"(Give each of $n$ rows a random sign $s_i = \pm 1$. The Rademacher complexity $R$ of a )"
-       "family of models is how well its best member can follow those signs, on average. A model "
-       "chosen from the family is expected to score at most $2R$ better on its training rows than "
-       "on new ones.",
+      {(R"(Give each of $n$ rows a random sign $s_i = \pm 1$. The Rademacher complexity $R$ of a )"
+        "family of models is how well its best member can follow those signs, on average. A model "
+        "chosen from the family is expected to score at most $2R$ better on its training rows than "
+        "on new ones."),
        R"($R = \mathrm{E} \sup_p \frac{1}{n} \sum_i s_i \ln p(x_i)$)",
-       "Zhang considers RBMs with $k$ visible and $m$ hidden units. The sizes of the visible "
-       "biases add up to at most $B$, and those of a hidden unit's weights to at most $W$. Theorem "
-       "1 says:",
+       ("Zhang considers RBMs with $k$ visible and $m$ hidden units. The sizes of the visible "
+        "biases add up to at most $B$, and those of a hidden unit's weights to at most $W$. "
+        "Theorem "
+        "1 says:"),
        R"($R \le m (B + W) \sqrt{(2 \ln k) / n}$)",
-       "Corollary 1 adds a term for training by CD-1, with averages in place of its random draws, "
-       "and the paper concludes that CD-1 raises the complexity. It has no experiments. We worked "
-       "through each step on cases small enough to "
-       "enumerate, and measured $R$ by search. With the hidden biases free, as in the paper, we "
-       "also proved bounds from both sides:",
+       ("Corollary 1 adds a term for training by CD-1, with averages in place of its random draws, "
+        "and the paper concludes that CD-1 raises the complexity. It has no experiments. We worked "
+        "through each step on cases small enough to "
+        "enumerate, and measured $R$ by search. With the hidden biases free, as in the paper, we "
+        "also proved bounds from both sides:"),
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
-       R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable with )"
-       "the signs. The sides differ by a factor of 2.25, which answers the paper's question about "
-       "a "
-       R"(tighter bound. For deep machines, its next question, we prove that $R$ still falls as )"
-       R"($1 / \sqrt{n}$, and grows only polynomially with the numbers of units and edges. The )"
-       "proofs are in docs/rademacher.md."});
+       (R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable with )"
+        "the signs. The sides differ by a factor of 2.25, which answers the paper's question about "
+        "a "
+        R"(tighter bound. For deep machines, its next question, we prove that $R$ still falls as )"
+        R"($1 / \sqrt{n}$, and grows only polynomially with the numbers of units and edges. The )"
+        "proofs are in docs/rademacher.md.")});
 }
 
 Section LayersSection(const Table& claims, bool is_stored) {
