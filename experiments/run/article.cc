@@ -75,12 +75,12 @@ void AddFirstPaper(ArticleWriter& article) {
         R"($\rho = g \theta^2$, where $\theta$ is the log odds ratio of the two variables and $g$ )"
         "says how precisely a row measures it. Confident Information First (CIF) keeps the top of "
         "that list. CIF-CV chooses how many by cross-validation, which tries several numbers on "
-        "held-out rows, and CIF-Htest by a significance "
-        "test. The control, Rand-CV, ranks the edges at random."),
+        "held-out rows, and CIF-Htest by a significance test. The control, Rand-CV, ranks the "
+        "edges at random."),
        ("As the paper does, we draw a known distribution $q$, the target, sample $N$ rows from it, "
-        "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). It "
-        "is "
-        "the log-likelihood that a new row loses, on average, under the model in place of the "
+        "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). "
+        "It is the log-likelihood that a new row loses, on average, under the model in place of "
+        "the "
         "truth. Its unit is the nat, and lower is better:"),
        R"($\mathrm{KL} = \sum_x q(x) \ln \frac{q(x)}{p(x)}$)",
        ("Exact training needs $Z$, a sum over every possible row. Contrastive divergence (CD) "
@@ -127,21 +127,18 @@ void AddSecondPaper(ArticleWriter& article) {
        R"($R = \mathrm{E} \sup_p \frac{1}{n} \sum_i s_i \ln p(x_i)$)",
        ("Zhang considers RBMs with $k$ visible and $m$ hidden units. The sizes of the visible "
         "biases add up to at most $B$, and those of a hidden unit's weights to at most $W$. "
-        "Theorem "
-        "1 says:"),
+        "Theorem 1 says:"),
        R"($R \le m (B + W) \sqrt{(2 \ln k) / n}$)",
        ("Corollary 1 adds a term for training by CD-1, with averages in place of its random draws, "
         "and the paper concludes that CD-1 raises the complexity. It has no experiments. We worked "
-        "through each step on cases small enough to "
-        "enumerate, and measured $R$ by search. With the hidden biases free, as in the paper, we "
-        "also proved bounds from both sides:"),
+        "through each step on cases small enough to enumerate, and measured $R$ by search. With "
+        "the hidden biases free, as in the paper, we also proved bounds from both sides:"),
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
-       (R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable with )"
-        "the signs. The sides differ by a factor of 2.25, which answers the paper's question about "
-        "a "
-        R"(tighter bound. For deep machines, its next question, we prove that $R$ still falls as )"
-        R"($1 / \sqrt{n}$, and grows only polynomially with the numbers of units and edges. The )"
-        "proofs are in docs/rademacher.md.")});
+       (R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable )"
+        "with the signs. The sides differ by a factor of 2.25, which answers the paper's question "
+        "about a tighter bound. For deep machines, its next question, we prove that $R$ still "
+        R"(falls as $1 / \sqrt{n}$, and grows only polynomially with the numbers of units and )"
+        "edges. The proofs are in docs/rademacher.md.")});
 }
 
 Section LayersSection(const Table& claims, bool is_stored) {
