@@ -80,8 +80,7 @@ void AddFirstPaper(ArticleWriter& article) {
        ("As the paper does, we draw a known distribution $q$, the target, sample $N$ rows from it, "
         "and fit a machine by each method. The score is the Kullback-Leibler divergence (KL). "
         "It is the log-likelihood that a new row loses, on average, under the model in place of "
-        "the "
-        "truth. Its unit is the nat, and lower is better:"),
+        "the truth. Its unit is the nat, and lower is better:"),
        R"($\mathrm{KL} = \sum_x q(x) \ln \frac{q(x)}{p(x)}$)",
        ("Exact training needs $Z$, a sum over every possible row. Contrastive divergence (CD) "
         "avoids that sum by comparing the data with rows that the model has briefly resampled, in "
