@@ -149,7 +149,7 @@ class WeightedMethod {
         running_average_(model.parts()),
         chains_(model, IndependentBiases(data), rows, options.batch, rng),
         adam_(model, data, options.l2, options.edge_penalty.value_or(EdgePenalty{options.l2}),
-              steps, {.scale = options.step_scale}),
+              steps, {.scale = options.step_scale * (start.HasHiddenEdges() ? kDeepStepScale : 1)}),
         samples_wanted_(std::clamp(kSamplesForRow * data.rows(), kFewestSamples, kMostSamples)),
         samples_(0, start.visible()) {
     chains_.AnnealTo(context, start.parameters(), annealing_steps());
@@ -177,6 +177,8 @@ class WeightedMethod {
   }
 
  private:
+  // With full steps, a deep machine of images ends far from its maximum, and by more on some seeds.
+  static constexpr double kDeepStepScale = 1.0 / 3;
   static constexpr size_t kSamplesForRow = 4;
   static constexpr size_t kFewestSamples = 1 << 13;
   static constexpr size_t kMostSamples = 1 << 17;
