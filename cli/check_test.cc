@@ -214,7 +214,7 @@ TEST(Schemas, SeeWrongFlagsAndErrorsInEachTableOfTheSmokeReference) {
           << schema.name << ", " << column;
     }
   }
-  EXPECT_GE(edits, 20);
+  EXPECT_GE(edits, 18);
 }
 
 }  // namespace

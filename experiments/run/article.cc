@@ -157,7 +157,7 @@ Section LayersSection(const Table& claims, bool is_stored) {
                  (is_stored ? " These results are not from this run. They are those of "
                               "results/layers, which --profile deep --only layers computes again."
                             : "")},
-       grid}};
+       Details{"Our questions and their grades", "", {grid}}}};
 }
 
 Section LimitsSection() {
