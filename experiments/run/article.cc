@@ -97,8 +97,7 @@ void AddFirstPaper(ArticleWriter& article) {
       "newsgroups", "On real text",
       {"Each row says which of 100 common words, or terms, a post of 20 Newsgroups contains. The "
        "truth is unknown, so the paper scores a model by the Hamming distance: the number of words "
-       "in which a post differs from the nearest row that the model generates. Our copy "
-       "lacks the paper's conclusions, so the questions are ours."});
+       "in which a post differs from the nearest row that the model generates."});
   article.Add(
       "fid", "What pairs of variables can capture",
       {"The paper's argument is geometric. The Fisher distance says how easily data tell two "
@@ -134,8 +133,8 @@ void AddSecondPaper(ArticleWriter& article) {
         "the hidden biases free, as in the paper, we also proved bounds from both sides:"),
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
        (R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable )"
-        "with the signs. The sides differ by a factor of 2.25, which answers the paper's question "
-        "about a tighter bound. For deep machines, its next question, we prove that $R$ still "
+        "with the signs. The sides differ by a factor of 2.25, which answers the paper's call "
+        "for a tighter bound. For deep machines, we prove that $R$ still "
         R"(falls as $1 / \sqrt{n}$, and grows only polynomially with the numbers of units and )"
         "edges. The proofs are in docs/rademacher.md.")});
 }
@@ -147,17 +146,15 @@ Section LayersSection(const Table& claims, bool is_stored) {
                          claims.Text(r, "settings_for"), claims.Text(r, "settings_against"),
                          claims.Text(r, "settings_tried")});
   }
-  return {
-      "layers",
-      "CIF layer by layer",
-      {Paragraph{std::string("Section VI of the paper proposes to thin each layer of a deep "
-                             "machine by CIF, and gives no experiment. We built machines with "
-                             "two hidden layers, for ten variables and for the MNIST images of "
-                             "digits, and compared their log-likelihoods on new rows.") +
-                 (is_stored ? " These results are not from this run. They are those of "
-                              "results/layers, which --profile deep --only layers computes again."
-                            : "")},
-       Details{"Our questions and their grades", "", {grid}}}};
+  return {"layers",
+          "CIF layer by layer",
+          {Paragraph{
+               std::string("Section VI of the paper proposes to thin each layer of a deep "
+                           "machine by CIF, and gives no experiment. We built machines with "
+                           "two hidden layers, for ten variables and for the MNIST images of "
+                           "digits, and compared their log-likelihoods on new rows.") +
+               (is_stored ? " These results are not from this run, but from results/layers." : "")},
+           Details{"Our questions and their grades", "", {grid}}}};
 }
 
 Section LimitsSection() {
@@ -168,8 +165,7 @@ Section LimitsSection() {
            "The papers leave settings open, such as the training schedule. We try several, "
            "and count only those under which the fits did their job. One method beats another only "
            "if its whole confidence interval, shown in square brackets, lies beyond a small "
-           "margin. So a lead can be measurable and still too small to count. Each grade links "
-           "to its rule and its numbers."},
+           "margin. So a lead can be measurable and still too small to count."},
        Paragraph{"The first paper is X. Zhao, Y. Hou, D. Song and W. Li, \"A Confident "
                  "Information First Principle for Parametric Reduction and Model Selection of "
                  "Boltzmann Machines\", arXiv 1502.01705. Our copy lacks its figures and part of "
