@@ -34,8 +34,8 @@ figure{margin:1.5rem 0}
 .summaries{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(26rem,100%),1fr));
   gap:0 2.5rem}
 .summaries h2{font-size:1.1rem;margin:.3rem 0}
-.summaries p,.summaries dl{margin:.5rem 0;line-height:1.4}
-.summaries .checklist{gap:.4rem .6rem;font-size:.94rem}
+.summaries p,.summaries dl{margin:.5rem 0;line-height:1.3}
+.summaries .checklist{gap:.3rem .6rem;font-size:.94rem}
 math{font-size:1.1em}
 math[display=block]{overflow-x:auto;padding:.2rem 0}
 .panels{display:grid;gap:.3rem;align-items:start;grid-template-columns:repeat(var(--columns),minmax(0,26rem))}

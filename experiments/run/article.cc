@@ -100,7 +100,7 @@ void AddFirstPaper(ArticleWriter& article) {
        "in which a post differs from the nearest row that the model generates."});
   article.Add(
       "fid", "What pairs of variables can capture",
-      {"The paper's argument is geometric. The Fisher distance says how easily data tell two "
+      {"The Fisher distance says how easily data tell two "
        "distributions apart. A distribution over $n$ variables has $2^n - 1$ coordinates, "
        "and a VBM keeps only the low-order ones, those of single variables and pairs. Table "
        "I reports that these keep nearly all of the distance between a target and a sample. "
@@ -128,7 +128,7 @@ void AddSecondPaper(ArticleWriter& article) {
         "Theorem 1 says:"),
        R"($R \le m (B + W) \sqrt{(2 \ln k) / n}$)",
        ("Corollary 1 adds a term for training by CD-1, with averages in place of its random draws, "
-        "and the paper concludes that CD-1 raises the complexity. It has no experiments. We worked "
+        "and the paper concludes that CD-1 raises the complexity. We worked "
         "through each step on cases small enough to enumerate, and measured $R$ by search. With "
         "the hidden biases free, as in the paper, we also proved bounds from both sides:"),
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",

@@ -38,10 +38,10 @@ TEST(FirstScreen, TheRunsOwnLayersReplaceTheStoredOnes) {
   const auto text = [](const char* random, const char* weights) {
     return FirstScreenOf({Graded("L5", random), Graded("L7", weights)});
   };
-  EXPECT_THAT(text("+", "-"), HasSubstr("digits it beats a random choice, and loses to keeping the "
+  EXPECT_THAT(text("+", "-"), HasSubstr("digits it beats random edges, and loses to the "
                                         "largest weights.\n"));
-  EXPECT_THAT(text("?", "+-"), HasSubstr("digits it has no steady lead over a random choice or "
-                                         "keeping the largest weights.\n"));
+  EXPECT_THAT(text("?", "+-"), HasSubstr("digits it has no steady lead over random edges or "
+                                         "the largest weights.\n"));
   EXPECT_THAT(FirstScreenOf({Graded("V4", "+")}), HasSubstr("In small machines it "));
 }
 

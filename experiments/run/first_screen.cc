@@ -134,11 +134,9 @@ Text LabelOf(const Judgement& claim) {
 std::string LayersSentence(const Table& claims) {
   constexpr std::array kVerbs = {"beats ", "has no steady lead over ", "loses to "};
   // By the number of its claim, in small machines and on MNIST.
-  constexpr std::array kRivals = {"a random choice", "narrower layers",
-                                  "keeping the largest weights"};
+  constexpr std::array kRivals = {"random edges", "narrower layers", "the largest weights"};
   std::vector<std::string> sentences;
-  for (const auto& [first, where] :
-       {std::pair(5, "On handwritten digits"), {1, "In small machines"}}) {
+  for (const auto& [first, where] : {std::pair(5, "On digits"), {1, "In small machines"}}) {
     std::array<std::vector<std::string>, kVerbs.size()> rivals;
     for (int r = 0; r < std::ssize(kRivals); ++r) {
       const Table claim = claims.Where({{"id", fmt::format("L{}", first + r)}});
@@ -158,8 +156,7 @@ std::string LayersSentence(const Table& claims) {
       sentences.push_back(fmt::format("{} it {}.", where, Join(clauses, ", and ")));
   }
   if (sentences.empty()) return "";
-  return "The paper proposes CIF layer by layer in a deep machine, and we tried it. " +
-         Join(sentences, " ");
+  return "We tried CIF layer by layer. " + Join(sentences, " ");
 }
 
 }  // namespace
