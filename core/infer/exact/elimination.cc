@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <queue>
 #include <utility>
 
 #include "core/base/check.h"
@@ -164,7 +165,7 @@ double JunctionTree::DivideIntoSegments(double entries) {
 }
 
 double JunctionTree::Eliminate(const Context& context, std::span<const double> parameters, size_t t,
-                               double* fields, double* stack) const {
+                               double* fields, double* stack, Semiring semiring) const {
   const Bucket& bucket = buckets_[t];
   if (bucket.width >= kSlowWidth) context.CheckInterrupt();
   fields[0] = parameters[bucket.unit];
@@ -184,7 +185,11 @@ double JunctionTree::Eliminate(const Context& context, std::span<const double> p
       sums[s] += off[packed];
     });
   });
-  AddSoftplus(context, {fields, bucket.size()}, {sums, bucket.size()});
+  if (semiring == Semiring::kSum) {
+    AddSoftplus(context, {fields, bucket.size()}, {sums, bucket.size()});
+  } else {
+    for (size_t s = 0; s < bucket.size(); ++s) sums[s] += (fields[s] + std::abs(fields[s])) / 2;
+  }
   if (bucket.width == 0) return sums[0];
   if (bucket.message < bucket.top) std::copy(sums, sums + bucket.size(), stack + bucket.message);
   return 0;
@@ -192,13 +197,15 @@ double JunctionTree::Eliminate(const Context& context, std::span<const double> p
 
 template <class Visit>
 double JunctionTree::ForEachSegmentBackward(const Context& context,
-                                            std::span<const double> parameters, Visit visit) const {
+                                            std::span<const double> parameters, Visit visit,
+                                            Semiring semiring) const {
   std::vector<double> stack(stack_size_);
   std::vector<double> fields(segment_size_);
   const auto eliminate = [&](size_t segment) {
     double log_z = 0;
     for (size_t t = segments_[segment]; t < segments_[segment + 1]; ++t) {
-      log_z += Eliminate(context, parameters, t, &fields[buckets_[t].fields], stack.data());
+      log_z +=
+          Eliminate(context, parameters, t, &fields[buckets_[t].fields], stack.data(), semiring);
     }
     return log_z;
   };
@@ -321,6 +328,54 @@ BitMatrix JunctionTree::Sample(const Context& context, std::span<const double> p
   const double found = ForEachSegmentBackward(context, parameters, draw);
   if (log_z != nullptr) *log_z = found;
   return samples;
+}
+
+// With maxima for sums, the size of a field is exactly what the worse value of its unit loses,
+// however the units after it are chosen best. So the best states all stay among the `count`
+// beginnings that have lost least.
+BitMatrix JunctionTree::MostProbable(const Context& context, std::span<const double> parameters,
+                                     size_t count) const {
+  Require(parameters.size() == parameters_ && count > 0,
+          "JunctionTree: {} states of {} parameters, for a plan of {}", count, parameters.size(),
+          parameters_);
+  BitMatrix states(1, buckets_.size());
+  std::vector<double> losses = {0};
+  std::priority_queue<std::pair<double, size_t>> worst;  // The loss and the row of each.
+  worst.emplace(0, 0);
+  const auto choose = [&](const Bucket& bucket, const double* fields) {
+    std::vector<double> others = losses;  // With the worse value.
+    for (size_t r = 0; r < others.size(); ++r) {
+      size_t s = 0;
+      for (size_t k = 0; const Member member : MembersOf(bucket)) {
+        s |= static_cast<size_t>(states.Get(r, member.unit)) << k++;
+      }
+      states.Set(r, bucket.unit, fields[s] > 0);
+      others[r] += std::abs(fields[s]);
+    }
+    // A row that has been replaced was the worst, so its other value is not wanted either.
+    for (size_t r = 0; r < others.size(); ++r) {
+      if (losses.size() == count && others[r] >= worst.top().first) continue;
+      size_t place = losses.size();
+      if (place < count) {
+        states.Append(BitMatrix(1, states.columns()).view());
+        losses.emplace_back();
+      } else {
+        place = worst.top().second;
+        worst.pop();
+      }
+      std::ranges::copy(states.view().row(r), states.mutable_view().row(place).begin());
+      states.Set(place, bucket.unit, !states.Get(r, bucket.unit));
+      worst.emplace(losses[place] = others[r], place);
+    }
+  };
+  const auto choose_all = [&](size_t first, size_t end, const double* fields) {
+    for (size_t t = end; t-- > first;) {
+      context.CheckInterrupt();
+      choose(buckets_[t], fields + buckets_[t].fields);
+    }
+  };
+  ForEachSegmentBackward(context, parameters, choose_all, Semiring::kMax);
+  return states;
 }
 
 }  // namespace boltzlab

@@ -39,8 +39,15 @@ class JunctionTree {
   BitMatrix Sample(const Context& context, std::span<const double> parameters, size_t count,
                    Rng rng, double* log_z = nullptr) const;
 
+  // The `count` most probable states of all units, or all if there are fewer, in no order.
+  BitMatrix MostProbable(const Context& context, std::span<const double> parameters,
+                         size_t count) const;
+
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
+
+  // Whether a unit goes by the sum of its two weights, or by the larger.
+  enum class Semiring : uint8_t { kSum, kMax };
 
   // A neighbour that a unit has when its turn comes.
   struct Member {
@@ -77,11 +84,11 @@ class JunctionTree {
   // Sets the fields of bucket t, which are the log odds of its unit given its members, and its
   // message, which is ln of the sum over that unit and its subtree. A root returns that instead.
   double Eliminate(const Context& context, std::span<const double> parameters, size_t t,
-                   double* fields, double* stack) const;
+                   double* fields, double* stack, Semiring semiring = Semiring::kSum) const;
   // Calls visit(first bucket, end, fields) for each segment, from the last. Returns ln Z.
   template <class Visit>
   double ForEachSegmentBackward(const Context& context, std::span<const double> parameters,
-                                Visit visit) const;
+                                Visit visit, Semiring semiring = Semiring::kSum) const;
   void Marginalise(const Context& context, size_t t, double* fields, double* stack,
                    std::span<double> moments) const;
   void DrawUnits(size_t first, size_t end, const double* chances, Rng rng,

@@ -14,9 +14,7 @@
 namespace boltzlab {
 namespace {
 
-// The steps of one call of the kernel. Progress is reported, and weights are looked at, between
-// two.
-constexpr size_t kStretch = 32;
+constexpr size_t kStretch = Schedule::kStretch;
 
 // The place on the way after so many steps.
 double PlaceOf(const Schedule& schedule, size_t step) {
@@ -161,7 +159,8 @@ std::vector<double> BalancedKnots(const Schedule& schedule, const Population& po
 }
 
 Population AnnealForward(const Context& context, const CompiledModel& model,
-                         const Schedule& schedule, size_t chains, Rng rng, Stage& stage) {
+                         const Schedule& schedule, size_t chains, Rng rng, Stage& stage,
+                         const std::function<void(size_t, Population&)>& visit) {
   Population population{BitMatrix(chains, model.units()), std::vector<double>(chains),
                         std::vector<uint32_t>(chains)};
   std::iota(population.families.begin(), population.families.end(), 0);
@@ -175,21 +174,26 @@ Population AnnealForward(const Context& context, const CompiledModel& model,
     AnnealStretch(context, model, schedule, stretch, false, rng, stage, population.states, work);
     for (size_t r = 0; r < chains; ++r) population.log_weights[r] += work[r];
     population.lengths.push_back(MomentsOf(work).sd);
+    if (visit) visit(stretch, population);
   }
   return population;
 }
 
-std::vector<double> AnnealBackward(const Context& context, const CompiledModel& model,
-                                   const Schedule& schedule, BitMatrix states, Rng rng,
-                                   Stage& stage, std::span<const std::optional<double>> restarts) {
-  std::vector<double> work(states.rows());
-  std::vector<double> largest(states.rows(), -HUGE_VAL);
-  for (size_t stretch = DivideUp(schedule.steps, kStretch); stretch-- > 0;) {
-    AnnealStretch(context, model, schedule, stretch, true, rng, stage, states, work);
-    const std::optional<double> log_z =
-        stretch == 0 ? 0.0 : (restarts.empty() ? std::nullopt : restarts[stretch]);
-    if (!log_z) continue;
-    for (size_t r = 0; r < work.size(); ++r) largest[r] = std::max(largest[r], *log_z + work[r]);
+std::vector<double> AnnealBackward(
+    const Context& context, const CompiledModel& model, const Schedule& schedule, BitMatrix states,
+    Rng rng, Stage& stage, std::span<const std::optional<double>> restarts,
+    const std::function<void(size_t, const std::vector<double>&)>& visit) {
+  std::vector<double> largest(states.rows());
+  std::vector<std::vector<double>> work(DivideUp(schedule.steps, kStretch), largest);
+  for (size_t stretch = work.size(); stretch-- > 0;) {
+    AnnealStretch(context, model, schedule, stretch, true, rng, stage, states, work[stretch]);
+  }
+  for (size_t stretch = 0; stretch < work.size(); ++stretch) {
+    const double restart = restarts.empty() ? -HUGE_VAL : restarts[stretch].value_or(-HUGE_VAL);
+    for (size_t r = 0; r < largest.size(); ++r) {
+      largest[r] = std::max(largest[r], restart) + work[stretch][r];
+    }
+    if (visit) visit(stretch, largest);
   }
   return largest;
 }

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -22,6 +23,10 @@ namespace boltzlab {
 
 // A way from a base distribution to the model.
 struct Schedule {
+  // The steps of one call of the kernel. Progress is reported, and weights are looked at, between
+  // two.
+  static constexpr size_t kStretch = 32;
+
   std::vector<BlockMixture> base;
   size_t steps = 0;
   size_t jump_every = SIZE_MAX;  // The steps between jumps from mode to mode; by default, none.
@@ -66,17 +71,19 @@ std::vector<double> BalancedKnots(const Schedule& schedule, const Population& po
                                   double even);
 
 // `chains` is a multiple of kRuns. Each of these functions advances `stage` by its sweeps.
+// `visit` gets the number of each stretch, and the chains at its end.
 Population AnnealForward(const Context& context, const CompiledModel& model,
-                         const Schedule& schedule, size_t chains, Rng rng, Stage& stage);
+                         const Schedule& schedule, size_t chains, Rng rng, Stage& stage,
+                         const std::function<void(size_t, Population&)>& visit = {});
 
 // Runs each state back along the schedule, and returns its work: about ln of the weight that a
 // forward chain would have if it ended there. A forward chain must also have survived the
 // resampling at a population's `restarts`, so the work is counted from the one that makes it
-// largest.
-std::vector<double> AnnealBackward(const Context& context, const CompiledModel& model,
-                                   const Schedule& schedule, BitMatrix states, Rng rng,
-                                   Stage& stage,
-                                   std::span<const std::optional<double>> restarts = {});
+// largest. `visit` gets the number of each stretch, and the work from its end back.
+std::vector<double> AnnealBackward(
+    const Context& context, const CompiledModel& model, const Schedule& schedule, BitMatrix states,
+    Rng rng, Stage& stage, std::span<const std::optional<double>> restarts = {},
+    const std::function<void(size_t, const std::vector<double>&)>& visit = {});
 
 // Gibbs sweeps of the model itself, with jumps between the modes of the base.
 void Equilibrate(const Context& context, const CompiledModel& model, const Schedule& schedule,

@@ -1,0 +1,50 @@
+#include "core/infer/queries/chains.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "core/infer/testing.h"
+#include "core/infer/weights.h"
+
+namespace boltzlab {
+namespace {
+
+TEST(RunChains, ReachTheDistributionOfAMachineThatMixes) {
+  for (const BoltzmannMachine& machine : MachinesOfEveryKind(0.7, Rng(2))) {
+    const BitMatrix ends = RunChains(Kernels::Best(), machine, {}, 8000, 20, Rng(1));
+    ASSERT_EQ(ends.columns(), machine.units());
+    std::vector<double> shares(16);
+    for (const uint32_t state : ends.FirstColumns(4).States()) shares[state] += 1.0 / 8000;
+    EXPECT_THAT(shares, AllNear(BruteForce(machine).p, 0.02));
+  }
+}
+
+TEST(RunChains, StayInTheModesOfTheirRows) {
+  BoltzmannMachine machine = BoltzmannMachine::Layered(6, 6, {});
+  std::ranges::fill(machine.weights(), 10);
+  std::ranges::fill(machine.biases(), -30);
+  const BitMatrix start = BitMatrix::FromStates(std::vector<uint32_t>{63, 0}, 6);
+  for (const size_t sweeps : {0, 50}) {
+    EXPECT_THAT(RunChains(Kernels::Best(), machine, start, 3, sweeps, Rng(0)).States(),
+                testing::ElementsAre(4095, 0, 4095));
+  }
+}
+
+TEST(Energies, GiveTheProbabilitiesOfWholeAndOfVisibleStates) {
+  for (const BoltzmannMachine& machine : MachinesOfEveryKind(1, Rng(3))) {
+    const BruteForce truth(machine);
+    for (const size_t columns : {machine.units(), machine.visible()}) {
+      if (columns < machine.units() && machine.HasHiddenEdges()) continue;
+      const BitMatrix all = BitMatrix::FromStates(Indices<uint32_t>(1U << columns), columns);
+      std::vector<double> p(16);
+      for (size_t s = 0; const double energy : Energies(Kernels::Best(), machine, all)) {
+        p[s++ % 16] += std::exp(-energy - truth.log_z);
+      }
+      EXPECT_THAT(p, AllNear(truth.p, 1e-12));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace boltzlab
