@@ -11,6 +11,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 
+#if HWY_TARGET <= HWY_AVX3
+// Adds `value` in the lanes whose rows, from `row` on, have a 1. The bits are a mask as they are.
+HWY_INLINE F32 AddWhere(const uint8_t* bits, size_t row, F32 value, F32 sum) {
+  return hn::IfThenElse(hn::LoadMaskBits(kF32, bits + row / 8), hn::Add(sum, value), sum);
+}
+#else
+// Without mask registers, a table turns a byte into eight factors. A product with 0 or 1 is exact,
+// so the sums are the same.
+HWY_ALIGN inline constexpr auto kFactors = [] {
+  std::array<float, 256 * 8> factors{};
+  for (size_t i = 0; i < factors.size(); ++i) factors[i] = (i / 8 >> i % 8) & 1;
+  return factors;
+}();
+
+HWY_INLINE F32 AddWhere(const uint8_t* bits, size_t row, F32 value, F32 sum) {
+  return hn::MulAdd(hn::Load(kF32, &kFactors[size_t{bits[row / 8]} * 8 + row % 8]), value, sum);
+}
+#endif
+
 // exp(-|t|), levelling off where its square would be subnormal and slow.
 HWY_INLINE F32 SmallOdds(F32 t) { return ExpOfMinus(hn::Min(hn::Abs(t), hn::Set(kF32, 40.0F))); }
 

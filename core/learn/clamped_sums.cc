@@ -97,8 +97,8 @@ std::optional<ClampedSums> ClampedSums::Plan(const BoltzmannMachine& machine,
     if (!pattern) return std::nullopt;
     sums.patterns_.push_back(std::move(*pattern));
   }
-  sums.known_ =
-      StateSample(known, machine.edges()).Means(Kernels::Best(), EffectiveWeights(data.weights));
+  sums.known_ = StateSample(known, machine.edges())
+                    .Means(Kernels::Reference(), EffectiveWeights(data.weights));
   return sums;
 }
 

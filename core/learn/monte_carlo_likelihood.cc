@@ -10,6 +10,7 @@
 #include "core/data/row_weights.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
+#include "core/learn/pseudo_likelihood.h"
 #include "core/learn/sample_pool.h"
 #include "core/learn/vectors.h"
 
@@ -25,7 +26,11 @@ struct TrustRegionOptions {
   size_t usual_trials = 18;  // For reports of progress.
   // A trial only steers, so it is annealed briefly. A check gets more effort if it had too little.
   double trial_precision = 0.1;
-  size_t trial_sweeps = 1 << 19;
+  // Its cap on sweeps is so many for each state, counting at least `fewest_states`. That doubles
+  // whenever a trial is worth under this share of its states.
+  size_t first_sweeps = 16;
+  size_t most_sweeps = 128;
+  double least_worth_share = 0.125;
   double most_effort = 4;
   // A trial whose effective sample size is below `least_effective` cannot steer. After so many, a
   // short check decides whether there is any use in going on.
@@ -37,6 +42,15 @@ struct TrustRegionOptions {
   size_t most_shortenings = 4;
   // A step that gains fewer nats a row than this, beyond the pool's noise, is near the maximum.
   double least_gain = 0.02;
+  // A trial far from the maximum draws a state for each parameter, within these bounds. No trial
+  // adds more to the pool: its other states only make the moments more precise.
+  size_t fewest_states = 4096;
+  size_t most_states = 8192;
+  // Further still, where steps are cut short, only a few directions move, and so many will do.
+  size_t scouting_states = 2048;
+  // The check waits until the moments are worth this many independent states for each row, or for
+  // each state that a trial adds to the pool.
+  double worth_for_each = 4;
 };
 constexpr TrustRegionOptions kTrustRegion;
 
@@ -50,19 +64,24 @@ class TrustRegion {
         machine_(machine),
         completions_(data),
         pool_(machine),
-        pool_excess_(machine.parameters().size()) {}
+        pool_excess_(machine.parameters().size()),
+        pooled_states_(std::clamp(machine.parameters().size(), kTrustRegion.fewest_states,
+                                  kTrustRegion.most_states)) {}
 
   // Moves by `move` if the likelihood does not clearly fall. `count` samples are drawn there.
   bool Try(std::span<const double> move, size_t count, Rng rng) {
     const BoltzmannMachine trial = Moved(move);
-    const Samples samples = Sample(context_, trial, count,
-                                   {.precision = kTrustRegion.trial_precision,
-                                    .known_rows = &completions_.rows(),
-                                    .most_sweeps = std::max(kTrustRegion.trial_sweeps, 64 * count),
-                                    .weighted = true},
-                                   rng.Fork("draw"));
+    const Samples samples =
+        Sample(context_, trial, count,
+               {.precision = kTrustRegion.trial_precision,
+                .known_rows = &completions_.rows(),
+                .most_sweeps = sweeps_ * std::max(count, kTrustRegion.fewest_states),
+                .weighted = true},
+               rng.Fork("draw"));
+    if (samples.effective < kTrustRegion.least_worth_share * static_cast<double>(count))
+      sweeps_ = std::min(2 * sweeps_, kTrustRegion.most_sweeps);
     blind_trials_ += samples.effective < kTrustRegion.least_effective ? 1 : 0;
-    return Consider(trial, samples, 0, rng);
+    return Consider(trial, samples, rng);
   }
 
   // The same, with the samples of a check. Nothing if the move is refused.
@@ -75,12 +94,12 @@ class TrustRegion {
     // A slow sampler's noise can fail a check by itself.
     const double rows = EffectiveRows(data_);
     if (samples.effective < 2 * rows) effort_ = std::min(2 * effort_, kTrustRegion.most_effort);
-    const double trust = std::min(1.0, samples.effective / (2 * rows));
     if (check.fitted()) {
       TakeParameters(trial);
-    } else if (!Consider(trial, samples, trust, rng)) {
-      return std::nullopt;
+      return check;
     }
+    worth_ /= 2;  // The moments were not as good as they seemed.
+    if (!Consider(trial, samples, rng)) return std::nullopt;
     return check;
   }
 
@@ -90,6 +109,8 @@ class TrustRegion {
     return pool_.PlanStep(context_, machine_, target, l2_, reach);
   }
 
+  size_t pooled_states() const { return pooled_states_; }
+  double worth() const { return worth_; }
   size_t blind_trials() const { return blind_trials_; }
   size_t unreliable_checks() const { return unreliable_checks_; }
 
@@ -111,13 +132,37 @@ class TrustRegion {
            l2_ * Dot(machine.weights(), machine.weights()) / 2;
   }
 
-  // `trust`, from 0 to 1, is how far the samples' moments are to be believed over the pool's.
-  bool Consider(const BoltzmannMachine& trial, const Samples& samples, double trust, Rng rng) {
+  std::vector<double> PoolShares(const BoltzmannMachine& machine) const {
+    return SharesOf(pool_.LogWeights(context_, machine.parameters()));
+  }
+
+  // A Kalman filter. The pool carries the moments along the step to `trial`, with an error of its
+  // own, and they are then averaged with the `fresh` ones by what each is worth. Returns that.
+  double FollowMoments(const BoltzmannMachine& trial, const Samples& fresh, Rng rng,
+                       std::vector<double>& moments) const {
+    std::vector<double> shares = PoolShares(trial);
+    moments = pool_.states().Means(context_, shares);
+    AddScaled(-1, pool_excess_, moments);
+    double worth = EffectiveSize(shares);
+    if (worth_ > 0) {
+      AddScaled(-1, PoolShares(machine_), shares);
+      worth = 1 / (1 / worth_ + Dot(shares, shares));
+    }
+    const std::vector<double> seen = SmoothedMoments(
+        context_, trial, WithHiddenStates(context_, trial, fresh.rows, rng), fresh.weights);
+    worth += fresh.effective;
+    for (size_t k = 0; k < seen.size(); ++k)
+      moments[k] = std::lerp(moments[k], seen[k], fresh.effective / worth);
+    return worth;
+  }
+
+  bool Consider(const BoltzmannMachine& trial, const Samples& samples, Rng rng) {
     const LogZEstimate& log_z = samples.log_z;
     // Rows that a slow sampler has all but repeated must not outvote better ones.
     // Neighbouring rows are the most alike, so those that stay are picked at random.
     std::vector<size_t> kept = Indices(samples.rows.rows());
-    const size_t most = std::max<size_t>(1024, std::lround(8 * samples.effective));
+    const size_t most =
+        std::clamp<size_t>(std::lround(8 * samples.effective), 1024, pooled_states_);
     if (Rng picks = rng.Fork("kept"); most < kept.size()) {
       Shuffle(kept, picks);
       kept.resize(most);
@@ -126,6 +171,10 @@ class TrustRegion {
         WithHiddenStates(context_, trial, samples.rows.Rows(kept), rng.Fork("hidden"));
     std::vector<double> weights(samples.weights.empty() ? 0 : kept.size());
     for (size_t k = 0; k < weights.size(); ++k) weights[k] = samples.weights[kept[k]];
+    std::vector<double> moments;
+    const double worth = worth_ > 0 || samples.rows.rows() > pooled_states_
+                             ? FollowMoments(trial, samples, rng.Fork("moments"), moments)
+                             : 0;
     pool_.Add(context_, states, trial.parameters(), log_z.value, weights);
     // The trial may have shown a mode that the present machine has too, and that its own run
     // missed.
@@ -134,18 +183,16 @@ class TrustRegion {
           std::max(log_z_.value, LogSumExp(pool_.LogWeights(context_, machine_.parameters())));
     const double rise =
         target_.empty() ? 0 : Objective(trial, log_z.value) - Objective(machine_, log_z_.value);
-    if (rise < -3 * std::hypot(log_z.error, log_z_.error) - kTrustRegion.trial_precision / 2)
+    if (rise < -3 * std::hypot(log_z.error, log_z_.error) - kTrustRegion.trial_precision / 2) {
+      std::ranges::fill(pool_excess_, worth_ = 0);  // The pool has seen what they have not.
       return false;
+    }
     TakeParameters(trial);
     log_z_ = log_z;
-    if (trust > 0) {
-      // Steps fit the pool's own quirks, above all in rare modes. Fresh samples show by how much.
-      const std::vector<double> pooled = pool_.states().WeightedSums(
-          context_, SharesOf(pool_.LogWeights(context_, machine_.parameters())));
-      const std::vector<double> fresh =
-          StateSample(states, machine_.edges()).Means(context_, weights);
-      for (size_t k = 0; k < fresh.size(); ++k)
-        pool_excess_[k] = std::lerp(pool_excess_[k], pooled[k] - fresh[k], trust);
+    worth_ = worth;
+    if (worth_ > 0) {
+      pool_excess_ = pool_.states().Means(context_, PoolShares(machine_));
+      AddScaled(-1, moments, pool_excess_);
     }
     if (target_.empty() || !data_.complete() || machine_.hidden() > 0) {
       target_ =
@@ -161,9 +208,14 @@ class TrustRegion {
   DataMoments completions_;
   SamplePool pool_;
   std::vector<double> target_;
-  std::vector<double> pool_excess_;  // Of its moments over those of the checks.
+  // Of the pool's moments over better ones, and the independent states that those are worth. Both
+  // are 0 until a trial has more states than the pool takes.
+  std::vector<double> pool_excess_;
+  double worth_ = 0;
+  size_t pooled_states_;
   LogZEstimate log_z_;
   double effort_ = 1;
+  size_t sweeps_ = kTrustRegion.first_sweeps;
   size_t blind_trials_ = 0;
   size_t unreliable_checks_ = 0;
 };
@@ -173,16 +225,16 @@ class TrustRegion {
 MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& data, double l2,
                                   std::span<const double> guess, Rng rng,
                                   BoltzmannMachine& machine) {
-  const size_t fewest = std::clamp<size_t>(2 * machine.parameters().size(), 4096, 16384);
+  TrustRegion region(context, data, l2, machine);
+  const size_t fewest = region.pooled_states();
   const double rows = EffectiveRows(data);
-  const size_t enough = std::max<size_t>(2 * fewest, std::lround(3 * rows));
+  const double enough = kTrustRegion.worth_for_each * std::max(rows, static_cast<double>(fewest));
   // Hidden units go on gaining for ever, by fitting the rows' noise. All of that noise is worth
   // half a nat for each parameter, so a step that gains a tenth of it is no reason to put off the
   // check.
   const auto parameters = static_cast<double>(machine.parameters().size());
   const double noise = parameters / 2 / rows;
   const double least_gain = kTrustRegion.least_gain + (machine.hidden() > 0 ? noise / 10 : 0);
-  TrustRegion region(context, data, l2, machine);
   MonteCarloSummary summary;
   std::optional<Stage> stage;
   size_t in_stage = 0;
@@ -205,8 +257,8 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   region.Try(move, guess.empty() ? fewest : 1024, next_trial());
   if (!guess.empty()) {
     std::ranges::transform(guess, machine.parameters(), move.begin(), std::minus());
-    for (size_t tried = 0;
-         tried < kTrustRegion.most_shortenings && !region.Try(move, fewest, next_trial());
+    for (size_t tried = 0; tried < kTrustRegion.most_shortenings &&
+                           !region.Try(move, kTrustRegion.scouting_states, next_trial());
          ++tried) {
       for (double& value : move) value *= kTrustRegion.shortening;
     }
@@ -214,7 +266,6 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
 
   std::optional<MomentCheck> check;  // Of the machine as it is.
   double reach = 1;
-  bool was_near = false;
   bool doubted = false;
   for (size_t checks = 0; checks < kTrustRegion.most_checks &&
                           region.unreliable_checks() < kTrustRegion.most_unreliable_checks &&
@@ -222,16 +273,19 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
     const ReweightedStep step = region.Plan(reach);
     const bool near = !step.cut_short && step.gain < least_gain + parameters / (2 * step.effective);
     bool moved = false;
-    const bool settled = std::exchange(was_near, near) && near;  // A check costs many trials.
-    if (settled && step.effective >= static_cast<double>(enough)) {
+    const double worth = std::max(region.worth(), step.effective);
+    if (near && worth >= enough) {
       ++checks;
       const std::optional<MomentCheck> tried = region.TryAndCheck(step.move, next_check());
       moved = tried.has_value();
       if (moved) check = tried;
       if (check && check->errors.small()) break;
     } else {
-      const size_t count =
-          near ? std::clamp(static_cast<size_t>(4 * step.effective), fewest, enough) : fewest;
+      // States with weights are worth about two thirds of their number, and a step costs some.
+      const bool closing = near || (region.worth() > 0 && !step.cut_short);
+      const double wanted = std::min({2 * enough - 1.5 * worth, 4 * worth, 0.75 * enough});
+      size_t count = step.cut_short ? kTrustRegion.scouting_states : fewest;
+      if (closing) count = std::max<int64_t>(fewest, std::lround(wanted));
       moved = region.Try(step.move, count, next_trial());
       if (moved) check.reset();
     }

@@ -59,6 +59,27 @@ TEST(MonteCarloLikelihoodTest, FitsRowSumsWithALongTail) {
   EXPECT_NEAR(mean_square(plain.rows) / mean_square(rows), 1, 0.2);
 }
 
+TEST(MonteCarloLikelihoodTest, SmoothedMomentsAreNearerToTheExactOnesThanPlainMeans) {
+  const Kernels kernels = Kernels::Best();
+  BoltzmannMachine machine(14, 0, AllEdges(14));
+  Rng rng(0);
+  for (double& parameter : machine.parameters()) parameter = 0.3 * rng.Normal();
+  std::vector<double> exact(machine.parameters().size());
+  JunctionTree::Plan(machine).value().LogPartition(kernels, machine.parameters(), exact);
+  double plain = 0;
+  double smoothed = 0;
+  for (size_t seed = 0; seed < 10; ++seed) {
+    const BitMatrix states = Sample(kernels, machine, 20'000, {}, Rng(seed)).rows;
+    const std::vector<double> means = StateSample(states, machine.edges()).Means(kernels);
+    const std::vector<double> moments = SmoothedMoments(kernels, machine, states, {});
+    for (size_t k = 0; k < exact.size(); ++k) {
+      plain += std::pow(means[k] - exact[k], 2);
+      smoothed += std::pow(moments[k] - exact[k], 2);
+    }
+  }
+  EXPECT_LT(smoothed, plain / 5);
+}
+
 TEST(SamplePoolTest, GivesTheLogZOfAMachineBetweenThoseItHasSeen) {
   BoltzmannMachine machine = Chain(12, 0);
   SamplePool pool(machine);

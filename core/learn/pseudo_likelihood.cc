@@ -10,6 +10,7 @@
 #include "core/kernels/logistic.h"
 #include "core/learn/missing_cells.h"
 #include "core/learn/quasi_newton.h"
+#include "core/learn/state_sample.h"
 
 namespace boltzlab {
 namespace {
@@ -202,6 +203,20 @@ FitSummary FitConditionals(const Context& context, const LearningTask& task,
         return FitByPseudoLikelihood(context, rows, round, machine);
       },
       options.imputations);
+}
+
+std::vector<double> SmoothedMoments(const Kernels& kernels, const BoltzmannMachine& machine,
+                                    const BitMatrix& states, std::span<const double> weights) {
+  std::vector<double> moments = StateSample(states, machine.edges()).Means(kernels, weights);
+  std::vector<double> slopes(moments.size());
+  Problem(kernels, states, machine, {.row_weights = weights})
+      .Evaluate(machine.parameters(), slopes);
+  for (size_t k = machine.units(); const auto [a, b] : machine.edges()) {
+    moments[k] += (slopes[k] + moments[b] * slopes[a] + moments[a] * slopes[b]) / 2;
+    ++k;
+  }
+  for (size_t i = 0; i < machine.units(); ++i) moments[i] += slopes[i];
+  return moments;
 }
 
 std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges) {

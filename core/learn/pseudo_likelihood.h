@@ -45,6 +45,13 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
 FitSummary FitConditionals(const Context& context, const LearningTask& task,
                            PseudoLikelihoodOptions options, BoltzmannMachine& machine);
 
+// The mean of what each parameter multiplies, from `states` of all units that were drawn from the
+// machine, with `weights` or none. The gradient of their pseudo-likelihood has a mean of 0 and
+// holds most of their noise, so it serves as a control variate. For independent units no noise is
+// left.
+std::vector<double> SmoothedMoments(const Kernels& kernels, const BoltzmannMachine& machine,
+                                    const BitMatrix& states, std::span<const double> weights);
+
 // For each of `units`, the other ends of its edges. They rise if the edges are sorted.
 std::vector<std::vector<uint32_t>> NeighbourLists(size_t units, std::span<const Edge> edges);
 

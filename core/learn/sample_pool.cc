@@ -54,7 +54,7 @@ void SamplePool::Add(const Context& context, const BitMatrix& states,
       densities[i] = term + Softplus(densities[i] - term);
     }
   };
-  const StateSample added(states.Rows(0, states.rows() / 64 * 64), edges_);
+  const StateSample added(states, edges_);
   sources_.push_back({{parameters.begin(), parameters.end()}, std::log(added.size()) - log_z});
   include(sources_.back(), states_, log_densities_);
   std::vector<double> densities(added.size(), -HUGE_VAL);
@@ -81,7 +81,7 @@ ReweightedStep SamplePool::PlanStep(const Context& context, const BoltzmannMachi
   ReweightedStep step{std::vector<double>(target.size()), EffectiveSizeOf(start)};
   std::vector<double> shares = start;
   ToShares(shares);
-  const std::vector<double> present = states_.WeightedSums(context, shares);
+  const std::vector<double> present = states_.Means(context, shares);
   const TreeFisher fisher(machine, Between(target, present, 0.5), 1 / step.effective, l2);
   // Each parameter fits a little of the pool's noise. This much of the guessed Fisher matrix keeps
   // that in bounds, and does not slow the directions in which the moments are far off.
@@ -94,7 +94,7 @@ ReweightedStep SamplePool::PlanStep(const Context& context, const BoltzmannMachi
     AddScaled(1, start, log_weights);
     shares = log_weights;
     double value = ToShares(shares) - Dot(move, target);
-    const std::vector<double> moments = states_.WeightedSums(context, shares);
+    const std::vector<double> moments = states_.Means(context, shares);
     const std::vector<double> stiffness = fisher.Times(move);
     for (size_t k = 0; k < move.size(); ++k) {
       const double parameter = machine.parameters()[k] + move[k];

@@ -9,7 +9,7 @@ namespace {
 TEST(StateSampleTest, GivesThePlainSumsAtAnyNumberOfStates) {
   Rng rng(0);
   const BoltzmannMachine machine = Randomized({67, 0, AllEdges(67)}, 1, Rng(1));
-  for (const size_t count : {1, 63, 64, 1100}) {
+  for (const size_t count : {1, 63, 64, 4200}) {
     const BitMatrix states = BitMatrix::Random(count, 67, 0.3, rng);
     const std::vector<double> weights = JeffreysDistribution(count, rng);
     std::vector<double> exponents(count);
@@ -26,7 +26,8 @@ TEST(StateSampleTest, GivesThePlainSumsAtAnyNumberOfStates) {
     }
     const StateSample sample(states, machine.edges());
     EXPECT_THAT(sample.Exponents(Kernels::Best(), machine.parameters()), AllNear(exponents, 1e-4));
-    EXPECT_THAT(sample.WeightedSums(Kernels::Best(), weights), AllNear(sums, 1e-12));
+    EXPECT_THAT(sample.Means(Kernels::Reference(), weights), AllNear(sums, 1e-12));
+    EXPECT_THAT(sample.Means(Kernels::Best(), weights), AllNear(sums, 2e-7));
     EXPECT_THAT(sample.Means(Kernels::Best()), AllNear(means, 1e-12));
   }
 }

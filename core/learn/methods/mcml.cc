@@ -2,6 +2,7 @@
 #include "core/learn/learner.h"
 #include "core/learn/monte_carlo_likelihood.h"
 #include "core/learn/one_hot.h"
+#include "core/learn/pseudo_likelihood.h"
 #include "core/learn/trainer.h"
 
 namespace boltzlab {
@@ -12,8 +13,11 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
   // Hidden units need very many small steps to find their roles. Without them, pseudo-likelihood is
   // a good guess, but may have a false mode.
   BoltzmannMachine guess = machine;
+  constexpr size_t kStepsToAGuess = 16;
   LearnSummary first =
-      RowNamed(Learners(), machine.hidden() > 0 ? "cpcd" : "pl").fit(context, task, guess);
+      machine.hidden() > 0
+          ? RowNamed(Learners(), "cpcd").fit(context, task, guess)
+          : LearnSummary{FitConditionals(context, task, {.max_iterations = kStepsToAGuess}, guess)};
   if (first.reason == StopReason::kDiverged) return first;
   // The check would pass long before the many weights of a large group had each grown enough.
   SharpenOneHotGroups(task.data, task.l2, guess);
