@@ -44,7 +44,10 @@ Interval ShareInterval(size_t count, size_t total) {
 }
 
 double StudentCritical(double tail, double degrees_of_freedom) {
-  return quantile(complement(boost::math::students_t(degrees_of_freedom), tail / 2));
+  // With long doubles, Boost's static initialisers throw under valgrind, which has only 64 bits.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const boost::math::students_t_distribution<double, InDoubles> student(degrees_of_freedom);
+  return quantile(complement(student, tail / 2));
 }
 
 double ChiSquareTail(double statistic) { return std::erfc(std::sqrt(statistic / 2)); }

@@ -40,8 +40,11 @@ Interval IntervalOf(const Measured& measured, double tail) {
   if (const auto* share = std::get_if<Share>(&measured)) {
     const auto count = static_cast<double>(share->count);
     const auto total = static_cast<double>(share->total);
-    return {count / total, boost::math::binomial::find_lower_bound_on_p(total, count, tail / 2),
-            boost::math::binomial::find_upper_bound_on_p(total, count, tail / 2)};
+    // In doubles, for the same reason as in StudentCritical.
+    using Binomial = boost::math::binomial_distribution<
+        double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+    return {count / total, Binomial::find_lower_bound_on_p(total, count, tail / 2),
+            Binomial::find_upper_bound_on_p(total, count, tail / 2)};
   }
   return Exactly(std::get<double>(measured));
 }
