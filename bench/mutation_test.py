@@ -11,7 +11,11 @@ class Mutants(unittest.TestCase):
         for mutant in MUTANTS:
             with self.subTest(mutant.name):
                 self.assertEqual((ROOT / mutant.file).read_text().count(mutant.right), 1,
-                                 "the code has changed; mend bench/mutation/mutants.py")
+                                 "the code has changed; mend bench/mutation/mutants.toml")
+
+    def test_every_layer_that_computes_has_some(self):
+        self.assertLessEqual({"kernels", "learn", "select", "infer", "io", "analyze", "workflow"},
+                             {mutant.layer for mutant in MUTANTS})
 
 
 if __name__ == "__main__":
