@@ -25,10 +25,10 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq --no-install-recommends git ca-certificates
           git config --global --add safe.directory '*'
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             /root/.cache/ccache
@@ -42,7 +42,7 @@ jobs:
       - if: ${{ !cancelled() && hashFiles('build-gate/report/summary.md') != '' }}
         run: cat build-gate/report/summary.md >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: gate-report
           path: build-gate/report
@@ -73,21 +73,32 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq --no-install-recommends git ca-certificates ccache
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v6
+      - uses: actions/cache@v5
         with:
           path: /root/.cache/ccache
           key: ccache-${{ strategy.job-index }}-${{ github.sha }}
           restore-keys: ccache-${{ strategy.job-index }}-
       - if: endsWith(matrix.script, 'paper')
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: /root/.cache/boltzlab
           key: corpus-${{ hashFiles('experiments/datasets/**') }}
           restore-keys: corpus-
-      - run: ${{ matrix.script }}
+      - if: startsWith(matrix.script, 'scripts/test.sh')
+        uses: actions/cache@v5
+        with:
+          path: /root/public
+          key: public-data-${{ hashFiles('scripts/fetch_data.sh') }}
+      # If a source is down, the job fails, and still runs the tests that it can.
+      - if: startsWith(matrix.script, 'scripts/test.sh')
+        run: |
+          scripts/fetch_data.sh /root/public
+          echo BOLTZLAB_DATA=/root/public/data >>"$GITHUB_ENV"
+      - if: ${{ !cancelled() }}
+        run: ${{ matrix.script }}
       - if: ${{ !cancelled() && endsWith(matrix.script, 'paper') }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: paper-report
           path: |
@@ -104,6 +115,6 @@ jobs:
       matrix:
         guard: [gcc, clang, python]
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v6
+      - uses: mamba-org/setup-micromamba@v3
       - run: scripts/check_release.sh ${{ matrix.guard }}
