@@ -32,4 +32,4 @@ dependencies:
   - benchmark >=1.7
   - gmock >=1.12
   - gtest >=1.12
-  - python >=3.9
+  - python >=3.11

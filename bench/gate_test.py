@@ -7,8 +7,9 @@ import unittest
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
-from gate import history, rounds, tables
-from gate.__main__ import ROOT, doubt_about
+import intervals
+from gate import history, instructions, rounds, tables
+from gate.__main__ import ROOT, STEP_IN_COUNTS, STEP_IN_TIMES, doubt_about
 from process import Failed, Usage
 from gate.outcome import Outcome, Status, to_junit, to_markdown
 
@@ -67,6 +68,58 @@ class Rounds(unittest.TestCase):
         self.assertEqual(Machine(0).time(peak_bytes=111 << 20).memory().status, Status.FAILED)
 
 
+class Intervals(unittest.TestCase):
+    def test_the_interval_uses_the_tabulated_critical_value(self):
+        # For 10 pairs, W <= 8 is significant at 5%.
+        ratios = [2 ** (1.3 ** i) for i in range(10)]
+        means = sorted((a * b) ** 0.5 for i, a in enumerate(ratios) for b in ratios[i:])
+        found = intervals.paired([1] * 10, ratios, 0.05)
+        self.assertAlmostEqual(found.low, means[8])
+        self.assertAlmostEqual(found.high, means[-9])
+        self.assertEqual(intervals.paired([1] * 5, [2] * 5, 0.05).high, float("inf"))
+
+
+class Instructions(unittest.TestCase):
+    def status(self, ours, **others):
+        found = instructions.compare({"gibbs/100": ours} if ours else {}, {
+            who: {"gibbs/100": value} if value else {} for who, value in others.items()})
+        return next(outcome.status for outcome in found if outcome.name == "gibbs/100")
+
+    def test_steps_that_each_pass_add_up_against_the_baseline(self):
+        self.assertEqual(self.status(1008, base=1000, baseline=1000), Status.PASSED)
+        self.assertEqual(self.status(1016, base=1008, baseline=1000), Status.FAILED)
+
+    def test_a_gain_since_the_baseline_hides_no_loss(self):
+        self.assertEqual(self.status(515, base=500, baseline=1000), Status.FAILED)
+
+    def test_a_workload_that_was_not_counted_is_no_pass(self):
+        self.assertEqual(self.status(None, base=1000), Status.FAILED)
+        self.assertEqual(self.status(1000, base=None, baseline=1000), Status.UNDECIDED)
+
+    def bisect(self, values, pattern="*"):
+        self.counted = set()
+
+        def counts_of(commit):
+            self.counted.add(commit)
+            value = values[int(commit)]
+            return {"steady": 7, "work": value} if value else {}
+        return instructions.bisect([str(i) for i in range(len(values))], counts_of, pattern)
+
+    def test_bisection_finds_any_commit_in_few_builds(self):
+        for guilty in range(1, 33):
+            self.assertIn(f"work first needs more instructions in {guilty}: 1.0300",
+                          self.bisect([100] * guilty + [103] * (33 - guilty)))
+            self.assertLessEqual(len(self.counted), 7)
+
+    def test_bisection_names_the_commits_that_it_could_not_build(self):
+        self.assertIn("in 2 or 3:", self.bisect([100, 100, None, 103, 103]))
+        self.assertIn("in 4:", self.bisect([100, 100, None, 100, 103]))
+
+    def test_bisection_blames_nothing_without_a_step(self):
+        self.assertIn("No workload", self.bisect([100, 103], "steady"))
+        self.assertRaisesRegex(Failed, "no workload", self.bisect, [100, 103], "absent")
+
+
 class Reports(unittest.TestCase):
     OUTCOMES = [Outcome("time", "gibbs", Status.PASSED, "1.00 times"),
                 Outcome("numbers", "quiet", Status.PASSED, ""),
@@ -117,26 +170,36 @@ class History(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         self.file = self.folder / "new" / "history.csv"
 
-    def add(self, commit, name, cpu_s):
-        timings = rounds.Timings(name, [Usage(1)], [Usage(cpu_s)])
-        history.append(self.file, commit, "base", [timings])
+    def test_a_series_has_the_latest_values_of_one_setup_in_the_order_of_the_commits(self):
+        for commit, setup, value in [("two", "gcc", 5), ("one", "gcc", 2), ("two", "gcc", 3),
+                                     ("two", "clang", 9), ("elsewhere", "gcc", 4)]:
+            history.append(self.file, commit, setup, {"fit": value})
+        found = history.series(self.file, "gcc", ["zero", "one", "two"])
+        self.assertEqual(list(found["fit"].items()), [("one", 2), ("two", 3)])
 
-    def test_each_commit_has_its_latest_time_over_the_first(self):
-        for commit, cpu_s in [("one", 2), ("two", 5), ("two", 3)]:
-            self.add(commit, "fit", cpu_s)
-        self.assertEqual(history.relative_times(history.read(self.file), ["fit"]),
-                         "commit\tfit\none\t1.0000\ntwo\t1.5000\n")
+    def steps(self, values, *rule):
+        return list(history.steps({"fit": dict(zip("abcdefghijkl", values))}, *rule))
+
+    def test_each_step_in_the_counts_is_named(self):
+        self.assertEqual(self.steps([1000, 1001, 1021, 1021, 900], *STEP_IN_COUNTS),
+                         ["fit: +2.0% from b to c", "fit: -11.9% from d to e"])
+
+    def test_a_step_in_the_times_must_last(self):
+        self.assertEqual(self.steps([1, 1.02, 0.99, 1.5, 1, 1.01, 1.2, 1.22, 1.19], *STEP_IN_TIMES),
+                         [])
+        self.assertEqual(self.steps([1, 1.5, 1, 1.02, 0.99, 1.2, 1.22, 1.19], *STEP_IN_TIMES),
+                         ["fit: +20.0% from e to f"])
 
     def test_another_file_is_refused(self):
         self.file.parent.mkdir()
         self.file.write_text("my,own\n1,2\n")
-        self.assertRaisesRegex(Failed, "is not a history", history.read, self.file)
+        self.assertRaisesRegex(Failed, "is not a history", history.read, self.file, "gcc")
 
     @unittest.skipUnless(shutil.which("gnuplot"), "gnuplot is not installed")
     def test_the_plot_takes_names_for_text(self):
-        self.add("12345678", "gibbs/100", 1)
-        self.add("a_<b>", "`echo x`", 1)
-        texts = list(xml.fromstring(history.plot(history.read(self.file))).itertext())
+        found = {"gibbs/100": {"12345678": 1, "a_<b>": 2}, "`echo x`": {"a_<b>": 1}}
+        svg = history.to_svg(found, ["12345678", "a_<b>"], "time")
+        texts = list(xml.fromstring(svg).itertext())
         for name in ("12345678", "gibbs/100", "a_<b>", "`echo x`"):
             self.assertIn(name, texts)
 

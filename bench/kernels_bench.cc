@@ -68,11 +68,6 @@ Work Hamming(const BitMatrix& queries, const BitMatrix& candidates) {
   return {{{"pairs", pairs}, {"popcount_bits", pairs * 64 * queries.view().words()}},
           [=](const Kernels& kernels) {
             *nearest = NearestHamming(kernels, queries.view(), candidates.view());
-          },
-          [=](const NpyFolder& folder) {
-            folder.Save("queries", queries);
-            folder.Save("candidates", candidates);
-            folder.Save("answer", *nearest);
           }};
 }
 

@@ -57,13 +57,6 @@ void AddCd(const Suite& suite) {
       return Cd(ClusteredRows(10'500, 784), BoltzmannMachine::Layered(784, 500, {}), options);
     });
   }
-  // For quality against time.
-  for (const size_t epochs : {1, 10}) {
-    suite.Add(fmt::format("rbm_cd/100x100_epochs{}", epochs), [=] {
-      return Cd(BenchCorpus().rows, BoltzmannMachine::Layered(100, 100, {}),
-                {.epochs = epochs, .batch = 100, .rate = 0.05});
-    });
-  }
   suite.Add("vbm_cd/100", [] {
     BoltzmannMachine start(100, 0, AllEdges(100));
     std::ranges::copy(LogOdds({BenchCorpus().rows}), start.biases().begin());

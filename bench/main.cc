@@ -24,7 +24,6 @@ int main(int argc, char** argv) try {
   benchmark::AddCustomContext("best", boltzlab::Kernels::Best().name());
   benchmark::AddCustomContext("corpus", boltzlab::BenchCorpus().label);
   const boltzlab::Suite suite(save_to);
-  AddLimitBenchmarks(suite);
   AddKernelBenchmarks(suite);
   AddLearnerBenchmarks(suite);
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;

@@ -7,12 +7,6 @@
 
 namespace boltzlab {
 
-std::vector<Kernels> VectorTargets() {
-  const std::optional<Kernels> avx2 = Kernels::Avx2();
-  if (!avx2 || avx2->name() == Kernels::Best().name()) return {Kernels::Best()};
-  return {*avx2, Kernels::Best()};
-}
-
 void Suite::Add(const std::string& name, const std::function<Work()>& prepare) const {
   // Google Benchmark calls each variant several times, and some inputs are slow to make.
   const auto once = [prepare, work = std::make_shared<Work>()] {
@@ -20,7 +14,9 @@ void Suite::Add(const std::string& name, const std::function<Work()>& prepare) c
     return *work;
   };
   AddOne(name, Kernels::Reference(), "", once);
-  for (const Kernels& kernels : VectorTargets()) AddOne(name, kernels, "", once);
+  const std::optional<Kernels> avx2 = Kernels::Avx2();
+  if (avx2 && avx2->name() != Kernels::Best().name()) AddOne(name, *avx2, "", once);
+  AddOne(name, Kernels::Best(), "", once);
 }
 
 void Suite::AddOne(const std::string& name, const Kernels& kernels, const std::string& label,

@@ -15,7 +15,7 @@ namespace boltzlab {
 
 struct Work {
   // What one call does, by unit: updates, pairs or rows, and the operations that the textbook
-  // algorithm would need, in the units of limits_bench.cc. Each is reported as a rate.
+  // algorithm would need. Each is reported as a rate.
   std::vector<std::pair<std::string, double>> amounts;
   std::function<void(const Kernels&)> run;
   // Writes the inputs and the last call's answer, for a peer to repeat and to check. Optional.
@@ -37,12 +37,8 @@ class Suite {
   std::filesystem::path save_to_;
 };
 
-// AVX2 if the CPU has something wider, and the widest target.
-std::vector<Kernels> VectorTargets();
-
 void AddKernelBenchmarks(const Suite& suite);
 void AddLearnerBenchmarks(const Suite& suite);
-void AddLimitBenchmarks(const Suite& suite);
 
 }  // namespace boltzlab
 

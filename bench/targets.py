@@ -1,5 +1,9 @@
-"""The kernels and learners against their targets: beside the reference kernels and the peers."""
+"""The kernels and learners against their targets: beside the reference kernels and the peers.
 
+It exits with 1 if a peer's answer differs. For whole jobs, see `scripts/bench.sh matrix --help`.
+"""
+
+import argparse
 import json
 import math
 import os
@@ -12,6 +16,7 @@ from pathlib import Path
 
 import markdown
 from google_benchmark import Results
+from process import machine
 
 SECONDS = 0.2  # The least that one repetition runs for.
 DISAGREEMENT = "**answers differ**"
@@ -30,23 +35,17 @@ class Target:
 TARGETS = [
     Target("Gibbs, 10 dense variables", "gibbs/10", "updates/ns", "reference", 80),
     Target("Gibbs, 100 dense variables", "gibbs/100", "updates/ns", "reference", 50),
-    Target("Energy, 100 variables", "energy/100", "rows/us", "NumPy", 3),
-    Target("Free energy, 100 x 100", "free_energy/100x100", "rows/us", "NumPy", 3),
-    Target("Nearest Hamming, corpus", "hamming/corpus", "pairs/ns", "faiss", 10),
-    Target("Nearest Hamming, coin flips", "hamming/18846x100", "pairs/ns", "faiss", 10),
+    Target("Energy, 100 variables", "energy/100", "rows/us", "NumPy", 4),
+    Target("Free energy, 100 x 100", "free_energy/100x100", "rows/us", "NumPy", 4),
     Target("Nearest Hamming, coin flips", "hamming/18846x100", "pairs/ns", "popcnt", 15),
     Target("Edge confidences, 100,000 x 1,000", "confidences/100000x1000", "rows/ms", "NumPy", 5),
     Target("RBM 100 x 100, CD-1", "rbm_cd/100x100", "rows/ms", "PyTorch", 5),
-    Target("RBM 100 x 100, persistent", "rbm_pcd/100x100", "rows/ms", "scikit-learn", 3),
     Target("RBM 784 x 500, CD-1", "rbm_cd/784x500", "rows/ms", "PyTorch", 5),
-    Target("RBM 784 x 500, persistent", "rbm_pcd/784x500", "rows/ms", "scikit-learn", 3),
     Target("Exact VBM fit, 10 variables", "exact_vbm/10", "fits/ms", "NumPy", 20),
 ]
-# With the 3 epochs of the target, these give quality against time.
-SCHEDULES = ["rbm_cd/100x100_epochs1", "rbm_cd/100x100_epochs10"]
-# What keeps OpenBLAS, MKL, PyTorch and faiss from AVX-512.
+# What keeps OpenBLAS, MKL and PyTorch from AVX-512.
 HELD_TO_AVX2 = {"OPENBLAS_CORETYPE": "Haswell", "MKL_ENABLE_INSTRUCTIONS": "AVX2",
-                "ATEN_CPU_CAPABILITY": "avx2", "FAISS_OPT_LEVEL": "AVX2"}
+                "ATEN_CPU_CAPABILITY": "avx2"}
 VARIANTS = {"reference": "reference", "popcnt": "scalar popcnt loop"}
 IN_A_SECOND = {"ns": 1e9, "us": 1e6, "ms": 1e3}
 
@@ -75,8 +74,7 @@ def run_peers(python: str, folder: str, check: bool, avx2: bool = False) -> list
 def measure(program: Path, pythons: Sequence[str], rounds: int) -> tuple[Results, list[PeerTiming]]:
     """Ours and the peers' take turns. Each keeps its best round: noise only ever adds time."""
     wanted = {f"{t.work}/{t.against}" for t in TARGETS if t.against in VARIANTS}
-    works = [*(t.work for t in TARGETS), *SCHEDULES]
-    pattern = "|".join(sorted(wanted | {f"{work}/[A-Z].*" for work in works}))
+    pattern = "|".join(sorted(wanted | {f"{t.work}/[A-Z].*" for t in TARGETS}))
     results = Results()
     peers: dict[tuple[str, str], PeerTiming] = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -135,3 +133,26 @@ def report(results: Results, peers: Sequence[PeerTiming]) -> str:
               p.detail if p.agrees else f"{DISAGREEMENT}: {p.detail}"]
              for p in sorted(peers, key=lambda timing: (timing.work, timing.time))])
     return text
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="scripts/bench.sh targets", description=__doc__)
+    parser.add_argument("--python", action="append", default=[],
+                        help="a Python that has some of the peers; the fastest of each counts")
+    parser.add_argument("--rounds", type=int, default=5, help="of each kernel and peer (5)")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    flags = parser.parse_args(arguments)
+    if flags.rounds < 1:
+        parser.error(f"--rounds is {flags.rounds}, and must be at least 1")
+    print(f"# Kernels and learners against their targets\n\n{machine()}", flush=True)
+    try:
+        text = report(*measure(flags.build / "bench/boltzlab_bench", flags.python, flags.rounds))
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"targets: {error}", file=sys.stderr)
+        return 1
+    print(text, end="")
+    return int(DISAGREEMENT in text)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

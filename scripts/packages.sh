@@ -17,7 +17,7 @@
     nlohmann-json3-dev zlib1g-dev ca-certificates librsvg2-bin)
   develop_packages=(libgtest-dev libgmock-dev libbenchmark-dev libopenmpi-dev openmpi-bin)
   test_packages=(chromium chromium-driver gnuplot-nox python3-selenium)
-  gate_packages=(ccache git gnuplot-nox python3)
+  gate_packages=(ccache git gnuplot-nox python3 valgrind)
   packaging_packages=(dpkg-dev file git qemu-user)
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
   fuzz_packages=(clang-19 libclang-rt-19-dev)

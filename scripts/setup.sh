@@ -11,17 +11,34 @@ cores=$(OMP_NUM_THREADS='' nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
 
-# configure PRESET [CMAKE ARGUMENTS]: quiet unless it fails. It uses ccache if that is there.
-configure() {
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
   local log
-  log=$(CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-$(command -v ccache)} \
-    cmake -S "$root" -B "$build" --preset "$@" 2>&1) || { echo "$log" >&2; return 1; }
+  log=$("$@" 2>&1) || { echo "$log" >&2 && return 1; }
+}
+
+# configure PRESET [CMAKE ARGUMENTS]: it uses ccache if that is there.
+configure() {
+  CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-$(command -v ccache)} \
+    quietly cmake -S "$root" -B "$build" --preset "$@"
 }
 
 # build PRESET [BUILD ARGUMENTS]
 build() {
   configure "$1"
   cmake --build "$build" --parallel "$cores" "${@:2}" >&2
+}
+
+# build_python: the package, in $build/python, for Debian's Python and the library that is built.
+build_python() {
+  local module=$build/python
+  install_with_apt pybind11-dev python3-dev python3-numpy
+  quietly cmake -G Ninja -S "$root/bindings/python" -B "$module" -DPython_EXECUTABLE=/usr/bin/python3 \
+    "-DBOLTZLAB_LIBRARY=$build/api/libboltzlab.so" "-DCMAKE_CXX_FLAGS=${CI:+-Werror}"
+  quietly cmake --build "$module"
+  rm -rf "$module/boltzlab"
+  mkdir "$module/boltzlab"
+  ln -s "$root"/bindings/python/boltzlab/* "$module"/_native.*.so "$module/boltzlab"
 }
 
 # use_tree SOURCE BUILD: what configure and build work on from now on. ccache takes a file that two

@@ -7,21 +7,13 @@
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
-python_packages=(pybind11-dev python3-dev python3-networkx python3-numpy python3-pandas
-  python3-pytest python3-scipy python3-sklearn)
+python_packages=(python3-networkx python3-pandas python3-pytest python3-scipy python3-sklearn)
 export BOLTZLAB_PROGRAM=$build/boltzlab PYTHONDONTWRITEBYTECODE=1
-
-# quietly COMMAND...: shows its output only if it fails.
-quietly() {
-  local log
-  log=$("$@" 2>&1) || { echo "$log" >&2 && return 1; }
-}
 
 # run_tests PYTHON TESTS...
 run_tests() { "$1" -m pytest -q -p no:cacheprovider "${@:2}"; }
 
 quick() {
-  local module=$build/python
   if [[ ! -f $build/packages ]]; then
     echo "Run scripts/test.sh first." >&2
     exit 2
@@ -31,13 +23,8 @@ quick() {
   fi
   install_with_apt "${python_packages[@]}"
   quietly cmake --build "$build" --parallel "$cores" --target boltzlab boltzlab_api
-  quietly cmake -G Ninja -S "$root/bindings/python" -B "$module" -DPython_EXECUTABLE=/usr/bin/python3 \
-    "-DBOLTZLAB_LIBRARY=$build/api/libboltzlab.so" "-DCMAKE_CXX_FLAGS=${CI:+-Werror}"
-  quietly cmake --build "$module"
-  rm -rf "$module/boltzlab"
-  mkdir "$module/boltzlab"
-  ln -s "$root"/bindings/python/boltzlab/* "$module"/_native.*.so "$module/boltzlab"
-  PYTHONPATH=$module run_tests /usr/bin/python3 "$root/bindings/python/tests"
+  build_python
+  PYTHONPATH=$build/python run_tests /usr/bin/python3 "$root/bindings/python/tests"
 }
 
 # environment NAME PACKAGES...: from conda-forge, unless it is there already.

@@ -31,9 +31,6 @@ touch repository/src/contrib/PACKAGES
 echo "options(repos = c(CRAN = 'file://$scratch/repository'))" >profile
 export R_PROFILE_USER=$scratch/profile
 
-# quietly COMMAND...: shows its output only if it fails.
-quietly() { "$@" >log 2>&1 || { cat log >&2 && return 1; }; }
-
 quietly R CMD build "$root/bindings/r"
 
 if (($# == 0)); then

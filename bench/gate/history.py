@@ -1,100 +1,70 @@
-"""A machine's times over commits: a CSV file that only grows, and its plot."""
+"""Times and counts over commits: a CSV file that only grows, the steps in it, and its plot."""
 
 import csv
-import datetime
 import os
-import platform
 import re
-import subprocess
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 
-from gate.rounds import Timings, typical
-from gate.workloads import KERNELS
-from process import Failed, last_line
+import plot
+from process import Failed
 
-COLUMNS = ["date", "commit", "base", "workload", "cpu_s", "ratio_to_base", "peak_bytes"]
+# Only values of one setup can be compared: a processor for times, or a toolchain for counts.
+COLUMNS = ["commit", "setup", "workload", "value"]
 COMMITS_SHOWN = 40
-
-# All text is in the data files, where gnuplot takes none of it for a command.
-SCRIPT = """
-set terminal svg size 1000,800 noenhanced font 'sans,12' background 'white'
-set datafile separator tab
-set multiplot layout 2,1
-set key outside right top reverse Left
-set xtics rotate by 45 right
-set offsets 0.5, 0.5, 0.1, 0.1
-set grid ytics
-set ylabel 'CPU time, as a multiple of the first'
-"""
-PANEL = """
-set title '{title}'
-plot for [c=2:{last}] '{title}.tsv' using 0:c:xtic(1) with linespoints title columnheader(c)
-"""
+Series = dict[str, dict[str, float]]  # By workload, and then by commit, the oldest first.
 
 
 def default_file() -> Path:
-    """Named for the processor, since times from another mean nothing."""
-    info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
-    name = re.sub(r"\W+", "-", f"{found[1] if found else platform.machine()}-{os.cpu_count()}")
     caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return caches / "boltzlab" / "history" / f"{name.lower()}.csv"
+    return caches / "boltzlab" / "history" / "gate.csv"
 
 
-def read(file: Path) -> list[dict[str, str]]:
-    if not file.exists() or file.stat().st_size == 0:
-        return []
-    with file.open(newline="", errors="replace") as lines:
-        reader = csv.DictReader(lines, restval="")
-        if reader.fieldnames != COLUMNS:
-            raise Failed(f"{file} is not a history: it does not start with {','.join(COLUMNS)}")
-        rows = list(reader)
-    for number, row in enumerate(rows, 2):
-        if not re.fullmatch(r"\d+\.?\d*(e-?\d+)?", row["cpu_s"]) or float(row["cpu_s"]) == 0:
-            raise Failed(f"{file}, line {number}: cpu_s is '{row['cpu_s']}', which is no time")
-    return rows
+def read(file: Path, setup: str) -> dict[str, dict[str, float]]:
+    """By commit, and then by workload. The latest value counts."""
+    found: dict[str, dict[str, float]] = {}
+    rows = list(csv.reader(file.read_text(errors="replace").splitlines())) if file.exists() else []
+    if rows and rows[0] != COLUMNS:
+        raise Failed(f"{file} is not a history: it does not start with {','.join(COLUMNS)}")
+    for number, row in enumerate(rows[1:], 2):
+        if len(row) != 4 or not re.fullmatch(r"\d+\.?\d*(e-?\d+)?", row[3]) or float(row[3]) == 0:
+            raise Failed(f"{file}, line {number}: it does not end in a time or a count")
+        if row[1] == setup:
+            found.setdefault(row[0], {})[row[2]] = float(row[3])
+    return found
 
 
-def append(file: Path, commit: str, base: str, timings: Sequence[Timings]) -> None:
+def append(file: Path, commit: str, setup: str, values: Mapping[str, float]) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    date = datetime.datetime.now(datetime.timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
     with file.open("a", newline="") as lines:
-        writer = csv.writer(lines, lineterminator="\n")
-        if lines.tell() == 0:
-            writer.writerow(COLUMNS)
-        for workload in timings:
-            usage = typical(workload.head)
-            writer.writerow([date, commit, base, workload.name, f"{usage.cpu_s:.9f}",
-                             f"{workload.ratio().ratio:.4f}", int(usage.peak_bytes) or ""])
+        rows = [[commit, setup, name, str(value)] for name, value in values.items()]
+        csv.writer(lines, lineterminator="\n").writerows([COLUMNS] * (lines.tell() == 0) + rows)
 
 
-def relative_times(rows: Sequence[dict[str, str]], names: Sequence[str]) -> str:
-    """A line for each commit, with its latest times, and a column for each workload."""
-    times = {(row["commit"], row["workload"]): float(row["cpu_s"]) for row in rows}
-    first: dict[str, float] = {}
-    lines = [["commit", *names]]
-    for commit in list(dict.fromkeys(row["commit"] for row in rows))[-COMMITS_SHOWN:]:
-        found = [times.get((commit, name)) for name in names]
-        lines.append([commit] + [f"{time / first.setdefault(name, time):.4f}" if time else "NaN"
-                                 for name, time in zip(names, found)])
-    return "".join("\t".join(re.sub(r'[\s"#\\]', " ", cell) for cell in line) + "\n"
-                   for line in lines)
+def series(file: Path, setup: str, commits: Sequence[str]) -> Series:
+    known = read(file, setup)
+    found: Series = {}
+    for commit in [commit for commit in commits if commit in known][-COMMITS_SHOWN:]:
+        for name, value in known[commit].items():
+            found.setdefault(name, {})[commit] = value
+    return found
 
 
-def plot(rows: Sequence[dict[str, str]]) -> bytes:
-    """As SVG."""
-    names = list(dict.fromkeys(row["workload"] for row in rows))
-    panels = {"Kernels": [name for name in names if name in KERNELS],
-              "Tasks": [name for name in names if name not in KERNELS]}
-    script = SCRIPT
-    with tempfile.TemporaryDirectory() as folder:
-        for title, own in panels.items():
-            Path(folder, f"{title}.tsv").write_text(relative_times(rows, own))
-            script += PANEL.format(title=title, last=len(own) + 1) if own else ""
-        done = subprocess.run(["gnuplot"], input=(script + "unset multiplot\n").encode(),
-                              cwd=folder, capture_output=True)
-    if done.returncode != 0:
-        raise Failed("gnuplot: " + last_line(done.stderr.decode(errors="replace"), done.returncode))
-    return done.stdout
+def steps(found: Series, window: int, limit: float) -> Iterator[str]:
+    """Where each of `window` values differs from each of those before by a factor over `limit`."""
+    for name, points in found.items():
+        commits, values = list(points), list(points.values())
+        for at in range(window, len(values) - window + 1):
+            before, after = values[at - window:at], values[at:at + window]
+            if min(after) > limit * max(before) or limit * max(after) < min(before):
+                yield (f"{name}: {median(after) / median(before) - 1:+.1%} "
+                       f"from {commits[at - 1]} to {commits[at]}")
+
+
+def to_svg(found: Series, commits: Sequence[str], what: str) -> str:
+    shown = [commit for commit in commits if any(commit in points for points in found.values())]
+    return plot.lines({name: [(shown.index(commit), value / next(iter(points.values())), commit)
+                              for commit, value in points.items()]
+                       for name, points in found.items()},
+                      f"set xtics rotate by 45 right; set ylabel '{what}, over the first'")

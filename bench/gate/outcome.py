@@ -17,7 +17,7 @@ class Status(enum.Enum):
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: str  # "numbers", "time" or "memory".
+    kind: str  # "numbers", "instructions", "time" or "memory".
     name: str
     status: Status
     text: str  # Its first line is enough for a summary.
@@ -53,7 +53,7 @@ def plain(text: str) -> str:
 
 
 def to_markdown(title: str, outcomes: Sequence[Outcome], decided: bool = True) -> str:
-    """Everything that did not pass, and the times."""
+    """Everything that did not pass, and the counts and times."""
     verdict = "FAILED" if count(outcomes, Status.FAILED) else "Passed" if decided else "UNDECIDED"
     lines = [f"## {verdict}: {plain(title)}\n"]
     for kind in dict.fromkeys(outcome.kind for outcome in outcomes):
@@ -62,7 +62,8 @@ def to_markdown(title: str, outcomes: Sequence[Outcome], decided: bool = True) -
                   if count(own, status) > 0]
         lines.append(f"- **{kind}**: {', '.join(counts)}")
     shown = [outcome for status in reversed(Status) for outcome in outcomes
-             if outcome.status == status and (status != Status.PASSED or outcome.kind == "time")]
+             if outcome.status == status
+             and (status != Status.PASSED or outcome.kind in ("instructions", "time"))]
     rows = [[outcome.status.value, outcome.kind, plain(outcome.name), plain(outcome.headline)]
             for outcome in shown]
     return "\n".join([*lines, "", markdown.table(["Result", "Of", "Name", "Finding"], rows)])

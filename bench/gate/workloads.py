@@ -1,5 +1,6 @@
-"""What the gate times: every kernel, a little of four studies, and a user's fit."""
+"""What the gate times and counts: the kernels, a little of four studies, and a user's commands."""
 
+import json
 import random
 import re
 from collections.abc import Collection
@@ -34,7 +35,27 @@ TASKS = {
 }
 
 
-def table_to_fit(rows: int = 2000, columns: int = 30) -> str:
+# Callgrind is over a hundred times slower on vector code, so what it counts is smaller.
+COUNTED_KERNELS = [*(name for name in KERNELS if not re.match("anneal|vbm_cd|pseudo", name)),
+                   "anneal/10", "free_energy/100x100"]
+COUNTED_TASKS = {
+    "edges": "edges rows.csv",
+    "default fit": "fit holes.csv --columns 1-5 -o model.json",
+    "bootstrap": "fit few.csv --select l1-ebic --learner pl --bootstrap 10 -o model.json",
+    "RBM fit": "fit few.csv --hidden 4 --learner pcd --epochs 5 -o model.json",
+    "predict": "predict dense.json holes.csv",
+}
+
+
+def dense_model(columns: int) -> str:
+    rng, names = random.Random(2), [f"v{column}" for column in range(columns)]
+    return json.dumps({"format": "boltzlab-model", "version": 1, "variables": names,
+                       "visible_bias": [0] * columns,
+                       "edges": [{"a": a, "b": b, "weight": rng.random() - 0.5}
+                                 for a in names for b in names if a < b]})
+
+
+def table_to_fit(rows: int, columns: int, missing: float = 0) -> str:
     """Each cell tends to repeat the one before it."""
     rng = random.Random(1)
     lines = [",".join(f"v{column}" for column in range(columns))]
@@ -42,8 +63,12 @@ def table_to_fit(rows: int = 2000, columns: int = 30) -> str:
         cells = [rng.random() < 0.5]
         while len(cells) < columns:
             cells.append(cells[-1] != (rng.random() < 0.3))
-        lines.append(",".join(str(int(cell)) for cell in cells))
+        lines.append(",".join("NA" if rng.random() < missing else str(int(cell)) for cell in cells))
     return "\n".join(lines) + "\n"
+
+
+INPUTS = {"rows.csv": table_to_fit(2000, 30), "few.csv": table_to_fit(200, 8),
+          "holes.csv": table_to_fit(200, 30, 0.2), "dense.json": dense_model(30)}
 
 
 class Workloads:
@@ -51,14 +76,13 @@ class Workloads:
 
     def __init__(self, build: Build) -> None:
         self.build = build
-        (build.scratch / "rows.csv").write_text(table_to_fit())
         # The widest vectors are listed last.
         listed = build.bench("--benchmark_list_tests=true").split()
         self.benchmarks = {name.rpartition("/")[0]: name for name in listed}
 
     def obstacle(self, name: str) -> str:
         """Why it cannot be run, if it cannot. Trying a task also warms the caches."""
-        if name in KERNELS:
+        if name not in TASKS:
             return "" if name in self.benchmarks else "there is no such benchmark"
         try:
             self.build.measure(TASKS[name])

@@ -4,10 +4,8 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-import with_faiss
 import with_numpy
 import with_rbm
 from peer import Peer
@@ -15,10 +13,8 @@ from peer import Peer
 PEERS: dict[str, list[Callable[[Path], Peer]]] = {
     "energy": [with_numpy.energy],
     "free_energy": [with_numpy.free_energy],
-    "hamming": [partial(with_faiss.hamming, use_heap=heap) for heap in (True, False)],
     "confidences": [with_numpy.confidences],
     "rbm_cd": [with_rbm.pytorch],
-    "rbm_pcd": [with_rbm.scikit_learn],
     "exact_vbm": [with_numpy.exact_vbm],
 }
 

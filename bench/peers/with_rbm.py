@@ -1,4 +1,4 @@
-"""RBM training by PyTorch (CD-1) and scikit-learn (persistent CD-1), on our schedule.
+"""RBM training by PyTorch (CD-1), on our schedule.
 
 The random draws differ, so the models are compared by quality: the exact pseudo-log-likelihood of
 rows that none of them was trained on.
@@ -37,52 +37,36 @@ def no_worse(folder: Path, theirs: Rbm) -> tuple[bool, str]:
             f"pseudo-log-likelihood {ours:.2f}, the peer's {peer:.2f}")
 
 
-def schedule(folder: Path) -> tuple[int, int, int, float]:
-    hidden, epochs, batch, rate = load(folder, "schedule")
-    return int(hidden), int(epochs), int(batch), float(rate)
+def train(cells: Array, hidden: int, epochs: int, batch: int, rate: float) -> Rbm:
+    import torch
+
+    def draw(on: Array) -> Array:
+        return torch.rand_like(on).lt_(on)  # Faster than torch.bernoulli.
+
+    torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
+    torch.manual_seed(0)
+    data = torch.from_numpy(cells)
+    weights = 0.01 * torch.randn(data.shape[1], hidden)
+    visible_bias, hidden_bias = torch.zeros(data.shape[1]), torch.zeros(hidden)
+    for _ in range(epochs):
+        for rows in torch.split(torch.randperm(len(data)), batch):
+            x = data.index_select(0, rows)
+            given_x = torch.addmm(hidden_bias, x, weights).sigmoid_()
+            y = draw(torch.addmm(visible_bias, draw(given_x), weights.T).sigmoid_())
+            given_y = torch.addmm(hidden_bias, y, weights).sigmoid_()
+            step = rate / len(x)
+            weights.addmm_(x.T, given_x, alpha=step).addmm_(y.T, given_y, alpha=-step)
+            visible_bias.add_(x.sub_(y).sum(0), alpha=step)
+            hidden_bias.add_(given_x.sub_(given_y).sum(0), alpha=step)
+    return visible_bias.numpy(), hidden_bias.numpy(), weights.numpy()
 
 
 def pytorch(folder: Path) -> Peer:
     import torch
 
-    torch.set_num_threads(1)
-    torch.set_grad_enabled(False)
-    data = torch.from_numpy(load(folder, "train", np.float32))
-    hidden, epochs, batch, rate = schedule(folder)
-
-    def draw(on: Array) -> Array:
-        return torch.rand_like(on).lt_(on)  # Faster than torch.bernoulli.
-
-    def run() -> Rbm:
-        torch.manual_seed(0)
-        weights = 0.01 * torch.randn(data.shape[1], hidden)
-        visible_bias, hidden_bias = torch.zeros(data.shape[1]), torch.zeros(hidden)
-        for _ in range(epochs):
-            for rows in torch.split(torch.randperm(len(data)), batch):
-                x = data.index_select(0, rows)
-                given_x = torch.addmm(hidden_bias, x, weights).sigmoid_()
-                y = draw(torch.addmm(visible_bias, draw(given_x), weights.T).sigmoid_())
-                given_y = torch.addmm(hidden_bias, y, weights).sigmoid_()
-                step = rate / len(x)
-                weights.addmm_(x.T, given_x, alpha=step).addmm_(y.T, given_y, alpha=-step)
-                visible_bias.add_(x.sub_(y).sum(0), alpha=step)
-                hidden_bias.add_(given_x.sub_(given_y).sum(0), alpha=step)
-        return visible_bias.numpy(), hidden_bias.numpy(), weights.numpy()
-
-    return Peer(f"PyTorch {torch.__version__} ({blas()})", run, lambda rbm: no_worse(folder, rbm))
-
-
-def scikit_learn(folder: Path) -> Peer:
-    import sklearn
-    from sklearn.neural_network import BernoulliRBM
-
     data = load(folder, "train", np.float32)
-    hidden, epochs, batch, rate = schedule(folder)
-
-    def run() -> Rbm:
-        rbm = BernoulliRBM(hidden, learning_rate=rate, batch_size=batch, n_iter=epochs,
-                           random_state=0).fit(data)
-        return rbm.intercept_visible_, rbm.intercept_hidden_, rbm.components_.T
-
-    return Peer(f"scikit-learn {sklearn.__version__} ({blas()})", run,
+    hidden, epochs, batch, rate = load(folder, "schedule")
+    return Peer(f"PyTorch {torch.__version__} ({blas()})",
+                lambda: train(data, int(hidden), int(epochs), int(batch), float(rate)),
                 lambda rbm: no_worse(folder, rbm))

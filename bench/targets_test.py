@@ -4,9 +4,8 @@ import subprocess
 import unittest
 
 import markdown
-import suites
 import targets
-from gate.workloads import KERNELS
+from gate.workloads import COUNTED_KERNELS, KERNELS
 from google_benchmark import Results
 from targets import PeerTiming, Target
 
@@ -51,12 +50,6 @@ class TargetRow(unittest.TestCase):
 
 
 class Tables(unittest.TestCase):
-    def test_a_share_is_of_the_limit_of_the_same_target(self):
-        limits = [(f"limit/{unit}/WIDE", 1.0, {unit: 8e9}) for unit in suites.LIMITS]
-        results = results_of(*limits, ("work/reference", 30.0, {}),
-                             ("work/WIDE", 2.0, {"rows": 3e6, "fma32": 2e9}))
-        self.assertIn("| work | 3 rows/us | 15 x | 25% float FMA |", suites.report(results))
-
     def test_numbers_have_three_digits(self):
         self.assertEqual([markdown.number(x) for x in (0.014549, 10.0, 99.96, 12345)],
                          ["0.0145", "10", "100", "12,300"])
@@ -70,7 +63,7 @@ class Program(unittest.TestCase):
         for target in targets.TARGETS:
             variant = target.against if target.against in targets.VARIANTS else "reference"
             self.assertIn(f"{target.work}/{variant}", names)
-        for work in [*targets.SCHEDULES, *KERNELS]:
+        for work in [*KERNELS, *COUNTED_KERNELS]:
             self.assertIn(f"{work}/reference", names)
 
 

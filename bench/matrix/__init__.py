@@ -1,0 +1,1 @@
+"""Times whole jobs through every interface, beside an earlier build and beside peers."""
