@@ -36,7 +36,7 @@ AnyList WordedAll(const Diagnostics& diagnostics, const Language& language) {
 }
 
 // All that a binding shows of a model.
-AnyRecord ViewOf(const ModelPointer& fitted, const Language& language) {
+AnyRecord ViewOf(const ModelPointer& fitted, const Language& language, bool with_json) {
   const NamedModel& model = fitted->fit.model;
   const std::vector<std::string> names = NamesOf(model.variables);
   ResultTable coding = EmptyTable({"variable", "zero", "one"}, {"threshold"});
@@ -50,7 +50,7 @@ AnyRecord ViewOf(const ModelPointer& fitted, const Language& language) {
   const std::span<const double> biases = model.machine.biases();
   const auto middle = biases.begin() + std::ssize(names);
   return {{"handle", Opaque{fitted}},
-          {"json", ToJson(model)},
+          {"json", with_json ? ToJson(model) : ""},
           {"variables", names},
           {"shown_names", ShownNames(model.variables)},
           {"coding", coding},
@@ -60,6 +60,7 @@ AnyRecord ViewOf(const ModelPointer& fitted, const Language& language) {
           {"hidden_biases", std::vector(middle, biases.end())},
           {"hidden_weights", WeightsInto(model.machine, names.size(), units.size())},
           {"hidden_edges", EdgeTable(model, names.size(), units)},
+          {"curve", fitted->fit.curve.empty() ? AnyValue() : fitted->fit.curve},
           {"converged", model.fit && model.fit->converged},
           {"diagnostics", WordedAll(fitted->fit.diagnostics, language)}};
 }
@@ -92,6 +93,8 @@ services::Request RequestFrom(const services::Operation& operation, const AnyRec
   if (FindMember(inputs, "file") != nullptr) request.file = Member<std::string>(inputs, "file");
   Require(request.file.find('\0') == std::string::npos, "the file must be a path without NUL");
   request.communities = TextsOf(FindMember(inputs, "communities"));
+  request.fit.keep_when_stopped =
+      operation.name == "fit" && FindMember(inputs, "keeper") != nullptr;
   Prepare(operation, request);
 
   const AnyValue* data = FindMember(inputs, "data");
@@ -130,6 +133,7 @@ AnyRecord Answer(const std::string& name, const AnyRecord& inputs, const Languag
   if (FindMember(inputs, "read_only") != nullptr) {
     const DataPointer& data = request.tables.at(0);
     return {{"data", Opaque{data}},
+            {"keeper", Opaque{std::make_shared<AnyRecord>()}},
             {"variables", NamesOf(data->variables)},
             {"rows", uint64_t{data->cells.rows()}}};
   }
@@ -137,7 +141,8 @@ AnyRecord Answer(const std::string& name, const AnyRecord& inputs, const Languag
   KeepNotices(result.diagnostics, false, notices);
   AnyList models;
   for (services::Fitted& model : result.models)
-    models.emplace_back(ViewOf(std::make_shared<services::Fitted>(std::move(model)), language));
+    models.emplace_back(ViewOf(std::make_shared<services::Fitted>(std::move(model)), language,
+                               FindMember(inputs, "no_json") == nullptr));
   AnyRecord answer = std::move(result.values);
   if (!models.empty()) answer.push_back({"models", std::move(models)});
   if (result.rows.rows() > 0) answer.push_back({"bits", Unpacked(result.rows)});
@@ -170,6 +175,10 @@ AnyRecord AnswerOrFailure(const std::string& name, const AnyRecord& inputs,
 AnyRecord Call(const std::string& name, const AnyRecord& inputs, const Language& language,
                const std::function<void(const std::string&)>& watch) {
   if (name == "declarations") return Declarations();
+  const AnyValue* handle = FindMember(inputs, "keeper");
+  const auto keeper = handle != nullptr ? Unwrapped<std::shared_ptr<AnyRecord>>(*handle)
+                                        : std::make_shared<AnyRecord>();
+  if (name == "kept") return *keeper;
   std::atomic<bool> stop = false;
   std::mutex mutex;
   Model::Progress latest;
@@ -191,6 +200,7 @@ AnyRecord Call(const std::string& name, const AnyRecord& inputs, const Language&
     while (answer.wait_for(kTick) != std::future_status::ready) watch(line());
   } catch (...) {
     stop = true;
+    *keeper = answer.get();
     throw;
   }
   return answer.get();

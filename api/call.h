@@ -44,6 +44,9 @@ struct Language {
 //   validation   a table
 //   graph        the names `a` and `b` at the ends of each edge
 //   communities  one for each variable
+//   keeper       that of the answer to `read_only`. If the call is interrupted, a fit leaves its
+//                best model so far there, and the operation "kept" then gives the answer
+//   no_json      whether to leave the text of its file out of a model
 //   pages        those of an earlier call
 //   file         a path, in the bytes of the system
 // It answers with the result's values, its `diagnostics`, and where it has them its `models`, the
@@ -59,7 +62,8 @@ struct Language {
 // Whether it holds counts, or 0 and 1 for no and yes.
 inline bool IsWhole(const ResultColumn& column) {
   const std::string& name = column.name;
-  return name == "resample" || name == "rows" || name == "significant" || name == "sum";
+  return name == "resample" || name == "rows" || name == "significant" || name == "sum" ||
+         name == "step" || name == "exact";
 }
 
 }  // namespace boltzlab::binding

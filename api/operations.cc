@@ -35,7 +35,15 @@ std::string PageOfModel(ModelPointer model, const std::string& part, const Commu
 Model Model::Fit(const Data& data) { return Fit(data, {}); }
 
 Model Model::Fit(const Data& data, const Options& options) {
-  services::Request request{.tables = {data.state_}};
+  return FitFrom(nullptr, data, options);
+}
+
+Model Model::Continue(const Data& data, const Options& options) const {
+  return FitFrom(state_, data, options);
+}
+
+Model Model::FitFrom(std::shared_ptr<const State> start, const Data& data, const Options& options) {
+  services::Request request{std::move(start), {data.state_}};
   if (options.validation) {
     const DataPointer rows = options.validation->state_;
     const auto agree = [](const Variable& a, const Variable& b) {
@@ -46,8 +54,11 @@ Model Model::Fit(const Data& data, const Options& options) {
             "read them with Model::Read of any model of the data");
     request.fit.validation = {rows, &rows->cells};
   }
-  return State::Of(std::move(Perform("fit", request, options).models[0]));
+  return State::Of(
+      std::move(Perform(options.partial ? "partial_fit" : "fit", request, options).models[0]));
 }
+
+Data::Table Model::curve() const { return Published(state_->fit.curve); }
 
 Data Model::Read(const std::string& path) const { return ReadWith(path, {}); }
 
@@ -141,6 +152,13 @@ std::vector<double> Model::Layout() const {
 std::string Model::FigureSvg(const std::string& kind, const std::vector<std::string>& communities,
                              const Control& control) const {
   return PageOfModel(state_, kind.empty() ? "network" : kind, communities, control);
+}
+
+std::string Model::ImagesSvg(const std::string& kind, size_t height, size_t width,
+                             const Control& control) const {
+  return Perform("draw", {.model = state_, .parts = {kind}, .image_shape = {height, width}},
+                 control)
+      .pages(kind);
 }
 
 std::string Model::ReportHtml(const Control& control) const {

@@ -51,7 +51,9 @@ Request RequestOf(const Data::Options& options, ModelPointer model) {
   SetIfGiven(request.reading.header, options.header);
   SetIfGiven(request.reading.blank, options.blank);
   SetIfGiven(request.weights.kind, options.weight_kind);
-  constexpr unsigned kAllOfReading = services::kModel | services::kTable | services::kWeights;
+  if (options.probabilities) request.probabilities = "yes";
+  constexpr unsigned kAllOfReading =
+      services::kModel | services::kTable | services::kWeights | services::kProbabilities;
   AssignNamed(ReadingOptions(kAllOfReading, request), options.named);
   return request;
 }
@@ -68,7 +70,7 @@ services::Result Perform(std::string_view name, Request request, const Model::Co
   const services::Operation& operation = services::OperationNamed(name);
   Prepare(operation, request);
   Controls controls{.threads = request.threads > 0 ? request.threads : control.threads,
-                    .should_stop = control.should_stop};
+                    .should_stop = WithTimeLimit(request, control.should_stop)};
   if (control.on_progress) {
     controls.on_progress = [&](const StageProgress& progress) {
       control.on_progress({std::string(progress.stage), progress.share, progress.elapsed_s});
@@ -90,6 +92,9 @@ services::Result Perform(std::string_view name, Request request, const Model::Op
   fit.bootstrap = options.bootstrap;
   fit.tune = options.tune;
   fit.seed = options.seed;
+  fit.curve = options.curve;
+  fit.keep_when_stopped = name == "fit" && options.keep_when_stopped;
+  if (name == "fit") request.max_seconds = options.max_seconds;
   SetIfGiven(fit.hidden, options.hidden);
   SetIfGiven(fit.l2, options.l2);
   SetIfGiven(fit.gamma, options.gamma);

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 
+#include "cli/console.h"
 #include "cli/session.h"
 #include "core/analyze/centrality.h"
 #include "core/base/check.h"
@@ -28,7 +30,14 @@ std::vector<std::string> PlanOutputs(Session& session) {
   if (needed || has("centrality") || !session.inputs["communities"].empty()) RefuseTuning(fit);
   const bool exported =
       !(session.files["edges"] + session.files["graphml"] + session.files["spins"]).empty();
-  if (exported || shown || has("network")) fit = ForNetwork(fit);
+  if ((exported || shown || has("network")) && session.inputs["init"].empty())
+    fit = ForNetwork(fit);
+  fit.curve = has("curve") || !session.files["curve"].empty();
+  fit.keep_when_stopped = true;
+  if (session.partial &&
+      (needed || fit.curve || session.request.max_seconds || !session.inputs["validation"].empty()))
+    throw InputError(
+        "--partial makes one pass, with no curve, limit on time, validation or resamples");
   fit.bootstrap = session.bootstrap.value_or(needed || (shown && !fit.tune) ? kUsualResamples : 0);
   if (needed && fit.bootstrap == 0) {
     throw InputError(
@@ -41,21 +50,46 @@ std::vector<std::string> PlanOutputs(Session& session) {
   return tables;
 }
 
+// The outputs that repeat the fit.
+void WriteAnalyses(Session& session) {
+  if (!session.request.parts.empty()) {
+    for (const NamedValue& table : session.Run("resampled").values)
+      session.Write(table.name, [&] { return ToCsv(std::get<ResultTable>(table.value)); });
+  }
+  session.request.parts = session.WantedPages();
+  session.Run("draw");
+}
+
 void WriteFit(Session& session) {
   services::Request& request = session.request;
   request.parts = PlanOutputs(session);
-  request.model = std::make_shared<services::Fitted>(std::move(session.Run().models[0]));
+  session.Load();
+  Session::CatchInterrupts();
+  const auto fitted = std::make_shared<services::Fitted>(
+      std::move(session.Run(session.partial ? "partial_fit" : "fit").models[0]));
+  request.model = fitted;
   const NamedModel& model = request.named_model();
+  // A model that has learned nothing is not worth an earlier file.
+  if (Session::interrupted() && fitted->fit.unfinished && model.machine.edges().empty() &&
+      std::filesystem::is_regular_file(session.files["output"]))
+    throw Interrupted();
   session.Print(ToJson(model));
   session.Write("edges", [&] { return EdgesAsCsv(model); });
   session.Write("graphml", [&] { return ToGraphMl(model); });
   session.Write("spins", [&] { return SpinsAsCsv(model); });
-  if (!request.parts.empty()) {
-    for (const NamedValue& table : session.Run("resampled").values)
-      session.Write(table.name, [&] { return ToCsv(std::get<ResultTable>(table.value)); });
+  session.Write("curve", [&] { return ToCsv(fitted->fit.curve); });
+  try {
+    session.context().CheckInterrupt();
+    WriteAnalyses(session);
+  } catch (const Interrupted&) {
+    if (request.parts.empty() && session.WantedPages().empty()) return;
+    Notice("stopped early, so what needs resamples or held-out rows is left out of the outputs");
+    *fitted = {{fitted->fit}, fitted->data, fitted->options, fitted->communities};
+    fitted->fit.unfinished = true;
+    request.parts.clear();
+    session.IgnoreStop();
+    WriteAnalyses(session);
   }
-  request.parts = session.WantedPages();
-  session.Run("draw");
 }
 
 }  // namespace
@@ -69,8 +103,14 @@ Command FitCommand(Session& session) {
         "boltzlab fit ratings.csv --threshold 3 -o model.json --report report.html",
         "boltzlab fit data.csv -o model.json --select l1-ebic --bootstrap 500 --edges edges.csv",
         "boltzlab fit data.csv -o rbm.json --hidden 20",
+        "boltzlab fit data.csv -o better.json --init rbm.json --max-seconds 60 --curve curve.csv",
         "boltzlab fit train.csv -o best.json --tune --validation valid.csv"},
        {{"output", &files["output"], "The model file to write"},
+        {"init", &session.inputs["init"],
+         "Go on from this model, with its variables, units and edges"},
+        {"partial", &session.partial,
+         "Make one pass over the rows and no check, as for a batch of a stream"},
+        {"curve", &files["curve"], "Write the training and validation likelihood by step, as CSV"},
         {"edges", &files["edges"], "Write the edge list as CSV"},
         {"graphml", &files["graphml"], "Write the network as GraphML"},
         {"spins", &files["spins"], "Write the parameters in -1/+1 coding, as CSV"},

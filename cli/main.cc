@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/kernels/context.h"
 
 namespace boltzlab {
 namespace {
@@ -85,6 +86,8 @@ int main(int argc, char** argv) {
     return boltzlab::Complain(boltzlab::Worded(error.diagnostic()), ExitStatus::kBadInput);
   } catch (const boltzlab::DiagnosedError& error) {
     return boltzlab::Complain(boltzlab::Worded(error.diagnostic()), ExitStatus::kFailed);
+  } catch (const boltzlab::Interrupted&) {
+    return boltzlab::Complain("stopped early, and no file was written", ExitStatus::kInterrupted);
   } catch (const std::exception& error) {
     return boltzlab::Complain(error.what(), ExitStatus::kFailed);
   }

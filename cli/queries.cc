@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/io/export.h"
 #include "core/io/records.h"
+#include "report/training_pictures.h"
 
 namespace boltzlab {
 namespace {
@@ -107,9 +108,13 @@ void PrintSamples(Session& session) {
   session.request.take_rows = [&](const BitMatrix& rows) {
     session.Print(std::exchange(header, {}));
     PrintRows(session, {rows}, 0, rows.rows(), std::nullopt);
+    if (!session.request.shown)
+      session.request.shown = rows.Rows(0, std::min(rows.rows(), kMostImages));
   };
   session.Run();
   session.Print(header);
+  session.request.parts = session.WantedPages();
+  if (!session.request.parts.empty()) session.Run("draw");
 }
 
 }  // namespace

@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -18,10 +21,13 @@
 #include "report/canvas.h"
 #include "report/figure_file.h"
 #include "report/findings.h"
+#include "report/training_pictures.h"
 #include "sheets/office_formats.h"
 
 namespace boltzlab {
 namespace {
+
+std::atomic<bool> signalled = false;  // A signal handler can reach nothing but a global.
 
 struct FigureRequest {
   std::string kind;
@@ -66,16 +72,25 @@ Command Session::Complete(Command command, void (*body)(Session&)) {
     const auto show = [&](const StageProgress& progress) {
       std::fputs(view.UpdateStage(progress).c_str(), stderr);
     };
-    Context::Run({request.threads, show}, [&](const Context& context) {
+    Controls controls{request.threads, show};
+    if (operation.takes & services::kFit)
+      controls.should_stop = WithTimeLimit(request, interrupted);
+    Context::Run(controls, [&](const Context& context) {
       operation_ = &operation;
       context_ = &context;
       body(*this);
       Commit();
     });
-    return status_;
+    return interrupted() ? ExitStatus::kInterrupted : status_;
   };
   return command;
 }
+
+void Session::CatchInterrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { signalled = true; });
+}
+
+bool Session::interrupted() { return signalled; }
 
 void Session::AddFlags(const services::Operation& operation, Command& command) {
   const unsigned takes = operation.takes;
@@ -100,6 +115,7 @@ void Session::AddFlags(const services::Operation& operation, Command& command) {
                   "Write a figure to [KIND=]FILE, as .svg, .pdf or .png; may be repeated. KIND is "
                   "the first of these by default: " +
                       Join(names, ", ")});
+    if (std::ranges::count(names, "filters") > 0) add(kAlways, ImageShapeOption(request));
   }
   add(kFits, {"report", &files["report"], "Write a report, as one HTML page"});
   add(kFits, {"methods", &files["methods"], "Write a paragraph on methods, with references"});
@@ -127,7 +143,11 @@ std::vector<std::string> Session::WantedPages() const {
 void Session::CheckPaths() const {
   if (files.at("output").empty()) throw InputError("--output needs the name of a file");
   std::vector<std::string> read = tables_;
-  for (const auto& [flag, path] : inputs) read.push_back(path);
+  for (const auto& [flag, path] : inputs) {
+    std::error_code absent;  // A fit may replace the model that it continues.
+    if (flag != "init" || !std::filesystem::equivalent(path, files.at("output"), absent))
+      read.push_back(path);
+  }
   if (std::ranges::count(read, "-") > 1) throw InputError("only one file can be standard input");
   std::vector<std::string> written;
   for (const auto& [flag, path] : files) written.push_back(path);
@@ -155,9 +175,10 @@ std::shared_ptr<const services::Dataset> Session::ReadFile(const services::Reque
 void Session::Load() {
   if (std::exchange(loaded_, true)) return;
   CheckPaths();
-  if (operation_->takes & services::kModel) {
-    request.model =
-        std::make_shared<services::Fitted>(services::ReadFitted(Input::FromFile(inputs["model"])));
+  if (const bool needed = (operation_->takes & services::kModel) != 0;
+      needed || !inputs["init"].empty()) {
+    request.model = std::make_shared<services::Fitted>(
+        services::ReadFitted(Input::FromFile(inputs[needed ? "model" : "init"])));
     Tell(request.model->fit.diagnostics);
   }
   // Until they are read, empty ones stand for these two in the check of the options.
@@ -169,6 +190,11 @@ void Session::Load() {
   if (tables_.empty() && !request.reading.weights.empty())
     throw InputError("--weights names a column of DATA, and there is no DATA");
   for (const std::string& path : tables_) request.tables.push_back(ReadFile(request, path));
+  if (!request.image_shape.empty()) {
+    ImageWidth(
+        request.image_shape,
+        (request.model ? request.named_model().variables : request.tables[0]->variables).size());
+  }
   if (request.fit.validation) {
     services::Dataset rows = ReadValidation(request, AnyFile(inputs["validation"]));
     Tell(rows.diagnostics);

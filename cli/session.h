@@ -28,6 +28,11 @@ class Session : public std::enable_shared_from_this<Session> {
   // Loads, runs the command's operation or another one, and prints its notices. The figures, the
   // report and the methods are made from the pages of the last result that has any.
   services::Result Run(std::string_view operation = {});
+  // From now on, Ctrl-C and SIGTERM stop the work and leave the command to write what it has.
+  static void CatchInterrupts();
+  static bool interrupted();
+  // After a stop, for the short work that is still to be done.
+  void IgnoreStop() { context_ = &unwatched_.emplace(static_cast<const Kernels&>(*context_)); }
   // To standard output, or to the file of -o.
   void Print(std::string_view text);
   // To the file of that entry in `files`, if it was asked for.
@@ -42,6 +47,7 @@ class Session : public std::enable_shared_from_this<Session> {
   services::Request request;
   bool json = false;
   bool include = false;               // Of `impute`.
+  bool partial = false;               // Of `fit`.
   std::optional<uint64_t> bootstrap;  // Of `fit`, whose default depends on its outputs.
   // Paths, by the names of their flags. An empty one was not given.
   std::map<std::string, std::string> inputs;
@@ -55,6 +61,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   const services::Operation* operation_ = nullptr;
   const Context* context_ = nullptr;
+  std::optional<Context> unwatched_;
   std::vector<std::string> tables_;
   std::vector<std::string> figures_;  // Each is [KIND=]FILE.
   bool loaded_ = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/base/text.h"
 #include "report/figure.h"
@@ -68,6 +69,23 @@ void Canvas::Fill(const std::vector<Position>& outline, std::string_view colour,
 void Canvas::Fill(const Box& box, std::string_view colour) {
   const auto [left, top, right, bottom] = box;
   Fill({{left, top}, {right, top}, {right, bottom}, {left, bottom}}, colour);
+}
+
+void Canvas::Pixels(const Box& box, size_t columns, std::span<const double> shades) {
+  constexpr size_t kWhite = 32;
+  std::array<std::string, kWhite + 1> paths;  // Of each shade, so that the elements stay few.
+  for (size_t k = 0; k < shades.size(); ++k)
+    paths.at(std::lround(shades[k] * kWhite)) +=
+        fmt::format("M{} {}.5h1", k % columns, k / columns);
+  elements_ += fmt::format(
+      "<g transform='translate({:.2f} {:.2f}) scale({:.5f})' shape-rendering='crispEdges'>\n",
+      box.left, box.top, box.width() / static_cast<double>(columns));
+  for (size_t shade = 0; shade <= kWhite; ++shade) {
+    if (paths[shade].empty()) continue;
+    elements_ += fmt::format("<path d='{0}' stroke='#{1:02x}{1:02x}{1:02x}'/>\n", paths[shade],
+                             shade * 255 / kWhite);
+  }
+  elements_ += "</g>\n";
 }
 
 void Canvas::Stamp(Position at, const Symbol& symbol, double radius) {

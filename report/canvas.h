@@ -85,6 +85,8 @@ class Canvas {
   void Stroke(const std::vector<Position>& path, const Pen& pen);
   void Fill(const std::vector<Position>& outline, std::string_view colour, double opacity = 1);
   void Fill(const Box& box, std::string_view colour);
+  // An image of `columns` pixels a line, with shades from 0 for black to 1 for white.
+  void Pixels(const Box& box, size_t columns, std::span<const double> shades);
   // It stays within 1.3 times `radius` of `at`.
   void Stamp(Position at, const Symbol& symbol, double radius);
   // `at` is halfway up the letters. The text is never taken for markup.

@@ -4,6 +4,7 @@
 #define BOLTZLAB_REPORT_FINDINGS_H_
 
 #include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,13 +29,15 @@ struct CentralityFindings {
 };
 
 struct FitFindings {
-  static constexpr std::array<std::string_view, 6> kFigures = {
-      "network", "edges", "centrality", "edge-differences", "strength-differences", "agreement"};
+  static constexpr std::array<std::string_view, 9> kFigures = {
+      "network",   "edges", "centrality", "edge-differences", "strength-differences",
+      "agreement", "curve", "filters",    "samples"};
 
   const DataTable& data;
   const NamedModel& model;
   const Diagnostics& diagnostics;
   FitAppraisal appraisal;
+  std::map<std::string, Picture> drawn;  // Any of the last three kinds; see training_pictures.h.
 };
 
 struct StabilityFindings {

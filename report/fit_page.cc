@@ -218,7 +218,9 @@ Picture DrawFigure(const FitFindings& findings, std::string_view kind) {
     return DrawFigure(CentralityFindings{findings.model, appraisal.communities}, kind);
   if (kind == "edges") return EdgeFigure(findings);
   if (kind == "centrality") return CentralityFigure(findings);
-  if (kind != "agreement") return DifferenceFigure(findings, kind == "edge-differences");
+  if (kind.ends_with("differences")) return DifferenceFigure(findings, kind == "edge-differences");
+  if (findings.drawn.contains(std::string(kind))) return findings.drawn.at(std::string(kind));
+  if (kind != "agreement") return NoticePicture("This figure was not asked for.");
   if (!appraisal.assessment) return NoticePicture("The model was not set against its data.");
   return PlotAgreement(*appraisal.assessment);
 }
@@ -235,6 +237,9 @@ std::string ReportPage(const FitFindings& findings) {
     page.lead.push_back(central);
     page.sections.push_back(CentralitySection(findings));
   }
+  for (const auto& [kind, picture] : findings.drawn)
+    page.sections.push_back(
+        {kind, kind == "curve" ? "Learning curve" : Capitalised(kind), {picture}});
   if (const std::optional<Assessment>& assessment = findings.appraisal.assessment) {
     page.lead.push_back(AgreementFinding(*assessment));
     page.sections.push_back(AgreementSection(model, *assessment));

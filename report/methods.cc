@@ -263,6 +263,8 @@ std::string SelectionSentences(const FitRecord& record, bool hidden) {
         selector == "cif-cv" ? "order of confidence" : "random order", option("candidates"),
         option("folds"));
   }
+  if (selector == "tuned" && record.outcome.contains("stopped"))
+    return "The machine was the best of an unfinished search.";
   if (selector == "tuned") {
     std::string search = fmt::format(
         "The machine was chosen by a search for the best likelihood of {} validation observations.",
@@ -306,6 +308,14 @@ std::string ComposeMethods(const DataTable& data, Models models,
   if (!Join(Outcomes(models, "edges_dropped"), "").empty())
     sentences.emplace_back("Some of the selected edges were left out to allow an exact fit.");
   sentences.push_back(LearningSentence(models));
+  for (const auto& [key, sentence] :
+       {std::pair("probabilities",
+                  "Values between 0 and 1 were probabilities, and the observations were drawn from "
+                  "them."),
+        {"continued", "Learning went on from an earlier model, and kept its edges."},
+        {"stopped", "Learning was stopped before its end, and the model was not checked."}}) {
+    if (record.outcome.contains(key)) sentences.emplace_back(sentence);
+  }
   if (record.outcome.contains("steps") && !record.outcome.contains("tune_budget")) {
     sentences.push_back(fmt::format(
         "Learning was stopped early, by how well the model predicted {} other observations{}.",

@@ -1,4 +1,4 @@
-// The operations that fit, analyse or draw a network.
+// The operations that analyse or draw a network.
 #include <algorithm>
 #include <utility>
 
@@ -15,8 +15,11 @@
 #include "core/select/confidence.h"
 #include "core/workflow/cautions.h"
 #include "core/workflow/fit_options.h"
+#include "core/workflow/given.h"
+#include "core/workflow/sample.h"
 #include "report/findings.h"
 #include "report/network_picture.h"
+#include "report/training_pictures.h"
 
 namespace boltzlab::services {
 namespace {
@@ -33,17 +36,6 @@ bool Wants(const Request& request, std::string_view part) {
 
 const Communities& CommunitiesOf(const Request& request) {
   return request.communities.empty() ? request.model->communities : request.communities;
-}
-
-Result RunFit(const Context& context, const Request& request) {
-  const std::shared_ptr<const Dataset>& data = request.tables.at(0);
-  if (!request.communities.empty()) RefuseTuning(request.fit);
-  RequireNetwork(data->variables.size(), 0, request.communities);
-  const FitOptions options = request.communities.empty() ? request.fit : ForNetwork(request.fit);
-  Result result;
-  result.models.push_back({Bootstrap(context, *data, options), data, options, request.communities});
-  result.diagnostics = result.models[0].fit.diagnostics;
-  return result;
 }
 
 Result RunStability(const Context& context, const Request& request) {
@@ -182,37 +174,70 @@ Result RunResampled(const Context& context, const Request& request) {
   return result;
 }
 
+std::vector<Option> DrawOptions(Request& request) {
+  return {PartsOption(request)[0], ImageShapeOption(request)};
+}
+
+// Those that `parts` names. A report shows the curve if there is one, and images if they have a
+// shape.
+std::map<std::string, Picture> TrainingPictures(const Context& context, const Request& request,
+                                                Diagnostics& diagnostics) {
+  const BoltzmannMachine& machine = request.named_model().machine;
+  const ResultTable& curve = request.model->fit.curve;
+  const size_t width = ImageWidth(request.image_shape, machine.visible());
+  const bool report = Wants(request, "report");
+  std::map<std::string, Picture> pictures;
+  if (Wants(request, "curve") || (report && !curve.empty())) pictures["curve"] = PlotCurve(curve);
+  if (Wants(request, "filters") || (report && !request.image_shape.empty() && machine.hidden() > 0))
+    pictures["filters"] = DrawFilters(machine, width);
+  if (!Wants(request, "samples")) return pictures;
+  BitMatrix rows = request.shown.value_or(BitMatrix(0, machine.visible()));
+  if (!request.shown) {
+    diagnostics =
+        SampleRows(context, machine, EvidenceOf(request.named_model().variables, {}, false),
+                   kMostImages, {request.fit.seed},
+                   [&](const BitMatrix& block) { rows.Append(block.view()); })
+            .diagnostics;
+  }
+  pictures["samples"] = DrawSamples(rows, width);
+  return pictures;
+}
+
 // Computes what a model's `parts` need, once for them all. Its pages can make only those.
 Result RunDraw(const Context& context, const Request& request) {
   if (request.pages) return {.pages = request.pages};
   const std::shared_ptr<const Fitted>& model = request.model;
   const Communities& communities = CommunitiesOf(request);
   RequireNetwork(request.named_model().variables.size(), 0, communities);
+  Result result;
+  const std::map<std::string, Picture> drawn =
+      TrainingPictures(context, request, result.diagnostics);
   const auto needs_no_data = [&](const std::string& part) {
-    return part == "network" || (part == "centrality" && !model->data);
+    return part == "network" || drawn.contains(part) || (part == "centrality" && !model->data);
   };
   if (std::ranges::all_of(request.parts, needs_no_data)) {
     CentralityFindings findings{model->fit.model, communities};
     if (Wants(request, "centrality"))
       findings.centralities = MeasureCentrality(context, findings.model, communities).indices;
-    return {.pages = [model, findings](const std::string& part) {
-      return DrawFigure(findings, part).svg;
-    }};
+    result.pages = [model, findings, drawn](const std::string& part) {
+      return drawn.contains(part) ? drawn.at(part).svg : DrawFigure(findings, part).svg;
+    };
+    return result;
   }
   Require(model->data != nullptr, "a loaded model has no data, which this page or figure needs");
   const AppraisalOptions wanted{
-      Wants(request, "report") || Wants(request, "agreement"),
+      (Wants(request, "report") || Wants(request, "agreement")) && !model->fit.unfinished,
       Wants(request, "edge-differences") || Wants(request, "strength-differences")};
   const FitFindings findings{
       *model->data, model->fit.model, model->fit.diagnostics,
-      AppraiseFit(context, model->data->cells, model->options, *model, communities, wanted)};
-  Result result;
+      AppraiseFit(context, model->data->cells, model->options, *model, communities, wanted), drawn};
   result.pages = [model, findings](const std::string& part) { return PageOf(findings, part); };
   const std::optional<Assessment>& found = findings.appraisal.assessment;
   if (found && (!found->converged || (found->held_out && !found->held_out->model.converged))) {
-    result.diagnostics = {Warning("not-converged",
-                                  "not converged: annealing for the held-out likelihood, or for "
-                                  "the model's side of the figures, did not pass its checks")};
+    result.diagnostics.push_back(
+        Warning("not-converged",
+                "not converged: annealing for the held-out likelihood, or for "
+                "the model's side of the figures, did not pass its checks"));
   }
   return result;
 }
@@ -242,10 +267,16 @@ Result RunSave(const Context& /*context*/, const Request& request) {
 
 }  // namespace
 
+Option ImageShapeOption(Request& request) {
+  return {"image-shape",
+          &request.image_shape,
+          "HEIGHT,WIDTH of the images in the figures filters and samples (default: a square)",
+          {1, 1e6}};
+}
+
 std::vector<Operation> NetworkOperations() {
   constexpr unsigned kOwnRows = kTable | kWeights | kCommunities;
-  return {{"fit", RunFit, kOwnRows | kFit, nullptr, nullptr, FitFindings::kFigures},
-          {"stability", RunStability, kOwnRows | kRefits,
+  return {{"stability", RunStability, kOwnRows | kRefits,
            [](Request& request) { return Declare(request.stability); }, nullptr,
            StabilityFindings::kFigures},
           {"compare", RunCompare, kOwnRows | kRefits, CompareOptionsOf, nullptr,
@@ -254,7 +285,7 @@ std::vector<Operation> NetworkOperations() {
            PrepareCentrality, CentralityFindings::kFigures},
           {"edges", RunEdges, kTable | kWeights, EdgesOptions},
           {"resampled", RunResampled, kModel, PartsOption},
-          {"draw", RunDraw, kModel | kCommunities, PartsOption},
+          {"draw", RunDraw, kModel | kCommunities, DrawOptions},
           {"layout", RunLayout, kModel},
           {"load", RunLoad},
           {"save", RunSave, kModel}};

@@ -1,4 +1,5 @@
 // The operations that put a question to a model.
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -16,6 +17,8 @@
 
 namespace boltzlab::services {
 namespace {
+
+constexpr std::array<std::string_view, 2> kImageFigures = {"samples", "filters"};
 
 // The result has a row for each of the table's, and a variable that the table lacks is unknown.
 void PrepareRowByRow(Request& request) { request.keep_blank_rows = request.partial = true; }
@@ -113,13 +116,14 @@ Result RunPredict(const Context& context, const Request& request) {
 void PrepareTransform(Request& request) {
   PrepareRowByRow(request);
   RequireHiddenUnits(request.named_model().machine);
+  request.auto_fractions = Fractions::kProbabilitiesIfPlain;
 }
 
 Result RunTransform(const Context& context, const Request& request) {
   const BoltzmannMachine& machine = request.named_model().machine;
-  return ProbabilitiesOf(
-      HiddenNames(machine),
-      TransformRows(context, machine, request.tables.at(0)->cells, request.inference));
+  return ProbabilitiesOf(HiddenNames(machine),
+                         TransformRows(context, machine, request.tables.at(0)->cells,
+                                       request.inference, request.tables[0]->probabilities));
 }
 
 Option LabelsOption(Request& request) {
@@ -238,11 +242,12 @@ Result RunHamming(const Context& context, const Request& request) {
 
 std::vector<Operation> QueryOperations() {
   constexpr unsigned kQuery = kModel | kInference;
-  return {{"score", RunScore, kQuery | kSeveralTables | kWeights, ScoreOptions, PrepareScore},
+  return {{"score", RunScore, kQuery | kSeveralTables | kWeights | kProbabilities, ScoreOptions,
+           PrepareScore},
           {"predict", RunPredict, kQuery | kTable, PredictOptions, PreparePredict},
-          {"transform", RunTransform, kQuery | kTable, nullptr, PrepareTransform},
+          {"transform", RunTransform, kQuery | kTable | kProbabilities, nullptr, PrepareTransform},
           {"impute", RunImpute, kQuery | kTable, ImputeOptions, PrepareRowByRow},
-          {"sample", RunSample, kQuery, SampleOptions},
+          {"sample", RunSample, kQuery, SampleOptions, nullptr, kImageFigures},
           {"describe", RunDescribe, kQuery | kOptionalTable | kWeights},
           {"hamming", RunHamming, kTable}};
 }

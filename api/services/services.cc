@@ -2,6 +2,7 @@
 #include "api/services/services.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -36,6 +37,8 @@ ReadOptions ReadOptionsOf(const Request& request) {
   options.keep_blank_rows = request.keep_blank_rows;
   options.partial = request.partial;
   options.may_lack = request.may_lack;
+  if (request.probabilities == "auto") options.fractions = request.auto_fractions;
+  if (request.probabilities == "yes") options.fractions = Fractions::kProbabilities;
   return options;
 }
 
@@ -59,8 +62,9 @@ WeightOptions KindOfWeights(DataTable& table, const Request& request) {
 
 std::span<const Operation> Operations() {
   static const std::vector<Operation> table = [] {
-    std::vector<Operation> all = NetworkOperations();
-    for (const Operation& query : QueryOperations()) all.push_back(query);
+    std::vector<Operation> all = FitOperations();
+    for (const std::vector<Operation>& more : {NetworkOperations(), QueryOperations()})
+      all.insert(all.end(), more.begin(), more.end());
     return all;
   }();
   return table;
@@ -89,6 +93,15 @@ std::vector<Option> ReadingOptions(unsigned takes, Request& request) {
     options.push_back(
         {"coded", &request.coded, "The table holds 0 and 1 rather than the model's labels"});
   }
+  if (takes & kProbabilities) {
+    options.push_back(
+        {"probabilities",
+         &request.probabilities,
+         "Whether values between 0 and 1 are probabilities; auto takes them so for hidden "
+         "units, if most columns have them",
+         {},
+         {"auto", "yes", "no"}});
+  }
   if (takes & kWeights) {
     Append(options, DeclareWeights(request.reading));
     Append(options, Declare(request.weights));
@@ -100,6 +113,22 @@ void Prepare(const Operation& operation, Request& request) {
   CheckValues(WorkOptions(operation, request));
   if (operation.takes & (kFit | kRefits)) Validate(request.fit);
   if (operation.prepare != nullptr) operation.prepare(request);
+  if ((operation.takes & kProbabilities) && request.model) {
+    const std::optional<FitRecord>& record = request.named_model().fit;
+    if (record && record->outcome.contains("probabilities"))
+      request.auto_fractions = Fractions::kProbabilities;
+  }
+}
+
+std::function<bool()> WithTimeLimit(const Request& request, std::function<bool()> should_stop) {
+  if (!request.max_seconds) return should_stop;
+  using Clock = std::chrono::steady_clock;
+  return [limit = std::chrono::duration<double>(*request.max_seconds),
+          also = std::move(should_stop), start = std::optional<Clock::time_point>()]() mutable {
+    const Clock::time_point now = Clock::now();
+    if (!start) start = now;
+    return now - *start > limit || (also && also());
+  };
 }
 
 Dataset ReadTable(const Request& request, const TableSource& source) {
@@ -109,6 +138,11 @@ Dataset ReadTable(const Request& request, const TableSource& source) {
                             : source(options);
   Dataset data{std::move(table.data)};
   const std::vector<size_t> source_rows = ApplyWeights(data, KindOfWeights(data, request));
+  for (const std::vector<double>& column : table.probabilities) {
+    std::vector<double>& kept = data.probabilities.emplace_back();
+    for (size_t r = 0; r < source_rows.size() && !column.empty(); ++r)
+      kept.push_back(column[source_rows[r]]);
+  }
   if (request.by.empty()) return data;
   data.by = table.labels[0].name;
   GroupLabels labels{std::move(table.labels[0].cells)};
@@ -122,6 +156,7 @@ Dataset ReadValidation(Request request, const TableSource& source) {
   codings->fit.model.variables = request.tables.at(0)->variables;
   request.model = std::move(codings);
   request.reading.threshold.clear();
+  if (!request.tables[0]->probabilities.empty()) request.probabilities = "yes";
   return ReadTable(request, source);
 }
 

@@ -25,6 +25,7 @@ struct Dataset : DataTable {
   std::string name;  // Tells it from the other tables of a request.
   std::string by;    // The column of `groups`, if there is one.
   GroupLabels groups;
+  Probabilities probabilities;  // As in LabelledTable.
 };
 
 // A model, and what it was fitted to if it did not come from a file.
@@ -38,7 +39,7 @@ struct Fitted : BootstrapResult {
 using Pages = std::function<std::string(const std::string& part)>;
 
 struct Request {
-  std::shared_ptr<const Fitted> model;
+  std::shared_ptr<const Fitted> model;  // For a fit, the one to go on from, if any.
   std::vector<std::shared_ptr<const Dataset>> tables;
   Communities communities;
   Pages pages;       // Those of an analysis, which `draw` takes in place of a model.
@@ -54,6 +55,8 @@ struct Request {
   bool keep_blank_rows = false;
   bool partial = false;
   std::vector<std::string> may_lack;
+  std::string probabilities = "auto";
+  Fractions auto_fractions = Fractions::kLabels;  // What "auto" stands for; Prepare sets it.
 
   // The options of the operations, whose declarations explain them.
   FitOptions fit;
@@ -69,6 +72,9 @@ struct Request {
   std::string log_z;
   std::vector<std::string> parts;
   uint64_t threads = 0;
+  std::optional<double> max_seconds;
+  std::vector<uint64_t> image_shape;
+  std::optional<BitMatrix> shown;  // The rows of the figure "samples", unless it is to draw them.
 
   // If set, they get the rows of `sample` and of `edges` in blocks, and the Result has none.
   std::function<void(const BitMatrix&)> take_rows;
@@ -99,6 +105,7 @@ enum Takes : uint16_t {
   kFit = 64,
   kRefits = 128,  // The options of a fit, but for hidden units, a search and a bootstrap.
   kInference = 256,
+  kProbabilities = 512,
 };
 
 struct Operation {
@@ -121,6 +128,9 @@ std::vector<Option> ReadingOptions(unsigned takes, Request& request);
 // wrong whatever the data, and settles how the tables are read.
 void Prepare(const Operation& operation, Request& request);
 
+// `should_stop`, which may be empty, with the request's limit on the time since its first call.
+std::function<bool()> WithTimeLimit(const Request& request, std::function<bool()> should_stop);
+
 // With the variables and codings of the request's model, if it has one.
 Dataset ReadTable(const Request& request, const TableSource& source);
 // Rows that are read as the request's table was, with its variables and codings.
@@ -130,7 +140,10 @@ Fitted ReadFitted(Input input);
 // Such as " 25%, choosing edges, about 30.0 s left".
 std::string ProgressText(double share, double elapsed_s, std::string_view what);
 
-// The rows of Operations(), from networks.cc and queries.cc.
+Option ImageShapeOption(Request& request);
+
+// The rows of Operations(), from fits.cc, networks.cc and queries.cc.
+std::vector<Operation> FitOperations();
 std::vector<Operation> NetworkOperations();
 std::vector<Operation> QueryOperations();
 

@@ -77,7 +77,7 @@ bool CanHaveEdges(const BoltzmannMachine& machine, const FitOptions& options) {
 BootstrapResult Bootstrap(const Context& context, const DataTable& data,
                           const FitOptions& options) {
   BootstrapResult result{Fit(context, data, options)};
-  if (options.bootstrap == 0) return result;
+  if (options.bootstrap == 0 || result.fit.unfinished) return result;
   NamedModel& model = result.fit.model;
   Diagnostics& diagnostics = result.fit.diagnostics;
   if (!CanHaveEdges(model.machine, options)) {
@@ -90,7 +90,14 @@ BootstrapResult Bootstrap(const Context& context, const DataTable& data,
   RequireMemory(static_cast<double>(options.bootstrap * numbers * sizeof(double)),
                 "a bootstrap of " + Count(options.bootstrap, "resample"),
                 {{"bootstrap", "", "for fewer"}});
-  DrawResamples(context, data, result.fit.options, result);
+  try {
+    DrawResamples(context, data, result.fit.options, result);
+  } catch (const Interrupted&) {
+    if (!options.keep_when_stopped) throw;
+    diagnostics.push_back(
+        Warning("stopped-early", "the bootstrap stopped early, so the edges have no intervals"));
+    return {std::move(result.fit)};
+  }
   for (const Edge edge : model.machine.edges()) {
     if (edge.b >= model.machine.visible()) continue;
     const PairInterval found = IntervalOfPair(result, edge);

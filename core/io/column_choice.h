@@ -22,6 +22,8 @@ struct Column {
   size_t position = 0;
   Tally tally;
   std::vector<double> sample;  // Under a threshold, the numbers of some rows, or NaN.
+  // If the cells may be probabilities, each row's number. It may be NaN before the first fraction.
+  std::vector<double> probabilities;
 
   // From the header and the options.
   Role role = Role::kVariable;

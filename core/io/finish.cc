@@ -8,6 +8,7 @@
 #include "core/data/clusters.h"
 #include "core/io/coding.h"
 #include "core/io/doubts.h"
+#include "core/io/probabilities.h"
 #include "core/io/refusal.h"
 
 namespace boltzlab {
@@ -116,6 +117,9 @@ void KeepRows(RawTable& table, DataTable& data, Keeps keeps) {
   };
   data.cells = data.cells.Rows(kept);
   for (LabelColumn& column : table.labels) pick(column.cells);
+  for (Column& column : table.choice.variables) {
+    if (!column.probabilities.empty()) pick(column.probabilities);
+  }
   if (!table.row_numbers.empty()) pick(table.row_numbers);
 }
 
@@ -220,6 +224,7 @@ LabelledTable Finished(RawTable table) {
   if (table.cells.rows() == 0) throw InputError("{} has no rows of data", source);
   DoubtValueLabels(table);
   for (const DeclaredValue& value : choice.named) DoubtDeclaredValue(value, table);
+  TakeProbabilities(table);
   CodeAndQuestion(table);
   DataTable data = ToBits(choice.variables, std::move(table.cells));
   const Diagnostics remarks = SharedRemarks(choice.variables);
@@ -249,7 +254,15 @@ LabelledTable Finished(RawTable table) {
   if (!data.cells.complete()) UseOrDropIncompleteRows(table, data);
   if (options.expected.size() > data.variables.size()) AddAbsentColumns(options.expected, data);
   if (!options.cluster.empty()) ApplyClusters(table, data);
-  return {std::move(data), std::move(table.labels)};
+  Probabilities probabilities;
+  for (Column& column : table.choice.variables) {
+    if (column.probabilities.empty()) continue;
+    probabilities.resize(data.variables.size());
+    const auto variable = std::ranges::find(data.variables, column.name, &Variable::name);
+    probabilities.at(variable - data.variables.begin()) = std::move(column.probabilities);
+  }
+  if (!probabilities.empty()) data.cells = DrawnCopies(data.cells, probabilities, 1, Rng(0));
+  return {std::move(data), std::move(table.labels), std::move(probabilities)};
 }
 
 }  // namespace boltzlab

@@ -24,6 +24,18 @@ void AddToSample(std::string_view text, Column& column) {
   column.sample.push_back(column.tally.rules.missing.contains(value.key) ? NAN : number);
 }
 
+bool LacksProbability(const RawTable& table, const Column& column, size_t row) {
+  return table.options.fractions != Fractions::kLabels && column.tally.MayHoldProbabilities() &&
+         column.probabilities.size() <= row;
+}
+
+void AddProbability(std::string_view text, size_t row, Column& column) {
+  std::optional<double> number = ParseNumber(text);
+  if (!number) number = ValueOf(text).number;
+  column.probabilities.resize(row, NAN);
+  column.probabilities.push_back(std::clamp(number.value_or(0), 0.0, 1.0));
+}
+
 // Appends a row of `width` cells, with the categories category_at(0), category_at(1), ...
 template <class CategoryAt>
 void AppendCategories(RawTable& table, size_t width, CategoryAt category_at) {
@@ -89,6 +101,10 @@ void RawTable::AddExtras(size_t row, size_t row_number, const CellAt& cell_at) {
     for (Column& column : choice.variables) AddToSample(cell_at(column.position).first, column);
     next_sampled = NextSampledRow(row);
   }
+  for (Column& column : choice.variables) {
+    if (LacksProbability(*this, column, row))
+      AddProbability(cell_at(column.position).first, row, column);
+  }
   if (choice.weights) {
     const auto [text, place] = cell_at(choice.weights->position);
     weights.push_back(WeightIn(text, place, *this, *choice.weights));
@@ -109,6 +125,8 @@ void RawTable::AddColumn(std::string_view name, std::span<const std::string_view
   });
   for (size_t r = 0; WantsSample(*this) && r < texts.size(); r = NextSampledRow(r))
     AddToSample(texts[r], column);
+  for (size_t r = 0; r < texts.size() && LacksProbability(*this, column, r); ++r)
+    AddProbability(texts[r], r, column);
   const auto means_it = [&](const std::string& item) {
     return Folded(std::string(Trim(item))) == Folded(column.name) ||
            Trim(item) == std::to_string(position + 1);
@@ -137,6 +155,7 @@ void RawTable::ChooseAmongColumns() {
     used = due;
     column.tally = std::move(alone.tally);
     column.sample = std::move(alone.sample);
+    column.probabilities = std::move(alone.probabilities);
   }
   cells = cells.Rows(positions);
   TransposeCells(cells);
@@ -167,6 +186,8 @@ std::vector<Remedy> RawTable::OrAsHeader(const Label& label, std::vector<Remedy>
 
 void RawTable::Refuse(const Column& column, const Label& label, std::string code,
                       std::string message, std::vector<Remedy> remedies) const {
+  if (options.fractions == Fractions::kProbabilitiesIfPlain && column.tally.MayHoldProbabilities())
+    remedies.push_back({"probabilities", "yes", "if that is what the values are"});
   RefuseAt(CellName(label.first, column.name), std::move(code), std::move(message),
            OrAsHeader(label, std::move(remedies)));
 }

@@ -36,9 +36,16 @@ struct LabelColumn {
   std::vector<std::string> cells;  // One for each row; empty where it is missing.
 };
 
+// What a number between 0 and 1 is; see probabilities.h.
+enum class Fractions : uint8_t { kLabels, kProbabilitiesIfPlain, kProbabilities };
+// For each variable, that of each row, or none if it has only 0 and 1. Empty if no variable has
+// any.
+using Probabilities = std::vector<std::vector<double>>;
+
 struct LabelledTable {
   DataTable data;
   std::vector<LabelColumn> labels;  // In the order of ReadOptions::label_columns.
+  Probabilities probabilities;      // The cells of `data` are then one draw from these.
 };
 
 struct ReadOptions;
@@ -77,6 +84,7 @@ struct ReadOptions {
   bool partial = false;               // Whether any may be absent, if the others match by name.
   Limits limits;
   FormatReader more_formats = nullptr;
+  Fractions fractions = Fractions::kLabels;
 };
 
 LabelledTable ReadLabelled(Input input, const ReadOptions& options);

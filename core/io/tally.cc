@@ -124,6 +124,9 @@ uint8_t Tally::AddSpelling(std::string_view text, Place place, size_t count) {
   if (ApplyRules(label)) return remember(kMissing);
 
   const std::optional<double> number = label.value.number;
+  constexpr double kRounding = 1e-6;  // Of a scaling to 0 and 1 in single precision.
+  has_fraction_ = has_fraction_ || (number > 0 && number < 1);
+  has_other_ = has_other_ || !(number >= -kRounding && number <= 1 + kRounding) || threshold();
   label.category = CategoryOf(label);
   if (!number && !label.side && !word_) word_ = label;
   if (label.value.has_doubtful_comma() && !comma_) comma_ = label;

@@ -102,6 +102,8 @@ class Tally {
   const Label* first_word() const { return word_ ? &*word_ : nullptr; }
   // The first number such as 1,234, unless another, such as 0,125 or 1,5, shows what a comma is.
   const Label* doubtful_comma() const { return comma_ && !comma_is_decimal_ ? &*comma_ : nullptr; }
+  // Whether all values so far are numbers from 0 to 1, not all of them whole, with no threshold.
+  bool MayHoldProbabilities() const { return has_fraction_ && !has_other_; }
   // Whether no label came twice before the tally was full.
   bool all_different() const;
   // The share of cells that repeat an earlier one, from the labels and a sample of later values.
@@ -123,6 +125,8 @@ class Tally {
   size_t IndexOf(const Label& label);
 
   std::array<uint8_t, 10> label_of_digit_{};  // From 1; and 0 if there is none.
+  bool has_fraction_ = false;
+  bool has_other_ = false;  // Whether some value is no probability.
   std::vector<Label> labels_;
   std::vector<std::pair<std::string, uint8_t>> label_of_spelling_;  // Or kMissing.
   size_t blanks_ = 0;

@@ -127,6 +127,7 @@ FitSummary ExactLikelihood::Maximise(const Context& context, const ExactOptions&
   double first_gain = 0;
   double share = 0;
   for (size_t step = 0; step < most_steps; ++step) {
+    if (options.on_step && IsWatched(step)) options.on_step(step, machine, {});
     if (step % kStepsPerGuess == 0) fisher = guess();
     const double gain = rows * descent.Plan();
     if (!std::isfinite(gain)) return {StopReason::kDiverged, step};
@@ -173,11 +174,12 @@ FitSummary ExactFit::Run(const Context& context, const LearningTask& task,
                          BoltzmannMachine& machine) const {
   if (machine.layers().empty() && !task.options.start)
     machine.RandomizeHiddenWeights(0.1, task.rng.Fork("start"));
-  const ExactOptions whole{task.l2, task.options.epochs.value_or(ExactOptions().max_iterations)};
+  const ExactOptions whole{task.l2, task.options.epochs.value_or(ExactOptions().max_iterations),
+                           task.options.on_step};
   if (elimination_) return elimination_->Maximise(context, whole, machine);
   return FitByEm(context, task, machine, [&](const StateTable& table, Effort effort) {
     ExactOptions options = whole;
-    if (effort == Effort::kBrief) options.max_iterations = machine.hidden() > 0 ? 20 : 1;
+    if (effort == Effort::kBrief) options = {whole.l2, machine.hidden() > 0 ? 20U : 1U};
     return FitExact(context, table, options, machine);
   });
 }

@@ -19,6 +19,7 @@ struct ExactOptions {
   // Maximises the mean log-likelihood less l2 / 2 times the sum of the squared weights.
   double l2 = 0;
   size_t max_iterations = 2000;
+  StepWatcher on_step;
 };
 
 // Starts from the parameters that `machine` has. `data` is a distribution over the visible states.

@@ -4,6 +4,7 @@
 #define BOLTZLAB_CORE_LEARN_FIT_OPTIONS_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,13 @@ struct EdgePenalty {
   // which penalty.h defines. The pull fades as 1 / (1 + |weight|), so strong edges hardly shrink.
   double threshold = 0;
 };
+
+// Sees a machine on the way of learning, with an estimate of its ln Z if the learner has one. A
+// learner that works in phases may count the steps of each from 0.
+using StepWatcher =
+    std::function<void(size_t step, const BoltzmannMachine& machine, std::optional<double> log_z)>;
+// The steps that a learner shows: the first eight, and then four for each doubling.
+constexpr bool IsWatched(size_t step) { return step < 8 || (step % 2 == 0 && IsWatched(step / 2)); }
 
 struct FitOptions {
   std::string select;              // Empty for the default, which depends on `hidden`.
@@ -65,6 +73,10 @@ struct FitOptions {
   // first of the new machine. Only the learner cpcd reads the penalty.
   std::shared_ptr<const BoltzmannMachine> start;
   std::optional<EdgePenalty> edge_penalty;
+  // These three never change what is learned, and a model file does not record them.
+  bool curve = false;
+  bool keep_when_stopped = false;  // Whether an interrupted Fit returns its best model so far.
+  StepWatcher on_step;             // Fit sets it.
 
   template <class Archive>
   void Serialize(Archive& archive) {

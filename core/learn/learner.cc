@@ -105,14 +105,24 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
     // If the edges are already known, a learner that cannot fit them refuses before any work.
     if (!choose_layer_edges)
       CheckObstacle(LearnerFor(options, fit.machine, data), fit.machine, data);
-    fit.machine = Continued(fit.machine, Pretrain(context, data, layers, choose_layer_edges,
-                                                  DefaultTraining(data, penalty(), options.epochs),
-                                                  rng.Fork("pre-training")));
+    try {
+      fit.machine =
+          Continued(fit.machine, Pretrain(context, data, layers, choose_layer_edges,
+                                          DefaultTraining(data, penalty(), options.epochs),
+                                          rng.Fork("pre-training")));
+    } catch (const InterruptedFit& stop) {
+      throw InterruptedFit({Continued(fit.machine, stop.so_far->machine)});
+    }
   }
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);
   fit.l2 = penalty();
-  fit.summary = fit.learner->fit(context, {data, options, fit.l2, rng}, fit.machine);
+  try {
+    if (options.on_step) options.on_step(0, fit.machine, {});
+    fit.summary = fit.learner->fit(context, {data, options, fit.l2, rng}, fit.machine);
+  } catch (const Interrupted&) {
+    throw InterruptedFit(fit);
+  }
   return fit;
 }
 

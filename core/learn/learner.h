@@ -79,6 +79,13 @@ struct Learned {
   double l2 = 0;
 };
 
+// What an interrupted fit throws. A learner leaves its best parameters so far in its machine.
+struct InterruptedFit : Interrupted {
+  explicit InterruptedFit(Learned fit) : so_far(std::make_shared<Learned>(std::move(fit))) {}
+
+  std::shared_ptr<Learned> so_far;
+};
+
 // Builds the machine that the options ask for, with `options.hidden` units or `options.layers`, and
 // trains it. `edges` are those among the visible units. `choose_layer_edges` thins the edges
 // between the layers of a deep machine, which are otherwise all kept.

@@ -5,6 +5,7 @@
 
 #include "core/base/math.h"
 #include "core/learn/completion.h"
+#include "core/learn/learner.h"
 
 namespace boltzlab {
 namespace {
@@ -80,16 +81,21 @@ BoltzmannMachine Pretrain(const Context& context, const Observations& data,
   Stage stage(context, "pre-training", static_cast<double>(layers.size()));
   BoltzmannMachine stack;
   Observations rows = data;
-  for (size_t l = 0; l < layers.size(); ++l, stage.Advance()) {
+  for (size_t l = 0; l < layers.size(); ++l) {
     const Rng own = rng.Fork(l);
     BoltzmannMachine rbm = UntrainedMachine(rows, {}, layers[l], kMostlyOffBias, own.Fork("start"));
-    Train(context, rows, brief, own.Fork("dense"), rbm);
-    if (choose) {
-      const Observations states = DrawStates(context, rows, rbm, own.Fork("states"));
-      rbm = Thinned(rbm, choose(context, rbm, states, own.Fork("choice")), states);
-      Train(context, rows, brief, own.Fork("chosen"), rbm);
+    try {
+      Train(context, rows, brief, own.Fork("dense"), rbm);
+      if (choose) {
+        const Observations states = DrawStates(context, rows, rbm, own.Fork("states"));
+        rbm = Thinned(rbm, choose(context, rbm, states, own.Fork("choice")), states);
+        Train(context, rows, brief, own.Fork("chosen"), rbm);
+      }
+      rows = DrawStates(context, rows, rbm, own.Fork("upwards"));
+      stage.Advance();
+    } catch (const Interrupted&) {
+      throw InterruptedFit({l == 0 ? rbm : stack});
     }
-    rows = DrawStates(context, rows, rbm, own.Fork("upwards"));
     if (l == 0) {
       stack = BoltzmannMachine::Deep(data.columns(), {layers[0]}, rbm.edges());
       std::ranges::copy(rbm.parameters(), stack.parameters().begin());

@@ -169,6 +169,7 @@ FitSummary FitByPseudoLikelihood(const Context& context, const BitMatrix& data,
   std::vector<double> nearly_done;
   FitSummary summary;
   for (; summary.iterations < options.max_iterations; ++summary.iterations) {
+    std::ranges::copy(point, machine.parameters().begin());
     context.CheckInterrupt();
     if (summary.iterations % kUpdateEvery == 0) problem.UpdatePreconditioner(point);
     const double gain = rows * descent.Plan();

@@ -58,7 +58,12 @@ double Lbfgs::Plan() {
 
 void Lbfgs::Advance() {
   BeginSearch();
-  while (!TryLength()) continue;
+  try {
+    while (!TryLength()) continue;
+  } catch (...) {
+    std::ranges::copy(start_.move, point_.begin());  // A trial may be far worse.
+    throw;
+  }
 }
 
 void Lbfgs::BeginSearch() {

@@ -153,7 +153,7 @@ class WeightedMethod {
         samples_wanted_(std::clamp(kSamplesForRow * data.rows(), kFewestSamples, kMostSamples)),
         samples_(0, start.visible()) {
     chains_.AnnealTo(context, start.parameters(), annealing_steps());
-    if (!options.on_checkpoint) return;
+    if (!options.on_checkpoint && !options.on_step) return;
     watching_chains_.emplace(watched_model_.emplace(model), IndependentBiases(data), rows,
                              options.batch, rng.Fork("watching"));
     Report(0);
@@ -173,6 +173,8 @@ class WeightedMethod {
 
   void Finish(BoltzmannMachine& machine, TrainingSummary& summary) {
     machine = average_;
+    if (checkpoints_ == CheckpointSteps(steps_))
+      model_.Gather(model_.parts(), machine.parameters());
     summary.samples = std::move(samples_);
   }
 
@@ -215,7 +217,9 @@ class WeightedMethod {
   bool Report(size_t step) {
     if (!watching_chains_) return true;
     watching_chains_->AnnealTo(context_, average_.parameters(), annealing_steps());
-    return options_.on_checkpoint({step, steps_, average_, watching_chains_->log_z()});
+    if (options_.on_step) options_.on_step(step, average_, watching_chains_->log_z());
+    return !options_.on_checkpoint ||
+           options_.on_checkpoint({step, steps_, average_, watching_chains_->log_z()});
   }
 
   const Context& context_;
@@ -282,9 +286,17 @@ TrainingSummary Train(const Context& context, const Observations& data,
   TrainingSummary summary{{StopReason::kDiverged}};
   size_t& step = summary.iterations;
   const auto run = [&](auto method) {
-    for (bool wanted = true; wanted && step < steps; ++step, stage.Advance()) {
-      const size_t left = weighted ? batch : data.rows() - step % in_epoch * batch;
-      wanted = method.Step(step, rows, std::min(batch, left));
+    try {
+      for (bool wanted = true; wanted && step < steps; ++step, stage.Advance()) {
+        const size_t left = weighted ? batch : data.rows() - step % in_epoch * batch;
+        wanted = method.Step(step, rows, std::min(batch, left));
+        if (weighted || !options.on_step || !IsWatched(step + 1) || step < steps / 1024) continue;
+        method.Finish(trained, summary);
+        options.on_step(step + 1, trained, {});
+      }
+    } catch (const Interrupted&) {
+      method.Finish(machine, summary);
+      throw;
     }
     method.Finish(trained, summary);
   };
@@ -314,6 +326,12 @@ BoltzmannMachine UntrainedMachine(const Observations& data, std::span<const Edge
   std::ranges::copy(LogOdds(data), machine.biases().begin());
   machine.RandomizeHiddenWeights(0.01, rng);
   return machine;
+}
+
+double UsualRate(const Observations& data, const BoltzmannMachine& machine) {
+  double on = static_cast<double>(machine.hidden()) / 2;
+  for (const double log_odds : LogOdds(data)) on += Sigmoid(log_odds);
+  return std::min(0.2, 2.5 / on);
 }
 
 double DecayedRate(double rate, size_t step, size_t steps) {

@@ -51,6 +51,7 @@ struct TrainingOptions {
   size_t sweeps = 1;   // The k of CD-k.
   ChainKind chains = ChainKind::kFromRows;
   double l2 = 0;  // As in FitOptions.
+  StepWatcher on_step;
   // The rest are read only with weighted chains.
   double step_scale = 1;  // Multiplies the length of the steps.
   std::optional<EdgePenalty> edge_penalty;
@@ -70,7 +71,8 @@ TrainingOptions DefaultTraining(const Observations& data, double l2,
 // Short steps with many chains, which bring a trained machine nearer to the data's moments.
 TrainingOptions RefiningTraining(const Observations& data, double l2);
 
-// Starts from the parameters that `machine` has, and leaves them alone if the fit diverges.
+// Starts from the parameters that `machine` has, and leaves them alone if the fit diverges. If it
+// is interrupted, it leaves the last checkpoint, or else the last iterate.
 TrainingSummary Train(const Context& context, const Observations& data,
                       const TrainingOptions& options, Rng rng, BoltzmannMachine& machine);
 
@@ -82,6 +84,10 @@ BoltzmannMachine UntrainedMachine(const Observations& data, std::span<const Edge
                                   size_t hidden, double hidden_bias, Rng rng);
 // With the steps of weighted chains, hidden units that start mostly off learn sooner.
 inline constexpr double kMostlyOffBias = -2;
+
+// For plain steps. One moves a unit's field through the edges of all the units that are on, so
+// sparse rows can take longer ones. About half of the hidden units are on.
+double UsualRate(const Observations& data, const BoltzmannMachine& machine);
 
 // The rate at `step` of `steps`, when it holds for half of them and then falls linearly to 0.
 double DecayedRate(double rate, size_t step, size_t steps);

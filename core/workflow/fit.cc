@@ -6,12 +6,15 @@
 #include <memory>
 
 #include "core/base/check.h"
+#include "core/base/math.h"
 #include "core/data/row_weights.h"
+#include "core/learn/trainer.h"
 #include "core/select/density.h"
 #include "core/select/layer_edges.h"
 #include "core/select/selector.h"
 #include "core/workflow/fit_options.h"
 #include "core/workflow/fit_outcome.h"
+#include "core/workflow/learning_curve.h"
 #include "core/workflow/tune.h"
 
 namespace boltzlab {
@@ -47,14 +50,20 @@ BoltzmannMachine Renumbered(const BoltzmannMachine& machine, std::vector<uint32_
 }
 
 // Selectors, learners and the check see only the columns that vary. This translates between those
-// and the whole table.
+// and the whole table. A constant column stays if it has weights in the machine `trained`.
 class VaryingColumns {
  public:
-  explicit VaryingColumns(const Observations& data)
+  VaryingColumns(const Observations& data, const BoltzmannMachine* trained)
       : counts_(WeighColumns(data.complete() ? data : data.WithoutBlankRows())) {
+    std::vector<bool> joined(trained != nullptr ? trained->units() : counts_.size());
+    for (size_t e = 0; trained != nullptr && e < trained->edges().size(); ++e) {
+      const auto [a, b] = trained->edges()[e];
+      if (trained->weights()[e] != 0) joined[a] = joined[b] = true;
+    }
     for (size_t c = 0; c < counts_.size(); ++c) {
-      places_.push_back(counts_[c].constant() ? kLeftOut : columns_.size());
-      if (!counts_[c].constant()) columns_.push_back(c);
+      const bool stays = !counts_[c].constant() || joined[c];
+      places_.push_back(stays ? columns_.size() : kLeftOut);
+      if (stays) columns_.push_back(c);
     }
   }
 
@@ -77,6 +86,8 @@ class VaryingColumns {
   FitOptions Narrow(FitOptions options) const {
     if (options.graph) options.graph = Narrow({places_.size(), 0, *options.graph}).edges();
     if (options.start) options.start = std::make_shared<BoltzmannMachine>(Narrow(*options.start));
+    if (options.on_step)
+      options.on_step = std::bind_front(&VaryingColumns::Show, this, options.on_step);
     if (!options.validation) return options;
     Require(options.validation->columns() == places_.size(),
             "the validation rows must have the data's {} columns", places_.size());
@@ -117,17 +128,55 @@ class VaryingColumns {
     summary.samples = std::move(samples);
   }
 
+  // The likelihood drives the bias of a constant column that stayed to infinity. It may move only
+  // so far that one row in these would have become half a row.
+  void HoldBack(const BoltzmannMachine& start, BoltzmannMachine& machine) const {
+    for (const size_t c : columns_) {
+      if (!counts_[c].constant()) continue;
+      const double reach = std::log1p(2 * (counts_[c].zeros + counts_[c].ones));
+      const double from = start.biases()[c];
+      machine.biases()[c] = std::clamp(machine.biases()[c], from - reach, from + reach);
+    }
+  }
+
  private:
+  void Show(const StepWatcher& watcher, size_t step, const BoltzmannMachine& machine,
+            std::optional<double> log_z) const {
+    Learned wide{machine};
+    Widen(wide);
+    for (size_t c = 0; log_z && c < places_.size(); ++c)
+      *log_z += places_[c] == kLeftOut ? Softplus(wide.machine.biases()[c]) : 0;
+    watcher(step, wide.machine, log_z);
+  }
+
   std::vector<ColumnWeights> counts_;
   std::vector<size_t> columns_;   // Those that vary.
   std::vector<uint32_t> places_;  // Each column's index in columns_, or kLeftOut.
 };
 
+// Calls choose(options). The fits that serve a choice are not watched, and are no model to keep.
+auto Choosing(FitOptions options, const auto& choose) {
+  options.on_step = nullptr;
+  try {
+    return choose(options);
+  } catch (const InterruptedFit&) {
+    throw Interrupted();
+  }
+}
+
+// With the hidden units of the options, and no edges.
+BoltzmannMachine Unjoined(size_t variables, const FitOptions& options) {
+  if (options.layers.empty()) return {variables, options.hidden.value_or(0), {}};
+  return BoltzmannMachine::Deep(variables, {options.layers.begin(), options.layers.end()}, {});
+}
+
 // The options, with the choice of the selector "auto" made unless it was made before.
 FitOptions Settled(const Context& context, std::span<const Observations> tables,
                    FitOptions options) {
-  if (!options.density && !options.tune && SelectorFor(options).name == "auto")
-    options.density = ChooseDensity(context, tables, options, Rng(options.seed).Fork("density"));
+  if (options.density || options.tune || SelectorFor(options).name != "auto") return options;
+  options.density = Choosing(options, [&](const FitOptions& how) {
+    return ChooseDensity(context, tables, how, Rng(how.seed).Fork("density"));
+  });
   return options;
 }
 
@@ -139,9 +188,34 @@ Learned SelectAndLearn(const Context& context, const Observations& data, FitOpti
     return Learn(context, data, {}, options, rng.Fork("fit"),
                  options.select == "cif-htest" ? SignificantLayerEdges(options.alpha) : nullptr);
   }
-  Selection selection = SelectorFor(options).select(context, data, options, rng.Fork("select"));
+  Selection selection = Choosing(options, [&](const FitOptions& how) {
+    return SelectorFor(how).select(context, data, how, rng.Fork("select"));
+  });
   if (KeepsSelectorEstimates(options)) return {std::move(selection.machine), {{selection.reason}}};
   return Learn(context, data, selection.machine.edges(), options, rng.Fork("fit"));
+}
+
+// A learner has shown its own steps. Those of a search are the trials that took the lead.
+void ShowEnd(const FitOptions& options, const Learned& fit, const Tuning& tuning) {
+  if (!options.on_step || StoppedEarly(fit, options)) return;
+  double best = -HUGE_VAL;
+  for (size_t k = 0; k < tuning.trials.size(); ++k) {
+    const TuningTrial& trial = tuning.trials[k];
+    if (!trial.verified || trial.likelihood <= best) continue;
+    best = trial.likelihood;
+    options.on_step(k + 1, trial.machine, {});
+  }
+  options.on_step(options.tune ? tuning.trials.size() + 1 : fit.summary.iterations, fit.machine,
+                  {});
+}
+
+// The best model that a fit had when it was stopped.
+Learned KeptFrom(const Interrupted& stop, const Observations& data, const FitOptions& options) {
+  if (const auto* fit = dynamic_cast<const InterruptedFit*>(&stop)) return *fit->so_far;
+  if (options.start) return {*options.start};
+  Learned independent{Unjoined(data.columns(), options)};
+  std::ranges::copy(LogOdds(data), independent.machine.biases().begin());
+  return independent;
 }
 
 }  // namespace
@@ -149,16 +223,19 @@ Learned SelectAndLearn(const Context& context, const Observations& data, FitOpti
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
                    Rng rng) {
   if (options.tune) return Search(context, data, options, rng).fit;
-  const VaryingColumns varying(data);
-  Learned fit{options.layers.empty()
-                  ? BoltzmannMachine(data.columns(), options.hidden.value_or(0), {})
-                  : BoltzmannMachine::Deep(data.columns(),
-                                           {options.layers.begin(), options.layers.end()}, {})};
-  if (!varying.empty()) {
-    fit = SelectAndLearn(context, varying.Narrow(data),
-                         varying.Narrow(Settled(context, {&data, 1}, options)), rng);
-  }
+  const VaryingColumns varying(data, options.start.get());
   const auto is_sane = [](double value) { return std::abs(value) <= kLargestParameter; };
+  Learned fit{Unjoined(data.columns(), options)};
+  try {
+    if (!varying.empty()) {
+      fit = SelectAndLearn(context, varying.Narrow(data),
+                           varying.Narrow(Settled(context, {&data, 1}, options)), rng);
+    }
+  } catch (const InterruptedFit& stop) {
+    if (!std::ranges::all_of(stop.so_far->machine.parameters(), is_sane)) throw Interrupted();
+    varying.Widen(*stop.so_far);
+    throw;
+  }
   if (fit.summary.reason == StopReason::kDiverged ||
       !std::ranges::all_of(fit.machine.parameters(), is_sane)) {
     throw DiagnosedError(
@@ -167,12 +244,13 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
          .remedies = {{"rate", "", "for smaller steps"}, {"l2", "", "for a penalty"}}});
   }
   varying.Widen(fit);
+  if (options.start) varying.HoldBack(*options.start, fit.machine);
   return fit;
 }
 
 std::optional<MomentCheck> CheckFit(const Context& context, const Observations& data,
                                     const Learned& fit, Rng rng, double effort) {
-  const VaryingColumns varying(data);
+  const VaryingColumns varying(data, &fit.machine);
   if (fit.summary.check || varying.empty()) return fit.summary.check;
   MomentCheck check =
       CheckMoments(context, varying.Narrow(data), varying.Narrow(fit.machine), fit.l2, rng, effort);
@@ -190,23 +268,44 @@ std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable
   std::vector<FitResult> results;
   for (const Observations& rows : tables) {
     // Validation rows that say nothing are refused before a search begins.
-    if (const VaryingColumns varying(rows); options.tune && !varying.empty())
+    if (const VaryingColumns varying(rows, nullptr); options.tune && !varying.empty())
       varying.Narrow(options);
-    auto [fit, tuning] = options.tune ? Search(context, rows, options, rng)
+    FitOptions unwatched = options;
+    unwatched.on_step = nullptr;
+    auto [fit, tuning] = options.tune ? Search(context, rows, unwatched, rng)
                                       : Tuned{FitMachine(context, rows, options, rng)};
-    fit.summary.check = CheckFit(context, rows, fit, rng.Fork("check"), tuning.check_effort);
-    if (may_turn_dense && fit.summary.check && fit.summary.check->missed.too_much()) {
-      options.density.value().dense = true;
-      return FitAlike(context, variables, tables, options);
+    try {
+      ShowEnd(options, fit, tuning);
+      fit.summary.check = CheckFit(context, rows, fit, rng.Fork("check"), tuning.check_effort);
+      if (may_turn_dense && fit.summary.check && fit.summary.check->missed.too_much()) {
+        options.density.value().dense = true;
+        return FitAlike(context, variables, tables, options);
+      }
+      results.push_back(
+          DescribeFit(context, {{variables.begin(), variables.end()}, rows}, options, fit, tuning));
+    } catch (const Interrupted&) {
+      throw InterruptedFit(fit);
     }
-    results.push_back(
-        DescribeFit(context, {{variables.begin(), variables.end()}, rows}, options, fit, tuning));
   }
   return results;
 }
 
 FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options) {
-  return std::move(FitAlike(context, data.variables, {&data.cells, 1}, options)[0]);
+  LearningCurve curve(context, data.cells, options);
+  FitOptions watched = options;
+  if (options.curve) watched.on_step = std::bind_front(&LearningCurve::Add, &curve);
+  FitResult result;
+  try {
+    result = std::move(FitAlike(context, data.variables, {&data.cells, 1}, watched)[0]);
+  } catch (const Interrupted& stop) {
+    if (!options.keep_when_stopped) throw;
+    result = DescribeStopped(data, options, KeptFrom(stop, data.cells, options));
+  }
+  if (options.curve) result.curve = curve.table();
+  // Refits start afresh, since the start may have seen the rows that they hold out.
+  result.options.start = nullptr;
+  result.options.on_step = nullptr;
+  return result;
 }
 
 }  // namespace boltzlab

@@ -12,6 +12,7 @@
 #include "core/base/random.h"
 #include "core/data/data_table.h"
 #include "core/io/model_file.h"
+#include "core/io/result_table.h"
 #include "core/kernels/context.h"
 #include "core/learn/fit_options.h"
 #include "core/learn/learner.h"
@@ -24,11 +25,14 @@ struct FitResult {
   bool converged = false;
   Diagnostics diagnostics;  // What was chosen, why the fit stopped, and what to beware of.
   FitOptions options;       // With the choice of the selector "auto", which refits are to follow.
+  ResultTable curve;        // With the option of that name; see learning_curve.h.
+  // Whether it was stopped, or was one pass. It then has no check, and cannot be repeated.
+  bool unfinished = false;
 };
 
-// A constant column gets no edges, not even given ones, and a finite bias. Any weights are survey
-// weights: ApplyWeights in data/weight_kinds.h turns counts into rows. Throws InputError for
-// unusable options, and DiagnosedError if the fit diverges. The option `bootstrap` is for
+// A constant column gets a finite bias, and no edges but those of the option `start`. Any weights
+// are survey weights: ApplyWeights in data/weight_kinds.h turns counts into rows. Throws InputError
+// for unusable options, and DiagnosedError if the fit diverges. The option `bootstrap` is for
 // analyze/bootstrap.h.
 FitResult Fit(const Context& context, const DataTable& data, const FitOptions& options);
 

@@ -120,7 +120,7 @@ void Validate(FitOptions options) {
   if (hidden > kMaxHiddenUnits)
     Refuse("layers",
            fmt::format("has {} units in all, and the limit is {}", hidden, kMaxHiddenUnits));
-  if (options.graph && NamesSelector(options)) {
+  if (options.graph && NamesSelector(options) && !options.start) {
     Refuse("graph", fmt::format("fixes the edges, so the selector {} has none to choose; give only "
                                 "one of the two",
                                 options.select));

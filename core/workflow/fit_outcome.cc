@@ -268,6 +268,22 @@ bool StoppedEarly(const Learned& fit, const FitOptions& options) {
   return options.validation && !options.tune && fit.learner != nullptr && fit.learner->stops_early;
 }
 
+FitResult DescribeStopped(const DataTable& data, const FitOptions& options, Learned fit) {
+  fit.summary = {};
+  const bool untrained = fit.machine.edges().empty();
+  FitRecord record = RecordOf(fit, options, data.cells, {});
+  for (const char* unknown : {"steps", "tune_budget", "tune_spent", "validation_rows"})
+    record.outcome.erase(unknown);
+  record.outcome["stopped"] = std::string(untrained ? "untrained" : "unchecked");
+  const Diagnostic line = Warning(
+      "stopped-early",
+      untrained
+          ? "stopped early, before any weight was learned: the model's variables are independent"
+          : "stopped early: the model is the best so far, and is unchecked",
+      {{"init", "", "to go on from it"}});
+  return {{data.variables, fit.machine, {}, record}, false, {line}, options, {}, true};
+}
+
 FitResult DescribeFit(const Context& context, const DataTable& data, const FitOptions& options,
                       const Learned& fit, const Tuning& tuning) {
   const std::optional<MomentCheck>& check = fit.summary.check;

@@ -12,6 +12,9 @@ namespace boltzlab {
 FitResult DescribeFit(const Context& context, const DataTable& data, const FitOptions& options,
                       const Learned& fit, const Tuning& tuning);
 
+// Of a fit that was stopped before its end.
+FitResult DescribeStopped(const DataTable& data, const FitOptions& options, Learned fit);
+
 // Whether validation rows chose the step at which the learner ended.
 bool StoppedEarly(const Learned& fit, const FitOptions& options);
 

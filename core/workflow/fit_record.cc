@@ -94,6 +94,7 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
   }
   if (options.validation) outcome["validation_rows"] = uint64_t{options.validation->rows()};
   if (StoppedEarly(fit, options)) outcome["steps"] = uint64_t{fit.summary.iterations};
+  if (options.start) outcome["continued"] = true;
   if (options.tune) RecordTuning(tuning, outcome);
   if (const std::optional<MomentCheck>& check = fit.summary.check) {
     outcome["moments_exact"] = check->exact;

@@ -10,6 +10,7 @@
 #include "core/base/diagnostic.h"
 #include "core/data/data_table.h"
 #include "core/infer/queries/conditionals.h"
+#include "core/io/read.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 #include "core/workflow/inference_options.h"
@@ -33,8 +34,10 @@ PredictResult PredictRows(const Context& context, const BoltzmannMachine& machin
                           const InferenceOptions& options);
 
 // P(hidden unit = 1 | the row's known cells). Throws InputError if there are no hidden units.
+// A cell that has a probability adds that share of its weights to the fields of the unknown units.
 PredictResult TransformRows(const Context& context, const BoltzmannMachine& machine,
-                            const Observations& rows, const InferenceOptions& options);
+                            const Observations& rows, const InferenceOptions& options,
+                            const Probabilities& probabilities = {});
 
 // The names of its columns: hidden1, hidden2, ...
 std::vector<std::string> HiddenNames(const BoltzmannMachine& machine);

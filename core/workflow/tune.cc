@@ -8,6 +8,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "core/base/check.h"
@@ -259,7 +260,17 @@ class Searcher {
     return spent;
   }
 
+  // For an interrupted search: the best that was verified so far, even in an unfinished round.
+  const std::optional<Contender>& leader() const { return leader_; }
+
  private:
+  void NoteLeader(const Contender& contender) {
+    const std::scoped_lock lock(noting_);
+    if (contender.trial.verified &&
+        (!leader_ || contender.trial.likelihood > leader_->trial.likelihood))
+      leader_ = contender;
+  }
+
   // It may take a share of the budget, or else the fewest sweeps. Returns the seconds that it took.
   double Score(Contender& contender, double share, double fewest_sweeps, Rng rng) {
     // So many training rows, and as many held-out ones, help annealing to find the modes.
@@ -280,6 +291,7 @@ class Searcher {
     trial.likelihood = found.mean - found.error;
     trial.verified = found.converged;
     contender.final = found.exact;
+    NoteLeader(contender);
     if (found.exact) return 0;
     stage_.Advance(seconds);
     return seconds;
@@ -292,6 +304,8 @@ class Searcher {
   Tuning& tuning_;
   Stage stage_;
   std::vector<Contender> tried_;  // Each candidate after each of its rounds.
+  std::mutex noting_;
+  std::optional<Contender> leader_;
 };
 
 ObservedFold TrainingAndValidation(const Observations& data, const FitOptions& options,
@@ -355,17 +369,24 @@ Tuned Search(const Context& context, const Observations& table, const FitOptions
   given.validation = nullptr;
   Searcher searcher(context, given, rules, rows, tuning);
   const double all_rows_seconds = tuning.held_out ? rules.all_rows_share * budget : 0;
-  searcher.Halve(Candidates(context, rows.training, given, budget, rules, rng.Fork("edges")),
-                 budget * (1 - rules.verification_reserve) - all_rows_seconds, rng.Fork("rounds"));
-  Contender winner = searcher.Choose(rng.Fork("verification"));
-  if (tuning.held_out) {
-    // The prior stays as it is, so the penalty falls with the number of rows.
-    if (!given.l2)
-      winner.options.l2 = winner.fit.l2 * EffectiveRows(rows.training) / EffectiveRows(data);
-    const double seconds = std::min(all_rows_seconds, winner.trial.seconds);
-    tuning.spent += searcher.Advance(winner, data, seconds, rng.Fork("all rows"));
+  try {
+    searcher.Halve(Candidates(context, rows.training, given, budget, rules, rng.Fork("edges")),
+                   budget * (1 - rules.verification_reserve) - all_rows_seconds,
+                   rng.Fork("rounds"));
+    Contender winner = searcher.Choose(rng.Fork("verification"));
+    if (tuning.held_out) {
+      // The prior stays as it is, so the penalty falls with the number of rows.
+      if (!given.l2)
+        winner.options.l2 = winner.fit.l2 * EffectiveRows(rows.training) / EffectiveRows(data);
+      const double seconds = std::min(all_rows_seconds, winner.trial.seconds);
+      tuning.spent += searcher.Advance(winner, data, seconds, rng.Fork("all rows"));
+    }
+    return {std::move(winner.fit), std::move(tuning)};
+  } catch (const Interrupted&) {
+    if (const std::optional<Contender>& leader = searcher.leader())
+      throw InterruptedFit(leader->fit);
+    throw;
   }
-  return {std::move(winner.fit), std::move(tuning)};
 }
 
 }  // namespace boltzlab

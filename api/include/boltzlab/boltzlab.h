@@ -56,6 +56,7 @@ class Data {
     std::string cluster{};
     bool partial = false;  // Whether any variable of the model may be absent, as for `predict`.
     Named named{};
+    bool probabilities = false;  // Whether values between 0 and 1 are, for a fit or Transform.
   };
 
   // A notice, with what a program needs to act on it.
@@ -198,6 +199,11 @@ class Model {
     std::optional<Data> validation{};   // With the same variables, in order.
     std::optional<std::string> null{};  // For Analysis::Compare.
     Data::Named named{};
+    std::optional<double> max_seconds{};
+    // Whether should_stop, too, ends the fit with its best model so far, and does not throw.
+    bool keep_when_stopped = false;
+    bool curve = false;
+    bool partial = false;
   };
 
   // As the flags of `boltzlab score`, `sample` and the other queries. New members will come last.
@@ -261,6 +267,8 @@ class Model {
 
   static Model Fit(const Data& data);
   static Model Fit(const Data& data, const Options& options);
+  // As --init: a fit that goes on from this model. Read `data` with Read, or as the first table.
+  Model Continue(const Data& data, const Options& options) const;
   static Model Load(const std::string& path);
   static Model FromJson(const std::string& text);
   void Save(const std::string& path) const;
@@ -289,6 +297,8 @@ class Model {
   // Whether the model's moments match those of the data that it was fitted to. False for a model
   // file that does not say.
   bool converged() const;
+  // As --curve, after a fit with that option; otherwise it has no columns.
+  Data::Table curve() const;
   // What Fit chose, why it stopped, and what it warns of.
   std::vector<std::string> notices() const;
   std::vector<Data::Diagnostic> diagnostics() const;
@@ -304,6 +314,9 @@ class Model {
   // As --figure KIND=. "network" and "centrality" are for any model, and the others only for one
   // from Fit. Without `communities`, it has those of the fit.
   std::string FigureSvg(const std::string& kind, const std::vector<std::string>& communities,
+                        const Control& control) const;
+  // The figure "filters" or "samples" of any model, with images of this size.
+  std::string ImagesSvg(const std::string& kind, std::size_t height, std::size_t width,
                         const Control& control) const;
   // Only after a bootstrap: the table of --pairs, --centrality, --differences or --draws, by that
   // word.
@@ -336,6 +349,8 @@ class Model {
  private:
   struct State;
   explicit Model(std::shared_ptr<const State> state);
+  static Model FitFrom(std::shared_ptr<const State> start, const Data& data,
+                       const Options& options);
 
   std::shared_ptr<const State> state_;
 };

@@ -63,6 +63,13 @@ class Attributes:
         return bool(self._fitted.view["converged"])
 
     @property
+    def curve_(self) -> Frame:
+        """With curve=True: the mean log-likelihood of training and validation rows, by step."""
+        if self._fitted.view["curve"] is None:
+            raise AttributeError("curve_ needs a fit with curve=True")
+        return frame_of({name: cells.copy() for name, cells in self._fitted.view["curve"].items()})
+
+    @property
     def diagnostics_(self) -> tuple[Diagnostic, ...]:
         """What was guessed in reading, what the fit chose, and what it warned of."""
         return self._fitted.diagnostics
@@ -90,13 +97,16 @@ class Attributes:
             graph.add_edge(names[a], units[b], weight=float(self.hidden_weights_[a, b]))
         return graph
 
-    def figure(self, kind: str = "network", *, communities: Communities = None) -> Figure:
+    def figure(self, kind: str = "network", *, communities: Communities = None,
+               image_shape: tuple[int, int] | None = None) -> Figure:
         """Draws "network", "centrality", or another kind of `boltzlab fit --figure`.
 
         `communities` colours the variables: a dictionary by variable, or a list with one for each.
+        `image_shape` is the height and width of the images of "filters" and "samples".
         """
         groups = _arguments.communities(communities, self._fitted.variables)
-        return Figure(self._page(figure_kind(kind, DECLARED["fit"]["figures"]), groups))
+        return Figure(self._page(figure_kind(kind, DECLARED["fit"]["figures"]), groups,
+                                 image_shape=image_shape))
 
     def report(self, path: FilePath) -> None:
         """Writes one page of HTML about the fit. It fits again, to score held-out rows."""
@@ -146,5 +156,6 @@ class Attributes:
         return call(operation, options_for(vars(self), declared) | seed | options,
                     vars(self)["verbose"], model=self._fitted.view["handle"], **inputs)
 
-    def _page(self, part: str, communities: list[str] | None = None) -> str:
-        return str(self._query("draw", {"parts": [part]}, communities=communities)["texts"][0])
+    def _page(self, part: str, communities: list[str] | None = None, **options: Any) -> str:
+        answer = self._query("draw", options | {"parts": [part]}, communities=communities)
+        return str(answer["texts"][0])

@@ -166,7 +166,8 @@ def sparse_cells(rows: int, where: _Array, stored: _Array, fill: float,
     labels = None
     if not _are_bytes(values):
         levels = np.unique(values[~np.isnan(values)])
-        if len(levels) > 255:
+        # Without a cut among them, numbers from 0 to 1 may be probabilities.
+        if len(levels) > 255 and (levels[0] < 0 or levels[-1] > 1 or any(0 < c <= 1 for c in cuts)):
             # A number stands for the larger ones that no cut tells from it.
             at = np.searchsorted(levels, cuts)
             levels = levels[np.unique(np.r_[0:10, at, at + 1].clip(max=len(levels) - 1))]

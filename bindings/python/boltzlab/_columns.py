@@ -120,7 +120,9 @@ def table_of(X: Any, cuts: Sequence[float]) -> Table:
     else:
         X = as_array(X)
         _check_shape(X.shape)
-        cells = [cells_of(column, cuts) for column in narrowed(X, cuts).T]
+        X = narrowed(X, cuts)
+        plain = X.dtype.char in "Bid" and X.dtype.isnative
+        cells = [Cells(column) if plain else cells_of(column, cuts) for column in X.T]
     return Table([Column(f"V{c + 1}", one) for c, one in enumerate(cells)], X.shape[0], None)
 
 

@@ -41,11 +41,13 @@ class Fitted:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: vars(self)[name] for name in ("names", "keys", "seed", "diagnostics")}
-        return state | {"model": self.view["json"]}
+        text = self.view["json"] or call("load", {}, model=self.view["handle"])["models"][0]["json"]
+        return state | {"model": text, "curve": self.view["curve"]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self.view = call("load", {}, model=vars(self).pop("model"))["models"][0]
+        self.view["curve"] = vars(self).pop("curve", None)
 
     def __deepcopy__(self, memo: object) -> "Fitted":
         return self  # It never changes.

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _parameters
-from ._diagnostics import BoltzlabError
+from ._columns import name_of
+from ._diagnostics import BoltzlabError, refusal
 from ._estimator import Estimator
 from ._fitted import Fitted
 from ._library import Options, call
@@ -45,6 +46,8 @@ class BoltzmannMachine(Queries, Estimator):
         At most so many threads; by default all. It never changes a result.
     verbose : bool, optional
         Whether long work shows its progress; by default only in a terminal or a notebook.
+    warm_start : bool
+        Whether `fit` goes on from the last fit, with its variables, units and edges.
 
     Examples
     --------
@@ -88,10 +91,38 @@ class BoltzmannMachine(Queries, Estimator):
 
         `cluster` has a label for each row, or names a column of them. Rows of one label, such as
         those of one person, may depend on each other.
+
+        After a KeyboardInterrupt, the estimator holds the best model so far.
         """
-        _, models = run_fit("fit", vars(self), X, {}, validation=validation, cluster=cluster,
+        start = vars(self).get("_state") if self.warm_start else None
+        _, models = run_fit("fit", vars(self), X, {}, validation=validation, start=start,
+                            if_stopped=self._keep, cluster=cluster, sample_weight=sample_weight)
+        return self._keep(models[0])
+
+    def partial_fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None) -> _Self:
+        """One pass over a batch of rows, from the model so far, with no check. `y` is ignored."""
+        _, models = run_fit("partial_fit", vars(self), X, {}, start=vars(self).get("_state"),
                             sample_weight=sample_weight)
         return self._keep(models[0])
+
+    @classmethod
+    def from_sklearn(cls: type[_Self], rbm: Any, **params: Any) -> _Self:
+        """The machine of a fitted BernoulliRBM, with its rate, epochs and batch."""
+        if not hasattr(rbm, "intercept_hidden_"):
+            raise refusal("rbm", "a fitted BernoulliRBM", rbm)
+        keys = list(rbm.feature_names_in_) if hasattr(rbm, "feature_names_in_") else None
+        numbered = [f"V{c + 1}" for c in range(len(rbm.intercept_visible_))]
+        names = [name_of(key) for key in keys or numbered]
+        model = {"format": "boltzlab-model", "version": 1, "variables": names, "edges": [],
+                 "coding": dict.fromkeys(names, {"labels": ["0", "1"]}),
+                 "visible_bias": rbm.intercept_visible_.tolist(),
+                 "hidden_bias": rbm.intercept_hidden_.tolist(),
+                 "hidden_weights": rbm.components_.T.tolist()}
+        view = call("load", {}, model=json.dumps(model))["models"][0]
+        own = {"hidden": len(rbm.components_), "rate": rbm.learning_rate,
+               "epochs": rbm.n_iter or None, "batch": rbm.batch_size, "probabilities": "yes"}
+        machine = cls(**own | params)
+        return machine._keep(Fitted(view, names, keys, _parameters.seed_of(machine.random_state)))
 
     def transform(self, X: Any, *, coded: bool = False) -> NDArray[np.float64]:
         """P(hidden unit = 1 | the row's known cells). Only a model with hidden units has it."""

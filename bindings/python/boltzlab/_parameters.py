@@ -28,7 +28,8 @@ def _default(declared: dict[str, str]) -> Any:
 
 
 DEFAULTS = ({name: _default(declared) for name, declared in OPTIONS.items()}
-            | {"graph": None, "random_state": 0, "n_jobs": None, "verbose": None})
+            | {"graph": None, "random_state": 0, "n_jobs": None, "verbose": None,
+               "warm_start": False})
 SIGNATURE = inspect.Signature(
     [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
     + [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)

@@ -1,9 +1,9 @@
 """A table with the options by which the library is to read it: for a fit, or for a model."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from . import _arguments
+from . import _arguments, _native
 from ._columns import Table, table_of
 from ._diagnostics import BoltzlabError, Diagnostic
 from ._fitted import Fitted
@@ -41,20 +41,33 @@ def _like(X: Any, cuts: Sequence[float], names: list[str], variables: list[str])
     return table
 
 
+def _cuts_of(fitted: Fitted) -> list[float]:
+    thresholds = fitted.view["coding"]["threshold"]
+    return list(set(thresholds[thresholds == thresholds].tolist()))  # All but NaN.
+
+
 def read_for(operation: str, fitted: Fitted, params: Options, X: Any,
              **roles: Any) -> tuple[Table, Options]:
     """For a query, with the model's variables and codings."""
-    cuts = {threshold for _, _, threshold in fitted.codings.values() if threshold is not None}
-    table = _like(X, [*cuts, *_arguments.cuts(params)], fitted.names, fitted.variables)
+    table = _like(X, _cuts_of(fitted) + _arguments.cuts(params), fitted.names, fitted.variables)
     return table, _reading(operation, params | dict.fromkeys(_ONLY_FOR_FITS), table, fitted.names,
                            roles)
 
 
 def run_fit(operation: str, params: Options, X: Any, options: Options, communities: Any = None,
-            validation: Any = None, **roles: Any) -> tuple[Answer, list[Fitted]]:
-    """An operation that fits. The warnings of its reading come before the long work."""
-    table = table_of(X, cuts := _arguments.cuts(params))
+            validation: Any = None, start: Fitted | None = None,
+            if_stopped: Callable[[Fitted], object] | None = None,
+            **roles: Any) -> tuple[Answer, list[Fitted]]:
+    """An operation that fits. The warnings of its reading come before the long work.
+
+    A fit goes on from any `start`. If it is interrupted, `if_stopped` gets its best model so far.
+    """
+    cuts = _arguments.cuts(params) + (_cuts_of(start) if start else [])
+    table = _like(X, cuts, start.names, start.variables) if start else table_of(X, cuts)
     names = table.names
+    inputs = {"model": start.view["handle"]} if start else {}
+    if start:  # It has settled the variables.
+        params = params | dict.fromkeys(("columns", "drop"))
     seed = seed_of(params["random_state"])
     options = (options_for(params, DECLARED["fit"]["options"]) | options | {"seed": seed}
                | _reading(operation, params, table, names, roles))
@@ -65,18 +78,33 @@ def run_fit(operation: str, params: Options, X: Any, options: Options, communiti
     name, cells = table.columns[-1]
     if name == options.get("weights") and cells.labels is None and not cells.values.any():
         raise BoltzlabError("sample_weight is zero in every row")  # As scikit-learn has it.
-    if table.keys is None:  # Without names, a column that was set aside would shift the others.
+    # Without names, a column that was set aside would shift the others.
+    if table.keys is None and not start:
         options.setdefault("columns", f"1-{len(names)}")
-    read = call(operation, options, data=table.described(), read_only=True)
+    read = call(operation, options, data=table.described(), read_only=True, **inputs)
 
     if options.get("weights") in table.names[len(names):]:
         del options["weights"]  # Validation rows have weights only in a named column.
     if validation is not None:
         validation = _like(validation, cuts, names, read["variables"]).described()
-    answer = call(operation, options, params["verbose"], data=read["data"], validation=validation,
-                  graph=_arguments.graph(params["graph"], names),
-                  communities=_arguments.communities(communities, read["variables"]))
     of_reading: tuple[Diagnostic, ...] = read["diagnostics"]
+
+    def models_of(answer: Answer) -> list[Fitted]:
+        columns = (start.names, start.keys) if start else (names, table.keys)
+        return [Fitted(view, *columns, seed, of_reading if operation.endswith("fit") else ())
+                for view in answer.get("models", ())]
+
+    if operation == "partial_fit":  # Writing it would take longer than the pass.
+        inputs["no_json"] = True
+    keeper = {"keeper": read["keeper"]}
+    try:
+        answer = call(operation, options, params["verbose"], data=read["data"],
+                      validation=validation, graph=_arguments.graph(params["graph"], names),
+                      communities=_arguments.communities(communities, read["variables"]),
+                      **keeper, **inputs)
+    except KeyboardInterrupt:
+        if if_stopped and (kept := models_of(_native.call("kept", keeper, print))):
+            if_stopped(kept[0])
+        raise
     answer["diagnostics"] = of_reading + answer["diagnostics"]
-    return answer, [Fitted(view, names, table.keys, seed, of_reading if operation == "fit" else ())
-                    for view in answer["models"]]
+    return answer, models_of(answer)

@@ -5,34 +5,53 @@ boltz_fit <- function(data, select = NULL, hidden = NULL, learner = NULL, l2 = N
                       na = NULL, missing = NULL, one = NULL, zero = NULL, blank = NULL,
                       seed = NULL, threads = NULL, layers = NULL, tune = FALSE, budget = NULL,
                       validation = NULL, cluster = NULL, columns = NULL, drop = NULL,
-                      verbose = NULL, ...) {
-  named <- mget(setdiff(names(formals(boltz_fit)), c("data", "validation", "...")), environment())
-  answer <- run_fit("fit", data, c(named, list(...)), validation)
+                      verbose = NULL, init = NULL, partial = FALSE, max_seconds = NULL,
+                      curve = FALSE, probabilities = NULL, ...) {
+  inputs <- c("data", "validation", "init", "partial", "...")
+  named <- mget(setdiff(names(formals(boltz_fit)), inputs), environment())
+  if (!is.null(init) && !inherits(init, "boltz_fit")) refuse("init", "must be a model")
+  if (!isTRUE(partial) && !isFALSE(partial)) refuse("partial", "must be TRUE or FALSE")
+  answer <- run_fit(if (partial) "partial_fit" else "fit", data, c(named, list(...)), validation,
+                    init)
   with_source(answer$models[[1]], answer, data)
 }
 
+# An interrupt leaves no value to assign, so the model waits here.
+interrupted <- new.env()
+
+boltz_interrupted <- function() interrupted$model
+
+keep_if_interrupted <- function(source, data) {
+  kept <- .Call(native_call, "kept", source$read["keeper"], invisible)
+  if (length(kept$models) == 0) return()
+  interrupted$model <- with_source(kept$models[[1]], source, data)
+  message("The fit stopped early; boltz_interrupted() gives its best model so far.")
+}
+
 # An operation that fits. It reads the table first, since some arguments refer to its variables.
-run_fit <- function(operation, data, arguments, validation = NULL) {
+run_fit <- function(operation, data, arguments, validation = NULL, init = NULL) {
   arguments$seed <- as_seed(arguments[["seed"]])
   options <- arguments[!names(arguments) %in% c("graph", "communities", "verbose")]
   if (is.null(c(options[["columns"]], options[["drop"]])) && names_its_rows(data)) {
     refuse("data", "has the names of its columns for its rows, so it is an adjacency matrix, and ",
            "no table of observations; use `graph` to fit its edges to such a table")
   }
-  table <- table_of(data, options, "data")
-  read <- call_library(operation, table$options, data = table$data, read_only = TRUE)
+  table <- table_of(data, options, "data", names(init$thresholds))
+  read <- call_library(operation, table$options, data = table$data, model = init$json,
+                       read_only = TRUE)
   # Validation rows have weights only in a named column.
   if (!is_name(options[["weights"]])) table$options$weights <- NULL
   if (!is.null(validation)) {
     validation <- table_of(validation, list(), "validation", read$variables)$data
   }
   communities <- as_communities(arguments[["communities"]], read$variables)
-  answer <- call_library(operation, table$options, data = read$data, validation = validation,
-                         graph = as_graph(arguments[["graph"]], read$variables),
-                         communities = communities, verbose = arguments[["verbose"]])
   reading <- options[intersect(c("weights", "weight_kind", "na", "missing"), names(options))]
-  c(answer, list(read = read, communities = communities,
-                 reading = Filter(Negate(is.null), reading)))
+  source <- list(read = read, communities = communities, reading = Filter(Negate(is.null), reading))
+  if (operation == "fit") on.exit(keep_if_interrupted(source, data))
+  c(call_library(operation, table$options, data = read$data, validation = validation,
+                 model = init$json, graph = as_graph(arguments[["graph"]], read$variables),
+                 communities = communities, keeper = read$keeper, verbose = arguments[["verbose"]]),
+    source)
 }
 
 boltz_load <- function(file) {
@@ -79,6 +98,7 @@ as_model <- function(view) {
     ),
     coding = coding,
     converged = view$converged,
+    curve = view$curve,
     notes = as_notes(view$diagnostics),
     nobs = NA_real_,
     json = view$json

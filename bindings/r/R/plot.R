@@ -1,6 +1,12 @@
 # Base graphics without transparency, which every device can draw.
 
-plot.boltz_fit <- function(x, layout = NULL, communities = x$communities, main = NULL, ...) {
+plot.boltz_fit <- function(x, layout = NULL, communities = x$communities, main = NULL, ...,
+                           type = "network", image_shape = NULL) {
+  if (!is_name(type) || !type %in% c("network", "curve", "filters", "samples")) {
+    refuse("type", "must be \"network\", \"curve\", \"filters\" or \"samples\"")
+  }
+  if (type == "curve") return(draw_curve(x$curve, main, ...))
+  if (type != "network") return(draw_images(x, type, image_shape, main, ...))
   layout <- as_layout(layout, x)
   draw_network(x, layout, communities, max(0, abs(links_of(x)$weight)), main, ...)
   invisible(layout)
@@ -31,6 +37,46 @@ plot.boltz_stability <- function(x, xlab = "Share of rows dropped",
   graphics::legend("bottomleft", names(indices), col = colours, pch = seq_along(indices), lty = 1,
                    bty = "n")
   invisible(x)
+}
+
+draw_curve <- function(curve, main, ...) {
+  if (NROW(curve) == 0) refuse("type", "needs a model that was fitted with `curve = TRUE`")
+  means <- Filter(function(column) !anyNA(column), curve[c("training", "validation")])
+  graphics::matplot(curve$step, means, type = "o", pch = 1:2, xlab = "Step",
+                    ylab = "Log-likelihood, nats a row", main = main, ...)
+  graphics::legend("bottomright", names(means), col = 1:2, lty = 1:2, pch = 1:2, bty = "n")
+  invisible(curve)
+}
+
+# The variables are the pixels, line by line. Each filter has its own scale, on which grey is 0.
+draw_images <- function(model, type, shape, main, ...) {
+  pixels <- length(model$thresholds)
+  if (is.null(shape)) shape <- if (sqrt(pixels) %% 1 == 0) rep(sqrt(pixels), 2) else c(1, pixels)
+  if (!is.numeric(shape) || length(shape) != 2 || !isTRUE(prod(shape) == pixels) ||
+        !all(shape %in% seq_len(pixels))) {
+    refuse("image_shape", "must be a height and a width whose product is ", pixels)
+  }
+  if (type == "samples") {
+    images <- t(simulate(model, 100, labels = FALSE))
+  } else {
+    weights <- model$hidden$weights
+    weights <- weights[, utils::head(which(colSums(weights != 0) > 0), 100), drop = FALSE]
+    if (ncol(weights) == 0) refuse("type", "needs a model with hidden units")
+    images <- 0.5 + sweep(weights, 2, 2 * apply(abs(weights), 2, max), "/")
+  }
+  columns <- ceiling(sqrt(ncol(images) * shape[1] / shape[2]))
+  left <- (seq_len(ncol(images)) - 1) %% columns * (shape[2] + 1)
+  top <- -((seq_len(ncol(images)) - 1) %/% columns) * (shape[1] + 1)
+  old <- graphics::par(mar = c(0, 0, if (is.null(main)) 0 else 2, 0))
+  on.exit(graphics::par(old))
+  graphics::plot.new()
+  graphics::plot.window(c(0, max(left) + shape[2]), c(min(top) - shape[1], 0), asp = 1)
+  for (k in seq_along(left)) {
+    graphics::rasterImage(matrix(images[, k], shape[1], byrow = TRUE), left[k], top[k] - shape[1],
+                          left[k] + shape[2], top[k], interpolate = FALSE)
+  }
+  graphics::title(main, ...)
+  invisible(images)
 }
 
 units_of <- function(model) c(names(model$thresholds), names(model$hidden$thresholds))

@@ -1,5 +1,6 @@
 \name{boltz_fit}
 \alias{boltz_fit}
+\alias{boltz_interrupted}
 \alias{print.boltz_fit}
 \alias{summary.boltz_fit}
 \alias{print.boltz_summary}
@@ -19,7 +20,10 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
           weight_kind = NULL, threshold = NULL, na = NULL, missing = NULL,
           one = NULL, zero = NULL, blank = NULL, seed = NULL, threads = NULL,
           layers = NULL, tune = FALSE, budget = NULL, validation = NULL,
-          cluster = NULL, columns = NULL, drop = NULL, verbose = NULL, ...)
+          cluster = NULL, columns = NULL, drop = NULL, verbose = NULL,
+          init = NULL, partial = FALSE, max_seconds = NULL, curve = FALSE,
+          probabilities = NULL, ...)
+boltz_interrupted()
 
 \method{summary}{boltz_fit}(object, ...)
 \method{coef}{boltz_fit}(object, ...)
@@ -76,6 +80,14 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     weights only if \code{weights} names a column.}
   \item{verbose}{Whether long work shows its progress. By default
     \code{options(boltzlab.progress)} decides, or else it does in an interactive session.}
+  \item{init}{A model to go on from. The fit keeps its variables, codings, hidden units and edges.}
+  \item{partial}{Whether to make only one pass over the rows, with no check, as for a batch of a
+    stream.}
+  \item{max_seconds}{Stop after so many seconds on the clock, and return the best model so far with
+    a warning. After an interrupt, \code{boltz_interrupted()} gives that model.}
+  \item{curve}{Whether to record the likelihood as the model learns.}
+  \item{probabilities}{Whether values between 0 and 1 are probabilities: \code{"yes"}, \code{"no"},
+    or \code{"auto"}, which takes them so for hidden units if most columns have them.}
   \item{object}{A model.}
   \item{...}{For \code{boltz_fit}, any other flag of the program's \code{fit} that is no file's
     name, with \code{_} for \code{-}. The methods ignore it.}
@@ -105,6 +117,8 @@ boltz_fit(data, select = NULL, hidden = NULL, learner = NULL, l2 = NULL,
     \code{threshold}.}
   \item{converged}{Whether the model's moments match the data's. The lasso's shrunken weights are
     not meant to.}
+  \item{curve}{If it was asked for: the mean log-likelihood of the \code{training} and
+    \code{validation} rows by \code{step}, and whether both are \code{exact}.}
   \item{notes}{A data frame of \code{code}, \code{warning} and \code{message}.}
   \item{communities}{Each variable's, if they were given.}
   \item{data}{As it was given. Set it to \code{NULL} before you share a model.}

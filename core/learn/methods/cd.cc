@@ -14,23 +14,16 @@ size_t EpochsFor(const FitOptions& options, size_t rows) {
   return options.epochs.value_or(std::max(kFewestEpochs, DivideUp(kSteps, steps_in_epoch)));
 }
 
-// A step moves a unit's field through the edges of all the units that are on, so sparse rows can
-// take longer ones. About half of the hidden units are on.
-double RateFor(const Observations& data, const BoltzmannMachine& machine) {
-  double on = static_cast<double>(machine.hidden()) / 2;
-  for (const double log_odds : LogOdds(data)) on += Sigmoid(log_odds);
-  return std::min(0.2, 2.5 / on);
-}
-
 template <ChainKind kChains>
 LearnSummary DescendContrastively(const Context& context, const LearningTask& task,
                                   BoltzmannMachine& machine) {
   const TrainingOptions options{.epochs = EpochsFor(task.options, task.data.rows()),
                                 .batch = task.options.batch,
-                                .rate = task.options.rate.value_or(RateFor(task.data, machine)),
+                                .rate = task.options.rate.value_or(UsualRate(task.data, machine)),
                                 .decay = true,
                                 .chains = kChains,
-                                .l2 = task.l2};
+                                .l2 = task.l2,
+                                .on_step = task.options.on_step};
   return {FitSummary(Train(context, task.data, options, task.rng.Fork("learn"), machine))};
 }
 

@@ -53,6 +53,7 @@ LearnSummary TrainWithWeightedChains(const Context& context, const LearningTask&
   if (options.validation && !options.epochs)
     training = DefaultTraining(task.data, task.l2, stopping.schedule_factor * training.epochs);
   training.edge_penalty = options.edge_penalty;
+  training.on_step = options.on_step;
   if (options.validation) return TrainUntilWorse(context, task, training, stopping, machine);
   TrainingSummary summary = Train(context, task.data, training, task.rng.Fork("learn"), machine);
   return {{summary.reason, summary.iterations}, {}, std::move(summary.samples)};

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/base/registry.h"
 #include "core/learn/learner.h"
 #include "core/learn/monte_carlo_likelihood.h"
@@ -12,12 +14,13 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
                                   BoltzmannMachine& machine) {
   // Hidden units need very many small steps to find their roles. Without them, pseudo-likelihood is
   // a good guess, but may have a false mode.
-  BoltzmannMachine guess = machine;
+  const BoltzmannMachine start = machine;
   constexpr size_t kStepsToAGuess = 16;
-  LearnSummary first =
-      machine.hidden() > 0
-          ? RowNamed(Learners(), "cpcd").fit(context, task, guess)
-          : LearnSummary{FitConditionals(context, task, {.max_iterations = kStepsToAGuess}, guess)};
+  LearnSummary first = machine.hidden() > 0
+                           ? RowNamed(Learners(), "cpcd").fit(context, task, machine)
+                           : LearnSummary{FitConditionals(
+                                 context, task, {.max_iterations = kStepsToAGuess}, machine)};
+  BoltzmannMachine guess = std::exchange(machine, start);
   if (first.reason == StopReason::kDiverged) return first;
   // The check would pass long before the many weights of a large group had each grown enough.
   SharpenOneHotGroups(task.data, task.l2, guess);
