@@ -35,6 +35,9 @@ JSON
 {"format": "boltzlab-model", "version": 2, "variables": ["a"], "visible_bias": [0.1],
  "layers": [2, 1], "hidden_bias": [0, 1, -1], "layer_weights": [[[0.3, null]], [[2], [1.5]]]}
 JSON
+  printf 'MARKOV\n2\n2 2\n2\n1 0\n2 1 0\n2 0.5 3\n4 1 2 3 4e1\n' >uai
+  printf 'c offset 2\np qubo 0 3 2 1\n0 0 1.5\n1 1 -2\n0 1 3\n' >qubo
+  printf 'kind,a,b,value,a_one\nfield,x,,1,no\ncoupling,x,hidden1,-2\nconstant,,,3\n' >spins
 }
 
 install_with_apt "${build_packages[@]}" "${fuzz_packages[@]}"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
@@ -109,7 +110,7 @@ std::string EdgesAsCsv(const NamedModel& model) {
   return csv;
 }
 
-std::string SpinsAsCsv(const NamedModel& model) {
+std::string SpinsAsCsv(const NamedModel& model, bool with_constant) {
   const std::vector<std::string> names = UnitNames(model, CsvCell);
   const BoltzmannMachine spins = InSpinCoding(model.machine);
   const std::vector<std::string> ones = CellsOfOne(model);
@@ -121,6 +122,15 @@ std::string SpinsAsCsv(const NamedModel& model) {
     csv += fmt::format("coupling,{},{},{}{}\n", names[a], names[b], spins.weights()[e++],
                        ones[a] + ones[b]);
   }
+  // Where all spins are -1, the machine's own exponent is 0.
+  double constant = model.constant;
+  double rounding = 0;
+  for (size_t k = 0; const double parameter : spins.parameters()) {
+    constant += k++ < spins.units() ? parameter : -parameter;
+    rounding += 1e-14 * std::abs(parameter);
+  }
+  if (with_constant && std::abs(constant) > rounding)
+    csv += fmt::format("constant,,,{}{}\n", constant, ones.back() + ones.back());
   return csv;
 }
 

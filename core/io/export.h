@@ -32,8 +32,9 @@ BoltzmannMachine InSpinCoding(BoltzmannMachine machine);
 // a,b,weight; and low,high,kept after a bootstrap. Hidden units are called hidden1, hidden2, ...
 std::string EdgesAsCsv(const NamedModel& model);
 
-// kind,a,b,value, where kind is "field" or "coupling".
-std::string SpinsAsCsv(const NamedModel& model);
+// kind,a,b,value, where kind is "field" or "coupling". If asked, a last row of the kind "constant"
+// has what the exponent needs to give the model's own energies and ln Z, unless that is 0.
+std::string SpinsAsCsv(const NamedModel& model, bool with_constant = false);
 
 std::string ToGraphMl(const NamedModel& model);
 

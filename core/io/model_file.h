@@ -1,7 +1,8 @@
 // A machine with names for its variables, and its file: JSON that is small enough to write by hand,
 // with the parameters in 0/1 coding. docs/data.md describes the format. Files of version 1 must
 // always load and mean what they did; a change of meaning needs a new version. Version 2 is for
-// machines with layers, and only for those.
+// machines with layers, and version 3 for models with a constant, which an earlier release would
+// drop. A file has the lowest version that holds its model.
 #ifndef BOLTZLAB_CORE_IO_MODEL_FILE_H_
 #define BOLTZLAB_CORE_IO_MODEL_FILE_H_
 
@@ -22,7 +23,9 @@ namespace boltzlab {
 inline constexpr const char* kModelFormat = "boltzlab-model";
 inline constexpr int kPlainModelVersion = 1;
 inline constexpr int kDeepModelVersion = 2;
+inline constexpr int kConstantModelVersion = 3;
 
+inline constexpr size_t kMaxModelVariables = 100'000;
 inline constexpr size_t kMaxHiddenUnits = 10'000;
 // Far beyond any meaningful model, and far below where sums of parameters overflow a float.
 inline constexpr double kLargestParameter = 1e6;
@@ -54,11 +57,15 @@ struct NamedModel {
   BoltzmannMachine machine;
   std::map<Edge, EdgeInterval> intervals;
   std::optional<FitRecord> fit;
+  // A state's energy is minus the sum of this and the machine's exponent. So ln Z has it too, and
+  // no probability does.
+  double constant = 0;
 
   bool operator==(const NamedModel&) const = default;
 };
 
-// Keys that it does not know are passed over, each with a notice.
+// Of this format or one of model_formats.h, as the content shows. Keys that it does not know are
+// passed over, each with a notice.
 NamedModel ReadModel(Input input, Diagnostics& diagnostics);
 
 // Numbers read back exactly.

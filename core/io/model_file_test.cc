@@ -34,12 +34,16 @@ TEST(ModelFileTest, EveryKindOfModelComesBackExactly) {
         machine};
     if (machine.HasVisibleEdges()) model.intervals[{0, 1}] = {-0.1, 1.0 / 3, 0.95};
     EXPECT_EQ(Load(ToJson(model)), model);
+    model.constant = -1e7 / 3;
+    EXPECT_EQ(Load(ToJson(model)), model);
+    EXPECT_THAT(ToJson(model), HasSubstr("\"version\": 3,"));
   }
 }
 
 TEST(ModelFileTest, AFaultIsNamedByItsPath) {
   for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
-           {"\"version\": 1", "\"version\": 3", "is 3, and this boltzlab reads versions 1 and 2"},
+           {"\"version\": 1", "\"version\": 4", "is 4, and this boltzlab reads versions 1 to 3"},
+           {"\"version\": 1", "\"version\": 3", "lacks \"constant\""},
            {"boltzlab-model", "other", "format must be"},
            {"[\"a\", \"b\"]", "[\"a\", \"a\"]", "variables[1] repeats 'a'"},
            {"[0.1, -0.2]", "[0.1]", "visible_bias has 1 item, and needs 2"},

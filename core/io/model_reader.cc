@@ -5,7 +5,7 @@
 #include "core/base/check.h"
 #include "core/base/text.h"
 #include "core/io/model_file.h"
-#include "core/io/read.h"
+#include "core/io/model_formats.h"
 #include "core/io/value.h"
 
 namespace boltzlab {
@@ -71,18 +71,13 @@ class Node {
   std::string path_;
 };
 
-Json Parse(Input& input) {
-  const std::string_view text = input.Peek(kMaxFileBytes + 1);
-  if (text.size() > kMaxFileBytes) {
-    throw InputError("{} is larger than the limit of {} for a model", input.name(),
-                     FormatBytes(kMaxFileBytes));
-  }
+Json Parse(std::string_view text, const std::string& name) {
   try {
     return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
     std::string_view reason = error.what();
     reason.remove_prefix(reason.find("] ") + 2);
-    throw InputError("{} is not a model in JSON: {}", input.name(),
+    throw InputError("{} is not a model in JSON: {}", name,
                      reason.substr(0, reason.find("; last read")));
   }
 }
@@ -170,7 +165,7 @@ class Loader {
 
   void ReadVariables() {
     const Node names = root_["variables"];
-    const size_t count = names.Size(1, Limits().variables);
+    const size_t count = names.Size(1, kMaxModelVariables);
     for (size_t i = 0; i < count; ++i) {
       const std::string& name = names[i].Text();
       if (Trim(name).empty()) names[i].Refuse("is empty");
@@ -281,35 +276,67 @@ class Loader {
   std::map<Edge, double> weights_;
 };
 
-}  // namespace
-
-NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
-  input = Decoded(std::move(input));
-  const Json json = Parse(input);
-  const Node root(json, input.name(), "");
+NamedModel ParseModelFile(std::string_view text, const std::string& name,
+                          Diagnostics& diagnostics) {
+  const Json json = Parse(text, name);
+  const Node root(json, name, "");
   if (root["format"].Text() != kModelFormat)
     root["format"].Refuse(fmt::format("must be \"{}\"", kModelFormat));
   const double version = root["version"].Number();
-  if (version != kPlainModelVersion && version != kDeepModelVersion) {
-    root["version"].Refuse(fmt::format("is {}, and this boltzlab reads versions {} and {}", version,
-                                       kPlainModelVersion, kDeepModelVersion));
+  const bool has_constant = version == kConstantModelVersion;
+  if (version != kPlainModelVersion && version != kDeepModelVersion && !has_constant) {
+    root["version"].Refuse(fmt::format("is {}, and this boltzlab reads versions {} to {}", version,
+                                       kPlainModelVersion, kConstantModelVersion));
   }
+  const bool deep = has_constant ? root.Has("layers") : version == kDeepModelVersion;
   std::vector<std::string> known = Split(
       "format version variables visible_bias edges coding hidden_bias hidden_weights hidden_edges",
       ' ');
-  if (version == kDeepModelVersion) known.insert(known.end(), {"layers", "layer_weights"});
+  if (deep) known.insert(known.end(), {"layers", "layer_weights"});
+  if (has_constant) known.emplace_back("constant");
   const std::optional<FitRecord> fit =
       json.contains("fit") ? FitRecordFrom(json["fit"]) : std::nullopt;
   for (const auto& item : json.items()) {
     if (std::ranges::count(known, item.key()) > 0 || (fit && item.key() == "fit")) continue;
-    diagnostics.push_back(
-        Warning("unknown-key",
-                fmt::format("{}: the unknown key {} is ignored; the nearest is {}", input.name(),
-                            Quote(item.key()), Quote(Nearest(item.key(), known)))));
+    diagnostics.push_back(Warning(
+        "unknown-key", fmt::format("{}: the unknown key {} is ignored; the nearest is {}", name,
+                                   Quote(item.key()), Quote(Nearest(item.key(), known)))));
   }
-  NamedModel model = Loader(root).Load(version == kDeepModelVersion);
+  NamedModel model = Loader(root).Load(deep);
   model.fit = fit;
+  if (has_constant) model.constant = root["constant"].Number(HUGE_VAL);
   return model;
+}
+
+// By the start of the file, so that a large table is refused before it is read.
+auto ParserFor(Input& input) {
+  constexpr size_t kEnoughBytes = size_t{1} << 16;
+  const std::string start =
+      Folded(DecodeText(Trim(input.Peek(kEnoughBytes).substr(0, kEnoughBytes)), "UTF-8"));
+  const std::string word = start.substr(0, start.find_first_of(" \t\r\n"));
+  if (start.find_first_of("{[/") == 0) return ParseModelFile;
+  if (IsListed(word, "markov,bayes")) return ParseUai;
+  if (IsListed(word, "c,p") || (word.starts_with('c') && start.find("qubo") != std::string::npos))
+    return ParseQubo;
+  if (start.find("kind") != std::string::npos && start.find("value") != std::string::npos)
+    return ParseSpins;
+  throw InputError(
+      "{} is not a model in JSON, a UAI file (MARKOV ...), a QUBO file (p qubo ...) or a CSV file "
+      "of spins (kind,a,b,value)",
+      input.name());
+}
+
+}  // namespace
+
+NamedModel ReadModel(Input input, Diagnostics& diagnostics) {
+  input = Decoded(std::move(input));
+  const auto parse = ParserFor(input);
+  const std::string_view text = input.Peek(kMaxFileBytes + 1);
+  if (text.size() > kMaxFileBytes) {
+    throw InputError("{} is larger than the limit of {} for a model", input.name(),
+                     FormatBytes(kMaxFileBytes));
+  }
+  return parse(text, input.name(), diagnostics);
 }
 
 }  // namespace boltzlab

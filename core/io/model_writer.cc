@@ -68,12 +68,14 @@ std::string ToJson(const NamedModel& model) {
   const size_t visible = machine.visible();
   const std::vector<size_t>& layers = machine.layers();
   const std::span<const double> biases = machine.biases();
+  const int version = layers.empty() ? kPlainModelVersion : kDeepModelVersion;
   OrderedJson json = {{"format", kModelFormat},
-                      {"version", layers.empty() ? kPlainModelVersion : kDeepModelVersion},
+                      {"version", model.constant == 0 ? version : kConstantModelVersion},
                       {"variables", NamesOf(model.variables)},
                       {"visible_bias", biases.first(visible)}};
   // An object copies its members as it grows, so it gets room for all of them first.
   json.get_ref<OrderedJson::object_t&>().reserve(12);
+  if (model.constant != 0) json["constant"] = model.constant;
   if (layers.empty() || machine.HasVisibleEdges()) json["edges"] = EdgesAsJson(model, false);
   if (!layers.empty()) json["layers"] = layers;
   if (machine.hidden() > 0) json["hidden_bias"] = biases.subspan(visible);
@@ -86,9 +88,11 @@ std::string ToJson(const NamedModel& model) {
     json["layer_weights"].push_back(WeightsAsJson(machine, first, above, size, nullptr));
     first = std::exchange(above, above + size);
   }
+  OrderedJson::object_t codings;  // Adding by key would search all the earlier ones.
   for (const auto& [name, coding] : model.variables) {
-    if (coding) json["coding"][name] = CodingAsJson(*coding);
+    if (coding) codings.emplace_back(name, CodingAsJson(*coding));
   }
+  if (!codings.empty()) json["coding"] = std::move(codings);
   if (const std::optional<FitRecord>& fit = model.fit) {
     json["fit"] = {{"version", fit->version},
                    {"converged", fit->converged},

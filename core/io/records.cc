@@ -180,7 +180,8 @@ std::string_view WordReader::Word(std::string_view what) {
 
 double WordReader::Number(std::string_view what) {
   const std::string_view word = Word(what);
-  if (const std::optional<double> number = ParseNumber(word)) return *number;
+  const bool plus = word.starts_with('+') && !word.starts_with("+-");
+  if (const std::optional<double> number = ParseNumber(word.substr(plus ? 1 : 0))) return *number;
   Refuse(fmt::format("{} is {}, and must be a number", what, Quote(word)));
 }
 

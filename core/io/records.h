@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -70,6 +71,9 @@ class WordReader {
   // The next line whole, at the start of the input only.
   std::string FirstLine() { return std::string(lines_.Next().value_or("")); }
   bool AtEnd();
+  // For a format of lines: the unread words of the line that AtEnd has reached.
+  std::span<const std::string_view> RestOfLine() const { return std::span(words_).subspan(next_); }
+  void SkipLine() { next_ = words_.size(); }
   std::string_view Word(std::string_view what);
   double Number(std::string_view what);
   size_t Whole(std::string_view what, size_t least, size_t most);

@@ -9,7 +9,7 @@
 #include "core/infer/exact/enumeration.h"
 #include "core/infer/queries/samples.h"
 #include "core/infer/testing.h"
-#include "core/io/uai.h"
+#include "core/io/model_file.h"
 #include "core/workflow/describe.h"
 #include "core/workflow/given.h"
 #include "core/workflow/impute.h"
@@ -379,11 +379,13 @@ class UaiInstance : public testing::TestWithParam<std::string> {};
 TEST_P(UaiInstance, HasItsPublishedLogZAndMarginals) {
   const std::string path = PublicData("uai/" + GetParam() + ".uai");
   if (path.empty()) GTEST_SKIP() << "BOLTZLAB_DATA lacks " << GetParam();
-  const auto [machine, log_constant] = ParseUai(ReadFile(path), path);
+  Diagnostics diagnostics;
+  const NamedModel model = ReadModel(Input::FromFile(path), diagnostics);
+  const BoltzmannMachine& machine = model.machine;
   const std::optional<ExactPlan> plan = ExactPlan::For(machine, kWholeJobPasses);
   if (!plan) FAIL() << "there is no exact plan";
   std::vector<double> means(machine.units());
-  const double log_z = plan->LogZ(Kernels::Best(), machine, means).value + log_constant;
+  const double log_z = plan->LogZ(Kernels::Best(), machine, means).value + model.constant;
 
   std::string word;
   double published = 0;  // To six digits.
