@@ -88,6 +88,9 @@ services::Request RequestFrom(const services::Operation& operation, const AnyRec
                                     : std::make_shared<services::Fitted>(services::ReadFitted(
                                           Input::FromBytes("the model", *json)));
   }
+  if (const auto* energy = std::get_if<AnyRecord>(FindMember(inputs, "energy")))
+    request.model =
+        std::make_shared<services::Fitted>(services::Fitted{{{ModelOfEnergy(*energy)}}});
   if (const AnyValue* pages = FindMember(inputs, "pages"))
     request.pages = Unwrapped<services::Pages>(*pages);
   if (FindMember(inputs, "file") != nullptr) request.file = Member<std::string>(inputs, "file");

@@ -36,6 +36,8 @@ struct Language {
 // Runs the operation of that name in api/services. Any of these `inputs` may be absent:
 //   options      by their names, with _ for -
 //   model        the `handle` of one, or the text of its file
+//   energy       in place of a model: its `variables`, the fields `h` unless it is a QUBO, the
+//                `values` of J or Q at the positions `a` and `b`, and an `offset`
 //   data         the `data` of an earlier call, or a table: its `rows` and `columns`. A column has
 //   a
 //                `name` and `cells`, and may have `codes` with their `labels`, `categorical`, the
@@ -63,7 +65,7 @@ struct Language {
 inline bool IsWhole(const ResultColumn& column) {
   const std::string& name = column.name;
   return name == "resample" || name == "rows" || name == "significant" || name == "sum" ||
-         name == "step" || name == "exact";
+         name == "step" || name == "exact" || name == "converged";
 }
 
 }  // namespace boltzlab::binding

@@ -7,6 +7,7 @@
 
 #include "core/base/check.h"
 #include "core/base/text.h"
+#include "core/io/model_formats.h"
 #include "state.h"
 
 namespace boltzlab::binding {
@@ -209,6 +210,20 @@ std::vector<std::string> TextsOf(const AnyValue* value) {
   std::vector<std::string> texts;
   for (const NamedValue& item : ItemsOf(value)) texts.push_back(std::get<std::string>(item.value));
   return texts;
+}
+
+NamedModel ModelOfEnergy(const AnyRecord& energy) {
+  const auto numbers = [&](const char* name) { return NumbersOf(FindMember(energy, name)); };
+  const std::vector<double> a = numbers("a");
+  const std::vector<double> b = numbers("b");
+  std::vector<Coefficient> entries;
+  for (size_t k = 0; const double value : numbers("values")) {
+    entries.push_back({static_cast<size_t>(a.at(k)), static_cast<size_t>(b.at(k)), value});
+    ++k;
+  }
+  const std::vector<std::string> names = TextsOf(FindMember(energy, "variables"));
+  if (FindMember(energy, "h") == nullptr) return QuboModel(names, entries, numbers("offset").at(0));
+  return IsingModel(names, numbers("h"), entries, numbers("offset").at(0));
 }
 
 TableSource SourceOf(const AnyRecord& table, bool has_codings) {

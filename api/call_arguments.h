@@ -21,6 +21,9 @@ void SetOptions(const services::Operation& operation, const AnyRecord& given,
 // Of one text, or of a list of them.
 std::vector<std::string> TextsOf(const AnyValue* value);
 
+// Of the input `energy`.
+NamedModel ModelOfEnergy(const AnyRecord& energy);
+
 // The columns of a table, which stay in the caller's memory.
 TableSource SourceOf(const AnyRecord& table, bool has_codings);
 

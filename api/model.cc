@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "core/base/check.h"
-#include "core/base/file.h"
 #include "core/io/export.h"
 #include "state.h"
 
@@ -43,7 +42,9 @@ Model Model::FromJson(const std::string& text) {
   return State::Of(services::ReadFitted(Input::FromBytes("the model", text)));
 }
 
-void Model::Save(const std::string& path) const { WriteFile(path, ToJson()); }
+void Model::Save(const std::string& path) const {
+  Perform("save", {.model = state_, .file = path}, Control());
+}
 
 std::vector<std::string> Model::variables() const { return NamesOf(state_->fit.model.variables); }
 

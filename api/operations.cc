@@ -123,11 +123,13 @@ Data Model::Sample(size_t rows, uint64_t seed) const {
 
 Model::Samples Model::SampleWith(size_t rows, const Inference& options) const {
   Require(rows > 0, "Model::Sample: there must be at least one row");
-  services::Result found = Perform("sample", {.model = state_, .n = rows}, options);
+  services::Request request{.model = state_, .n = rows};
+  if (options.start) request.tables = {options.start->state_};
+  services::Result found = Perform("sample", request, options);
   return {
       Data::State::Of({{state_->fit.model.variables, {std::move(found.rows)}, found.diagnostics}}),
       Member<bool>(found.values, "exact"), Member<bool>(found.values, "converged"),
-      Member<const char*>(found.values, "method")};
+      Member<const char*>(found.values, "method"), Member<Numbers>(found.values, "energies")};
 }
 
 Data::Table Model::Centrality() const { return Centrality(state_->communities, {}, {}); }
@@ -177,7 +179,7 @@ struct Model::Analysis::State : services::Result {
   }
 
   std::string Page(const std::string& part) const {
-    Require(pages != nullptr, "Analysis: a description has no figures, page or methods");
+    Require(pages != nullptr, "Analysis: {} has no figures, page or methods", operation);
     return pages(part);
   }
 
@@ -200,6 +202,13 @@ Model::Analysis Model::Analysis::Describe(const Model& model, const std::optiona
   services::Request request{model.state_};
   if (data) request.tables = {data->state_};
   return State::Of("describe", request, options);
+}
+
+Model::Analysis Model::Analysis::Minimize(const Model& model, const std::optional<Data>& data,
+                                          const Model::Inference& options) {
+  services::Request request{model.state_};
+  if (data) request.tables = {data->state_};
+  return State::Of("minimize", request, options);
 }
 
 std::vector<std::string> Model::Analysis::tables() const {

@@ -45,11 +45,23 @@ std::string FarthestTriplets(const ResultTable& triplets) {
       ToAlignedText(WithErrorsBeside(LowestRows(triplets, nearness, kShown))));
 }
 
-// The rows of the table "information" become keys of their own.
+// At most a screenful, under a title.
+std::string FirstRows(const std::string& title, const ResultTable& table,
+                      const std::vector<double>& keys) {
+  constexpr size_t kShown = 20;
+  if (keys.empty()) return "";
+  return fmt::format(
+      "\n{}{}:\n{}", title,
+      keys.size() > kShown ? fmt::format(" ({} of {}; --json has all)", kShown, keys.size()) : "",
+      ToAlignedText(WithErrorsBeside(LowestRows(table, keys, kShown))));
+}
+
+// The rows of the table "information" become keys of their own, and the means two plain lists.
 void PrintDescription(Session& session) {
   const AnyRecord values = session.Run().values;
   const bool has_data = !session.request.tables.empty();
   const auto& information = Member<ResultTable>(values, "information");
+  const auto& means = Member<ResultTable>(values, "means");
   AnyRecord shown;
   for (size_t r = 0; const std::string& key : TextsIn(information, "figure")) {
     const double value = NumbersIn(information, "value")[r];
@@ -59,14 +71,31 @@ void PrintDescription(Session& session) {
   }
   for (NamedValue member : values) {
     if (member.name == "information" || (member.name == "triplets" && !has_data)) continue;
+    if (member.name == "means") {
+      shown.push_back({"variables", TextsIn(means, "variable")});
+      shown.push_back({"means", NumbersIn(means, "mean")});
+      member = {"means_error", NumbersIn(means, "mean_error")};
+    }
     if (auto* table = std::get_if<ResultTable>(&member.value); table != nullptr && !has_data)
       std::erase_if(*table, [](const auto& column) { return column.name.starts_with("data"); });
     shown.push_back(std::move(member));
   }
   if (session.json) return session.Print(ToJsonLine(shown));
-  session.Print(ToLines(shown) + "\nThe share of rows with each number of ones:\n" +
-                ToAlignedText(WithErrorsBeside(Member<ResultTable>(shown, "row_sums"))) +
-                FarthestTriplets(Member<ResultTable>(values, "triplets")));
+  const auto& pairs = Member<ResultTable>(values, "correlations");
+  std::vector<double> weakness = NumbersIn(pairs, "correlation");
+  for (double& key : weakness) key = std::isnan(key) ? 0 : -std::abs(key);
+  const auto& temperatures = Member<ResultTable>(values, "temperatures");
+  if (RowsOf(means) > 0) {
+    session.Print(
+        ToLines(shown) +
+        FirstRows("The chance that each variable is 1", means, std::vector<double>(RowsOf(means))) +
+        FirstRows("The strongest correlations", pairs, weakness) +
+        "\nThe share of rows with each number of ones:\n" +
+        ToAlignedText(WithErrorsBeside(Member<ResultTable>(shown, "row_sums"))) +
+        FarthestTriplets(Member<ResultTable>(values, "triplets")) +
+        (RowsOf(temperatures) > 0 ? "\n" : ""));
+  }
+  if (RowsOf(temperatures) > 0) session.Print(ToAlignedText(WithErrorsBeside(temperatures)));
 }
 
 }  // namespace
@@ -74,8 +103,9 @@ void PrintDescription(Session& session) {
 Command DescribeCommand(Session& session) {
   return session.Complete(
       {"describe",
-       "A model's entropy and multi-information, and its row sums and triplets against DATA",
-       {"boltzlab describe model.json", "boltzlab describe model.json data.csv --json"},
+       "A model's ln Z, moments, entropy and heat capacity, and how it compares with DATA",
+       {"boltzlab describe model.json", "boltzlab describe model.json data.csv --json",
+        "boltzlab describe spins.csv --temperature 1,2,3 --figure heat.svg"},
        {{"json", &session.json, "Print one JSON object"}}},
       PrintDescription);
 }

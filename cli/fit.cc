@@ -30,7 +30,7 @@ std::vector<std::string> PlanOutputs(Session& session) {
   if (needed || has("centrality") || !session.inputs["communities"].empty()) RefuseTuning(fit);
   const bool exported =
       !(session.files["edges"] + session.files["graphml"] + session.files["spins"]).empty();
-  if ((exported || shown || has("network")) && session.inputs["init"].empty())
+  if ((exported || shown || has("network") || has("weights")) && session.inputs["init"].empty())
     fit = ForNetwork(fit);
   fit.curve = has("curve") || !session.files["curve"].empty();
   fit.keep_when_stopped = true;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/session.h"
+#include "core/base/check.h"
 #include "core/base/text.h"
 #include "core/io/export.h"
 #include "core/io/records.h"
@@ -62,31 +63,54 @@ void PrintProbabilities(Session& session) {
   }
 }
 
-// Starts each record with its draw, and with its row's number, which counts on from `first`.
-std::string WithDrawAndRow(std::string_view csv, size_t draw, size_t first) {
-  std::string numbered;
+// Replaces each record of `csv`, without its line end, by what `edit` makes of it.
+std::string EditRecords(std::string_view csv,
+                        const std::function<std::string(std::string_view)>& edit) {
+  std::string edited;
   bool quoted = false;
   for (size_t start = 0, k = 0; k < csv.size(); ++k) {
     if (csv[k] == '"') quoted = !quoted;
     if (csv[k] != '\n' || quoted) continue;
-    numbered += fmt::format("{},{},{}", draw, ++first, csv.substr(start, k + 1 - start));
+    edited += edit(csv.substr(start, k - start)) + '\n';
     start = k + 1;
   }
-  return numbered;
+  return edited;
 }
 
 // The rows from `begin` to `end`, a block at a time. With a `draw`, they have the long form.
 void PrintRows(Session& session, const Observations& rows, size_t begin, size_t end,
                std::optional<size_t> draw) {
   const services::Request& request = session.request;
-  const size_t step = DivideUp(kCellsAtOnce, rows.columns());
+  const size_t step = DivideUp(kCellsAtOnce, request.named_model().variables.size());
   for (size_t first = begin; first < end; first += step) {
     std::vector<size_t> some(std::min(step, end - first));
     std::iota(some.begin(), some.end(), first);
     const std::string csv =
         CsvRows(request.named_model().variables, rows.Rows(some), request.labels);
-    session.Print(draw ? WithDrawAndRow(csv, *draw, first - begin) : csv);
+    size_t row = first - begin;
+    const auto numbered = [&](std::string_view record) {
+      return fmt::format("{},{},{}", draw.value_or(0), ++row, record);
+    };
+    session.Print(draw ? EditRecords(csv, numbered) : csv);
   }
+}
+
+// States of the variables, with any `more` columns after them. A variable keeps its name.
+void PrintStates(Session& session, const BitMatrix& states, ResultTable more, bool header) {
+  const std::vector<Variable>& variables = session.request.named_model().variables;
+  const std::string names = header ? CsvHeader(variables) : "";
+  if (more.empty()) {
+    session.Print(names);
+    return PrintRows(session, {states}, 0, states.rows(), std::nullopt);
+  }
+  for (ResultColumn& column : more) {
+    while (std::ranges::count(variables, column.name, &Variable::name) > 0) column.name += '_';
+  }
+  const std::vector<std::string> ends = Split(ToCsv(more, header), '\n');
+  auto end = ends.begin();
+  session.Print(
+      EditRecords(names + CsvRows(variables, {states}, session.request.labels),
+                  [&](std::string_view record) { return std::string(record) + ',' + *end++; }));
 }
 
 void PrintImputations(Session& session) {
@@ -102,19 +126,47 @@ void PrintImputations(Session& session) {
 }
 
 void PrintSamples(Session& session) {
-  session.Load();
-  // The header waits until nothing can be refused.
-  std::string header = CsvHeader(session.request.named_model().variables);
-  session.request.take_rows = [&](const BitMatrix& rows) {
-    session.Print(std::exchange(header, {}));
-    PrintRows(session, {rows}, 0, rows.rows(), std::nullopt);
-    if (!session.request.shown)
+  if (!session.count && session.inputs["data"].empty())
+    throw InputError("-n is required (see --help)");
+  session.request.n = session.count.value_or(0);
+  bool header = true;  // It waits until nothing can be refused.
+  const auto print = [&](const BitMatrix& rows, const std::vector<double>& energies) {
+    PrintStates(session, rows,
+                session.request.energy ? ResultTable{{"energy", energies}} : ResultTable(),
+                std::exchange(header, false));
+    if (!session.request.shown && rows.rows() > 0)
       session.request.shown = rows.Rows(0, std::min(rows.rows(), kMostImages));
   };
+  session.request.take_rows = print;
   session.Run();
-  session.Print(header);
+  print({}, {});
   session.request.parts = session.WantedPages();
   if (!session.request.parts.empty()) session.Run("draw");
+}
+
+// In JSON, a state is a list of numbers.
+void PrintMinima(Session& session) {
+  services::Result result = session.Run();
+  const ResultTable table = std::get<ResultTable>(result.values.back().value);
+  if (!session.json)
+    return PrintStates(session, result.rows, {table.begin() + 1, table.end()}, true);
+  AnyList records(RowsOf(table), AnyRecord());
+  for (const auto& [name, cells] : table) {
+    for (size_t r = 0; r < records.size() && name != "exact"; ++r) {
+      const auto* texts = std::get_if<std::vector<std::string>>(&cells);
+      std::vector<uint8_t> bits;
+      for (const char digit : texts != nullptr ? (*texts)[r] : "") bits.push_back(digit - '0');
+      std::get<AnyRecord>(records[r])
+          .push_back({name, texts != nullptr ? AnyValue(bits) : NumbersIn(table, name)[r]});
+    }
+  }
+  result.values.back().value = records;
+  session.Print(ToJsonLine(result.values));
+}
+
+void PrintConverted(Session& session) {
+  session.request.file = session.files["output"];
+  session.Print(Member<std::string>(session.Run().values, "text"));
 }
 
 }  // namespace
@@ -129,13 +181,28 @@ std::vector<Command> QueryCommands(Session& session) {
             "boltzlab score model.json test.csv --rows -o rows.csv"},
            {{"json", &session.json, "Print one JSON object, or a list with one for each table"}}},
           PrintScores),
-      session.Complete({"sample",
-                        "Draws rows from a model, as CSV",
-                        {"boltzlab sample model.json -n 1000 --seed 7 > samples.csv",
-                         "boltzlab sample model.json -n 1000 --given smoker=yes --given cough=1"},
-                        {},
-                        {"n"}},
-                       PrintSamples),
+      session.Complete(
+          {"sample",
+           "Draws rows from a model, as CSV",
+           {"boltzlab sample model.json -n 1000 --seed 7 > samples.csv",
+            "boltzlab sample model.json -n 1000 --given smoker=yes --given cough=1",
+            "boltzlab sample spins.csv -n 100 --temperature 2.5 --energy",
+            "boltzlab sample model.json --sweeps 10 --start data.csv"},
+           {{"n", &session.count, "How many rows (default with --start: as many as it has)"},
+            {"start", &session.inputs["data"], "A table whose rows start the chains of --sweeps"}}},
+          PrintSamples),
+      session.Complete(
+          {"minimize",
+           "A model's lowest states, or the local minima that the rows of DATA descend to",
+           {"boltzlab minimize problem.qubo --json", "boltzlab minimize spins.csv -n 10 --labels",
+            "boltzlab minimize model.json data.csv"},
+           {{"json", &session.json, "Print one JSON object"}}},
+          PrintMinima),
+      session.Complete({"convert",
+                        "Writes a model in another format, with the same energies",
+                        {"boltzlab convert model.json -o model.uai",
+                         "boltzlab convert problem.qubo --to spins"}},
+                       PrintConverted),
       session.Complete({"predict",
                         "The probability that each cell is 1, given the rest of its row, as CSV",
                         {"boltzlab predict model.json data.csv -o probabilities.csv",

@@ -101,10 +101,12 @@ void Session::AddFlags(const services::Operation& operation, Command& command) {
   };
   constexpr unsigned kAlways = ~0U;
   constexpr unsigned kFits = services::kFit | services::kRefits;
-  add(services::kModel, {"MODEL.json", &inputs["model"], "From fit, or written by hand"});
+  add(services::kModel,
+      {"MODEL", &inputs["model"], "A model file, a UAI or QUBO file, or a CSV file of spins"});
   add(services::kSeveralTables, {"DATA", &tables_, "Tables, whose columns are matched by name"});
-  add(services::kAnyTable, {"DATA", &inputs["data"], "A table, or - for standard input"});
-  if (takes & services::kModel) command.required.emplace_back("MODEL.json");
+  if (std::ranges::count(own, OptionTarget(&inputs["data"]), &Option::target) == 0)
+    add(services::kAnyTable, {"DATA", &inputs["data"], "A table, or - for standard input"});
+  if (takes & services::kModel) command.required.emplace_back("MODEL");
   if (!(takes & services::kOptionalTable)) command.required.emplace_back("DATA");
   for (const Option& flag : own) add(kAlways, flag);
   files["output"] = "-";

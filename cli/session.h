@@ -48,6 +48,7 @@ class Session : public std::enable_shared_from_this<Session> {
   bool json = false;
   bool include = false;               // Of `impute`.
   bool partial = false;               // Of `fit`.
+  std::optional<uint64_t> count;      // Of `sample`.
   std::optional<uint64_t> bootstrap;  // Of `fit`, whose default depends on its outputs.
   // Paths, by the names of their flags. An empty one was not given.
   std::map<std::string, std::string> inputs;

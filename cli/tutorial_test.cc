@@ -1,8 +1,7 @@
-// Runs docs/tutorial.md, and holds it to what it says.
+// Runs docs/tutorial.md and docs/ising.md, and holds them to what they say.
 #include <fmt/format.h>
 
 #include <cmath>
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 
@@ -55,26 +54,21 @@ TEST(Tutorial, RoundsOnlyAsItMay) {
 
 // In an indented block, "$ " starts a command and the other lines are of its output, in order. A
 // quotation is from the last report, and a picture is a file that a command wrote.
-TEST(Tutorial, ItsCommandsPrintWhatItShows) {
+// Returns how many lines it has checked.
+size_t RunManualPage(const std::string& name, const ScratchFolder& folder) {
   namespace fs = std::filesystem;
-  const char* data = std::getenv("BOLTZLAB_DATA");
-  const fs::path table = fs::path(data == nullptr ? "" : data) / "user-files/ADHD.csv";
-  if (!fs::exists(table)) GTEST_SKIP() << "needs $BOLTZLAB_DATA";
   const fs::path docs = fs::path(BOLTZLAB_SOURCE) / "docs";
-  const ScratchFolder folder;
-  fs::copy(table, folder / "ADHD.csv");
-
   std::vector<std::string> output;
   auto unread = output.end();
   std::string report;
   size_t checked = 0;
-  const std::string page = ReplaceAll(ReadFile(docs / "tutorial.md"), "\\\n", "");
+  const std::string page = ReplaceAll(ReadFile(docs / name), "\\\n", "");
   for (const std::string& line : Split(page, '\n')) {
     if (line.starts_with("    $ ")) {
       const Ran ran =
           RunShell(fmt::format("boltzlab() {{ {} \"$@\"; }}; cd {} && {}", BoltzlabCommand({}),
                                ShellWord(folder.path()), line.substr(6)));
-      ASSERT_EQ(ran.status, 0) << line << "\n" << ran.err;
+      EXPECT_EQ(ran.status, 0) << line << "\n" << ran.err;
       output = Split(ran.err + ran.out, '\n');
       unread = output.begin();
       const std::vector<std::string> words = TutorialWords(line);
@@ -97,7 +91,19 @@ TEST(Tutorial, ItsCommandsPrintWhatItShows) {
           << picture;
     }
   }
-  EXPECT_GT(checked, 20);
+  return checked;
+}
+
+TEST(Tutorial, ItsCommandsPrintWhatItShows) {
+  const std::string table = PublicData("user-files/ADHD.csv");
+  if (table.empty()) GTEST_SKIP() << "needs $BOLTZLAB_DATA";
+  const ScratchFolder folder;
+  std::filesystem::copy(table, folder / "ADHD.csv");
+  EXPECT_GT(RunManualPage("tutorial.md", folder), 20);
+}
+
+TEST(Tutorial, LeadsFromFieldsAndCouplingsToTheHeatCapacity) {
+  EXPECT_GT(RunManualPage("ising.md", ScratchFolder()), 3);
 }
 
 }  // namespace

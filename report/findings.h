@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/io/model_file.h"
+#include "core/io/result_table.h"
 #include "core/model/assessment.h"
 #include "core/model/centralities.h"
 #include "core/model/comparison.h"
@@ -21,17 +22,26 @@ namespace boltzlab {
 
 // Of a model that comes without its data. In the others, each model must have its FitRecord.
 struct CentralityFindings {
-  static constexpr std::array<std::string_view, 2> kFigures = {"centrality", "network"};
+  static constexpr std::array<std::string_view, 3> kFigures = {"centrality", "network", "weights"};
 
   const NamedModel& model;
   Communities communities;
   Centralities centralities;  // The network needs none.
 };
 
+// The summary is of the temperatures if there are any, and else of the row sums.
+struct DescriptionFindings {
+  static constexpr std::array<std::string_view, 3> kFigures = {"summary", "row-sums", "weights"};
+
+  const NamedModel& model;
+  ResultTable row_sums;
+  ResultTable temperatures;
+};
+
 struct FitFindings {
-  static constexpr std::array<std::string_view, 9> kFigures = {
+  static constexpr std::array<std::string_view, 10> kFigures = {
       "network",   "edges", "centrality", "edge-differences", "strength-differences",
-      "agreement", "curve", "filters",    "samples"};
+      "agreement", "curve", "filters",    "samples",          "weights"};
 
   const DataTable& data;
   const NamedModel& model;
@@ -67,6 +77,7 @@ std::string_view FigureKind(std::string_view kind, std::span<const std::string_v
 
 // `kind` is as for FigureKind, among the kFigures.
 Picture DrawFigure(const CentralityFindings& findings, std::string_view kind);
+Picture DrawFigure(const DescriptionFindings& findings, std::string_view kind);
 Picture DrawFigure(const FitFindings& findings, std::string_view kind);
 Picture DrawFigure(const StabilityFindings& findings, std::string_view kind);
 Picture DrawFigure(const ComparisonFindings& findings, std::string_view kind);

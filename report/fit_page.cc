@@ -39,6 +39,13 @@ const DifferenceTests* TestsOf(const FitFindings& fit, std::string_view of) {
   return found == fit.appraisal.differences.end() || found->tests.empty() ? nullptr : &*found;
 }
 
+// Lines hide each other once they are many, and a unit has more than a dozen of them on average.
+bool IsTooDenseToDraw(const BoltzmannMachine& machine) {
+  constexpr size_t kFewEdges = 150;
+  constexpr size_t kEdgesPerUnit = 6;
+  return LinksOf(machine).size() > std::max(kFewEdges, kEdgesPerUnit * machine.units());
+}
+
 Picture EdgeFigure(const FitFindings& fit) {
   const Symbol absent{.outline = "#777777"};
   std::vector<PairDots> pairs;
@@ -214,7 +221,7 @@ Section CentralitySection(const FitFindings& fit) {
 Picture DrawFigure(const FitFindings& findings, std::string_view kind) {
   kind = FigureKind(kind, FitFindings::kFigures);
   const FitAppraisal& appraisal = findings.appraisal;
-  if (kind == "network")
+  if (kind == "network" || kind == "weights")
     return DrawFigure(CentralityFindings{findings.model, appraisal.communities}, kind);
   if (kind == "edges") return EdgeFigure(findings);
   if (kind == "centrality") return CentralityFigure(findings);
@@ -231,7 +238,10 @@ std::string ReportPage(const FitFindings& findings) {
   Document page{fmt::format("A network of {}{}", Count(model.variables.size(), "variable"),
                             hidden > 0 ? " and " + Count(hidden, "hidden unit") : ""),
                 {NetworkFinding(findings)}};
-  page.sections.push_back({"network", "Network", {DrawFigure(findings, "network")}});
+  page.sections.push_back(
+      {"network",
+       "Network",
+       {DrawFigure(findings, IsTooDenseToDraw(model.machine) ? "weights" : "network")}});
   if (!PairsOf(findings).empty()) page.sections.push_back(EdgeSection(findings));
   if (const std::string central = CentralityFinding(findings); !central.empty()) {
     page.lead.push_back(central);

@@ -89,6 +89,7 @@ Picture DrawFigure(const CentralityFindings& findings, std::string_view kind) {
     return DrawNetworks({ShownNames(model.variables), findings.communities, model.machine.hidden()},
                         std::array{NetworkPanel{"", LinksOf(model.machine)}});
   }
+  if (kind == "weights") return PlotWeights(model);
   if (findings.centralities.empty())
     return NoticePicture("Centrality is not measured in a model with hidden units.");
   return PlotCentralities(model.variables, std::array{WithoutErrors(findings.centralities)}, {},

@@ -26,6 +26,9 @@ std::string CentralitySentence(const Communities& communities);
 // Whether its weights are the lasso's own estimates.
 bool IsShrunken(const NamedModel& model);
 
+// A heat map, with the units in the model's order.
+Picture PlotWeights(const NamedModel& model);
+
 // How well a model accounts for its data: on held-out rows, and in means, pairs and row sums.
 Picture PlotAgreement(const Assessment& assessment);
 std::string AgreementFinding(const Assessment& assessment);

@@ -58,6 +58,22 @@ TEST(DrawNetworks, ColoursCommunitiesAndSaysWhatItLeavesOut) {
   EXPECT_THAT(picture.svg, AllOf(HasSubstr(">many<"), HasSubstr("200 of 230 nodes")));
 }
 
+TEST(HeatMap, HasACellForEachWeightOrForTheStrongestOfABlock) {
+  for (const uint32_t units : {3, 250}) {
+    NamedModel model{
+        .machine = {units, 0, std::vector<Edge>{{0, 1}, {0, units - 1}, {1, units - 1}}}};
+    for (size_t i = 0; i < units; ++i) model.variables.push_back({fmt::format("<{}>", i)});
+    std::ranges::copy(std::array{0.0, -3.0, 4.0}, model.machine.weights().begin());
+    const std::string svg = DrawFigure(CentralityFindings{model}, "weights").svg;
+    // The scale has ten steps on either side, and 0.
+    EXPECT_EQ(AttributeOfTags(svg, "#0072b2", "fill").size(), 10 + 2);
+    EXPECT_EQ(std::ranges::count(AttributeOfTags(svg, "#d55e00", "opacity"), "0.75"),
+              units == 3 ? 2 : 0);
+    EXPECT_THAT(svg, HasSubstr(">&lt;0&gt;<"));
+    EXPECT_EQ(svg.find("among 3 rows") != std::string::npos, units == 250);
+  }
+}
+
 class PagesTest : public testing::Test {
  protected:
   PagesTest() {

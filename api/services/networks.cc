@@ -7,7 +7,6 @@
 #include "core/analyze/centrality.h"
 #include "core/analyze/uncertainty.h"
 #include "core/base/check.h"
-#include "core/base/file.h"
 #include "core/data/pairs.h"
 #include "core/io/analysis_json.h"
 #include "core/io/analysis_tables.h"
@@ -213,7 +212,8 @@ Result RunDraw(const Context& context, const Request& request) {
   const std::map<std::string, Picture> drawn =
       TrainingPictures(context, request, result.diagnostics);
   const auto needs_no_data = [&](const std::string& part) {
-    return part == "network" || drawn.contains(part) || (part == "centrality" && !model->data);
+    return part == "network" || part == "weights" || drawn.contains(part) ||
+           (part == "centrality" && !model->data);
   };
   if (std::ranges::all_of(request.parts, needs_no_data)) {
     CentralityFindings findings{model->fit.model, communities};
@@ -260,11 +260,6 @@ Result RunLoad(const Context& /*context*/, const Request& request) {
   return result;
 }
 
-Result RunSave(const Context& /*context*/, const Request& request) {
-  WriteFile(request.file, ToJson(request.named_model()));
-  return {};
-}
-
 }  // namespace
 
 Option ImageShapeOption(Request& request) {
@@ -287,8 +282,7 @@ std::vector<Operation> NetworkOperations() {
           {"resampled", RunResampled, kModel, PartsOption},
           {"draw", RunDraw, kModel | kCommunities, DrawOptions},
           {"layout", RunLayout, kModel},
-          {"load", RunLoad},
-          {"save", RunSave, kModel}};
+          {"load", RunLoad}};
 }
 
 }  // namespace boltzlab::services

@@ -1,14 +1,12 @@
 // The operations that put a question to a model.
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include "api/services/services.h"
 #include "core/base/check.h"
+#include "core/infer/queries/chains.h"
 #include "core/infer/queries/hamming.h"
-#include "core/io/export.h"
 #include "core/kernels/memory.h"
-#include "core/workflow/describe.h"
 #include "core/workflow/given.h"
 #include "core/workflow/impute.h"
 #include "core/workflow/log_z_token.h"
@@ -46,6 +44,7 @@ Result RunScore(const Context& context, const Request& request) {
   for (const auto& table : request.tables) tables.push_back(&table->cells);
   Scores scores =
       ScoreTables(context, request.named_model().machine, tables, request.inference, request.log_z);
+  const double constant = request.named_model().constant;
   Result result;
   AnyList records;
   for (size_t t = 0; auto& [score, diagnostics] : scores.tables) {
@@ -54,13 +53,13 @@ Result RunScore(const Context& context, const Request& request) {
                         {"exact", score.exact},
                         {"error", score.error},
                         {"converged", score.converged},
-                        {"log_z", score.log_z},
+                        {"log_z", score.log_z + constant},
                         {"rows", uint64_t{score.rows.size()}},
                         {"rows_se", score.rows_se},
                         {"unit", "nats per row"},
                         {"method", NameOf(score.method).data()},  // NOLINT(*-data-usage): literal.
-                        {"log_z_forward", score.log_z_forward},
-                        {"log_z_reverse", score.log_z_reverse},
+                        {"log_z_forward", score.log_z_forward + constant},
+                        {"log_z_reverse", score.log_z_reverse + constant},
                         {"log_z_token", scores.log_z_token}};
     if (tables.size() > 1) record.insert(record.begin(), {"file", name});
     if (request.by_row) {
@@ -126,10 +125,6 @@ Result RunTransform(const Context& context, const Request& request) {
                                        request.inference, request.tables[0]->probabilities));
 }
 
-Option LabelsOption(Request& request) {
-  return {"labels", &request.labels, "Use the data's own labels rather than 0 and 1"};
-}
-
 std::vector<Option> ImputeOptions(Request& request) {
   return {{"draws", &request.draws, "So many tables, one under another"}, LabelsOption(request)};
 }
@@ -146,83 +141,53 @@ Result RunImpute(const Context& context, const Request& request) {
 std::vector<Option> SampleOptions(Request& request) {
   return {{"n", &request.n, "How many rows"},
           {"given", &request.given, "NAME=VALUE: hold a variable at 0, 1 or one of its labels"},
-          LabelsOption(request)};
+          LabelsOption(request),
+          TemperatureOption(request.sampling.temperature),
+          {"sweeps",
+           &request.sampling.sweeps,
+           "Each row is the end of a plain Gibbs chain of so many sweeps, converged or not",
+           {0, 1e9}},
+          {"energy", &request.energy, "Give each row's energy"}};
 }
 
+// A table has the rows that chains start from, and by default there is a chain for each.
 Result RunSample(const Context& context, const Request& request) {
   const NamedModel& model = request.named_model();
   std::vector<Given> given;
   for (const std::string& text : request.given) given.push_back(ParseGiven(model.variables, text));
   const Observations evidence = EvidenceOf(model.variables, given, request.labels);
   BitMatrix rows(0, model.variables.size());
-  std::function<void(const BitMatrix&)> take = request.take_rows;
+  std::vector<double> energies;
+  auto take = request.take_rows;
+  uint64_t n = request.n == 0 && request.cells() != nullptr ? request.cells()->rows() : request.n;
   if (!take) {
-    uint64_t n = request.n;
     CheckValues({{Option{"n", &n, "", {1, static_cast<double>(Limits().rows)}}}});
     constexpr size_t kCopies = 2;  // While the table grows.
     RequireMemory(static_cast<double>(kCopies * n * rows.view().words() * sizeof(uint64_t)),
                   fmt::format("a sample of {} rows", n), {});
-    take = [&](const BitMatrix& block) { rows.Append(block.view()); };
+    take = [&](const BitMatrix& block, const std::vector<double>& own) {
+      rows.Append(block.view());
+      energies.insert(energies.end(), own.begin(), own.end());
+    };
   }
+  SamplingOptions sampling = request.sampling;
+  sampling.start = request.cells();
+  sampling.with_hidden = request.energy;
+  const auto hand_on = [&](const BitMatrix& states) {
+    if (!request.energy) return take(states, {});
+    std::vector<double> own = Energies(context, model.machine, states);
+    for (double& energy : own) energy = energy - model.constant + 0.0;  // Not -0.
+    take(states.FirstColumns(model.variables.size()), own);
+  };
   const SampleResult found =
-      SampleRows(context, model.machine, evidence, request.n, request.inference, take);
+      SampleRows(context, model.machine, evidence, n, request.inference, hand_on, sampling);
   return {.values = {{"exact", found.exact},
                      {"converged", found.converged},
-                     {"method", NameOf(found.method).data()}},  // NOLINT(*-data-usage): literal.
+                     {"energies", std::move(energies)},
+                     // NOLINTNEXTLINE(*-data-usage): literal.
+                     {"method", sampling.sweeps ? "gibbs" : NameOf(found.method).data()}},
           .diagnostics = found.diagnostics,
           .rows = std::move(rows)};
-}
-
-// In the tables of a description each figure has its standard error beside it, and one that cannot
-// be estimated is NaN.
-constexpr Quantity kUnknown{NAN, NAN};
-
-ResultTable InformationTable(const Description& found) {
-  ResultTable table = EmptyTable({"figure"}, {"value", "error"});
-  const auto add = [&](const std::string& name, Quantity figure) {
-    AddRow(table, {name}, {figure.value, figure.error});
-  };
-  const auto add_all = [&](const std::string& prefix, const Information& information) {
-    add(prefix + "entropy", information.entropy);
-    add(prefix + "independent_entropy", information.independent_entropy);
-    add(prefix + "multi_information", information.multi_information);
-  };
-  add_all("", found.information);
-  if (!found.data) return table;
-  add_all("data_", found.data->information.value_or(Information{kUnknown, kUnknown, kUnknown}));
-  add("share", found.data->share.value_or(kUnknown));
-  return table;
-}
-
-Result RunDescribe(const Context& context, const Request& request) {
-  const NamedModel& model = request.named_model();
-  const Description found =
-      DescribeModel(context, model.machine, request.cells(), request.inference);
-  Result result{{{"information", InformationTable(found)},
-                 {"unit", "nats per row"},
-                 {"exact", found.exact},
-                 {"converged", found.converged}},
-                found.diagnostics};
-  const DataDescription data = found.data.value_or(DataDescription());
-  if (found.data) {
-    result.values.push_back({"rows", uint64_t{data.rows}});
-    result.values.push_back({"complete_rows", uint64_t{data.complete_rows}});
-  }
-  ResultTable sums = EmptyTable({}, {"sum", "model", "model_error", "data", "data_error"});
-  for (size_t k = 0; const auto [value, error] : found.row_sums) {
-    const Quantity seen = data.row_sums.empty() ? kUnknown : data.row_sums[k];
-    AddRow(sums, {}, {static_cast<double>(k++), value, error, seen.value, seen.error});
-  }
-  ResultTable triplets =
-      EmptyTable({"a", "b", "c"}, {"model", "model_error", "data", "data_error"});
-  const std::vector<std::string> names = NamesOf(model.variables);
-  for (const auto& [of, expected, seen] : data.triplets) {
-    AddRow(triplets, {names[of[0]], names[of[1]], names[of[2]]},
-           {expected.value, expected.error, seen.value, seen.error});
-  }
-  result.values.push_back({"row_sums", sums});
-  result.values.push_back({"triplets", WithLabelsOfOne(triplets, model.variables)});
-  return result;
 }
 
 // The first table is the data, and the second holds the samples.
@@ -247,8 +212,7 @@ std::vector<Operation> QueryOperations() {
           {"predict", RunPredict, kQuery | kTable, PredictOptions, PreparePredict},
           {"transform", RunTransform, kQuery | kTable | kProbabilities, nullptr, PrepareTransform},
           {"impute", RunImpute, kQuery | kTable, ImputeOptions, PrepareRowByRow},
-          {"sample", RunSample, kQuery, SampleOptions, nullptr, kImageFigures},
-          {"describe", RunDescribe, kQuery | kOptionalTable | kWeights},
+          {"sample", RunSample, kQuery | kOptionalTable, SampleOptions, nullptr, kImageFigures},
           {"hamming", RunHamming, kTable}};
 }
 

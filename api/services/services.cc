@@ -63,7 +63,8 @@ WeightOptions KindOfWeights(DataTable& table, const Request& request) {
 std::span<const Operation> Operations() {
   static const std::vector<Operation> table = [] {
     std::vector<Operation> all = FitOperations();
-    for (const std::vector<Operation>& more : {NetworkOperations(), QueryOperations()})
+    for (const std::vector<Operation>& more :
+         {NetworkOperations(), QueryOperations(), ModelOperations()})
       all.insert(all.end(), more.begin(), more.end());
     return all;
   }();

@@ -16,6 +16,7 @@
 #include "core/data/weight_kinds.h"
 #include "core/io/any_value.h"
 #include "core/io/table_options.h"
+#include "core/workflow/sample.h"
 #include "core/workflow/score.h"
 
 namespace boltzlab::services {
@@ -43,7 +44,7 @@ struct Request {
   std::vector<std::shared_ptr<const Dataset>> tables;
   Communities communities;
   Pages pages;       // Those of an analysis, which `draw` takes in place of a model.
-  std::string file;  // For `load` and `save`.
+  std::string file;  // For `load`, `save` and `convert`.
 
   // How tables are read. The last three are as in ReadOptions, and Prepare sets them.
   TableOptions reading;
@@ -67,6 +68,11 @@ struct Request {
   std::vector<std::string> given;
   bool labels = false;
   uint64_t n = 0;
+  SamplingOptions sampling;
+  bool energy = false;
+  std::vector<std::string> temperatures;
+  std::optional<uint64_t> states;
+  std::string format;
   std::optional<uint64_t> draws;
   bool by_row = false;
   std::string log_z;
@@ -77,7 +83,7 @@ struct Request {
   std::optional<BitMatrix> shown;  // The rows of the figure "samples", unless it is to draw them.
 
   // If set, they get the rows of `sample` and of `edges` in blocks, and the Result has none.
-  std::function<void(const BitMatrix&)> take_rows;
+  std::function<void(const BitMatrix&, const std::vector<double>& energies)> take_rows;
   std::function<void(const ResultTable&)> take_table;
 
   const NamedModel& named_model() const { return model->fit.model; }
@@ -142,10 +148,15 @@ std::string ProgressText(double share, double elapsed_s, std::string_view what);
 
 Option ImageShapeOption(Request& request);
 
-// The rows of Operations(), from fits.cc, networks.cc and queries.cc.
+// The rows of Operations(), from fits.cc, networks.cc, queries.cc and models.cc.
 std::vector<Operation> FitOperations();
 std::vector<Operation> NetworkOperations();
 std::vector<Operation> QueryOperations();
+std::vector<Operation> ModelOperations();
+
+inline Option LabelsOption(Request& request) {
+  return {"labels", &request.labels, "Use the data's own labels rather than 0 and 1"};
+}
 
 }  // namespace boltzlab::services
 

@@ -1,5 +1,6 @@
 // A model as a maximum-entropy account of its data (Schneidman et al., 2006): how much order it
 // holds, what share that is of the data's, and whether it predicts what it was not fitted to.
+// And the model as a physical system: at other temperatures, and in its lowest states.
 #ifndef BOLTZLAB_CORE_WORKFLOW_DESCRIBE_H_
 #define BOLTZLAB_CORE_WORKFLOW_DESCRIBE_H_
 
@@ -10,7 +11,9 @@
 #include "core/base/diagnostic.h"
 #include "core/data/data_table.h"
 #include "core/infer/quantity.h"
+#include "core/infer/queries/lowest_states.h"
 #include "core/infer/queries/shape.h"
+#include "core/infer/queries/thermodynamics.h"
 #include "core/kernels/context.h"
 #include "core/model/machine.h"
 #include "core/workflow/inference_options.h"
@@ -35,18 +38,43 @@ struct DataDescription {
   std::vector<TripletPair> triplets;
 };
 
+struct PairCorrelation {
+  Edge variables;
+  Quantity covariance;
+  double correlation = 0;  // Pearson's. It is NaN if a variable is all but constant.
+};
+
 struct Description {
   Information information;         // Of the variables, with any hidden units summed out.
   std::vector<Quantity> row_sums;  // The probability of 0, 1, ... ones in a row.
   bool exact = true;               // Whether every figure of the model is.
   bool converged = true;
+  LogZEstimate log_z;
+  std::vector<Quantity> means;
+  std::vector<double> independent_row_sums;  // Of independent variables with those means.
+  // Every pair of up to 200 variables, and beyond that those with an edge.
+  std::vector<PairCorrelation> pairs;
+  std::vector<Thermodynamics> temperatures;
   std::optional<DataDescription> data;
   Diagnostics diagnostics;
 };
 
-// `rows` may be null. Its columns are the model's variables.
+// `rows` may be null. Its columns are the model's variables. If there are none, and the
+// `temperatures` need annealing, the other figures are NaN or empty: they would take a second one.
 Description DescribeModel(const Context& context, const BoltzmannMachine& machine,
-                          const Observations* rows, const InferenceOptions& options);
+                          const Observations* rows, const InferenceOptions& options,
+                          std::span<const double> temperatures = {});
+
+struct Minima {
+  LowestStates lowest;
+  Basins basins;
+  Diagnostics diagnostics;
+};
+
+// Without `rows`, `count` is that of the lowest states, and 1 by default. With them there is one
+// lowest state, and `count` limits the local minima to the lowest.
+Minima Minimize(const Context& context, const BoltzmannMachine& machine, const Observations* rows,
+                std::optional<uint64_t> count, const InferenceOptions& options);
 
 }  // namespace boltzlab
 

@@ -159,6 +159,50 @@ TEST(Describe, EstimatesTheEntropyOfVariablesBehindAHiddenUnit) {
               4 * found.multi_information.error);
 }
 
+TEST(Describe, HasTheMomentsOfEveryKindOfMachine) {
+  for (const BoltzmannMachine& machine : MachinesOfEveryKind(3, Rng(2))) {
+    const std::vector<double> p = BruteForce(machine).p;
+    const auto mean_of = [&](size_t mask) {
+      double sum = 0;
+      for (size_t s = 0; s < p.size(); ++s) sum += (s & mask) == mask ? p[s] : 0;
+      return sum;
+    };
+    for (const char* method : {"exact", "annealing"}) {
+      const Description found =
+          DescribeModel(Kernels::Best(), machine, nullptr, {.precision = 0.1, .method = method});
+      ASSERT_EQ(found.pairs.size(), 6);
+      for (const auto& [pair, covariance, correlation] : found.pairs) {
+        const double a = mean_of(1U << pair.a);
+        const double b = mean_of(1U << pair.b);
+        const double truth = mean_of(1U << pair.a | 1U << pair.b) - a * b;
+        EXPECT_NEAR(found.means[pair.b].value, b, 1e-12 + 4 * found.means[pair.b].error);
+        EXPECT_NEAR(covariance.value, truth, 1e-12 + 4 * covariance.error);
+        EXPECT_LT(covariance.error, 0.01);
+        if (found.exact) {
+          EXPECT_NEAR(correlation, truth / std::sqrt(a * (1 - a) * b * (1 - b)), 1e-6);
+        }
+      }
+    }
+  }
+}
+
+TEST(Describe, GivesALongChainExactCorrelationsAndBinomialRowSums) {
+  std::vector<Edge> edges;
+  for (uint32_t a = 0; a < 1199; ++a) edges.push_back({a, a + 1});
+  BoltzmannMachine chain(1200, 0, edges);  // Of spins with J = 0.5 and no field.
+  std::ranges::fill(chain.weights(), 2);
+  std::ranges::fill(chain.biases(), -2);
+  chain.biases()[0] = chain.biases()[1199] = -1;
+  const Description found = DescribeModel(Kernels::Best(), chain, nullptr, {.precision = 1});
+  ASSERT_EQ(found.pairs.size(), 1199);
+  for (const PairCorrelation& pair : found.pairs)
+    EXPECT_NEAR(pair.correlation, std::tanh(0.5), 1e-9);
+  for (const size_t k : {100, 600, 700}) {
+    EXPECT_NEAR(std::log(found.independent_row_sums[k]),
+                GatedMagnet{1200}.LogChoose(k) - 1200 * std::log(2), 1e-6);
+  }
+}
+
 TEST(Describe, EstimatesTwoModesWithinItsErrors) {
   const GatedMagnet magnet{.size = 40, .tilt = 0.03, .gate_bias = -100};
   const Description found =

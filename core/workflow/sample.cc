@@ -4,15 +4,46 @@
 #include <optional>
 
 #include "core/base/check.h"
+#include "core/infer/queries/chains.h"
 #include "core/infer/queries/rows.h"
+#include "core/infer/queries/thermodynamics.h"
 #include "core/io/read.h"
 
 namespace boltzlab {
+namespace {
+
+// The states of all units in which chains `first`, `first` + 1, ... end. Known cells never change.
+BitMatrix ChainEnds(const Context& context, const CompiledModel& model,
+                    const Observations& evidence, const SamplingOptions& sampling, size_t first,
+                    size_t count, Rng rng) {
+  const std::span<const uint64_t> known = evidence.values.view().row(0);
+  const Units free = UnknownIn(model, evidence, 0);
+  BitMatrix start;
+  if (sampling.start != nullptr) {
+    std::vector<size_t> rows(count);
+    for (size_t& row : rows) row = first++ % sampling.start->rows();
+    start = sampling.start->values.Rows(rows);
+    start.KeepColumns(
+        std::vector<size_t>(free.begin(), std::ranges::lower_bound(free, model.visible())));
+  }
+  const BitMatrix ends = RunChains(context, model.MachineOn(free, model.Fields(known)), start,
+                                   count, sampling.sweeps.value_or(0), rng);
+  BitMatrix states(count, model.units());
+  for (size_t r = 0; r < count; ++r) {
+    std::ranges::copy(known, states.mutable_view().row(r).begin());
+    ForEachOne(ends.view().row(r), [&](size_t k) { states.Set(r, free[k], true); });
+  }
+  return states;
+}
+
+}  // namespace
 
 SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
                         const Observations& evidence, size_t count, const InferenceOptions& options,
-                        const std::function<void(const BitMatrix&)>& take) {
+                        const std::function<void(const BitMatrix&)>& take,
+                        const SamplingOptions& sampling) {
   const size_t columns = machine.visible();
+  const size_t width = sampling.with_hidden ? machine.units() : columns;
   Require(evidence.rows() == 1 && evidence.columns() == columns,
           "SampleRows: the evidence is not one row of {} cells", columns);
   InferOptions infer = CheckedInferOptions(options);
@@ -20,9 +51,18 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
   if (count > Limits().rows) {
     throw InputError("{} rows are asked for, and the limit is {}", count, Limits().rows);
   }
-  const CompiledModel model(machine);
-  ConditionedModel given(model, UnknownIn(model, evidence, 0), infer);
-  given.Condition(evidence.values.view().row(0));
+  if (sampling.start != nullptr && !(sampling.sweeps && sampling.start->complete())) {
+    throw InputError(
+        {.code = "bad-option",
+         .option = "start",
+         .message = sampling.sweeps ? "cannot have missing cells" : "is for plain chains",
+         .remedies = {sampling.sweeps ? Remedy{"missing", "drop"} : Remedy{"sweeps", "100"}}});
+  }
+  const CompiledModel model(AtTemperature(machine, sampling.temperature));
+  std::optional<ConditionedModel> given;  // Plain chains need no plan.
+  if (!sampling.sweeps || evidence.complete())
+    given.emplace(model, UnknownIn(model, evidence, 0), infer)
+        .Condition(evidence.values.view().row(0));
   constexpr size_t kCellsAtOnce = size_t{1} << 26;
   const size_t block = kCellsAtOnce / columns;
   std::optional<Stage> stage;  // A single block reports its own stages.
@@ -31,8 +71,14 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
   SampleResult result;
   double effective = 0;
   for (size_t done = 0; done < count; done += block) {
+    const size_t rows = std::min(block, count - done);
+    const Rng rng = Rng(options.seed).Fork(done);
     const Samples samples =
-        given.Sample(context, std::min(block, count - done), columns, Rng(options.seed).Fork(done));
+        given ? given->Sample(context, rows, width, rng)
+              : Samples{.rows = ChainEnds(context, model, evidence, sampling, done, rows, rng)
+                                    .FirstColumns(width),
+                        .exact = false,
+                        .converged = false};
     result.exact = result.exact && samples.exact;
     result.converged = result.converged && samples.converged;
     result.method = samples.method;
@@ -40,7 +86,11 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
     take(samples.rows);
     if (stage) stage->Advance();
   }
-  if (!result.converged) {
+  if (!given) {
+    result.diagnostics = {Note("plain-chains",
+                               "each row is the end of a plain Gibbs chain. Nothing checks that "
+                               "the chains have forgotten their start")};
+  } else if (!result.converged) {
     result.diagnostics = {Warning("not-converged",
                                   "not converged: annealing reached its cap before its checks "
                                   "passed, so the model's modes may have the wrong shares")};

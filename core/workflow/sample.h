@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 
 #include "core/base/diagnostic.h"
 #include "core/data/bit_matrix.h"
@@ -13,6 +14,21 @@
 #include "core/workflow/inference_options.h"
 
 namespace boltzlab {
+
+struct SamplingOptions {
+  double temperature = 1;
+  // If set, each row is the end of a plain Gibbs chain, and is neither exact nor converged.
+  std::optional<uint64_t> sweeps;
+  const Observations* start = nullptr;  // The chains take its rows in turn, or else random ones.
+  bool with_hidden = false;             // Whether the rows go on with the hidden units.
+};
+
+inline Option TemperatureOption(double& temperature) {
+  return {"temperature",
+          &temperature,
+          "A state has the weight exp(-energy / this)",
+          {0, HUGE_VAL, true}};
+}
 
 struct SampleResult {
   InferMethod method = InferMethod::kEnumeration;
@@ -25,7 +41,8 @@ struct SampleResult {
 // a time, so that memory does not grow with `count`.
 SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
                         const Observations& evidence, size_t count, const InferenceOptions& options,
-                        const std::function<void(const BitMatrix&)>& take);
+                        const std::function<void(const BitMatrix&)>& take,
+                        const SamplingOptions& sampling = {});
 
 }  // namespace boltzlab
 

@@ -217,6 +217,7 @@ class Model {
     std::string log_z{};  // For Evaluate: an earlier log_z_token, so as not to find ln Z again.
     std::optional<std::string> method{};  // "auto", "exact" or "annealing".
     Data::Named named{};
+    std::optional<Data> start{};  // For SampleWith, if `named` has "sweeps".
   };
 
   // A number for each row of some data and each of `columns`, row after row.
@@ -246,6 +247,7 @@ class Model {
     bool exact = true;
     bool converged = true;  // If not, the model's modes may have the wrong shares.
     const char* method = "";
+    std::vector<double> energies{};  // Of each row, if `named` has "energy".
   };
 
   // What a bootstrap says of an edge: a 95% percentile interval, and the share of the resamples
@@ -269,6 +271,8 @@ class Model {
   static Model Fit(const Data& data, const Options& options);
   // As --init: a fit that goes on from this model. Read `data` with Read, or as the first table.
   Model Continue(const Data& data, const Options& options) const;
+  // Both also read UAI, QUBO and spins files. Save writes those if the path ends in .uai, .qubo or
+  // .csv.
   static Model Load(const std::string& path);
   static Model FromJson(const std::string& text);
   void Save(const std::string& path) const;
@@ -311,8 +315,8 @@ class Model {
   // As --report and --methods; only for a model from Fit. They fit again, to score held-out rows.
   std::string ReportHtml(const Control& control) const;
   std::string MethodsText(const Control& control) const;
-  // As --figure KIND=. "network" and "centrality" are for any model, and the others only for one
-  // from Fit. Without `communities`, it has those of the fit.
+  // As --figure KIND=. "network", "weights" and "centrality" are for any model, and the others only
+  // for one from Fit. Without `communities`, it has those of the fit.
   std::string FigureSvg(const std::string& kind, const std::vector<std::string>& communities,
                         const Control& control) const;
   // The figure "filters" or "samples" of any model, with images of this size.
@@ -355,13 +359,15 @@ class Model {
   std::shared_ptr<const State> state_;
 };
 
-// What one of three commands finds, as named tables. docs/library.md lists them.
+// What one of four commands finds, as named tables. docs/library.md lists them.
 class Model::Analysis {
  public:
   static Analysis Stability(const Data& data, const Options& options);
   // `data` must have been read with `by`.
   static Analysis Compare(const Data& data, const Options& options);
   static Analysis Describe(const Model& model, const std::optional<Data>& data,
+                           const Inference& options);
+  static Analysis Minimize(const Model& model, const std::optional<Data>& data,
                            const Inference& options);
 
   std::vector<std::string> tables() const;
@@ -370,7 +376,7 @@ class Model::Analysis {
   std::vector<Model> models() const;
   std::vector<Data::Diagnostic> diagnostics() const;
 
-  // As --figure KIND=, --report and --methods, which Describe lacks. An empty kind is the first.
+  // As --figure KIND=, --report and --methods, if the command has them. An empty kind is the first.
   std::vector<std::string> figures() const;
   std::string FigureSvg(const std::string& kind) const;
   std::string ReportHtml() const;

@@ -8,7 +8,8 @@
 """
 
 from . import _native
-from ._analysis import Comparison, Description, Stability, centrality, compare, describe, stability
+from ._analysis import (Comparison, Description, Minima, Stability, centrality, compare, describe,
+                        minimize, stability)
 from ._diagnostics import BoltzlabError, BoltzlabWarning, Diagnostic
 from ._machine import BoltzmannMachine, load
 from ._results import Figure
@@ -22,15 +23,17 @@ __all__ = [
     "Description",
     "Diagnostic",
     "Figure",
+    "Minima",
     "Stability",
     "centrality",
     "compare",
     "describe",
     "load",
+    "minimize",
     "stability",
 ]
 
 # Pickles and tracebacks then hold the public names, which stay when a file is moved.
 for _class in (BoltzlabError, BoltzlabWarning, BoltzmannMachine, Comparison, Description,
-               Diagnostic, Figure, Stability):
+               Diagnostic, Figure, Minima, Stability):
     _class.__module__ = __name__

@@ -17,8 +17,10 @@ from ._results import Figure, FilePath, Frame, figure_kind, frame_of
 class _Pages:
     """An analysis's figures and texts. They are made when asked for, or to be pickled."""
 
-    def __init__(self, handle: object, kinds: list[str]) -> None:
+    def __init__(self, handle: object, kinds: list[str],
+                 texts: tuple[str, ...] = ("report", "methods")) -> None:
         self._handle = handle
+        self._texts = texts
         self._made: dict[str, str] = {}
         self.kinds = kinds
 
@@ -28,7 +30,8 @@ class _Pages:
         return self._made[page]
 
     def __getstate__(self) -> dict[str, Any]:
-        made = {page: self.get(page) for page in (*self.kinds, "report", "methods")}
+        texts = vars(self).get("_texts", self._made)  # One from a pickle has made them all.
+        made = {page: self.get(page) for page in (*self.kinds, *texts)}
         return {"kinds": self.kinds, "_made": made}
 
 
@@ -76,11 +79,42 @@ class Stability(_Analysis):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Description:
-    """What `describe` finds: `information`, `row_sums` and `triplets`."""
+    """What `describe` finds. `information` has the entropies and ln Z, and `means` each variable's
+    chance of being 1.
+    """
 
     information: Frame
+    temperatures: Frame = None
+    means: Frame = field(repr=False, default=None)
+    correlations: Frame = field(repr=False, default=None)
     row_sums: Frame = field(repr=False)
     triplets: Frame = field(repr=False)
+    diagnostics: tuple[Diagnostic, ...] = field(repr=False)
+    _pages: _Pages = field(repr=False)
+
+    @property
+    def log_z(self) -> float:
+        """With the constant of the model's source. Its error is in `information`."""
+        return float(dict(zip(self.information["figure"], self.information["value"]))["log_z"])
+
+    def figure(self, kind: str | None = None) -> Figure:
+        """Draws the "summary", which is of the temperatures if any; "row-sums"; or "weights"."""
+        return Figure(self._pages.get(figure_kind(kind, self._pages.kinds)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Minima:
+    """What `minimize` finds: the lowest `energy`, its `state`, and whether that is `exact`.
+
+    `states` are the lowest ones, or the local minima that the rows of X descend to. `table` has
+    the energy of each, and the share of the rows in its basin.
+    """
+
+    energy: float
+    state: Any
+    exact: bool
+    states: Any = field(repr=False)
+    table: Frame = field(repr=False)
     diagnostics: tuple[Diagnostic, ...] = field(repr=False)
 
 
@@ -100,10 +134,31 @@ def centrality(model: BoltzmannMachine, X: Any = None, *, communities: Communiti
 
 def describe(model: BoltzmannMachine, X: Any = None, *, coded: bool = False,
              **options: Any) -> Description:
-    """The model's entropy and multi-information, and its row sums and triplets against `X`."""
+    """The model's ln Z, moments and entropy, and its row sums and triplets against `X`.
+
+    `temperature`, a list, adds the energy, heat capacity and entropy at each.
+    """
     answer = _of_model("describe", model, X, options | {"coded": coded})
     return Description(diagnostics=answer["diagnostics"],
-                       **_tables(answer, "information", "row_sums", "triplets"))
+                       _pages=_Pages(answer["pages"], DECLARED["describe"]["figures"], ()),
+                       **_tables(answer, "information", "row_sums", "triplets", "means",
+                                 "correlations", "temperatures"))
+
+
+def minimize(model: BoltzmannMachine, X: Any = None, *, n: int | None = None, labels: bool = True,
+             coded: bool = False, **options: Any) -> Minima:
+    """The `n` lowest states, or the local minima of the rows of `X`. `labels` is as for `sample`.
+
+    >>> found = minimize(BoltzmannMachine.from_qubo([[1, -3], [0, 1]]))
+    >>> found.energy, found.state.tolist(), found.exact
+    (-1.0, [1, 1], True)
+    """
+    answer = _of_model("minimize", model, X, options | {"n": n, "labels": labels, "coded": coded})
+    state = model._rows(answer["state"], labels)
+    return Minima(energy=answer["energy"], state=getattr(state, "iloc", state)[0],
+                  exact=answer["exact"], states=model._rows(answer["bits"], labels),
+                  table=frame_of(answer["states" if X is None else "minima"]),
+                  diagnostics=answer["diagnostics"])
 
 
 def stability(X: Any, *, subsamples: int | None = None, communities: Communities = None,

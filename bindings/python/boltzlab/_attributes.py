@@ -99,7 +99,7 @@ class Attributes:
 
     def figure(self, kind: str = "network", *, communities: Communities = None,
                image_shape: tuple[int, int] | None = None) -> Figure:
-        """Draws "network", "centrality", or another kind of `boltzlab fit --figure`.
+        """Draws "network", "weights", "centrality", or another kind of `boltzlab fit --figure`.
 
         `communities` colours the variables: a dictionary by variable, or a list with one for each.
         `image_shape` is the height and width of the images of "filters" and "samples".

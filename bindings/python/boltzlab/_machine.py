@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from . import _parameters
 from ._columns import name_of
 from ._diagnostics import BoltzlabError, refusal
+from ._energy import model_of
 from ._estimator import Estimator
 from ._fitted import Fitted
 from ._library import Options, call
@@ -80,6 +81,28 @@ class BoltzmannMachine(Queries, Estimator):
             state = state | {"hidden": None}
         getattr(super(), "__setstate__", vars(self).update)(_parameters.DEFAULTS | state)
 
+    @classmethod
+    def from_ising(cls: type[_Self], h: Any, J: Any, offset: float = 0, *, sign: int = -1,
+                   **params: Any) -> _Self:
+        """Spins t of -1 and +1, with the energy offset - sum h[i] t[i] - sum J[i, j] t[i] t[j].
+
+        So a positive J makes two spins agree. `sign=+1` adds both sums instead, as dimod does.
+        Each pair counts once: `J` is a symmetric or triangular matrix, or a dictionary by pair.
+        `h` is a number, a list, or a dictionary by variable.
+        """
+        if sign not in (-1, 1):
+            raise refusal("sign", "-1 or +1", sign)
+        return cls(**params)._given(model_of(J, 0 if h is None else h, offset, -sign))
+
+    @classmethod
+    def from_qubo(cls: type[_Self], Q: Any, offset: float = 0, **params: Any) -> _Self:
+        """Variables x of 0 and 1, with the energy offset + x @ Q @ x; `Q` may be a dictionary."""
+        return cls(**params)._given(model_of(Q, None, offset))
+
+    def _given(self: _Self, fitted: Fitted) -> _Self:
+        fitted.seed = _parameters.seed_of(self.random_state)
+        return self._keep(fitted)
+
     def fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None, *,
             cluster: Any = None, validation: Any = None) -> _Self:
         """Chooses the edges and fits them. `y` is ignored.
@@ -139,10 +162,13 @@ class BoltzmannMachine(Queries, Estimator):
         prefix = type(self).__name__.lower()
         return np.array([f"{prefix}{unit}" for unit in range(len(self.hidden_bias_))], object)
 
-    def save(self, path: FilePath) -> None:
-        """Writes the model file, which `load`, the program and the R package read."""
+    def save(self, path: FilePath, to: str | None = None) -> None:
+        """Writes the model file, which `load`, the program and the R package read.
+
+        The format is `to`: "json", "uai", "qubo" or "spins". By default the extension decides.
+        """
         try:
-            self._query("save", {}, file=os.fsencode(path))
+            self._query("save", {"to": to}, file=os.fsencode(path))
         except BoltzlabError as error:
             raise OSError(*error.args) from None
 
@@ -169,7 +195,7 @@ for _name in ("transform", "fit_transform"):
 
 
 def load(path: FilePath) -> BoltzmannMachine:
-    """Reads a model file of this package, the program or the R package.
+    """Reads a model file of this package, the program or R; or a UAI, QUBO or spins file.
 
     The result has the parameters that the file records of its fit.
 

@@ -67,17 +67,29 @@ class Queries(Attributes):
                   for one in answer["bits"].reshape(-1, table.rows, len(names))]
         return copies[0] if draws is None else copies
 
-    def sample(self, n_samples: int = 1, *, given: Mapping[Any, Any] | None = None,
-               labels: bool = True, random_state: RandomState = None, **options: Any) -> Any:
+    def sample(self, n_samples: int | None = None, *, given: Mapping[Any, Any] | None = None,
+               labels: bool = True, random_state: RandomState = None, start: Any = None,
+               **options: Any) -> Any:
         """Rows from the model: a frame if its variables have names, and otherwise an array.
 
         `given` fixes some variables. Cells hold the data's own labels, but 0 and 1 without
         `labels` or where there was a threshold. `random_state` is the estimator's by default, so
         a number there gives the same rows each time.
+
+        With `sweeps`, the rows are the ends of plain Gibbs chains, from those of `start` or from
+        random ones. By default there is one row, or one for each of `start`. `temperature` divides
+        the energy, and with `energy=True` the result is the rows and their energies.
         """
+        options |= self._seed(random_state) | {
+            "n": 1 if n_samples is None and start is None else n_samples, "labels": labels,
+            "given": _arguments.given(given, self._fitted.codings)}
+        answer = (self._query("sample", options) if start is None
+                  else self._about("sample", start, options)[1])
+        rows = self._rows(answer["bits"], labels)
+        return (rows, answer["energies"]) if options.get("energy") else rows
+
+    def _rows(self, bits: NDArray[Any], labels: bool) -> Any:
         fitted = self._fitted
-        own = {"n": n_samples, "labels": labels, "given": _arguments.given(given, fitted.codings)}
-        bits = self._query("sample", options | own | self._seed(random_state))["bits"]
         cells = self._decoded(bits.reshape(-1, len(fitted.variables)), fitted.variables, labels)
         named = fitted.keys is not None and pandas()
         return rows_of(cells, _keys_for(fitted.variables, fitted.keys) if named else None, None)

@@ -37,6 +37,7 @@ CALLS = {
     "impute": query(lambda model, **more: model.impute(X, **more)),
     "sample": query(lambda model, **more: model.sample(**more)),
     "describe": query(lambda model, **more: boltzlab.describe(model, X, **more)),
+    "minimize": query(lambda model, **more: boltzlab.minimize(model, X, **more)),
 }
 
 
@@ -46,7 +47,7 @@ CALLS = {
     # A query reads by its model's codings, and most keep the seed of its fit.
     if operation in ("fit", "stability", "compare") or (group == "options" and option != "seed")])
 def test_an_option_is_an_argument_whose_bad_value_is_refused_by_name(operation, option):
-    argument = ARGUMENTS.get(option, option)
+    argument = option if (operation, option) == ("minimize", "n") else ARGUMENTS.get(option, option)
     bad = BAD.get(option, object())
     with pytest.raises(BoltzlabError, match=argument) as raised:
         CALLS[operation](**{argument: bad})

@@ -5,14 +5,18 @@ import inspect
 import re
 from pathlib import Path
 
+import pytest
+
 import boltzlab
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+DOCS = Path(__file__).parents[3] / "docs"
+MANUAL = (DOCS / "python.md").read_text()
 
 
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "ising.md"])
+def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
     assert examples
     exec("\n".join(examples), {})
 

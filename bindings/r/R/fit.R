@@ -58,9 +58,9 @@ boltz_load <- function(file) {
   as_model(call_library("load", file = as_path(file))$models[[1]])
 }
 
-boltz_save <- function(model, file) {
+boltz_save <- function(model, file, to = NULL) {
   check_model(model)
-  call_library("save", model = model$json, file = as_path(file))
+  call_library("save", list(to = to), model = model$json, file = as_path(file))
   invisible(model)
 }
 

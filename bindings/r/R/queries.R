@@ -73,15 +73,22 @@ predict.boltz_fit <- function(object, newdata = NULL, type = "response", target 
 }
 
 simulate.boltz_fit <- function(object, nsim = 1, seed = NULL, given = NULL, labels = TRUE,
-                               precision = NULL, threads = NULL, method = NULL, ...) {
+                               precision = NULL, threads = NULL, method = NULL, start = NULL, ...) {
+  if (missing(nsim) && !is.null(start)) nsim <- NULL
   state <- if (is.null(seed)) generator_state() else structure(seed, kind = as.list(RNGkind()))
   options <- list(n = nsim, seed = as_seed(seed), given = given, labels = labels,
                   precision = precision, threads = threads, method = method, ...)
-  bits <- matrix(query("sample", object, NULL, options)$bits, ncol = nsim)
-  columns <- lapply(stats::setNames(seq_len(nrow(bits)), names(object$thresholds)),
+  answer <- query("sample", object, start, options, "start")
+  structure(as_rows(answer$bits, object, labels), seed = state,
+            energy = if (length(answer$energies)) answer$energies)
+}
+
+as_rows <- function(bits, model, labels) {
+  bits <- matrix(bits, length(model$thresholds))
+  columns <- lapply(stats::setNames(seq_len(nrow(bits)), names(model$thresholds)),
                     function(variable) as.integer(bits[variable, ]))
-  if (isTRUE(labels)) columns <- Map(as_labels, columns, object$coding$zero, object$coding$one)
-  structure(list2DF(columns), seed = state)
+  if (isTRUE(labels)) columns <- Map(as_labels, columns, model$coding$zero, model$coding$one)
+  list2DF(columns)
 }
 
 generator_state <- function() {

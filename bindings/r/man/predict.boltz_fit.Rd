@@ -13,7 +13,7 @@
         method = NULL, ...)
 
 \method{simulate}{boltz_fit}(object, nsim = 1, seed = NULL, given = NULL, labels = TRUE,
-         precision = NULL, threads = NULL, method = NULL, ...)
+         precision = NULL, threads = NULL, method = NULL, start = NULL, ...)
 
 \method{logLik}{boltz_fit}(object, newdata = NULL, coded = FALSE, precision = NULL,
        seed = NULL, threads = NULL, method = NULL, ...)
@@ -30,6 +30,8 @@
     unknown.}
   \item{coded}{Whether \code{newdata} holds 0 and 1 in place of the model's labels or ratings.}
   \item{nsim}{The number of rows.}
+  \item{start}{With \code{sweeps}, which runs plain Gibbs chains of that length and checks nothing:
+    the rows that they start from. By default there is then a chain for each.}
   \item{given}{Values to hold fixed, by name: 0, 1 or a label.}
   \item{labels}{Whether the rows have the data's own labels, or else 0 and 1. A value of
     \code{given} that could be either is then a label. A variable with a threshold has only 0 and 1.}
@@ -44,7 +46,8 @@
   vector. If it is not exact, its attribute \code{error} has the standard errors.
 
   \code{simulate} gives a data frame, with the attribute \code{seed} that
-  \code{\link[stats]{simulate}} describes.
+  \code{\link[stats]{simulate}} describes. It also takes \code{temperature}, and with
+  \code{energy = TRUE} the attribute \code{energy} has each row's.
 
   \code{logLik} gives the sum over the rows, with the attributes \code{nobs}; \code{error}, the
   standard error from annealing; and \code{df}, the number of parameters, which does not allow for a

@@ -9,11 +9,14 @@
 
 #include "core/base/math.h"
 #include "core/base/statistics.h"
+#include "core/data/pairs.h"
 #include "core/infer/budget.h"
+#include "core/infer/conditioned_model.h"
 #include "core/infer/exact/enumeration.h"
 #include "core/infer/queries/entropy.h"
 #include "core/infer/queries/likelihood.h"
 #include "core/infer/queries/samples.h"
+#include "core/infer/weights.h"
 
 namespace boltzlab {
 namespace {
@@ -32,6 +35,7 @@ bool HasAffordableTable(const BoltzmannMachine& machine) {
 }
 
 ModelStatistics StatisticsFromTable(const Context& context, const BoltzmannMachine& machine,
+                                    std::span<const Edge> pairs,
                                     std::span<const Triplet> triplets) {
   ModelStatistics statistics{.row_sums = std::vector<Quantity>(machine.visible() + 1)};
   StateTable table = LogProbabilities(context, machine);
@@ -46,6 +50,9 @@ ModelStatistics StatisticsFromTable(const Context& context, const BoltzmannMachi
   std::vector<double> means;
   for (size_t i = 0; i < machine.visible(); ++i) means.push_back(eta[size_t{1} << i]);
   statistics.information = ExactInformation(entropy, means);
+  for (const double mean : means) statistics.means.push_back({std::min(mean, 1.0)});
+  for (const auto [a, b] : pairs)
+    statistics.covariances.push_back({eta[1U << a | 1U << b] - means[a] * means[b]});
   for (const Triplet& triplet : triplets) {
     const auto [a, b, c] = std::array{1U << triplet[0], 1U << triplet[1], 1U << triplet[2]};
     statistics.triplets.push_back({eta[a | b | c] - eta[a] * eta[b | c] - eta[b] * eta[a | c] -
@@ -54,19 +61,47 @@ ModelStatistics StatisticsFromTable(const Context& context, const BoltzmannMachi
   return statistics;
 }
 
-// Without hidden units, the entropy is ln Z less the mean exponent.
-std::optional<Information> InformationByElimination(const Context& context,
-                                                    const BoltzmannMachine& machine,
-                                                    const InferOptions& options) {
-  if (machine.hidden() > 0 || options.method == MethodChoice::kAnnealing) return std::nullopt;
+// If elimination is affordable, it makes the means and the covariances along edges exact. So it
+// does the entropy of a model without hidden units, which is ln Z less the mean exponent.
+bool RefineByElimination(const Context& context, const BoltzmannMachine& machine,
+                         std::span<const Edge> pairs, const InferOptions& options,
+                         ModelStatistics& statistics) {
+  if (options.method == MethodChoice::kAnnealing) return false;
   const std::optional<JunctionTree> tree = JunctionTree::Plan(
       machine, options.method == MethodChoice::kExact ? kDemandedPasses : options.passes);
-  if (!tree) return std::nullopt;
+  if (!tree) return false;
   std::vector<double> moments(machine.parameters().size());
   const double log_z = tree->LogPartition(context, machine.parameters(), moments);
-  return ExactInformation(
+  statistics.information = ExactInformation(
       log_z - std::inner_product(moments.begin(), moments.end(), machine.parameters().begin(), 0.0),
       std::span(moments).first(machine.visible()));
+  for (size_t i = 0; i < machine.visible(); ++i) statistics.means[i] = {std::min(moments[i], 1.0)};
+  for (size_t e = machine.units(); const Edge edge : machine.edges()) {
+    const double covariance = moments[e++] - moments[edge.a] * moments[edge.b];
+    const auto pair = std::ranges::lower_bound(pairs, edge);
+    if (pair != pairs.end() && *pair == edge)
+      statistics.covariances[pair - pairs.begin()] = {covariance};
+  }
+  return true;
+}
+
+// In both, the error counts a few more rows of each kind, so that a rare one does not look sure.
+Quantity SampledShare(double share, double effective) {
+  const double smoothed = (share * effective + 2) / (effective + 4);
+  return {share, std::sqrt(smoothed * (1 - smoothed) / effective)};
+}
+
+Quantity SampledCovariance(const PairCounts& counts, double effective) {
+  const double a = (counts.n10 + counts.n11) / counts.rows();
+  const double b = (counts.n01 + counts.n11) / counts.rows();
+  const double covariance = counts.n11 / counts.rows() - a * b;
+  double variance = 0;
+  for (const auto& [count, product] : {std::pair{counts.n00, a * b},
+                                       {counts.n01, a * (b - 1)},
+                                       {counts.n10, (a - 1) * b},
+                                       {counts.n11, (a - 1) * (b - 1)}})
+    variance += (count / counts.rows() + 1 / effective) * Square(product - covariance);
+  return {covariance, std::sqrt(variance / effective)};
 }
 
 // The entropy is the mean of -ln p over the rows, whose own ln p is known: so it has no bias.
@@ -100,10 +135,10 @@ size_t RowsToDraw(const BoltzmannMachine& machine, double precision) {
 }  // namespace
 
 ModelStatistics StatisticsOf(const Context& context, const BoltzmannMachine& machine,
-                             std::span<const Triplet> triplets, const InferOptions& options,
-                             Rng rng) {
+                             std::span<const Edge> pairs, std::span<const Triplet> triplets,
+                             const InferOptions& options, Rng rng) {
   if (options.method != MethodChoice::kAnnealing && HasAffordableTable(machine)) {
-    ModelStatistics statistics = StatisticsFromTable(context, machine, triplets);
+    ModelStatistics statistics = StatisticsFromTable(context, machine, pairs, triplets);
     statistics.log_z = FindLogZ(context, machine, options, rng);
     return statistics;
   }
@@ -119,19 +154,26 @@ ModelStatistics StatisticsOf(const Context& context, const BoltzmannMachine& mac
       .log_z = samples.log_z, .exact = false, .converged = samples.converged};
   // The rows are worth fewer independent ones.
   const double inflation = std::sqrt(static_cast<double>(rows.rows()) / samples.effective);
-  for (const Quantity share : RowSumShares(rows)) {
-    const double smoothed = (share.value * samples.effective + 2) / (samples.effective + 4);
-    statistics.row_sums.push_back(
-        {share.value, std::sqrt(smoothed * (1 - smoothed) / samples.effective)});
-  }
+  for (const Quantity share : RowSumShares(rows))
+    statistics.row_sums.push_back(SampledShare(share.value, samples.effective));
+  for (const double mean : rows.values.ColumnMeans())
+    statistics.means.push_back(SampledShare(mean, samples.effective));
+  const PairTables tables(context, rows);
+  for (const Edge pair : pairs)
+    statistics.covariances.push_back(SampledCovariance(tables[pair], samples.effective));
   for (const std::optional<Quantity>& found : TripletCorrelations(context, rows, triplets)) {
     const auto [value, error] = found.value_or(Quantity());
     statistics.triplets.push_back({value, inflation * error});
   }
-  if (const std::optional<Information> exact =
-          InformationByElimination(context, machine, options)) {
-    statistics.information = *exact;
-  } else {
+  const bool eliminated = RefineByElimination(context, machine, pairs, options, statistics);
+  if (!eliminated && samples.exact) {
+    const CompiledModel model(machine);
+    statistics.means =
+        ConditionedModel(model, model.AllUnits(), options, Indices<uint32_t>(machine.visible()))
+            .Conditionals(context, rng.Fork("means"))
+            .chances;
+  }
+  if (!eliminated || machine.hidden() > 0) {
     EstimateInformation(context, machine, rows, samples.effective, options, rng.Fork("sums"),
                         statistics);
   }

@@ -47,8 +47,10 @@ test_that("model files pass both ways, and queries agree", {
 })
 
 test_that("the examples of the manual run", {
-  lines <- readLines(outside("BOLTZLAB_R_PAGE"))
+  page <- outside("BOLTZLAB_R_PAGE")
+  lines <- c(readLines(page), readLines(file.path(dirname(page), "ising.md")))
   fences <- matrix(grep("^```", lines), 2)
+  fences <- fences[, lines[fences[1, ]] == "```r"]
   blocks <- apply(fences, 2, function(ends) lines[(ends[1] + 1):(ends[2] - 1)], simplify = FALSE)
   needs_qgraph <- vapply(blocks, function(block) any(grepl("qgraph::", block)), NA)
   if (!nzchar(Sys.getenv("BOLTZLAB_R_PEERS"))) blocks <- blocks[!needs_qgraph]
