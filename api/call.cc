@@ -192,7 +192,7 @@ AnyRecord Call(const std::string& name, const AnyRecord& inputs, const Language&
   const auto line = [&]() -> std::string {
     const std::scoped_lock lock(mutex);
     if (latest.stage.empty()) return "";
-    return services::ProgressText(latest.share, latest.elapsed_seconds, latest.stage);
+    return services::ProgressText(latest.share, latest.seconds_left, latest.stage);
   };
   const Model::Control control{0, remember, [&] { return stop.load(); }};
   // The future waits for the work when it is destroyed.

@@ -73,7 +73,8 @@ services::Result Perform(std::string_view name, Request request, const Model::Co
                     .should_stop = WithTimeLimit(request, control.should_stop)};
   if (control.on_progress) {
     controls.on_progress = [&](const StageProgress& progress) {
-      control.on_progress({std::string(progress.stage), progress.share, progress.elapsed_s});
+      control.on_progress(
+          {std::string(progress.stage), progress.share, progress.elapsed_s, progress.left_s});
     };
   }
   services::Result result;

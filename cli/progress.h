@@ -15,15 +15,15 @@ class ProgressView {
 
   // The text to write now, which is usually none.
   std::string Update(const Progress& progress);
-  // Stages follow one another, and one that ends within a second is never shown.
+  // Stages follow one another, and a job that ends within a second is never shown.
   std::string UpdateStage(const StageProgress& progress);
 
  private:
-  bool IsDue(double elapsed_s) const;
-  std::string Line(double share, double elapsed_s, std::string_view what);
+  std::string Line(double share, double elapsed_s, double left_s, std::string_view what);
 
   bool terminal_;
   double shown_at_s_ = 0;
+  double earlier_s_ = 0;  // The time of the stages that have ended.
 };
 
 }  // namespace boltzlab

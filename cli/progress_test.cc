@@ -20,11 +20,11 @@ TEST(ProgressView, ALogGetsAPlainLineNowAndThen) {
   EXPECT_EQ(view.Update({21, 40, 0.6, 12}), "");
 }
 
-TEST(ProgressView, AStageIsShownOnlyIfItLasts) {
+TEST(ProgressView, AJobIsShownOnlyIfItLasts) {
   ProgressView view(true);
   EXPECT_EQ(view.UpdateStage({"reading", 0.5, 0.4}), "");
   EXPECT_EQ(view.UpdateStage({"reading", 1, 0.8}), "");
-  EXPECT_THAT(view.UpdateStage({"learning", 0.2, 2}),
+  EXPECT_THAT(view.UpdateStage({"learning", 0.2, 0.3, 8}),
               testing::EndsWith("20%, learning, about 8.0 s left"));
   EXPECT_EQ(view.UpdateStage({"learning", 1, 9}), "\r\x1b[K");
 }

@@ -167,10 +167,9 @@ Fitted ReadFitted(Input input) {
   return model;
 }
 
-std::string ProgressText(double share, double elapsed_s, std::string_view what) {
+std::string ProgressText(double share, double left_s, std::string_view what) {
   std::string text = fmt::format("{:3.0f}%, {}", 100 * share, what);
-  if (share < 0.01) return text;
-  return fmt::format("{}, about {} left", text, FormatDuration(elapsed_s * (1 - share) / share));
+  return left_s > 0 ? fmt::format("{}, about {} left", text, FormatDuration(left_s)) : text;
 }
 
 }  // namespace boltzlab::services

@@ -144,7 +144,7 @@ Dataset ReadValidation(Request request, const TableSource& source);
 Fitted ReadFitted(Input input);
 
 // Such as " 25%, choosing edges, about 30.0 s left".
-std::string ProgressText(double share, double elapsed_s, std::string_view what);
+std::string ProgressText(double share, double left_s, std::string_view what);
 
 Option ImageShapeOption(Request& request);
 

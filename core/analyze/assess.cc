@@ -131,6 +131,7 @@ HeldOut HeldOutLikelihood(const Context& context, const Observations& data,
   HeldOut result;
   double weight_so_far = 0;
   for (; result.folds < kHeldOutFolds && result.model.exact; ++result.folds) {
+    const WorkAhead later_folds(context, static_cast<double>(kHeldOutFolds - 1 - result.folds));
     const ObservedFold fold = HoldOut(data, result.folds, kHeldOutFolds, rng.Fork("folds"));
     result.rows += fold.held_out.rows();
     const double weight = TotalWeight(fold.held_out);

@@ -159,8 +159,10 @@ Samples ConditionedModel::SamplePart(const Context& context, const Part& part,
   if (const std::optional<ConditionedModel> settled = Settled(part, biases)) {
     return settled->Sample(context, count, biases.size(), rng);
   }
-  return Sampler(context, part.compiled.value().WithBiases(biases), OptionsFor(part), rng)
-      .Draw(count, options_.weighted);
+  std::optional<WorkAhead> drawing(std::in_place, context, count > 0 ? 0.5 : 0);
+  const Sampler sampler(context, part.compiled.value().WithBiases(biases), OptionsFor(part), rng);
+  drawing.reset();
+  return sampler.Draw(count, options_.weighted);
 }
 
 LogZEstimate ConditionedModel::LogZ(const Context& context, Rng rng) const {

@@ -5,7 +5,6 @@
 #define BOLTZLAB_CORE_KERNELS_CONTEXT_H_
 
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <stdexcept>
@@ -19,13 +18,18 @@ struct StageProgress {
   std::string_view stage;  // Such as "choosing edges".
   double share = 0;        // Of the stage. The last report has 1, however the stage ended.
   double elapsed_s = 0;
+  double left_s = 0;  // Of the stage and of all WorkAhead. 0 while it is too early to say.
 };
+
+// At the pace so far. 0 while it is too early to say.
+double SecondsLeft(double share, double elapsed_s);
 
 // The callbacks come from any thread, but one at a time. Neither may throw.
 struct Controls {
   size_t threads = 0;  // At most; 0 for all that the process may use.
   std::function<void(const StageProgress&)> on_progress;
   std::function<bool()> should_stop;
+  std::function<double()> clock;  // In seconds. If there is none, it is the steady clock.
 };
 
 class Interrupted : public std::runtime_error {
@@ -52,6 +56,7 @@ class Context : public Kernels {
 
  private:
   friend class Stage;
+  friend class WorkAhead;
   struct Monitor;
 
   Monitor* monitor_ = nullptr;
@@ -71,6 +76,7 @@ class Stage {
   void Advance(double work = 1);
   // For work whose total is known only on the way.
   void Expect(double total) { total_ = total; }
+  void ExpectMore(double work) { total_ = done_ + work; }
 
  private:
   void Report(double share) const;
@@ -79,8 +85,26 @@ class Stage {
   std::string_view name_;
   std::atomic<double> total_;
   std::atomic<double> done_ = 0;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double start_s_ = 0;
   bool outermost_;
+};
+
+// Says that more of the job will follow, and will take so many `times` as long as all that is done
+// while this lives. The stages of that time count it in the time left. Inside a stage it has no
+// effect.
+class WorkAhead {
+ public:
+  WorkAhead(const Context& context, double times);
+  WorkAhead(const WorkAhead&) = delete;
+  WorkAhead& operator=(const WorkAhead&) = delete;
+  ~WorkAhead();
+
+ private:
+  friend class Stage;
+
+  Context::Monitor* monitor_;  // Null if it has no effect.
+  double times_;
+  double start_s_ = 0;
 };
 
 }  // namespace boltzlab

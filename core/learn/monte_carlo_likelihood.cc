@@ -23,7 +23,6 @@ struct TrustRegionOptions {
   size_t most_trials = 60;
   size_t most_checks = 8;
   size_t most_unreliable_checks = 2;
-  size_t usual_trials = 18;  // For reports of progress.
   // A trial only steers, so it is annealed briefly. A check gets more effort if it had too little.
   double trial_precision = 0.1;
   // Its cap on sweeps is so many for each state, counting at least `fewest_states`. That doubles
@@ -237,28 +236,31 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   const double least_gain = kTrustRegion.least_gain + (machine.hidden() > 0 ? noise / 10 : 0);
   MonteCarloSummary summary;
   std::optional<Stage> stage;
-  size_t in_stage = 0;
-  const auto next_trial = [&] {
-    if (!stage) stage.emplace(context, "learning by likelihood", 1);
-    // Each trial takes longer than the last, as the pool grows and the machine gains modes.
-    const auto done = static_cast<double>(in_stage++);
-    stage->Expect(Square(std::max(static_cast<double>(kTrustRegion.usual_trials), done + 5)));
-    stage->Advance(std::max(0.0, 2 * done - 1));
-    return rng.Fork(summary.iterations++);
+  std::optional<WorkAhead> checking;
+  // Progress is counted in states, and planning a step takes as long as the fewest. While steps are
+  // cut short, there are likely to be half as many again.
+  const auto next_trial = [&](std::span<const double> step, size_t count, bool far) {
+    if (!stage) checking.emplace(context, 0.5), stage.emplace(context, "learning by likelihood", 1);
+    const auto own = static_cast<double>(count + fewest);
+    const size_t scouting = far ? (2 + summary.iterations / 2) * (count + fewest) : 0;
+    stage->ExpectMore(static_cast<double>(scouting) + std::max(own, 2 * (enough - region.worth())));
+    const bool moved = region.Try(step, count, rng.Fork(summary.iterations++));
+    stage->Advance(own);
+    return moved;
   };
   // A check can take as long as all the trials, so its sampler reports its own progress.
   const auto next_check = [&] {
     stage.reset();
-    in_stage = 0;
+    checking.reset();
     return rng.Fork(summary.iterations++);
   };
 
   std::vector<double> move(machine.parameters().size());
-  region.Try(move, guess.empty() ? fewest : 1024, next_trial());
+  next_trial(move, guess.empty() ? fewest : 1024, true);
   if (!guess.empty()) {
     std::ranges::transform(guess, machine.parameters(), move.begin(), std::minus());
     for (size_t tried = 0; tried < kTrustRegion.most_shortenings &&
-                           !region.Try(move, kTrustRegion.scouting_states, next_trial());
+                           !next_trial(move, kTrustRegion.scouting_states, true);
          ++tried) {
       for (double& value : move) value *= kTrustRegion.shortening;
     }
@@ -286,7 +288,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
       const double wanted = std::min({2 * enough - 1.5 * worth, 4 * worth, 0.75 * enough});
       size_t count = step.cut_short ? kTrustRegion.scouting_states : fewest;
       if (closing) count = std::max<int64_t>(fewest, std::lround(wanted));
-      moved = region.Try(step.move, count, next_trial());
+      moved = next_trial(step.move, count, step.cut_short);
       if (moved) check.reset();
     }
     if (region.blind_trials() == kTrustRegion.most_blind_trials && !std::exchange(doubted, true)) {

@@ -228,6 +228,7 @@ DensityChoice ChooseDensity(const Context& context, std::span<const Observations
                             const FitOptions& options, Rng rng, const DensityOptions& rules) {
   const size_t columns = tables[0].columns();
   if (columns < 3) return {};
+  const WorkAhead the_fit(context, 2);
   const auto count = static_cast<double>(tables.size());
   std::vector<FoldModels> folds;
   TableSummary summary;

@@ -159,6 +159,7 @@ class Model {
     std::string stage;  // Such as "choosing edges".
     double share = 0;   // Of that stage. Its last report has 1.
     double elapsed_seconds = 0;
+    double seconds_left = 0;  // Of the whole call, as an estimate. 0 while it is too early to say.
   };
 
   // How long work runs; it never changes a result. The callbacks come from any thread, but one at a

@@ -316,6 +316,8 @@ BitMatrix JunctionTree::Sample(const Context& context, std::span<const double> p
   constexpr size_t kRowsPerJob = 256;
   BitMatrix samples(count, buckets_.size());
   const std::vector<double> ones(widest_size_, 1);
+  Stage stage(context, "sampling",
+              static_cast<double>(DivideUp(count, kRowsPerJob) * buckets_.size()));
   const auto draw = [&](size_t first, size_t end, double* fields) {
     for (const Bucket& bucket : std::span(buckets_).subspan(first, end - first)) {
       WeighSigmoids(context, {ones.data(), bucket.size()}, {fields + bucket.fields, bucket.size()});
@@ -323,6 +325,7 @@ BitMatrix JunctionTree::Sample(const Context& context, std::span<const double> p
     context.ForEach(DivideUp(count, kRowsPerJob), [&](size_t job) {
       DrawUnits(first, end, fields, rng.Fork(first).Fork(job),
                 samples.mutable_view().Slice(job * kRowsPerJob, kRowsPerJob));
+      stage.Advance(static_cast<double>(end - first));
     });
   };
   const double found = ForEachSegmentBackward(context, parameters, draw);

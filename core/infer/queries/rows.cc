@@ -58,10 +58,15 @@ EstimatedRows AnswerRows(const Context& context, const CompiledModel& model,
   if (model.HasHiddenEdges()) {
     options.passes = std::max(options.passes, std::min(options.rows, kMostRowPasses));
   }
-  const size_t per_job = std::clamp<size_t>(groups.size() / 64, 1, 1024);
+  const size_t per_job = std::clamp<size_t>(groups.size() / 256, 1, 1024);
+  // Hard rows lie together, so the pace tells the time left only if the jobs are taken evenly from
+  // all over the table. Multiples of the golden ratio put them in such an order.
+  std::vector<uint32_t> jobs = Indices<uint32_t>(DivideUp(groups.size(), per_job));
+  std::ranges::sort(jobs, {}, [](uint32_t job) { return job * 0x9e3779b9U; });
   std::vector<RowVerdict> verdicts(groups.size());
   Stage stage(context, query.stage, options.rows);
-  context.ForEach(DivideUp(groups.size(), per_job), [&](size_t job) {
+  context.ForEach(jobs.size(), [&](size_t turn) {
+    const size_t job = jobs[turn];
     std::optional<ConditionedModel> given;
     for (size_t g = job * per_job; g < std::min(groups.size(), (job + 1) * per_job); ++g) {
       const size_t r = groups[g][0];

@@ -74,8 +74,9 @@ class Annealer {
   }
 
   Annealed Run() {
-    Round round = Pilot(rng_.Fork("pilot"));
     RoundSize size{options_.first_steps, options_.first_chains};
+    stage_.ExpectMore(3 * Cost(size));
+    Round round = Pilot(rng_.Fork("pilot"));
     for (size_t number = 0;; ++number) {
       if (!broad_) AdaptMixture(round.annealed.population);
       round = RunRound(size, round.annealed.log_z.forward, rng_.Fork(number));
@@ -92,6 +93,7 @@ class Annealer {
       const std::optional<RoundSize> next = IsPrecise(round) ? std::nullopt : NextSize(round);
       if (!next) return Finish(std::move(round));
       size = *next;
+      stage_.ExpectMore(Cost(size) + CostBeyond(round, size));
     }
   }
 
@@ -265,6 +267,17 @@ class Annealer {
       next.steps = static_cast<size_t>(left / Cost({1, next.chains}));
     }
     return next;
+  }
+
+  // A forecast of the rounds after the `next`, for the time left. Even weights say what the
+  // precision takes, and uneven ones only that a larger round may follow.
+  double CostBeyond(const Round& round, RoundSize next) const {
+    const double room = options_.most_sweeps - spent_ - Cost(next);
+    if (room < 1.25 * Cost(next)) return 0;
+    if (!IsSound(round) || !IsEven(round))
+      return std::min(room, (IsVeryUneven(round) ? 4 : 1) * Cost(next));
+    const double precise = Square(round.sampling_error / options_.precision) * Cost(round.size);
+    return precise > Cost(next) ? std::min(room, 1.3 * precise) : 0;
   }
 
   Annealed Finish(Round round) {

@@ -129,10 +129,11 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
   const double longer =
       std::min(options_.weighted_caps * options_.most_sweeps, options_.weighted_sweeps);
   const size_t most_sweeps = std::max(usual, weighted ? static_cast<size_t>(longer) : 0);
-  Stage stage(context_, "sampling", static_cast<double>(most_sweeps));
-
   const double families = PopulationEstimate(population).families;
   const size_t size = population.states.rows();
+  Stage stage(
+      context_, "sampling",
+      static_cast<double>(std::min(most_sweeps, options_.separating_sweeps * (size + count))));
   const auto [settling, persistence] =
       2 * wanted <= families ? Thinning()
                              : FindThinning(most_sweeps / size / 2, rng.Fork("gap"), stage);
@@ -147,9 +148,15 @@ Sampler::Readings Sampler::Read(size_t count, bool weighted, Rng rng) const {
                      .log_z = log_z()}};
   Samples& samples = readings.samples;
   const bool stuck = persistence > options_.stuck;
+  const size_t of_reading = stuck ? options_.separating_sweeps : gap;
+  const size_t planned =
+      count * of_reading +
+      std::min(count, size) * (stuck ? 0 : std::max(settling, options_.separating_sweeps) - gap);
+  stage.ExpectMore(static_cast<double>(planned));
   if (stuck) {
     const auto enough = static_cast<size_t>(wanted / families * static_cast<double>(size));
     const size_t added = RoundUp(std::min(enough, usual / schedule.steps) + 1, Population::kRuns);
+    stage.ExpectMore(static_cast<double>(planned + added * schedule.steps));
     population.Append(AnnealForward(context_, core, schedule, added, rng.Fork("more"), stage));
     samples.effective = std::min(wanted, PopulationEstimate(population).families);
   }

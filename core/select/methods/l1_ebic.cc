@@ -32,6 +32,7 @@ BoltzmannMachine WithOnly(std::span<const Edge> edges, const BoltzmannMachine& m
 Selection KeepLassoEdges(const Context& context, const Observations& data,
                          const FitOptions& options, Rng /*rng*/) {
   const bool refitted = !KeepsSelectorEstimates(options);
+  const WorkAhead learning(context, refitted ? 1 : 0);
   const L1EbicOptions lasso{.gamma = options.gamma,
                             .rule = options.rule == "or" ? EdgeRule::kOr : EdgeRule::kAnd,
                             .saturated_abstain = refitted};
