@@ -29,6 +29,7 @@ struct Guesses {
 void AddGuesses(const Context& context, const BoltzmannMachine& machine, const Observations& rows,
                 Rng rng, std::vector<Guesses>& guesses) {
   constexpr double kPrecision = 0.1;
+  constexpr double kEven = 0.5 + 1e-9;  // Rounding depends on the cell, so it must break no tie.
   constexpr size_t kCellsAtOnce = size_t{1} << 22;
   std::vector<uint32_t> targets(rows.columns());
   std::iota(targets.begin(), targets.end(), 0);
@@ -46,7 +47,7 @@ void AddGuesses(const Context& context, const BoltzmannMachine& machine, const O
         if (part.IsMissing(r, c)) continue;
         const bool on = part.values.Get(r, c);
         (on ? guesses[c].ones : guesses[c].zeros) += weight;
-        if ((p[r * targets.size() + c] > 0.5) == on) guesses[c].right += weight;
+        if ((p[r * targets.size() + c] > kEven) == on) guesses[c].right += weight;
       }
     }
   }

@@ -33,7 +33,8 @@ std::optional<ExactPlan> ExactPlan::For(const BoltzmannMachine& machine, double 
   const bool layered = split.enumerated.size() <= most_enumerated &&
                        Affordable(cost, passes > 1 ? passes : std::min(passes, 1 / kWithoutTables));
   if (!layered || cost > kPlanningCost * static_cast<double>(machine.units())) {
-    std::optional<JunctionTree> tree = JunctionTree::Plan(machine, passes);
+    std::optional<JunctionTree> tree =
+        JunctionTree::Plan(machine, layered ? std::max(passes, kExactBudget / cost) : passes);
     if (tree && (!layered || tree->cost() < cost)) return ExactPlan(std::move(*tree));
   }
   return layered ? std::optional(ExactPlan(std::move(split))) : std::nullopt;

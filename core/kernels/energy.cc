@@ -127,33 +127,6 @@ void Fields(const Couplings& couplings, std::span<const float> bias, BitRows row
   }
 }
 
-void Gains(const Padded<float>& fields, const Padded<float>& factors, Padded<float>& gains) {
-  constexpr size_t kRun = 16;  // Factors to a logarithm.
-  Padded<float> on(fields.rows(), fields.columns());
-  Padded<float> off = on;
-  for (size_t at = 0; at < on.flat().size(); at += kLanes32) {
-    const F32 field = hn::Load(kF32, &fields.flat()[at]);
-    hn::Store(Sigmoids(field), kF32, &on.flat()[at]);
-    hn::Store(Sigmoids(hn::Neg(field)), kF32, &off.flat()[at]);
-  }
-  for (size_t k = 0; k < factors.stride(); k += kLanes32) {
-    for (size_t first = 0; first < factors.rows(); first += kRun) {
-      const size_t end = std::min(first + kRun, factors.rows());
-      for (size_t r = 0; r < fields.rows(); ++r) {
-        F32 product = hn::Set(kF32, 1.0F);
-        for (size_t j = first; j < end; ++j) {
-          product =
-              hn::Mul(product, hn::MulAdd(hn::Set(kF32, on[r][j]), hn::Load(kF32, factors[j] + k),
-                                          hn::Set(kF32, off[r][j])));
-        }
-        const F32 gain =
-            hn::Log(kF32, hn::Clamp(product, hn::Set(kF32, 1e-37F), hn::Set(kF32, 1e37F)));
-        hn::Store(hn::Add(hn::Load(kF32, gains[r] + k), gain), kF32, gains[r] + k);
-      }
-    }
-  }
-}
-
 }  // namespace
 }  // namespace boltzlab::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -164,19 +137,6 @@ namespace {
 
 HWY_EXPORT(Energies);
 HWY_EXPORT(Fields);
-HWY_EXPORT(Gains);
-
-void PlainGains(const Padded<float>& fields, const Padded<float>& factors, Padded<float>& gains) {
-  for (size_t r = 0; r < fields.rows(); ++r) {
-    for (size_t j = 0; j < factors.rows(); ++j) {
-      const double on = Sigmoid(fields[r][j]);
-      const double off = Sigmoid(-fields[r][j]);
-      for (size_t k = 0; k < factors.columns(); ++k) {
-        gains[r][k] += static_cast<float>(std::log(off + on * factors[j][k]));
-      }
-    }
-  }
-}
 
 void PlainFields(const Couplings& couplings, std::span<const float> bias, BitRows rows,
                  Padded<float>& fields) {
@@ -236,15 +196,6 @@ Padded<float> LocalFields(const Kernels& kernels, const Couplings& couplings,
   BOLTZLAB_DISPATCH(couplings.fits_tables() ? kernels : ReferenceOf(kernels), kEnergy, Fields,
                     couplings, bias, rows, fields);
   return fields;
-}
-
-Padded<float> LogGains(const Kernels& kernels, const Padded<float>& fields,
-                       const Padded<float>& factors) {
-  RequireShape("LogGains: fields", fields, 0, factors.rows());
-  CountWork(kernels, Kernel::kEnergy, 2 * fields.rows() * factors.rows() * factors.columns());
-  Padded<float> gains(fields.rows(), factors.columns());
-  BOLTZLAB_DISPATCH(kernels, kEnergy, Gains, fields, factors, gains);
-  return gains;
 }
 
 }  // namespace boltzlab

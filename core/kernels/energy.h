@@ -23,12 +23,6 @@ void FreeEnergies(const Kernels& kernels, const Couplings& couplings, std::span<
 Padded<float> LocalFields(const Kernels& kernels, const Couplings& couplings,
                           std::span<const float> bias, BitRows rows);
 
-// For independent units with the log odds of row r, gains[r][k] is what ln Z gains if the odds of
-// each unit j grow by factors[j][k]: the sum over j of ln(1 - p_j + p_j factors[j][k]). The vector
-// code levels off where 16 units in a row add more than 85 in size.
-Padded<float> LogGains(const Kernels& kernels, const Padded<float>& fields,
-                       const Padded<float>& factors);
-
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_KERNELS_ENERGY_H_

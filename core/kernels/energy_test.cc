@@ -49,20 +49,6 @@ TEST(LocalFields, FollowTheReferenceKernelOnRaggedSizes) {
   }
 }
 
-TEST(LogGains, FollowTheReferenceKernelOnRaggedSizes) {
-  Padded<float> fields(5, 37);
-  Padded<float> factors(37, 19);
-  Rng rng(1);
-  for (float& field : fields.flat()) field = static_cast<float>(4 * rng.Normal());
-  for (float& factor : factors.flat()) factor = static_cast<float>(std::exp(rng.Normal()));
-  CompareWithReference(
-      [&](const Kernels& kernels) {
-        const Padded<float> gains = LogGains(kernels, fields, factors);
-        return std::vector<float>(gains[4], gains[4] + 19);
-      },
-      [](const auto& gains, const auto& plain) { EXPECT_THAT(gains, AllNear(plain, 1e-4)); });
-}
-
 TEST(FreeEnergies, FollowsTheReferenceOnASparseModel) {
   const std::vector<double> weights = SparseWeights(90, Rng(1));
   for (const size_t given : {90, 61}) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "core/base/check.h"
 #include "core/base/math.h"
@@ -122,6 +124,61 @@ void Weigh(std::span<const double> weights, std::span<double> fields) {
   }
 }
 
+// The sum of kCount terms, with the factors of the variables that tell them apart.
+template <size_t kCount, class V, class Factor>
+HWY_INLINE V SumOfTerms(const V* terms, Factor factor) {
+  if constexpr (kCount == 1) {
+    return terms[0];
+  } else {
+    return hn::MulAdd(factor(std::countr_zero(kCount) - 1),
+                      SumOfTerms<kCount / 2>(terms + kCount / 2, factor),
+                      SumOfTerms<kCount / 2>(terms, factor));
+  }
+}
+
+// The means from k on, one in each lane, with the states kStates in registers at once. Each
+// variable is summed out as soon as the terms of both of its values are known.
+template <class D, size_t... kStates>
+HWY_INLINE void ProductsInLanes(D d, std::index_sequence<kStates...> /*states*/, MixtureTable table,
+                                std::span<const double* const> factors, size_t k, size_t width,
+                                double* means) {
+  constexpr size_t kCount = sizeof...(kStates);
+  const size_t states = table.states;
+  const size_t bits = factors.size() - table.on.size() / states;
+  const auto factor = [&](size_t i) HWY_ATTR { return hn::LoadU(d, factors[i] + k); };
+  hn::Vec<D> if_off[64];
+  for (size_t first = 0; first < states; first += kCount) {
+    const auto mean = [&](size_t i, size_t entry) HWY_ATTR {
+      return hn::MulAdd(hn::Set(d, table.on[entry]), factor(i), hn::Set(d, table.off[entry]));
+    };
+    hn::Vec<D> terms[] = {mean(bits, first + kStates)...};
+    for (size_t i = bits + 1, entry = first + states; i < factors.size(); ++i, entry += states)
+      ((terms[kStates] = hn::Mul(terms[kStates], mean(i, entry + kStates))), ...);
+    if (bits == 0) {
+      (hn::StoreU(terms[kStates], d, means + (first + kStates) * width + k), ...);
+      continue;
+    }
+    hn::Vec<D> sum = SumOfTerms<kCount>(terms, factor);
+    size_t i = std::countr_zero(kCount);
+    for (; (first >> i & 1) != 0; ++i) sum = hn::MulAdd(factor(i), sum, if_off[i]);
+    if_off[i] = sum;
+  }
+  if (bits > 0) hn::StoreU(if_off[bits], d, means + k);
+}
+
+void Products(const MixtureTable& table, std::span<const double* const> factors, size_t width,
+              double* means) {
+  const auto in_lanes = [&](auto d) HWY_ATTR {
+    for (size_t next = 0; next < width; next += hn::Lanes(d)) {
+      const size_t k = std::min(next, width - hn::Lanes(d));  // The last two may overlap.
+      table.states % 8 == 0
+          ? ProductsInLanes(d, std::make_index_sequence<8>(), table, factors, k, width, means)
+          : ProductsInLanes(d, std::make_index_sequence<1>(), table, factors, k, width, means);
+    }
+  };
+  width >= kLanes64 ? in_lanes(kF64) : in_lanes(hn::CappedTag<double, 1>());
+}
+
 }  // namespace
 }  // namespace boltzlab::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -134,6 +191,7 @@ HWY_EXPORT(Butterflies);
 HWY_EXPORT(Normalize);
 HWY_EXPORT(Softpluses);
 HWY_EXPORT(Weigh);
+HWY_EXPORT(Products);
 
 void PlainButterflies(bool into_superset, double sign, std::span<double> table) {
   for (size_t bit = 1; bit < table.size(); bit *= 2) {
@@ -163,6 +221,22 @@ void PlainSoftpluses(std::span<const double> fields, std::span<double> sums) {
 
 void PlainWeigh(std::span<const double> weights, std::span<double> fields) {
   for (size_t i = 0; i < fields.size(); ++i) fields[i] = weights[i] * Sigmoid(fields[i]);
+}
+
+void PlainProducts(const MixtureTable& table, std::span<const double* const> factors, size_t width,
+                   double* means) {
+  const size_t bits = factors.size() - table.on.size() / table.states;
+  for (size_t k = 0; k < width; ++k) {
+    std::vector<double> terms(table.states, 1);
+    for (size_t entry = 0; const double* factor : factors.subspan(bits)) {
+      for (double& term : terms) term *= table.off[entry] + table.on[entry] * factor[k], ++entry;
+    }
+    for (size_t i = bits; i-- > 0; terms.resize(terms.size() / 2)) {
+      for (size_t s = 0; s < terms.size() / 2; ++s)
+        terms[s] += factors[i][k] * terms[terms.size() / 2 + s];
+    }
+    for (size_t s = 0; s < terms.size(); ++s) means[s * width + k] = terms[s];
+  }
 }
 
 // A table smaller than the widest vector goes to the reference kernel, on every target alike.
@@ -201,6 +275,14 @@ void WeighSigmoids(const Kernels& kernels, std::span<const double> weights,
           weights.size(), fields.size());
   CountWork(kernels, Kernel::kTransform, kWorkOfDouble * kWorkOfExponential * fields.size());
   BOLTZLAB_DISPATCH(KernelsFor(kernels, fields.size()), kTransform, Weigh, weights, fields);
+}
+
+void MeanProducts(const Kernels& kernels, const MixtureTable& table,
+                  std::span<const double* const> factors, std::span<double> means) {
+  const size_t width =
+      means.size() / (factors.size() * table.states > table.on.size() ? 1 : table.states);
+  CountWork(kernels, Kernel::kTransform, kWorkOfDouble * width * 2 * table.on.size());
+  BOLTZLAB_DISPATCH(kernels, kTransform, Products, table, factors, width, means.data());
 }
 
 }  // namespace boltzlab

@@ -30,6 +30,22 @@ void AddSoftplus(const Kernels& kernels, std::span<const double> fields, std::sp
 void WeighSigmoids(const Kernels& kernels, std::span<const double> weights,
                    std::span<double> fields);
 
+// A distribution over the states of some variables, and over one or more further ones that are
+// independent given those.
+struct MixtureTable {
+  size_t states = 0;
+  // [j * states + s]: the chances of further variable j in state s. Those of the first are times
+  // the chance of the state.
+  std::span<const double> off;
+  std::span<const double> on;
+};
+
+// means[k] becomes the mean of the product of factors[i][k] over the variables i that are on. The
+// further variables come last. If only they have factors, each state gets a row of `means` for its
+// own term.
+void MeanProducts(const Kernels& kernels, const MixtureTable& table,
+                  std::span<const double* const> factors, std::span<double> means);
+
 }  // namespace boltzlab
 
 #endif  // BOLTZLAB_CORE_KERNELS_TRANSFORM_H_

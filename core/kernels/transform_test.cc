@@ -92,6 +92,71 @@ TEST(AddSoftplus, IsAccurateAtEveryScale) {
       });
 }
 
+TEST(MeanProducts, IsTheSumOverAllStates) {
+  Rng rng(3);
+  const auto draw = [&](size_t count) {
+    std::vector<double> values(count);
+    for (double& value : values) value = std::exp(3 * rng.Normal());
+    return values;
+  };
+  for (const auto& [bits, further, width] :
+       {std::array<size_t, 3>{0, 3, 9}, {2, 1, 1}, {3, 1, 5}, {6, 2, 19}}) {
+    const size_t states = size_t{1} << bits;
+    const std::vector<double> off = draw(further * states);
+    const std::vector<double> on = draw(further * states);
+    const std::vector<double> all = draw((bits + further) * width);
+    std::vector<const double*> factors;
+    for (size_t i = 0; i < bits + further; ++i) factors.push_back(&all[i * width]);
+    std::vector<double> sums(width);
+    for (size_t k = 0; k < width; ++k) {
+      for (size_t x = 0; x < states << further; ++x) {
+        double term = 1;
+        for (size_t i = 0; i < bits + further; ++i) {
+          if (x >> i & 1) term *= factors[i][k];
+          if (i >= bits) term *= (x >> i & 1 ? on : off)[(i - bits) * states + x % states];
+        }
+        sums[k] += term;
+      }
+    }
+    const size_t count = width;
+    CompareWithReference(
+        [&](const Kernels& kernels) {
+          std::vector<double> means(count);
+          MeanProducts(kernels, {states, off, on}, factors, means);
+          return means;
+        },
+        [&](const auto& means, const auto& reference) {
+          for (size_t k = 0; k < count; ++k) {
+            EXPECT_NEAR(means[k], sums[k], 1e-13 * sums[k]);
+            EXPECT_NEAR(reference[k], sums[k], 1e-13 * sums[k]);
+          }
+        });
+  }
+}
+
+TEST(MeanProducts, KeepsStatesApartThatHaveNoFactors) {
+  const std::vector<double> factor = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+  for (const size_t states : {3, 16}) {
+    std::vector<double> on(states);
+    std::vector<double> expected;
+    for (size_t s = 0; s < states; ++s) {
+      on[s] = static_cast<double>(s);
+      for (const double value : factor) expected.push_back(2 + on[s] * value);
+    }
+    const std::vector<double> twos(states, 2);
+    CompareWithReference(
+        [&](const Kernels& kernels) {
+          std::vector<double> means(expected.size());
+          MeanProducts(kernels, {states, twos, on}, std::array{factor.data()}, means);
+          return means;
+        },
+        [&](const auto& means, const auto& reference) {
+          EXPECT_EQ(means, expected);
+          EXPECT_EQ(reference, expected);
+        });
+  }
+}
+
 TEST(WeighSigmoids, IsAccurateAtEveryScale) {
   const std::vector<double> fields = {-1e4, -600, -30, -0.5, 0, 2, 40, 1e4};
   const std::vector<double> weights = {1, 0.5, 2, 0, 0.25, 3, 1e-9, 1};

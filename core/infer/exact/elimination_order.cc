@@ -177,8 +177,10 @@ std::optional<EliminationOrder> FindEliminationOrder(const BoltzmannMachine& mac
   constexpr double kAttemptCost = 2048;
   // The attempts after the first may take this share of the time of the best order so far.
   constexpr double kSearchShare = 0.125;
-  // Each edge leaves with one of its ends.
-  if (machine.edges().size() > widest * machine.units()) return std::nullopt;
+  // Each edge leaves with one of its ends, and the last units have few neighbours left.
+  widest = std::min(widest, machine.units());
+  if (machine.edges().size() > widest * machine.units() - widest * (widest + 1) / 2)
+    return std::nullopt;
   const double cost = kAttemptCost * static_cast<double>(machine.units());
   std::optional<EliminationOrder> best;
   for (size_t attempt = 0; attempt < kMostAttempts &&

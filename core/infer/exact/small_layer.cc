@@ -1,6 +1,7 @@
 #include "core/infer/exact/small_layer.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -18,9 +19,33 @@ namespace {
 void FillLinear(double first, const double* steps, std::span<double> table) {
   table[0] = first;
   for (size_t bit = 1; bit < table.size(); bit *= 2, ++steps) {
-    for (size_t s = 0; s < bit; ++s) table[bit + s] = table[s] + *steps;
+    const double step = *steps;
+#pragma omp simd
+    for (size_t s = 0; s < bit; ++s) table[bit + s] = table[s] + step;
   }
 }
+
+void AddTo(const double* terms, std::span<double> sums) {
+#pragma omp simd
+  for (size_t s = 0; s < sums.size(); ++s) sums[s] += terms[s];
+}
+
+void Multiply(std::span<const double> factors, double scale, double* products) {
+#pragma omp simd
+  for (size_t s = 0; s < factors.size(); ++s) products[s] *= scale * factors[s];
+}
+
+double SumOfProducts(const double* a, std::span<const double> b) {
+  return std::transform_reduce(b.begin(), b.end(), a, 0.0);
+}
+
+// The distribution of one chunk's states.
+struct ChunkTable {
+  double log_weight = 0;
+  std::vector<double> chances;
+  std::vector<double> off;  // [summed unit * states + state]: the chances of its values.
+  std::vector<double> on;
+};
 
 // The states of the enumerated units, in chunks that share all but the lowest bits.
 class Chunks {
@@ -28,7 +53,7 @@ class Chunks {
   Chunks(const BoltzmannMachine& machine, const LayerSplit& split)
       : split_(split),
         bits_(split.enumerated.size()),
-        low_bits_(std::min<size_t>(bits_, 8)),
+        low_bits_(std::min(bits_, kMostLowBits)),
         summed_(split.summed.size()),
         bias_(machine.units()),
         weights_(machine.units() * bits_),
@@ -60,74 +85,64 @@ class Chunks {
   size_t count() const { return size_t{1} << (bits_ - low_bits_); }
   size_t size() const { return size_t{1} << low_bits_; }
 
-  // The fields of the summed units, with the low bits off.
-  std::vector<double> HighFields(size_t chunk) const {
-    std::vector<double> fields(summed_);
-    for (size_t j = 0; j < summed_; ++j) fields[j] = HighField(bits_ + j, chunk);
-    return fields;
-  }
-  double LowField(size_t j, size_t low) const { return low_fields_[j * size() + low]; }
-
-  // ln of the weight of each of the chunk's states.
-  std::vector<double> LogWeights(size_t chunk) const {
+  // The chances of the summed units are found only if `table` has room for them.
+  void Weigh(const Kernels& kernels, size_t chunk, ChunkTable& table) const {
     double shared = 0;
-    std::vector<double> steps(low_bits_);
-    for (size_t k = low_bits_; k < bits_; ++k) {
-      if ((chunk >> (k - low_bits_) & 1) == 0) continue;
+    std::array<double, kMostLowBits> steps{};
+    for (size_t rest = chunk; rest != 0; rest &= rest - 1) {
+      const size_t k = low_bits_ + std::countr_zero(rest);
       shared += HighField(k, chunk);
       for (size_t low = 0; low < low_bits_; ++low) steps[low] += WeightsOf(k)[low];
     }
-    std::vector<double> table(size());
-    FillLinear(shared, steps.data(), table);
-    for (size_t s = 0; s < size(); ++s) table[s] += low_exponents_[s];
-    AddSummed(HighFields(chunk), table);
-    return table;
+    table.chances.resize(size());
+    FillLinear(shared, steps.data(), table.chances);
+    AddTo(low_exponents_.data(), table.chances);
+    table.log_weight = 0;
+    const std::vector<double> products = SumOut(chunk, table);
+    table.log_weight += Softmax(kernels, table.chances);
+    const double total = SumOfProducts(products.data(), table.chances);
+    table.log_weight += std::log(total);
+    Multiply(products, 1 / total, table.chances.data());
   }
 
-  // Adds to the means and gains of Marginalise what the chunk gives them, if its states have these
-  // `chances`.
-  void AddMarginals(const Kernels& kernels, size_t chunk, std::vector<double> chances,
-                    std::span<double> means, std::span<const double> factors,
+  ChunkTable WholeTable() const {
+    return {.off = std::vector<double>(low_fields_.size()),
+            .on = std::vector<double>(low_fields_.size())};
+  }
+
+  // Moves the means and gains of Marginalise to those of the chunk, which has this `share` of the
+  // weight so far. The earlier chunks have the `rest`. It uses up the table.
+  void AddMarginals(const Kernels& kernels, size_t chunk, ChunkTable& table, double share,
+                    double rest, std::span<double> means, std::span<const double> factors,
                     std::span<double> gains) const {
-    const size_t width = gains.size();
-    std::vector<double> products(size() * width);  // For each state and gain.
-    for (size_t s = 0; s < size(); ++s) std::fill_n(products.data() + s * width, width, chances[s]);
-    // One less the chance that a unit is on would lose a small chance that it is off.
-    const std::vector<double> on = SummedChances(kernels, chunk, 1);
-    const std::vector<double> off = width > 0 ? SummedChances(kernels, chunk, -1) : on;
-    for (size_t entry = 0; const uint32_t unit : split_.summed) {
-      const double* own = factors.data() + unit * width;
-      means[unit] += std::inner_product(chances.begin(), chances.end(), &on[entry], 0.0);
-      for (size_t s = 0; width > 0 && s < size(); ++s) {
-        double* product = &products[s * width];
-        const double if_off = off[entry + s];
-        const double if_on = on[entry + s];
-#pragma omp simd
-        for (size_t k = 0; k < width; ++k) product[k] *= if_off + if_on * own[k];
-      }
-      entry += size();
-    }
+    const auto factors_of = [&](uint32_t unit) { return factors.data() + unit * gains.size(); };
+    std::vector<const double*> in_table(low_bits_ + summed_);
+    for (size_t k = 0; k < in_table.size(); ++k)
+      in_table[k] = factors_of(k < low_bits_ ? split_.enumerated[k] : split_.summed[k - low_bits_]);
+    for (double& mean : means) mean *= rest;
+    for (size_t j = 0; j < summed_; ++j)
+      means[split_.summed[j]] += share * SumOfProducts(&table.on[j * size()], table.chances);
+    Multiply(table.chances, 1, table.off.data());
+    Multiply(table.chances, 1, table.on.data());
+    std::vector<double> own(gains.size());
+    MeanProducts(kernels, {size(), table.off, table.on}, in_table, own);
     for (size_t place = low_bits_; place-- > 0;) {  // Each turn sums out the highest bit.
-      const size_t bit = size_t{1} << place;
-      const double* own = factors.data() + split_.enumerated[place] * width;
-      for (size_t s = 0; s < bit; ++s) {
-        means[split_.enumerated[place]] += chances[bit + s];
-        chances[s] += chances[bit + s];
-        double* product = products.data() + s * width;
-        const double* with_bit = product + bit * width;
-#pragma omp simd
-        for (size_t k = 0; k < width; ++k) product[k] += own[k] * with_bit[k];
-      }
+      const std::span<double> if_off = std::span(table.chances).first(size_t{1} << place);
+      const double* if_on = if_off.data() + if_off.size();
+      means[split_.enumerated[place]] += share * std::reduce(if_on, if_on + if_off.size());
+      AddTo(if_on, if_off);
     }
     for (; chunk != 0; chunk &= chunk - 1) {
       const uint32_t unit = split_.enumerated[low_bits_ + std::countr_zero(chunk)];
-      means[unit] += chances[0];
-      for (size_t k = 0; k < width; ++k) products[k] *= factors[unit * width + k];
+      means[unit] += share;
+      Multiply({factors_of(unit), own.size()}, 1, own.data());
     }
-    for (size_t k = 0; k < width; ++k) gains[k] += products[k];
+    for (size_t k = 0; k < own.size(); ++k) gains[k] = rest * gains[k] + share * own[k];
   }
 
  private:
+  static constexpr size_t kMostLowBits = 8;
+
   // To the enumerated units before it.
   const double* WeightsOf(size_t place) const { return weights_.data() + place * bits_; }
 
@@ -139,49 +154,54 @@ class Chunks {
     return field;
   }
 
-  // [summed unit * size() + low bits]: the chance that it is on, or with a `sign` of -1, off.
-  std::vector<double> SummedChances(const Kernels& kernels, size_t chunk, double sign) const {
-    std::vector<double> fields(std::bit_ceil(low_fields_.size()));
+  // Each summed unit multiplies a state's weight by 1 + exp(field). Scaled by its largest value,
+  // that is a multiply and an add, and one logarithm serves as many of those factors as a double
+  // can hold. This adds those logarithms to the table's chances, which are still log weights, and
+  // returns the product of the last factors, which need none.
+  std::vector<double> SumOut(size_t chunk, ChunkTable& table) const {
+    // In nats. Within it no chance underflows that a gain would make matter.
+    constexpr double kRoom = 300;
+    const size_t states = size();
+    std::vector<double> products(states, 1);
+    double* product = products.data();
+    double used = 0;
     for (size_t j = 0; j < summed_; ++j) {
       const double high = HighField(bits_ + j, chunk);
-      for (size_t s = 0; s < size(); ++s) fields[j * size() + s] = sign * (high + LowField(j, s));
-    }
-    WeighSigmoids(kernels, std::vector<double>(fields.size(), 1), fields);
-    return fields;
-  }
-
-  // Adds each summed unit's softplus. Scaled by its largest value, 1 + exp(field) is a multiply and
-  // an add, and one logarithm serves as many of those factors as a double can hold.
-  void AddSummed(const std::vector<double>& high_fields, std::vector<double>& table) const {
-    constexpr double kRoom = 600;  // In nats.
-    std::vector<double> products(size(), 1);
-    double used = 0;
-    double scale = 0;
-    const auto flush = [&] {
-      for (size_t s = 0; s < size(); ++s) table[s] += scale + std::log(products[s]);
-      std::ranges::fill(products, 1);
-      used = scale = 0;
-    };
-    for (size_t j = 0; j < summed_; ++j) {
       const double needed = ranges_[j].max - ranges_[j].min + 1;
       if (needed > kRoom) {
-        for (size_t s = 0; s < size(); ++s) table[s] += Softplus(high_fields[j] + LowField(j, s));
+        for (size_t s = 0, entry = j * states; s < states; ++s, ++entry) {
+          const double field = high + low_fields_[entry];
+          table.chances[s] += Softplus(field);
+          if (!table.on.empty())
+            table.off[entry] = Sigmoid(-field), table.on[entry] = Sigmoid(field);
+        }
         continue;
       }
-      if (used + needed > kRoom) flush();
+      if (used + needed > kRoom) {
+        for (size_t s = 0; s < states; ++s)
+          table.chances[s] += std::log(std::exchange(product[s], 1));
+        used = 0;
+      }
       used += needed;
-      const double peak = high_fields[j] + ranges_[j].max;
+      const double peak = high + ranges_[j].max;
       const double small = std::exp(-std::abs(peak));
       const double off = peak > 0 ? small : 1;
       const double on = peak > 0 ? 1 : small;
-      scale += std::max(peak, 0.0);
-      const double* factors = &low_factors_[j * size()];
-      double* product = products.data();
-      const size_t states = size();
+      table.log_weight += std::max(peak, 0.0);
+      const double* factors = &low_factors_[j * states];
 #pragma omp simd
       for (size_t s = 0; s < states; ++s) product[s] *= off + on * factors[s];
+      if (table.on.empty()) continue;
+      double* if_off = &table.off[j * states];
+      double* if_on = &table.on[j * states];
+#pragma omp simd
+      for (size_t s = 0; s < states; ++s) {
+        const double scale = 1 / (off + on * factors[s]);
+        if_off[s] = scale * off;
+        if_on[s] = scale * on * factors[s];
+      }
     }
-    flush();
+    return products;
   }
 
   const LayerSplit& split_;
@@ -202,9 +222,10 @@ std::vector<double> ChunkTotals(const Context& context, const Chunks& chunks) {
   std::vector<double> totals(chunks.count());
   Stage stage(context, "enumerating states", static_cast<double>(totals.size()));
   context.ForEach(totals.size() / per_job, [&](size_t job) {
+    ChunkTable table;
     for (size_t chunk = job * per_job; chunk < (job + 1) * per_job; ++chunk) {
-      std::vector<double> table = chunks.LogWeights(chunk);
-      totals[chunk] = Softmax(context, table);
+      chunks.Weigh(context, chunk, table);
+      totals[chunk] = table.log_weight;
     }
     stage.Advance(static_cast<double>(per_job));
   });
@@ -245,20 +266,15 @@ double Marginalise(const Context& context, const BoltzmannMachine& machine, cons
   const Chunks chunks(machine, split);
   std::ranges::fill(means, 0);
   std::ranges::fill(gains, 0);
-  double log_z = 0;  // Like the means and gains, it covers the chunks so far.
+  double log_z = -HUGE_VAL;  // Like the means and gains, it covers the chunks so far.
+  ChunkTable table = chunks.WholeTable();
   for (size_t chunk = 0; chunk < chunks.count(); ++chunk) {
     context.CheckInterrupt();
-    std::vector<double> chances = chunks.LogWeights(chunk);
-    const double total = Softmax(context, chances);
-    if (chunk > 0) {
-      const double earlier = Sigmoid(log_z - total);
-      const double own = Sigmoid(total - log_z);
-      for (double& mean : means) mean *= earlier;
-      for (double& gain : gains) gain *= earlier;
-      for (double& chance : chances) chance *= own;
-    }
-    log_z = chunk > 0 ? std::max(log_z, total) + Softplus(-std::abs(total - log_z)) : total;
-    chunks.AddMarginals(context, chunk, std::move(chances), means, factors, gains);
+    chunks.Weigh(context, chunk, table);
+    const double lead = table.log_weight - log_z;
+    chunks.AddMarginals(context, chunk, table, Sigmoid(lead), Sigmoid(-lead), means, factors,
+                        gains);
+    log_z = std::max(log_z, table.log_weight) + Softplus(-std::abs(lead));
   }
   return log_z;
 }
@@ -274,28 +290,27 @@ BitMatrix SampleByLayers(const Context& context, const BoltzmannMachine& machine
 
   constexpr size_t kRowsPerJob = 1024;
   BitMatrix rows(count, machine.units());
+  Stage stage(context, "sampling", static_cast<double>(DivideUp(count, kRowsPerJob)));
   context.ForEach(DivideUp(count, kRowsPerJob), [&](size_t job) {
     Rng draws = rng.Fork(job);
+    ChunkTable table = chunks.WholeTable();
     const size_t end = std::min(count, (job + 1) * kRowsPerJob);
     for (size_t next = job * kRowsPerJob; next < end;) {
       const size_t chunk = chunk_of[order[next]];
       size_t alike = 1;
       while (next + alike < end && chunk_of[order[next + alike]] == chunk) ++alike;
-      std::vector<double> table = chunks.LogWeights(chunk);
-      Softmax(context, table);
-      const std::vector<double> fields = chunks.HighFields(chunk);
-      for (const size_t low : DrawIndices(table, alike, draws)) {
+      chunks.Weigh(context, chunk, table);
+      for (const size_t low : DrawIndices(table.chances, alike, draws)) {
         const size_t r = order[next++];
         const size_t state = chunk * chunks.size() + low;
         for (size_t k = 0; k < split.enumerated.size(); ++k) {
           rows.Set(r, split.enumerated[k], (state >> k & 1) != 0);
         }
-        for (size_t j = 0; j < fields.size(); ++j) {
-          rows.Set(r, split.summed[j],
-                   draws.Uniform() < Sigmoid(fields[j] + chunks.LowField(j, low)));
-        }
+        for (size_t j = 0; j < split.summed.size(); ++j)
+          rows.Set(r, split.summed[j], draws.Uniform() < table.on[j * chunks.size() + low]);
       }
     }
+    stage.Advance();
   });
   return rows;
 }

@@ -5,6 +5,7 @@
 #include "core/base/statistics.h"
 #include "core/base/testing.h"
 #include "core/infer/queries/likelihood.h"
+#include "core/infer/sampling/annealing_options.h"
 #include "core/infer/testing.h"
 
 namespace boltzlab {
@@ -66,6 +67,44 @@ BoltzmannMachine BistableLayers(uint32_t blocks, double gate, double tilt) {
   for (size_t j = 0; j < machine.hidden(); ++j)
     machine.biases()[2 + j] = -12 - (j < 4 * blocks ? tilt : 0);
   return machine;
+}
+
+// The exact answers take the kernel for all known cells at once, and so are held to plain sums.
+TEST(DenseRows, ExactConditionalsAreThoseOfASumForEachValue) {
+  for (const double sd : {0.5, 8.0, 200.0}) {
+    const CompiledModel model(Randomized({24, 0, AllEdges(24)}, sd, Rng(1)));
+    Units unknown(12);
+    std::iota(unknown.begin(), unknown.end(), 12);
+    ConditionedModel given(model, unknown, {}, model.AllUnits());
+    const auto log_z = [&](uint64_t row) {
+      given.Condition({&row, 1});
+      return given.LogZ(Kernels::Best(), Rng(0)).value;
+    };
+    const uint64_t row = 0xa35;
+    given.Condition({&row, 1});
+    const RowConditionals found = given.Conditionals(Kernels::Best(), Rng(0));
+    for (size_t c = 0; c < 12; ++c) {
+      const double chance = Sigmoid(log_z(row | 1U << c) - log_z(row & ~(1U << c)));
+      EXPECT_NEAR(found.chances[c].value, chance, 1e-9 * chance + 1e-300) << sd << " " << c;
+    }
+  }
+}
+
+TEST(DenseRows, EstimatesAreWithinTheirErrors) {
+  Rng rng(5);
+  const ForcedRows forced(Randomized({40, 0, AllEdges(40)}, 0.3, Rng(1)),
+                          WithHoles(BitMatrix::Random(8, 40, 0.5, rng), 0.4, rng), 1 << 18);
+  for (size_t r = 0; r < forced.data.rows(); ++r) forced.ExpectConditionals(r);
+}
+
+TEST(DenseRows, AFewGetTheBriefAttemptOnlyIfTheyHaveOneMode) {
+  // The largest eigenvalue is 20 times the weight.
+  for (const double weight : {0.19, 0.21}) {
+    BoltzmannMachine machine(21, 0, AllEdges(21));
+    std::ranges::fill(machine.weights(), weight);
+    EXPECT_EQ(AnnealingOptions::Brief(CompiledModel(machine), {.rows = 2}).has_value(),
+              weight < 0.2);
+  }
 }
 
 TEST(DeepRows, ExactScoresAgreeWithEnumeration) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/kernels/cholesky.h"
+
 namespace boltzlab {
 namespace {
 
@@ -12,6 +14,20 @@ double SecondsPerSweep(const CompiledModel& model) {
   return (static_cast<double>(couplings.CountLinks()) / 32 +
           4 * static_cast<double>(model.units())) *
          (couplings.fits_tables() ? 1e-9 : 30e-9);
+}
+
+// Whether the mean-field free energy is convex, whatever the biases. It is if the weights have no
+// eigenvalue above 4, the least curvature of a unit's entropy. A search then has no more to find.
+bool HasOneMode(const CompiledModel& model) {
+  constexpr size_t kMostUnits = 256;  // Beyond these, the test costs as much as a search.
+  if (model.units() > kMostUnits) return false;
+  CholeskySolver curvatures(model.units());
+  for (size_t i = 0; i < model.units(); ++i) {
+    for (const auto [j, weight] : model.links(i)) curvatures.Row(i)[j] = j > i ? -weight : 0;
+    curvatures.Row(i)[i] = 4;
+  }
+  std::vector<double> zeros(model.units());
+  return curvatures.Solve(Kernels::Reference(), zeros);
 }
 
 }  // namespace
@@ -39,7 +55,8 @@ std::optional<AnnealingOptions> AnnealingOptions::Brief(const CompiledModel& mod
   AnnealingOptions options{.precision = asked.precision};
   const double sweep = asked.rows * SecondsPerSweep(model);  // Of one chain for every row.
   const auto first_round = static_cast<double>(options.first_steps * options.first_chains);
-  if (asked.rows == 1 || first_round * sweep < options.brief_seconds) return std::nullopt;
+  if (asked.rows == 1 || (first_round * sweep < options.brief_seconds && !HasOneMode(model)))
+    return std::nullopt;
   options.most_sweeps = asked.most_sweeps > 0
                             ? static_cast<double>(asked.most_sweeps)
                             : std::max(asked.effort * options.most_seconds / sweep, 0x1p14);

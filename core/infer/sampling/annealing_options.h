@@ -14,8 +14,8 @@ struct AnnealingOptions {
   // The defaults, with the precision and the cap of `asked`. A loose precision or a low cap gets a
   // narrower search, and fewer chains.
   static AnnealingOptions For(const CompiledModel& model, const InferOptions& asked);
-  // Where so many rows share the cap that even their first rounds would take `brief_seconds`, each
-  // first gets an attempt with these options: a narrow search, and one short round if that passes.
+  // Where so many rows share the cap that even their first rounds would take `brief_seconds`, or
+  // a row's model has one mode, it first gets these: a narrow search, and short rounds.
   static std::optional<AnnealingOptions> Brief(const CompiledModel& model,
                                                const InferOptions& asked);
 

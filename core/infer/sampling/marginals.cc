@@ -8,6 +8,7 @@
 #include "core/infer/weights.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/energy.h"
+#include "core/kernels/transform.h"
 
 namespace boltzlab {
 namespace {
@@ -42,49 +43,60 @@ class BatchMeans {
 
 }  // namespace
 
-// ln of each flip's gain given one state. Some units with no edge among them, those that the flips
-// bear on most, are summed out, and the others keep their values.
+// Each flip's gain given one state. Some units with no edge among them, those that the flips bear
+// on most, are summed out, and the others keep their values.
 class Sampler::Gains {
  public:
-  // The kernel levels off at larger ones.
-  static constexpr float kLargest = 80;
-
-  Gains(const CompiledModel& model, const Flips& flips)
-      : flips_(flips), factors_(model.units(), flips.cells().size()), kept_(model.units()) {
+  Gains(const CompiledModel& model, const Flips& flips) : flips_(flips), kept_(model.units()) {
     std::vector<double> loads(model.units());
     for (const Flips::Cell& cell : flips.cells()) {
       for (const auto [place, weight] : cell.links) loads[place] += Square(weight);
     }
     for (const size_t unit : Descending(loads)) {
-      std::ranges::copy(flips.factors().subspan(unit * factors_.columns(), factors_.columns()),
-                        factors_[unit]);
-      if (kept_[unit] != 0 || loads[unit] == 0) continue;
+      if (loads[unit] == 0) break;
+      units_.push_back(unit);
+      factors_.push_back(&flips.factors()[unit * flips.cells().size()]);
+      if (kept_[unit] != 0) continue;
       for (const Link& link : model.links(unit)) kept_[link.unit] = 1;
     }
   }
 
   const Flips& flips() const { return flips_; }
 
-  // `fields` are the LocalFields of the states.
-  Padded<float> Of(const Kernels& kernels, BitRows states, Padded<float> fields) const {
-    constexpr float kCertain = 1000;
-    if (factors_.columns() == 0) return {};
-    for (size_t r = 0; r < states.rows; ++r) {
-      for (size_t i = 0; i < kept_.size(); ++i) {
-        if (kept_[i] != 0) fields[r][i] = states.Get(r, i) ? kCertain : -kCertain;
+  // Whether flip k has factors, none of which magnifies a chance that single precision has lost.
+  bool Covers(size_t k) const {
+    const auto is_moderate = [](const Link& link) { return std::abs(link.weight) < 60; };
+    const Flips::Cell& cell = flips_.cells()[k];
+    return cell.strength <= Flips::kStrongest && std::ranges::all_of(cell.links, is_moderate);
+  }
+
+  // [state * flips + k]. `fields` are the LocalFields of the states, and become their sigmoids.
+  std::vector<double> Of(const Kernels& kernels, BitRows states, Padded<float>& fields) const {
+    Padded<float> against = fields;
+    for (float& field : against.flat()) field = -field;
+    for (Padded<float>* each : {&fields, &against}) ToProbabilities(kernels, states.rows, *each);
+    std::vector<double> off(units_.size() * states.rows);
+    std::vector<double> on(off.size());
+    for (size_t entry = 0; const size_t i : units_) {
+      for (size_t r = 0; r < states.rows; ++r, ++entry) {
+        on[entry] = kept_[i] != 0 ? static_cast<float>(states.Get(r, i)) : fields[r][i];
+        off[entry] = kept_[i] != 0 ? 1 - on[entry] : against[r][i];
       }
     }
-    return LogGains(kernels, fields, factors_);
+    std::vector<double> gains(states.rows * flips_.cells().size());
+    MeanProducts(kernels, {states.rows, off, on}, factors_, gains);
+    return gains;
   }
 
  private:
   const Flips& flips_;
-  Padded<float> factors_;
   std::vector<uint8_t> kept_;
+  std::vector<size_t> units_;  // Those that a flip bears on.
+  std::vector<const double*> factors_;
 };
 
 Marginals Sampler::Average(const Readings& readings, const Gains& gains) const {
-  constexpr size_t kRowsAtOnce = 256;
+  constexpr size_t kRowsAtOnce = 56;
   const size_t units = model_.units();
   const size_t cells = gains.flips().cells().size();
   const BitRows rows = readings.samples.rows.view();
@@ -95,15 +107,14 @@ Marginals Sampler::Average(const Readings& readings, const Gains& gains) const {
     const BitRows states = rows.Slice(first, kRowsAtOnce);
     Padded<float> chances =
         LocalFields(context_, model_.couplings(), model_.float_biases(), states);
-    const Padded<float> log_gains = gains.Of(context_, states, chances);
-    ToProbabilities(context_, states.rows, chances);
+    const std::vector<double> of_states = gains.Of(context_, states, chances);
     for (size_t r = 0; r < states.rows; ++r) {
       double* sums = batches.NextRow(readings.families[first + r]);
       for (size_t i = 0; i < units; ++i) sums[i] += chances[r][i];
       for (size_t k = 0; k < cells; ++k) {
-        const double gain = std::exp(log_gains[r][k]);
+        const double gain = of_states[r * cells + k];
         sums[units + k] += gain;
-        squares[k] += std::abs(log_gains[r][k]) < Gains::kLargest ? gain * gain : HUGE_VAL;
+        squares[k] += gain * gain;
       }
     }
   }
@@ -116,7 +127,8 @@ Marginals Sampler::Average(const Readings& readings, const Gains& gains) const {
   }
   for (size_t k = 0; k < cells; ++k) {
     const auto [gain, error] = batches.Mean(units + k);
-    if (squares[k] < options_.most_moment * static_cast<double>(rows.rows) * gain * gain) {
+    if (gains.Covers(k) &&
+        squares[k] < options_.most_moment * static_cast<double>(rows.rows) * gain * gain) {
       found.log_gains[k] = {std::log(gain), std::hypot(error / gain, least)};
     }
   }
@@ -160,14 +172,15 @@ std::vector<uint8_t> Sampler::ModeSwitches(const Readings& readings, const Gains
     states.Append(mode.states.view().Slice(0, kStates));
   }
 
-  const Padded<float> log_gains =
-      gains.Of(context_, states.view(),
-               LocalFields(context_, model_.couplings(), model_.float_biases(), states.view()));
+  Padded<float> fields =
+      LocalFields(context_, model_.couplings(), model_.float_biases(), states.view());
+  const std::vector<double> of_states = gains.Of(context_, states.view(), fields);
   std::vector<uint8_t> switches(typical.size());
   for (size_t first = 0; const auto& [lower, upper, flip] : candidates) {
     for (size_t k = flip.value_or(0); k < flip.value_or(switches.size() - 1) + 1; ++k) {
       double gain = 0;
-      for (size_t r = first; r < first + kStates; ++r) gain += log_gains[r][k] / kStates;
+      for (size_t r = first; r < first + kStates; ++r)
+        gain += std::log(of_states[r * switches.size() + k]) / kStates;
       const double whole = log_z().value + (flip ? gain : 0);  // On the scale of the bounds.
       const double excess = gain - typical[k];
       if (excess > options_.favoured && lower < whole - options_.rare &&
