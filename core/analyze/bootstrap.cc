@@ -33,6 +33,7 @@ void DrawResamples(const Context& context, const DataTable& data, const FitOptio
   };
   const BoltzmannMachine& machine = result.fit.model.machine;
   if (machine.hidden() == 0 && !KeepsSelectorEstimates(options)) {
+    const WorkAhead refits(context, 20);  // They take far longer, however many there are.
     result.debiased =
         DebiasedWeights(context, rows, machine, options, resample, rng.Fork("debiased"));
   }
@@ -44,7 +45,8 @@ void DrawResamples(const Context& context, const DataTable& data, const FitOptio
     result.draws[r] = NetworkOf(machine.visible(), edges,
                                 [&](Edge edge) { return fits[0].Weight(edge.a, edge.b); });
   };
-  Refit(context, data.variables, options,
+  Refit(context, data.variables,
+        RefitOptions(context, result.fit, tables(0), result.fit.diagnostics),
         {"bootstrap", options.bootstrap, "resample", "intervals", tables, keep}, rng,
         result.fit.diagnostics);
 }
@@ -76,7 +78,10 @@ bool CanHaveEdges(const BoltzmannMachine& machine, const FitOptions& options) {
 
 BootstrapResult Bootstrap(const Context& context, const DataTable& data,
                           const FitOptions& options) {
+  std::optional<WorkAhead> refits(std::in_place, context,
+                                  static_cast<double>(options.bootstrap) / kRefitsOfAFit);
   BootstrapResult result{Fit(context, data, options)};
+  refits.reset();
   if (options.bootstrap == 0 || result.fit.unfinished) return result;
   NamedModel& model = result.fit.model;
   Diagnostics& diagnostics = result.fit.diagnostics;

@@ -67,16 +67,14 @@ GroupDifferences DifferencesOf(const Context& context, std::span<const Boltzmann
   return found;
 }
 
-// Adds the fits and what they say to `result`.
-std::vector<BoltzmannMachine> FitEachGroup(const Context& context, const DataTable& data,
-                                           const Groups& groups, const FitOptions& options,
-                                           CompareResult& result) {
+// Adds the fits and what they say to `result`. Returns the groups' tables.
+std::vector<Observations> FitEachGroup(const Context& context, const DataTable& data,
+                                       const Groups& groups, const FitOptions& options,
+                                       CompareResult& result) {
   std::vector<Observations> tables;
   for (const std::vector<size_t>& rows : groups.rows) tables.push_back(data.cells.Rows(rows));
   result.fits = FitAlike(context, data.variables, tables, options);
-  std::vector<BoltzmannMachine> machines;
   for (size_t g = 0; const FitResult& fit : result.fits) {
-    machines.push_back(fit.model.machine);
     for (Diagnostic& line : NetworkDiagnostics(fit)) {
       const bool of_options = !line.option.empty();  // Then it is the same for every group.
       if (!of_options) line.place = "group " + Quote(groups.labels[g]);
@@ -84,7 +82,7 @@ std::vector<BoltzmannMachine> FitEachGroup(const Context& context, const DataTab
     }
     ++g;
   }
-  return machines;
+  return tables;
 }
 
 void WarnOfLowPower(const GroupComparison& comparison, Diagnostics& diagnostics) {
@@ -127,8 +125,16 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
   const Rng rng = Rng(fit.seed).Fork("compare");
   const Exchange exchange(context, data.cells, groups, options.null == "weights",
                           rng.Fork("exchange"), result.diagnostics);
-  const GroupDifferences observed =
-      DifferencesOf(context, FitEachGroup(context, data, groups, fit, result), communities, {});
+  const auto tables = [&](size_t p) { return exchange.Draw(rng.Fork("rows").Fork(p)); };
+  std::optional<WorkAhead> refits(std::in_place, context,
+                                  static_cast<double>(options.permutations) / kRefitsOfAFit);
+  const std::vector<Observations> of_groups = FitEachGroup(context, data, groups, fit, result);
+  const FitOptions repeated = RefitOptions(context, result.fits[0], tables(0), result.diagnostics);
+  std::vector<BoltzmannMachine> machines;
+  for (const Observations& rows : of_groups)
+    machines.push_back(FitMachine(context, rows, repeated, Rng(fit.seed)).machine);
+  refits.reset();
+  const GroupDifferences observed = DifferencesOf(context, machines, communities, {});
   GroupComparison& comparison = result.comparison;
   comparison = {
       .null = options.null,
@@ -143,7 +149,6 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
 
   std::vector<StepDown> families(observed.families.begin(), observed.families.end());
   std::mutex counting;
-  const auto tables = [&](size_t p) { return exchange.Draw(rng.Fork("rows").Fork(p)); };
   const auto count = [&](size_t p, std::span<const BoltzmannMachine> fits) {
     const GroupDifferences permuted =
         DifferencesOf(context.Serial(), fits, communities, observed.pairs);
@@ -153,7 +158,7 @@ CompareResult CompareGroups(const Context& context, const DataTable& data,
     for (size_t k = 0; k < families.size(); ++k) families[k].Add(permuted.families[k]);
   };
   comparison.unconverged =
-      Refit(context, data.variables, result.fits[0].options,
+      Refit(context, data.variables, repeated,
             {"permutations", options.permutations, "permutation", "p-values", tables, count}, rng,
             result.diagnostics);
   FindPValue(comparison.structure);

@@ -12,6 +12,7 @@
 #include "core/geometry/matrix.h"
 #include "core/io/value.h"
 #include "core/kernels/memory.h"
+#include "core/kernels/products.h"
 #include "core/learn/completion.h"
 #include "core/learn/learner.h"
 
@@ -23,6 +24,7 @@ constexpr double kPriorPrecision = 1 / Square(kWeightPriorSd);
 constexpr size_t kMostInputs = 30;
 // The prior variance of what the inputs' steps add to a field, as in the fit's default penalty.
 constexpr double kFieldStepVariance = 32;
+constexpr size_t kColumnsAtOnce = 64;  // Whose influences are held in memory.
 
 // The neighbours of `target`, and then those with the strongest paths of two edges to it.
 std::vector<size_t> InputsOf(size_t target, std::span<const double> weights, size_t n,
@@ -164,35 +166,17 @@ class NodeRegression {
   SquareMatrix covariance_;
 };
 
-// Clusters x resamples: how much more often than once each was drawn. Few clusters understate the
-// spread, so these are scaled as a normal interval is to Student's.
-std::vector<float> ExtraDraws(size_t clusters, size_t resamples, const Resampler& resample) {
-  const double freedom = std::max(1.0, static_cast<double>(clusters) - 1);
-  const auto scale =
-      static_cast<float>(StudentCritical(0.05, freedom) / 1.96 * std::sqrt(1 + 1 / freedom));
-  std::vector<float> extra(clusters * resamples, -scale);
+// Resamples x clusters. Table t has the clusters that were drawn more than t times.
+std::vector<BitMatrix> CountDraws(size_t clusters, size_t resamples, const Resampler& resample) {
+  std::vector<BitMatrix> tables;
   for (size_t r = 0; r < resamples; ++r) {
-    for (const size_t cluster : resample(r)) extra[cluster * resamples + r] += scale;
+    std::vector<size_t> counts(clusters);
+    for (const size_t cluster : resample(r)) {
+      if (counts[cluster] == tables.size()) tables.emplace_back(resamples, clusters);
+      tables[counts[cluster]++].Set(r, cluster, true);
+    }
   }
-  return extra;
-}
-
-// No resample can fill a cell of a pair's table that is empty. So where the resamples vary less
-// than the model says that the estimate does, normal noise makes up the rest.
-std::vector<float> InResamples(const DebiasedWeight& weight, const Clusters& clusters,
-                               std::span<const float> extra_draws, Rng noise) {
-  std::vector<float> values(extra_draws.size() / clusters.size());
-  double shortfall = weight.variance;
-  for (size_t c = 0; c < clusters.size(); ++c) {
-    float influence = 0;
-    for (const size_t r : clusters.RowsOf(c)) influence += static_cast<float>(weight.influences[r]);
-    shortfall -= Square(influence);
-    const float* extra = &extra_draws[c * values.size()];
-    for (size_t r = 0; r < values.size(); ++r) values[r] += influence * extra[r];
-  }
-  const double spread = std::sqrt(std::max(shortfall, 0.0));
-  for (float& value : values) value += static_cast<float>(weight.value + spread * noise.Normal());
-  return values;
+  return tables;
 }
 
 }  // namespace
@@ -208,26 +192,52 @@ DebiasedWeights::DebiasedWeights(const Context& context, const Observations& dat
                 "a bootstrap of " + Count(resamples_, "resample"),
                 {{"bootstrap", "", "for fewer"}});
   values_.resize(pairs * resamples_);
-  const std::vector<float> extra_draws = ExtraDraws(clusters.size(), resamples_, resample);
+  const std::vector<BitMatrix> drawn = CountDraws(clusters.size(), resamples_, resample);
+  // Few clusters understate the spread, so it is scaled as a normal interval is to Student's.
+  const double freedom = std::max(1.0, static_cast<double>(clusters.size()) - 1);
+  const double scale = StudentCritical(0.05, freedom) / 1.96 * std::sqrt(1 + 1 / freedom);
   Completion completion(data);
   completion.Redraw(context, machine, rng.Fork("cells"));
   const std::vector<double> row_weights =
       data.weighted() ? EffectiveWeights(data.weights) : std::vector<double>(data.rows(), 1);
   const std::vector<double> weights = machine.WeightMatrix();
   std::mutex adding;
-  Stage stage(context, "intervals", 2 * static_cast<double>(pairs));
+  Stage stage(context, "intervals", static_cast<double>(n * n));
   context.ForEach(n, [&](size_t i) {
     const NodeRegression regression(data, completion.rows(), row_weights, i, machine.biases()[i],
                                     std::span(weights).subspan(i * n, n),
                                     InputsOf(i, weights, n, options.graph ? 0 : kMostInputs));
-    for (size_t j = 0; j < n; ++j) {
-      if (j == i) continue;
-      const Edge pair{static_cast<uint32_t>(std::min(i, j)), static_cast<uint32_t>(std::max(i, j))};
-      const std::vector<float> from_this_end =
-          InResamples(regression.Estimate(j), clusters, extra_draws, rng.Fork(pair.a).Fork(pair.b));
-      stage.Advance();
+    for (size_t first = 0; first < n; first += kColumnsAtOnce) {
+      std::vector<DebiasedWeight> found(std::min(kColumnsAtOnce, n - first));
+      Padded<float> influences(clusters.size(), found.size());
+      for (size_t k = 0; k < found.size(); ++k, stage.Advance()) {
+        if (first + k == i) continue;
+        found[k] = regression.Estimate(first + k);
+        const std::vector<double> of_rows = std::move(found[k].influences);
+        for (size_t c = 0; c < clusters.size(); ++c) {
+          double influence = 0;
+          for (const size_t r : clusters.RowsOf(c)) influence += of_rows[r];
+          influences[c][k] = static_cast<float>(scale * influence);
+          found[k].value -= scale * influence;  // To that of a resample which draws nothing.
+          found[k].variance -= Square(influence);
+        }
+      }
+      Padded<float> moves(resamples_, found.size());
+      for (const BitMatrix& table : drawn) AddInputs(context, table.view(), influences, moves);
       const std::lock_guard lock(adding);  // A sum of two does not depend on their order.
-      for (size_t r = 0; r < resamples_; ++r) values_[PlaceOf(pair) + r] += from_this_end[r] / 2;
+      for (size_t k = 0; k < found.size(); ++k) {
+        const size_t j = first + k;
+        const Edge pair{static_cast<uint32_t>(std::min(i, j)),
+                        static_cast<uint32_t>(std::max(i, j))};
+        // No resample can fill a cell of a pair's table that is empty. So where the resamples vary
+        // less than the model says that the estimate does, normal noise makes up the rest.
+        const double spread = std::sqrt(std::max(found[k].variance, 0.0));
+        Rng noise = rng.Fork(pair.a).Fork(pair.b);
+        for (size_t r = 0; j != i && r < resamples_; ++r) {
+          values_[PlaceOf(pair) + r] +=
+              static_cast<float>((found[k].value + moves[r][k] + spread * noise.Normal()) / 2);
+        }
+      }
     }
   });
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/io/value.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/select/selector.h"
 
 namespace boltzlab {
@@ -22,6 +23,25 @@ bool FellShort(const Context& context, const Observations& rows, const Learned& 
 }
 
 }  // namespace
+
+FitOptions RefitOptions(const Context& context, const FitResult& fit,
+                        std::span<const Observations> typical, Diagnostics& diagnostics) {
+  constexpr double kPassesOfARefit = 16 * kPassesOfAFit;  // All states of 16 variables.
+  FitOptions quick = fit.options;
+  if (quick.learner != "auto" || quick.rate || quick.epochs || quick.validation || quick.tune ||
+      fit.model.machine.hidden() > 0 || KeepsSelectorEstimates(quick))
+    return quick;
+  quick.learner = "pl";
+  const auto is_quick_exactly = [&](const Observations& rows) {
+    const Learned pilot = FitMachine(context, rows, quick, Rng(quick.seed));
+    return ExactFit(pilot.machine, rows, kPassesOfARefit).affordable();
+  };
+  if (std::ranges::all_of(typical, is_quick_exactly)) return fit.options;
+  diagnostics.push_back(Note(
+      "refit-learner", "the refits are by pseudo-likelihood, as exact likelihood would be slow",
+      {{"learner", "", "for one learner throughout"}}));
+  return quick;
+}
 
 size_t Refit(const Context& context, std::span<const Variable> variables, const FitOptions& options,
              const Refits& refits, Rng rng, Diagnostics& diagnostics) {

@@ -24,6 +24,16 @@ struct Refits {
   std::function<void(size_t, std::span<const BoltzmannMachine>)> use;  // Gets a fit of each table.
 };
 
+// About so many refits take as long as the fit of all rows, which also chooses a density and is
+// checked. It serves the estimates of the time left.
+inline constexpr double kRefitsOfAFit = 8;
+
+// The options of `fit`, for refits of which only the weights are read. Unless a learner is named,
+// all of them take pseudo-likelihood if exact likelihood is slow on one of the `typical` tables.
+// What they are compared with must then come from these options too.
+FitOptions RefitOptions(const Context& context, const FitResult& fit,
+                        std::span<const Observations> typical, Diagnostics& diagnostics);
+
 // Warns of fits that did not converge and of columns that turned constant. Returns the number of
 // such fits.
 size_t Refit(const Context& context, std::span<const Variable> variables, const FitOptions& options,

@@ -110,8 +110,14 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
                      Count(clusters.size(), rows.clustered() ? "cluster" : "row"),
                      kFewestToSubsample);
   }
+  std::optional<WorkAhead> refits(std::in_place, context,
+                                  static_cast<double>(options.subsamples) / kRefitsOfAFit);
   StabilityResult result{Fit(context, data, ForNetwork(fit)), {rows.rows(), options.subsamples}};
-  const Centralities whole = CentralitiesOf(context, result.fit.model.machine, communities);
+  result.diagnostics = NetworkDiagnostics(result.fit);
+  const FitOptions repeated = RefitOptions(context, result.fit, {&rows, 1}, result.diagnostics);
+  const Centralities whole = CentralitiesOf(
+      context, FitMachine(context, data.cells, repeated, Rng(fit.seed)).machine, communities);
+  refits.reset();
   const std::vector<StabilityLevel> levels = EmptyLevels(rows.rows(), options.subsamples);
   std::vector<IndexStability>& indices = result.stability.indices;
   for (const Centrality& centrality : whole) indices.push_back({centrality.index, 0, levels});
@@ -130,9 +136,8 @@ StabilityResult MeasureStability(const Context& context, const DataTable& data,
           CorrelationOf(whole[k].values, found[k].values);
     }
   };
-  result.diagnostics = NetworkDiagnostics(result.fit);
   result.stability.unconverged =
-      Refit(context, data.variables, result.fit.options,
+      Refit(context, data.variables, repeated,
             {"subsamples", options.subsamples, "subsample", "correlations", tables, correlate}, rng,
             result.diagnostics);
   std::ranges::for_each(indices, FindCs);
