@@ -65,13 +65,12 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
         .Condition(evidence.values.view().row(0));
   constexpr size_t kCellsAtOnce = size_t{1} << 26;
   const size_t block = kCellsAtOnce / columns;
-  std::optional<Stage> stage;  // A single block reports its own stages.
-  if (count > block)
-    stage.emplace(context, "sampling", static_cast<double>(DivideUp(count, block)));
   SampleResult result;
   double effective = 0;
   for (size_t done = 0; done < count; done += block) {
     const size_t rows = std::min(block, count - done);
+    const WorkAhead blocks(context,
+                           static_cast<double>(count - done) / static_cast<double>(rows) - 1);
     const Rng rng = Rng(options.seed).Fork(done);
     const Samples samples =
         given ? given->Sample(context, rows, width, rng)
@@ -84,7 +83,6 @@ SampleResult SampleRows(const Context& context, const BoltzmannMachine& machine,
     result.method = samples.method;
     effective += samples.effective;
     take(samples.rows);
-    if (stage) stage->Advance();
   }
   if (!given) {
     result.diagnostics = {Note("plain-chains",
