@@ -160,7 +160,8 @@ Samples ConditionedModel::SamplePart(const Context& context, const Part& part,
     return settled->Sample(context, count, biases.size(), rng);
   }
   std::optional<WorkAhead> drawing(std::in_place, context, count > 0 ? 0.5 : 0);
-  const Sampler sampler(context, part.compiled.value().WithBiases(biases), OptionsFor(part), rng);
+  const Sampler sampler(context, part.compiled.value().WithBiases(biases), OptionsFor(part), rng,
+                        count);
   drawing.reset();
   return sampler.Draw(count, options_.weighted);
 }

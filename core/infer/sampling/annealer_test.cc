@@ -58,6 +58,24 @@ TEST(AnnealerTest, FindsHiddenModesWithNoData) {
   }
 }
 
+TEST(AnnealerTest, ManyRunsOfAFewDrawsGiveHiddenModesTheirShares) {
+  const Kernels kernels = Kernels::Best();
+  for (const auto& [name, machine] : HiddenModes()) {
+    std::vector<double> means(machine.parameters().size());
+    TreeOf(machine).LogPartition(kernels, machine.parameters(), means);
+    means.resize(machine.units());
+    BitMatrix pooled(0, machine.units());
+    for (size_t seed = 0; seed < 30; ++seed) {
+      const Samples few =
+          Sample(kernels, machine, 20, {.method = MethodChoice::kAnnealing}, Rng(seed));
+      EXPECT_TRUE(few.converged) << name;
+      pooled.Append(few.rows.view());
+    }
+    // Four standard errors of 600 independent rows.
+    EXPECT_THAT(pooled.ColumnMeans(), AllNear(means, 0.08)) << name;
+  }
+}
+
 TEST(AnnealerTest, AnnealsTheMissingCellsOfRowsAcrossModes) {
   const BoltzmannMachine machine = HiddenModes().at("two modes");
   const Observations data =

@@ -50,6 +50,23 @@ AnnealingOptions AnnealingOptions::For(const CompiledModel& model, const InferOp
   return options;
 }
 
+AnnealingOptions AnnealingOptions::ForDraws(double draws) const {
+  AnnealingOptions options = *this;
+  const double families = std::max(least_families, families_for_draw * draws);
+  // Their error is 1 over their root. A precision that was asked for keeps its ratio to the usual.
+  const double looser = 1 / std::sqrt(families) / InferOptions().precision;
+  if (draws == 0 || looser <= 1) return options;
+  options.precision = std::max(precision, std::min(precision * looser, 1 / std::sqrt(families)));
+  options.many_families = std::min(many_families, families);
+  while (options.first_chains > fewest_chains &&
+         static_cast<double>(options.first_chains) > 4 * families) {
+    options.first_chains /= 2;
+    options.most_typical /= 2;
+    options.trial_steps *= 2;  // The broad base keeps the sweeps of its trial.
+  }
+  return options;
+}
+
 std::optional<AnnealingOptions> AnnealingOptions::Brief(const CompiledModel& model,
                                                         const InferOptions& asked) {
   AnnealingOptions options{.precision = asked.precision};

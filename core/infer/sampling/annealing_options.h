@@ -19,6 +19,11 @@ struct AnnealingOptions {
   static std::optional<AnnealingOptions> Brief(const CompiledModel& model,
                                                const InferOptions& asked);
 
+  // These, for when all that is wanted is so many `draws`, over all rows; 0 stands for anything
+  // else. A few draws cannot show a small error in the modes' shares, so the run is smaller, and
+  // ends sooner after its checks have passed. The search, the checks and the cap stay as they are.
+  AnnealingOptions ForDraws(double draws) const;
+
   // ---- When to stop.
 
   // The standard error of ln Z, in nats.
@@ -47,6 +52,9 @@ struct AnnealingOptions {
   // A round that missed the heavy weights has a small error and a low sum, so the one that stops is
   // biased. That shows in a mean over many rows, whose sums therefore come from one more run.
   bool repeat = false;
+  // A run for draws needs so many effective families for each.
+  double families_for_draw = 2;
+  size_t fewest_chains = 256;
 
   // ---- The population.
 

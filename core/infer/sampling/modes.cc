@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/infer/weights.h"
 
@@ -34,26 +35,38 @@ double Gain(const Mode& mode, const ProductDistribution& product,
   return gain;
 }
 
+// The modes around the states in these `rows`, whose clones are swept together.
+std::vector<Mode> ModesAround(const Kernels& kernels, const CompiledModel& model,
+                              const BitMatrix& states, std::span<const size_t> rows, Rng rng) {
+  constexpr size_t kSnapshots = 8;
+  std::vector<size_t> clones;
+  for (const size_t r : rows) clones.insert(clones.end(), kClones, r);
+  BitMatrix chains = states.Rows(clones);
+  std::vector<BitMatrix> visited(rows.size(), BitMatrix(0, model.units()));
+  for (size_t snapshot = 0; snapshot < kSnapshots; ++snapshot) {
+    model.Sweep(kernels, snapshot == 0 ? 10 : 2, rng.Fork(snapshot), chains);
+    for (size_t m = 0; m < rows.size(); ++m)
+      visited[m].Append(chains.view().Slice(m * kClones, kClones));
+  }
+  model.Sweep(kernels, 6, rng.Fork("apart"), chains);
+  const std::vector<double> log_weights = model.LogWeights(kernels, chains.view());
+  std::vector<Mode> modes;
+  for (size_t first = 0; const BitMatrix& seen : visited) {
+    Mode& mode = modes.emplace_back(SmoothedMeans(seen), chains.Rows(first, first + kClones));
+    mode.lower = MeanFieldBound(model, mode.means);
+    const ProductDistribution product(mode.means);
+    for (size_t k = 0; k < kClones; ++k, ++first)
+      mode.upper +=
+          (log_weights[first] - product.LogProbability(chains.view().row(first))) / kClones;
+  }
+  return modes;
+}
+
 }  // namespace
 
 Mode ModeAround(const Kernels& kernels, const CompiledModel& model, const BitMatrix& states,
                 size_t r, Rng rng) {
-  constexpr size_t kSnapshots = 8;
-  Mode mode{.states = states.Rows(std::vector<size_t>(kClones, r))};
-  BitMatrix visited(0, model.units());
-  for (size_t snapshot = 0; snapshot < kSnapshots; ++snapshot) {
-    model.Sweep(kernels, snapshot == 0 ? 10 : 2, rng.Fork(snapshot), mode.states);
-    visited.Append(mode.states.view());
-  }
-  model.Sweep(kernels, 6, rng.Fork("apart"), mode.states);
-  mode.means = SmoothedMeans(visited);
-  mode.lower = MeanFieldBound(model, mode.means);
-  const ProductDistribution product(mode.means);
-  const std::vector<double> log_weights = model.LogWeights(kernels, mode.states.view());
-  for (size_t k = 0; k < kClones; ++k) {
-    mode.upper += (log_weights[k] - product.LogProbability(mode.states.view().row(k))) / kClones;
-  }
-  return mode;
+  return std::move(ModesAround(kernels, model, states, {&r, 1}, rng)[0]);
 }
 
 ModeList FindModes(const Context& context, const CompiledModel& model, const BitMatrix& states,
@@ -69,18 +82,31 @@ ModeList FindModes(const Context& context, const CompiledModel& model, const Bit
   size_t spare = model.hidden();
   size_t most = options.most_modes;
   double heaviest = -HUGE_VAL;
+  std::map<size_t, Mode> described;  // Ahead of their turn.
+  const auto rank = [&](size_t r, size_t turn) {
+    if (explained[r] != 0) return std::pair(0, surprise[r]);
+    return std::pair(1, turn % 2 == 0 ? log_weights[r] : surprise[r]);
+  };
   // It takes by turns the heaviest state that lies in no mode so far, and the most surprising.
   for (size_t turn = 0;
        !waiting.empty() && modes.size() < most && turn < modes.size() + options.fruitless_tries;
        ++turn) {
     context.CheckInterrupt();
-    const auto next = std::ranges::max_element(waiting, {}, [&](size_t r) {
-      if (explained[r] != 0) return std::pair(0, surprise[r]);
-      return std::pair(1, turn % 2 == 0 ? log_weights[r] : surprise[r]);
-    });
-    if (explained[*next] != 0 && !options.exhaustive) break;
-    Mode mode = ModeAround(context, model, states, *next, rng.Fork(turn));
-    waiting.erase(next);
+    const size_t next = std::ranges::max(waiting, {}, [&](size_t r) { return rank(r, turn); });
+    if (explained[next] != 0 && !options.exhaustive) break;
+    std::erase(waiting, next);
+    if (!described.contains(next)) {
+      // The kernel has lanes to spare, for the state that is likeliest to come next.
+      std::vector<size_t> rows = {next};
+      if (!waiting.empty()) {
+        rows.push_back(std::ranges::max(waiting, {}, [&](size_t r) {
+          return std::pair(!described.contains(r), rank(r, turn + 1));
+        }));
+      }
+      for (size_t k = 0; Mode & mode : ModesAround(context, model, states, rows, rng.Fork(turn)))
+        described[rows[k++]] = std::move(mode);
+    }
+    Mode mode = std::move(described.extract(next).mapped());
     ProductDistribution product(mode.means);
     if (Gain(mode, product, products) < options.least_gain) continue;
     for (const size_t r : waiting) {

@@ -54,19 +54,20 @@ BitMatrix KnownRowsOf(const BitMatrix* known_rows, const Units& units) {
 }
 
 Sampler::Sampler(const Context& context, const CompiledModel& model, const InferOptions& options,
-                 Rng rng)
+                 Rng rng, size_t draws)
     : context_(context),
       model_(model),
       fringe_(model, options.method == MethodChoice::kAnnealing ? 0 : model.units()),
       rng_(rng) {
   const CompiledModel& core = fringe_.core();
   const BitMatrix known_rows = KnownRowsOf(options.known_rows, fringe_.core_units());
+  const double all_draws = static_cast<double>(draws) * options.rows;
   if (const std::optional<AnnealingOptions> brief = AnnealingOptions::Brief(core, options)) {
-    options_ = *brief;
+    options_ = brief->ForDraws(all_draws);
     annealed_ = Anneal(context, core, known_rows, options_, rng.Fork("brief"));
   }
   if (!annealed_.modes.complete || !annealed_.log_z.converged) {
-    options_ = AnnealingOptions::For(core, options);
+    options_ = AnnealingOptions::For(core, options).ForDraws(all_draws);
     annealed_ = Anneal(context, core, known_rows, options_, rng);
   }
   annealed_.log_z.Add(LogZEstimate::Exact(fringe_.log_factor(), InferMethod::kElimination));

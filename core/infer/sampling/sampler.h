@@ -22,8 +22,10 @@ namespace boltzlab {
 
 class Sampler {
  public:
-  // Sums out the model's fringe, unless the options ask for annealing, and anneals the rest.
-  Sampler(const Context& context, const CompiledModel& model, const InferOptions& options, Rng rng);
+  // Sums out the model's fringe, unless the options ask for annealing, and anneals the rest. If
+  // it is only to give some `draws`, its ln Z may be less precise than the options say.
+  Sampler(const Context& context, const CompiledModel& model, const InferOptions& options, Rng rng,
+          size_t draws = 0);
 
   // ln Z, and states of all units, if any. Any first few are a sample too.
   Samples Draw(size_t count, bool weighted) const;
