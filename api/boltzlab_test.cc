@@ -22,6 +22,17 @@ Model FitOfFiveRows() {
   return Model::Fit(data, {.select = "full", .l2 = 0});
 }
 
+TEST(ApiTest, AFitIsStoppedContinuedAndWatched) {
+  const Data data = FitOfFiveRows().Sample(200);
+  const Model stopped = Model::Fit(data, {.hidden = 2, .epochs = 1'000'000, .max_seconds = 0.05});
+  EXPECT_EQ(stopped.diagnostics().at(0).code, "stopped-early");
+  const Model model = stopped.Continue(data, {.curve = true});
+  EXPECT_TRUE(model.converged());
+  EXPECT_NEAR(model.curve().numbers("training").back(), model.Evaluate(data).log_likelihood, 1e-9);
+  EXPECT_NE(model.Continue(data, {.partial = true}).biases(), model.biases());
+  EXPECT_THAT(model.ImagesSvg("filters", 2, 1, {}), testing::HasSubstr("2 hidden units"));
+}
+
 TEST(ApiTest, FitsScoresAndSamples) {
   const Model model = FitOfFiveRows();
   EXPECT_NEAR(model.bias(0), std::log(0.5), 1e-9);

@@ -11,11 +11,12 @@ void LearningCurve::Add(size_t step, const BoltzmannMachine& machine, std::optio
   constexpr size_t kMostRowsWithSums = 256;  // Of rows that each need a sum over unknown units.
   const InferOptions brief{
       .precision = 0.1, .known_rows = &data_.values, .effort = 0.01, .passes = 20};
-  const bool moved = !std::ranges::equal(machine.parameters(), last_parameters_);
-  if (step < last_step_) earlier_steps_ += last_step_;
-  if (step == last_step_ && moved && RowsOf(table_) > 0) ++earlier_steps_;
+  if (step == last_step_ && RowsOf(table_) > 0) return;
+  const bool new_phase = step < last_step_;
+  earlier_steps_ += new_phase ? last_step_ : 0;
   last_step_ = step;
-  if (!moved) return;
+  if ((new_phase && step == 0) || std::ranges::equal(machine.parameters(), last_parameters_))
+    return;
   last_parameters_.assign(machine.parameters().begin(), machine.parameters().end());
 
   const Rng rng = Rng(options_.seed).Fork("curve");

@@ -47,6 +47,7 @@ class Table:
     def described(self) -> dict[str, Any]:
         """As the library takes it."""
         return {"rows": self.rows, "columns": [
+            {"name": name, "cells": values.data} if labels is None and order is None else
             {"name": name, "cells": values.data, "categorical": labels is not None, "order": order,
              "codes": list(labels or ()), "labels": list(labels.values()) if labels else None}
             for name, (values, labels, order) in self.columns]}

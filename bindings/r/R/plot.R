@@ -48,14 +48,18 @@ draw_curve <- function(curve, main, ...) {
   invisible(curve)
 }
 
-# The variables are the pixels, line by line. Each filter has its own scale, on which grey is 0.
-draw_images <- function(model, type, shape, main, ...) {
-  pixels <- length(model$thresholds)
+as_image_shape <- function(shape, pixels) {
   if (is.null(shape)) shape <- if (sqrt(pixels) %% 1 == 0) rep(sqrt(pixels), 2) else c(1, pixels)
   if (!is.numeric(shape) || length(shape) != 2 || !isTRUE(prod(shape) == pixels) ||
         !all(shape %in% seq_len(pixels))) {
     refuse("image_shape", "must be a height and a width whose product is ", pixels)
   }
+  shape
+}
+
+# The variables are the pixels, line by line. Each filter has its own scale, on which grey is 0.
+draw_images <- function(model, type, shape, main, ...) {
+  shape <- as_image_shape(shape, length(model$thresholds))
   if (type == "samples") {
     images <- t(simulate(model, 100, labels = FALSE))
   } else {
