@@ -126,7 +126,8 @@ uint8_t Tally::AddSpelling(std::string_view text, Place place, size_t count) {
   const std::optional<double> number = label.value.number;
   constexpr double kRounding = 1e-6;  // Of a scaling to 0 and 1 in single precision.
   has_fraction_ = has_fraction_ || (number > 0 && number < 1);
-  has_other_ = has_other_ || !(number >= -kRounding && number <= 1 + kRounding) || threshold();
+  has_other_ = has_other_ || !(number >= -kRounding && number <= 1 + kRounding) || threshold() ||
+               rules.sides[0].contains("1") || rules.sides[1].contains("0");
   label.category = CategoryOf(label);
   if (!number && !label.side && !word_) word_ = label;
   if (label.value.has_doubtful_comma() && !comma_) comma_ = label;

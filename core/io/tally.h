@@ -102,7 +102,8 @@ class Tally {
   const Label* first_word() const { return word_ ? &*word_ : nullptr; }
   // The first number such as 1,234, unless another, such as 0,125 or 1,5, shows what a comma is.
   const Label* doubtful_comma() const { return comma_ && !comma_is_decimal_ ? &*comma_ : nullptr; }
-  // Whether all values so far are numbers from 0 to 1, not all of them whole, with no threshold.
+  // Whether all values so far are numbers from 0 to 1, not all of them whole. A threshold, or a
+  // rule that swaps 0 and 1, says that they mean something else.
   bool MayHoldProbabilities() const { return has_fraction_ && !has_other_; }
   // Whether no label came twice before the tally was full.
   bool all_different() const;

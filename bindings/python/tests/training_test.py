@@ -118,7 +118,7 @@ def test_other_fractions_are_still_refused():
     for table in (slip, measure, (X + chain(600, 6, 1)) / 2, 2 * GREY, GREY - 0.1):
         with pytest.raises(BoltzlabError, match="column"):
             BoltzmannMachine(hidden=2).fit(table)
-    for params in ({}, {"hidden": 2, "probabilities": "no"}):
+    for params in ({}, {"hidden": 2, "probabilities": "no"}, {"hidden": 2, "one": 0}):
         with pytest.raises(BoltzlabError, match="more than two values"):
             BoltzmannMachine(**params).fit(GREY)
     assert "probabilities" in codes(BoltzmannMachine(hidden=2, probabilities="yes").fit(measure))
