@@ -41,15 +41,14 @@ HWY_INLINE Vector Settled(Vector sum) {
   return sum;
 }
 
-class Block {
+template <size_t kCount>
+class BlockOf {
  public:
-  // Enough independent chains to hide the latency from one unit's update to the next one's. With
-  // AVX-512's 32 registers, more of them can share each load of a table.
-  static constexpr size_t kVectors = kLanes32 == 16 ? 8 : 4;
+  static constexpr size_t kVectors = kCount;
   static constexpr size_t kRows = kVectors * kLanes32;
 
   // Takes up to kRows rows.
-  explicit Block(BitRows rows) : states_(kGrouping.GroupsFor(rows.columns) * kRows) {
+  explicit BlockOf(BitRows rows) : states_(kGrouping.GroupsFor(rows.columns) * kRows) {
     const U32 one_group = hn::Set(kU32, kGrouping.states() - 1);
     for (size_t first = 0; first < rows.columns; first += 32) {
       HWY_ALIGN uint32_t words[kRows] = {};
@@ -106,6 +105,10 @@ class Block {
  private:
   AlignedVector<int32_t> states_;
 };
+
+// Enough independent chains to hide the latency from one unit's update to the next one's. With
+// AVX-512's 32 registers, more of them can share each load of a table.
+using Block = BlockOf<kLanes32 == 16 ? 8 : 4>;
 
 // bias + step * input.
 HWY_INLINE F32 Field(float bias, float step, I32 input) {

@@ -17,6 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace boltzlab::HWY_NAMESPACE {
 namespace {
 
+// No unit waits for another here, so all registers can hold sums that share each load of a table.
+using WideBlock = BlockOf<8>;
+
 // A block of rows with the sums, so far, that make up -F.
 class Sums {
  public:
@@ -30,12 +33,12 @@ class Sums {
     for (size_t i = first; i < end; ++i) {
       const size_t group = kGrouping.GroupOf(i);
       const int32_t bit = 1 << kGrouping.BitOf(i);
-      I32 input[Block::kVectors];
+      I32 input[WideBlock::kVectors];
       const size_t next = block_.Input(tables, i, group, input);
       // Of its own group, only the units before it count. State 0 of any table is 0.
       const I32 earlier = hn::Set(kI32, tables.groups[next] == group ? bit - 1 : 0);
       HWY_UNROLL(8)
-      for (size_t v = 0; v < Block::kVectors; ++v) {
+      for (size_t v = 0; v < WideBlock::kVectors; ++v) {
         const I32 state = block_.Get(group, v);
         const I32 within = LookUp(&tables.sums[next * kGrouping.states()], hn::And(state, earlier));
         const F32 field = Field(bias[i], tables.units[i].step, hn::Add(input[v], within));
@@ -50,40 +53,40 @@ class Sums {
   // a float holds their product over a tile, and one logarithm serves them all.
   void AddSummedOut(const InputTables& tables, const float* bias, size_t first, size_t end) {
     std::array totals = totals_;
-    F32 products[Block::kVectors];
+    F32 products[WideBlock::kVectors];
     for (F32& product : products) product = hn::Set(kF32, 1.0F);
     for (size_t h = first; h < end; ++h) {
-      I32 input[Block::kVectors];
+      I32 input[WideBlock::kVectors];
       block_.Input(tables, h, kGrouping.GroupsFor(given_), input);
-      F32 odds[Block::kVectors];
+      F32 odds[WideBlock::kVectors];
       HWY_UNROLL(8)
-      for (size_t v = 0; v < Block::kVectors; ++v) {
+      for (size_t v = 0; v < WideBlock::kVectors; ++v) {
         const F32 field = Field(bias[h], tables.units[h].step, input[v]);
         totals[v] = hn::Add(totals[v], hn::Max(field, hn::Zero(kF32)));
         odds[v] = hn::Abs(field);
       }
       ToExpOfMinus(odds);
-      for (size_t v = 0; v < Block::kVectors; ++v)
+      for (size_t v = 0; v < WideBlock::kVectors; ++v)
         products[v] = hn::MulAdd(products[v], odds[v], products[v]);
     }
     HWY_UNROLL(8)
-    for (size_t v = 0; v < Block::kVectors; ++v) {
+    for (size_t v = 0; v < WideBlock::kVectors; ++v) {
       totals_[v] = hn::Add(totals[v], hn::Log(kF32, products[v]));
     }
   }
 
   void CopyEnergies(size_t count, float* energies) const {
-    HWY_ALIGN float all[Block::kRows];
+    HWY_ALIGN float all[WideBlock::kRows];
     HWY_UNROLL(8)
-    for (size_t v = 0; v < Block::kVectors; ++v) {
+    for (size_t v = 0; v < WideBlock::kVectors; ++v) {
       hn::Store(hn::Neg(totals_[v]), kF32, all + v * kLanes32);
     }
     std::copy_n(all, count, energies);
   }
 
  private:
-  std::array<F32, Block::kVectors> totals_{};  // For the braces, see Numbers in hamming.cc.
-  Block block_;
+  std::array<F32, WideBlock::kVectors> totals_{};  // For the braces, see Numbers in hamming.cc.
+  WideBlock block_;
   size_t given_;
 };
 
@@ -91,9 +94,9 @@ void Energies(const Couplings& couplings, std::span<const float> bias, BitRows r
               float* energies) {
   const InputTables& tables = couplings.Tables(kGrouping);
   AlignedVector<Sums> blocks;
-  blocks.reserve(DivideUp(rows.rows, Block::kRows));
-  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
-    blocks.emplace_back(rows.Slice(first, Block::kRows));
+  blocks.reserve(DivideUp(rows.rows, WideBlock::kRows));
+  for (size_t first = 0; first < rows.rows; first += WideBlock::kRows) {
+    blocks.emplace_back(rows.Slice(first, WideBlock::kRows));
   }
   for (size_t first = 0; first < rows.columns; first += kUnitsPerTile) {
     const size_t end = std::min(first + kUnitsPerTile, rows.columns);
@@ -103,23 +106,23 @@ void Energies(const Couplings& couplings, std::span<const float> bias, BitRows r
     const size_t end = std::min(first + kUnitsPerTile, bias.size());
     for (Sums& sums : blocks) sums.AddSummedOut(tables, bias.data(), first, end);
   }
-  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
-    blocks[first / Block::kRows].CopyEnergies(std::min(Block::kRows, rows.rows - first),
-                                              energies + first);
+  for (size_t first = 0; first < rows.rows; first += WideBlock::kRows) {
+    blocks[first / WideBlock::kRows].CopyEnergies(std::min(WideBlock::kRows, rows.rows - first),
+                                                  energies + first);
   }
 }
 
 void Fields(const Couplings& couplings, std::span<const float> bias, BitRows rows,
             Padded<float>& fields) {
   const InputTables& tables = couplings.Tables(kGrouping);
-  for (size_t first = 0; first < rows.rows; first += Block::kRows) {
-    const BitRows some = rows.Slice(first, Block::kRows);
-    const Block block(some);
+  for (size_t first = 0; first < rows.rows; first += WideBlock::kRows) {
+    const BitRows some = rows.Slice(first, WideBlock::kRows);
+    const WideBlock block(some);
     for (size_t i = 0; i < rows.columns; ++i) {
-      I32 input[Block::kVectors];
+      I32 input[WideBlock::kVectors];
       block.Input(tables, i, InputTables::kEnd, input);
-      HWY_ALIGN float all[Block::kRows];
-      for (size_t v = 0; v < Block::kVectors; ++v) {
+      HWY_ALIGN float all[WideBlock::kRows];
+      for (size_t v = 0; v < WideBlock::kVectors; ++v) {
         hn::Store(Field(bias[i], tables.units[i].step, input[v]), kF32, all + v * kLanes32);
       }
       for (size_t r = 0; r < some.rows; ++r) fields[first + r][i] = all[r];
