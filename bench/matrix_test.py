@@ -15,7 +15,7 @@ from matrix.jobs import JOBS, SETUPS, Case, Job, cases
 from matrix.runs import NOT_OFFERED, SYSTEM_PYTHON, Run, Runner, call_arguments
 from process import STOPPED, Failed, Usage, measure
 
-JOB = Job("job", "fit data.csv", "factors {n} 9", n=1000, missing=[0, 0.1], missing_cost=2,
+JOB = Job("job", "fit data.csv --epochs {n}", "factors 99 9", n=1000, missing=[0, 0.1], missing_cost=2,
           peers=["peer"], lead=4, curve="<plot>")
 PROGRAM = os.environ.get("BOLTZLAB_PROGRAM", "")
 
@@ -32,7 +32,7 @@ def reasons(*runs):
 class Jobs(unittest.TestCase):
     def test_the_small_size_is_a_tenth_and_a_curve_has_more_points(self):
         found = cases(JOB, ["small", "large"])
-        self.assertEqual([(case.table()[1], case.missing) for case in found],
+        self.assertEqual([(case.words("{n}")[0], case.missing) for case in found],
                          [("33", 0), ("100", 0), ("100", 0.1), ("333", 0), ("1000", 0),
                           ("1000", 0.1)])
 

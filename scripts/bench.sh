@@ -26,7 +26,8 @@ install_peers() {
 
 # build_for INTERFACES...: the matrix calls this once it has checked its flags.
 build_for() {
-  install_with_apt "${build_packages[@]}" "${develop_packages[@]}" gnuplot-nox python3-pandas
+  install_with_apt gnuplot-nox python3-pandas
+  install_packages "${build_packages[@]}" "${develop_packages[@]}"
   build test --target boltzlab library_call
   [[ " $* " != *" python "* ]] || build_python
   [[ " $* " == *" r "* ]] || return 0

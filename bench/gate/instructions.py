@@ -15,7 +15,7 @@ from gate.outcome import Outcome, Status
 from gate.workloads import COUNTED_KERNELS, COUNTED_TASKS, INPUTS
 from process import Failed, measure
 
-LIMIT = 1.01  # Counts of the same code differ by a few hundredths of a percent.
+LIMIT = 1.01  # Counts of the same code differ by a few tenths of a percent at most.
 Counts = dict[str, float]
 
 

@@ -70,9 +70,9 @@ def main(arguments: Sequence[str]) -> int:
     flags = parse(arguments)
     about = f"{machine()} The seed is {flags.seed}, and the baseline is {flags.baseline or 'none'}."
     print(f"matrix: {about}", file=sys.stderr)
-    flags.out.write_text("")  # A page that cannot be written should fail before the long work.
-    flags.baseline = flags.baseline and program_of(flags.baseline)
     subprocess.run([SCRIPTS / "bench.sh", "--build-for", *flags.interfaces], check=True)
+    flags.baseline = flags.baseline and program_of(flags.baseline)
+    data = os.environ["BOLTZLAB_DATA"] = os.path.abspath(os.environ.get("BOLTZLAB_DATA", ""))
     runs: list[Run] = []
     with tempfile.TemporaryDirectory() as scratch:
         runner = Runner(flags, Path(scratch))
@@ -80,7 +80,7 @@ def main(arguments: Sequence[str]) -> int:
                      for case in cases(job, flags.sizes)
                      if not flags.complete or case.missing == job.missing[0]):
             source = "".join(case.table()[:1])
-            if "/" in source and not Path(os.environ.get("BOLTZLAB_DATA", ""), source).exists():
+            if "/" in source and not Path(data, source).exists():
                 about += f" {case.job.name} is left out: $BOLTZLAB_DATA lacks {source}."
                 continue
             try:

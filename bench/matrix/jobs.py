@@ -49,7 +49,7 @@ JOBS = [Job(name, **row) for name, row in ROWS.items()]
 
 def cases(job: Job, sizes: Collection[str]) -> Iterator[Case]:
     """A curve gets two more points. A job without n is never small, and public data never quick."""
-    more = ("least", "medium") if job.curve and "small" in sizes else ()
+    more = ("least", "medium") if job.curve and "{n}" in job.run and "small" in sizes else ()
     for size in DIVISORS:
         possible = "/" not in job.table if size == "quick" else job.n > 0 or size == "large"
         if possible and size in (*sizes, *more):
