@@ -37,6 +37,7 @@ int main(int argc, char** argv) try {
       {"impute", [&] { model.value().Impute(rows(), 1, query); }},
       {"sample", [&] { model.value().SampleWith(std::stoul(own["n"]), query); }},
       {"describe", [&] { Model::Analysis::Describe(model.value(), any_rows(), query); }},
+      {"minimize", [&] { Model::Analysis::Minimize(model.value(), any_rows(), query); }},
       {"centrality", [&] { model.value().Centrality({}, any_rows(), control); }}};
   if (!calls.contains(command)) return kNotOffered;
   calls.at(command)();

@@ -26,7 +26,7 @@ def package(command: str, model_file: str, tables: list[Any], options: dict[str,
     else:
         model = boltzlab.load(model_file).set_params(n_jobs=options.pop("n_jobs", None))
         function = getattr(boltzlab, name, None) or getattr(boltzlab.BoltzmannMachine, name)
-        function(model, *tables, *([options.pop("n")] if "n" in options else []), **options)
+        function(model, *([options.pop("n")] if command == "sample" else tables), **options)
     yield
 
 
