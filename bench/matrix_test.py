@@ -15,8 +15,8 @@ from matrix.jobs import JOBS, SETUPS, Case, Job, cases
 from matrix.runs import NOT_OFFERED, SYSTEM_PYTHON, Run, Runner, call_arguments
 from process import STOPPED, Failed, Usage, measure
 
-JOB = Job("job", "fit data.csv --epochs {n}", "factors 99 9", n=1000, missing=[0, 0.1], missing_cost=2,
-          peers=["peer"], lead=4, curve="<plot>")
+JOB = Job("job", "fit data.csv --epochs {n}", "factors 99 9", n=1000, missing=[0, 0.1],
+          missing_cost=2, peers=["peer"], lead=4, curve="<plot>")
 PROGRAM = os.environ.get("BOLTZLAB_PROGRAM", "")
 
 

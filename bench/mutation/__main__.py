@@ -61,7 +61,8 @@ class Tree:
         self.make(f"{layer}_test")
         done = subprocess.run([self.build.folder / "core" / f"{layer}_test", "--gtest_fail_fast"],
                               capture_output=True, text=True, errors="replace")
-        names = [line.split()[-1] for line in done.stdout.splitlines() if line.startswith("[ RUN")]
+        begun = done.stdout.partition("[  FAILED  ]")[0]  # Those after it are listed, and skipped.
+        names = [line.split()[-1] for line in begun.splitlines() if line.startswith("[ RUN")]
         return "" if done.returncode == 0 else last_line("\n".join(names), done.returncode)
 
 

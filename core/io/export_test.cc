@@ -7,6 +7,14 @@
 namespace boltzlab {
 namespace {
 
+TEST(ExportTest, AMissingCellIsWrittenAsNa) {
+  const std::vector<Variable> variables = {{"a"}, {"b"}, {"c"}};
+  Observations row{BitMatrix(1, 3), BitMatrix(1, 3)};
+  row.values.Set(0, 0, true);
+  row.missing.Set(0, 1, true);
+  EXPECT_EQ(CsvRows(variables, row, false), "1,NA,0\n");
+}
+
 TEST(ExportTest, SpinsHaveTheSameDistribution) {
   const BoltzmannMachine machine = Randomized({4, 0, AllEdges(4)}, 1, Rng(0));
   const BoltzmannMachine spins = InSpinCoding(machine);
