@@ -141,7 +141,8 @@ bool Lasso::Fit(double lambda) {
       ComputeHessian();
     }
     const Step step = Plan(lambda, kFineShare);
-    if (step.gain >= options_.tolerance * null_loss_) {
+    // Weights are counted, so even the least step matters if it adds or drops one.
+    if (step.gain >= options_.tolerance * null_loss_ || (step.recounts && steps <= kMostRecounts)) {
       Advance(step, lambda, false);
     } else if (now_.age == 0) {
       return true;
@@ -156,8 +157,16 @@ bool Lasso::Fit(double lambda) {
 void Lasso::Approach(double lambda) {
   constexpr size_t kOldest = 5;
   constexpr double kNear = 0.9;
-  if (MissesAnInput(lambda)) ChooseWorkingSet(lambda);
-  Advance(Plan(lambda, kRoughShare), lambda, now_.age >= kOldest || MissesAnInput(kNear * lambda));
+  // The loss may be off by this share of its change, or by so many nats over all rows.
+  constexpr double kShareOff = 0.25;
+  constexpr double kNatsOff = 1.5;
+  for (size_t steps = 0; steps < kStepsPerHessian; ++steps) {
+    if (MissesAnInput(lambda)) ChooseWorkingSet(lambda);
+    const double before = now_.loss;
+    const bool every_input = now_.age >= kOldest || MissesAnInput(kNear * lambda);
+    const double off = std::abs(1 - 1 / Advance(Plan(lambda, kRoughShare), lambda, every_input));
+    if (off < kShareOff || off * std::abs(now_.loss - before) * rows() < kNatsOff) return;
+  }
 }
 
 void Lasso::Evaluate(Point& point, bool every_input) const {
@@ -219,10 +228,42 @@ void Lasso::ChooseWorkingSet(double lambda) {
   std::ranges::sort(working_);
   working_inputs_.clear();
   for (const size_t i : working_) working_inputs_.push_back(inputs_[i]);
-  ComputeHessian();
+  options_.cooccurrences.empty() || size < kFewestGuessed ? ComputeHessian() : GuessHessian();
+}
+
+// The Hessian weighs each row by its variance. The guess is that this changes the inputs' means but
+// not their correlations, except along the path, where a secant shows by how much.
+void Lasso::GuessHessian() {
+  const size_t size = working_.size();
+  const size_t columns = regression_.data->columns();
+  const auto rows = static_cast<double>(regression_.data->rows());
+  hessian_ = SquareMatrix(size);
+  const std::span<double> sums = RowOf(hessian_, 0);
+  regression_.Hessian(kernels_, {working_inputs_, WorkingWeights(now_)}, sums);
+  std::vector<double> ones(size);
+  std::vector<double> scales(size);
+  for (size_t k = 1; k < size; ++k) {
+    ones[k] = options_.cooccurrences[working_inputs_[k] * (columns + 1)];
+    const double variance = sums[k] * std::max(1 - sums[k] / sums[0], kRounding);
+    scales[k] = std::sqrt(variance / (ones[k] * (1 - ones[k] / rows)));
+  }
+  for (size_t k = 1; k < size; ++k) {
+    const uint32_t* both = &options_.cooccurrences[working_inputs_[k] * columns];
+    const double share = ones[k] / rows;
+    const double mean = sums[k] / sums[0];
+    hessian_(k, 0) = sums[k];
+    for (size_t j = 1; j < size; ++j) {
+      hessian_(k, j) =
+          scales[k] * scales[j] * (both[working_inputs_[j]] - share * ones[j]) + mean * sums[j];
+    }
+    hessian_(k, k) += 10 * kRounding * hessian_(k, k) + options_.l2;
+  }
+  guessed_ = true;
+  if (!anchor_.weights.empty()) UpdateHessian(anchor_, now_);
 }
 
 void Lasso::ComputeHessian() {
+  guessed_ = false;
   hessian_ = SquareMatrix(working_.size());
   regression_.Hessian(kernels_, {working_inputs_, WorkingWeights(now_)}, hessian_.values());
   // Equal columns make it singular, and rounding could then make it indefinite.
@@ -250,19 +291,22 @@ Lasso::Step Lasso::Plan(double lambda, double share) const {
   const double gain = model.Descend(options_.tolerance * null_loss_ / 100, share);
   Step step{std::vector<double>(size + 1), gain + Square(now_.gradient[0]) / variance / 2};
   for (size_t k = 0; k < size; ++k) {
-    step.moves[k + 1] = model.weights[k] - now_.weights[working_[k + 1]];
+    const double weight = now_.weights[working_[k + 1]];
+    step.moves[k + 1] = model.weights[k] - weight;
+    step.recounts = step.recounts || (weight == 0) != (model.weights[k] == 0);
   }
   step.moves[0] = -(now_.gradient[0] + Dot(sums, std::span(step.moves).subspan(1))) / variance;
   return step;
 }
 
-void Lasso::Advance(const Step& step, double lambda, bool every_input) {
+double Lasso::Advance(const Step& step, double lambda, bool every_input) {
   double longest = 0;
   for (const double move : step.moves) longest = std::max(longest, std::abs(move));
   const double before = Objective(now_, lambda);
   const double rounding = kRounding * null_loss_;
   Point next = now_;
   double length = std::min(1.0, kLongestMove / longest);
+  bool overshot = false;
   while (length * longest > 1e-9) {
     for (size_t k = 0; k < working_.size(); ++k) {
       next.weights[working_[k]] = now_.weights[working_[k]] + length * step.moves[k];
@@ -270,19 +314,23 @@ void Lasso::Advance(const Step& step, double lambda, bool every_input) {
     Evaluate(next, every_input);
     if (Objective(next, lambda) <= before + rounding - length * step.gain / 10) break;
     length /= 2;
+    overshot = true;
   }
-  UpdateHessian(next);
+  const double surprise = UpdateHessian(now_, next);
+  if (now_.age == 0) anchor_ = std::move(now_);
   now_ = std::move(next);
+  if (guessed_ && overshot) ComputeHessian();
+  return surprise;
 }
 
 // BFGS.
-void Lasso::UpdateHessian(const Point& next) {
+double Lasso::UpdateHessian(const Point& from, const Point& to) {
   const size_t size = working_.size();
   std::vector<double> move(size);
   std::vector<double> change(size);
   for (size_t k = 0; k < size; ++k) {
-    move[k] = next.weights[working_[k]] - now_.weights[working_[k]];
-    change[k] = next.gradient[working_[k]] - now_.gradient[working_[k]];
+    move[k] = to.weights[working_[k]] - from.weights[working_[k]];
+    change[k] = to.gradient[working_[k]] - from.gradient[working_[k]];
   }
   std::vector<double> expected(size);
   for (size_t k = 0; k < size; ++k) {
@@ -290,13 +338,14 @@ void Lasso::UpdateHessian(const Point& next) {
   }
   const double seen_curvature = Dot(move, change);
   const double expected_curvature = Dot(move, expected);
-  if (seen_curvature <= expected_curvature / 100) return;  // More rounding than curvature.
+  if (seen_curvature <= expected_curvature / 100) return 1;  // More rounding than curvature.
   for (size_t k = 0; k < size; ++k) {
     const double seen = change[k] / seen_curvature;
     const double unseen = expected[k] / expected_curvature;
     const std::span<double> row = RowOf(hessian_, k);
     for (size_t j = 0; j < size; ++j) row[j] += seen * change[j] - unseen * expected[j];
   }
+  return seen_curvature / expected_curvature;
 }
 
 }  // namespace boltzlab

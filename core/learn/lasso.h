@@ -26,6 +26,8 @@ struct LassoOptions {
   double l2 = 0;
   // A fit has converged when a step promises less than this share of the null loss.
   double tolerance = 1e-8;
+  // Cooccurrences of the columns of bits, or none. With them, a large Hessian is first guessed.
+  std::span<const uint32_t> cooccurrences;
 };
 
 class Lasso {
@@ -43,7 +45,8 @@ class Lasso {
 
   // Returns whether it converged.
   bool Fit(double lambda);
-  // Takes a single step of Fit. Along a path of close lambdas, that keeps near the minimum.
+  // Takes a single step of Fit, which keeps near the minimum along a path of close lambdas, or more
+  // if the curvature turns out to be far from the expected one, as it does between rare columns.
   void Approach(double lambda);
 
   double loss() const { return now_.loss; }  // Without the term in lambda.
@@ -54,9 +57,11 @@ class Lasso {
   static constexpr double kRounding = 1e-6;  // Of the kernel's sums, as a share of them.
   static constexpr double kLongestMove = 4;
   static constexpr size_t kMostSteps = 200;
+  static constexpr size_t kMostRecounts = 8;
   // A fresh Hessian costs many passes over the rows, so it waits until a fit has taken this many.
   static constexpr size_t kStepsPerHessian = 4;
   static constexpr size_t kFewestWorking = 16;
+  static constexpr size_t kFewestGuessed = 24;
   // A step is planned until a sweep adds under this share to its gain.
   static constexpr double kFineShare = 1e-4;
   static constexpr double kRoughShare = 1e-2;
@@ -72,6 +77,7 @@ class Lasso {
   struct Step {
     std::vector<double> moves;  // Of the working set.
     double gain = 0;            // By the quadratic model.
+    bool recounts = false;      // Whether a weight becomes zero, or ceases to be.
   };
 
   void FitIntercept();
@@ -81,9 +87,11 @@ class Lasso {
   void ChooseWorkingSet(double lambda);
   std::vector<double> WorkingWeights(const Point& point) const;
   void ComputeHessian();
+  void GuessHessian();
   Step Plan(double lambda, double share) const;
-  void Advance(const Step& step, double lambda, bool every_input);
-  void UpdateHessian(const Point& next);
+  // These two return the curvature that was seen, over that which the Hessian expected.
+  double Advance(const Step& step, double lambda, bool every_input);
+  double UpdateHessian(const Point& from, const Point& to);
 
   Kernels kernels_;
   Regression regression_;
@@ -93,10 +101,12 @@ class Lasso {
   double largest_lambda_ = 0;
   double null_loss_ = 0;
   Point now_;
+  Point anchor_;  // The last point before it that has the gradient of every input.
   // The entries that may move, from the intercept on, and the Hessian among them.
   std::vector<size_t> working_;
   std::vector<uint32_t> working_inputs_;
   SquareMatrix hessian_;
+  bool guessed_ = false;
 };
 
 }  // namespace boltzlab

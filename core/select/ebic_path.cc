@@ -78,7 +78,8 @@ double PathWalk::SurelyExplained(double loss, size_t weights) const {
 void PathWalk::Visit(double loss, size_t weights) {
   const double price = problem_.price;
   const double ebic = Ebic(loss, weights);
-  const double rise = Explained(loss) - explained_;
+  // It falls only after a rough fit that went too far, which is no sign that the path is flat.
+  const double rise = std::abs(Explained(loss) - explained_);
   explained_ = Explained(loss);
   least_ = std::min(least_, ebic);
   ++fits_;
@@ -89,7 +90,7 @@ void PathWalk::Visit(double loss, size_t weights) {
   constexpr double kGainLeftInSteps = 10;
   const double fall = 2 * problem_.rows * rise * problem_.null_loss;
   const double patience = problem_.patience * price;
-  const double margin = std::min(patience, patience / 5 + kGainLeftInSteps * std::max(fall, 0.0));
+  const double margin = std::min(patience, patience / 5 + kGainLeftInSteps * fall);
   if ((flat && fits_ >= kFewestLambdas) || ebic > least_ + margin) {
     step_ = kLambdas;
     return;
@@ -98,6 +99,15 @@ void PathWalk::Visit(double loss, size_t weights) {
   delicate_ = explained_ > kSaturated || (!IsBeaten(ebic) && rise < 3 * kLeastRise);
   const bool spent = 2 * weights > problem_.inputs && fall < price / 2;
   stride_ = spent && !delicate_ && IsBeaten(ebic - price) ? 2 * stride_ : 1;
+  // While lambda admits only weights that earn several times their price, the EBIC must go on
+  // falling.
+  constexpr double kSteepFall = 20;  // In prices.
+  constexpr double kHighLambda = 3;
+  constexpr size_t kStrideDownhill = 3;
+  if (!delicate_ && fall > kSteepFall * price &&
+      problem_.rows * lambda_ * lambda_ > kHighLambda * price * problem_.null_loss) {
+    stride_ = kStrideDownhill;
+  }
   MoveOn();
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/base/check.h"
 #include "core/data/pairs.h"
+#include "core/kernels/cooccurrence.h"
 #include "core/select/ebic_path.h"
 #include "core/select/incomplete.h"
 #include "core/select/lane_paths.h"
@@ -46,10 +47,14 @@ std::vector<NodeFit> FollowPaths(const Context& context, const Observations& dat
   context.CheckInterrupt();
   if (left.empty()) return nodes;
   const DesignMatrix columns(data.values.view(), EffectiveWeights(data.weights));
+  constexpr size_t kMostCounted = 4096;  // The counts of so many columns take 64 MB.
+  std::vector<uint32_t> counts;
+  if (data.columns() <= kMostCounted) counts = Cooccurrences(context, data.values.view());
   context.ForEach(left.size(), [&](size_t i) {
     std::vector<uint32_t> others = varying;
     std::erase(others, left[i]);
-    nodes[left[i]] = FollowPath({context, {&columns, left[i]}, others}, price, options.patience);
+    nodes[left[i]] = FollowPath({context, {&columns, left[i]}, others, {.cooccurrences = counts}},
+                                price, options.patience);
     stage.Advance();
   });
   return nodes;
