@@ -52,6 +52,7 @@ class DesignMatrix {
   const float* values(size_t tile, size_t column) const {
     return &values_[RealOffset(tile, column)];
   }
+  float* values(size_t tile, size_t column) { return &values_[RealOffset(tile, column)]; }
   // How often each row of the tile occurs: 0 for the rows that fill up the last tile. With weights
   // these are not whole, but still sum to rows().
   const float* counts(size_t tile) const { return &counts_[tile * kTileRows]; }

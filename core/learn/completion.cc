@@ -105,11 +105,13 @@ void Completion::BorrowFromDonors(const Context& context, Rng rng) {
   });
 }
 
-DataMoments::DataMoments(const Observations& data) : data_(data), completion_(data) {
-  if (data.complete()) return;
+double MostMissing(const Observations& data) {
+  if (data.complete()) return 0;
   const double rows = EffectiveRows(data);
+  double most = 0;
   for (const auto [zeros, ones] : WeighColumns(data))
-    most_missing_ = std::max(most_missing_, (rows - zeros - ones) / rows);
+    most = std::max(most, (rows - zeros - ones) / rows);
+  return most;
 }
 
 std::vector<double> DataMoments::Estimate(const Context& context, const BoltzmannMachine& machine,
@@ -120,7 +122,7 @@ std::vector<double> DataMoments::Estimate(const Context& context, const Boltzman
       std::max<size_t>(1, DivideUp(std::lround(drawn * static_cast<double>(states)),
                                    std::lround(EffectiveRows(data_))));
   const std::vector<double> weights = EffectiveWeights(data_.weights);
-  completion_.Redraw(context, machine, rng.Fork("settle"));
+  if (most_missing_ >= kFewMissing) completion_.Redraw(context, machine, rng.Fork("settle"));
   std::vector<double> means(machine.parameters().size());
   for (size_t copy = 0; copy < copies; ++copy) {
     completion_.Redraw(context, machine, rng.Fork(copy));

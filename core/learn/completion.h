@@ -18,6 +18,12 @@ namespace boltzlab {
 BitMatrix WithHiddenStates(const Context& context, const BoltzmannMachine& machine,
                            const BitMatrix& rows, Rng rng);
 
+// The largest share of any column that is missing.
+double MostMissing(const Observations& data);
+// Below that share, a row's known cells say nearly all about the others, and a step of EM does
+// most of what is left.
+inline constexpr double kFewMissing = 0.2;
+
 // Rows whose missing cells are drawn again and again, as a Markov chain. Gibbs sweeps cannot take a
 // large group of them from one mode to another, so each draw starts from the cells of another row
 // that is like it in the known ones: a hot deck. Where Impute is exact, that start has no effect.
@@ -43,7 +49,8 @@ class Completion {
 class DataMoments {
  public:
   // `data` must outlive this.
-  explicit DataMoments(const Observations& data);
+  explicit DataMoments(const Observations& data)
+      : data_(data), most_missing_(MostMissing(data)), completion_(data) {}
 
   // Exact if nothing is unknown. Otherwise about as precise as a sample of `states` would be.
   std::vector<double> Estimate(const Context& context, const BoltzmannMachine& machine,
@@ -52,7 +59,7 @@ class DataMoments {
 
  private:
   const Observations& data_;
-  double most_missing_ = 0;  // The share, in any column.
+  double most_missing_;
   Completion completion_;
 };
 

@@ -76,6 +76,7 @@ MomentCheck CheckMoments(const Context& context, const Observations& data,
   const std::optional<JunctionTree> tree = JunctionTree::Plan(machine);
   InferOptions drawing{.known_rows = &completions.rows(), .effort = effort, .weighted = true};
   drawing.precision *= kPrecisionOfDraws;
+  if (!tree && machine.hidden() == 0) drawing.passes = kPassesOfABriefSearch;
   Samples samples = Sample(context, machine, tree && drawn == nullptr ? kFewestCheckSamples : count,
                            drawing, rng.Fork("model"));
   std::vector<double> of_model(of_data.size());

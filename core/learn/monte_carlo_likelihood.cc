@@ -75,6 +75,7 @@ class TrustRegion {
                {.precision = kTrustRegion.trial_precision,
                 .known_rows = &completions_.rows(),
                 .most_sweeps = sweeps_ * std::max(count, kTrustRegion.fewest_states),
+                .passes = machine_.hidden() == 0 ? kPassesOfABriefSearch : 1,
                 .weighted = true},
                rng.Fork("draw"));
     if (samples.effective < kTrustRegion.least_worth_share * static_cast<double>(count))

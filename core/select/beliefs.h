@@ -41,26 +41,35 @@ class Beliefs {
  private:
   class Row;
 
+  // The graph among a row's unknown cells. The known ones enter only the cells' odds.
   struct Cell {
-    float mean = 0;      // Its value, if it is known.
-    uint32_t place = 0;  // Of its state among those of the row, if it is not.
+    double odds = 0;  // Of being 1.
+    uint32_t first_arc = 0;
+    uint32_t end_arc = 0;
+  };
+  struct Arc {
+    uint32_t far = 0;   // A cell.
+    uint32_t back = 0;  // The same edge among that cell's arcs.
+    float factor = 0;   // exp of the weight.
+    float message = 0;  // The factor on the odds that comes from the far end.
+  };
+  struct Graph {
+    std::vector<Cell> cells;  // By rising unit.
+    std::vector<Arc> arcs;
   };
 
-  double Factor(uint32_t unit, size_t link) const { return factors_[places_[unit] + 1 + link]; }
-  uint32_t Back(uint32_t unit, size_t link) const { return backs_[places_[unit] + 1 + link]; }
+  // With the messages that each cell would send if its mean were that of its column. `places` is
+  // room for a number for each unit.
+  Graph FirstGraph(size_t row, std::span<const double> fields, std::span<uint32_t> places) const;
 
   const Observations& data_;
   CompiledModel model_;
-  std::vector<double> means_;  // Of each unit's known cells.
-  // The state of a unit is its odds of being 1, and then a message for each link. These say where
-  // each state starts in a row that lacks every cell, and then where the last ends.
-  std::vector<size_t> places_ = {0};
-  // In that layout: exp of the bias and of each weight, and each link's number at its far end.
-  std::vector<double> factors_;
-  std::vector<uint32_t> backs_;
-  double tolerance_;         // A message that changes by a smaller share is not passed on.
-  std::vector<Cell> cells_;  // Rows x units.
-  std::vector<std::vector<double>> states_;  // By row, of its missing cells.
+  BitMatrix unknown_;                        // Rows x units.
+  std::vector<double> means_;                // Of each unit's known cells.
+  std::vector<std::vector<float>> factors_;  // exp of the weight of each unit's links.
+  double tolerance_;           // A message that changes by a smaller share is not passed on.
+  Padded<float> fields_;       // Columns x rows: the bias and the input from known cells.
+  std::vector<Graph> graphs_;  // By row.
 };
 
 // For each row, the sum over its known cells of ln P(cell | the row's other known cells). It needs

@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "core/base/math.h"
+#include "core/learn/completion.h"
+#include "core/learn/penalty.h"
 #include "core/learn/pseudo_likelihood.h"
 #include "core/select/anderson.h"
 #include "core/select/beliefs.h"
@@ -95,9 +97,9 @@ std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options)
   for (const double bias : model_.biases()) nodes.push_back({bias});
   if (columns.size() < 2) return nodes;
   const double price = PriceOfWeight(tables_.effective_rows(), columns.size() - 1, options.gamma);
-  const bool few =
-      std::ranges::all_of(columns, [&](uint32_t c) { return tables_.MissingShare(c) < 0.1; });
-  const size_t rounds = few ? 2 : 4;
+  const bool few = MostMissing(data_) < kFewMissing;
+  const size_t rounds = few ? 1 : 4;
+  if (few) StartFromImputations(options);
   bool settled = true;
   Stage stage(context_, kChoosingEdges, static_cast<double>(rounds * columns.size()));
   for (size_t round = 0; round < rounds; ++round) {
@@ -113,7 +115,7 @@ std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options)
       if (!inputs.empty()) {
         NodeFit node =
             Choose(beliefs.Design(target, inputs), target, inputs, price, options.patience);
-        if (!few) Retain(nodes[target], backbone[target], tables_, node);
+        Retain(nodes[target], backbone[target], tables_, node);
         nodes[target] = std::move(node);
       }
       stage.Advance();
@@ -128,9 +130,20 @@ std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options)
   return nodes;
 }
 
+void IncompleteRegressions::StartFromImputations(L1EbicOptions options) {
+  constexpr PseudoLikelihoodOptions kBrief{.max_iterations = 8, .imputations = 3};
+  Completion completion(data_);
+  completion.Redraw(context_, model_, Rng(0));
+  options.rule = EdgeRule::kOr;
+  model_ = SelectByL1Ebic(context_, {completion.rows(), {}, data_.weights}, options).machine;
+  FitConditionals(context_, {data_, {}, DefaultPenalty(model_, data_), Rng(0)}, kBrief, model_);
+  neighbours_ = NeighbourLists(model_.units(), model_.edges());
+}
+
 bool IncompleteRegressions::Fit(std::span<const Edge> edges) {
   constexpr size_t kMostFitSteps = 5;
-  constexpr double kSettled = 0.7;  // Standard errors.
+  // In standard errors. The model matters only in the rows that lack an end of an edge.
+  const double settled = 0.7 / std::min(1.0, 2 * MostMissing(data_));
   if (!std::ranges::equal(edges, model_.edges())) {
     model_ = Regress(edges).machine;
     neighbours_ = NeighbourLists(model_.units(), model_.edges());
@@ -144,7 +157,7 @@ bool IncompleteRegressions::Fit(std::span<const Edge> edges) {
                                       next.errors[i]);
     }
     anderson.Advance(model_.parameters(), next.machine.parameters(), next.errors);
-    if (longest < kSettled) return true;
+    if (longest < settled) return true;
   }
   return false;
 }

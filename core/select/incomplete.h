@@ -1,12 +1,13 @@
 // Node-wise regressions on rows that lack cells, which count only what was observed.
 //
 // The regressions of beliefs.h need a model, and it is always the sparse one selected so far: none
-// at first, and then a few rounds of selecting and refitting. Selection is that of complete data,
-// at the price for all rows, with two more rules. A pair is an input only if both of its variables
-// vary in the rows that have both. And a weight that the lasso picks must pay a part of its price
-// alone, by Wald's test: next to nothing where few cells are missing, and all of it once half of
-// the rows lack one of its ends, or a quarter lack a neighbour of both. The lasso takes in a
-// stand-in for a missing neighbour merely to shrink less, and this removes it.
+// at first, and then a few rounds of selecting and refitting. With few cells missing, the lasso on
+// a table in which they are drawn gives a model that is good enough for a single round. Selection
+// is that of complete data, at the price for all rows, with two more rules. A pair is an input only
+// if both of its variables vary in the rows that have both. And a weight that the lasso picks must
+// pay a part of its price alone, by Wald's test: next to nothing where few cells are missing, and
+// all of it once half of the rows lack one of its ends, or a quarter lack a neighbour of both. The
+// lasso takes in a stand-in for a missing neighbour merely to shrink less, and this removes it.
 #ifndef BOLTZLAB_CORE_SELECT_INCOMPLETE_H_
 #define BOLTZLAB_CORE_SELECT_INCOMPLETE_H_
 
@@ -56,6 +57,7 @@ class IncompleteRegressions {
     std::vector<double> errors;  // Of its parameters.
   };
 
+  void StartFromImputations(L1EbicOptions options);
   Estimate Regress(std::span<const Edge> edges) const;
   Doubt DoubtOf(uint32_t target, uint32_t input) const;
   NodeFit Choose(const DesignMatrix& design, uint32_t target, std::span<const uint32_t> inputs,

@@ -99,6 +99,12 @@ TEST(MissingCells, EverywhereLeaveTheLinksOfAChainToBeFound) {
   }
 }
 
+TEST(MissingCells, AFewInALongTableDoNotLinkTheEndsOfAChain) {
+  const auto chains = [](Rng& rng) { return ChainsOf(3, 20'000, 6, 3, rng); };
+  for (const FitOptions& options : ConditioningSelectors())
+    EXPECT_EQ(ExpectNoMoreFalseEdges(options, 4, 3, chains, BlankingShare(0.18)), 1);
+}
+
 TEST(MissingCells, ThatDependOnARareColumnDoNotLinkIt) {
   const auto rare = [](Rng& rng) { return BitMatrix::Random(1500, 8, 0.1, rng); };
   const auto blank = [](const BitMatrix& values, Rng& rng) {

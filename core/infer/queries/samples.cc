@@ -5,12 +5,41 @@
 #include <optional>
 
 #include "core/base/check.h"
+#include "core/base/math.h"
 #include "core/infer/budget.h"
 #include "core/infer/queries/rows.h"
 #include "core/infer/weights.h"
 #include "core/kernels/gibbs.h"
 
 namespace boltzlab {
+namespace {
+
+// The Gibbs sweeps after which the `missing` cells have forgotten their start, by Dobrushin's
+// bound.
+std::optional<size_t> SweepsToForget(const CompiledModel& model, BitRows missing) {
+  constexpr double kForgotten = 0.01;
+  constexpr double kMostInfluence = 0.5;
+  double most = kForgotten;
+  ForEachOne(missing.row(0), [&](size_t cell) {
+    double influence = 0;
+    for (const auto [other, weight] : model.links(cell))
+      influence += std::abs(weight) / 4 * static_cast<int>(missing.Get(0, other));
+    most = std::max(most, influence);
+  });
+  if (most > kMostInfluence) return std::nullopt;
+  return static_cast<size_t>(std::ceil(std::log(kForgotten) / std::log(most)));
+}
+
+void SweepMissing(const CompiledModel& model, BitRows missing, Rng& rng, MutableBitRows row) {
+  ForEachOne(missing.row(0), [&](size_t cell) {
+    double field = model.biases()[cell];
+    for (const auto [other, weight] : model.links(cell))
+      field += weight * static_cast<int>(row.Get(0, other));
+    row.Set(0, cell, rng.Uniform() < Sigmoid(field));
+  });
+}
+
+}  // namespace
 
 Samples Sample(const Context& context, const BoltzmannMachine& machine, size_t count,
                const InferOptions& options, Rng rng) {
@@ -67,8 +96,14 @@ void Impute(const Context& context, const BoltzmannMachine& machine, const Obser
   const CompiledModel model(machine);
   context.ForEach(data.rows(), [&](size_t r) {
     if (data.MissingIn(r) == 0) return;
-    ChainState state(model, data.values.view().row(r));
     Rng draws = rng.Fork(r);
+    const BitRows missing = data.missing.view().Slice(r, 1);
+    if (const auto sweeps = model.hidden() == 0 ? SweepsToForget(model, missing) : std::nullopt) {
+      for (size_t sweep = 0; sweep < *sweeps; ++sweep)
+        SweepMissing(model, missing, draws, filled.mutable_view().Slice(r, 1));
+      return;
+    }
+    ChainState state(model, data.values.view().row(r));
     for (const Units& units : model.Components(UnknownIn(model, data, r))) {
       if (units[0] >= model.visible()) continue;
       if (units.size() == 1) {

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/base/registry.h"
+#include "core/learn/completion.h"
 #include "core/learn/learner.h"
 #include "core/learn/monte_carlo_likelihood.h"
 #include "core/learn/one_hot.h"
@@ -15,11 +16,11 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
   // Hidden units need very many small steps to find their roles. Without them, pseudo-likelihood is
   // a good guess, but may have a false mode.
   const BoltzmannMachine start = machine;
-  constexpr size_t kStepsToAGuess = 16;
+  PseudoLikelihoodOptions brief{.max_iterations = 16};
+  if (MostMissing(task.data) < kFewMissing) brief.imputations = 2;
   LearnSummary first = machine.hidden() > 0
                            ? RowNamed(Learners(), "cpcd").fit(context, task, machine)
-                           : LearnSummary{FitConditionals(
-                                 context, task, {.max_iterations = kStepsToAGuess}, machine)};
+                           : LearnSummary{FitConditionals(context, task, brief, machine)};
   BoltzmannMachine guess = std::exchange(machine, start);
   if (first.reason == StopReason::kDiverged) return first;
   // The check would pass long before the many weights of a large group had each grown enough.
