@@ -1,5 +1,7 @@
 #include "core/kernels/gibbs.h"
 
+#include <tbb/task_arena.h>
+
 #include <cmath>
 #include <vector>
 
@@ -104,13 +106,15 @@ void GibbsSweeps(const Kernels& kernels, const Couplings& couplings, std::span<c
   CountWork(kernels, Kernel::kGibbs,
             chains.rows * options.sweeps *
                 (couplings.CountLinks() + kWorkOfExponential * couplings.units()));
-  constexpr size_t kChainsPerJob = 1024;
+  // Large jobs share their tables best, but each thread needs one.
+  const size_t each = DivideUp(chains.rows, tbb::this_task_arena::max_concurrency());
+  const size_t per_job = std::clamp<size_t>(RoundUp(each, 128), 128, 1024);
   const StreamKey key(rng);
   const Kernels chosen = couplings.fits_tables() ? kernels : ReferenceOf(kernels);
-  kernels.ForEach(DivideUp(chains.rows, kChainsPerJob), [&](size_t job) {
-    const size_t first = job * kChainsPerJob;
+  kernels.ForEach(DivideUp(chains.rows, per_job), [&](size_t job) {
+    const size_t first = job * per_job;
     BOLTZLAB_DISPATCH(chosen, kGibbs, Sweep, couplings, bias, options, key, first,
-                      chains.Slice(first, kChainsPerJob));
+                      chains.Slice(first, per_job));
   });
 }
 

@@ -46,7 +46,7 @@ class ClampedSums::Planner {
 
     std::vector<Edge> edges;
     for (uint32_t a = 0; a < units; ++a) {
-      for (const auto [parameter, other] : links_[pattern.parameters[a]]) {
+      for (const auto& [parameter, other] : links_[pattern.parameters[a]]) {
         if (place[other] == kKnown || place[other] < a) continue;
         edges.push_back({a, place[other]});
         pattern.parameters.push_back(parameter);
@@ -59,11 +59,19 @@ class ClampedSums::Planner {
     for (const auto& [ones, share] : rows) {
       Row& row = pattern.rows.emplace_back(Row{share});
       ForEachOne(ones, [&](size_t unit) {
-        for (const auto [parameter, other] : links_[unit]) {
-          if (place[other] != kKnown) row.inputs.push_back({parameter, place[other]});
+        for (const auto& [parameter, other] : links_[unit]) {
+          if (place[other] == kKnown) continue;
+          ++cost_;
+          Input* last = row.inputs.empty() ? nullptr : &row.inputs.back();
+          if (last != nullptr && last->parameter + last->count == parameter &&
+              last->unit + last->count == place[other]) {
+            ++last->count;
+          } else {
+            row.inputs.push_back({parameter, place[other]});
+          }
         }
       });
-      cost_ += static_cast<double>(row.inputs.size() + pattern.parameters.size()) +
+      cost_ += static_cast<double>(pattern.parameters.size()) +
                (pattern.tree ? pattern.tree->cost() : 0);
       if (!Affordable(cost_, passes_)) return std::nullopt;
     }
@@ -75,7 +83,8 @@ class ClampedSums::Planner {
 
   const BoltzmannMachine& machine_;
   double passes_;
-  std::vector<std::vector<Input>> links_;  // By rising neighbour.
+  // Parameters and neighbours, by rising neighbour.
+  std::vector<std::vector<std::pair<uint32_t, uint32_t>>> links_;
   double cost_ = 0;
 };
 
@@ -133,7 +142,8 @@ double ClampedSums::AddRow(const Kernels& kernels, const Pattern& pattern, const
   std::vector<double> local(pattern.parameters.size());
   std::ranges::transform(pattern.parameters, local.begin(),
                          [&](uint32_t k) { return parameters[k]; });
-  for (const auto [parameter, unit] : row.inputs) local[unit] += parameters[parameter];
+  for (const auto [parameter, unit, count] : row.inputs)
+    AddScaled(1, parameters.subspan(parameter, count), std::span(local).subspan(unit));
   std::vector<double> means(local.size());
   double log_sum = 0;
   if (pattern.tree) {
@@ -143,7 +153,8 @@ double ClampedSums::AddRow(const Kernels& kernels, const Pattern& pattern, const
     std::ranges::transform(local, means.begin(), Sigmoid);
   }
   for (size_t i = 0; i < means.size(); ++i) moments[pattern.parameters[i]] += row.share * means[i];
-  for (const auto [parameter, unit] : row.inputs) moments[parameter] += row.share * means[unit];
+  for (const auto [parameter, unit, count] : row.inputs)
+    AddScaled(row.share, std::span(means).subspan(unit, count), moments.subspan(parameter));
   return row.share * log_sum;
 }
 

@@ -27,10 +27,12 @@ class ClampedSums {
                   std::span<double> moments) const;
 
  private:
-  // An edge from a known cell that is 1 to an unknown unit, whose field it raises.
+  // Edges from a known cell that is 1 to unknown units, whose fields they raise. The parameters
+  // follow each other from the first on, and so do the units.
   struct Input {
     uint32_t parameter = 0;
     uint32_t unit = 0;  // Among the pattern's.
+    uint32_t count = 1;
   };
   struct Row {
     double share = 0;  // Of the data.

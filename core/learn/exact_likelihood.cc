@@ -91,8 +91,13 @@ std::optional<ExactLikelihood> ExactLikelihood::ByElimination(const BoltzmannMac
   return ExactLikelihood{[tree = std::move(*tree), clamped = std::move(*clamped)](
                              const Context& context, std::span<const double> parameters,
                              std::span<double> of_data, std::span<double> of_model) {
-                           return clamped.Evaluate(context, parameters, of_data) -
-                                  tree.LogPartition(context, parameters, of_model);
+                           double sums[2] = {};
+                           context.ForEach(2, [&](size_t side) {
+                             sums[side] = side == 0
+                                              ? tree.LogPartition(context, parameters, of_model)
+                                              : clamped.Evaluate(context, parameters, of_data);
+                           });
+                           return sums[1] - sums[0];
                          },
                          EffectiveRows(data), true};
 }
