@@ -10,6 +10,7 @@
 #include "core/infer/exact/elimination.h"
 #include "core/learn/clamped_sums.h"
 #include "core/learn/completion.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/state_sample.h"
 
 namespace boltzlab {
@@ -76,7 +77,8 @@ MomentCheck CheckMoments(const Context& context, const Observations& data,
   const std::optional<JunctionTree> tree = JunctionTree::Plan(machine);
   InferOptions drawing{.known_rows = &completions.rows(), .effort = effort, .weighted = true};
   drawing.precision *= kPrecisionOfDraws;
-  if (!tree && machine.hidden() == 0) drawing.passes = kPassesOfABriefSearch;
+  // The sampler need not search as hard for an order of elimination again.
+  if (!tree && machine.hidden() == 0) drawing.passes = kPassesOfAFit;
   Samples samples = Sample(context, machine, tree && drawn == nullptr ? kFewestCheckSamples : count,
                            drawing, rng.Fork("model"));
   std::vector<double> of_model(of_data.size());

@@ -48,10 +48,6 @@ struct MomentCheck {
   bool passed() const { return fitted() && !missed.too_much(); }
 };
 
-// For InferOptions, where a pairwise machine is known to be too dense for elimination. The sampler
-// then gives up its own search for an order at once.
-inline constexpr double kPassesOfABriefSearch = 16;
-
 // With samples drawn afresh, several for each row, where the moments cannot be had exactly. Their
 // noise counts against the fit. `effort` is as in InferOptions. If `drawn` is given, it receives
 // them.

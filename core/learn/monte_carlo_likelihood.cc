@@ -10,6 +10,7 @@
 #include "core/data/row_weights.h"
 #include "core/infer/weights.h"
 #include "core/learn/completion.h"
+#include "core/learn/exact_likelihood.h"
 #include "core/learn/pseudo_likelihood.h"
 #include "core/learn/sample_pool.h"
 #include "core/learn/vectors.h"
@@ -50,6 +51,8 @@ struct TrustRegionOptions {
   // The check waits until the moments are worth this many independent states for each row, or for
   // each state that a trial adds to the pool.
   double worth_for_each = 4;
+  // A slow sampler's states are worth little, so it waits for at most this many times that number.
+  double most_closing_states = 2;
 };
 constexpr TrustRegionOptions kTrustRegion;
 
@@ -75,7 +78,7 @@ class TrustRegion {
                {.precision = kTrustRegion.trial_precision,
                 .known_rows = &completions_.rows(),
                 .most_sweeps = sweeps_ * std::max(count, kTrustRegion.fewest_states),
-                .passes = machine_.hidden() == 0 ? kPassesOfABriefSearch : 1,
+                .passes = machine_.hidden() == 0 ? kPassesOfAFit : 1,
                 .weighted = true},
                rng.Fork("draw"));
     if (samples.effective < kTrustRegion.least_worth_share * static_cast<double>(count))
@@ -270,6 +273,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   std::optional<MomentCheck> check;  // Of the machine as it is.
   double reach = 1;
   bool doubted = false;
+  double closing_states = 0;
   for (size_t checks = 0; checks < kTrustRegion.most_checks &&
                           region.unreliable_checks() < kTrustRegion.most_unreliable_checks &&
                           summary.iterations < kTrustRegion.most_trials;) {
@@ -277,7 +281,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
     const bool near = !step.cut_short && step.gain < least_gain + parameters / (2 * step.effective);
     bool moved = false;
     const double worth = std::max(region.worth(), step.effective);
-    if (near && worth >= enough) {
+    if (near && (worth >= enough || closing_states >= kTrustRegion.most_closing_states * enough)) {
       ++checks;
       const std::optional<MomentCheck> tried = region.TryAndCheck(step.move, next_check());
       moved = tried.has_value();
@@ -290,6 +294,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
       size_t count = step.cut_short ? kTrustRegion.scouting_states : fewest;
       if (closing) count = std::max<int64_t>(fewest, std::lround(wanted));
       moved = next_trial(step.move, count, step.cut_short);
+      closing_states = closing && moved ? closing_states + static_cast<double>(count) : 0;
       if (moved) check.reset();
     }
     if (region.blind_trials() == kTrustRegion.most_blind_trials && !std::exchange(doubted, true)) {

@@ -29,10 +29,9 @@ struct Imputations : EstimatedRows {
 Imputations DrawImputations(const Context& context, const BoltzmannMachine& machine,
                             const Observations& data, size_t draws, InferOptions options, Rng rng);
 
-// A step within a fit: it redraws the cells of `filled` that `data` lacks. Those of a row that
-// hardly depend on each other get Gibbs sweeps until they have forgotten their start. Otherwise a
-// connected group is drawn exactly if that is cheap, or gets a few sweeps from the values that it
-// has.
+// A step within a fit: it redraws the cells of `filled` that `data` lacks. If they hardly depend on
+// each other, Gibbs sweeps make them forget their values. Otherwise a connected group of unknown
+// units is drawn exactly if that is cheap, or gets a few sweeps from the values that it has.
 void Impute(const Context& context, const BoltzmannMachine& machine, const Observations& data,
             Rng rng, BitMatrix& filled);
 
