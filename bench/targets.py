@@ -43,9 +43,10 @@ TARGETS = [
     Target("RBM 784 x 500, CD-1", "rbm_cd/784x500", "rows/ms", "PyTorch", 5),
     Target("Exact VBM fit, 10 variables", "exact_vbm/10", "fits/ms", "NumPy", 20),
 ]
-# What keeps OpenBLAS, MKL and PyTorch from AVX-512.
+# What keeps OpenBLAS, MKL, PyTorch and NumPy from AVX-512.
 HELD_TO_AVX2 = {"OPENBLAS_CORETYPE": "Haswell", "MKL_ENABLE_INSTRUCTIONS": "AVX2",
-                "ATEN_CPU_CAPABILITY": "avx2"}
+                "ATEN_CPU_CAPABILITY": "avx2",
+                "NPY_DISABLE_CPU_FEATURES": "AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_ICL"}
 VARIANTS = {"reference": "reference", "popcnt": "scalar popcnt loop"}
 IN_A_SECOND = {"ns": 1e9, "us": 1e6, "ms": 1e3}
 
