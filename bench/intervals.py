@@ -24,21 +24,17 @@ def signed_rank_counts(n: int) -> list[int]:
     return counts
 
 
-def hodges_lehmann(ratios: Sequence[float], counts: Sequence[int], alpha: float) -> Ratio:
-    """The median ratio, and every ratio that the exact rank test would not reject."""
-    ratios = sorted(ratios)
+def paired(baseline: Sequence[float], candidate: Sequence[float], alpha: float) -> Ratio:
+    """For times that were taken in pairs, so that a change in the load cancels. It gives the
+    Hodges-Lehmann estimate, and every ratio that the exact rank test would not reject."""
+    ratios = [after / before for before, after in zip(baseline, candidate)]
+    means = sorted(math.sqrt(a * b) for i, a in enumerate(ratios) for b in ratios[i:])
+    counts = signed_rank_counts(len(ratios))
     allowed = alpha / 2 * sum(counts)
     rejected, tail = 0, counts[0]
     while tail <= allowed:
         rejected += 1
         tail += counts[rejected]
     if rejected == 0:  # Too few repetitions for any ordering to be surprising.
-        return Ratio(statistics.median(ratios))
-    return Ratio(statistics.median(ratios), ratios[rejected - 1], ratios[-rejected])
-
-
-def paired(baseline: Sequence[float], candidate: Sequence[float], alpha: float) -> Ratio:
-    """For times that were taken in pairs, so that a change in the load cancels."""
-    ratios = [after / before for before, after in zip(baseline, candidate)]
-    means = [math.sqrt(a * b) for i, a in enumerate(ratios) for b in ratios[i:]]
-    return hodges_lehmann(means, signed_rank_counts(len(ratios)), alpha)
+        return Ratio(statistics.median(means))
+    return Ratio(statistics.median(means), means[rejected - 1], means[-rejected])
