@@ -76,7 +76,7 @@ Command BoundCommand() {
   return {"bound",
           "Bounds on the Rademacher complexity of a family of RBMs, as CSV",
           {"boltzlab bound rbm.json --n 1000", "boltzlab bound --k 10 --m 4 --B 1 --W 1 --n 200"},
-          {{"MODEL.json", &flags->model,
+          {{"MODEL", &flags->model,
             "An RBM or a deep machine, whose sizes and norms set the family"},
            {"k", &flags->k, "Visible units", {1, 1e9}},
            {"m", &flags->m, "Hidden units", {1, 1e9}},

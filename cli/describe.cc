@@ -84,7 +84,11 @@ void PrintDescription(Session& session) {
   const auto& pairs = Member<ResultTable>(values, "correlations");
   std::vector<double> weakness = NumbersIn(pairs, "correlation");
   for (double& key : weakness) key = std::isnan(key) ? 0 : -std::abs(key);
-  const auto& temperatures = Member<ResultTable>(values, "temperatures");
+  ResultTable temperatures = Member<ResultTable>(values, "temperatures");
+  std::vector<std::string> unrounded;
+  for (const double one : NumbersIn(temperatures, "temperature"))
+    unrounded.push_back(WithError(one, 0));
+  temperatures[0].cells = unrounded;
   if (RowsOf(means) > 0) {
     session.Print(
         ToLines(shown) +

@@ -71,6 +71,7 @@ TEST_F(ModelsTest, EveryFormatGivesTheSourcesFigures) {
     EXPECT_NEAR(std::stod(From(hot, "entropy")), log_z + energy / 2.5, 1e-5);
     EXPECT_NEAR(std::stod(From(Out("minimize " + to + " --json"), "energy")), Energy(7), 1e-12);
   }
+  EXPECT_THAT(Out("describe m.csv --temperature 2.269"), testing::HasSubstr("\n2.269 "));
   EXPECT_EQ(Out("convert a.json --to spins"), ReadFile(folder_ / "m.csv"));
 }
 
@@ -140,11 +141,22 @@ TEST_F(ModelsTest, TheLibraryAgrees) {
   EXPECT_EQ(ReadFile(folder_ / "m.qubo"), Out("convert m.csv --to qubo"));
 }
 
+TEST_F(ModelsTest, AReportDrawsADenseNetworkAsAHeatMap) {
+  WriteFile(folder_ / "coins.qubo", "p qubo 0 20 0 0");
+  Out("sample coins.qubo -n 200 -o coins.csv");
+  for (const std::string select : {"full", "none"}) {
+    Run("fit coins.csv -o c.json --learner pl --bootstrap 0 --report c.html --select " + select);
+    EXPECT_EQ(ReadFile(folder_ / "c.html").find("white is no edge") != std::string::npos,
+              select == "full");
+  }
+}
+
 TEST_F(ModelsTest, BadOptionsAreRefusedBeforeAnyOutput) {
   WriteFile(folder_ / "gaps.csv", "x,y,energy\n0,1,\n1,0,1\n");
   for (const auto& [arguments, words] :
        {std::pair{"describe m.csv --temperature 1,0", "--temperature is 0"},
-        {"describe m.csv --temperature 1,,2", "--temperature takes a number above 0"},
+        {"describe m.csv --temperature 1,,2", "--temperature takes a number between 0 and"},
+        {"describe m.csv --temperature 1e15", "--temperature is 1000000000000000"},
         {"sample m.csv -n 1 --temperature -1", "--temperature is -1"},
         {"sample m.csv", "-n is required"},
         {"sample m.csv --start gaps.csv", "use --sweeps"},
