@@ -62,6 +62,7 @@ AnyRecord ViewOf(const ModelPointer& fitted, const Language& language, bool with
           {"hidden_edges", EdgeTable(model, names.size(), units)},
           {"curve", fitted->fit.curve.empty() ? AnyValue() : fitted->fit.curve},
           {"converged", model.fit && model.fit->converged},
+          {"check", VerdictOf(model)},
           {"diagnostics", WordedAll(fitted->fit.diagnostics, language)}};
 }
 

@@ -105,6 +105,7 @@ std::vector<Model::Edge> Model::hidden_edges() const {
   return EdgesAmong(state_->fit.model, state_->fit.model.variables.size(), hidden());
 }
 
+std::string Model::check() const { return VerdictOf(state_->fit.model); }
 bool Model::converged() const { return state_->fit.model.fit && state_->fit.model.fit->converged; }
 
 std::vector<std::string> Model::notices() const { return Notices(state_->fit.diagnostics); }

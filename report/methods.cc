@@ -199,6 +199,8 @@ std::string LearningSentence(Models models) {
         "from the mean over rows; λ = {})",
         InWords(penalties, models.size()));
   }
+  if (record.outcome.contains("hidden_threshold"))
+    penalty += " and a sparsity penalty on the edges to hidden units";
   const bool converged = std::ranges::all_of(
       models, [](const NamedModel* model) { return RecordIn(*model).converged; });
   return fmt::format(

@@ -16,7 +16,7 @@ namespace {
 // A refit is checked if its learner does that anyway, or ran out of iterations. The lasso's weights
 // are not meant to pass the check, so there the limit decides.
 bool FellShort(const Context& context, const Observations& rows, const Learned& fit, Rng rng) {
-  if (fit.summary.check) return !fit.summary.check->fitted();
+  if (fit.summary.check) return !fit.summary.check->fitted() && !fit.summary.check->undecided;
   if (fit.summary.reason != StopReason::kIterationLimit || fit.machine.edges().empty())
     return false;
   return fit.learner == nullptr || !CheckFit(context, rows, fit, rng).value().fitted();

@@ -19,6 +19,8 @@ void Step(const StepRule& rule, CentredLayer& rows, CentredLayer& columns,
   const F32 mean_share = hn::Set(kF32, rule.mean_share);
   const F32 square_share = hn::Set(kF32, rule.square_share);
   const F32 least = hn::Set(kF32, StepRule::kLeastSquare);
+  const F32 one = hn::Set(kF32, 1.0F);
+  const float* spreads = columns.spread[0];
   const float* means = columns.mean[0];
   const float* slopes = columns.gradient[0];
   float* shifts = columns.bias_shift[0];
@@ -27,6 +29,7 @@ void Step(const StepRule& rule, CentredLayer& rows, CentredLayer& columns,
     const float own_rate = rule.rate * rows.rate_scale[0][i];
     const F32 rate = hn::Set(kF32, own_rate);
     const F32 l2 = hn::Set(kF32, own_rate * rule.l2);
+    const F32 l1 = hn::Set(kF32, own_rate * rule.l1 * rows.spread[0][i]);
     const F32 own_mean = hn::Set(kF32, rows.mean[0][i]);
     const F32 own_slope = hn::Set(kF32, rows.gradient[0][i]);
     const float* const mask = weights.mask != nullptr ? (*weights.mask)[i] : nullptr;
@@ -53,7 +56,12 @@ void Step(const StepRule& rule, CentredLayer& rows, CentredLayer& columns,
         const F32 scale = hn::Sqrt(square);
         const F32 before = hn::Load(kF32, w + j);
         const F32 pushed = hn::MulAdd(before, scale, hn::Mul(rate, smooth));
-        const F32 after = hn::Div(pushed, hn::Add(scale, l2));
+        // The pull is l1 / eased, and both sides are scaled to share one division.
+        const F32 eased = hn::Add(one, hn::Abs(before));
+        const F32 pull = hn::Mul(l1, hn::Load(kF32, spreads + j));
+        const F32 left = hn::ZeroIfNegative(hn::MulSub(hn::Abs(pushed), eased, pull));
+        const F32 after =
+            hn::Div(hn::CopySignToAbs(left, pushed), hn::Mul(hn::Add(scale, l2), eased));
         hn::Store(after, kF32, w + j);
         const F32 fall = hn::Sub(before, after);
         sums[part] = hn::MulAdd(fall, mean, sums[part]);
@@ -88,6 +96,7 @@ void PlainStep(const StepRule& rule, CentredLayer& rows, CentredLayer& columns,
       if (weights.mask != nullptr && (*weights.mask)[i][j] == 0) continue;
       const float slope = weights.gradient[i][j] - rows.mean[0][i] * columns.gradient[0][j] -
                           rows.gradient[0][i] * columns.mean[0][j];
+      own.l1 = rule.l1 * rows.spread[0][i] * columns.spread[0][j];
       const float change =
           own.Apply(slope, weights.means[i][j], weights.squares[i][j], weights.values[i][j]);
       rows.bias_shift[0][i] -= change * columns.mean[0][j];
@@ -100,7 +109,6 @@ void PlainStep(const StepRule& rule, CentredLayer& rows, CentredLayer& columns,
 
 void CentredStep(const Kernels& kernels, const StepRule& rule, CentredLayer& rows,
                  CentredLayer& columns, const CentredWeights& weights) {
-  Require(rule.l1 == 0, "CentredStep: l1 is {}", rule.l1);
   const size_t n = rows.mean.columns();
   const size_t m = columns.mean.columns();
   Require(weights.values.rows() == n, "CentredStep: {} units for {} rows", n,

@@ -11,7 +11,8 @@
 
 namespace boltzlab {
 
-// The penalty is l1 |w| + l2 w^2 / 2, and is applied as a proximal step, so it cannot overshoot.
+// The penalty is l1 ln(1 + |w|) + l2 w^2 / 2, and is applied as a proximal step, so it cannot
+// overshoot.
 struct StepRule {
   static constexpr float kLeastSquare = 1e-12F;
 
@@ -29,7 +30,8 @@ struct StepRule {
     const float scale = std::sqrt(square);
     const float pushed = value * scale + rate * mean;
     const float before = value;
-    value = (pushed - std::clamp(pushed, -rate * l1, rate * l1)) / (scale + rate * l2);
+    const float pull = rate * l1 / (1 + std::abs(value));
+    value = (pushed - std::clamp(pushed, -pull, pull)) / (scale + rate * l2);
     return value - before;
   }
 };
@@ -37,12 +39,17 @@ struct StepRule {
 // A number for each unit of a layer, each as one row.
 struct CentredLayer {
   explicit CentredLayer(size_t units)
-      : mean(1, units), gradient(1, units), bias_shift(1, units), rate_scale(1, units) {}
+      : mean(1, units),
+        gradient(1, units),
+        bias_shift(1, units),
+        rate_scale(1, units),
+        spread(1, units) {}
 
   Padded<float> mean;
   Padded<float> gradient;    // Of the biases.
   Padded<float> bias_shift;  // Receives what keeps each unit's mean field as it was.
   Padded<float> rate_scale;  // That of the columns is not read.
+  Padded<float> spread;
 };
 
 // The matrices of one step, which all have the shape of the weights.
@@ -54,7 +61,7 @@ struct CentredWeights {
   Padded<float>& squares;
 };
 
-// The gradient is the plain one. The rule must have no l1.
+// The gradient is the plain one. A weight's l1 is the rule's times the spreads of its two units.
 void CentredStep(const Kernels& kernels, const StepRule& rule, CentredLayer& rows,
                  CentredLayer& columns, const CentredWeights& weights);
 

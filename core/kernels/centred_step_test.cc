@@ -12,6 +12,8 @@ std::vector<float> AfterCentredSteps(const Kernels& kernels, size_t n, size_t m)
   rows.mean = RandomMatrix(1, n, 0.3, Rng(1));
   rows.gradient = RandomMatrix(1, n, 0.1, Rng(2));
   std::ranges::fill(rows.rate_scale.flat(), 2);
+  std::ranges::fill(rows.spread.flat(), 0.5F);
+  std::ranges::fill(columns.spread.flat(), 0.25F);
   columns.mean = RandomMatrix(1, m, 0.3, Rng(3));
   columns.gradient = RandomMatrix(1, m, 0.1, Rng(4));
   Padded<float> mask = RandomMatrix(n, m, 1, Rng(9));
@@ -24,7 +26,8 @@ std::vector<float> AfterCentredSteps(const Kernels& kernels, size_t n, size_t m)
   std::ranges::fill(squares.flat(), 0.01F);
   for (uint64_t step = 0; step < 3; ++step) {
     const Padded<float> gradient = RandomMatrix(n, m, 0.1, Rng(6 + step));
-    CentredStep(kernels, {.rate = 0.01F, .l2 = 0.5F, .mean_share = 0.5F, .square_share = 0.25F},
+    CentredStep(kernels,
+                {.rate = 0.01F, .l1 = 0.5F, .l2 = 0.5F, .mean_share = 0.5F, .square_share = 0.25F},
                 rows, columns, {weights, &mask, gradient, means, squares});
   }
   for (size_t i = 0; i < n; ++i) {
@@ -47,11 +50,11 @@ TEST(CentredStepTest, MatchesItsReferenceAndKeepsTheMeanFields) {
 }
 
 TEST(CentredStepTest, TheRuleRestsWhereTheGradientEqualsThePenaltysPull) {
-  for (const auto& [gradient, rest] : {std::pair(0.7F, 1.0F), {-0.45F, -0.5F}, {0.15F, 0.0F}}) {
+  for (const auto& [gradient, rest] : {std::pair(0.6F, 1.0F), {-1.55F, -3.0F}, {0.15F, 0.0F}}) {
     float mean = 0;
     float square = 0;
     float value = 3;
-    for (int step = 0; step < 500; ++step)
+    for (int step = 0; step < 1000; ++step)
       StepRule{.rate = 0.1F, .l1 = 0.2F, .l2 = 0.5F}.Apply(gradient, mean, square, value);
     EXPECT_NEAR(value, rest, 1e-4);
   }

@@ -23,6 +23,7 @@ CentredAdam::CentredAdam(SplitMachine& model, const Observations& data, double l
       steps_(static_cast<double>(steps)),
       sampled_(model.sampled()),
       summed_(model.summed()),
+      variances_(options.hidden_threshold > 0 ? model.summed() : 0),
       gradient_(model.parts()),
       means_{{{1, model.sampled()},
               {1, model.summed()},
@@ -70,10 +71,24 @@ void CentredAdam::Step(StateBatch& rows, StateBatch& chains) {
                 .l2 = static_cast<float>(l2_),
                 .mean_share = static_cast<float>(std::max(1 / taken_, options_.gradient_share)),
                 .square_share = static_cast<float>(std::max(1 / taken_, options_.square_share))};
+  // The threshold would hold a new unit at 0. So it eases off if the rows explain less than this
+  // share of the unit's variance.
+  constexpr float kWeakUnit = 0.05F;
+  const double risen = Square(taken_ / steps_ / (options_.rising_share * options_.scale));
+  rule.l1 = static_cast<float>(std::min(1.0, risen) * options_.hidden_threshold);
+  for (CentredLayer* layer : {&sampled_, &summed_}) {
+    for (size_t i = 0; rule.l1 > 0 && i < layer->mean.columns(); ++i)
+      layer->spread[0][i] = static_cast<float>(Spread(layer->mean[0][i], rows_));
+  }
+  for (size_t j = 0; j < variances_.size(); ++j) {
+    const float mean = summed_.mean[0][j];
+    summed_.spread[0][j] *= std::min(1.0F, variances_[j] / (kWeakUnit * mean * (1 - mean) + 1e-9F));
+  }
   constexpr auto kBetween = SplitMachine::kBetween;
   CentredStep(model_.kernels(), rule, sampled_, summed_,
               {model_.parts()[kBetween], model_.between_mask(), gradient_[kBetween],
                means_[kBetween], squares_[kBetween]});
+  rule.l1 = 0;
   StepLateral(rule);
   rule.l2 = 0;
   StepBiases(rule, SplitMachine::kSampledBias, sampled_);
@@ -92,6 +107,13 @@ void CentredAdam::FollowHiddenMeans(const StateBatch& rows) {
       sampled_.mean[0][i] += rows.states.Get(r, i) ? each : 0;
     for (size_t j = 0; j < model_.summed(); ++j) summed_.mean[0][j] += each * rows.means[r][j];
   }
+  for (float& variance : variances_) variance *= 1 - share;
+  for (size_t r = 0; r < count; ++r) {
+    for (size_t j = 0; j < variances_.size(); ++j) {
+      const float off = rows.means[r][j] - summed_.mean[0][j];
+      variances_[j] += each * off * off;
+    }
+  }
 }
 
 void CentredAdam::StepLateral(const StepRule& rule) {
@@ -103,8 +125,7 @@ void CentredAdam::StepLateral(const StepRule& rule) {
     own.rate *= sampled_.rate_scale[0][a] * sampled_.rate_scale[0][b];
     if (b < visible_) {
       own.l2 = static_cast<float>(edge_penalty_.l2);
-      own.l1 = static_cast<float>(edge_penalty_.threshold * PairError(mean[a], mean[b], rows_)) /
-               (1 + std::abs(weight));
+      own.l1 = static_cast<float>(edge_penalty_.threshold * PairError(mean[a], mean[b], rows_));
     }
     const float change = own.Apply(
         model_.Lateral(gradient_, e) - mean[a] * slope[b] - mean[b] * slope[a],

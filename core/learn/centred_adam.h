@@ -6,6 +6,7 @@
 #define BOLTZLAB_CORE_LEARN_CENTRED_ADAM_H_
 
 #include <cstddef>
+#include <vector>
 
 #include "core/data/data_table.h"
 #include "core/kernels/centred_step.h"
@@ -20,13 +21,17 @@ struct CentredAdamOptions {
   double first_rate = 0.002;
   double largest_rate = 0.05;
   double scale = 1;  // Multiplies those three.
+  // That of TrainingOptions. It would hold new hidden units at 0, so at full scale it rises over
+  // this share of the steps.
+  double hidden_threshold = 0;
+  double rising_share = 0.25;
   // Each step multiplies the rate by this power of the length aimed at over the last one.
   double rate_gain = 0.1;
   // Steps are at full length for this share of them, and then fall along a parabola to the last.
-  double held_share = 0.4;
+  double held_share = 0.2;
   double last_length_share = 0.02;
   // The shares of a step in the running means of the gradients, their squares and the hidden units.
-  double gradient_share = 0.03;
+  double gradient_share = 0.015;
   double square_share = 0.01;
   double mean_share = 0.1;
   size_t rows_for_means = 64;  // Of each batch.
@@ -61,6 +66,7 @@ class CentredAdam {
   double rate_ = options_.first_rate;
   CentredLayer sampled_;
   CentredLayer summed_;
+  std::vector<float> variances_;  // Of the summed units' means over the rows, for the threshold.
   SplitMachine::Parts gradient_;
   // The running means of the gradient and of its squares. Those of the lateral edges are one row.
   SplitMachine::Parts means_;

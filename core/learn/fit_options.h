@@ -69,10 +69,11 @@ struct FitOptions {
   std::shared_ptr<const Observations> validation;
   // No person sets it. It lets refits follow the choice that was made on all rows.
   std::optional<DensityChoice> density;
-  // A search sets these two. Learning goes on from the parameters of `start`, whose units are the
-  // first of the new machine. Only the learner cpcd reads the penalty.
+  // A search sets these three. Learning goes on from the parameters of `start`, whose units are the
+  // first of the new machine. Only the learner cpcd reads the penalties.
   std::shared_ptr<const BoltzmannMachine> start;
   std::optional<EdgePenalty> edge_penalty;
+  std::optional<double> hidden_threshold;
   // These three never change what is learned, and a model file does not record them.
   bool curve = false;
   bool keep_when_stopped = false;  // Whether an interrupted Fit returns its best model so far.

@@ -54,7 +54,7 @@ const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& mac
   if (options.validation) return RowNamed(Learners(), "cpcd");
   if (options.epochs) return RowNamed(Learners(), deep ? "cpcd" : "pcd");
   if (ExactFit(machine, data).affordable()) return RowNamed(Learners(), "ml");
-  return RowNamed(Learners(), deep ? "cpcd" : "mcml");
+  return RowNamed(Learners(), deep || machine.hidden() > 0 ? "cpcd" : "mcml");
 }
 
 void RequireMemoryToLearn(size_t variables, size_t edges, const FitOptions& options) {

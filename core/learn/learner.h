@@ -36,8 +36,7 @@ struct LearningTask {
 
 struct LearnSummary : FitSummary {
   std::optional<MomentCheck> check;  // If the learner's own last act was that check.
-  // States of the variables from the last steps of a learner with chains, for select/grafting.h.
-  BitMatrix samples;
+  TrainedChains chains;
 };
 
 struct Learner {
@@ -60,7 +59,7 @@ struct Learner {
 std::span<const Learner> Learners();
 
 // The one that the options name. For "auto": exact likelihood where that is affordable, and else
-// its Monte Carlo estimate.
+// its Monte Carlo estimate or, with hidden units, centred persistent CD.
 const Learner& LearnerFor(const FitOptions& options, const BoltzmannMachine& machine,
                           const Observations& data);
 // Throws InputError if the learner cannot fit such a machine.

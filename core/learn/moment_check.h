@@ -14,6 +14,7 @@
 #include "core/infer/queries/samples.h"
 #include "core/kernels/context.h"
 #include "core/learn/missed_dependence.h"
+#include "core/learn/trainer.h"
 #include "core/model/machine.h"
 
 namespace boltzlab {
@@ -30,9 +31,11 @@ struct MomentErrors {
   bool small() const { return rms <= 1 && worst <= limit; }
 };
 
-// Both vectors are in the order of the machine's parameters.
+// Both vectors are in the order of the machine's parameters. The threshold is as in
+// TrainingOptions.
 MomentErrors CompareMoments(const BoltzmannMachine& machine, double l2, double rows,
-                            std::span<const double> of_data, std::span<const double> of_model);
+                            std::span<const double> of_data, std::span<const double> of_model,
+                            double hidden_threshold = 0);
 
 struct MomentCheck {
   MomentErrors errors;
@@ -42,6 +45,8 @@ struct MomentCheck {
   // part of the verdict.
   double beyond_row_sums = 0;
   MissedDependence missed;
+  // Whether the check ran out of work before it could say. It has then neither passed nor failed.
+  bool undecided = false;
 
   // Whether the learner has found the right parameters for the machine's edges.
   bool fitted() const { return reliable && errors.small(); }
@@ -53,7 +58,15 @@ struct MomentCheck {
 // them.
 MomentCheck CheckMoments(const Context& context, const Observations& data,
                          const BoltzmannMachine& machine, double l2, Rng rng, double effort = 1,
-                         Samples* drawn = nullptr);
+                         Samples* drawn = nullptr, double hidden_threshold = 0);
+
+// The check after stochastic training, for at most half of that work. Training steers its chains
+// towards the data, so they would pass even if the model were wrong. They therefore go on in the
+// finished model, and must agree with chains that were annealed to it and never steered. Both are
+// joined by newcomers from the data's rows, and from the modes that a search finds.
+MomentCheck CheckTraining(const Context& context, const Observations& data,
+                          const BoltzmannMachine& machine, double l2, const TrainedChains& trained,
+                          Rng rng);
 
 }  // namespace boltzlab
 

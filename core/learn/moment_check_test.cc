@@ -83,5 +83,46 @@ TEST(MomentCheckTest, FindsAFalseModeFarFromTheData) {
   EXPECT_GT(check.beyond_row_sums, 0.99);
 }
 
+// Each of three hidden units is copied into 20 columns, so that no chain ever changes it. The first
+// has these log odds. With its idle units and edges, the machine is too large for an exact check.
+BoltzmannMachine ThreeSwitches(double log_odds) {
+  BoltzmannMachine machine = BoltzmannMachine::Layered(60, 30, {});
+  std::ranges::fill(machine.biases().first(60), -3);
+  for (size_t i = 0; i < 60; ++i) machine.weights()[30 * i + i / 20] = 6;
+  std::ranges::fill(machine.biases().subspan(60, 3), -60);
+  machine.biases()[60] += log_odds;
+  return machine;
+}
+
+// The chains are the rows themselves, which is the best that steering could do.
+MomentCheck CheckOfSwitches(double in_data, double in_model, size_t work = 1'000'000) {
+  Rng rng(1);
+  BitMatrix rows(1000, 60);
+  for (size_t r = 0; r < rows.rows(); ++r) {
+    for (size_t k = 0; k < 3; ++k) {
+      const bool on = k == 0 ? static_cast<double>(r) < 1000 * Sigmoid(in_data) : (r & k) != 0;
+      for (size_t i = 20 * k; i < 20 * k + 20; ++i)
+        rows.Set(r, i, rng.Uniform() < Sigmoid(on ? 3 : -3));
+    }
+  }
+  return CheckTraining(Kernels::Best(), {rows}, ThreeSwitches(in_model), 0, {rows, work}, Rng(2));
+}
+
+TEST(TrainingCheckTest, ChainsThatMatchTheDataCannotVouchForAWrongModel) {
+  EXPECT_TRUE(CheckOfSwitches(0, 0).passed());
+  // A mode has the wrong share; the chains have lost one; and they are in one that has no mass.
+  for (const auto& [in_data, in_model] : {std::pair(0.0, 0.5), {-30.0, -2.0}, {-2.0, -30.0}}) {
+    const MomentCheck check = CheckOfSwitches(in_data, in_model);
+    EXPECT_FALSE(check.passed()) << in_data;
+    EXPECT_FALSE(check.undecided) << in_data;
+  }
+}
+
+TEST(TrainingCheckTest, TooLittleWorkLeavesEvenTheRightModelUndecided) {
+  const MomentCheck check = CheckOfSwitches(0, 0, 50'000);
+  EXPECT_TRUE(check.undecided);
+  EXPECT_FALSE(check.passed());
+}
+
 }  // namespace
 }  // namespace boltzlab

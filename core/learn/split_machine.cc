@@ -84,6 +84,16 @@ void SplitMachine::Gather(const Parts& parts, std::span<double> values) const {
   for (size_t k = 0; const auto [part, i, j] : places_) values[k++] = parts[part][i][j];
 }
 
+BitMatrix SplitMachine::SampledOf(BitMatrix states) const {
+  std::vector<size_t> units;
+  for (size_t i = 0; i < states.columns(); ++i) {
+    if (places_[i].part == kSampledBias) units.push_back(i);
+  }
+  if (units.back() + 1 == units.size()) return states.FirstColumns(units.size());
+  states.KeepColumns(units);
+  return states;
+}
+
 float SplitMachine::Lateral(const Parts& parts, size_t edge) const {
   const auto [a, b] = lateral_edges_[edge];
   return dense_lateral() ? parts[kLateral][a][b] : parts[kLateral][0][edge];

@@ -50,6 +50,8 @@ class SplitMachine {
   // Both are in the order of the machine's own parameters.
   void SetParameters(std::span<const double> parameters);
   void Gather(const Parts& parts, std::span<double> values) const;
+  // The columns of the sampled units, from states of all units.
+  BitMatrix SampledOf(BitMatrix states) const;
   // Null if every pair of a sampled and a summed unit has an edge.
   const Padded<float>* between_mask() const {
     return between_mask_.rows() > 0 ? &between_mask_ : nullptr;

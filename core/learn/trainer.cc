@@ -101,8 +101,9 @@ class PlainMethod {
     return true;
   }
 
-  void Finish(BoltzmannMachine& machine, TrainingSummary& /*summary*/) const {
+  void Finish(BoltzmannMachine& machine, TrainingSummary& summary) const {
     model_.Gather(model_.parts(), machine.parameters());
+    if (steps_ > 0) summary.samples = chains_.states.FirstColumns(machine.visible());
   }
 
  private:
@@ -149,10 +150,15 @@ class WeightedMethod {
         running_average_(model.parts()),
         chains_(model, IndependentBiases(data), rows, options.batch, rng),
         adam_(model, data, options.l2, options.edge_penalty.value_or(EdgePenalty{options.l2}),
-              steps, {.scale = options.step_scale * (start.HasHiddenEdges() ? kDeepStepScale : 1)}),
+              steps,
+              {.scale = options.step_scale * (start.HasHiddenEdges() ? kDeepStepScale : 1),
+               .hidden_threshold = options.hidden_threshold}),
         samples_wanted_(std::clamp(kSamplesForRow * data.rows(), kFewestSamples, kMostSamples)),
         samples_(0, start.visible()) {
-    chains_.AnnealTo(context, start.parameters(), annealing_steps());
+    if (options.step_scale < 1) chains_.Explore(context, start);
+    // Short steps could not make up for chains that began wrong.
+    chains_.AnnealTo(context, start.parameters(),
+                     annealing_steps() * (options.step_scale < 1 ? 8 : 1));
     if (!options.on_checkpoint && !options.on_step) return;
     watching_chains_.emplace(watched_model_.emplace(model), IndependentBiases(data), rows,
                              options.batch, rng.Fork("watching"));
@@ -161,13 +167,15 @@ class WeightedMethod {
 
   bool Step(size_t step, ClampedRows& data, size_t count) {
     adam_.Step(data.Next(count, nullptr), chains_.sample());
-    adam_.AdaptRate(chains_.Advance());
+    adam_.AdaptRate(chains_.Advance(options_.sweeps));
     KeepSample(steps_ - 1 - step);
     AddToAverage();
     if (step + 1 < checkpoints_.back()) return true;
     checkpoints_.pop_back();
     model_.Gather(running_average_, average_.parameters());
     averaged_ = 0;
+    if (!checkpoints_.empty() && (checkpoints_.back() - step) * options_.batch > kRowsForSearch)
+      chains_.Explore(context_, average_);
     return Report(step + 1);
   }
 
@@ -181,6 +189,8 @@ class WeightedMethod {
  private:
   // With full steps, a deep machine of images ends far from its maximum, and by more on some seeds.
   static constexpr double kDeepStepScale = 1.0 / 3;
+  // A checkpoint has a search for modes if so many rows come before the next.
+  static constexpr size_t kRowsForSearch = 50'000;
   static constexpr size_t kSamplesForRow = 4;
   static constexpr size_t kFewestSamples = 1 << 13;
   static constexpr size_t kMostSamples = 1 << 17;
@@ -256,18 +266,10 @@ TrainingOptions DefaultTraining(const Observations& data, double l2, std::option
           .l2 = l2};
 }
 
-TrainingOptions RefiningTraining(const Observations& data, double l2) {
-  constexpr size_t kRowsSeen = 4'000'000;
-  TrainingOptions options = DefaultTraining(data, l2);
-  options.epochs = std::max(options.epochs, DivideUp(kRowsSeen, data.rows()));
-  options.batch = 2048;
-  options.step_scale = 0.1;
-  return options;
-}
-
 TrainingSummary Train(const Context& context, const Observations& data,
                       const TrainingOptions& options, Rng rng, BoltzmannMachine& machine) {
   constexpr double kDivergedAbove = 1e4;  // exp overflows long before this.
+  constexpr size_t kWorkOfRow = 2;        // For its own fields, the gradient and the step.
   Require(data.rows() > 0 && data.columns() == machine.visible(),
           "Train: {} x {} data for {} visible units", data.rows(), data.columns(),
           machine.visible());
@@ -283,13 +285,14 @@ TrainingSummary Train(const Context& context, const Observations& data,
   ClampedRows rows(model, data, rng);
   Stage stage(context, "learning", static_cast<double>(steps));
   BoltzmannMachine trained = machine;
-  TrainingSummary summary{{StopReason::kDiverged}};
+  TrainingSummary summary{{StopReason::kDiverged}, {.hidden_threshold = options.hidden_threshold}};
   size_t& step = summary.iterations;
   const auto run = [&](auto method) {
     try {
       for (bool wanted = true; wanted && step < steps; ++step, stage.Advance()) {
         const size_t left = weighted ? batch : data.rows() - step % in_epoch * batch;
         wanted = method.Step(step, rows, std::min(batch, left));
+        summary.work += std::min(batch, left) * (kWorkOfRow + options.sweeps);
         if (weighted || !options.on_step || !IsWatched(step + 1) || step < steps / 1024) continue;
         method.Finish(trained, summary);
         options.on_step(step + 1, trained, {});

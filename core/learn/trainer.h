@@ -45,31 +45,34 @@ struct TrainingOptions {
   size_t epochs = 12;
   // Rows in a step, and chains. Unless the chains are weighted, no batch spans two epochs.
   size_t batch = 10;
-  // These three are not read with weighted chains.
+  // These two are not read with weighted chains.
   double rate = 0.01;
   bool decay = false;  // Whether the rate follows DecayedRate.
-  size_t sweeps = 1;   // The k of CD-k.
+  size_t sweeps = 1;   // Of the chains in each step: the k of CD-k.
   ChainKind chains = ChainKind::kFromRows;
   double l2 = 0;  // As in FitOptions.
   StepWatcher on_step;
   // The rest are read only with weighted chains.
   double step_scale = 1;  // Multiplies the length of the steps.
   std::optional<EdgePenalty> edge_penalty;
+  double hidden_threshold = 0;  // As that of an EdgePenalty, for the edges to hidden units.
   // It sees the machine at the start, at growing intervals and at the end.
   // Training stops if it returns false after a step.
   std::function<bool(const Checkpoint&)> on_checkpoint;
 };
 
-struct TrainingSummary : FitSummary {
-  BitMatrix samples;  // States of the variables in weighted chains, late in the schedule.
+// What stochastic training leaves for its check, and for select/grafting.h.
+struct TrainedChains {
+  BitMatrix samples;  // States of the variables, late in the schedule.
+  size_t work = 0;    // Of the training, in sweeps of one chain. It is 0 if there was none.
+  double hidden_threshold = 0;  // That of its options.
 };
+
+struct TrainingSummary : FitSummary, TrainedChains {};
 
 // Training with weighted chains, for so many epochs or else for as many as suit the data.
 TrainingOptions DefaultTraining(const Observations& data, double l2,
                                 std::optional<size_t> epochs = {});
-
-// Short steps with many chains, which bring a trained machine nearer to the data's moments.
-TrainingOptions RefiningTraining(const Observations& data, double l2);
 
 // Starts from the parameters that `machine` has, and leaves them alone if the fit diverges. If it
 // is interrupted, it leaves the last checkpoint, or else the last iterate.

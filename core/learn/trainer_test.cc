@@ -203,7 +203,9 @@ TEST(Train, RefiningStaysNearItsStartAndEndsNearerToTheMaximum) {
   const Observations data{ExactRows(Randomized({5, 0, AllEdges(5)}, 0.5, Rng(0)), 1000, Rng(1))};
   BoltzmannMachine exact(5, 0, AllEdges(5));
   FitExact(Kernels::Best(), EmpiricalDistribution(data.values.States(), 5), {}, exact);
-  TrainingOptions options = RefiningTraining(data, 0);
+  TrainingOptions options = DefaultTraining(data, 0);
+  options.batch = 2048;
+  options.step_scale = 0.1;
   BoltzmannMachine machine = exact;
   machine.weights()[0] += 0.2;
   const double before = Divergence(data.values, machine) - Divergence(data.values, exact);
@@ -293,7 +295,7 @@ TEST(Train, ValidationRowsStopADeepMachineBeforeItLearnsNoise) {
   const Observations data{BitMatrix::Random(30, 8, 0.5, rng)};
   const auto other =
       std::make_shared<Observations>(Observations{BitMatrix::Random(200, 8, 0.5, rng)});
-  FitOptions options{.l2 = 0, .epochs = 3000, .layers = {5, 2}};
+  FitOptions options{.l2 = 0, .epochs = 4500, .layers = {5, 2}};
   const auto score = [&] {
     return PlainLogLikelihood(Learn(Kernels::Best(), data, {}, options, Rng(2)).machine, *other);
   };

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/math.h"
-#include "core/infer/weights.h"
+#include "core/infer/sampling/search.h"
 #include "core/kernels/contrastive.h"
 #include "core/kernels/products.h"
 
@@ -44,14 +45,14 @@ WeightedChains::WeightedChains(SplitMachine& model, std::span<const double> bias
       rows_(rows),
       options_(options),
       rng_(rng),
+      independent_(SmoothedMeans(rows)),
       chains_{BitMatrix(count, model.sampled())},
       log_masses_(count),
       shares_(count, 1 / static_cast<double>(count)),
       scouts_{BitMatrix(DivideUp(count, options.chains_for_each_scout), model.sampled())} {
-  const ProductDistribution independent(SmoothedMeans(rows));
   std::vector<double> surprises(rows.rows());
   for (size_t r = 0; r < rows.rows(); ++r)
-    surprises[r] = -independent.LogProbability(rows.view().row(r));
+    surprises[r] = -independent_.LogProbability(rows.view().row(r));
   oddest_ = Descending(surprises);
   for (size_t scout = 0; scout < scouts_.states.rows(); ++scout) RestartScout(scout);
 
@@ -62,15 +63,14 @@ WeightedChains::WeightedChains(SplitMachine& model, std::span<const double> bias
   for (const double bias : biases) log_z += Softplus(bias);
   log_weights_.assign(count, log_z);
   model.InferSummed(chains_, &rng_);
-  model.SweepSampled(chains_, rng_);
-  model.FindLogMasses(chains_, log_masses_);
+  Sweep(1);
 }
 
 double WeightedChains::log_z() const {
   return LogSumExp(log_weights_) - std::log(static_cast<double>(log_weights_.size()));
 }
 
-double WeightedChains::Advance() {
+double WeightedChains::Advance(size_t sweeps) {
   const size_t count = log_weights_.size();
   const std::vector<double> before = log_masses_;
   model_.FindLogMasses(chains_, log_masses_);
@@ -84,7 +84,7 @@ double WeightedChains::Advance() {
   }
   shares_ = SharesOf(log_weights_);
   if (++steps_unresampled_ == options_.most_steps_unresampled ||
-      EffectiveSize(shares_) < options_.least_effective_share * static_cast<double>(count)) {
+      EffectiveSize(shares_) < options_.least_effective_share * effective_) {
     ResampleWithNewcomers();
     model_.InferSummed(chains_, &rng_);
   } else {
@@ -93,8 +93,7 @@ double WeightedChains::Advance() {
   // A step of training lowers the masses of the very states that it was given. So the sample is
   // taken before the sweep, and the next weights after it.
   DrawSample();
-  model_.SweepSampled(chains_, rng_);
-  model_.FindLogMasses(chains_, log_masses_);
+  Sweep(sweeps);
   return std::sqrt(std::max(0.0, square - Square(mean)));
 }
 
@@ -111,6 +110,34 @@ void WeightedChains::AnnealTo(const Context& context, std::span<const double> pa
   }
 }
 
+void WeightedChains::Explore(const Context& context, const BoltzmannMachine& machine) {
+  const Found found = SearchStates(context, CompiledModel(machine), {},
+                                   {.breadth = options_.search_breadth}, Rng(rng_()));
+  explored_ = model_.SampledOf(found.states);
+}
+
+void WeightedChains::Rest(size_t sweeps) {
+  ResampleWithNewcomers();
+  model_.InferSummed(chains_, &rng_);
+  Sweep(sweeps);
+}
+
+// The summed units have been drawn for the first one.
+void WeightedChains::Sweep(size_t sweeps) {
+  for (size_t sweep = 0; sweep < sweeps; ++sweep) {
+    if (sweep > 0) model_.InferSummed(chains_, &rng_);
+    model_.SweepSampled(chains_, rng_);
+  }
+  model_.FindLogMasses(chains_, log_masses_);
+}
+
+void WeightedChains::Replace(BitMatrix states) {
+  chains_.states = std::move(states);
+  log_weights_.assign(log_weights_.size(), log_z());
+  shares_ = SharesOf(log_weights_);
+  model_.FindLogMasses(chains_, log_masses_);
+}
+
 void WeightedChains::DrawSample() {
   const std::vector<size_t> picks = Resample(shares_, shares_.size(), Rng(rng_()));
   sample_.states = chains_.states.Rows(picks);
@@ -125,7 +152,10 @@ void WeightedChains::RestartScout(size_t scout) {
   const double odd_rank = std::pow(static_cast<double>(oddest_.size()), rng_.Uniform()) - 1;
   const size_t rank = scout % 2 == 0 ? rng_.Below(oddest_.size()) : static_cast<size_t>(odd_rank);
   const MutableBitRows states = scouts_.states.mutable_view();
-  std::ranges::copy(rows_.view().row(oddest_[rank]), states.row(scout).begin());
+  const bool explored = explored_.rows() > 0 && rng_.Uniform() < options_.explored_share;
+  std::ranges::copy(explored ? explored_.view().row(rng_.Below(explored_.rows()))
+                             : rows_.view().row(oddest_[rank]),
+                    states.row(scout).begin());
   if (rng_.Uniform() >= options_.scrambled_share) return;
   for (size_t left = rng_.Below(2 * states.columns); left > 0; --left)
     states.Set(scout, rng_.Below(states.columns), rng_.Below(2) == 0);
@@ -146,25 +176,61 @@ void WeightedChains::ResampleWithNewcomers() {
   log_masses_.resize(count + scouts);
   model_.FindLogMasses(scouts_, std::span(log_masses_).last(scouts));
 
-  // Where the model has the density p and the mixture q, the chains stand for the share p / (p + q)
-  // of the mass, and the newcomers for the rest. A newcomer's importance weight p / q times that
-  // rest is p / (p + q) too.
+  // Where the model has the density p and the mixture q, the newcomers stand for the share
+  // q / (p + t q) of the mass, and the chains for the rest. A newcomer's importance weight p / q
+  // times that share is p / (p + t q).
   const double log_z_before = log_z();
   const double log_count = std::log(static_cast<double>(count));
   const double log_scouts = std::log(static_cast<double>(scouts));
+  const double trust = std::log(options_.trust);
   log_weights_.resize(count + scouts, log_z_before + log_count - log_scouts);
   for (size_t r = 0; r < count + scouts; ++r) {
     const double log_ratio = log_masses_[r] - log_z_before - log_densities[r];
-    log_weights_[r] -= Softplus(-log_ratio);
+    log_weights_[r] += r < count ? std::log1p(-Sigmoid(trust - log_ratio) / options_.trust)
+                                 : -Softplus(trust - log_ratio);
     // A scout stays for as long as it shows more mass than all the chains have accounted for.
     if (r >= count && log_ratio < log_scouts && rng_.Uniform() >= options_.scout_survival)
       RestartScout(r - count);
   }
-  chains_.states = Resample(chains_.states, SharesOf(log_weights_), count, Rng(rng_()));
-  log_weights_.assign(count, LogSumExp(log_weights_) - log_count);
-  shares_.assign(count, 1 / static_cast<double>(count));
+  ResampleByStrata(count);
   log_masses_.resize(count);
   steps_unresampled_ = 0;
+}
+
+void WeightedChains::ResampleByStrata(size_t count) {
+  const std::vector<double> shares = SharesOf(log_weights_);
+  std::vector<size_t> strata;
+  std::vector<double> masses;
+  for (size_t r = 0; r < shares.size(); ++r) {
+    strata.push_back(std::lround(std::sqrt(-independent_.LogProbability(states().view().row(r)))));
+    masses.resize(std::max(masses.size(), strata[r] + 1));
+    masses[strata[r]] += shares[r];
+  }
+  double filled = 0;
+  for (const double mass : masses) filled += mass / (mass + options_.least_mass);
+  // In the order of the strata, systematic resampling gives each its due number, to within one.
+  std::vector<size_t> order = Indices(shares.size());
+  std::ranges::stable_sort(order, {}, [&](size_t r) { return strata[r]; });
+  std::vector<double> chances;
+  for (const size_t r : order) {
+    const double even = 1 / (filled * (masses[strata[r]] + options_.least_mass));
+    chances.push_back(shares[r] * std::lerp(1.0, even, options_.spread_share));
+  }
+  std::vector<size_t> picks = Resample(chances, count, Rng(rng_()));
+  std::vector<double> copies(masses.size());
+  for (size_t& pick : picks) {
+    pick = order[pick];
+    ++copies[strata[pick]];
+  }
+  const double log_total = LogSumExp(log_weights_);
+  log_weights_.clear();
+  for (const size_t r : picks)
+    log_weights_.push_back(std::log(masses[strata[r]] / copies[strata[r]]));
+  const double shift = log_total - LogSumExp(log_weights_);
+  for (double& log_weight : log_weights_) log_weight += shift;
+  shares_ = SharesOf(log_weights_);
+  effective_ = EffectiveSize(shares_);
+  chains_.states = chains_.states.Rows(picks);
 }
 
 }  // namespace boltzlab

@@ -19,7 +19,8 @@ std::vector<Edge> GraftedEdges(const Context& context, const Observations& data,
   const std::vector<double> means = MeansOf(WeighColumns(data));
   const PairTables of_data(context, data);
   std::optional<PairTables> of_model;
-  if (fit.summary.samples.rows() > 0) of_model.emplace(context, Observations{fit.summary.samples});
+  if (fit.summary.chains.samples.rows() > 0)
+    of_model.emplace(context, Observations{fit.summary.chains.samples});
   std::vector<Edge> edges;
   std::vector<std::pair<double, Edge>> wanted;
   for (Edge pair; pair.a < data.columns(); ++pair.a) {

@@ -58,6 +58,16 @@ TEST(DeepFit, TheTestKeepsTheEdgesOfColumnsThatDependOnOthers) {
   EXPECT_EQ(fit.learner->name, "cpcd");
 }
 
+TEST(DeepFit, ABriefFitIsUncheckedAndHasNotFailed) {
+  DataTable data{.cells = {ChainRows(300, 40, 2, Rng(1))}};
+  for (size_t c = 0; c < 40; ++c) data.variables.push_back({std::to_string(c)});
+  const FitResult fit = Fit(Kernels::Best(), data, WithLayers({30, 30}, {.epochs = 5}));
+  EXPECT_FALSE(fit.converged);
+  EXPECT_EQ(VerdictOf(fit.model), "unchecked");
+  EXPECT_THAT(fit.diagnostics, testing::Contains(Says("unchecked: ")));
+  EXPECT_THAT(fit.diagnostics, testing::Not(testing::Contains(Says("converged"))));
+}
+
 TEST(DeepFit, RefusesWhatDoesNotGoWithLayers) {
   for (const auto& [options, message] : std::vector<std::pair<FitOptions, std::string>>{
            {WithLayers({2, 2}, {.hidden = 1}), "does not go with layers"},

@@ -121,11 +121,11 @@ class VaryingColumns {
       fit.machine.biases()[c] = std::log((counts_[c].ones + unseen) / (counts_[c].zeros + unseen));
     }
     if (summary.check) Widen(*summary.check);
-    BitMatrix samples(summary.samples.rows(), places_.size());
+    BitMatrix samples(summary.chains.samples.rows(), places_.size());
     for (size_t r = 0; r < samples.rows(); ++r)
-      ForEachOne(summary.samples.view().row(r),
+      ForEachOne(summary.chains.samples.view().row(r),
                  [&](size_t i) { samples.Set(r, columns_[i], true); });
-    summary.samples = std::move(samples);
+    summary.chains.samples = std::move(samples);
   }
 
   // The likelihood drives the bias of a constant column that stayed to infinity. It may move only
@@ -249,11 +249,15 @@ Learned FitMachine(const Context& context, const Observations& data, const FitOp
 }
 
 std::optional<MomentCheck> CheckFit(const Context& context, const Observations& data,
-                                    const Learned& fit, Rng rng, double effort) {
+                                    const Learned& fit, Rng rng) {
   const VaryingColumns varying(data, &fit.machine);
   if (fit.summary.check || varying.empty()) return fit.summary.check;
-  MomentCheck check =
-      CheckMoments(context, varying.Narrow(data), varying.Narrow(fit.machine), fit.l2, rng, effort);
+  const Observations rows = varying.Narrow(data);
+  const BoltzmannMachine machine = varying.Narrow(fit.machine);
+  TrainedChains chains = fit.summary.chains;
+  if (chains.work > 0) chains.samples = varying.Narrow(Observations{chains.samples}).values;
+  MomentCheck check = chains.work > 0 ? CheckTraining(context, rows, machine, fit.l2, chains, rng)
+                                      : CheckMoments(context, rows, machine, fit.l2, rng);
   varying.Widen(check);
   return check;
 }
@@ -276,7 +280,7 @@ std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable
                                       : Tuned{FitMachine(context, rows, options, rng)};
     try {
       ShowEnd(options, fit, tuning);
-      fit.summary.check = CheckFit(context, rows, fit, rng.Fork("check"), tuning.check_effort);
+      fit.summary.check = CheckFit(context, rows, fit, rng.Fork("check"));
       if (may_turn_dense && fit.summary.check && fit.summary.check->missed.too_much()) {
         options.density.value().dense = true;
         return FitAlike(context, variables, tables, options);

@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/base/diagnostic.h"
@@ -40,13 +41,16 @@ FitResult Fit(const Context& context, const DataTable& data, const FitOptions& o
 std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable> variables,
                                 std::span<const Observations> tables, FitOptions options);
 
+// How the model's fit came out of its check: "passed", "failed" or "unchecked".
+std::string VerdictOf(const NamedModel& model);
+
 // The steps up to learning, for what repeats a fit on other rows with its own random stream.
 Learned FitMachine(const Context& context, const Observations& data, const FitOptions& options,
                    Rng rng);
 
 // The learner's own check if it made one, and else a new one. None if no column varies.
 std::optional<MomentCheck> CheckFit(const Context& context, const Observations& data,
-                                    const Learned& fit, Rng rng, double effort = 1);
+                                    const Learned& fit, Rng rng);
 
 }  // namespace boltzlab
 

@@ -94,6 +94,9 @@ std::vector<Remedy> RemediesFor(const Learned& fit, const FitOptions& options) {
       return {{"l2", "", fmt::format("above {:.3g} for weaker weights", fit.l2)}};
     return {{"epochs", "", "for longer training"}, {"rate", "", "for smaller steps"}};
   }
+  if (fit.learner->name == "cpcd" && !options.epochs)
+    return {{"l2", "", fmt::format("above {:.3g} for weaker weights", fit.l2)},
+            {"learner", "mcml", "to finish by likelihood, which can take far longer"}};
   if (!fit.learner->by_likelihood) {
     const char* scheduled = options.rate || options.epochs ? "with no rate or epochs, " : "";
     return {{"learner", "auto", fmt::format("{}to finish by likelihood", scheduled)}};
@@ -157,6 +160,14 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
     return Note("converged",
                 fmt::format("converged: the model's {} moments differ from the data's by {}",
                             check.exact ? "exact" : "sampled", DescribeErrors(check.errors)));
+  }
+  if (check.undecided) {
+    return Warning("unchecked",
+                   "unchecked: for half the work of the fit, the check could not tell whether the "
+                   "model's moments match the data's",
+                   options.tune ? RemediesFor(fit, options)
+                                : std::vector<Remedy>{
+                                      {"epochs", "", "for longer training, and a longer check"}});
   }
   const std::string finding =
       check.fitted() ? DescribeMissed(check.missed) : DescribeMisfit(check.errors, data);
@@ -224,6 +235,11 @@ Diagnostics DescribeTuning(const Tuning& tuning) {
                             "not converged: annealing could verify the likelihood of no candidate, "
                             "so the search could not choose, and this model may be poor",
                             {{"budget", "", "for longer annealing"}}));
+  }
+  if (tuning.held_out && !tuning.from_all_rows) {
+    lines.push_back(Note("selection",
+                         "the model has not learned from the held-out rows, since the one that had "
+                         "could not be verified"));
   }
   if (tuning.spent > 1.25 * tuning.budget) {
     lines.push_back(

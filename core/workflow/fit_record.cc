@@ -91,12 +91,16 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
   if (fit.learner != nullptr) {
     outcome["learner"] = std::string(fit.learner->name);
     outcome["l2"] = fit.l2;
+    if (const double threshold = fit.summary.chains.hidden_threshold; threshold > 0)
+      outcome["hidden_threshold"] = threshold;
   }
   if (options.validation) outcome["validation_rows"] = uint64_t{options.validation->rows()};
   if (StoppedEarly(fit, options)) outcome["steps"] = uint64_t{fit.summary.iterations};
   if (options.start) outcome["continued"] = true;
   if (options.tune) RecordTuning(tuning, outcome);
-  if (const std::optional<MomentCheck>& check = fit.summary.check) {
+  const std::optional<MomentCheck>& check = fit.summary.check;
+  if (check && check->undecided) outcome["check"] = std::string("unchecked");
+  if (check && !check->undecided) {
     outcome["moments_exact"] = check->exact;
     outcome["moments_rms"] = check->errors.rms;
     outcome["moments_worst"] = check->errors.worst;
@@ -107,6 +111,11 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
     outcome["row_sum_sd_model"] = check->missed.model_spread;
   }
   return record;
+}
+
+std::string VerdictOf(const NamedModel& model) {
+  if (model.fit && model.fit->converged) return "passed";
+  return model.fit && model.fit->outcome.contains("moments_rms") ? "failed" : "unchecked";
 }
 
 FitOptions RecordedOptions(const FitRecord& record, const BoltzmannMachine& machine) {

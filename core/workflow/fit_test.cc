@@ -101,7 +101,7 @@ TEST(FitTest, AutoIsExactWhereTheGraphAllowsAndNotOnlyWhereItIsSmall) {
   EXPECT_EQ(learner({21, 0, AllEdges(21)}), "mcml");
   EXPECT_EQ(learner(Chain(5000, 0)), "ml");
   EXPECT_EQ(learner(BoltzmannMachine::Layered(100, 5, {})), "ml");
-  EXPECT_EQ(learner(BoltzmannMachine::Layered(100, 30, {})), "mcml");
+  EXPECT_EQ(learner(BoltzmannMachine::Layered(100, 30, {})), "cpcd");
 }
 
 TEST(FitTest, MonteCarloLikelihoodRecoversAChainFromRowsWithHoles) {

@@ -22,6 +22,7 @@
 #include "core/infer/weights.h"
 #include "core/kernels/memory.h"
 #include "core/learn/exact_likelihood.h"
+#include "core/learn/penalty.h"
 #include "core/select/grafting.h"
 #include "core/select/selector.h"
 #include "core/workflow/fit.h"
@@ -97,17 +98,21 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
     given.graph = EdgesOf(context, data, given, given.select, rng);
   }
   std::vector<FitOptions> candidates;
-  const auto add = [&](FitOptions options, size_t hidden, std::span<const double> precisions) {
+  const auto add = [&](FitOptions options, size_t hidden,
+                       std::span<const TuningOptions::Prior> priors) {
     if (open_units) options.hidden = hidden;
     if (HiddenUnitsOf(options) != hidden) return;
-    for (const double precision : precisions.first(given.l2 ? 1 : precisions.size()))
-      candidates.emplace_back(options).l2 = given.l2.value_or(precision / rows);
+    for (const auto [precision, share] : priors.first(given.l2 ? 1 : priors.size())) {
+      options.l2 = given.l2.value_or(precision / rows);
+      options.hidden_threshold = given.l2 ? 0 : share * DefaultThreshold(n * hidden, rows);
+      candidates.push_back(options);
+    }
   };
 
   // Independent variables, and a forest with a few hidden units, can be fitted exactly.
   FitOptions sparse = given;
   if (open_learner) sparse.learner = "ml";
-  const std::span weak(&rules.weak_precision, 1);
+  const std::vector<TuningOptions::Prior> weak = {{rules.weak_precision}};
   const bool as_sparse = given.layers.empty() && given.graph.value().size() < n &&
                          ExactPlan::For({n, 0, given.graph.value()}, kPassesOfAFit);
   if (as_sparse) add(sparse, 0, weak);
@@ -119,7 +124,7 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
                                      budget / rules.exact_iterations);
   if (as_sparse)
     add(sparse, open_units ? few : std::clamp<size_t>(HiddenUnitsOf(given), 1, few),
-        rules.forest_precisions);
+        rules.forest_priors);
 
   const size_t useful = std::bit_floor(std::clamp(
       std::min(rules.hidden_for_variable * n, static_cast<size_t>(rows / rules.rows_for_hidden)),
@@ -136,13 +141,13 @@ std::vector<FitOptions> Candidates(const Context& context, const Observations& d
                              open_edges ? threshold * std::sqrt(std::log(n + 2)) : 0};
     }
     if (hidden == 0 && !open_edges) joined.edge_penalty.reset();
-    add(joined, hidden, hidden == 0 && joined.edge_penalty ? weak : std::span(rules.precisions));
+    add(joined, hidden, hidden == 0 && joined.edge_penalty ? weak : rules.priors);
   };
   if (open_edges && given.learner != "cpcd")
     joined.graph = EdgesOf(context, data, given, "l1-ebic", rng);
   if (open_edges || !as_sparse) add_joined(0, rules.threshold_alone);
   if (many == 0) return candidates;
-  if (open_edges) add(given, many, rules.precisions);
+  if (open_edges) add(given, many, rules.priors);
   if (open_units && many >= rules.smaller_machine)
     add_joined(many / rules.smaller_machine, rules.threshold_with_hidden);
   add_joined(many, rules.threshold_with_hidden);
@@ -173,11 +178,15 @@ class Searcher {
   // The rounds share `seconds`. A candidate that its learner refuses, or that diverges, drops out.
   void Halve(std::span<const FitOptions> candidates, double seconds, Rng rng) {
     std::vector<Contender> left(candidates.begin(), candidates.end());
-    std::vector<std::exception_ptr> errors(left.size());
+    std::vector<std::exception_ptr> errors(left.size() + 1);
     size_t rounds = 1;
     for (size_t count = left.size(); count > 1; count = DivideUp(count, rules_.reduction)) ++rounds;
-    for (; rounds > 0 && !left.empty(); --rounds) {
-      const double share = (seconds - tuning_.spent) / static_cast<double>(rounds * left.size());
+    // Where the winner goes on with all rows, that is its last round.
+    const size_t last = tuning_.held_out && rounds > 1 ? 2 : 1;
+    for (; rounds >= last && !left.empty(); --rounds) {
+      if (rounds == 2) AddDeeper(left);
+      const double share =
+          (seconds - tuning_.spent) / static_cast<double>((rounds + 1 - last) * left.size());
       std::vector<double> spent(left.size());
       context_.ForEach(left.size(), [&](size_t k) {
         try {
@@ -193,7 +202,7 @@ class Searcher {
         tuning_.spent += spent[k];
         if (spent[k] > 0) tried_.push_back(left[k]);
       }
-      const size_t staying = DivideUp(left.size(), rules_.reduction);
+      const size_t staying = rounds == 2 ? 1 : DivideUp(left.size(), rules_.reduction);
       std::erase_if(left, [](const Contender& contender) { return contender.finished; });
       std::ranges::stable_sort(left, std::greater(),
                                [](const Contender& c) { return c.trial.likelihood; });
@@ -223,6 +232,23 @@ class Searcher {
     return *winner;
   }
 
+  // The winner learns on from `data`, which has the held-out rows too, and is verified again.
+  void LearnFromAll(Contender& winner, const Observations& data, double seconds, Rng rng) {
+    Contender next = winner;
+    // The prior stays as it is, so the penalty falls with the number of rows.
+    if (!given_.l2)
+      next.options.l2 = winner.fit.l2 * EffectiveRows(rows_.training) / EffectiveRows(data);
+    tuning_.spent += Advance(next, data, seconds, rng);
+    tuning_.spent +=
+        Score(next, rules_.verification_share, rules_.fewest_sweeps_to_verify, rng.Fork("score"));
+    // Rows that it has seen cannot become much less likely, but by a false mode.
+    const double least =
+        winner.trial.likelihood - rules_.precision * static_cast<double>(data.columns());
+    tuning_.from_all_rows =
+        !winner.trial.verified || (next.trial.verified && next.trial.likelihood > least);
+    if (tuning_.from_all_rows) winner = std::move(next);
+  }
+
   // Learns on for about `seconds`, and returns what that took.
   double Advance(Contender& contender, const Observations& data, double seconds, Rng rng) {
     FitOptions options = contender.options;
@@ -234,7 +260,7 @@ class Searcher {
         threshold > 0) {
       options.graph = GraftedEdges(context_.Serial(), data, contender.fit, threshold,
                                    rules_.grafted_for_variable * data.columns());
-      const size_t rows = data.rows() + contender.fit.summary.samples.rows();
+      const size_t rows = data.rows() + contender.fit.summary.chains.samples.rows();
       spent += 1e-9 * n * n * (20 + static_cast<double>(rows) / 400);
     }
     const double pass = PassSeconds(options, data);
@@ -255,6 +281,9 @@ class Searcher {
                                  trial.edges(), trial.l2);
     if (options.edge_penalty && options.edge_penalty->threshold > 0)
       trial.settings += fmt::format(" threshold={:.3g}", options.edge_penalty->threshold);
+    if (summary.chains.hidden_threshold > 0)
+      trial.settings += fmt::format(" hidden_threshold={:.2g}", summary.chains.hidden_threshold);
+    if (!options.layers.empty()) trial.settings += fmt::format(" layers={}", options.layers.size());
     trial.settings += fmt::format(" learner={} passes={}", options.learner, contender.passes);
     stage_.Advance(spent);
     return spent;
@@ -264,6 +293,21 @@ class Searcher {
   const std::optional<Contender>& leader() const { return leader_; }
 
  private:
+  // The best contender with many hidden units gets a rival, which has another layer on top.
+  void AddDeeper(std::vector<Contender>& left) const {
+    const Contender* below = nullptr;
+    for (const Contender& c : tried_) {
+      if (c.options.learner == "cpcd" && c.options.hidden > 0 &&
+          (below == nullptr || c.trial.likelihood > below->trial.likelihood))
+        below = &c;
+    }
+    if (given_.hidden || below == nullptr) return;
+    Contender deeper = *below;
+    deeper.options.layers = {deeper.options.hidden.value_or(0), rules_.top_units};
+    deeper.options.hidden.reset();
+    left.push_back(std::move(deeper));
+  }
+
   void NoteLeader(const Contender& contender) {
     const std::scoped_lock lock(noting_);
     if (contender.trial.verified &&
@@ -360,10 +404,8 @@ Tuned Search(const Context& context, const Observations& table, const FitOptions
   const Observations data = table.WithoutBlankRows();
   const ObservedFold rows = TrainingAndValidation(data, options, rules, rng.Fork("held out"));
   const double budget = options.budget.value_or(UsualBudget(data.rows(), data.columns(), rules));
-  Tuning tuning{.budget = budget,
-                .check_effort = std::clamp(budget / rules.budget_of_a_full_check, 0.02, 1.0),
-                .validation_rows = rows.held_out.rows(),
-                .held_out = !options.validation};
+  Tuning tuning{
+      .budget = budget, .validation_rows = rows.held_out.rows(), .held_out = !options.validation};
   FitOptions given = options;
   given.tune = false;
   given.validation = nullptr;
@@ -374,13 +416,8 @@ Tuned Search(const Context& context, const Observations& table, const FitOptions
                    budget * (1 - rules.verification_reserve) - all_rows_seconds,
                    rng.Fork("rounds"));
     Contender winner = searcher.Choose(rng.Fork("verification"));
-    if (tuning.held_out) {
-      // The prior stays as it is, so the penalty falls with the number of rows.
-      if (!given.l2)
-        winner.options.l2 = winner.fit.l2 * EffectiveRows(rows.training) / EffectiveRows(data);
-      const double seconds = std::min(all_rows_seconds, winner.trial.seconds);
-      tuning.spent += searcher.Advance(winner, data, seconds, rng.Fork("all rows"));
-    }
+    if (tuning.held_out)
+      searcher.LearnFromAll(winner, data, all_rows_seconds, rng.Fork("all rows"));
     return {std::move(winner.fit), std::move(tuning)};
   } catch (const Interrupted&) {
     if (const std::optional<Contender>& leader = searcher.leader())

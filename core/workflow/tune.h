@@ -31,7 +31,7 @@ struct TuningOptions {
 
   // Shares of the budget. The rounds split the rest evenly.
   double verification_reserve = 0.1;
-  double all_rows_share = 0.08;  // For the winner to learn from the held-out rows too.
+  double all_rows_share = 0.35;  // For the winner to learn from the held-out rows too.
   size_t reduction = 3;          // One candidate in so many stays after a round.
 
   // What annealing may take to score a trial, and to verify a leader: a share of the budget, or
@@ -53,20 +53,23 @@ struct TuningOptions {
   double least_rows_shown = 3e6;
   size_t hidden_at_any_budget = 32;
   size_t smaller_machine = 4;  // Another has so many times fewer hidden units.
-  // The penalties that are tried, times the number of rows.
-  std::vector<double> precisions = {10, 1, 0.1};
+  size_t top_units = 4;        // Of a deep machine: so few that a row's likelihood is exact.
+  // The penalties that are tried: l2 times the number of rows, and a share of the usual threshold.
+  struct Prior {
+    double precision = 0;
+    double threshold_share = 0;
+  };
+  std::vector<Prior> priors = {{10, 0.2}, {1, 0.7}, {0.3, 0.25}};
   double weak_precision = 0.1;  // For the edges of a forest, and those that are grafted.
   // A forest gets as many hidden units as the budget can fit exactly for so many iterations.
   size_t most_exact_hidden = 10;
   double exact_iterations = 1000;
-  std::vector<double> forest_precisions = {0.5, 0.1};
+  std::vector<Prior> forest_priors = {{0.5}, {0.1}};
   // The edge thresholds with and without hidden units, over the root of ln(variables + 2). The
   // largest of a variable's chance errors grows as that root.
   double threshold_with_hidden = 0.8;
   double threshold_alone = 0.5;
   size_t grafted_for_variable = 4;  // The most edges that a round adds.
-
-  double budget_of_a_full_check = 1200;  // With less, the final check gets less effort.
 };
 
 inline constexpr std::array kFamilies = {"independent", "pairwise", "rbm", "vrbm", "deep"};
@@ -96,10 +99,11 @@ struct Tuning {
   size_t best = 0;                  // It is verified, unless no trial is.
   double budget = 0;                // Both in nominal CPU seconds.
   double spent = 0;
-  double check_effort = 1;  // As in InferOptions.
   size_t validation_rows = 0;
-  // Whether those were taken from the data. The best trial has then gone on to learn from them.
+  // Whether those were taken from the data. The best trial has then gone on to learn from them,
+  // and is kept as it was only if the result could not be verified.
   bool held_out = false;
+  bool from_all_rows = false;
 
   // Null if the family has no trial.
   const TuningTrial* BestOf(std::string_view family) const;

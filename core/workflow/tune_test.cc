@@ -108,6 +108,27 @@ TEST(TuneTest, NearCopiesGetAModelAsGoodAsTheirForest) {
   EXPECT_GT(score({.tune = true, .budget = 0.05}), score({.select = "chow-liu"}) - 0.15);
 }
 
+TEST(TuneTest, ADeepMachineIsTriedUnlessTheUnitsAreGiven) {
+  const Observations data = ParityRows(1000, Rng(1));
+  EXPECT_NE(Searched(data, {.tune = true, .budget = 0.3}).BestOf("deep"), nullptr);
+  EXPECT_EQ(Searched(data, {.hidden = 8, .tune = true, .budget = 0.1}).BestOf("deep"), nullptr);
+}
+
+// Six rare causes, each copied into ten columns.
+TEST(TuneTest, TheModelOfManyDuplicateColumnsHasTheirMeans) {
+  Rng rng(1);
+  const BitMatrix causes = BitMatrix::Random(1000, 6, 0.19, rng);
+  Observations data{BitMatrix(1000, 60)};
+  for (size_t r = 0; r < data.rows(); ++r) {
+    for (size_t c = 0; c < 60; ++c) data.values.Set(r, c, causes.Get(r, c / 10));
+  }
+  const BoltzmannMachine machine =
+      FitMachine(Kernels::Best(), data, {.tune = true, .budget = 0.5}, Rng(0)).machine;
+  const Samples drawn =
+      Sample(Kernels::Best(), machine, 4000, {.known_rows = &data.values}, Rng(1));
+  EXPECT_THAT(drawn.rows.ColumnMeans(), AllNear(data.values.ColumnMeans(), 0.04));
+}
+
 TEST(TuneTest, LayersAGraphValidationRowsAndASearchCombine) {
   FitOptions options{
       .graph = Chain(5, 0).edges(),
@@ -143,8 +164,10 @@ TEST(TuneTest, ABetterScoreThatIsNotVerifiedDoesNotWin) {
     for (size_t c = 0; c < 150; ++c)
       rows.Set(r, c, rng.Uniform() < ((r * 7919 % 1024 >> c % 10 & 1) != 0 ? 0.9 : 0.1));
   }
-  const TuningOptions hasty{.scoring_share = 0,
+  const TuningOptions hasty{.all_rows_share = 0,
+                            .scoring_share = 0,
                             .fewest_sweeps_to_score = 100,
+                            .fewest_sweeps_to_verify = 100,
                             .most_verifications = 0,
                             .most_exact_hidden = 1};
   // On some seeds the best model's annealing converges all the same.

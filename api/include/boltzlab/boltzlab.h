@@ -302,6 +302,8 @@ class Model {
   // Whether the model's moments match those of the data that it was fitted to. False for a model
   // file that does not say.
   bool converged() const;
+  // "passed", "failed", or "unchecked" if the check was not made or could not decide.
+  std::string check() const;
   // As --curve, after a fit with that option; otherwise it has no columns.
   Data::Table curve() const;
   // What Fit chose, why it stopped, and what it warns of.

@@ -70,6 +70,11 @@ class Attributes:
         return frame_of({name: cells.copy() for name, cells in self._fitted.view["curve"].items()})
 
     @property
+    def check_(self) -> str:
+        """How the check came out: "passed", "failed", or "unchecked" if it could not decide."""
+        return str(self._fitted.view["check"])
+
+    @property
     def diagnostics_(self) -> tuple[Diagnostic, ...]:
         """What was guessed in reading, what the fit chose, and what it warned of."""
         return self._fitted.diagnostics

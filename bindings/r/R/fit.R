@@ -98,6 +98,7 @@ as_model <- function(view) {
     ),
     coding = coding,
     converged = view$converged,
+    check = view$check,
     curve = view$curve,
     notes = as_notes(view$diagnostics),
     nobs = NA_real_,

@@ -119,6 +119,7 @@ boltz_interrupted()
     not meant to.}
   \item{curve}{If it was asked for: the mean log-likelihood of the \code{training} and
     \code{validation} rows by \code{step}, and whether both are \code{exact}.}
+  \item{check}{\code{"passed"}, \code{"failed"}, or \code{"unchecked"} if the check could not decide.}
   \item{notes}{A data frame of \code{code}, \code{warning} and \code{message}.}
   \item{communities}{Each variable's, if they were given.}
   \item{data}{As it was given. Set it to \code{NULL} before you share a model.}

@@ -24,7 +24,9 @@ LearnSummary DescendContrastively(const Context& context, const LearningTask& ta
                                 .chains = kChains,
                                 .l2 = task.l2,
                                 .on_step = task.options.on_step};
-  return {FitSummary(Train(context, task.data, options, task.rng.Fork("learn"), machine))};
+  const TrainingSummary summary =
+      Train(context, task.data, options, task.rng.Fork("learn"), machine);
+  return {summary, {}, summary};
 }
 
 }  // namespace

@@ -2,8 +2,11 @@
 #include <cmath>
 #include <utility>
 
+#include "core/data/row_weights.h"
 #include "core/infer/queries/likelihood.h"
 #include "core/learn/learner.h"
+#include "core/learn/one_hot.h"
+#include "core/learn/penalty.h"
 #include "core/learn/trainer.h"
 
 namespace boltzlab {
@@ -39,7 +42,36 @@ LearnSummary TrainUntilWorse(const Context& context, const LearningTask& task,
     return failures < options.patience ||
            static_cast<double>(now.step) < options.plateau_share * static_cast<double>(now.steps);
   };
-  summary.reason = Train(context, task.data, training, task.rng.Fork("learn"), trained).reason;
+  const TrainingSummary whole =
+      Train(context, task.data, training, task.rng.Fork("learn"), trained);
+  summary.reason = whole.reason;
+  summary.chains = whole;
+  return summary;
+}
+
+// Each round ends with the check. The later ones take short steps, which settle the modes' shares.
+LearnSummary TrainUntilChecked(const Context& context, const LearningTask& task,
+                               TrainingOptions training, BoltzmannMachine& machine) {
+  constexpr size_t kMostRounds = 5;
+  constexpr double kLongRound = 3.2e11;  // In work times parameters, which is some ten seconds.
+  constexpr double kShortSteps = 0.1;
+  constexpr double kHopeless = 2;  // In root mean square, after a round of short steps.
+  LearnSummary summary;
+  for (size_t round = 0; round < kMostRounds; ++round) {
+    const Rng rng = round == 0 ? task.rng : task.rng.Fork(round);
+    const TrainingSummary last = Train(context, task.data, training, rng.Fork("learn"), machine);
+    summary = {{last.reason, summary.iterations + last.iterations}, {}, last};
+    if (last.reason == StopReason::kDiverged) break;
+    if (round == 0) SharpenOneHotGroups(task.data, task.l2, machine);
+    const MomentCheck& check = summary.check.emplace(
+        CheckTraining(context, task.data, machine, task.l2, last, rng.Fork("check")));
+    if (check.fitted() || (round > 0 && check.errors.rms > kHopeless)) break;
+    if (round > 0 && static_cast<double>(last.work * machine.parameters().size()) > kLongRound)
+      break;
+    training.epochs = round == 0 ? DivideUp(training.epochs * 3, 4) : 2 * training.epochs;
+    training.sweeps = 2;
+    training.step_scale = kShortSteps;
+  }
   return summary;
 }
 
@@ -54,9 +86,15 @@ LearnSummary TrainWithWeightedChains(const Context& context, const LearningTask&
     training = DefaultTraining(task.data, task.l2, stopping.schedule_factor * training.epochs);
   training.edge_penalty = options.edge_penalty;
   training.on_step = options.on_step;
+  const size_t edges =
+      std::ranges::count_if(machine.edges(), [&](Edge e) { return e.b >= machine.visible(); });
+  training.hidden_threshold = options.hidden_threshold.value_or(
+      options.l2 ? 0 : DefaultThreshold(edges, EffectiveRows(task.data)));
   if (options.validation) return TrainUntilWorse(context, task, training, stopping, machine);
-  TrainingSummary summary = Train(context, task.data, training, task.rng.Fork("learn"), machine);
-  return {{summary.reason, summary.iterations}, {}, std::move(summary.samples)};
+  if (!options.epochs) return TrainUntilChecked(context, task, training, machine);
+  const TrainingSummary summary =
+      Train(context, task.data, training, task.rng.Fork("learn"), machine);
+  return {summary, {}, summary};
 }
 
 }  // namespace

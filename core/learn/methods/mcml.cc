@@ -6,7 +6,6 @@
 #include "core/learn/monte_carlo_likelihood.h"
 #include "core/learn/one_hot.h"
 #include "core/learn/pseudo_likelihood.h"
-#include "core/learn/trainer.h"
 
 namespace boltzlab {
 namespace {
@@ -15,35 +14,27 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
                                   BoltzmannMachine& machine) {
   // Hidden units need very many small steps to find their roles. Without them, pseudo-likelihood is
   // a good guess, but may have a false mode.
-  const BoltzmannMachine start = machine;
-  PseudoLikelihoodOptions brief{.max_iterations = 16};
-  if (MostMissing(task.data) < kFewMissing) brief.imputations = 2;
-  LearnSummary first = machine.hidden() > 0
-                           ? RowNamed(Learners(), "cpcd").fit(context, task, machine)
-                           : LearnSummary{FitConditionals(context, task, brief, machine)};
-  BoltzmannMachine guess = std::exchange(machine, start);
-  if (first.reason == StopReason::kDiverged) return first;
-  // The check would pass long before the many weights of a large group had each grown enough.
-  SharpenOneHotGroups(task.data, task.l2, guess);
+  BoltzmannMachine guess;
   if (machine.hidden() > 0) {
-    // That start often needs no more, or only shorter steps, which cost less than a few trials.
-    machine = guess;
-    for (const bool refine : {false, true}) {
-      const Rng rng = task.rng.Fork(refine ? "refined" : "started");
-      if (refine) {
-        first.iterations +=
-            Train(context, task.data, RefiningTraining(task.data, task.l2), rng, machine)
-                .iterations;
-      }
-      const MomentCheck check =
-          CheckMoments(context, task.data, machine, task.l2, rng.Fork("check"));
-      if (check.fitted()) return {{StopReason::kConverged, first.iterations}, check};
-    }
+    FitOptions plain = task.options;
+    plain.hidden_threshold = 0;
+    LearnSummary first =
+        RowNamed(Learners(), "cpcd").fit(context, {task.data, plain, task.l2, task.rng}, machine);
+    if (first.reason == StopReason::kDiverged) return first;
+    if (first.check && first.check->fitted())
+      return {{StopReason::kConverged, first.iterations}, first.check};
+  } else {
+    PseudoLikelihoodOptions brief{.max_iterations = 16};
+    if (MostMissing(task.data) < kFewMissing) brief.imputations = 2;
+    const BoltzmannMachine start = machine;
+    const FitSummary first = FitConditionals(context, task, brief, machine);
+    guess = std::exchange(machine, start);
+    if (first.reason == StopReason::kDiverged) return {first};
+    // The check would pass long before the many weights of a large group had each grown enough.
+    SharpenOneHotGroups(task.data, task.l2, guess);
   }
-  const MonteCarloSummary summary =
-      FitByMonteCarlo(context, task.data, task.l2,
-                      machine.hidden() > 0 ? std::span<const double>() : guess.parameters(),
-                      task.rng.Fork("follow"), machine);
+  const MonteCarloSummary summary = FitByMonteCarlo(context, task.data, task.l2, guess.parameters(),
+                                                    task.rng.Fork("follow"), machine);
   return {{summary.reason, summary.iterations}, summary.check};
 }
 

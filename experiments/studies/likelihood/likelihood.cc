@@ -6,7 +6,6 @@
 #include <array>
 #include <string>
 
-#include "core/data/folds.h"
 #include "experiments/datasets/catalog.h"
 #include "experiments/studies/likelihood/tasks.h"
 
@@ -38,26 +37,21 @@ BitMatrix GeneratedRows(TaskContext context, const size_t& count) {
   return rows;
 }
 
-// For a set without a validation file. It is the same in every run, whatever the seed.
-BitMatrix PartOfTraining(TaskContext /*context*/, const bool& held_out, const BitMatrix& rows) {
-  const ObservedFold fold = HoldOut({rows}, 0, std::min<size_t>(rows.rows(), 20), Rng(0));
-  return (held_out ? fold.held_out : fold.training).values;
+BitMatrix JoinedRows(TaskContext /*context*/, const size_t& columns, const BitMatrix& training,
+                     const BitMatrix& validation) {
+  BitMatrix rows(0, columns);
+  rows.Append(training.view());
+  rows.Append(validation.view());
+  return rows;
 }
 
-struct Splits {
-  Task<BitMatrix> training;
-  Task<BitMatrix> validation;
-  Task<BitMatrix> test;
-};
-
-void PlanSet(const std::string& name, const Splits& splits, double budget, Plan& plan,
-             std::vector<Task<Table>>& rows) {
+void PlanSet(const std::string& name, const Task<BitMatrix>& training, const Task<BitMatrix>& test,
+             double budget, Plan& plan, std::vector<Task<Table>>& rows) {
   const std::string unit = "likelihood/" + name;
-  const auto tuned = plan.Add({unit + "/tune", unit, budget}, TuneOnRows, budget, splits.training,
-                              splits.validation);
+  const auto tuned = plan.Add({unit + "/tune", unit, budget}, TuneOnRows, budget, training);
   for (const char* family : kFamilies) {
     rows.push_back(plan.Add({fmt::format("{}/score/{}", unit, family), unit, budget / 20},
-                            ScoreFamily, {name, family}, tuned, splits.test));
+                            ScoreFamily, {name, family}, tuned, test));
   }
 }
 
@@ -82,15 +76,13 @@ std::string PlanFound(const std::string& name, const Settings& settings, DataCat
       validation.value_or(*test).columns != training->columns) {
     return "its files differ in their columns";
   }
-  if (!validation && training->rows < 2) return "one row and no validation file";
+  if (training->rows < TuningOptions().fewest_rows) return "too few rows";
   const std::string unit = "likelihood/" + name;
-  const auto part = [&](const char* task, bool held_out) {
-    return plan.Add({unit + task, unit}, PartOfTraining, held_out, training->matrix);
-  };
-  const Splits splits =
-      validation ? Splits{training->matrix, validation->matrix, test->matrix}
-                 : Splits{part("/training", false), part("/validation", true), test->matrix};
-  PlanSet(name, splits,
+  const Task<BitMatrix> joined =
+      validation ? plan.Add({unit + "/rows", unit}, JoinedRows, training->columns, training->matrix,
+                            validation->matrix)
+                 : training->matrix;
+  PlanSet(name, joined, test->matrix,
           settings.Number("likelihood.effort") * UsualBudget(training->rows, training->columns),
           plan, rows);
   return "";
@@ -106,7 +98,7 @@ void PlanTasks(const Settings& settings, DataCatalog& catalog, Plan& plan) {
       return plan.Add({"likelihood/generated/" + name, "likelihood/generated"}, GeneratedRows,
                       kRows);
     };
-    PlanSet("generated", {part("training"), part("validation"), part("test")},
+    PlanSet("generated", part("training"), part("test"),
             settings.Number("likelihood.effort") * UsualBudget(kRows, 12), plan, rows);
   } else {
     std::vector<std::string> names;

@@ -118,7 +118,7 @@ std::vector<Block> Headline(const Results& results) {
       fmt::format("Machines were tuned on {}.", Count(rows.Distinct("data").size(), "data set"));
   if (standing.sets > 0) {
     text += fmt::format(
-        " Of {} with a published figure, the model chosen on validation rows is ahead on {}, by "
+        " Of {} with a published figure, the model chosen on held-out rows is ahead on {}, by "
         "its least flattering estimate and beyond that figure's rounding, and more than 2% behind "
         "on {}. "
         "On {} the lead is converged and above two errors over the rows. The tuning budget was set "
@@ -140,12 +140,14 @@ Section ReportSection(const Results& results) {
            "published figure is the best that we could read in Peharz et al. (2019), Di Mauro et "
            "al. (2021), Geh (2022), Selvam et al. (2023) and Watson et al. (2023), and may not be "
            "the record. It is "
-           "shown only for a test file of the published size, and that of MNIST is not counted. A "
-           "set without a validation file holds out a twentieth of its training rows. CPU is the "
+           "shown only for a test file of the published size, and that of MNIST is not counted. "
+           "The "
+           "search holds out a part of the training and validation rows, and the chosen model then "
+           "learns from all of both, which a published model may not have. CPU is the "
            "time of all models of the set."},
        ChosenModels(results),
        Paragraph{"The best model of each family. One that lost an early round has had little "
-                 "training. The deep machine is one fit: the best RBM with "
+                 "training. The deep machine is the leading one with "
                  "a small second layer. Where annealing has not converged, the reverse "
                  "figure may be that of a single run, and far too low."},
        EveryModel(results)});

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "core/base/statistics.h"
 #include "core/infer/sampling/base_distribution.h"
@@ -16,12 +15,8 @@ namespace boltzlab::likelihood {
 namespace {
 
 // Shares of the search's budget.
-constexpr double kDeepShare = 0.08;
 constexpr double kChosenScoreShare = 0.15;
 constexpr double kOtherScoreShare = 0.02;
-
-// So few that the sum over a row's hidden units is exact.
-constexpr size_t kTopUnits = 8;
 
 // RAISE (Burda, Grosse and Salakhutdinov, 2015): the mean work of reverse runs from rows, which
 // stands for ln Z. In expectation, the likelihood that it gives is at most that of the distribution
@@ -44,31 +39,16 @@ Moments WorkFromRows(const Context& context, const BoltzmannMachine& machine, co
 
 }  // namespace
 
-Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
-                     const BitMatrix& validation) {
-  FitOptions options{.tune = true,
-                     .budget = budget,
-                     .validation = std::make_shared<Observations>(Observations{validation})};
-  const Context serial = context.kernels.Serial();
-  const Tuning tuning = Search(serial, {training}, options, Rng(context.rng())).tuning;
-  const TuningTrial& best = tuning.trials[tuning.best];
-  Finalists finalists{{}, std::string(best.family()), budget};
+Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix& rows) {
+  const auto [fit, tuning] = Search(context.kernels.Serial(), {rows},
+                                    {.tune = true, .budget = budget}, Rng(context.rng()));
+  Finalists finalists{{}, std::string(tuning.trials[tuning.best].family()), budget};
   for (const char* family : kFamilies) {
-    if (const TuningTrial* trial = tuning.BestOf(family)) finalists.trials.push_back(*trial);
+    if (const TuningTrial* trial = tuning.BestOf(family)) {
+      finalists.trials.push_back(*trial);
+      if (family == finalists.chosen) finalists.trials.back().machine = fit.machine;
+    }
   }
-  const TuningTrial* rbm = tuning.BestOf("rbm");
-  if (rbm == nullptr) return finalists;
-  options.select = "full";
-  options.layers = {rbm->machine.hidden(), kTopUnits};
-  options.l2 = rbm->l2;
-  options.budget = kDeepShare * budget;
-  options.start = std::make_shared<BoltzmannMachine>(rbm->machine);
-  const Tuning deep = Search(serial, {training}, options, context.rng.Fork("deep"),
-                             {.verification_reserve = 0.4, .verification_share = 0.4})
-                          .tuning;
-  TuningTrial& last = finalists.trials.emplace_back(deep.trials[deep.best]);
-  last.seconds += rbm->seconds;
-  if (last.verified && last.likelihood > best.likelihood) finalists.chosen = last.family();
   return finalists;
 }
 

@@ -23,10 +23,8 @@ struct Finalists {
   }
 };
 
-// As `fit --tune --validation --budget`, with the first draw of its stream as the seed. A short
-// second search then puts another layer on the best RBM.
-Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix& training,
-                     const BitMatrix& validation);
+// As `fit --tune --budget`, with the first draw of its stream as the seed.
+Finalists TuneOnRows(TaskContext context, const double& budget, const BitMatrix& rows);
 
 struct FamilyOfSet {
   std::string data;
