@@ -9,6 +9,9 @@ add_executable(analysis_simulation analysis_simulation.cc)
 target_link_libraries(analysis_simulation PRIVATE boltzlab::core)
 boltzlab_optimise(analysis_simulation 1)
 
+add_executable(plain_annealer plain_annealer.cc)
+target_link_libraries(plain_annealer PRIVATE boltzlab::core)
+
 find_package(Python3 3.11 COMPONENTS Interpreter)
 if(BOLTZLAB_TESTS AND Python3_FOUND)
   file(GLOB python_tests CONFIGURE_DEPENDS *_test.py)

@@ -60,8 +60,8 @@ class Chains {
   static constexpr size_t kRows = kVectors * kLanes16;
 
   // Takes up to kRows rows. The first half of a vector's rows are in its even lanes.
-  Chains(BitRows rows, const StreamKey& key, size_t first_chain)
-      : states_(kGroups.GroupsFor(rows.columns) * kRows) {
+  Chains(BitRows rows, const StreamKey& key, size_t first_chain, bool metropolis)
+      : states_(kGroups.GroupsFor(rows.columns) * kRows), metropolis_(metropolis) {
     for (size_t s = 0; s < streams_.size(); ++s)
       streams_[s] = Streams(key, first_chain + s * kLanes32);
     for (size_t first = 0; first < rows.columns; first += 32) {
@@ -133,12 +133,24 @@ class Chains {
   static constexpr int kFirstEntry = 0x0100;
   static constexpr int kNextEntry = 0x0202;
 
-  static HWY_INLINE void FindThresholds(const UnitRule& rule, const float* draws, I16* thresholds) {
+  // By the rule of Metropolis, the threshold of a unit that is off is ln u, and that of one that is
+  // on is -ln u. Its draw then gets that sign too.
+  HWY_INLINE void FindThresholds(const UnitRule& rule, float* draws, I16* thresholds) const {
     HWY_UNROLL(2)
     for (size_t v = 0; v < kVectors; v += 2) {
       F32 t[4];
       for (size_t i = 0; i < 4; ++i) t[i] = hn::Load(kF32, draws + v * kLanes16 + i * kLanes32);
-      ToRoughLogits(t);
+      ToRoughLogits(t, !metropolis_);
+      for (size_t i = 0; metropolis_ && i < 4; ++i) {
+        const U32 pairs = hn::BitCast(
+            kU32, hn::Load(kI16, &states_[rule.group * kRows + (v + i / 2) * kLanes16]));
+        const U32 on =
+            hn::ShiftLeftSame(pairs, static_cast<int>((i % 2 == 0 ? 30 : 14) - rule.bit));
+        const F32 sign = hn::And(hn::BitCast(kF32, on), hn::SignBit(kF32));
+        float* draw = draws + v * kLanes16 + i * kLanes32;
+        hn::Store(hn::Xor(hn::Load(kF32, draw), sign), kF32, draw);
+        t[i] = hn::Xor(t[i], sign);
+      }
       for (F32& x : t) x = hn::MulAdd(x, hn::Set(kF32, rule.slope), hn::Set(kF32, rule.offset));
       for (F32& x : t)
         x = hn::Clamp(x, hn::Set(kF32, kRounder - 32767), hn::Set(kF32, kRounder + 32767));
@@ -207,8 +219,13 @@ class Chains {
       input += tables.sums[t * kGroups.states() + (states[tables.groups[t] * kRows] >> 9)];
     }
     const float number = draws[v * kLanes16 + lane % 2 * kLanes32 + lane / 2];
-    const bool on = hn::GetLane(Field(rule.bias, rule.step, hn::Set(kI32, input))) >
-                    hn::GetLane(LogitOf(hn::Set(kF32, number)));
+    const F32 draw = hn::Set(kF32, number);
+    const F32 threshold =
+        metropolis_
+            ? hn::CopySign(hn::Log(kF32, hn::Set(kF32, std::abs(number) * 0x1p-24F)), hn::Neg(draw))
+            : LogitOf(draw);
+    const bool on =
+        hn::GetLane(Field(rule.bias, rule.step, hn::Set(kI32, input))) > hn::GetLane(threshold);
     int16_t& own = states[rule.group * kRows];
     const int bits = kNextEntry << rule.bit;
     own = static_cast<int16_t>(on ? own | bits : own & ~bits);
@@ -216,6 +233,7 @@ class Chains {
 
   std::array<Streams, 2 * kVectors> streams_;
   AlignedVector<int16_t> states_;  // [group * kRows + lane].
+  bool metropolis_;
 };
 
 }  // namespace boltzlab::HWY_NAMESPACE

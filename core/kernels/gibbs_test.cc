@@ -35,6 +35,45 @@ TEST(GibbsSweeps, FollowsTheReferenceOnRaggedSizes) {
   }
 }
 
+TEST(GibbsSweeps, MatchesItsReferenceByTheRuleOfMetropolis) {
+  constexpr size_t kUnits = 70;
+  const Couplings couplings(RandomWeights(kUnits, 0, 0.4, Rng(1)), kUnits);
+  const std::vector<float> bias = RandomNormals<float>(kUnits, 1, Rng(2));
+  const TestBits start(1100, kUnits, 0.5);
+  CompareWithReference(
+      [&](const Kernels& kernels) {
+        TestBits chains = start;
+        GibbsSweeps(kernels, couplings, bias, {3, 0.7F, true}, Rng(3), chains.mutable_view());
+        return chains;
+      },
+      [](const TestBits& chains, const TestBits& reference) {
+        EXPECT_LE(CountDifferingRows(chains, reference), 1);
+      });
+}
+
+TEST(CachedSweeps, MatchesItsReferenceOnDenseAndSparseModels) {
+  for (const size_t units : {1, 16, 37, 100, 600}) {
+    for (const auto& weights :
+         {RandomWeights(units, units / 3, 0.4, Rng(1)), SparseWeights(units, Rng(1))}) {
+      SCOPED_TRACE(units);
+      const Couplings couplings(weights, units);
+      std::vector<float> bias = RandomNormals<float>(units, 1, Rng(2));
+      bias[units / 2] = units % 2 == 0 ? 1e12F : -1e12F;
+      const TestBits start(20, units, 0.5);
+      CompareWithReference(
+          [&](const Kernels& kernels) {
+            TestBits chains = start;
+            CachedSweeps(kernels, couplings, bias, 3, Rng(3), chains.mutable_view());
+            return chains;
+          },
+          [&](const TestBits& chains, const TestBits& reference) {
+            EXPECT_LE(CountDifferingRows(chains, reference), 1);
+            EXPECT_NE(chains, start);
+          });
+    }
+  }
+}
+
 // The rough tables alone would get dozens of these updates wrong.
 TEST(GibbsSweeps, DecidesCloseCallsInFull) {
   constexpr size_t kUnits = 150;

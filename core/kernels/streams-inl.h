@@ -32,11 +32,13 @@ HWY_INLINE F32 LogitOf(F32 a) {
 }
 
 // The same in half of the steps, in units of ln 2, and to within kRoughLogitError units of 1. Each
-// step is taken for all of the vectors in turn.
+// step is taken for all of the vectors in turn. Unless `of_odds`, it is the logarithm of u itself.
 inline constexpr float kRoughLogitError = 5e-4F;
 template <size_t kCount>
-HWY_INLINE void ToRoughLogits(F32 (&a)[kCount]) {
-  for (F32& odds : a) odds = hn::Div(odds, hn::Sub(hn::Set(kF32, 0x1p24F), odds));
+HWY_INLINE void ToRoughLogits(F32 (&a)[kCount], bool of_odds = true) {
+  for (F32& x : a)
+    x = of_odds ? hn::Div(x, hn::Sub(hn::Set(kF32, 0x1p24F), x))
+                : hn::Mul(x, hn::Set(kF32, 0x1p-24F));
   // A float's bits are nearly its logarithm, and a cubic in its mantissa gives the rest.
   const F32 low_bits = hn::BitCast(kF32, hn::Set(kI32, (1 << 23) - 1));
   F32 mantissas[kCount];

@@ -20,6 +20,21 @@ TEST(RunChains, ReachTheDistributionOfAMachineThatMixes) {
   }
 }
 
+TEST(RunChains, GiveOneChainAloneTheSameDistribution) {
+  const BoltzmannMachine dense = Randomized({4, 0, AllEdges(4)}, 1, Rng(4));
+  std::vector<double> shares(16);
+  for (size_t seed = 0; seed < 4000; ++seed) {
+    shares[RunChains(Kernels::Best(), dense, {}, 1, 40, Rng(seed)).States()[0]] += 1.0 / 4000;
+  }
+  EXPECT_THAT(shares, AllNear(BruteForce(dense).p, 0.025));
+
+  constexpr uint32_t kUnits = 65536;
+  const BitMatrix end = RunChains(Kernels::Best(), Chain(kUnits, 2), {}, 1, 60, Rng(0));
+  double agreeing = 0;
+  for (size_t i = 1; i < kUnits; ++i) agreeing += end.Get(0, i) == end.Get(0, i - 1) ? 1 : 0;
+  EXPECT_NEAR(agreeing / kUnits, Sigmoid(1), 0.007);
+}
+
 TEST(RunChains, StayInTheModesOfTheirRows) {
   BoltzmannMachine machine = BoltzmannMachine::Layered(6, 6, {});
   std::ranges::fill(machine.weights(), 10);

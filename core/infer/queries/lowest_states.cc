@@ -10,6 +10,7 @@
 #include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/infer/queries/thermodynamics.h"
+#include "core/infer/sampling/sampler.h"
 #include "core/infer/sampling/search.h"
 #include "core/infer/weights.h"
 #include "core/kernels/gibbs.h"
@@ -64,6 +65,7 @@ class StatePool {
  public:
   StatePool(const CompiledModel& model, size_t count) : model_(model), count_(count) {}
 
+  size_t count() const { return count_; }
   double lowest() const { return states_.begin()->first.first; }
   // What a state must be below to get in.
   double bar() const { return states_.size() < count_ ? HUGE_VAL : states_.rbegin()->first.first; }
@@ -112,61 +114,67 @@ class StatePool {
 };
 
 struct MinimizingOptions {
-  // The share of the cap on annealing that it takes.
-  double share_of_cap = 0.25;
-  // Of the first run. Each later one has `growth` times the work, by turns in either.
+  double most_sweeps = 0x1p23;  // Of one chain, unless the cap on annealing is lower.
   size_t chains = 128;
+  // At each step. Each run has `growth` times as many as the last.
   double sweeps = 2;
-  double growth = 1.5;
-  // A step of the inverse temperature, times the standard deviation of the energy.
-  double step = 0.7;
+  double growth = 1.3;
+  // Of the inverse temperature, times the standard deviation of the energy. Beyond `large`
+  // units it grows as their square root, so that the steps get no more, and one chain alone
+  // takes over the cap.
+  double step = 0.25;
+  double large = 2000;
+  // Hot chains forget quickly. Below `ordered` times the inverse temperature at which the heat
+  // capacity peaked in the last run, the steps have fewer sweeps, and are up to `haste` times
+  // longer.
+  double ordered = 1.35;
+  double haste = 4;
   // It stops once so many runs have reached the lowest energy, and so many sweeps have been made.
   size_t hits = 4;
   double least_sweeps = 0x1p20;
 };
 
-// What a run found.
 struct ColdRun {
   double energy = 0;
   double sweeps = 0;
-  double ordering_beta = 0;  // Where the heat capacity peaked.
+  double peak_beta = HUGE_VAL;  // Of the heat capacity.
 };
 
 // Population annealing (Wang, Machta and Katzgraber, 2015) until most chains have the same energy.
 // The steps follow the spread of the energies, so no scale is assumed. `model` is the pool's, at
 // the temperature `scale`.
 ColdRun CoolToTheGround(const Context& context, const CompiledModel& model, double scale,
-                        const MinimizingOptions& options, size_t count, Rng rng, Stage& stage,
+                        const MinimizingOptions& options, double peak_beta, Rng rng, Stage& stage,
                         StatePool& pool) {
   constexpr double kColdest = 1e6;  // Beyond it, single precision decides.
   BitMatrix chains = BitMatrix::Random(options.chains, model.units(), 0.5, rng);
   BitMatrix best;
-  double best_exponent = -HUGE_VAL;
   ColdRun run;
   std::vector<float> bias(model.units());
-  double beta = 0;
-  double peak = 0;
-  for (size_t step = 0;; ++step) {
+  for (double beta = 0, peak = 0, best_exponent = -HUGE_VAL;;) {
     const std::vector<double> exponents = model.LogWeights(context, chains.view());
     std::vector<size_t> order = Descending(exponents);
     const double top = exponents[order[0]];
     const double slack = 1e-6 * (1 + std::abs(top));
-    const bool frozen = step > 0 && top - exponents[order[order.size() / 2]] <= slack;
+    const bool frozen = beta > 0 && top - exponents[order[order.size() / 2]] <= slack;
     if (top > best_exponent) best_exponent = top, best = chains.Rows(order[0], order[0] + 1);
-    order.resize(std::min(order.size(), count - 1));
+    order.resize(std::min(order.size(), pool.count() - 1));
     std::erase_if(order, [&](size_t r) { return -(exponents[r] + slack) * scale > pool.bar(); });
     pool.Offer(chains.Rows(order));
     const double sd = MomentsOf(exponents).sd;
     if (frozen || sd == 0 || beta > kColdest) break;
-    if (beta * sd > peak) peak = beta * sd, run.ordering_beta = beta;
+    if (beta * sd > peak) peak = beta * sd, run.peak_beta = beta;
 
-    beta += options.step / sd;
-    chains =
-        Resample(chains, SharesOf(exponents, options.step / sd), chains.rows(), rng.Fork(2 * step));
+    const double care = std::min(1.0, Square(beta / (options.ordered * peak_beta)));
+    const double step = options.step / sd / std::max(care, 1 / options.haste);
+    const size_t sweeps = 1 + static_cast<size_t>(care * options.sweeps);
+    // The rule of Metropolis does not mix units that are still hot, so some steps keep to Gibbs's.
+    const bool metropolis = care > 0.5 && rng.Below(8) > 0;
+    beta += step;
+    chains = Resample(chains, SharesOf(exponents, step), chains.rows(), Rng(rng()));
     for (size_t i = 0; i < bias.size(); ++i) bias[i] = static_cast<float>(beta * model.biases()[i]);
-    const auto sweeps = static_cast<size_t>(options.sweeps);
-    GibbsSweeps(context, model.couplings(), bias, {sweeps, static_cast<float>(beta)},
-                rng.Fork(2 * step + 1), chains.mutable_view());
+    GibbsSweeps(context, model.couplings(), bias, {sweeps, static_cast<float>(beta), metropolis},
+                Rng(rng()), chains.mutable_view());
     run.sweeps += static_cast<double>((sweeps + 1) * chains.rows());
     stage.Advance(static_cast<double>((sweeps + 1) * chains.rows()));
   }
@@ -176,7 +184,21 @@ ColdRun CoolToTheGround(const Context& context, const CompiledModel& model, doub
   return run;
 }
 
-void AnnealToLowest(const Context& context, const BoltzmannMachine& machine, size_t count,
+// In a large model, a population spends the cap on a few short runs, and one long chain gets lower.
+BitMatrix CoolOneChain(const Context& context, const BoltzmannMachine& machine, double peak_beta,
+                       double sweeps, Rng rng) {
+  constexpr int kSteps = 32;
+  BitMatrix chain = BitMatrix::Random(1, machine.units(), 0.5, rng);
+  for (int step = 0; step < kSteps; ++step) {
+    context.CheckInterrupt();
+    const CompiledModel model(AtTemperature(machine, (1 - 1.0 * step / kSteps) / peak_beta));
+    CachedSweeps(context, model.couplings(), model.float_biases(),
+                 static_cast<size_t>(sweeps / kSteps), rng.Fork(step), chain.mutable_view());
+  }
+  return chain;
+}
+
+void AnnealToLowest(const Context& context, const BoltzmannMachine& machine,
                     const InferOptions& asked, Rng rng, double target, StatePool& pool,
                     LowestStates& result) {
   double scale = 0;
@@ -190,34 +212,50 @@ void AnnealToLowest(const Context& context, const BoltzmannMachine& machine, siz
   const CompiledModel model(scaled);
   const AnnealingOptions annealing = AnnealingOptions::For(model, asked);
   MinimizingOptions options;
-  const double cap = annealing.most_sweeps * (asked.most_sweeps > 0 ? 1 : options.share_of_cap);
+  const double largeness = std::max(1.0, static_cast<double>(model.units()) / options.large);
+  options.step *= std::sqrt(largeness);
+  const double cap = std::min(
+      annealing.most_sweeps, asked.most_sweeps > 0 ? HUGE_VAL : asked.effort * options.most_sweeps);
   Stage stage(context, "annealing", cap);
   std::vector<double> energies;
-  for (double spent = 0;;) {
-    const ColdRun run = CoolToTheGround(context, model, scale, options, count,
-                                        rng.Fork(energies.size()), stage, pool);
-    if (energies.empty() && run.ordering_beta > 0) {
-      // Cooling passes by a narrow valley, to which the search for modes may lead.
-      const CompiledModel cold(AtTemperature(scaled, 1 / (2 * run.ordering_beta)));
-      const BitMatrix found =
-          SearchStates(context, cold, asked.known_rows != nullptr ? *asked.known_rows : BitMatrix(),
-                       annealing, rng.Fork("search"))
-              .states;
-      std::vector<size_t> order = Descending(model.LogWeights(context, found.view()));
-      order.resize(std::min(order.size(), annealing.breadth / 4));
-      pool.Offer(LocalMinima(context, model, found.Rows(order)));
-    }
+  const auto hits = [&]() -> size_t {
+    return std::ranges::count_if(energies, [&](double e) { return e <= pool.lowest() + rounding; });
+  };
+  ColdRun run;
+  for (double spent = 0; spent + run.sweeps <= cap / largeness;) {
+    // A run that would leave too little for another takes all that is left.
+    const double room = (cap / largeness - spent) / run.sweeps;
+    options.sweeps *= energies.size() > 1 && room < 3 * options.growth ? room : options.growth;
+    run = CoolToTheGround(context, model, scale, options, run.peak_beta, rng.Fork(energies.size()),
+                          stage, pool);
     energies.push_back(run.energy);
     spent += run.sweeps;
-    result.hits =
-        std::ranges::count_if(energies, [&](double e) { return e <= pool.lowest() + rounding; });
-    const bool agreed = result.hits >= options.hits && spent >= asked.effort * options.least_sweeps;
+    const bool agreed = hits() >= options.hits && spent >= asked.effort * options.least_sweeps;
     if (std::isfinite(target) ? pool.lowest() <= target + rounding : agreed) break;
-    if (run.sweeps == 0 || spent + options.growth * run.sweeps > cap) break;  // 0 if all is flat.
-    options.sweeps *= options.growth;
+    if (run.sweeps == 0) break;  // All states have the same energy.
   }
-  result.runs = energies.size();
+  if (pool.lowest() > target + rounding && std::isfinite(run.peak_beta)) {
+    if (largeness > 1 && hits() < options.hits) {
+      // Its sweeps take about four times as long.
+      const BitMatrix end =
+          LocalMinima(context, model,
+                      CoolOneChain(context, scaled, run.peak_beta, (cap - cap / largeness) / 4,
+                                   rng.Fork("alone")));
+      pool.Offer(end);
+      energies.push_back(scale * Ranked(model, end.view().row(0)).first);
+    }
+    // Cooling passes by a narrow valley, to which the search for modes may lead.
+    const BitMatrix found =
+        SearchStates(context, CompiledModel(AtTemperature(scaled, 0.5 / run.peak_beta)),
+                     KnownRowsOf(asked.known_rows, model.AllUnits()), annealing, rng.Fork("search"))
+            .states;
+    std::vector<size_t> order = Descending(model.LogWeights(context, found.view()));
+    order.resize(annealing.breadth / 4);
+    pool.Offer(LocalMinima(context, model, found.Rows(order)));
+  }
   pool.Widen(context, rounding);
+  result.runs = energies.size();
+  result.hits = hits();
 }
 
 }  // namespace
@@ -238,7 +276,7 @@ LowestStates FindLowestStates(const Context& context, const BoltzmannMachine& ma
   if (tree) {
     pool.Offer(tree->MostProbable(context, machine.parameters(), count));
   } else {
-    AnnealToLowest(context, machine, count, options, rng, target, pool, result);
+    AnnealToLowest(context, machine, options, rng, target, pool, result);
   }
   pool.CopyTo(result);
   return result;

@@ -55,6 +55,16 @@ TEST(LowestStates, AreAnnealedOnAGlassOfAnyScale) {
   }
 }
 
+TEST(LowestStates, ComeCloseOnALargeGlass) {
+  const BoltzmannMachine strip = SpinGlass(8000, LatticeEdges({8, 1000}), 1, Rng(4));
+  const double exact = FindLowestStates(Kernels::Best(), strip, 1, {}, Rng(0)).energies[0];
+  const LowestStates found =
+      FindLowestStates(Kernels::Best(), strip, 1,
+                       {.method = MethodChoice::kAnnealing, .most_sweeps = 1 << 16}, Rng(0));
+  EXPECT_NEAR(found.energies[0] / exact, 1, 0.012);
+  EXPECT_EQ(found.hits, 1);
+}
+
 TEST(LowestStates, IncludeANarrowValleyThatCoolingPassesBy) {
   Sketch sketch;
   sketch.AddCore(10, sketch.Add(60, 0.5, 0), -6, -5);

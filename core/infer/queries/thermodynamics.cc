@@ -10,15 +10,27 @@
 #include "core/base/check.h"
 #include "core/base/math.h"
 #include "core/base/statistics.h"
-#include "core/infer/conditioned_model.h"
 #include "core/infer/sampling/base_distribution.h"
 #include "core/infer/sampling/population.h"
 #include "core/infer/sampling/reverse_check.h"
+#include "core/infer/sampling/sampler.h"
 #include "core/infer/sampling/search.h"
 #include "core/infer/weights.h"
 
 namespace boltzlab {
 namespace {
+
+// Chains are read so many sweeps apart, and at most so often.
+constexpr size_t kReadingGap = 4;
+constexpr size_t kMostReadings = 256;
+
+// What the rounding of a sum over the model is in proportion to.
+double SizeOf(const CompiledModel& model) {
+  double size = 0;
+  for (size_t i = 0; const double bias : model.biases())
+    size += 1 + std::abs(bias) + model.strength(i++) / 2;
+  return size;
+}
 
 // `exponent` is the mean of -energy / temperature.
 Thermodynamics FromExponent(double temperature, const LogZEstimate& log_z, Quantity exponent,
@@ -36,16 +48,16 @@ Thermodynamics Differentiate(const Context& context, const BoltzmannMachine& mac
                              const ExactPlan& plan, double temperature) {
   constexpr double kFirstStep = 2e-3;
   constexpr double kMostBend = 1e-3;  // The relative error is about its square.
-  const LogZEstimate log_z = plan.LogZ(context, AtTemperature(machine, temperature));
-  double size = static_cast<double>(machine.units());  // Of the sums that are rounded.
-  for (const double parameter : machine.parameters()) size += std::abs(parameter) / temperature;
+  const BoltzmannMachine scaled = AtTemperature(machine, temperature);
+  const LogZEstimate log_z = plan.LogZ(context, scaled);
+  const double size = SizeOf(CompiledModel(scaled));
   for (double step = kFirstStep;; step /= 4) {
     std::array<double, 2> slopes{};
     std::array<double, 2> curvatures{};
     for (size_t k = 0; k < 2; ++k) {
       const double h = step * static_cast<double>(k + 1);
-      const double up = plan.LogZ(context, AtTemperature(machine, temperature / (1 + h))).value;
-      const double down = plan.LogZ(context, AtTemperature(machine, temperature / (1 - h))).value;
+      const double up = plan.LogZ(context, AtTemperature(scaled, 1 / (1 + h))).value;
+      const double down = plan.LogZ(context, AtTemperature(scaled, 1 / (1 - h))).value;
       slopes[k] = (up - down) / (2 * h);
       curvatures[k] = ((up - log_z.value) + (down - log_z.value)) / Square(h);
     }
@@ -59,30 +71,48 @@ Thermodynamics Differentiate(const Context& context, const BoltzmannMachine& mac
   }
 }
 
-// From `readings` of the exponents of chains with these shares. Chains of different families count
-// as independent, but for a factor on the errors.
-Thermodynamics FromReadings(double temperature, const LogZEstimate& log_z,
-                            const std::vector<std::vector<double>>& readings,
-                            std::span<const double> shares, std::span<const uint32_t> families,
-                            double factor) {
-  const auto count = static_cast<double>(readings.size());
-  const auto average = [&](const auto& of, double least_error) {
+// Reads the exponents of weighted chains of the model at `beta`, which advance(t) moves on before
+// reading t. Chains of different families count as independent.
+Thermodynamics Measure(const Context& context, const CompiledModel& model, double beta,
+                       double temperature, const LogZEstimate& log_z, const Population& population,
+                       std::span<const Mode> modes, double count,
+                       const std::function<void(size_t)>& advance) {
+  std::vector<std::vector<double>> readings(
+      std::min(1 + static_cast<size_t>(count), kMostReadings));
+  for (size_t t = 0; t < readings.size(); ++t) {
+    advance(t);
+    readings[t] = model.LogWeights(context, population.states.view());
+  }
+  count = static_cast<double>(readings.size());
+  const std::vector<double> shares = SharesOf(population.log_weights);
+  const auto average = [&](const auto& of) {
     std::vector<double> values(shares.size());
     for (const std::vector<double>& reading : readings) {
-      for (size_t r = 0; r < values.size(); ++r) values[r] += of(reading[r]) / count;
+      for (size_t r = 0; r < values.size(); ++r) values[r] += of(beta * reading[r]) / count;
     }
     const double mean = std::inner_product(values.begin(), values.end(), shares.begin(), 0.0);
     std::vector<double> pulls(values.size());
-    for (size_t r = 0; r < values.size(); ++r) pulls[families[r]] += shares[r] * (values[r] - mean);
-    return Quantity{mean, std::hypot(factor / std::sqrt(EffectiveSize(pulls)), least_error)};
+    for (size_t r = 0; r < values.size(); ++r)
+      pulls[population.families[r]] += shares[r] * (values[r] - mean);
+    return Quantity{mean, 1 / std::sqrt(EffectiveSize(pulls))};
   };
-  // An excitation that comes up once among n readings lies ln n higher, and may have been missed.
-  const double seen = 2 + EffectiveSize(shares) * std::sqrt(count) / Square(factor);
-  const Quantity mean =
-      average(std::identity(), std::log(seen) / seen + 1e-6 * std::abs(log_z.value));
-  return FromExponent(
-      temperature, log_z, mean,
-      average([&](double x) { return Square(x - mean.value); }, Square(std::log(seen)) / seen));
+  Quantity mean = average(std::identity());
+  Quantity variance = average([&](double x) { return Square(x - mean.value); });
+  const auto allow_for = [&](double share, double distance) {
+    mean.error = std::hypot(mean.error, share * distance);
+    variance.error = std::hypot(variance.error, share * Square(distance));
+  };
+  // What comes up once among n readings may have been missed: a light mode, or an excitation, which
+  // then lies ln n higher.
+  const double rare = 1 / (2 + EffectiveSize(shares) * std::sqrt(count));
+  allow_for(rare, std::log(rare));
+  for (const Mode& mode : modes) {
+    allow_for(std::min(rare, std::exp(mode.upper - log_z.value)),
+              MomentsOf(model.LogWeights(context, mode.states.view())).mean - mean.value);
+  }
+  allow_for(1, 1e-6 * beta * SizeOf(model));  // The kernels add in single precision.
+  if (!log_z.converged) allow_for(log_z.error, std::sqrt(variance.value));
+  return FromExponent(temperature, log_z, mean, variance);
 }
 
 // Population annealing from the uniform distribution, whose way leads through every temperature.
@@ -101,8 +131,8 @@ class Cooling {
                               .Mixtures(model_.one_hot_groups()),
                   .resample_below = options_.resample_below} {
     const BitMatrix found =
-        SearchStates(context, model_, asked.known_rows != nullptr ? *asked.known_rows : BitMatrix(),
-                     options_, rng.Fork("search"))
+        SearchStates(context, model_, KnownRowsOf(asked.known_rows, model_.AllUnits()), options_,
+                     rng.Fork("search"))
             .states;
     probes_ = found.Rows(DistinctRows(found));
     probes_ = probes_.Rows(Descending(model_.LogWeights(context, probes_.view())));
@@ -136,10 +166,8 @@ class Cooling {
  private:
   // The rest of the cap is for the temperatures that fail their checks.
   static constexpr double kShareOfCap = 0.4;
-  // Energies are read at the temperatures for this share of the steps, so many sweeps apart.
+  // Of the steps, for reading energies.
   static constexpr double kReadingShare = 0.25;
-  static constexpr size_t kReadingGap = 4;
-  static constexpr size_t kMostReadings = 256;
 
   double BetaOf(size_t k) const { return temperatures_.back() / temperatures_[k]; }
 
@@ -169,29 +197,29 @@ class Cooling {
 
   // The chains go on at temperature k while they are read, which leaves their weights valid.
   Thermodynamics Read(size_t k, Rng rng, Stage& stage, Population& population) const {
-    const double share = kReadingShare / static_cast<double>(kReadingGap * temperatures_.size());
-    std::vector<std::vector<double>> readings(std::min(
-        1 + static_cast<size_t>(share * static_cast<double>(schedule_.steps)), kMostReadings));
-    const std::vector<float> betas(kReadingGap + 1, static_cast<float>(BetaOf(k)));
-    std::vector<double> no_work(population.states.rows());
-    for (size_t t = 0; t < readings.size(); ++t) {
-      AnnealChains(context_, model_.couplings(), model_.float_biases(), {schedule_.base, betas},
-                   rng.Fork(t), population.states.mutable_view(), no_work);
-      readings[t] = model_.LogWeights(context_, population.states.view());
-      for (double& exponent : readings[t]) exponent *= BetaOf(k);
-      stage.Advance(static_cast<double>(kReadingGap * no_work.size()));
-    }
     const PopulationEstimate estimate(population);
     const double value =
         estimate.log_z + (1 - BetaOf(k)) * std::numbers::ln2 * static_cast<double>(model_.units());
     const double of_runs = estimate.spread / std::sqrt(Population::kRuns);
     const double error =
         std::hypot(of_runs > options_.overruling_ratio * estimate.error ? of_runs : estimate.error,
-                   1e-6 * (std::abs(value) + static_cast<double>(model_.units())));
-    return FromReadings(temperatures_[k],
-                        {value, error, value, estimate.log_z, InferMethod::kAnnealing,
-                         estimate.families >= options_.least_families},
-                        readings, SharesOf(population.log_weights), population.families, 1);
+                   1e-6 * (std::abs(value) + BetaOf(k) * SizeOf(model_)));
+    const LogZEstimate log_z{value,
+                             error,
+                             value,
+                             estimate.log_z,
+                             InferMethod::kAnnealing,
+                             estimate.families >= options_.least_families};
+    const std::vector<float> betas(kReadingGap + 1, static_cast<float>(BetaOf(k)));
+    std::vector<double> no_work(population.states.rows());
+    const size_t gaps = schedule_.steps / kReadingGap / temperatures_.size();
+    return Measure(context_, model_, BetaOf(k), temperatures_[k], log_z, population, {},
+                   kReadingShare * static_cast<double>(gaps), [&](size_t t) {
+                     AnnealChains(context_, model_.couplings(), model_.float_biases(),
+                                  {schedule_.base, betas}, rng.Fork(t),
+                                  population.states.mutable_view(), no_work);
+                     stage.Advance(static_cast<double>(kReadingGap * no_work.size()));
+                   });
   }
 
   std::vector<Thermodynamics> RunRound(double stretches, size_t chains, Rng rng, Stage& stage) {
@@ -239,20 +267,20 @@ class Cooling {
 };
 
 Thermodynamics AnnealAlone(const Context& context, const BoltzmannMachine& machine,
-                           double temperature, InferOptions options, Rng rng) {
-  constexpr size_t kRows = 4096;
-  options.weighted = true;
-  const BoltzmannMachine scaled = AtTemperature(machine, temperature);
-  Samples samples = ConditionedModel(scaled, options).Sample(context, kRows, scaled.units(), rng);
-  samples.weights.resize(kRows, 1);
-  const double total = std::reduce(samples.weights.begin(), samples.weights.end());
-  for (double& weight : samples.weights) weight /= total;
-  // The modes' shares are no surer than ln Z.
-  const double factor =
-      std::sqrt(kRows * std::max(1 / samples.effective, Square(samples.log_z.error)));
-  return FromReadings(temperature, samples.log_z,
-                      {CompiledModel(scaled).LogWeights(context, samples.rows.view())},
-                      samples.weights, Indices<uint32_t>(kRows), factor);
+                           double temperature, const InferOptions& asked, Rng rng) {
+  const CompiledModel model(AtTemperature(machine, temperature));
+  const AnnealingOptions options = AnnealingOptions::For(model, asked);
+  Annealed run =
+      Anneal(context, model, KnownRowsOf(asked.known_rows, model.AllUnits()), options, rng);
+  const double sweeps = std::min(options.sampling_share * options.most_sweeps /
+                                     static_cast<double>(run.population.states.rows()),
+                                 256.0);
+  Stage stage(context, "sampling", 1);
+  return Measure(context, model, 1, temperature, run.log_z, run.population, run.modes.modes,
+                 sweeps / kReadingGap, [&](size_t t) {
+                   Equilibrate(context, model, run.schedule, kReadingGap, rng.Fork("read").Fork(t),
+                               stage, run.population.states);
+                 });
 }
 
 }  // namespace

@@ -86,22 +86,22 @@ TEST(Thermodynamics, CoolsATorusThroughItsCriticalTemperature) {
   const double constant = -2.0 * kSide * kSide;  // The spins' energy when all are down.
   for (const Thermodynamics& found : FindThermodynamics(
            Kernels::Best(), WithoutField(torus), std::array{1.0, 2.0, 2.269, 2.6, 5.0},
-           {.method = MethodChoice::kAnnealing}, Rng(0))) {
+           {.precision = 0.04, .method = MethodChoice::kAnnealing}, Rng(0))) {
     const double beta = 1 / found.temperature;
     const auto log_z = [&](double h) {
       return KaufmanLogZ(kSide, beta + h) + (beta + h) * constant;
     };
     ExpectWithinErrors(found, log_z(0), (log_z(-1e-4) - log_z(1e-4)) / 2e-4,
                        Square(beta / 1e-4) * (log_z(1e-4) + log_z(-1e-4) - 2 * log_z(0)));
-    EXPECT_LT(found.log_z.error, 0.025);
-    EXPECT_LT(found.heat_capacity.error, 0.2 + 0.03 * found.heat_capacity.value);
+    EXPECT_LT(found.log_z.error, 0.045);
+    EXPECT_LT(found.heat_capacity.error, 0.2 + 0.05 * found.heat_capacity.value);
   }
 }
 
 TEST(Thermodynamics, CrossesAFirstOrderTransition) {
   Sketch sketch;
   sketch.AddCore(10, sketch.Add(40, 0, 0), -6, 0);
-  const std::array temperatures = {3.0, 1.1, 1.0, 0.9, 0.5};
+  const std::array temperatures = {3.0, 1.4, 1.1, 1.0, 0.9, 0.5};
   const auto truth =
       FindThermodynamics(Kernels::Best(), sketch.Machine(), temperatures, {}, Rng(0));
   const auto found =
