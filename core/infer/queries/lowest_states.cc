@@ -117,17 +117,17 @@ struct MinimizingOptions {
   double most_sweeps = 0x1p23;  // Of one chain, unless the cap on annealing is lower.
   size_t chains = 128;
   // At each step. Each run has `growth` times as many as the last.
-  double sweeps = 2;
+  double sweeps = 4.5;
   double growth = 1.3;
-  // Of the inverse temperature, times the standard deviation of the energy. Beyond `large`
-  // units it grows as their square root, so that the steps get no more, and one chain alone
-  // takes over the cap.
-  double step = 0.25;
-  double large = 2000;
-  // Hot chains forget quickly. Below `ordered` times the inverse temperature at which the heat
-  // capacity peaked in the last run, the steps have fewer sweeps, and are up to `haste` times
-  // longer.
+  // Of the inverse temperature, times the standard deviation of the energy. Beyond `large` units it
+  // grows so that the number of steps does not, and most of the cap goes to one chain alone.
+  double step = 0.35;
+  double large = 4000;
+  // Hot chains forget quickly, and cold ones hardly move. Outside these multiples of the inverse
+  // temperature at which the heat capacity peaked in the last run, the steps have fewer sweeps, and
+  // are up to `haste` times longer.
   double ordered = 1.35;
+  double stiff = 1.7;
   double haste = 4;
   // It stops once so many runs have reached the lowest energy, and so many sweeps have been made.
   size_t hits = 4;
@@ -165,11 +165,14 @@ ColdRun CoolToTheGround(const Context& context, const CompiledModel& model, doub
     if (frozen || sd == 0 || beta > kColdest) break;
     if (beta * sd > peak) peak = beta * sd, run.peak_beta = beta;
 
-    const double care = std::min(1.0, Square(beta / (options.ordered * peak_beta)));
+    const double chill = beta / peak_beta;
+    const double care = chill < options.ordered
+                            ? Square(chill / options.ordered)
+                            : std::clamp(Square(options.stiff / chill), 1 / options.haste, 1.0);
     const double step = options.step / sd / std::max(care, 1 / options.haste);
     const size_t sweeps = 1 + static_cast<size_t>(care * options.sweeps);
     // The rule of Metropolis does not mix units that are still hot, so some steps keep to Gibbs's.
-    const bool metropolis = care > 0.5 && rng.Below(8) > 0;
+    const bool metropolis = chill > 1 && rng.Below(8) > 0;
     beta += step;
     chains = Resample(chains, SharesOf(exponents, step), chains.rows(), Rng(rng()));
     for (size_t i = 0; i < bias.size(); ++i) bias[i] = static_cast<float>(beta * model.biases()[i]);
@@ -226,6 +229,7 @@ void AnnealToLowest(const Context& context, const BoltzmannMachine& machine,
     // A run that would leave too little for another takes all that is left.
     const double room = (cap / largeness - spent) / run.sweeps;
     options.sweeps *= energies.size() > 1 && room < 3 * options.growth ? room : options.growth;
+    options.sweeps = std::min(options.sweeps, cap / static_cast<double>(options.chains));
     run = CoolToTheGround(context, model, scale, options, run.peak_beta, rng.Fork(energies.size()),
                           stage, pool);
     energies.push_back(run.energy);

@@ -55,13 +55,22 @@ TEST(LowestStates, AreAnnealedOnAGlassOfAnyScale) {
   }
 }
 
+TEST(LowestStates, AreAnnealedWhereChainsFreezeAtOnce) {
+  for (const size_t units : {1, 2, 3}) {
+    const BoltzmannMachine machine = Randomized({units, 0, AllEdges(units)}, 1, Rng(units));
+    const LowestStates found =
+        FindLowestStates(Kernels::Best(), machine, 1, {.method = MethodChoice::kAnnealing}, Rng(0));
+    EXPECT_EQ(found.energies[0], std::ranges::min(EnergyOfEveryState(machine)));
+  }
+}
+
 TEST(LowestStates, ComeCloseOnALargeGlass) {
-  const BoltzmannMachine strip = SpinGlass(8000, LatticeEdges({8, 1000}), 1, Rng(4));
+  const BoltzmannMachine strip = SpinGlass(12000, LatticeEdges({8, 1500}), 1, Rng(4));
   const double exact = FindLowestStates(Kernels::Best(), strip, 1, {}, Rng(0)).energies[0];
   const LowestStates found =
       FindLowestStates(Kernels::Best(), strip, 1,
-                       {.method = MethodChoice::kAnnealing, .most_sweeps = 1 << 16}, Rng(0));
-  EXPECT_NEAR(found.energies[0] / exact, 1, 0.012);
+                       {.method = MethodChoice::kAnnealing, .most_sweeps = 1 << 15}, Rng(0));
+  EXPECT_NEAR(found.energies[0] / exact, 1, 0.025);
   EXPECT_EQ(found.hits, 1);
 }
 

@@ -160,6 +160,7 @@ class Cooling {
       if (left < (even ? 1 : 5) * growth * cost) growth = left / cost;
       stretches = static_cast<double>(schedule_.steps) / Schedule::kStretch;
       (even ? chains : stretches) *= growth;
+      stage.ExpectMore(even ? growth * cost : left);
     }
   }
 
