@@ -1,11 +1,12 @@
 // The baseline for single chains and for lowest states: a plain simulated annealer with cached
-// fields. It prints the CPU time of both sides, on one core. The argument is a number of glasses.
+// fields. It prints the CPU time of both sides, on one core.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <ctime>
 
+#include "core/base/check.h"
 #include "core/infer/queries/chains.h"
 #include "core/infer/queries/lowest_states.h"
 #include "core/model/compiled_model.h"
@@ -16,8 +17,10 @@ namespace {
 // Metropolis sweeps in single precision. Only a flip visits weights, which for a dense model are a
 // row that the compiler vectorises, and a series spares most refusals their exponential.
 struct PlainAnnealer {
-  explicit PlainAnnealer(const BoltzmannMachine& machine)
-      : fields(machine.biases().begin(), machine.biases().end()), signs(machine.units(), 1) {
+  PlainAnnealer(const BoltzmannMachine& machine, Rng rng)
+      : fields(machine.biases().begin(), machine.biases().end()),
+        signs(machine.units(), 1),
+        stream(rng) {
     const CompiledModel model(machine);
     for (size_t i = 0; i < model.units(); ++i) {
       for (const auto [j, weight] : model.links(i)) links.emplace_back(j, weight);
@@ -60,7 +63,7 @@ struct PlainAnnealer {
   std::vector<std::pair<uint32_t, float>> links;
   std::vector<uint32_t> starts = {0};
   double energy = 0;
-  Rng stream{1};
+  Rng stream;
 };
 
 // +-1 spins with no field: on a periodic lattice, or all joined if it has no dimensions.
@@ -90,7 +93,7 @@ double CpuSeconds(const auto& work) {
 void CompareChains(const char* name, const BoltzmannMachine& machine, size_t chains) {
   constexpr size_t kUpdates = 100'000'000;
   const size_t sweeps = kUpdates / machine.units();
-  PlainAnnealer plain(machine);
+  PlainAnnealer plain(machine, Rng(1));
   const double theirs = CpuSeconds([&] {
     for (size_t s = 0; s < sweeps; ++s) plain.Sweep(1);
   });
@@ -102,43 +105,39 @@ void CompareChains(const char* name, const BoltzmannMachine& machine, size_t cha
              chains, 1e9 * ours / kUpdates, 1e9 * theirs / kUpdates, theirs / ours);
 }
 
-// The target is the lowest energy that a long run finds. The baseline restarts until it is there,
-// and is tried with several lengths of its schedule.
-void CompareSearches(size_t glasses) {
-  constexpr size_t kTries = 4;
-  std::vector<double> seconds(4);
-  for (size_t glass = 0; glass < glasses; ++glass) {
-    Rng rng(glass);
-    const BoltzmannMachine machine = Spins(1000, 10, [&] { return rng.Below(2) == 0 ? 1 : -1; });
-    const auto lowest = [&](size_t most_sweeps, double target) {
-      return FindLowestStates(Kernels::Best().Serial(), machine, 1,
-                              {.method = MethodChoice::kAnnealing, .most_sweeps = most_sweeps},
-                              Rng(rng()), target)
-          .energies[0];
-    };
-    const double target = lowest(1 << 19, -HUGE_VAL);
-    PlainAnnealer plain(machine);
-    for (size_t k = 0; k < kTries * seconds.size(); ++k) {
-      const int sweeps = 500 << 2 * (k % seconds.size());
-      seconds[k % seconds.size()] += CpuSeconds([&] {
-        if (k % seconds.size() == 0) return void(lowest(0, target));
-        for (int s = 0; s == 0 || plain.energy > target; ++s) {
-          plain.Sweep(0.5F + 1.2F * static_cast<float>(s % sweeps) / static_cast<float>(sweeps));
-        }
-      });
-    }
+// The target is the lowest energy that a run of a quarter of a second finds. The baseline restarts
+// until it is there, or gives up. Its schedule is twice as fast as one of 4 times or 1/4 the
+// length.
+void CompareSearches(size_t glass) {
+  constexpr int kSchedule = 8000;
+  constexpr int kMostSweeps = 100 * kSchedule;
+  Rng rng(glass);
+  const BoltzmannMachine machine = Spins(1000, 10, [&] { return rng.Below(2) == 0 ? 1 : -1; });
+  const auto lowest = [&](size_t most_sweeps, double target) {
+    const InferOptions options{.method = MethodChoice::kAnnealing, .most_sweeps = most_sweeps};
+    return FindLowestStates(Kernels::Best().Serial(), machine, 1, options, Rng(rng()), target)
+        .energies[0];
+  };
+  const double target = lowest(1 << 19, -HUGE_VAL);
+  double ours = 0;
+  double theirs = 0;
+  for (size_t attempt = 0; attempt < 4; ++attempt) {
+    ours += CpuSeconds([&] { Require(lowest(0, target) <= target, "the target was missed"); });
+    PlainAnnealer plain(machine, Rng(rng()));
+    theirs += CpuSeconds([&] {
+      for (int s = 0; s < kMostSweeps && plain.energy > target; ++s) {
+        plain.Sweep(0.5F + 1.2F * static_cast<float>(s % kSchedule) / kSchedule);
+      }
+    });
   }
-  for (size_t k = 1; k < seconds.size() && glasses > 0; ++k) {
-    fmt::print(
-        "glasses of 10 x 10 x 10: {:.2f} s, plain with {} sweeps {:.2f} s: {:.1f} times as fast\n",
-        seconds[0], 500 << 2 * k, seconds[k], seconds[k] / seconds[0]);
-  }
+  fmt::print("glass {} of 10 x 10 x 10, four times: {:.2f} s, plain {:.2f}: {:.1f} times as fast\n",
+             glass, ours, theirs, theirs / ours);
 }
 
 }  // namespace
 }  // namespace boltzlab
 
-int main(int argc, char** argv) {
+int main() {
   using boltzlab::CompareChains;
   using boltzlab::Spins;
   boltzlab::Rng rng(0);
@@ -149,5 +148,5 @@ int main(int argc, char** argv) {
   }
   CompareChains("cold dense glass of 1,000", Spins(1000, 1000, [&] { return rng.Normal() / 4; }),
                 8);
-  boltzlab::CompareSearches(argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 8);
+  for (size_t glass = 0; glass < 8; ++glass) boltzlab::CompareSearches(glass);
 }
