@@ -33,6 +33,7 @@ summary{cursor:pointer}
 figure{margin:1.5rem 0}
 .summaries{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(26rem,100%),1fr));
   gap:0 2.5rem}
+@media(min-width:62rem){.summaries:has(section+section){grid-template-columns:4fr 3fr}}
 .summaries h2{font-size:1.1rem;margin:.3rem 0}
 .summaries p,.summaries dl{margin:.5rem 0;line-height:1.3}
 .summaries .checklist{gap:.3rem .6rem;font-size:.94rem}

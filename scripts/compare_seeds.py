@@ -8,7 +8,7 @@ import csv
 import pathlib
 import sys
 
-MOST_CHANGES = 2
+MOST_CHANGES = 1
 
 
 def main(runs: list[str]) -> int:

@@ -13,6 +13,9 @@
 
 namespace boltzlab {
 
+// A setting is admissible only if at least this share of its fits converged.
+inline constexpr double kLeastConverged = 0.8;
+
 // One number for each replicate, in the order of the replicates.
 using Draws = std::vector<double>;
 

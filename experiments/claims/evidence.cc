@@ -14,25 +14,30 @@ Outcome Decide(bool holds, bool fails) {
 }  // namespace
 
 Rule Below(double limit) {
-  return [=](const Interval& x) { return Decide(x.high < limit, x.low >= limit); };
+  return {[=](const Interval& x) { return Decide(x.high < limit, x.low >= limit); },
+          fmt::format("below {:.3g}", limit)};
 }
 
 Rule Above(double limit) {
-  return [=](const Interval& x) { return Decide(x.low > limit, x.high <= limit); };
+  return {[=](const Interval& x) { return Decide(x.low > limit, x.high <= limit); },
+          fmt::format("above {:.3g}", limit)};
 }
 
 Rule AtMost(double limit) {
-  return [=](const Interval& x) { return Decide(x.high <= limit, x.low > limit); };
+  return {[=](const Interval& x) { return Decide(x.high <= limit, x.low > limit); },
+          fmt::format("at most {:.3g}", limit)};
 }
 
 Rule AtLeast(double limit) {
-  return [=](const Interval& x) { return Decide(x.low >= limit, x.high < limit); };
+  return {[=](const Interval& x) { return Decide(x.low >= limit, x.high < limit); },
+          fmt::format("at least {:.3g}", limit)};
 }
 
 Rule Within(double centre, double margin) {
-  return [low = centre - margin, high = centre + margin](const Interval& x) {
-    return Decide(x.low >= low && x.high <= high, x.high < low || x.low > high);
-  };
+  return {[low = centre - margin, high = centre + margin](const Interval& x) {
+            return Decide(x.low >= low && x.high <= high, x.high < low || x.low > high);
+          },
+          fmt::format("within {:.2g} of {:.4g}", margin, centre)};
 }
 
 Interval IntervalOf(const Measured& measured, double tail) {

@@ -17,7 +17,13 @@ namespace boltzlab {
 enum class Outcome : uint8_t { kFails, kUnclear, kHolds };
 
 // Each rule holds or fails only when the whole interval says so.
-using Rule = std::function<Outcome(const Interval&)>;
+struct Rule {
+  std::function<Outcome(const Interval&)> decide;
+  std::string needs;  // Where the value must lie: "below -0.002".
+
+  Outcome operator()(const Interval& interval) const { return decide(interval); }
+};
+
 Rule Below(double limit);
 Rule Above(double limit);
 Rule AtMost(double limit);

@@ -51,9 +51,9 @@ Grid LedgerGrid(std::span<const Judgement> claims, const Paper& paper, Role role
 
 Grid EvidenceGrid(const Judgement& claim) {
   const bool has_settings = claim.trials.size() > 1 || !claim.mended.empty();
-  Grid grid{{"Setting", "Measure", "Value", "Outcome"}, {}, true};
+  Grid grid{{"Setting", "Measure", "Value", "Must be", "Outcome"}, {}, true};
   const auto add = [&](const std::string& setting, const Evidence& piece, bool admissible) {
-    grid.rows.push_back({setting, piece.measure, Format(piece.interval),
+    grid.rows.push_back({setting, piece.measure, Format(piece.interval), piece.rule.needs,
                          admissible ? Badge(piece.outcome) : Text("not admissible")});
     if (!has_settings) grid.rows.back().erase(grid.rows.back().begin());
   };
@@ -66,7 +66,7 @@ Grid EvidenceGrid(const Judgement& claim) {
       }
     }
   }
-  for (const Evidence& piece : claim.mended) add("corrected", piece, true);
+  for (const Evidence& piece : claim.mended) add("with the correction", piece, true);
   if (!has_settings) grid.header.erase(grid.header.begin());
   return grid;
 }
@@ -204,7 +204,7 @@ Section EvidenceSection(std::span<const Judgement> claims) {
            "hold if it is the other way round. With settings on both sides it depends on settings. "
            "Where there are many, each shows the piece that decided it."},
        Paragraph{
-           "The margin is the least difference that counts, and the table of settings gives it. A "
+           "The margin is the least difference that counts, and sets where each value must be. A "
            "ratio is the share of the edges' total confidence that a model keeps. A setting of the "
            "VBM or the vRBM names the learner, its schedule, the spread of its starting weights "
            "(start sd), the score of cross-validation, and how many sizes of model that tries. PCD "
@@ -215,6 +215,8 @@ Section EvidenceSection(std::span<const Judgement> claims) {
       text += fmt::format(" As printed, the verdict is \"{}\". The paper has: {}.",
                           NameOf(claim.verdict()), claim.paper_value);
     }
+    if (!claim.mended.empty())
+      text += " We also tried a correction: that it holds " + claim.mend + ".";
     if (!claim.proof.empty()) text += " The grade rests on the argument in " + claim.proof + ".";
     Details details{fmt::format("{}, {}: {}", claim.id, NameOf(claim.grade), claim.statement),
                     LinkTo(claim, "").link,

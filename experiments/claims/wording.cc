@@ -3,30 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/base/text.h"
+#include "report/phrases.h"
 
 namespace boltzlab {
 namespace {
-
-// "a, b and c", or "N = 1, 2 and 3".
-std::string Listed(std::vector<std::string> items) {
-  if (items.size() < 2) return Join(items, "");
-  if (const size_t equals = items[0].find("= "); equals != std::string::npos) {
-    const std::string name = items[0].substr(0, equals + 2);
-    for (std::string& item : std::span(items).subspan(1)) {
-      if (item.starts_with(name)) item.erase(0, name.size());
-    }
-  }
-  return fmt::format("{} and {}", Join(std::span(items).first(items.size() - 1), ", "),
-                     items.back());
-}
-
-std::string Capitalised(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(text[0]));
-  return text;
-}
 
 std::string Dependence(const Judgement& claim) {
   if (!claim.decider) return "";
@@ -42,7 +24,8 @@ std::string Dependence(const Judgement& claim) {
       if (counts.in_favour > 0) in_favour.push_back(level);
       if (counts.against > 0) against.push_back(level);
     }
-    return fmt::format("It holds with {}, and fails with {}.", Listed(in_favour), Listed(against));
+    return fmt::format("It holds with {}, and fails with {}.", PartsInWords(in_favour),
+                       PartsInWords(against));
   }
   for (const Trial& trial : claim.trials) {
     const Outcome outcome = trial.admissible() ? claim.Deciding(trial).outcome : Outcome::kUnclear;
@@ -64,19 +47,22 @@ std::string Dependence(const Judgement& claim) {
 
 std::string Example(const Judgement& claim) {
   const Evidence& piece = claim.Deciding(*claim.Quoted());
-  return fmt::format("For example, {}: {}.", piece.measure, Format(piece.interval));
+  return fmt::format("For example, {}: {}{}.", piece.measure, Format(piece.interval),
+                     piece.outcome == Outcome::kFails ? ", and not " + piece.rule.needs : "");
 }
 
 std::string Range(const Judgement& claim) {
-  return fmt::format("It holds for {}, and {}.", Listed(claim.parts_that_hold),
-                     claim.parts_that_fail.empty() ? "is not settled elsewhere"
-                                                   : "fails for " + Listed(claim.parts_that_fail));
+  return fmt::format("It holds for {}, and {}.", PartsInWords(claim.parts_that_hold),
+                     claim.parts_that_fail.empty()
+                         ? "is not settled elsewhere"
+                         : "fails for " + PartsInWords(claim.parts_that_fail));
 }
 
 std::string WhatWouldDecide(const Judgement& claim) {
   if (claim.counts.tried == 0) return "No setting that was tried is admissible.";
   if (claim.verdict() == Verdict::kNotReproduced) {
-    return fmt::format("False as printed; this run cannot tell whether it holds {}.", claim.mend);
+    return fmt::format("It fails as printed, and this run cannot tell whether it holds {}.",
+                       claim.mend);
   }
   return fmt::format("Of {} admissible settings, {} are too near the limit for this run to decide.",
                      claim.counts.tried,
@@ -85,10 +71,21 @@ std::string WhatWouldDecide(const Judgement& claim) {
 
 }  // namespace
 
+std::string PartsInWords(std::vector<std::string> parts) {
+  if (parts.empty()) return "";
+  if (const size_t equals = parts[0].find("= "); equals != std::string::npos) {
+    const std::string name = parts[0].substr(0, equals + 2);
+    for (std::string& part : std::span(parts).subspan(1)) {
+      if (part.starts_with(name)) part.erase(0, name.size());
+    }
+  }
+  return InWords(parts, parts.size());
+}
+
 std::string Finding(const Judgement& claim) {
   std::vector<std::string> sentences;
   if (claim.grade == Grade::kHoldsWithACorrection) {
-    sentences.push_back(fmt::format("False as printed; it holds {}.", claim.mend));
+    sentences.push_back(fmt::format("It fails as printed, and holds {}.", claim.mend));
   }
   if (claim.grade == Grade::kHoldsInPart) sentences.push_back(Range(claim));
   if (claim.grade == Grade::kDependsOnSettings) sentences.push_back(Dependence(claim));

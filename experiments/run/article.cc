@@ -91,8 +91,7 @@ void AddFirstPaper(ArticleWriter& article) {
               {"A restricted Boltzmann machine (RBM) joins the variables only to hidden units. The "
                "paper adds edges among the variables, calls that a vRBM, and lets CIF choose them. "
                "Our copy of the paper lacks this set-up, so the sizes are ours. So is the test of "
-               "its conclusion that CIF is useful here: we ask CIF to beat both keeping every edge "
-               "and a random choice."});
+               "its conclusion that CIF is useful here."});
   article.Add(
       "newsgroups", "On real text",
       {"Each row says which of 100 common words, or terms, a post of 20 Newsgroups contains. The "
@@ -133,19 +132,18 @@ void AddSecondPaper(ArticleWriter& article) {
         "the hidden biases free, as in the paper, we also proved bounds from both sides:"),
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
        (R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable )"
-        "with the signs. The sides differ by a factor of 2.25, which answers the paper's call "
+        "with the signs. The sides differ by a factor of 2.25. A sharper form of the right side "
+        "answers the paper's call "
         "for a tighter bound. For deep machines, we prove that $R$ still "
         R"(falls as $1 / \sqrt{n}$, and grows only polynomially with the numbers of units and )"
         "edges. The proofs are in docs/rademacher.md.")});
 }
 
 Section LayersSection(const Table& claims, bool is_stored) {
-  Grid grid{{"We ask whether", "Grade", "Settings for", "Against", "Tried"}, {}, true};
-  for (size_t r = 0; r < claims.size(); ++r) {
-    grid.rows.push_back({claims.Text(r, "statement"), claims.Text(r, "grade"),
-                         claims.Text(r, "settings_for"), claims.Text(r, "settings_against"),
-                         claims.Text(r, "settings_tried")});
-  }
+  Grid grid{{"We ask whether", "Grade", "We found"}, {}, true};
+  for (size_t r = 0; r < claims.size(); ++r)
+    grid.rows.push_back(
+        {claims.Text(r, "statement"), claims.Text(r, "grade"), claims.Text(r, "finding")});
   return {"layers",
           "CIF layer by layer",
           {Paragraph{
@@ -165,7 +163,9 @@ Section LimitsSection() {
            "The papers leave settings open, such as the training schedule. We try several, "
            "and count only those under which the fits did their job. One method beats another only "
            "if its whole confidence interval, shown in square brackets, lies beyond a small "
-           "margin. So a lead can be measurable and still too small to count."},
+           "margin. So a lead can be measurable and still too small to count. A claim holds if "
+           "most settings bear it out and none contradicts it, and holds in part if that is so for "
+           "some of its range."},
        Paragraph{"The first paper is X. Zhao, Y. Hou, D. Song and W. Li, \"A Confident "
                  "Information First Principle for Parametric Reduction and Model Selection of "
                  "Boltzmann Machines\", arXiv 1502.01705. Our copy lacks its figures and part of "

@@ -38,10 +38,9 @@ TEST(FirstScreen, TheRunsOwnLayersReplaceTheStoredOnes) {
   const auto text = [](const char* random, const char* weights) {
     return FirstScreenOf({Graded("L5", random), Graded("L7", weights)});
   };
-  EXPECT_THAT(text("+", "-"), HasSubstr("digits it beats random edges, and loses to the "
-                                        "largest weights.\n"));
-  EXPECT_THAT(text("?", "+-"), HasSubstr("digits it has no steady lead over random edges or "
-                                         "the largest weights.\n"));
+  EXPECT_THAT(text("+", "-"),
+              HasSubstr("digits it beats random edges, and does not beat the largest weights.\n"));
+  EXPECT_THAT(text("?", "+--"), HasSubstr("digits it seldom beats the largest weights.\n"));
   EXPECT_THAT(FirstScreenOf({Graded("V4", "+")}), HasSubstr("In small machines it "));
 }
 

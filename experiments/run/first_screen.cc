@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "experiments/claims/ledger.h"
+#include "experiments/claims/wording.h"
 #include "experiments/run/article.h"
 #include "experiments/run/read_table.h"
 #include "experiments/studies/rademacher/rademacher.h"
@@ -25,6 +26,7 @@ struct Topic {
   const char* id;
   const char* holds;
   const char* fails;
+  const char* label = "";  // In a list.
 };
 
 struct Outline {
@@ -43,29 +45,34 @@ std::vector<Outline> Outlines() {
        "Confident Information First (CIF). It "
        "claims that this beats keeping every edge, and beats a random choice.",
        {{"V4", "on the paper's simulated data, CIF beats a random choice at middling sample sizes",
-         "on the paper's simulated data, CIF does practically no better than a random choice when "
+         "on the paper's simulated data, which gives edges little to capture, CIF does practically "
+         "no better than a random choice when "
          "each picks its own number of edges, even where the paper says that it wins"},
         {"S2", "when the true network has few edges, CIF helps: it beats a random choice",
          "even when the true network has few edges, CIF does not beat a random choice"}},
        {{"V1", "dropping edges, by CIF or at random, beats keeping them all",
-         "dropping edges does not beat keeping them all"},
+         "dropping edges does not beat keeping them all", "few rows"},
         {"S3", "with up to 300 rows of the paper's data, keeping some edges beats keeping none",
-         "with up to 300 rows of the paper's data, no method beats keeping no edges at all"},
+         "with up to 300 rows of the paper's data, no method beats keeping no edges at all",
+         "no edges"},
         {"V9",
          "held to the same number of edges, CIF loses to a random choice on small samples and wins "
          "on larger ones",
          "held to the same number of edges, CIF does not go from losing to winning as the paper "
-         "says"},
+         "says",
+         "same size"},
         {"N1", "on real text, CIF's edges model the data better than as many random ones",
-         "on real text, CIF's edges are no better than as many random ones"},
+         "on real text, CIF's edges are no better than as many random ones", "real text"},
         {"R4", "with hidden units, CIF beats both a random choice and keeping every edge",
-         "with hidden units, CIF has no lead of its own: a random choice, or keeping every edge, "
-         "does as well"},
+         "with hidden units, CIF has no lead of its own at the sample sizes where the paper "
+         "expects one",
+         "hidden"},
         {"P10",
          "the paper's theorem, that no model of equal size keeps more information than a Boltzmann "
-         "machine, is true",
+         "machine, passes our tests",
          "the paper's theorem, that no model of equal size keeps more information than a Boltzmann "
-         "machine, is false"}}},
+         "machine, is false",
+         "theory"}}},
       {kZhang,
        "Zhang: how far can such a machine overfit?",
        "Rademacher complexity measures how well a model can fit pure noise. The paper bounds it "
@@ -77,14 +84,12 @@ std::vector<Outline> Outlines() {
 }
 
 // Parts of a claim's range: "N = 100" and "N = 300" become "100 and 300 rows of data".
-std::string PartsInWords(std::vector<std::string> parts) {
+std::string PlainParts(const std::vector<std::string>& parts) {
+  std::string words = PartsInWords(parts);
   for (const auto& [symbol, unit] : {std::pair("N = ", " rows of data"), {"n = ", " variables"}}) {
-    const auto is_such = [symbol = symbol](const auto& part) { return part.starts_with(symbol); };
-    if (!std::ranges::all_of(parts, is_such)) continue;
-    for (std::string& part : parts) part = ReplaceAll(part, symbol, "");
-    return InWords(parts, parts.size()) + unit;
+    if (words.starts_with(symbol)) return ReplaceAll(words, symbol, "") + unit;
   }
-  return InWords(parts, parts.size());
+  return words;
 }
 
 std::string SentenceOn(const Topic& topic, const Judgement& claim) {
@@ -99,10 +104,10 @@ std::string SentenceOn(const Topic& topic, const Judgement& claim) {
     case Grade::kHoldsWithACorrection:
       return fmt::format("{} {}.", holds, claim.mend);
     case Grade::kHoldsInPart:
-      return fmt::format("{} for {}{}.", holds, PartsInWords(claim.parts_that_hold),
+      return fmt::format("{} for {}{}.", holds, PlainParts(claim.parts_that_hold),
                          claim.parts_that_fail.empty()
                              ? ""
-                             : ", but not for " + PartsInWords(claim.parts_that_fail));
+                             : ", but not for " + PlainParts(claim.parts_that_fail));
     case Grade::kDependsOnSettings:
       return fmt::format("It depends on the settings {}: yes in {} of the {} that we tried.",
                          whether, claim.counts.in_favour, claim.counts.tried);
@@ -122,35 +127,33 @@ std::string Shortfall(const Judgement& claim) {
                      -1e6 * claim.Deciding(*claim.Quoted()).interval.value);
 }
 
-// A grade is about the paper's statement. Beside a sentence of ours, "does not hold" would mislead.
-Text LabelOf(const Judgement& claim) {
-  constexpr std::array kWords = {"yes", "yes, mended", "in part", "mixed",
-                                 "no",  "open",        "untested"};
-  return {kWords.at(static_cast<size_t>(claim.grade)),
-          kEvidencePage + ("#" + LinkTo(claim, "").link), Badge(claim.grade).badge};
+// It names the topic. A grade is about the paper's statement, and would mislead beside ours.
+Text LabelOf(const Topic& topic, const Judgement& claim) {
+  return {topic.label, kEvidencePage + ("#" + LinkTo(claim, "").link), "open"};
 }
 
-// Empty if the table has no such claims.
+// The questions that most settings answer alike. Empty if the table has none.
 std::string LayersSentence(const Table& claims) {
-  constexpr std::array kVerbs = {"beats ", "has no steady lead over ", "loses to "};
+  constexpr std::array kVerbs = {"beats ", "seldom beats ", "does not beat "};
   // By the number of its claim, in small machines and on MNIST.
-  constexpr std::array kRivals = {"random edges", "narrower layers", "the largest weights"};
+  constexpr std::array kRivals = {"random edges", "narrower layers", "the largest weights",
+                                  "keeping every edge"};
   std::vector<std::string> sentences;
   for (const auto& [first, where] : {std::pair(5, "On digits"), {1, "In small machines"}}) {
     std::array<std::vector<std::string>, kVerbs.size()> rivals;
     for (int r = 0; r < std::ssize(kRivals); ++r) {
       const Table claim = claims.Where({{"id", fmt::format("L{}", first + r)}});
-      if (claim.empty() || claim.Number(0, "settings_tried") == 0) continue;
-      const bool wins = claim.Text(0, "grade") == NameOf(Grade::kHolds);
-      const bool loses = claim.Number(0, "settings_against") == claim.Number(0, "settings_tried") &&
-                         claim.Number(0, "high") < 0;
-      rivals.at(wins ? 0 : loses ? 2 : 1).emplace_back(kRivals.at(r));
+      if (claim.empty()) continue;
+      if (claim.Text(0, "grade") == NameOf(Grade::kHolds)) {
+        rivals[0].emplace_back(kRivals.at(r));
+      } else if (2 * claim.Number(0, "settings_against") > claim.Number(0, "settings_tried")) {
+        rivals.at(claim.Number(0, "settings_for") > 0 ? 1 : 2).emplace_back(kRivals.at(r));
+      }
     }
     std::vector<std::string> clauses;
     for (size_t v = 0; v < kVerbs.size(); ++v) {
-      if (rivals.at(v).empty()) continue;
-      clauses.push_back(kVerbs.at(v) +
-                        ReplaceAll(InWords(rivals.at(v)), " and ", v == 1 ? " or " : " and "));
+      if (!rivals.at(v).empty())
+        clauses.push_back(kVerbs.at(v) + Join(rivals.at(v), v == 0 ? " and " : " or "));
     }
     if (!clauses.empty())
       sentences.push_back(fmt::format("{} it {}.", where, Join(clauses, ", and ")));
@@ -182,7 +185,8 @@ std::vector<Section> FirstScreen(const FinishedRun& run, std::span<const Judgeme
     for (const Topic& topic : others) {
       const auto claim = std::ranges::find(claims, topic.id, &Claim::id);
       if (claim != claims.end())
-        list.items.emplace_back(LabelOf(*claim), SentenceOn(topic, *claim) + Shortfall(*claim));
+        list.items.emplace_back(LabelOf(topic, *claim),
+                                SentenceOn(topic, *claim) + Shortfall(*claim));
     }
     const auto add = [&](const char* label, const std::string& sentence) {
       if (!sentence.empty()) list.items.emplace_back(Text(label, "", "open"), sentence);

@@ -160,7 +160,7 @@ std::vector<Claim> Claims(const Results& results) {
              kZhao,
              Role::kSupporting,
              "section III-A",
-             "The low-order coordinates keep most of the Fisher distance",
+             "The low-order coordinates keep nearly all of the Fisher distance",
              "0.97 or more",
              "At each n, the mean share is at least 0.95."};
   for (const Table& rows : SettingsTried(results)) {

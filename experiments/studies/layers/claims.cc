@@ -10,7 +10,8 @@ namespace {
 
 std::string ObjectionTo(const Table& rows, double tolerance) {
   const size_t unconverged = rows.Where({{"converged", 0}}).size();
-  if (5 * unconverged > rows.size()) {
+  if (static_cast<double>(rows.size() - unconverged) <
+      kLeastConverged * static_cast<double>(rows.size())) {
     return fmt::format("{} of {} {} did not converge", unconverged, rows.size(),
                        rows.At(0, "data") == Cell(kMnist) ? "scores" : "fits");
   }
@@ -53,6 +54,13 @@ std::vector<Evidence> EvidenceOn(const Question& question, const Table& rows, do
                         part});
   }
   return evidence;
+}
+
+bool IsWorse(const Trial& trial) {
+  return trial.admissible() && std::ranges::any_of(trial.evidence, [&](const Evidence& piece) {
+           return IntervalOf(piece.value, 0.05 / static_cast<double>(trial.evidence.size())).high <
+                  0;
+         });
 }
 
 }  // namespace
@@ -111,6 +119,11 @@ std::vector<Claim> Claims(const Results& results) {
             {setting.choices,
              EvidenceOn(question, setting.rows, results.settings.Number(prefix + "margin")),
              ObjectionTo(setting.rows, results.settings.Number(prefix + "tolerance"))});
+      }
+      const auto worse = std::ranges::count_if(claim.trials, IsWorse);
+      for (const Grade grade : {Grade::kDoesNotHold, Grade::kDependsOnSettings}) {
+        claim.remarks[grade] = fmt::format("CIF is measurably worse under {} of the {} settings.",
+                                           worse, claim.trials.size());
       }
       claims.push_back(std::move(claim));
     }

@@ -35,7 +35,8 @@ std::string ObjectionTo(const Table& rows, const Results& results) {
   constexpr double kLeastGain = 0.05;
   constexpr double kMostInFalseMode = 0.2;  // Of the samples of any one model.
   const size_t unconverged = rows.Where({{"converged", 0}}).size();
-  if (5 * unconverged > rows.size())
+  if (static_cast<double>(rows.size() - unconverged) <
+      kLeastConverged * static_cast<double>(rows.size()))
     return fmt::format("{} of {} models did not converge", unconverged, rows.size());
   const Table real = results.tables.at("newsgroups_yardsticks")
                          .Where({{"corpus", rows.At(0, "corpus")}, {"samples", "training rows"}});

@@ -172,8 +172,10 @@ Section ReportSection(const Results& results) {
       fmt::format(
           "We did the same on up to {} random splits of the corpus {}. The paper's CD can leave a "
           "false mode in which most terms are on, so we sample by annealing, and set CD beside "
-          "fits that "
-          "were run until their moments matched the data's. 20 Newsgroups was collected by Ken "
+          "converged fits. Those maximise the likelihood under the weak normal prior of boltzlab "
+          "fit, and were checked against the data's moments. CD has the paper's rate and no prior. "
+          "Its schedule is ours, with as many steps on few rows as on all. 20 Newsgroups was "
+          "collected by Ken "
           "Lang and split by Jason Rennie; 20news_w100, if shown, was prepared by Sam Roweis.",
           all.Distinct("replicate").size(), all.Text(0, "corpus"))};
   if (all.Text(0, "corpus") == kOwnCorpus) {

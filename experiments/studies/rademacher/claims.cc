@@ -78,8 +78,8 @@ std::vector<Audited> Statements() {
             .statement = "Mean-field CD-1 gives the log partition function as equation 48",
             .rule = kEqualityRule,
             .remarks = {{kDoesNotHold,
-                         "Equation 48 stands as the definition of a surrogate, once a sign in "
-                         "equation 45 is mended."}}},
+                         "The paper reaches it by an approximation. It stands as the definition of "
+                         "a surrogate, once a sign in equation 45 is mended."}}},
            "lemma 3"},
           {{.id = "B9",
             .place = "Lemma 4",
@@ -151,11 +151,11 @@ Claim Evaluate(const Audited& audited, const Tables& tables) {
 
 // For a bound from one side, which can settle a question in one direction only.
 Rule OnlyRefutes(const Rule& rule) {
-  return [=](const Interval& x) { return std::min(rule(x), Outcome::kUnclear); };
+  return {[=](const Interval& x) { return std::min(rule(x), Outcome::kUnclear); }, rule.needs};
 }
 
 Rule OnlyProves(const Rule& rule) {
-  return [=](const Interval& x) { return std::max(rule(x), Outcome::kUnclear); };
+  return {[=](const Interval& x) { return std::max(rule(x), Outcome::kUnclear); }, rule.needs};
 }
 
 std::string MachineIn(const Table& extremes, size_t r) {
@@ -228,7 +228,8 @@ Claim CdRaisesComplexity(const Table& extremes) {
       .proof = "docs/rademacher.md#does-cd-1-raise-the-complexity"};
   for (size_t r = 0; r < extremes.size(); ++r) {
     const std::string machine = MachineIn(extremes, r);
-    const char* part = extremes.Number(r, "m") > 1 ? "a very wide machine" : "the smallest one";
+    const char* part =
+        extremes.Number(r, "m") > 1 ? "a very wide, contrived machine" : "the smallest one";
     const double at_most = extremes.Number(r, "cd_upper") - extremes.Number(r, "ll_lower");
     claim.trials[0].evidence.push_back(
         at_most <= 0 ? Evidence{"upper bound on CD - lower bound on LL, for " + machine, at_most,

@@ -97,12 +97,15 @@ std::string FittedSentence(const Results& results) {
   const Table rows = fits.Where({{"n", sizes[sizes.size() / 2]}});
   const auto mean = [&](const char* column) { return MeanOf(rows, column).value; };
   const double loss = -mean("loglik_train");
-  const int vacuous =
-      (2 * mean("paper_bound") > loss ? 1 : 0) + (2 * mean("proved_bound") > loss ? 1 : 0);
+  const auto vacuous =
+      std::ranges::count_if(std::array{"least_complexity", "proved_bound", "paper_bound"},
+                            [&](const char* bound) { return 2 * mean(bound) > loss; });
   constexpr std::array kJudgements = {
       "The paper's main bound and ours both say something about a fitted machine.",
       "Of the paper's main bound and ours, only one says something about a fitted machine.",
-      "The paper's main bound and ours are both too loose to say anything about a fitted machine."};
+      "The paper's main bound and ours are both too loose to say anything about a fitted machine.",
+      "No such bound can say anything about a fitted machine, because the complexity itself is too "
+      "large."};
   return fmt::format(
       "{} Trained on {} rows, one scores {:.1f}% worse on new rows. The paper's bound allows "
       "{:.0f}%, and ours {:.0f}%.",

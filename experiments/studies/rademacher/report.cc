@@ -163,11 +163,12 @@ std::string Exceedances(const Table& bounds) {
     over_proved +=
         bounds.Text(r, "class") != "linear" && low > bounds.Number(r, "proved_bound") ? 1 : 0;
   }
+  const auto said = [](size_t count) { return count == 0 ? "none" : std::to_string(count); };
   return fmt::format(
       "We measured the complexity in {} cases, for the log-likelihood and for the terms of the "
-      "paper's proofs. It is clearly above the paper's bound in {} cases, of which {} are of the "
-      "log-likelihood itself. It is above our bound in {}.",
-      measured, over_printed, of_likelihood, over_proved);
+      "paper's proofs. It is clearly above the paper's bound in {} of them, {} for the "
+      "log-likelihood itself, and above our bound in {}.",
+      measured, said(over_printed), said(of_likelihood), said(over_proved));
 }
 
 // Bound (ii) from both sides, at the measured point whose hidden biases are the freest.
@@ -178,11 +179,22 @@ std::string Tightness(const Table& bounds) {
   const RbmFamily family{count("k"), count("m"), row.Number(0, "B"), row.Number(0, "W")};
   return fmt::format(
       "With hidden biases of up to {}, the complexity of a small machine's log-likelihood measures "
-      "{}, and a search can only fall short. With no limit on those biases, our bounds put it "
+      "{}, and a search can only fall short. With no limit on those biases, the sharper form of "
+      "our bounds puts it "
       "between {:.3f} and {:.3f}, where Theorem 1 allows {:.3f}.",
       row.Text(0, "C"), Format(Measured(row, "C")[0].y),
       LeastComplexity(family, BernoulliQuantities(family.k, count("n"), 0.5).M),
       row.Number(0, "proved_bound"), row.Number(0, "paper_bound"));
+}
+
+std::string DeepExample() {
+  const RbmFamily family{10, 4, 1, 1};
+  const HiddenEdges hidden{8, 16, 1};
+  constexpr size_t kRows = 10'000;
+  return fmt::format(
+      "For deep machines with {} variables, two hidden layers of {} units and B = W = V = 1, our "
+      "bound on {} rows is {:.2f}.",
+      family.k, family.m, kRows, DeepBound(family, hidden, kRows));
 }
 
 Grid FittedGrid(const Table& fits) {
@@ -204,7 +216,8 @@ std::string CdRange(const Table& paired) {
   }
   const auto [least, most] = std::ranges::minmax(percents);
   return fmt::format(
-      "The measured complexity of CD-1 differs from the log-likelihood's by {:+.1f}% to {:+.1f}%.",
+      "At such sizes, the measured complexity of CD-1 differs from the log-likelihood's by "
+      "{:+.1f}% to {:+.1f}%.",
       least, most);
 }
 
@@ -225,9 +238,8 @@ Grid ExtremesGrid(const Table& extremes) {
 }  // namespace
 
 std::vector<Block> Headline(const Results& results) {
-  return {Paragraph{Exceedances(results.tables.at("rademacher")) + " " +
-                    CdRange(results.tables.at("rademacher_paired"))},
-          Paragraph{Tightness(results.tables.at("rademacher"))}};
+  return {Paragraph{Tightness(results.tables.at("rademacher")) + " " +
+                    CdRange(results.tables.at("rademacher_paired"))}};
 }
 
 Section ReportSection(const Results& results) {
@@ -258,7 +270,8 @@ Section ReportSection(const Results& results) {
        Details{"Machines with a bound on each side",
                "",
                {ExtremesGrid(results.tables.at("rademacher_extremes"))}}},
-      Headline(results)}
+      {Paragraph{Exceedances(results.tables.at("rademacher"))}, Headline(results)[0],
+       Paragraph{DeepExample()}}}
       .ToSection();
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 
 #include "experiments/harness/plan.h"
 #include "experiments/studies/robustness/fraction.h"
@@ -79,28 +78,6 @@ Variant MakeVariant(std::string name, const std::string& study, const Settings& 
   return variant;
 }
 
-// What `claim` says of CIF-CV on the paper's targets, asked of sparse ones. Nothing for most
-// claims.
-std::optional<Claim> AsQuestion(const Claim& claim) {
-  if (claim.id != "V1" && claim.id != "V4") return std::nullopt;
-  Claim question{
-      claim.id == "V1" ? "S1" : "S2",
-      {},
-      Role::kQuestion,
-      "section V-B of Zhao et al.",
-      claim.id == "V1"
-          ? "When the truth has few edges, choosing edges by confidence beats keeping all"
-          : "When the truth has few edges, choosing edges by confidence beats choosing at random",
-      "not asked",
-      fmt::format("That of {}, for CIF-CV.", claim.id),
-      claim.trials};
-  for (Trial& trial : question.trials) {
-    std::erase_if(trial.evidence,
-                  [](const Evidence& piece) { return !piece.measure.starts_with("KL of CIF-CV"); });
-  }
-  return question;
-}
-
 }  // namespace
 
 std::vector<Variant> ListedVariants(const Settings& settings,
@@ -130,11 +107,11 @@ void AddTrials(const Variant& variant, const std::vector<Claim>& varied,
                std::vector<Claim>& claims) {
   const bool sparse = variant.settings.contains("vbm.targets");
   for (const Claim& theirs : varied) {
-    const std::optional<Claim> subject = sparse ? AsQuestion(theirs) : theirs;
-    if (!subject) continue;
-    auto claim = std::ranges::find(claims, subject->id, &Claim::id);
-    if (claim == claims.end()) claim = claims.insert(claim, *subject);
-    for (const Trial& trial : subject->trials) {
+    // The paper's claims are about its own targets.
+    if (sparse && theirs.id != "S1" && theirs.id != "S2") continue;
+    auto claim = std::ranges::find(claims, theirs.id, &Claim::id);
+    if (claim == claims.end()) claim = claims.insert(claim, theirs);
+    for (const Trial& trial : theirs.trials) {
       if (std::ranges::count(claim->trials, trial.choices, &Trial::choices) == 0) {
         claim->trials.push_back(trial);
       }
@@ -163,7 +140,7 @@ Study MakeStudy() {
       {"sparse_replicates",
        kOurs,
        replicates(1),
-       {"20", "3", "100"},
+       {"40", "3", "100"},
        "sparse targets at each point"},
       {"steps", kOurs, ListOf(Whole(1, 1e6)), {"1000,4000", "100,200"}, "steps of CD in the grid"},
       {"epochs", kOurs, ListOf(Whole(1, 1000)), {"4,12", "1,2"}, "epochs of CD in the grid"}};

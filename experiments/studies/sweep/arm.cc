@@ -8,7 +8,6 @@
 namespace boltzlab::sweep {
 namespace {
 
-constexpr double kMostFits = 0.8;
 // A part of ln p that no VBM can express is worth about half its mean square, so below this root
 // mean square the hidden units gain under 0.005 nats.
 constexpr double kLeastNonPairwise = 0.1;
@@ -92,7 +91,7 @@ std::string ObjectionTo(const Arm& arm) {
           "at N = {}, a model fits its sample {:.3f} nats worse than one that it contains", n,
           worst);
     }
-    if (const double share = MeanOf(methods, "converged").value; share < kMostFits)
+    if (const double share = MeanOf(methods, "converged").value; share < kLeastConverged)
       return fmt::format("at N = {}, only {:.0f}% of the fits converged", n, 100 * share);
     if (const double part = MeanOf(methods, "non_pairwise").value;
         arm.standard.has_hidden_units && part < kLeastNonPairwise) {

@@ -2,7 +2,9 @@
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_ARM_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_ARM_H_
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,15 @@ inline constexpr std::array kSelectors = {kRandCv, kCifCv, kCifHtest};
 inline constexpr const char* kScoreFactor = "what cross-validation scores";
 inline constexpr const char* kSizesFactor = "how many sizes cross-validation tries";
 
+// Sample sizes, both ends included. The paper's text names these three groups.
+struct Sizes {
+  double low;
+  double high;
+};
+inline constexpr Sizes kSmall{0, 500};
+inline constexpr Sizes kMiddle{700, 1100};
+inline constexpr Sizes kLarge{1500, HUGE_VAL};
+
 // The settings by which an arm's tables are judged.
 struct Standard {
   bool has_hidden_units = false;
@@ -25,6 +36,10 @@ struct Standard {
   double margin = 0;
   size_t candidates = 0;
   size_t looks = 1;  // As in Evidence.
+
+  // Between two methods. Below the large sample sizes it grows as 1 / N, as errors of estimation
+  // do.
+  double MarginAt(double samples) const { return margin * std::max(1.0, kLarge.low / samples); }
 
   template <class Archive>
   void Serialize(Archive& archive) {

@@ -42,6 +42,12 @@ std::vector<Arm> ArmsToShow(const Results& results, const std::string& name) {
   return arms;
 }
 
+Arm LeadingArm(const Results& results, const std::string& name) {
+  return std::ranges::max(ArmsToShow(results, name), {}, [](const Arm& arm) {
+    return std::pair(arm.objection.empty(), arm.methods.size());
+  });
+}
+
 double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::string_view column) {
   return MomentsOf(arm.Column(method, samples, column)).mean;
 }
@@ -164,7 +170,7 @@ std::string FindingSentences(const Arm& arm) {
   const auto uniform_wins = [&, uniform = ByReplicate(arm.targets, "kl_uniform")](double n) {
     return std::ranges::all_of(kMethods, [&](const MethodStyle& method) {
       return !arm.Has(method) ||
-             MomentsOf(OnSharedTargets(arm.Column(method, n, "kl_true"), uniform)).mean > 0;
+             MeanInterval(OnSharedTargets(arm.Column(method, n, "kl_true"), uniform)).low > 0;
     });
   };
   return fmt::format(
@@ -177,7 +183,7 @@ std::string FindingSentences(const Arm& arm) {
 
 std::vector<Block> Headline(const Results& results, const std::string& name) {
   const std::vector<Arm> arms = ArmsToShow(results, name);
-  std::string text = FindingSentences(arms[0]);
+  std::string text = FindingSentences(LeadingArm(results, name));
   const auto is_admissible = [](const Arm& arm) { return arm.objection.empty(); };
   if (arms.size() > 1 && std::ranges::count_if(arms, is_admissible) == 1)
     text += " The fits of the other learners failed our checks, so no grade rests on them.";

@@ -14,6 +14,8 @@ namespace boltzlab::sweep {
 
 // The admissible ones first.
 std::vector<Arm> ArmsToShow(const Results& results, const std::string& name);
+// The admissible one with the most targets.
+Arm LeadingArm(const Results& results, const std::string& name);
 
 double MeanAt(const Arm& arm, const MethodStyle& method, double samples, std::string_view column);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "experiments/studies/sweep/tasks.h"
 
@@ -11,16 +12,29 @@ namespace {
 
 std::string PartAt(double samples) { return fmt::format("N = {}", samples); }
 
+// Two methods that mostly pick the same edges differ on a few targets only. Until some of those
+// have been drawn, the spread says nothing. So it then counts one difference of the size `stake`.
+Moments AllowingForRareDifferences(const Draws& gaps, double stake) {
+  constexpr size_t kEnoughDifferences = 5;
+  Moments moments = MomentsOf(gaps);
+  if (gaps.size() - std::ranges::count(gaps, 0.0) < kEnoughDifferences)
+    moments.sd = std::hypot(moments.sd, stake / std::sqrt(gaps.size()));
+  return moments;
+}
+
 }  // namespace
 
 void Comparisons::Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation,
                       double share_of_worth) {
   for (const double n : Among(arm_.methods, sizes)) {
-    double margin = arm_.standard.margin * std::max(1.0, kLarge.low / n);
-    if (share_of_worth > 0)
-      margin = std::max(margin, share_of_worth * MomentsOf(arm_.Gap(kNone, kFull, n)).mean);
-    AddMean(fmt::format("KL of {} - {} at N = {}", a.label, b.label, n), arm_.Gap(a, b, n),
-            relation(margin), PartAt(n), {MethodsAt(n)});
+    const Draws gaps = arm_.Gap(a, b, n);
+    complete_ &= !gaps.empty();
+    if (!complete_) return;
+    const double worth = MomentsOf(arm_.Gap(kNone, kFull, n)).mean;
+    Add({fmt::format("KL of {} - {} at N = {}", a.label, b.label, n),
+         AllowingForRareDifferences(gaps, worth),
+         relation(std::max(arm_.standard.MarginAt(n), share_of_worth * worth)), PartAt(n)},
+        {MethodsAt(n)});
   }
 }
 

@@ -2,7 +2,6 @@
 #ifndef BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_HYPOTHESIS_H_
 #define BOLTZLAB_EXPERIMENTS_STUDIES_SWEEP_HYPOTHESIS_H_
 
-#include <cmath>
 #include <functional>
 #include <span>
 #include <string>
@@ -14,15 +13,6 @@
 
 namespace boltzlab::sweep {
 
-// Sample sizes, both ends included. The paper's text names these three groups.
-struct Sizes {
-  double low;
-  double high;
-};
-inline constexpr Sizes kSmall{0, 500};
-inline constexpr Sizes kMiddle{700, 1100};
-inline constexpr Sizes kLarge{1500, HUGE_VAL};
-
 // Makes a rule from the margin within which two methods are similar.
 using Relation = Rule (*)(double margin);
 
@@ -33,8 +23,8 @@ class Comparisons {
  public:
   explicit Comparisons(const Arm& arm) : arm_(arm) {}
 
-  // kl_true of one method less another's. Below the large sizes the margin grows as 1 / N, as the
-  // errors of estimation do. It is at least `share_of_worth` of what all edges gain over none.
+  // kl_true of one method less another's. The margin is at least `share_of_worth` of what all edges
+  // gain over none.
   void Gap(const MethodStyle& a, const MethodStyle& b, Sizes sizes, Relation relation,
            double share_of_worth = 0);
   // CIF less Rand with equally many edges, averaged over the ratios. The margin does not grow.

@@ -250,10 +250,17 @@ std::vector<Claim> Claims(const Results& results) {
 std::vector<Block> Headline(const Results& results) {
   const Table& errors = results.tables.at("theory");
   const Table& level = results.tables.at("theory_level");
+  const Table uniform = results.tables.at("theory_submanifolds").Where({{"target", "uniform"}});
+  const double n = Levels(uniform, "variables").back();
   return {Paragraph{fmt::format(
-      "The worst error in {} checks of the identities is {:.1e}. At alpha = {}, Algorithm 1 keeps "
+      "With {} variables, the tailored coordinates are {:.1f}% of all, and around the uniform "
+      "distribution they keep {:.1f}% of the squared distance. "
+      "The worst error in {} checks of the identities is {:.1e}. At the {:.0f}% level, the paper's "
+      "significance test keeps "
       "{:.1f}% of independent pairs.",
-      errors.size(), WorstError(errors), kPaperAlpha,
+      n, 100 * n * (n + 1) / 2 / (std::exp2(n) - 1),
+      100 * uniform.Where({{"variables", n}}).Number(0, "tailored"), errors.size(),
+      WorstError(errors), 100 * kPaperAlpha,
       100 * MeanOf(level.Where({{"samples", Levels(level, "samples").back()}}), "kept").value)}};
 }
 

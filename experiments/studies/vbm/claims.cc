@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -45,6 +47,21 @@ Claim HoldsAtOtherSizes(const sweep::Arm& main, const std::vector<sweep::Arm>& o
     }
   }
   return claim;
+}
+
+// Our question whether CIF-CV beats `rival` on sparse targets.
+sweep::Hypothesis OnSparseTargets(const char* id, const MethodStyle& rival, const char* in_words) {
+  return {
+      {.id = id,
+       .role = Role::kQuestion,
+       .place = "section V-B of Zhao et al.",
+       .statement = fmt::format(
+           "When the truth has few edges, choosing edges by confidence beats {}", in_words),
+       .paper_value = "not asked",
+       .rule = fmt::format(
+           "At each N up to 1100, the KL of CIF-CV is lower than with {} by more than the margin.",
+           rival.label)},
+      [rival](Comparisons& compare) { compare.Gap(kCifCv, rival, {0, kMiddle.high}, Lower); }};
 }
 
 }  // namespace
@@ -103,7 +120,7 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         "catches up on large ones",
         "Htest - CIF-CV > 0, then at most 0",
         "The KL of CIF-Htest exceeds that of CIF-CV by more than the margin at the smallest N, and "
-        "by no more than the margin at the largest."},
+        "by no more than the margin at the largest. The claim is that change, so it has no parts."},
        sweep::TestOvertakes<AtMost>},
       {{"V8", kZhao, Role::kSupporting, kPlace,
         "Cross-validation tends to keep no edges on small samples, and all of them on large ones",
@@ -155,8 +172,8 @@ std::vector<sweep::Hypothesis> OtherSizesHypotheses() {
                     "edges by more than the margin at the same N as with the main number, and at "
                     "no other. Corrected: it gains up to N = 2^n / 2, and beyond that by no more "
                     "than the margin.",
-            .mend = "if a sample's size is measured against the number of possible rows: dropping "
-                    "edges pays until it reaches about half of that number"},
+            .mend = "if samples are measured against the number of possible rows: the gain from "
+                    "dropping edges vanishes near half of that number"},
            [](Comparisons& compare) {
              const double variables = compare.arm().methods.Number(0, "variables");
              GainsUpTo(std::exp2(variables) / 2, AnyGain, compare);
@@ -168,6 +185,11 @@ std::vector<Claim> Claims(const Results& results) {
   std::vector<Claim> claims = sweep::TestHypotheses(Hypotheses(), arms);
   claims.insert(std::ranges::find(claims, "V8", &Claim::id),
                 HoldsAtOtherSizes(arms.back(), OtherSizes(results)));
+  if (results.settings.Text("vbm.targets") == "sparse") {
+    const std::vector questions = {OnSparseTargets("S1", kFull, "keeping all"),
+                                   OnSparseTargets("S2", kRandCv, "choosing at random")};
+    std::ranges::move(sweep::TestHypotheses(questions, arms), std::back_inserter(claims));
+  }
   return claims;
 }
 

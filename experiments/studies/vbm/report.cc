@@ -58,12 +58,16 @@ Section ReportSection(const Results& results) {
 }
 
 Figure Emblem(const Results& results) {
-  const sweep::Arm arm = sweep::MainArms(results, "vbm").back();
+  const sweep::Arm arm = sweep::LeadingArm(results, "vbm");
+  Panel lead = sweep::GapPanel(arm, std::array{kCifCv}, kRandCv);
+  Series& margin =
+      lead.series.emplace_back(Series{"the least lead that counts", kGrey, Mark::kDashed});
+  for (const double n : Levels(arm.methods, "samples"))
+    margin.points.push_back({n, Exactly(-arm.standard.MarginAt(n))});
   return {"summary_zhao",
           "Below zero, a method gets nearer to the true distribution than keeping all edges (first "
           "panel), or than Rand-CV (second panel, on its own scale). The bands are 95% intervals.",
-          {sweep::GapPanel(arm, sweep::kAllButFull, kFull),
-           sweep::GapPanel(arm, std::array{kCifCv}, kRandCv)}};
+          {sweep::GapPanel(arm, sweep::kAllButFull, kFull), lead}};
 }
 
 }  // namespace boltzlab::vbm

@@ -112,6 +112,17 @@ TEST(VbmClaims, AGainThatEndsAtSomeSizeHoldsInPartAndOneWithinTheMarginFails) {
       "does not hold");
 }
 
+TEST(VbmClaims, MethodsThatHaveNeverDifferedAreNotYetSimilar) {
+  const auto verdict = [world = sweep::PaperWorld(MakeStudy())](double of_no_edges) {
+    return VerdictOf(
+        Claims(Edited(world, "vbm", "kl_true",
+                      [&](RowView row) { return row.Is("method", "none") ? of_no_edges : 1; })),
+        "V3");
+  };
+  EXPECT_EQ(verdict(1.5), "inconclusive");
+  EXPECT_EQ(verdict(1), "reproduced");
+}
+
 TEST(VbmClaims, NoGradeRestsOnALearnerWhoseFitsFailed) {
   const auto by_cd = [](RowView row) { return row.Is("learner", "cd"); };
   const Results split = sweep::Flipped(

@@ -34,20 +34,19 @@ std::vector<sweep::Hypothesis> Hypotheses() {
         .paper = kZhao,
         .role = Role::kCentral,
         .place = kPlace,
-        .statement = "With hidden units, choosing edges by confidence gets nearer to the true "
-                     "distribution than both keeping all of them and choosing at random",
+        .statement =
+            "With hidden units and 700 to 1,100 rows, choosing edges by confidence gets nearer to "
+            "the true distribution than both keeping all of them and choosing at random",
         .paper_value = "CIF is also useful with hidden units",
-        .rule = "At each N, the KL of CIF-CV is lower than that with all visible edges, and lower "
-                "than that of Rand-CV, each by more than the margin. A gain that random edges "
-                "share is not owed to confidence. The parts are N up to 500, 700 to 1100, and from "
-                "1500."},
+        .rule = "The test is ours, as our copy lacks the paper's. At each such N, the KL of CIF-CV "
+                "is lower than that with all visible edges, and lower than that of Rand-CV, each "
+                "by more than the margin. Those are the sizes at which the paper has CIF win "
+                "without hidden units; at others it expects a tie. A gain that random edges share "
+                "is not owed to confidence."},
        [](Comparisons& compare) {
-         for (const auto& [sizes, name] : {std::pair(sweep::kSmall, "small samples"),
-                                           {sweep::kMiddle, "middling samples"},
-                                           {kLarge, "large samples"}}) {
-           for (const auto& rival : {kFull, kRandCv}) compare.Gap(kCifCv, rival, sizes, Lower);
-           compare.JoinParts(name);
-         }
+         for (const auto& rival : {kFull, kRandCv})
+           compare.Gap(kCifCv, rival, sweep::kMiddle, Lower);
+         compare.JoinParts();
        }},
       {{"R5", kZhao, Role::kSupporting, kPlace,
         "With hidden units and large samples, cross-validation tends to keep all visible edges",
