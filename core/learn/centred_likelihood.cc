@@ -14,7 +14,8 @@
 namespace boltzlab {
 namespace {
 
-constexpr size_t kMemoryOfLanes = 10;
+// A longer memory gets no further in as many steps, and costs as much as the likelihood itself.
+constexpr size_t kMemoryOfLanes = 5;
 // A fit ends early when its gradient, in root mean square, nears the rounding of single precision.
 constexpr double kFlatInLanes = 2e-6;
 
