@@ -34,7 +34,8 @@ FitOptions RefitOptions(const Context& context, const FitResult& fit,
   quick.learner = "pl";
   const auto is_quick_exactly = [&](const Observations& rows) {
     const Learned pilot = FitMachine(context, rows, quick, Rng(quick.seed));
-    return ExactFit(pilot.machine, rows, kPassesOfARefit).affordable();
+    return ExactFit(pilot.machine, {rows.values}, kPassesOfARefit).affordable() &&
+           (rows.complete() || ExactFit(pilot.machine, rows).affordable());
   };
   if (std::ranges::all_of(typical, is_quick_exactly)) return fit.options;
   diagnostics.push_back(Note(

@@ -85,12 +85,15 @@ FitSummary FitByImputation(const Context& context, const LearningTask& task,
   const std::vector<double> weights = EffectiveWeights(data.weights);
   if (data.complete()) return fit(data.values, weights, Effort::kFull);
   const size_t copies = DivideUp(rounds, 4);
+  constexpr size_t kRoundsToSettle = 4;  // If few cells are missing.
+  const size_t first =
+      MostMissing(data) < kFewMissing ? rounds - std::min(rounds, kRoundsToSettle + copies) : 0;
   Completion completion(data);
   BitMatrix pooled(0, data.columns());
   std::vector<double> pooled_weights;
   {
-    Stage stage(context, "drawing missing cells", static_cast<double>(rounds));
-    for (size_t round = 0; round < rounds; ++round, stage.Advance()) {
+    Stage stage(context, "drawing missing cells", static_cast<double>(rounds - first));
+    for (size_t round = first; round < rounds; ++round, stage.Advance()) {
       completion.Redraw(context, machine, task.rng.Fork("impute").Fork(round));
       if (round + copies >= rounds) {
         pooled.Append(completion.rows().view());
