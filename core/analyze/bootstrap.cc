@@ -33,7 +33,8 @@ void DrawResamples(const Context& context, const DataTable& data, const FitOptio
   };
   const BoltzmannMachine& machine = result.fit.model.machine;
   if (machine.hidden() == 0 && !KeepsSelectorEstimates(options)) {
-    const WorkAhead refits(context, 20);  // They take far longer, however many there are.
+    // This takes about as long as a dozen refits, and a fiftieth of one for each resample.
+    const WorkAhead refits(context, 1 / (0.02 + 12 / static_cast<double>(options.bootstrap)));
     result.debiased =
         DebiasedWeights(context, rows, machine, options, resample, rng.Fork("debiased"));
   }

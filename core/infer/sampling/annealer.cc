@@ -275,7 +275,7 @@ class Annealer {
     const double room = options_.most_sweeps - spent_ - Cost(next);
     if (room < 1.25 * Cost(next)) return 0;
     if (!IsSound(round) || !IsEven(round))
-      return std::min(room, (IsVeryUneven(round) ? 4 : 1) * Cost(next));
+      return std::min(room, (IsVeryUneven(round) ? 2 : 0.5) * Cost(next));
     const double precise = Square(round.sampling_error / options_.precision) * Cost(round.size);
     return precise > Cost(next) ? std::min(room, 1.3 * precise) : 0;
   }
