@@ -39,8 +39,9 @@ struct NodeFit {
 // What the EBIC charges for one weight.
 double PriceOfWeight(double rows, size_t inputs, double gamma);
 
-// Which of glmnet's values of lambda a path visits, and where it ends. It strides over the end of
-// the path, where most inputs have a weight, the loss hardly falls, and the EBIC is well beaten.
+// Which of glmnet's values of lambda a path visits, and where it ends. It strides over a steep
+// start, and over an end where most inputs have a weight, the loss hardly falls, and the EBIC is
+// well beaten.
 class PathWalk {
  public:
   // How far the EBIC of a rough fit may be from that of the converged one, in prices of a weight.

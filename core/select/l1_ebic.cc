@@ -8,31 +8,9 @@
 #include "core/kernels/cooccurrence.h"
 #include "core/select/ebic_path.h"
 #include "core/select/incomplete.h"
-#include "core/select/lane_paths.h"
 
 namespace boltzlab {
 namespace {
-
-// Returns those of the `varying` columns that are left to be fitted one at a time.
-std::vector<uint32_t> FitInLanes(const Context& context, const Observations& data,
-                                 const std::vector<uint32_t>& varying, double price,
-                                 const L1EbicOptions& options, std::span<NodeFit> nodes) {
-  if (context.is_reference() || data.weighted() || !SuitsLanes(data.rows(), varying.size()))
-    return varying;
-  BitMatrix part = data.values;
-  part.KeepColumns(std::vector<size_t>(varying.begin(), varying.end()));
-  std::vector<uint32_t> left;
-  for (size_t i = 0; auto& fit : FollowPathsInLanes(context, part, price, options.patience)) {
-    const uint32_t column = varying[i++];
-    if (fit) {
-      nodes[column] = std::move(*fit);
-      for (uint32_t& input : nodes[column].inputs) input = varying[input];
-    } else {
-      left.push_back(column);
-    }
-  }
-  return left;
-}
 
 std::vector<NodeFit> FollowPaths(const Context& context, const Observations& data,
                                  const L1EbicOptions& options) {
@@ -42,19 +20,16 @@ std::vector<NodeFit> FollowPaths(const Context& context, const Observations& dat
   if (varying.size() < 2) return nodes;
   const double price = PriceOfWeight(EffectiveRows(data), varying.size() - 1, options.gamma);
   Stage stage(context, kChoosingEdges, static_cast<double>(varying.size()));
-  const std::vector<uint32_t> left = FitInLanes(context, data, varying, price, options, nodes);
-  stage.Advance(static_cast<double>(varying.size() - left.size()));
-  context.CheckInterrupt();
-  if (left.empty()) return nodes;
   const DesignMatrix columns(data.values.view(), EffectiveWeights(data.weights));
   constexpr size_t kMostCounted = 4096;  // The counts of so many columns take 64 MB.
   std::vector<uint32_t> counts;
   if (data.columns() <= kMostCounted) counts = Cooccurrences(context, data.values.view());
-  context.ForEach(left.size(), [&](size_t i) {
+  context.ForEach(varying.size(), [&](size_t i) {
     std::vector<uint32_t> others = varying;
-    std::erase(others, left[i]);
-    nodes[left[i]] = FollowPath({context, {&columns, left[i]}, others, {.cooccurrences = counts}},
-                                price, options.patience);
+    std::erase(others, varying[i]);
+    nodes[varying[i]] =
+        FollowPath({context, {&columns, varying[i]}, others, {.cooccurrences = counts}}, price,
+                   options.patience);
     stage.Advance();
   });
   return nodes;

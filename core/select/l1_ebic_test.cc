@@ -60,6 +60,21 @@ TEST(L1Ebic, NeitherPatienceNorThreadsNorAvx2ChangeABit) {
   }
 }
 
+TEST(L1Ebic, IsTheSameOnEveryVectorTargetOfAFamily) {
+  const BitMatrix data = KnownGraph(3, 7, 2, 150, Rng(1)).data;
+  const BoltzmannMachine best = SelectByL1Ebic(Kernels::Best(), {data}, {}).machine;
+  const BoltzmannMachine plain = SelectByL1Ebic(Kernels::Reference(), {data}, {}).machine;
+  for (const Kernels& kernels : Kernels::AllVector()) {
+    const BoltzmannMachine machine = SelectByL1Ebic(kernels.Serial(), {data}, {}).machine;
+    ASSERT_EQ(machine.edges(), plain.edges()) << kernels.name();
+    for (size_t e = 0; e < plain.edges().size(); ++e)
+      EXPECT_NEAR(machine.weights()[e], plain.weights()[e], 5e-3);
+    if (kernels.family() == Kernels::Best().family()) {
+      EXPECT_EQ(machine, best) << kernels.name();
+    }
+  }
+}
+
 TEST(L1Ebic, AwkwardColumnsGiveAFiniteModel) {
   const BoltzmannMachine machine = ConvergedL1Ebic(AwkwardColumns(200, 9, Rng(4)));
   EXPECT_EQ(machine.edges(), (std::vector<Edge>{{0, 1}}));
