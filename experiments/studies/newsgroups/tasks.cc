@@ -55,22 +55,26 @@ BoltzmannMachine FitByPapersCd(TaskContext context, const Model& model, const Bi
   return machine;
 }
 
-// Centred persistent CD is quick, and mostly passes the check of the moments. Where it does not,
-// Monte Carlo likelihood goes on from there. Returns whether the check was passed in the end.
+// Returns whether the fit passes the check of its moments. On few rows centred persistent CD mostly
+// does, and is quickest; where it does not, Monte Carlo likelihood goes on from there. More rows
+// make the check too strict for it, and they get the default learner.
 bool FitToConvergence(TaskContext context, const BitMatrix& rows, std::span<const Edge> edges,
                       BoltzmannMachine& machine) {
-  // More rows make the check stricter, so the schedule has a part that grows with them.
+  constexpr size_t kFewRows = 4000;
   constexpr size_t kRowsVisited = 200'000;
   constexpr size_t kFurtherEpochs = 60;
   const Observations data{rows};
   FitOptions options;
-  if (!edges.empty()) {
+  if (!edges.empty() && rows.rows() <= kFewRows) {
     options.learner = "cpcd";
     options.epochs = kFurtherEpochs + kRowsVisited / rows.rows();
   }
   const Learned fit = Learn(context.kernels, data, edges, options, context.rng.Fork("learn"));
   machine = fit.machine;
-  return CheckMoments(context.kernels, data, machine, fit.l2, context.rng.Fork("check")).fitted() ||
+  const MomentCheck check = fit.summary.check ? *fit.summary.check
+                                              : CheckMoments(context.kernels, data, machine, fit.l2,
+                                                             context.rng.Fork("check"));
+  return check.fitted() ||
          FitByMonteCarlo(context.kernels, data, fit.l2, {}, context.rng.Fork("finish"), machine)
              .check.fitted();
 }

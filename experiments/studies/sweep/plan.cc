@@ -20,11 +20,11 @@ double SecondsPerFit(const Learner& learner, size_t variables) {
   const auto n = static_cast<double>(variables);
   const auto hidden = static_cast<double>(learner.hidden);
   if (learner.cd.steps > 0) {
-    return 3.5e-11 * n * (n / 2 + 2 * hidden) *
+    return 5e-11 * n * (n / 2 + 2 * hidden) *
            static_cast<double>(learner.cd.steps * learner.cd.batch * learner.cd.sweeps);
   }
   if (learner.hidden == 0) return 1e-5 + 1.5e-9 * n * std::exp2(n);
-  return 2.5e-10 * (4 + hidden) * std::exp2(n) * static_cast<double>(learner.exact.steps);
+  return 3.5e-10 * (4 + hidden) * std::exp2(n) * static_cast<double>(learner.exact.steps);
 }
 
 struct Review {
@@ -103,7 +103,7 @@ class ArmPlanner {
   std::vector<Task<Table>> curves;
 
  private:
-  static constexpr double kChanceOfDoubling = 0.4;  // It only forecasts the time.
+  static constexpr double kChanceOfDoubling = 0.5;  // It only forecasts the time.
 
   size_t Count(const char* key) const { return settings_.Count(name_ + "." + key); }
   std::vector<size_t> Counts(const char* key) const { return settings_.Counts(name_ + "." + key); }
