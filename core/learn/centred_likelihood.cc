@@ -14,8 +14,7 @@
 namespace boltzlab {
 namespace {
 
-// A longer memory gets no further in as many steps, and costs as much as the likelihood itself.
-constexpr size_t kMemoryOfLanes = 5;
+constexpr size_t kMemoryOfLanes = 10;
 // A fit ends early when its gradient, in root mean square, nears the rounding of single precision.
 constexpr double kFlatInLanes = 2e-6;
 
