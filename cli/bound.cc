@@ -73,20 +73,20 @@ ExitStatus PrintBounds(const BoundFlags& flags) {
 
 Command BoundCommand() {
   const auto flags = std::make_shared<BoundFlags>();
-  return {"bound",
-          "Bounds on the Rademacher complexity of a family of RBMs, as CSV",
-          {"boltzlab bound rbm.json --n 1000", "boltzlab bound --k 10 --m 4 --B 1 --W 1 --n 200"},
-          {{"MODEL", &flags->model,
-            "An RBM or a deep machine, whose sizes and norms set the family"},
-           {"k", &flags->k, "Visible units", {1, 1e9}},
-           {"m", &flags->m, "Hidden units", {1, 1e9}},
-           {"B", &flags->B, "The largest L1 norm of the visible biases", {0}},
-           {"W", &flags->W, "The largest L1 norm of a hidden unit's weights", {0}},
-           {"C", &flags->C, "The largest size of a hidden bias (default: 0)", {0}},
-           {"n", &flags->n, "Rows of data", {1, 1e15}},
-           {"vc", &flags->vc, "The VC dimension that the paper's bound for CD needs", {0}}},
-          {"n"},
-          [flags] { return PrintBounds(*flags); }};
+  return {
+      "bound",
+      "Bounds on the Rademacher complexity of a family of RBMs, as CSV",
+      {"boltzlab bound rbm.json --n 1000", "boltzlab bound --k 10 --m 4 --B 1 --W 1 --n 200"},
+      {{"MODEL", &flags->model, "An RBM or a deep machine, whose sizes and norms set the family"},
+       {"k", &flags->k, "Visible units", {1, 1e9}},
+       {"m", &flags->m, "Hidden units", {1, 1e9}},
+       {"B", &flags->B, "The largest L1 norm of the visible biases", {0}},
+       {"W", &flags->W, "The largest L1 norm of a hidden unit's weights", {0}},
+       {"C", &flags->C, "The largest size of a hidden bias (default: 0)", {0}},
+       {"n", &flags->n, "Rows of data", {1, 1e15}},
+       {"vc", &flags->vc, "The VC dimension that the paper's bound for CD needs", {0}}},
+      {"n"},
+      [flags] { return PrintBounds(*flags); }};
 }
 
 }  // namespace boltzlab
