@@ -24,11 +24,11 @@ namespace {
 constexpr size_t kReadingGap = 4;
 constexpr size_t kMostReadings = 256;
 
-// What the rounding of a sum over the model is in proportion to.
+// The sum of the parameters' sizes. It bounds any exponent, and rounding is in proportion to it.
 double SizeOf(const CompiledModel& model) {
   double size = 0;
   for (size_t i = 0; const double bias : model.biases())
-    size += 1 + std::abs(bias) + model.strength(i++) / 2;
+    size += std::abs(bias) + model.strength(i++) / 2;
   return size;
 }
 
@@ -43,31 +43,55 @@ Thermodynamics FromExponent(double temperature, const LogZEstimate& log_z, Quant
 }
 
 // The exponent's mean and variance are the derivatives of ln Z by a factor on all parameters. They
-// come from five points, which move closer where a sharp transition bends the curve among them.
+// come from five points, which are far enough apart for rounding not to show, and move closer where
+// a sharp transition bends the curve among them. Rounding that shows even so is given as an error.
 Thermodynamics Differentiate(const Context& context, const BoltzmannMachine& machine,
                              const ExactPlan& plan, double temperature) {
-  constexpr double kFirstStep = 2e-3;
+  constexpr double kLeastFirstStep = 2e-3;
+  constexpr double kMostFirstStep = 0.25;
   constexpr double kMostBend = 1e-3;  // The relative error is about its square.
+  // In nats a unit: the bound on rounding that the first step aims at, and one that needs no error.
+  constexpr double kAim = 1e-7;
+  constexpr double kUnseen = 3e-5;
   const BoltzmannMachine scaled = AtTemperature(machine, temperature);
   const LogZEstimate log_z = plan.LogZ(context, scaled);
-  const double size = SizeOf(CompiledModel(scaled));
-  for (double step = kFirstStep;; step /= 4) {
+  // The steps are in 1 / temperature, in units of 1 / scale. In great heat they reach below 0.
+  double largest = 0;
+  for (const double parameter : machine.parameters())
+    largest = std::max(largest, std::abs(parameter));
+  const double scale = largest > 0 ? std::min(temperature, largest) : temperature;
+  const auto rise = [&](double h) {
+    BoltzmannMachine moved = scaled;
+    for (size_t k = 0; double& parameter : moved.parameters())
+      parameter += h * (machine.parameters()[k++] / scale);
+    return plan.LogZ(context, moved).value - log_z.value;
+  };
+  // Of ln Z, which has a term for each unit. Among equal terms, the rounding does not cancel.
+  const auto units = static_cast<double>(machine.units());
+  const double noise = 1e-16 * (10 + units / 4) * (units + SizeOf(CompiledModel(machine)) / scale);
+  const double wanted = std::sqrt(noise / (kAim * units));
+  for (double step = std::clamp(wanted, kLeastFirstStep, kMostFirstStep);; step /= 4) {
     std::array<double, 2> slopes{};
     std::array<double, 2> curvatures{};
     for (size_t k = 0; k < 2; ++k) {
       const double h = step * static_cast<double>(k + 1);
-      const double up = plan.LogZ(context, AtTemperature(scaled, 1 / (1 + h))).value;
-      const double down = plan.LogZ(context, AtTemperature(scaled, 1 / (1 - h))).value;
+      const double up = rise(h);
+      const double down = rise(-h);
       slopes[k] = (up - down) / (2 * h);
-      curvatures[k] = ((up - log_z.value) + (down - log_z.value)) / Square(h);
+      curvatures[k] = (up + down) / Square(h);
     }
-    const double rounding = 1e-15 * size / Square(step);
+    const double rounding = noise / Square(step);
     if (std::abs(curvatures[0] - curvatures[1]) >
-        kMostBend * std::abs(curvatures[0]) + 100 * rounding)
+        kMostBend * std::abs(curvatures[0]) + 10 * rounding)
       continue;
     const double variance = (4 * curvatures[0] - curvatures[1]) / 3;
-    return FromExponent(temperature, log_z, {(4 * slopes[0] - slopes[1]) / 3},
-                        {variance > rounding ? variance : 0});
+    const auto figure = [&](double value, double error, double factor) {
+      return Quantity{factor * value, factor * error > kUnseen * units ? factor * error : 0};
+    };
+    return FromExponent(
+        temperature, log_z,
+        figure((4 * slopes[0] - slopes[1]) / 3, noise / step, scale / temperature),
+        figure(variance > rounding ? variance : 0, rounding, Square(scale / temperature)));
   }
 }
 
@@ -103,14 +127,15 @@ Thermodynamics Measure(const Context& context, const CompiledModel& model, doubl
     variance.error = std::hypot(variance.error, share * Square(distance));
   };
   // What comes up once among n readings may have been missed: a light mode, or an excitation, which
-  // then lies ln n higher.
+  // then lies ln n higher, if any state does.
   const double rare = 1 / (2 + EffectiveSize(shares) * std::sqrt(count));
-  allow_for(rare, std::log(rare));
+  const double size = beta * SizeOf(model);
+  allow_for(rare, std::min(-std::log(rare), size));
   for (const Mode& mode : modes) {
     allow_for(std::min(rare, std::exp(mode.upper - log_z.value)),
               MomentsOf(model.LogWeights(context, mode.states.view())).mean - mean.value);
   }
-  allow_for(1, 1e-6 * beta * SizeOf(model));  // The kernels add in single precision.
+  allow_for(1, 1e-6 * size + 1e-30);  // The kernels add in single precision, which may underflow.
   if (!log_z.converged) allow_for(log_z.error, std::sqrt(variance.value));
   return FromExponent(temperature, log_z, mean, variance);
 }

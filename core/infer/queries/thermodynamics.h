@@ -30,9 +30,10 @@ struct Thermodynamics {
 };
 
 // One for each of the `temperatures`, in their order. They are exact if the options allow it: the
-// last three figures are then numerical derivatives of ln Z, good to about six digits. Otherwise
-// one population is cooled through them all. No cooling crosses a first-order transition, so a
-// temperature whose checks fail gets an annealing of its own, from the modes that it has.
+// last three figures are then numerical derivatives of ln Z, good to about six digits, or else with
+// their rounding as an error. Otherwise one population is cooled through them all. No cooling
+// crosses a first-order transition, so a temperature whose checks fail gets an annealing of its
+// own, from the modes that it has.
 std::vector<Thermodynamics> FindThermodynamics(const Context& context,
                                                const BoltzmannMachine& machine,
                                                std::span<const double> temperatures,

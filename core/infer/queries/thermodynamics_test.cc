@@ -1,5 +1,6 @@
 #include "core/infer/queries/thermodynamics.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <array>
@@ -77,6 +78,45 @@ TEST(Thermodynamics, ResolvesASharpTransitionExactly) {
       FindThermodynamics(Kernels::Best(), gate, std::array{1.0}, {}, Rng(0))[0];
   EXPECT_NEAR(found.energy.value / gap, 0.5, 1e-5);
   EXPECT_NEAR(found.heat_capacity.value / Square(gap), 0.25, 1e-5);
+}
+
+TEST(Thermodynamics, IsRightOrStatesItsRoundingAtAnySizeAndTemperature) {
+  for (const uint32_t spins : {9, 30'000}) {
+    std::vector<Edge> chain;
+    std::vector<Edge> star;
+    for (uint32_t i = 1; i < spins; ++i) chain.push_back({i - 1, i}), star.push_back({0, i});
+    // Any tree of spins with a coupling of 1. The energy is 0 when all are down.
+    for (const std::vector<Edge>& edges : {chain, star}) {
+      BoltzmannMachine tree(spins, 0, edges);
+      std::ranges::fill(tree.weights(), 4);
+      const double bonds = spins - 1;
+      const std::array temperatures = {spins < 10 ? 1e-13 : 1e-9, 0.3, 100.0, 1e15, 1e300};
+      for (const auto& [temperature, log_z, energy, capacity, entropy] :
+           FindThermodynamics(Kernels::Best(), WithoutField(tree), temperatures, {}, Rng(0))) {
+        SCOPED_TRACE(fmt::format("{} spins at {}", spins, temperature));
+        const double beta = 1 / temperature;
+        const double broken = bonds * Sigmoid(-2 * beta);
+        const double slack = 1e-6 * spins;
+        EXPECT_NEAR(energy.value, 2 * broken, slack);
+        EXPECT_NEAR(capacity.value, bonds * Square(beta / std::cosh(beta)), slack + capacity.error);
+        EXPECT_NEAR(entropy.value,
+                    std::numbers::ln2 + bonds * Softplus(-2 * beta) + 2 * beta * broken,
+                    slack + entropy.error);
+        EXPECT_EQ(entropy.error + capacity.error > 0, temperature < 0.3);
+      }
+    }
+  }
+}
+
+TEST(Thermodynamics, AnnealsInGreatHeatToAnErrorThatIsSmallBesideTheCouplings) {
+  const BoltzmannMachine chain = Chain(8, 1);
+  const std::array hot = {1e15};
+  const Quantity truth = FindThermodynamics(Kernels::Best(), chain, hot, {}, Rng(0))[0].energy;
+  const Quantity found = FindThermodynamics(Kernels::Best(), chain, hot,
+                                            {.method = MethodChoice::kAnnealing}, Rng(0))[0]
+                             .energy;
+  EXPECT_NEAR(found.value, truth.value, 4 * found.error);
+  EXPECT_LT(found.error, 0.1);
 }
 
 TEST(Thermodynamics, CoolsATorusThroughItsCriticalTemperature) {
