@@ -72,15 +72,12 @@ BitMatrix RunChains(const Context& context, const BoltzmannMachine& machine, con
 
 std::vector<double> Energies(const Context& context, const BoltzmannMachine& machine,
                              const BitMatrix& rows) {
-  Require(rows.columns() == machine.units() ||
-              (rows.columns() == machine.visible() && !machine.HasHiddenEdges()),
-          "Energies: rows of {} for {} units", rows.columns(), machine.units());
+  Require(rows.columns() == machine.units(), "Energies: rows of {} for {} units", rows.columns(),
+          machine.units());
   const CompiledModel model(machine);
   std::vector<double> energies(rows.rows());
   context.ForEach(rows.rows(), [&](size_t r) {
-    const std::vector<double> fields = model.Fields(rows.view().row(r));
-    energies[r] -= model.Exponent(rows.view().row(r), fields);
-    for (size_t j = rows.columns(); j < fields.size(); ++j) energies[r] -= Softplus(fields[j]);
+    energies[r] -= model.Exponent(rows.view().row(r), model.Fields(rows.view().row(r)));
   });
   return energies;
 }

@@ -19,8 +19,7 @@ namespace boltzlab {
 BitMatrix RunChains(const Context& context, const BoltzmannMachine& machine, const BitMatrix& start,
                     size_t count, size_t sweeps, Rng rng);
 
-// In double precision. Rows of the visible units alone get their free energy, with the hidden units
-// summed out, and no edge may then join two of those.
+// Of states of all units, in double precision.
 std::vector<double> Energies(const Context& context, const BoltzmannMachine& machine,
                              const BitMatrix& rows);
 

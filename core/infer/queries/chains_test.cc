@@ -46,18 +46,16 @@ TEST(RunChains, StayInTheModesOfTheirRows) {
   }
 }
 
-TEST(Energies, GiveTheProbabilitiesOfWholeAndOfVisibleStates) {
+TEST(Energies, GiveTheProbabilitiesOfWholeStates) {
   for (const BoltzmannMachine& machine : MachinesOfEveryKind(1, Rng(3))) {
     const BruteForce truth(machine);
-    for (const size_t columns : {machine.units(), machine.visible()}) {
-      if (columns < machine.units() && machine.HasHiddenEdges()) continue;
-      const BitMatrix all = BitMatrix::FromStates(Indices<uint32_t>(1U << columns), columns);
-      std::vector<double> p(16);
-      for (size_t s = 0; const double energy : Energies(Kernels::Best(), machine, all)) {
-        p[s++ % 16] += std::exp(-energy - truth.log_z);
-      }
-      EXPECT_THAT(p, AllNear(truth.p, 1e-12));
+    const BitMatrix all =
+        BitMatrix::FromStates(Indices<uint32_t>(1U << machine.units()), machine.units());
+    std::vector<double> p(16);
+    for (size_t s = 0; const double energy : Energies(Kernels::Best(), machine, all)) {
+      p[s++ % 16] += std::exp(-energy - truth.log_z);
     }
+    EXPECT_THAT(p, AllNear(truth.p, 1e-12));
   }
 }
 
