@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "core/base/check.h"
@@ -83,6 +85,34 @@ size_t TrailingHiddenUnits(std::span<const Variable> units) {
     hidden = stem == fmt::format("hidden{}", hidden + 1) ? hidden + 1 : stem == "hidden1" ? 1 : 0;
   }
   return hidden <= kMaxHiddenUnits ? hidden : 0;
+}
+
+// Of a comment such as "c offset 5", "c Offset: 5" or "c offset=5".
+std::optional<double> OffsetIn(std::span<const std::string_view> comment) {
+  std::string text;
+  for (const std::string_view word : comment) text += Folded(std::string(word)) + ' ';
+  constexpr std::string_view kKey = "c offset";
+  const size_t number = text.find_first_not_of(" :=", kKey.size());
+  if (!text.starts_with(kKey) || number == std::string::npos) return std::nullopt;
+  return ValueOf(Trim(std::string_view(text).substr(number))).number;
+}
+
+// Spins such as s1, s2, ... or 0, 1, ... go by their numbers. Any others stay as they are.
+Terms InNumberedOrder(Terms terms) {
+  const auto stem = [](const Variable& unit) {
+    return unit.name.substr(0, unit.name.find_last_not_of("0123456789") + 1);
+  };
+  if (std::ranges::adjacent_find(terms.units, std::not_equal_to(), stem) != terms.units.end())
+    return terms;
+  const auto key = [](const Variable& unit) { return std::pair(unit.name.size(), unit.name); };
+  Terms sorted{terms.units, terms.spins, terms.constant};
+  std::ranges::sort(sorted.units, {}, key);
+  const auto place = [&](size_t i) {
+    return std::ranges::lower_bound(sorted.units, key(terms.units[i]), {}, key) -
+           sorted.units.begin();
+  };
+  for (const auto& [edge, value] : terms.values) sorted.Add(place(edge.a), place(edge.b), value);
+  return sorted;
 }
 
 // Each bias shares a factor with a part of the constant, whose exponential may be too large.
@@ -174,9 +204,7 @@ NamedModel ParseQubo(std::string_view text, const std::string& name, Diagnostics
   for (; !words.AtEnd(); words.SkipLine()) {
     const std::span<const std::string_view> line = words.RestOfLine();
     if (line[0].find_first_of("cC") == 0) {
-      const bool is_offset = line.size() > 2 && IsListed(line[1], "offset,offset:") &&
-                             line.size() == (IsListed(line[2], ":,=") ? 4 : 3);
-      if (is_offset) terms.constant = -ValueOf(line.back()).number.value_or(0);
+      if (const std::optional<double> offset = OffsetIn(line)) terms.constant = -*offset;
     } else if (terms.units.empty()) {
       if (line.size() != 6 || !IsListed(line[0], "p,P") || !IsListed(line[1], "qubo,QUBO"))
         words.Refuse("after the comments must come 'p qubo TOPOLOGY MAXNODES NODES COUPLERS'");
@@ -238,13 +266,18 @@ NamedModel ParseSpins(std::string_view text, const std::string& name, Diagnostic
   Terms terms{.spins = true};
   std::map<std::string, size_t> index;
   std::vector<std::string> fieldless;
+  std::set<char> marks;
   for (const TextRow& row : rows) {
     const auto refuse = [&](const std::string& problem) {
       throw InputError("{}, line {}: {}", name, row.line, problem);
     };
     const std::string kind = Folded(cell(row, "kind"));
     const auto unit = [&](const std::string& column) {
-      const auto [entry, is_new] = index.emplace(cell(row, column), index.size());
+      std::string spin = cell(row, column);
+      // Where a column of numbers has empty cells, as 'b' has, pandas writes 7 as 7.0.
+      if (kind != "field" && spin.ends_with(".0") && ParseNumber(spin) && !index.contains(spin))
+        spin.resize(spin.size() - 2);
+      const auto [entry, is_new] = index.emplace(spin, index.size());
       if (!is_new) return entry->second;
       if (entry->first.empty()) refuse(fmt::format("the {} has no name in '{}'", kind, column));
       if (kind != "field") fieldless.push_back(entry->first);
@@ -260,6 +293,11 @@ NamedModel ParseSpins(std::string_view text, const std::string& name, Diagnostic
       refuse(fmt::format("the kind is {}, and must be field, coupling or constant", Quote(kind)));
     const double value = ValueOf(cell(row, "value")).number.value_or(NAN);
     if (std::isnan(value)) refuse("the value must be a number, not " + Quote(cell(row, "value")));
+    if (const size_t mark = cell(row, "value").find_first_of(".,"); mark != std::string::npos) {
+      marks.insert(cell(row, "value")[mark]);
+      if (marks.size() > 1)
+        refuse("the values have both points and commas; leave out any that mark thousands");
+    }
     if (kind == "constant") {
       terms.constant += value;
       continue;
@@ -275,6 +313,7 @@ NamedModel ParseSpins(std::string_view text, const std::string& name, Diagnostic
     diagnostics.push_back(Note(
         "no-field", fmt::format("{}: the field is taken as 0 for {}", name, QuoteSome(fieldless))));
   }
+  if (!fieldless.empty()) terms = InNumberedOrder(std::move(terms));
   const size_t hidden = TrailingHiddenUnits(terms.units);
   if (hidden > 0) {
     diagnostics.push_back(Note("hidden-units", fmt::format("{} has {}, by their names", name,

@@ -41,7 +41,7 @@ TEST(ModelFormats, AUaiFileGivesEachStateTheProductOfItsFactors) {
                           std::array{5, 6, 7, 8}[2 * a + b];
     EXPECT_NEAR(-energies[state], std::log(weight), 1e-12);
   }
-  EXPECT_THAT(AllEnergies(ModelIn("BAYES 1 2 1 1 0 2 0.25 0.75")),
+  EXPECT_THAT(AllEnergies(ModelIn("# A coin\nBAYES 1 2 1 1 0 # its scope\n2 0.25 0.75")),
               AllNear(std::vector{std::log(4), std::log(4. / 3)}, 1e-12));
 }
 
@@ -54,7 +54,11 @@ TEST(ModelFormats, AQuboFileHasTheEnergyThatItsSolverMinimises) {
          "1\t0\t+3e0\r\nC more\r\n 1 1 -2.\r\n0 0 1.5")}) {
     EXPECT_EQ(AllEnergies(ModelIn(text)), energies) << text;
   }
-  EXPECT_EQ(AllEnergies(ModelIn("c offset : 4\np qubo 0 1 1 0\n0 0 1")), (std::vector{4., 5.}));
+  for (const std::string comment :
+       {"c offset : 4", "c offset=4", "C Offset: 4e0", "# mine\nc offset 4\nc offset is above"}) {
+    EXPECT_EQ(AllEnergies(ModelIn(comment + "\np qubo 0 1 1 0\n0 0 1 # x")), (std::vector{4., 5.}))
+        << comment;
+  }
   Diagnostics diagnostics;
   EXPECT_EQ(ReadModel(Input::FromBytes("f", "p qubo 0 5 0 1\n1 3 1"), diagnostics).machine.units(),
             5);
@@ -77,6 +81,15 @@ TEST(ModelFormats, SpinsAreReadAsSpreadsheetsAndScriptsSaveThem) {
         "# mine\nKind, A, B, Value\nCoupling, y, x, +1.125\n\nField, x, , .5\nField, y, , −2",
         "value\tkind\ta\tb\n5E-01\tfield\tx\t\n-2\tfield\ty\t\n1.125\tcoupling\tx\ty\n"}) {
     EXPECT_EQ(ModelIn(text), clean) << text;
+  }
+}
+
+TEST(ModelFormats, NumberedSpinsKeepTheirNumbers) {
+  const NamedModel clean = IsingModel({"1", "2", "10"}, {{0, 0, 3}}, {{{0, 2, 1}, {1, 2, 2}}}, 0);
+  for (const char* rows :
+       {"field,1,,0\nfield,2,,0\nfield,10,,3\ncoupling,1,10.0,1\ncoupling,10,2.0,2",
+        "field,10,,3\ncoupling,2,10,2\ncoupling,10,1.0,1"}) {
+    EXPECT_EQ(ModelIn(std::string("kind,a,b,value\n") + rows), clean) << rows;
   }
 }
 
@@ -132,6 +145,8 @@ TEST(ModelFormats, AnErrorNamesTheLineAndTheCause) {
            {spins + "coupling,x,,1", "line 3: the coupling has no name in 'b'"},
            {spins + "field,x,y,1", "line 3: a field is of one spin"},
            {spins + "field,x,,0,5", "line 3: there are more cells"},
+           {spins + "field,x,,0.5\nfield,y,,\"1,200\"",
+            "line 4: the values have both points and commas"},
            {spins + "field,x,,", "line 3: the value must be a number"},
            {spins + "field,x,,1e6", "a parameter of 'x' is 1999998"},
            {spins + "field,\xE9,,1", "line 3: this is not UTF-8"},

@@ -313,7 +313,10 @@ auto ParserFor(Input& input) {
   constexpr size_t kEnoughBytes = size_t{1} << 16;
   const std::string start =
       Folded(DecodeText(Trim(input.Peek(kEnoughBytes).substr(0, kEnoughBytes)), "UTF-8"));
-  const std::string word = start.substr(0, start.find_first_of(" \t\r\n"));
+  std::string_view rest = start;
+  while (rest.starts_with('#'))
+    rest = Trim(rest.substr(std::min(rest.find_first_of("\r\n"), rest.size())));
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n#"));
   if (start.find_first_of("{[/") == 0) return ParseModelFile;
   if (IsListed(word, "markov,bayes")) return ParseUai;
   if (IsListed(word, "c,p") || (word.starts_with('c') && start.find("qubo") != std::string::npos))

@@ -166,7 +166,7 @@ bool WordReader::AtEnd() {
   while (next_ == words_.size()) {
     const std::optional<std::string_view> line = lines_.Next();
     if (!line) return true;
-    line_ = Trim(*line).starts_with('%') ? "" : *line;
+    line_ = Trim(*line).starts_with('%') ? "" : line->substr(0, line->find('#'));
     SplitCells(line_, Separator::kSpaces, words_);
     next_ = 0;
   }

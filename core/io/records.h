@@ -62,7 +62,8 @@ void SplitCells(std::string& text, Separator separator, std::vector<std::string_
                 Whitespace whitespace = Whitespace::kTidy);
 
 // Reads a format of words and numbers between spaces, in which line breaks have no meaning. Errors
-// name the line, and say `what` was wanted. Lines that start with % are remarks.
+// name the line, and say `what` was wanted. Lines that start with % are remarks, and so is whatever
+// follows #.
 class WordReader {
  public:
   WordReader(Input& input, size_t longest_line)
