@@ -2,9 +2,10 @@
 
 plot.boltz_fit <- function(x, layout = NULL, communities = x$communities, main = NULL, ...,
                            type = "network", image_shape = NULL) {
-  if (!is_name(type) || !type %in% c("network", "curve", "filters", "samples")) {
-    refuse("type", "must be \"network\", \"curve\", \"filters\" or \"samples\"")
+  if (!is_name(type) || !type %in% c("network", "weights", "curve", "filters", "samples")) {
+    refuse("type", "must be \"network\", \"weights\", \"curve\", \"filters\" or \"samples\"")
   }
+  if (type == "weights") return(draw_weights(x, main, ...))
   if (type == "curve") return(draw_curve(x$curve, main, ...))
   if (type != "network") return(draw_images(x, type, image_shape, main, ...))
   layout <- as_layout(layout, x)
@@ -48,6 +49,23 @@ draw_curve <- function(curve, main, ...) {
   invisible(curve)
 }
 
+draw_weights <- function(model, main, ...) {
+  links <- links_of(model)
+  units <- c(shown_names(model), names(model$hidden$thresholds))
+  weights <- matrix(0, length(units), length(units), dimnames = list(units, units))
+  weights[cbind(c(links$a, links$b), c(links$b, links$a))] <- links$weight
+  largest <- max(abs(weights))
+  at <- seq_along(units)
+  edges <- c(0, at) + 0.5
+  graphics::image(edges, edges, weights, zlim = c(-1, 1) * largest, ylim = rev(range(edges)),
+                  col = grDevices::hcl.colors(101, "Blue-Red 3", rev = TRUE), axes = FALSE,
+                  ann = FALSE)
+  for (side in 1:2) graphics::axis(side, at, units, tick = FALSE, las = 2, cex.axis = 0.7)
+  graphics::mtext(sprintf("Weights from %.3g (red) to %.3g (blue)", -largest, largest), cex = 0.8)
+  graphics::title(main, ...)
+  invisible(weights)
+}
+
 as_image_shape <- function(shape, pixels) {
   if (is.null(shape)) shape <- if (sqrt(pixels) %% 1 == 0) rep(sqrt(pixels), 2) else c(1, pixels)
   if (!is.numeric(shape) || length(shape) != 2 || !isTRUE(prod(shape) == pixels) ||
@@ -57,17 +75,18 @@ as_image_shape <- function(shape, pixels) {
   shape
 }
 
-# The variables are the pixels, line by line. Each filter has its own scale, on which grey is 0.
+# Each filter has its own scale, on which grey is 0.
+filters_of <- function(model) {
+  weights <- model$hidden$weights
+  weights <- weights[, utils::head(which(colSums(weights != 0) > 0), 100), drop = FALSE]
+  if (ncol(weights) == 0) refuse("type", "needs a model with hidden units")
+  0.5 + sweep(weights, 2, 2 * apply(abs(weights), 2, max), "/")
+}
+
+# The variables are the pixels, line by line.
 draw_images <- function(model, type, shape, main, ...) {
   shape <- as_image_shape(shape, length(model$thresholds))
-  if (type == "samples") {
-    images <- t(simulate(model, 100, labels = FALSE))
-  } else {
-    weights <- model$hidden$weights
-    weights <- weights[, utils::head(which(colSums(weights != 0) > 0), 100), drop = FALSE]
-    if (ncol(weights) == 0) refuse("type", "needs a model with hidden units")
-    images <- 0.5 + sweep(weights, 2, 2 * apply(abs(weights), 2, max), "/")
-  }
+  images <- if (type == "samples") t(simulate(model, 100, labels = FALSE)) else filters_of(model)
   columns <- ceiling(sqrt(ncol(images) * shape[1] / shape[2]))
   left <- (seq_len(ncol(images)) - 1) %% columns * (shape[2] + 1)
   top <- -((seq_len(ncol(images)) - 1) %/% columns) * (shape[1] + 1)

@@ -25,6 +25,13 @@ test_that("a saved model has its ln Z at every temperature", {
   expect_output(print(found), "heat_capacity")
 })
 
+test_that("a heat map has the weights of 0/1 coding", {
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  expect_equal(unname(plot(boltz_ising(fields, upper), type = "weights")), 4 * (upper + t(upper)))
+  expect_equal(c(plot(boltz_ising(1, matrix(0)), type = "weights")), 0)
+})
+
 test_that("chains start from given rows", {
   model <- boltz_ising(fields, upper, 2)
   rows <- simulate(model, start = spins, sweeps = 0, energy = TRUE)
