@@ -329,6 +329,11 @@ TEST(Score, ReusesLogZOnlyForItsOwnMachine) {
   const Scores low = score(LogZToken(machine, {-1, 0.01, -1, -1, InferMethod::kAnnealing}));
   EXPECT_FALSE(low.tables[0].likelihood.converged);
   EXPECT_THAT(low.tables[0].diagnostics, testing::ElementsAre(Says("missed a mode")));
+  // The warning has no ln Z of its own, which would lack the constant of the model's source.
+  EXPECT_THAT(score(LogZToken(machine, {90, 1, 90, 92.5, InferMethod::kAnnealing, false}))
+                  .tables[0]
+                  .diagnostics,
+              testing::ElementsAre(Says("ln Z 2.50 apart")));
   EXPECT_THAT(ErrorOf([&] { score("z1_1" + first.log_z_token.substr(3)); }),
               testing::HasSubstr("has been changed"));
   EXPECT_THAT(ErrorOf([&] { score("4.2"); }), testing::HasSubstr("log_z_token"));

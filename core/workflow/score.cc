@@ -49,9 +49,9 @@ Diagnostics VerdictOn(const Likelihood& score, const LogZEstimate& z, double pre
   if (!score.converged) {
     return {Warning("not-converged",
                     fmt::format("not converged: annealing reached its cap before its checks "
-                                "passed, with ln Z at {:.2f} forward and {:.2f} in reverse. "
+                                "passed, with the forward and the reverse ln Z {:.2f} apart. "
                                 "The score may be too high, by more than its error",
-                                score.log_z_forward, score.log_z_reverse))};
+                                std::abs(score.log_z_forward - score.log_z_reverse)))};
   }
   if (score.error <= 1.5 * precision) return {};
   return {Note("precision-not-reached",
