@@ -3,6 +3,7 @@
 
 #include "core/base/check.h"
 #include "core/io/export.h"
+#include "core/io/model_formats.h"
 #include "state.h"
 
 namespace boltzlab {
@@ -40,6 +41,12 @@ Model Model::Load(const std::string& path) {
 
 Model Model::FromJson(const std::string& text) {
   return State::Of(services::ReadFitted(Input::FromBytes("the model", text)));
+}
+
+Model Model::FromIsing(const std::vector<double>& fields, const std::vector<Edge>& couplings) {
+  std::vector<Coefficient> entries;
+  for (const Edge& edge : couplings) entries.push_back({edge.a, edge.b, edge.weight});
+  return State::Of({{{IsingModel(std::vector<std::string>(fields.size()), fields, entries, 0)}}});
 }
 
 void Model::Save(const std::string& path) const {

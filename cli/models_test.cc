@@ -75,14 +75,20 @@ TEST_F(ModelsTest, EveryFormatGivesTheSourcesFigures) {
   EXPECT_EQ(Out("convert a.json --to spins"), ReadFile(folder_ / "m.csv"));
 }
 
-TEST_F(ModelsTest, AnnealedTemperaturesHaveErrorsAndStandAlone) {
+TEST_F(ModelsTest, AnnealedTemperaturesHaveErrorsAndSoHaveTheOtherFigures) {
   const std::string json =
       Out("describe m.csv --temperature 2.5 --method annealing --json --figure row-sums=r.svg");
-  EXPECT_THAT(From(json, "log_z"), testing::StartsWith("null"));
+  EXPECT_NEAR(std::stod(From(json, "log_z")), Sums(1)[0], 4 * std::stod(From(json, "log_z_error")));
   const std::string hot = From(json, "temperatures");
   const double error = std::stod(From(hot, "energy_error"));
   EXPECT_GT(error, 0);
   EXPECT_NEAR(std::stod(From(hot, "energy")), Sums(2.5)[1], 4 * error);
+  WriteFile(folder_ / "steep.csv",
+            "kind,a,b,value\ncoupling,x,y,1e5\ncoupling,y,z,1e5\ncoupling,x,z,-1e5\n");
+  const std::string steep = Out("describe steep.csv --temperature 1e6 --method annealing --json");
+  EXPECT_THAT(From(steep, "log_z"), testing::StartsWith("null"));
+  EXPECT_NEAR(std::stod(From(From(steep, "temperatures"), "log_z")),
+              std::log(6 * std::exp(0.1) + 2 * std::exp(-0.3)), 0.02);
 }
 
 TEST_F(ModelsTest, SamplesHaveTheirEnergiesAndTheirTemperature) {
@@ -114,7 +120,8 @@ TEST_F(ModelsTest, ColdChainsStayWhereTheyStartAndClaimNothing) {
 TEST_F(ModelsTest, MinimizeListsStatesOrBasins) {
   EXPECT_EQ(Out("minimize m.csv -n 2 --json"),
             R"({"energy":-6.25,"state":[1,1,1],"exact":true,"states":[{"state":[1,1,1],)"
-            R"("energy":-6.25},{"state":[0,0,0],"energy":-5.75}]})"
+            R"("energy":-6.25},{"state":[0,0,0],"energy":-5.75}],)"
+            R"("variables":["x","y","energy"]})"
             "\n");
   const Ran annealed = Run("minimize m.csv --method annealing");
   EXPECT_EQ(annealed.out, "x,y,energy,energy_,exact\n1,1,1,-6.25,0\n");
@@ -137,6 +144,10 @@ TEST_F(ModelsTest, TheLibraryAgrees) {
                            .start = Data(model.variables(), {true, false, true})});
   EXPECT_EQ(ends.energies, std::vector{Energy(5)});
   EXPECT_FALSE(ends.converged || ends.exact);
+  const Model built = Model::FromIsing({0.5, 0, -0.25}, {{0, 1, 1}, {2, 1, 2}});
+  EXPECT_EQ(Model::Analysis::Minimize(built, {}, {}).table("states").numbers("energy")[0],
+            Energy(7) + 3);
+  EXPECT_THROW(Model::FromIsing({0}, {{0, 1, 1}}), std::invalid_argument);
   model.Save(folder_ / "m.qubo");
   EXPECT_EQ(ReadFile(folder_ / "m.qubo"), Out("convert m.csv --to qubo"));
 }
@@ -155,8 +166,8 @@ TEST_F(ModelsTest, BadOptionsAreRefusedBeforeAnyOutput) {
   WriteFile(folder_ / "gaps.csv", "x,y,energy\n0,1,\n1,0,1\n");
   for (const auto& [arguments, words] :
        {std::pair{"describe m.csv --temperature 1,0", "--temperature is 0"},
-        {"describe m.csv --temperature 1,,2", "--temperature takes a number between 0 and"},
-        {"describe m.csv --temperature 1e15", "--temperature is 1000000000000000"},
+        {"describe m.csv --temperature 1,,2", "--temperature takes a number above 0"},
+        {"describe m.csv --temperature 1e-20", "is too low"},
         {"sample m.csv -n 1 --temperature -1", "--temperature is -1"},
         {"sample m.csv", "-n is required"},
         {"sample m.csv --start gaps.csv", "use --sweeps"},

@@ -161,6 +161,7 @@ void PrintMinima(Session& session) {
     }
   }
   result.values.back().value = records;
+  result.values.push_back({"variables", NamesOf(session.request.named_model().variables)});
   session.Print(ToJsonLine(result.values));
 }
 

@@ -104,17 +104,28 @@ Description DescribeModel(const Context& context, const BoltzmannMachine& machin
             "figures may be off by more than their errors",
             one.temperature)));
   }
-  if (!result.exact && rows == nullptr) {
+  // A second annealing should add little to the time of the first, nor fail it.
+  const bool aside = !result.exact && rows == nullptr;
+  if (aside) {
+    constexpr double kRougher = 8;
+    infer.precision = std::max(infer.precision, std::min(kRougher * infer.precision, 0.2));
+    infer.effort /= kRougher;
+  }
+  ModelStatistics model{.converged = false};
+  try {
+    model = StatisticsOf(context, machine, pairs, triplets, infer, rng.Fork("model"));
+  } catch (const InputError&) {  // The parameters are too large for annealing.
+    if (!aside) throw;
+  }
+  if (aside && !model.converged) {
     result.information = {{NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
     result.log_z = {NAN, NAN};
     result.diagnostics.push_back(
         Note("temperatures-only",
-             "the model needs annealing, so only the temperatures are described. Leave them out "
-             "for the means, correlations and row sums"));
+             "only the temperatures are described, since a short annealing did not settle the "
+             "figures at that of 1. Leave the temperatures out for a longer one"));
     return result;
   }
-  const ModelStatistics model =
-      StatisticsOf(context, machine, pairs, triplets, infer, rng.Fork("model"));
   result.information = model.information;
   result.row_sums = model.row_sums;
   result.exact = result.exact && model.exact;

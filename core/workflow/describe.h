@@ -60,7 +60,8 @@ struct Description {
 };
 
 // `rows` may be null. Its columns are the model's variables. If there are none, and the
-// `temperatures` need annealing, the other figures are NaN or empty: they would take a second one.
+// `temperatures` need annealing, the other figures come from a second, rougher one. They are NaN
+// or empty if that fails.
 Description DescribeModel(const Context& context, const BoltzmannMachine& machine,
                           const Observations* rows, const InferenceOptions& options,
                           std::span<const double> temperatures = {});

@@ -2,6 +2,7 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_SAMPLE_H_
 #define BOLTZLAB_CORE_WORKFLOW_SAMPLE_H_
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -23,10 +24,11 @@ struct SamplingOptions {
   bool with_hidden = false;             // Whether the rows go on with the hidden units.
 };
 
-// Energies are derivatives of ln Z, whose rounding the temperature multiplies. That sets the limit.
 inline Option TemperatureOption(double& temperature) {
-  return {
-      "temperature", &temperature, "A state has the weight exp(-energy / this)", {0, 1e8, true}};
+  return {"temperature",
+          &temperature,
+          "A state has the weight exp(-energy / this)",
+          {0, HUGE_VAL, true}};
 }
 
 struct SampleResult {

@@ -277,6 +277,8 @@ class Model {
   static Model Load(const std::string& path);
   static Model FromJson(const std::string& text);
   void Save(const std::string& path) const;
+  // The energy is -sum_i fields_i t_i - sum of weight t_a t_b over the couplings, for t = -1 or +1.
+  static Model FromIsing(const std::vector<double>& fields, const std::vector<Edge>& couplings);
 
   std::vector<std::string> variables() const;
   std::vector<Data::Coding> codings() const;  // Of each variable.

@@ -97,6 +97,7 @@ std::vector<Triplet> ChooseTriplets(size_t variables, Rng rng) {
 std::vector<std::optional<Quantity>> TripletCorrelations(const Context& context,
                                                          const Observations& rows,
                                                          std::span<const Triplet> triplets) {
+  if (triplets.empty()) return {};
   const BitMatrix ones = ByColumns(rows.values);
   const BitMatrix missing = rows.complete() ? BitMatrix() : ByColumns(rows.missing);
   const std::vector<double> shares = rows.weighted() ? RowShares(rows) : std::vector<double>();
