@@ -69,10 +69,11 @@ void WriteFit(Session& session) {
       std::move(session.Run(session.partial ? "partial_fit" : "fit").models[0]));
   request.model = fitted;
   const NamedModel& model = request.named_model();
-  // A model that has learned nothing is not worth an earlier file.
-  if (Session::interrupted() && fitted->fit.unfinished && model.machine.edges().empty() &&
-      std::filesystem::is_regular_file(session.files["output"]))
-    throw Interrupted();
+  // The signal may mean that the command was a mistake. A model that it continues is only bettered.
+  std::error_code absent;
+  if (Session::interrupted() &&
+      !std::filesystem::equivalent(session.inputs["init"], session.files["output"], absent))
+    session.SpareEarlierFiles();
   session.Print(ToJson(model));
   session.Write("edges", [&] { return EdgesAsCsv(model); });
   session.Write("graphml", [&] { return ToGraphMl(model); });

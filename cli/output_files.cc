@@ -36,6 +36,20 @@ bool IsStandardInput(const std::string& path) {
          input.st_dev == file.st_dev && input.st_ino == file.st_ino;
 }
 
+// The path itself unless it holds something, and else a.stopped.json, a.stopped2.json, ...
+fs::path FreeBeside(const fs::path& path) {
+  const auto taken = [](const fs::path& file) { return fs::exists(file) && !fs::is_empty(file); };
+  fs::path free = path;
+  for (int k = 1; taken(free); ++k) {
+    free = fs::path(path).replace_extension(
+        fmt::format("stopped{}{}", k > 1 ? std::to_string(k) : "", path.extension().string()));
+  }
+  if (free != path)
+    Notice(fmt::format("kept the earlier {}, and wrote {} beside it", path.filename().string(),
+                       free.filename().string()));
+  return free;
+}
+
 }  // namespace
 
 void CheckOutputs(const std::vector<std::string>& paths, const std::vector<std::string>& inputs) {
@@ -59,7 +73,7 @@ void OutputFiles::Add(const std::string& path, std::string_view content) {
   if (path == "-") {
     Print(content);
   } else if (!IsStream(path)) {
-    staged_.emplace_back(Target(path), content);
+    staged_.emplace_back(spares_ ? FreeBeside(Target(path)) : Target(path), content);
   } else if (!(std::ofstream(path) << content << std::flush)) {
     throw InputError("cannot write {}", path);
   }

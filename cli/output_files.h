@@ -19,9 +19,12 @@ class OutputFiles {
  public:
   void Add(const std::string& path, std::string_view content);
   void Commit();
+  // From now on, what would replace a file is written beside it, with a notice.
+  void SpareEarlierFiles() { spares_ = true; }
 
  private:
   std::list<StagedFile> staged_;
+  bool spares_ = false;
 };
 
 }  // namespace boltzlab

@@ -33,6 +33,7 @@ class Session : public std::enable_shared_from_this<Session> {
   static bool interrupted();
   // After a stop, for the short work that is still to be done.
   void IgnoreStop() { context_ = &unwatched_.emplace(static_cast<const Kernels&>(*context_)); }
+  void SpareEarlierFiles() { staged_.SpareEarlierFiles(); }
   // To standard output, or to the file of -o.
   void Print(std::string_view text);
   // To the file of that entry in `files`, if it was asked for.
