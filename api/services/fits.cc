@@ -35,11 +35,8 @@ void KeepThresholds(Request& request) {
                                           : own && given.threshold && own != given.threshold);
     unused = unused && !own;
   }
-  if (contradicted || unused) {
-    throw InputError({.code = "bad-option",
-                      .option = "threshold",
-                      .message = "contradicts the model, whose codings a continued fit keeps"});
-  }
+  if (contradicted || unused)
+    RefuseOption("threshold", "contradicts the model, whose codings a continued fit keeps");
   request.reading.threshold.clear();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/registry.h"
+#include "core/data/row_weights.h"
 #include "core/infer/budget.h"
 #include "core/kernels/memory.h"
 #include "core/learn/exact_likelihood.h"
@@ -19,9 +20,7 @@ BoltzmannMachine Continued(const BoltzmannMachine& fresh, const BoltzmannMachine
     return edge.b >= start.visible() && edge.b < start.units() &&
            !std::ranges::binary_search(start.edges(), edge);
   });
-  BoltzmannMachine machine = fresh.layers().empty()
-                                 ? BoltzmannMachine(fresh.visible(), fresh.hidden(), edges)
-                                 : BoltzmannMachine::Deep(fresh.visible(), fresh.layers(), edges);
+  BoltzmannMachine machine = WithUnitsOf(fresh, fresh.visible(), edges);
   std::ranges::copy(start.biases(), machine.biases().begin());
   std::ranges::transform(edges, machine.weights().begin(), [&](Edge edge) {
     return (edge.b < start.units() ? start : fresh).Weight(edge.a, edge.b);
@@ -87,17 +86,30 @@ FitOptions WithQuickLearner(FitOptions options, const BoltzmannMachine& largest)
   return options;
 }
 
+BoltzmannMachine WithUnitsOf(const BoltzmannMachine& like, size_t variables,
+                             std::span<const Edge> edges) {
+  return like.layers().empty() ? BoltzmannMachine(variables, like.hidden(), edges)
+                               : BoltzmannMachine::Deep(variables, like.layers(), edges);
+}
+
+BoltzmannMachine UntrainedFor(const FitOptions& options, const Observations& data,
+                              std::span<const Edge> edges, Rng rng) {
+  if (options.layers.empty())
+    return UntrainedMachine(data, edges, options.hidden.value_or(0), 0, rng);
+  const std::vector<size_t> layers(options.layers.begin(), options.layers.end());
+  std::vector<Edge> all = BoltzmannMachine::Deep(data.columns(), layers).edges();
+  all.insert(all.end(), edges.begin(), edges.end());
+  BoltzmannMachine deep = BoltzmannMachine::Deep(data.columns(), layers, all);
+  std::ranges::copy(LogOdds(data), deep.biases().begin());
+  deep.RandomizeHiddenWeights(0.01, rng);
+  return deep;
+}
+
 Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
               const FitOptions& options, Rng rng, const EdgeChooser& choose_layer_edges) {
   RequireMemoryToLearn(data.columns(), edges.size(), options);
   const std::vector<size_t> layers(options.layers.begin(), options.layers.end());
-  Learned fit{UntrainedMachine(data, edges, options.hidden.value_or(0), 0, rng.Fork("start"))};
-  if (!layers.empty()) {
-    std::vector<Edge> all = BoltzmannMachine::Deep(data.columns(), layers).edges();
-    all.insert(all.end(), edges.begin(), edges.end());
-    fit.machine = BoltzmannMachine::Deep(data.columns(), layers, all);
-    fit.machine.RandomizeHiddenWeights(0.01, rng.Fork("start"));
-  }
+  Learned fit{UntrainedFor(options, data, edges, rng.Fork("start"))};
   const auto penalty = [&] { return options.l2 ? *options.l2 : DefaultPenalty(fit.machine, data); };
   if (options.start) {
     fit.machine = Continued(fit.machine, *options.start);
@@ -117,9 +129,17 @@ Learned Learn(const Context& context, const Observations& data, std::span<const 
   fit.learner = &LearnerFor(options, fit.machine, data);
   CheckObstacle(*fit.learner, fit.machine, data);
   fit.l2 = penalty();
+  if (fit.learner->name == "cpcd") {
+    const size_t to_hidden =
+        std::ranges::count_if(fit.machine.edges(), [&](Edge e) { return e.b >= data.columns(); });
+    fit.hidden_threshold = options.hidden_threshold.value_or(
+        options.l2 ? 0 : DefaultThreshold(to_hidden, EffectiveRows(data)));
+    fit.edge_penalty = options.edge_penalty;
+  }
   try {
     if (options.on_step) options.on_step(0, fit.machine, {});
-    fit.summary = fit.learner->fit(context, {data, options, fit.l2, rng}, fit.machine);
+    fit.summary =
+        fit.learner->fit(context, {data, options, fit.l2, rng, fit.hidden_threshold}, fit.machine);
   } catch (const Interrupted&) {
     throw InterruptedFit(fit);
   }

@@ -32,6 +32,7 @@ struct LearningTask {
   const FitOptions& options;
   double l2 = 0;  // That of the options, or else of the default prior.
   Rng rng;
+  double hidden_threshold = 0;  // Likewise. Only cpcd reads it.
 };
 
 struct LearnSummary : FitSummary {
@@ -75,7 +76,10 @@ struct Learned {
   BoltzmannMachine machine;
   LearnSummary summary;
   const Learner* learner = nullptr;  // Null if none ran.
+  // The penalties that it learned under. The last two are those of cpcd.
   double l2 = 0;
+  double hidden_threshold = 0;
+  std::optional<EdgePenalty> edge_penalty;
 };
 
 // What an interrupted fit throws. A learner leaves its best parameters so far in its machine.
@@ -85,9 +89,17 @@ struct InterruptedFit : Interrupted {
   std::shared_ptr<Learned> so_far;
 };
 
-// Builds the machine that the options ask for, with `options.hidden` units or `options.layers`, and
-// trains it. `edges` are those among the visible units. `choose_layer_edges` thins the edges
-// between the layers of a deep machine, which are otherwise all kept.
+// A machine with so many variables, and the hidden units of `like`.
+BoltzmannMachine WithUnitsOf(const BoltzmannMachine& like, size_t variables,
+                             std::span<const Edge> edges);
+
+// The untrained machine that the options ask for, with `options.hidden` units or `options.layers`.
+// `edges` are those among the visible units.
+BoltzmannMachine UntrainedFor(const FitOptions& options, const Observations& data,
+                              std::span<const Edge> edges, Rng rng);
+
+// Builds that machine, and trains it. `choose_layer_edges` thins the edges between the layers of a
+// deep machine, which are otherwise all kept.
 Learned Learn(const Context& context, const Observations& data, std::span<const Edge> edges,
               const FitOptions& options, Rng rng, const EdgeChooser& choose_layer_edges = {});
 

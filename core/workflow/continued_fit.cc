@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "core/base/check.h"
 #include "core/base/registry.h"
@@ -30,10 +31,6 @@ Value OutcomeOr(const NamedModel* model, const char* key, Value otherwise) {
   return value != nullptr ? *value : otherwise;
 }
 
-[[noreturn]] void Contradict(const char* option, const std::string& message) {
-  throw InputError({.code = "bad-option", .option = option, .message = message});
-}
-
 // A variable that was constant has no edges to the hidden units. If all others have all of theirs,
 // it now gets them, with weights of 0.
 BoltzmannMachine Rejoined(const BoltzmannMachine& machine) {
@@ -49,9 +46,7 @@ BoltzmannMachine Rejoined(const BoltzmannMachine& machine) {
     for (uint32_t j = 0; counts[i] == 0 && j < width; ++j) edges.push_back({i, n + j});
   }
   if (edges.size() == machine.edges().size()) return machine;
-  BoltzmannMachine joined = machine.layers().empty()
-                                ? BoltzmannMachine(n, machine.hidden(), edges)
-                                : BoltzmannMachine::Deep(n, machine.layers(), edges);
+  BoltzmannMachine joined = WithUnitsOf(machine, n, edges);
   std::ranges::copy(machine.biases(), joined.biases().begin());
   std::ranges::transform(joined.edges(), joined.weights().begin(),
                          [&](Edge edge) { return machine.Weight(edge.a, edge.b); });
@@ -71,60 +66,72 @@ void KeepEdges(const NamedModel& model, FitOptions& options) {
   const bool agrees = full ? edges.size() == n * (n - 1) / 2
                            : (select == "none" || select == "full") && edges.empty();
   if (NamesSelector(options) && !as_before && !agrees)
-    Contradict("select", "cannot choose edges anew: a continued fit keeps those of its model");
+    RefuseOption("select", "cannot choose edges anew: a continued fit keeps those of its model");
   // The edges of a column that was constant are missing from the model.
   const bool was_given = OutcomeOr<std::string>(&model, "selector", "") == "given";
   if (options.graph && *options.graph != edges &&
       !(was_given && std::ranges::includes(*options.graph, edges)))
-    Contradict("graph", "differs from the edges of the model, which a continued fit keeps");
+    RefuseOption("graph", "differs from the edges of the model, which a continued fit keeps");
   if (!options.graph && !full) options.graph = edges;
 }
 
 BoltzmannMachine FirstMachine(const Observations& data, FitOptions& options, Rng rng) {
   const size_t n = data.columns();
-  if (options.tune) Contradict("tune", "needs all rows, so make a whole fit first");
+  if (options.tune) RefuseOption("tune", "needs all rows, so make a whole fit first");
   if (NamesSelector(options) && options.select != "full" && options.select != "none")
-    Contradict("select", "needs all rows unless it is full or none, so make a whole fit first");
+    RefuseOption("select", "needs all rows unless it is full or none, so make a whole fit first");
   if (!options.graph && !NamesSelector(options))
     options.select = options.hidden > 0 ? "none" : "full";
   const bool full = !options.graph && options.select == "full" && options.layers.empty();
   RequireMemoryToLearn(n, full ? n * (n - 1) / 2 : 0, options);
-  std::vector<Edge> edges = full ? AllEdges(n) : options.graph.value_or(std::vector<Edge>());
-  if (options.layers.empty())
-    return UntrainedMachine(data, edges, options.hidden.value_or(0), 0, rng);
-  const std::vector<size_t> layers(options.layers.begin(), options.layers.end());
-  const BoltzmannMachine stack = BoltzmannMachine::Deep(n, layers);
-  edges.insert(edges.end(), stack.edges().begin(), stack.edges().end());
-  BoltzmannMachine deep = BoltzmannMachine::Deep(n, layers, edges);
-  std::ranges::copy(LogOdds(data), deep.biases().begin());
-  deep.RandomizeHiddenWeights(0.01, rng);
-  return deep;
+  return UntrainedFor(options, data,
+                      full ? AllEdges(n) : options.graph.value_or(std::vector<Edge>()), rng);
 }
 
-}  // namespace
-
-FitOptions ContinuedFrom(const NamedModel& model, FitOptions options, const Observations& data) {
+// The options, with the units, edges and parameters of `model`.
+FitOptions StartingAt(const NamedModel& model, FitOptions options) {
   const BoltzmannMachine& machine = model.machine;
   std::vector<uint64_t> layers(machine.layers().begin(), machine.layers().end());
   const std::string has = fmt::format(
       "contradicts the model, which has {}",
       layers.empty() ? Count(machine.hidden(), "hidden unit") : "the layers " + ValueText(&layers));
   if (options.hidden && *options.hidden != (layers.empty() ? machine.hidden() : 0))
-    Contradict("hidden", has);
-  if (!options.layers.empty() && options.layers != layers) Contradict("layers", has);
+    RefuseOption("hidden", has);
+  if (!options.layers.empty() && options.layers != layers) RefuseOption("layers", has);
   if (layers.empty() && machine.HasHiddenEdges())
-    Contradict("init",
-               "has edges among hidden units that are not in layers, which no learner fits");
+    RefuseOption("init",
+                 "has edges among hidden units that are not in layers, which no learner fits");
   options.layers = layers;
   if (layers.empty() && machine.hidden() > 0) options.hidden = machine.hidden();
   // It was stopped before its edges were chosen.
   if (OutcomeOr<std::string>(&model, "stopped", "") == "untrained") return options;
-  if (options.tune) Contradict("tune", "searches for a new model, and cannot continue one");
+  if (options.tune) RefuseOption("tune", "searches for a new model, and cannot continue one");
   KeepEdges(model, options);
   options.start = std::make_shared<BoltzmannMachine>(Rejoined(machine));
-  const double precision =
-      OutcomeOr(&model, "l2", 0.0) * static_cast<double>(OutcomeOr<uint64_t>(&model, "rows", 0));
-  if (!options.l2 && precision > 0) options.l2 = precision / static_cast<double>(data.rows());
+  return options;
+}
+
+}  // namespace
+
+FitOptions ContinuedFrom(const NamedModel& model, FitOptions options, const Observations& data) {
+  options = StartingAt(model, std::move(options));
+  const auto learner = OutcomeOr<std::string>(&model, "learner", "");
+  // No other learner has the thresholds of cpcd, and the plain steps of pcd would spoil a model
+  // that a better learner made.
+  if (options.learner == "auto" && !options.rate &&
+      (learner == "cpcd" ||
+       (options.epochs && options.start && learner != "cd" && learner != "pcd")))
+    options.learner = "cpcd";
+  const double l2 = OutcomeOr(&model, "l2", -1.0);
+  if (options.l2 || l2 < 0 || OutcomeOr<std::string>(&model, "stopped", "") == "partial")
+    return options;
+  // The prior stays as it is, so the penalty falls with the number of rows.
+  const auto rows = static_cast<double>(OutcomeOr<uint64_t>(&model, "rows", data.rows()));
+  const double share = rows / static_cast<double>(data.rows());
+  options.l2 = share * l2;
+  options.hidden_threshold = OutcomeOr(&model, "hidden_threshold", 0.0);
+  if (const double threshold = OutcomeOr(&model, "edge_threshold", -1.0); threshold >= 0)
+    options.edge_penalty = {share * OutcomeOr(&model, "edge_l2", l2), threshold};
   return options;
 }
 
@@ -132,15 +139,14 @@ FitResult PartialFit(const Context& context, const DataTable& data, FitOptions o
                      const NamedModel* model) {
   constexpr PartialFitOptions kRules;
   const Observations& rows = data.cells;
-  const std::optional<double> l2 = options.l2;  // No batch says how many rows a prior is against.
-  if (model != nullptr) options = ContinuedFrom(*model, options, rows);
-  options.l2 = l2;
+  // It does not keep the model's prior, since no batch says how many rows that is against.
+  if (model != nullptr) options = StartingAt(*model, std::move(options));
   const auto seen = OutcomeOr<uint64_t>(model, "rows", 0);
   const Rng rng = Rng(options.seed).Fork(seen);
   Learned fit{options.start ? *options.start : FirstMachine(rows, options, rng.Fork("start")),
               {},
               &RowNamed(Learners(), "cd"),
-              l2.value_or(0)};
+              options.l2.value_or(0)};
   const size_t batch = DivideUp(rows.rows(), DivideUp(rows.rows(), options.batch));
   const double share = std::min(1.0, static_cast<double>(batch) / kRules.full_batch) /
                        (1 + static_cast<double>(seen) / kRules.rows_at_full_rate);

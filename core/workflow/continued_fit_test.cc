@@ -73,6 +73,54 @@ TEST(ContinuedFitTest, EveryLearnerAndASearchKeepWhatTheyHaveLearned) {
   }
 }
 
+TEST(ContinuedFitTest, AStopNeverLeavesAWorseModelThanTheStart) {
+  const DataTable data = NamedRows({ChainRows(300, 8, 3, Rng(1))});
+  const FitResult first = Fit(Kernels::Best(), data, {.hidden = 4});
+  for (const FitOptions& options :
+       std::vector<FitOptions>{{.learner = "cpcd", .epochs = 100}, {.rate = 1, .epochs = 100}}) {
+    const FitOptions continued = ContinuedFrom(first.model, options, data.cells);
+    for (const double share : {0.0, 0.2}) {
+      const FitResult stopped = StoppedAt(share, data, continued);
+      EXPECT_GE(ExactMean(stopped, data.cells), ExactMean(first, data.cells));
+      EXPECT_EQ(stopped.model.fit.value().outcome.at("l2"),
+                first.model.fit.value().outcome.at("l2"));
+      EXPECT_THAT(stopped.diagnostics, testing::ElementsAre(Says("which is kept")));
+    }
+  }
+}
+
+TEST(ContinuedFitTest, ItKeepsEveryPenaltyAndTheLearnerThatHasThem) {
+  const DataTable data = NamedRows({ChainRows(200, 6, 2, Rng(1))});
+  const FitOptions plain{.hidden = 3, .learner = "cpcd", .epochs = 50};
+  FitOptions tuned = plain;
+  tuned.select = "full";
+  tuned.edge_penalty = {0.001, 2};
+  for (const FitResult& first :
+       {Fit(Kernels::Best(), data, plain), StoppedAt(0.5, data, plain),
+        Fit(Kernels::Best(), data, tuned),
+        Fit(Kernels::Best(), data, {.hidden = 1, .learner = "cpcd", .l2 = 0, .epochs = 5})}) {
+    RecordedValues before = first.model.fit.value().outcome;
+    EXPECT_EQ(before.contains("hidden_threshold"), !first.options.l2);
+    EXPECT_EQ(before.contains("edge_threshold"), first.options.edge_penalty.has_value());
+    RecordedValues after =
+        Fit(Kernels::Best(), data, ContinuedFrom(first.model, {.epochs = 5}, data.cells))
+            .model.fit.value()
+            .outcome;
+    for (const char* key : {"learner", "l2", "hidden_threshold", "edge_l2", "edge_threshold"})
+      EXPECT_EQ(after[key], before[key]) << key;
+  }
+}
+
+TEST(ContinuedFitTest, ValidationRowsThatNoStepHelpsLeaveTheModelUnchanged) {
+  const DataTable data = NamedRows({ChainRows(300, 6, 3, Rng(1))});
+  const DataTable unlike = NamedRows({ChainRows(300, 6, -3, Rng(2))});
+  const NamedModel model = Fit(Kernels::Best(), data, {.select = "full"}).model;
+  const FitOptions options{.epochs = 5000,
+                           .validation = std::make_shared<Observations>(data.cells)};
+  EXPECT_THAT(Fit(Kernels::Best(), unlike, ContinuedFrom(model, options, unlike.cells)).diagnostics,
+              testing::Contains(Says("the model is unchanged")));
+}
+
 TEST(ContinuedFitTest, AnOptionThatContradictsTheModelIsRefusedByName) {
   const DataTable data = NamedRows({ChainRows(200, 4, 2, Rng(1))});
   const NamedModel model = Fit(Kernels::Best(), data, {.select = "chow-liu", .hidden = 1}).model;

@@ -22,13 +22,6 @@ namespace {
 
 constexpr uint32_t kLeftOut = UINT32_MAX;
 
-// A machine with so many variables, and the hidden units of `like`.
-BoltzmannMachine WithUnitsOf(const BoltzmannMachine& like, size_t variables,
-                             std::span<const Edge> edges) {
-  return like.layers().empty() ? BoltzmannMachine(variables, like.hidden(), edges)
-                               : BoltzmannMachine::Deep(variables, like.layers(), edges);
-}
-
 // Variable i moves to places[i] among so many `variables`, which must keep them in order.
 BoltzmannMachine Renumbered(const BoltzmannMachine& machine, std::vector<uint32_t> places,
                             size_t variables) {
@@ -209,9 +202,25 @@ void ShowEnd(const FitOptions& options, const Learned& fit, const Tuning& tuning
                   {});
 }
 
+// Learning begins with long steps, so a continued fit gets worse before it gets better.
+bool IsBehindItsStart(const Learned& fit, const Observations& data, const FitOptions& options) {
+  if (!options.start || StoppedEarly(fit, options)) return false;
+  const Context unstopped(Kernels::Best());
+  LearningCurve both(unstopped, data, options);
+  both.Add(0, *options.start, {});
+  both.Add(1, fit.machine, {});
+  const std::vector<double>& means =
+      NumbersIn(both.table(), options.validation ? "validation" : "training");
+  return means.back() < means.front();
+}
+
 // The best model that a fit had when it was stopped.
 Learned KeptFrom(const Interrupted& stop, const Observations& data, const FitOptions& options) {
-  if (const auto* fit = dynamic_cast<const InterruptedFit*>(&stop)) return *fit->so_far;
+  if (const auto* learning = dynamic_cast<const InterruptedFit*>(&stop)) {
+    Learned fit = *learning->so_far;
+    if (IsBehindItsStart(fit, data, options)) fit.machine = *options.start;
+    return fit;
+  }
   if (options.start) return {*options.start};
   Learned independent{Unjoined(data.columns(), options)};
   std::ranges::copy(LogOdds(data), independent.machine.biases().begin());

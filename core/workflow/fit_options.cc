@@ -30,14 +30,14 @@ std::vector<Remedy> ReadersOf(std::string_view option) {
   return readers;
 }
 
-void Refuse(const char* option, std::string message, std::vector<Remedy> remedies = {}) {
+}  // namespace
+
+void RefuseOption(const char* option, std::string message, std::vector<Remedy> remedies) {
   throw InputError(Diagnostic{.code = "bad-option",
                               .option = option,
                               .message = std::move(message),
                               .remedies = std::move(remedies)});
 }
-
-}  // namespace
 
 size_t HiddenUnitsOf(const FitOptions& options) {
   return std::reduce(options.layers.begin(), options.layers.end(), options.hidden.value_or(0));
@@ -49,7 +49,8 @@ bool SelectsLayerEdges(const FitOptions& options) {
 }
 
 void RefuseTuning(const FitOptions& options) {
-  if (options.tune) Refuse("tune", "seeks a model that predicts, and not a network to analyse");
+  if (options.tune)
+    RefuseOption("tune", "seeks a model that predicts, and not a network to analyse");
 }
 
 FitOptions ForNetwork(FitOptions options) {
@@ -111,19 +112,21 @@ std::vector<Option> Declare(FitOptions& options) {
 
 void Validate(FitOptions options) {
   CheckValues(Declare(options));
-  if (options.budget && !options.tune) Refuse("budget", "limits a search", {{"tune"}});
+  if (options.budget && !options.tune) RefuseOption("budget", "limits a search", {{"tune"}});
   if (options.bootstrap > 0 && options.tune)
-    Refuse("bootstrap", "would repeat the whole search for each resample");
+    RefuseOption("bootstrap", "would repeat the whole search for each resample");
   if (options.hidden > 0 && !options.layers.empty())
-    Refuse("hidden", "does not go with layers, which give the hidden units; give one of the two");
+    RefuseOption("hidden",
+                 "does not go with layers, which give the hidden units; give one of the two");
   const size_t hidden = HiddenUnitsOf(options);
   if (hidden > kMaxHiddenUnits)
-    Refuse("layers",
-           fmt::format("has {} units in all, and the limit is {}", hidden, kMaxHiddenUnits));
+    RefuseOption("layers",
+                 fmt::format("has {} units in all, and the limit is {}", hidden, kMaxHiddenUnits));
   if (options.graph && NamesSelector(options) && !options.start) {
-    Refuse("graph", fmt::format("fixes the edges, so the selector {} has none to choose; give only "
-                                "one of the two",
-                                options.select));
+    RefuseOption("graph",
+                 fmt::format("fixes the edges, so the selector {} has none to choose; give only "
+                             "one of the two",
+                             options.select));
   }
   const BoltzmannMachine smallest(1, hidden, {});
   const Observations one_cell{BitMatrix(1, 1)};
@@ -133,7 +136,7 @@ void Validate(FitOptions options) {
   for (const auto& [name, given] :
        {std::pair("rate", options.rate.has_value()), {"epochs", options.epochs.has_value()}}) {
     if (given && std::ranges::count(learner.options, name) == 0)
-      Refuse(name, fmt::format("does not apply to {}", learner.title), ReadersOf(name));
+      RefuseOption(name, fmt::format("does not apply to {}", learner.title), ReadersOf(name));
   }
 }
 

@@ -2,6 +2,7 @@
 #ifndef BOLTZLAB_CORE_WORKFLOW_FIT_OPTIONS_H_
 #define BOLTZLAB_CORE_WORKFLOW_FIT_OPTIONS_H_
 
+#include <string>
 #include <vector>
 
 #include "core/base/diagnostic.h"
@@ -13,6 +14,9 @@ namespace boltzlab {
 
 // They point into `options`.
 std::vector<Option> Declare(FitOptions& options);
+
+[[noreturn]] void RefuseOption(const char* option, std::string message,
+                               std::vector<Remedy> remedies = {});
 
 // Throws InputError for what is wrong whatever the data.
 void Validate(FitOptions options);

@@ -162,12 +162,15 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
                             check.exact ? "exact" : "sampled", DescribeErrors(check.errors)));
   }
   if (check.undecided) {
+    // Epochs alone would choose another learner.
+    const Remedy longer =
+        fit.learner->name == "cpcd" && options.learner == "auto"
+            ? Remedy{"learner", "cpcd", "with more epochs, for longer training and a longer check"}
+            : Remedy{"epochs", "", "for longer training, and a longer check"};
     return Warning("unchecked",
                    "unchecked: for half the work of the fit, the check could not tell whether the "
                    "model's moments match the data's",
-                   options.tune ? RemediesFor(fit, options)
-                                : std::vector<Remedy>{
-                                      {"epochs", "", "for longer training, and a longer check"}});
+                   options.tune ? RemediesFor(fit, options) : std::vector{longer});
   }
   const std::string finding =
       check.fitted() ? DescribeMissed(check.missed) : DescribeMisfit(check.errors, data);
@@ -175,7 +178,7 @@ Diagnostic DescribeCheck(const MomentCheck& check, const Learned& fit, const Fit
       check.fitted() ? RemediesForMissed(fit, options) : RemediesFor(fit, options);
   // A model that was chosen to predict other rows, or fitted by another criterion, may miss the
   // moments without having failed.
-  const bool chosen = options.tune || StoppedEarly(fit, options);
+  const bool chosen = options.tune || fit.edge_penalty || StoppedEarly(fit, options);
   if (!chosen && fit.learner != nullptr && fit.learner->aims_at_moments)
     return Warning("not-converged", "not converged: " + finding, remedies);
 
@@ -262,9 +265,9 @@ void DescribeValidation(const Context& context, const Learned& fit, const FitOpt
             ? Note("early-stopping",
                    fmt::format("kept the model of step {}, which best predicted {}", step, rows))
             : Warning("early-stopping",
-                      fmt::format("the model is untrained: no step predicted {} better than "
-                                  "independent variables do",
-                                  rows)));
+                      fmt::format("the model is {}: no step predicted {} better than {}",
+                                  options.start ? "unchanged" : "untrained", rows,
+                                  options.start ? "it did" : "independent variables do")));
     return;
   }
   const Likelihood score = LogLikelihood(context, fit.machine, *options.validation, {},
@@ -291,12 +294,14 @@ FitResult DescribeStopped(const DataTable& data, const FitOptions& options, Lear
   for (const char* unknown : {"steps", "tune_budget", "tune_spent", "validation_rows"})
     record.outcome.erase(unknown);
   record.outcome["stopped"] = std::string(untrained ? "untrained" : "unchecked");
-  const Diagnostic line = Warning(
-      "stopped-early",
+  const char* message =
       untrained
           ? "stopped early, before any weight was learned: the model's variables are independent"
-          : "stopped early: the model is the best so far, and is unchecked",
-      {{"init", "", "to go on from it"}});
+          : "stopped early: the model is the best so far, and is unchecked";
+  if (options.start && fit.machine == *options.start)
+    message =
+        "stopped early, before it had improved on the model that it began from, which is kept";
+  const Diagnostic line = Warning("stopped-early", message, {{"init", "", "to go on from it"}});
   return {{data.variables, fit.machine, {}, record}, false, {line}, options, {}, true};
 }
 

@@ -91,8 +91,11 @@ FitRecord RecordOf(const Learned& fit, FitOptions options, const Observations& d
   if (fit.learner != nullptr) {
     outcome["learner"] = std::string(fit.learner->name);
     outcome["l2"] = fit.l2;
-    if (const double threshold = fit.summary.chains.hidden_threshold; threshold > 0)
-      outcome["hidden_threshold"] = threshold;
+    if (fit.hidden_threshold > 0) outcome["hidden_threshold"] = fit.hidden_threshold;
+    if (fit.edge_penalty) {
+      outcome["edge_l2"] = fit.edge_penalty->l2;
+      outcome["edge_threshold"] = fit.edge_penalty->threshold;
+    }
   }
   if (options.validation) outcome["validation_rows"] = uint64_t{options.validation->rows()};
   if (StoppedEarly(fit, options)) outcome["steps"] = uint64_t{fit.summary.iterations};

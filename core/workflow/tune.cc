@@ -225,6 +225,9 @@ class Searcher {
       tuning_.spent +=
           Score(leader, rules_.verification_share, rules_.fewest_sweeps_to_verify, rng.Fork(k));
       leader.final = true;
+      // It may have refuted what an interrupted search would keep.
+      leader_.reset();
+      NoteLeader(*best_of([](const Contender& c) { return c.trial.verified; }));
     }
     const auto winner = best_of([](const Contender& c) { return c.trial.verified; });
     tuning_.best = winner - tried_.begin();

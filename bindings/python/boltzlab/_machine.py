@@ -124,8 +124,10 @@ class BoltzmannMachine(Queries, Estimator):
 
     def partial_fit(self: _Self, X: Any, y: object = None, sample_weight: Any = None) -> _Self:
         """One pass over a batch of rows, from the model so far, with no check. `y` is ignored."""
-        _, models = run_fit("partial_fit", vars(self), X, {}, start=vars(self).get("_state"),
-                            sample_weight=sample_weight)
+        start = vars(self).get("_state")
+        # Any search is over by now.
+        params = vars(self) | ({"tune": False, "budget": None} if start else {})
+        _, models = run_fit("partial_fit", params, X, {}, start=start, sample_weight=sample_weight)
         return self._keep(models[0])
 
     @classmethod

@@ -77,6 +77,28 @@ def test_ctrl_c_leaves_a_model_that_the_program_continues(tmp_path):
     assert boltzlab.load(tmp_path / "m.json").converged_
 
 
+def test_ctrl_c_replaces_no_earlier_file(tmp_path):
+    np.save(tmp_path / "x.npy", X)
+    earlier = ["m.json", "m.stopped.json", "c.csv"]
+    for name in earlier:
+        (tmp_path / name).write_text("earlier")
+    words = [os.environ["BOLTZLAB_PROGRAM"], "fit", "x.npy", "-o", "m.json", "--hidden", "6",
+             "--epochs", "1000000", "--curve", "c.csv"]
+    with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as fit:
+        fit.stderr.readline()
+        time.sleep(0.5)
+        fit.terminate()
+        assert "m.stopped2.json" in fit.stderr.read()
+    assert all((tmp_path / name).read_text() == "earlier" for name in earlier)
+    assert boltzlab.load(tmp_path / "m.stopped2.json").hidden == 6
+    assert (tmp_path / "c.stopped.csv").exists()
+
+
+def test_partial_fit_goes_on_from_a_search():
+    model = BoltzmannMachine(tune=True, budget=0.02).fit(X)
+    assert model.partial_fit(X).score(X) > INDEPENDENT + 0.3
+
+
 def test_the_curve_ends_at_the_score():
     model = BoltzmannMachine(hidden=2, curve=True).fit(X)
     assert pickle.loads(pickle.dumps(model)).curve_["training"].iloc[-1] == pytest.approx(

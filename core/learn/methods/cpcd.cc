@@ -2,11 +2,9 @@
 #include <cmath>
 #include <utility>
 
-#include "core/data/row_weights.h"
 #include "core/infer/queries/likelihood.h"
 #include "core/learn/learner.h"
 #include "core/learn/one_hot.h"
-#include "core/learn/penalty.h"
 #include "core/learn/trainer.h"
 
 namespace boltzlab {
@@ -86,12 +84,11 @@ LearnSummary TrainWithWeightedChains(const Context& context, const LearningTask&
     training = DefaultTraining(task.data, task.l2, stopping.schedule_factor * training.epochs);
   training.edge_penalty = options.edge_penalty;
   training.on_step = options.on_step;
-  const size_t edges =
-      std::ranges::count_if(machine.edges(), [&](Edge e) { return e.b >= machine.visible(); });
-  training.hidden_threshold = options.hidden_threshold.value_or(
-      options.l2 ? 0 : DefaultThreshold(edges, EffectiveRows(task.data)));
+  training.hidden_threshold = task.hidden_threshold;
   if (options.validation) return TrainUntilWorse(context, task, training, stopping, machine);
-  if (!options.epochs) return TrainUntilChecked(context, task, training, machine);
+  // The check knows nothing of a penalty on the edges, so no further round would satisfy it.
+  if (!options.epochs && !options.edge_penalty)
+    return TrainUntilChecked(context, task, training, machine);
   const TrainingSummary summary =
       Train(context, task.data, training, task.rng.Fork("learn"), machine);
   return {summary, {}, summary};

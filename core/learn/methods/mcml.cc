@@ -16,10 +16,7 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
   // a good guess, but may have a false mode.
   BoltzmannMachine guess;
   if (machine.hidden() > 0) {
-    FitOptions plain = task.options;
-    plain.hidden_threshold = 0;
-    LearnSummary first =
-        RowNamed(Learners(), "cpcd").fit(context, {task.data, plain, task.l2, task.rng}, machine);
+    LearnSummary first = RowNamed(Learners(), "cpcd").fit(context, task, machine);
     if (first.reason == StopReason::kDiverged) return first;
     if (first.check && first.check->fitted())
       return {{StopReason::kConverged, first.iterations}, first.check};
