@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/data/pairs.h"
 #include "core/data/row_weights.h"
 #include "core/infer/queries/samples.h"
 #include "core/kernels/contrastive.h"
@@ -111,6 +112,30 @@ double MostMissing(const Observations& data) {
   double most = 0;
   for (const auto [zeros, ones] : WeighColumns(data))
     most = std::max(most, (rows - zeros - ones) / rows);
+  return most;
+}
+
+double MostMissing(const Kernels& kernels, const Observations& data, std::span<const Edge> edges) {
+  constexpr double kBeyondChance = 5;  // Standard errors, since there are many edges.
+  if (data.complete()) return 0;
+  double most = MostMissing(data);
+  const PairTables tables(kernels, data);
+  const std::vector<ColumnCounts> counts = CountColumns(data);
+  // Of so many rows, `known` have a cell in this column.
+  const auto consider = [&](const ColumnCounts& column, size_t rows, double known) {
+    const double lacking = static_cast<double>(rows) - known;
+    const double expected = static_cast<double>(rows * (data.rows() - column.zeros - column.ones)) /
+                            static_cast<double>(data.rows());
+    if (lacking > expected + kBeyondChance * (std::sqrt(expected) + 1))
+      most = std::max(most, lacking / static_cast<double>(rows));
+  };
+  for (const auto [a, b] : edges) {
+    const auto [n00, n01, n10, n11] = tables.Unweighted({a, b});
+    consider(counts[b], counts[a].zeros, n00 + n01);
+    consider(counts[b], counts[a].ones, n10 + n11);
+    consider(counts[a], counts[b].zeros, n00 + n10);
+    consider(counts[a], counts[b].ones, n01 + n11);
+  }
   return most;
 }
 

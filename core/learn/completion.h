@@ -4,6 +4,7 @@
 #define BOLTZLAB_CORE_LEARN_COMPLETION_H_
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "core/base/random.h"
@@ -20,6 +21,10 @@ BitMatrix WithHiddenStates(const Context& context, const BoltzmannMachine& machi
 
 // The largest share of any column that is missing.
 double MostMissing(const Observations& data);
+// The same, or the share of one end of an edge in the rows that have one value of the other end, if
+// that is more and is no chance. A question that one answer makes most people skip may lack few
+// cells, and yet nearly all of those that tell its edge.
+double MostMissing(const Kernels& kernels, const Observations& data, std::span<const Edge> edges);
 // Below that share, a row's known cells say nearly all about the others, and a step of EM does
 // most of what is left.
 inline constexpr double kFewMissing = 0.2;

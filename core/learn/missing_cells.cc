@@ -36,6 +36,16 @@ double Expect(const Patterns& patterns, const StateTable& p, StateTable& table) 
   return log_likelihood;
 }
 
+// Each round leaves about the `missing` share of the way to go.
+size_t RoundsToSettle(double missing, size_t usual) {
+  constexpr size_t kIfFewMissing = 4;
+  constexpr double kMostForUsual = 0.75;
+  constexpr double kMostAllowedFor = 0.9;
+  if (missing < kFewMissing) return std::min(usual, kIfFewMissing);
+  return std::lround(static_cast<double>(usual) * std::log(kMostForUsual) /
+                     std::log(std::clamp(missing, kMostForUsual, kMostAllowedFor)));
+}
+
 }  // namespace
 
 StateTable DistributionOfRows(const Observations& data) {
@@ -80,22 +90,23 @@ std::string TooManyToEnumerate(size_t units) {
 }
 
 FitSummary FitByImputation(const Context& context, const LearningTask& task,
-                           const BoltzmannMachine& machine, const RowsFit& fit, size_t rounds) {
+                           const BoltzmannMachine& machine, const RowsFit& fit, size_t rounds,
+                           size_t draws) {
   const Observations& data = task.data;
   const std::vector<double> weights = EffectiveWeights(data.weights);
   if (data.complete()) return fit(data.values, weights, Effort::kFull);
   const size_t copies = DivideUp(rounds, 4);
-  constexpr size_t kRoundsToSettle = 4;  // If few cells are missing.
-  const size_t first =
-      MostMissing(data) < kFewMissing ? rounds - std::min(rounds, kRoundsToSettle + copies) : 0;
+  rounds = copies + RoundsToSettle(MostMissing(context, data, machine.edges()), rounds - copies);
   Completion completion(data);
   BitMatrix pooled(0, data.columns());
   std::vector<double> pooled_weights;
   {
-    Stage stage(context, "drawing missing cells", static_cast<double>(rounds - first));
-    for (size_t round = first; round < rounds; ++round, stage.Advance()) {
-      completion.Redraw(context, machine, task.rng.Fork("impute").Fork(round));
-      if (round + copies >= rounds) {
+    Stage stage(context, "drawing missing cells", static_cast<double>(rounds));
+    for (size_t round = 0; round < rounds; ++round, stage.Advance()) {
+      const Rng rng = task.rng.Fork("impute").Fork(round);
+      completion.Redraw(context, machine, rng);
+      for (size_t draw = 0; draw < draws && round + copies >= rounds; ++draw) {
+        if (draw > 0) completion.Redraw(context, machine, rng.Fork(draw));
         pooled.Append(completion.rows().view());
         pooled_weights.insert(pooled_weights.end(), weights.begin(), weights.end());
       }

@@ -33,11 +33,12 @@ using RowsFit = std::function<FitSummary(const BitMatrix& rows, std::span<const 
                                          Effort effort)>;
 inline constexpr size_t kUsualImputations = 20;
 // Alternates between drawing the missing cells and refitting, for so many rounds, and ends on the
-// last quarter of those draws at once. If few cells are missing, fewer rounds come before those.
-// With every cell known it is one call of `fit`.
+// last quarter of those at once, with so many `draws` from each. Fewer rounds come before those if
+// few cells are missing, and more if nearly all of an edge's are. With every cell known it is one
+// call of `fit`.
 FitSummary FitByImputation(const Context& context, const LearningTask& task,
                            const BoltzmannMachine& machine, const RowsFit& fit,
-                           size_t rounds = kUsualImputations);
+                           size_t rounds = kUsualImputations, size_t draws = 1);
 
 }  // namespace boltzlab
 

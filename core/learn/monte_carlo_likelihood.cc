@@ -106,6 +106,12 @@ class TrustRegion {
     return check;
   }
 
+  // Draws the missing cells at the end of `move`. Those drawn far from it would speak against it.
+  void ExpectAfter(std::span<const double> move, Rng rng) {
+    if (!data_.complete())
+      target_ = completions_.Estimate(context_, Moved(move), kTrustRegion.scouting_states, rng);
+  }
+
   ReweightedStep Plan(double reach) const {
     std::vector<double> target = target_;
     AddScaled(1, pool_excess_, target);
@@ -263,6 +269,7 @@ MonteCarloSummary FitByMonteCarlo(const Context& context, const Observations& da
   next_trial(move, guess.empty() ? fewest : 1024, true);
   if (!guess.empty()) {
     std::ranges::transform(guess, machine.parameters(), move.begin(), std::minus());
+    region.ExpectAfter(move, rng.Fork("guess"));
     for (size_t tried = 0; tried < kTrustRegion.most_shortenings &&
                            !next_trial(move, kTrustRegion.scouting_states, true);
          ++tried) {

@@ -97,7 +97,7 @@ std::vector<NodeFit> IncompleteRegressions::Select(const L1EbicOptions& options)
   for (const double bias : model_.biases()) nodes.push_back({bias});
   if (columns.size() < 2) return nodes;
   const double price = PriceOfWeight(tables_.effective_rows(), columns.size() - 1, options.gamma);
-  const bool few = MostMissing(data_) < kFewMissing;
+  const bool few = MostMissing(context_, data_, AllEdges(data_.columns())) < kFewMissing;
   const size_t rounds = few ? 1 : 4;
   if (few) StartFromImputations(options);
   bool settled = true;
@@ -143,7 +143,7 @@ void IncompleteRegressions::StartFromImputations(L1EbicOptions options) {
 bool IncompleteRegressions::Fit(std::span<const Edge> edges) {
   constexpr size_t kMostFitSteps = 5;
   // In standard errors. The model matters only in the rows that lack an end of an edge.
-  const double settled = 0.7 / std::min(1.0, 2 * MostMissing(data_));
+  const double settled = 0.7 / std::min(1.0, 2 * MostMissing(context_, data_, edges));
   if (!std::ranges::equal(edges, model_.edges())) {
     model_ = Regress(edges).machine;
     neighbours_ = NeighbourLists(model_.units(), model_.edges());

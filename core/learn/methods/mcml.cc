@@ -22,7 +22,7 @@ LearnSummary MaximiseByMonteCarlo(const Context& context, const LearningTask& ta
       return {{StopReason::kConverged, first.iterations}, first.check};
   } else {
     PseudoLikelihoodOptions brief{.max_iterations = 16};
-    if (MostMissing(task.data) < kFewMissing) brief.imputations = 2;
+    if (MostMissing(context, task.data, machine.edges()) < kFewMissing) brief.imputations = 2;
     const BoltzmannMachine start = machine;
     const FitSummary first = FitConditionals(context, task, brief, machine);
     guess = std::exchange(machine, start);

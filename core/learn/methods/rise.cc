@@ -36,18 +36,44 @@ void FitScreeningBias(const Kernels& kernels, const Regression& regression,
   }
 }
 
+// One unit's weights, with the bias last. Returns whether they converged.
+bool ScreenUnit(const Kernels& kernels, const Regression& regression,
+                std::span<const uint32_t> inputs, double l1, double l2,
+                std::vector<double>& weights) {
+  Lasso lasso(kernels, regression, inputs, {.standardise = false, .l2 = l2, .tolerance = 1e-11});
+  const bool converged = inputs.empty() || lasso.Fit(l1);
+  weights.assign(lasso.weights().begin(), lasso.weights().end());
+  weights.push_back(lasso.intercept());
+  return converged;
+}
+
+// Fits the weights that are not zero again, with just enough of the penalty to keep them finite.
+void Relax(const Kernels& kernels, const Regression& regression, std::span<const uint32_t> inputs,
+           double l1, double l2, std::vector<double>& weights) {
+  constexpr double kShareOfPenalty = 0.02;
+  std::vector<uint32_t> kept;
+  for (size_t k = 0; k < inputs.size(); ++k) {
+    if (weights[k] != 0) kept.push_back(inputs[k]);
+  }
+  std::vector<double> relaxed;
+  ScreenUnit(kernels, regression, kept, kShareOfPenalty * l1, l2, relaxed);
+  for (size_t k = 0, next = 0; k < weights.size(); ++k) {
+    if (k == inputs.size() || weights[k] != 0) weights[k] = relaxed[next++];
+  }
+}
+
+// A brief fit serves to draw missing cells, and is relaxed. Cells that were drawn from shrunken
+// weights would be shrunk again by each later fit.
 FitSummary Screen(const Context& context, const DesignMatrix& data, double l1, double l2,
-                  BoltzmannMachine& machine) {
+                  Effort effort, BoltzmannMachine& machine) {
   std::vector<std::vector<uint32_t>> inputs = NeighbourLists(machine.units(), machine.edges());
   std::vector<std::vector<double>> weights(inputs.size());
   std::atomic<bool> converged = true;
   context.ForEach(inputs.size(), [&](uint32_t i) {
     context.CheckInterrupt();
-    Lasso lasso(context, {&data, i, LossKind::kExponential}, inputs[i],
-                {.standardise = false, .l2 = l2, .tolerance = 1e-11});
-    if (!inputs[i].empty() && !lasso.Fit(l1)) converged = false;
-    weights[i].assign(lasso.weights().begin(), lasso.weights().end());
-    weights[i].push_back(lasso.intercept());
+    const Regression regression{&data, i, LossKind::kExponential};
+    if (!ScreenUnit(context, regression, inputs[i], l1, l2, weights[i])) converged = false;
+    if (effort == Effort::kBrief) Relax(context, regression, inputs[i], l1, l2, weights[i]);
     inputs[i].push_back(data.ones());
   });
   std::vector<size_t> taken(inputs.size());
@@ -66,11 +92,14 @@ FitSummary Screen(const Context& context, const DesignMatrix& data, double l1, d
 LearnSummary FitByScreening(const Context& context, const LearningTask& task,
                             BoltzmannMachine& machine) {
   const double l1 = ScreeningPenalty(machine.units(), EffectiveRows(task.data));
+  // The noise of the draws would otherwise decide which weak edges pass the penalty.
+  constexpr size_t kDraws = 4;
   return {FitByImputation(
       context, task, machine,
-      [&](const BitMatrix& rows, std::span<const double> weights, Effort /*effort*/) {
-        return Screen(context, DesignMatrix(rows.view(), weights), l1, task.l2, machine);
-      })};
+      [&](const BitMatrix& rows, std::span<const double> weights, Effort effort) {
+        return Screen(context, DesignMatrix(rows.view(), weights), l1, task.l2, effort, machine);
+      },
+      kUsualImputations, kDraws)};
 }
 
 }  // namespace

@@ -57,6 +57,27 @@ TEST(ScreeningTest, ShrinksOneCouplingAsItsClosedFormSays) {
   }
 }
 
+// Each of the four patterns of gaps holds the states in the same shares.
+TEST(ScreeningTest, MissingCellsAddNoShrinkage) {
+  std::vector<uint32_t> states;
+  std::vector<uint32_t> gaps;
+  for (const uint32_t gap : {0, 0, 1, 2}) {
+    for (const uint32_t state : {0, 1, 2, 3})
+      states.insert(states.end(), state % 3 == 0 ? 40 : 10, state & ~gap);
+    gaps.resize(states.size(), gap);
+  }
+  const Observations data{BitMatrix::FromStates(states, 2), BitMatrix::FromStates(gaps, 2)};
+  constexpr size_t kSeeds = 40;
+  double mean = 0;
+  for (size_t seed = 0; seed < kSeeds; ++seed) {
+    mean += Learn(Kernels::Best(), data, AllEdges(2), {.learner = "rise", .l2 = 0}, Rng(seed))
+                .machine.weights()[0] /
+            kSeeds;
+  }
+  const double lambda = 0.4 * std::sqrt(std::log(4 / 0.05) / 400);
+  EXPECT_NEAR(mean, 4 * std::log((std::sqrt(lambda * lambda + 0.64) - lambda) / 0.4), 0.07);
+}
+
 TEST(ScreeningTest, BothComeNearTheExactFitOfManyRows) {
   for (uint64_t seed = 0; seed < 2; ++seed) {
     Rng rng(seed);
