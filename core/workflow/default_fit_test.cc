@@ -46,6 +46,29 @@ TEST(DefaultFitTest, PredictsAFewRowsOfAQuestionnaireAsWellAsEitherOfItsRivals) 
   }
 }
 
+// The second column of a chain lacks under a fifth of its cells, but most of those that follow a 1
+// in the first. That edge has a standard error of 0.2.
+TEST(DefaultFitTest, AQuestionThatOneAnswerMakesMostPeopleSkipKeepsItsEdge) {
+  Observations data{BitMatrix(8000, 3), BitMatrix(8000, 3)};
+  Rng rng(1);
+  for (size_t r = 0; r < data.rows(); ++r) {
+    const bool first = rng.Uniform() < 0.15;
+    const bool second = rng.Uniform() < (first ? 0.85 : 0.2);
+    const bool skipped = first && rng.Uniform() < 0.85;
+    data.values.Set(r, 0, first);
+    data.values.Set(r, 1, second && !skipped);
+    data.missing.Set(r, 1, skipped);
+    data.values.Set(r, 2, second == (rng.Uniform() < 0.7));
+  }
+  const double exact = FitUnnamed(data, {.select = "full"}).model.machine.Weight(0, 1);
+  for (const char* learner : {"pl", "mpf", "mcml"}) {
+    const FitResult fit = FitUnnamed(data, {.select = "full", .learner = learner});
+    EXPECT_NEAR(fit.model.machine.Weight(0, 1), exact, 0.3) << learner;
+  }
+  EXPECT_THAT(FitUnnamed(data, {}).model.machine.edges(),
+              testing::ElementsAre(Edge{0, 1}, Edge{1, 2}));
+}
+
 TEST(DefaultFitTest, KeepsTheSparseGraphOfAChainAndOfCoins) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     const Observations data{ChainRows(100 + 60 * seed, 12, seed % 2 == 0 ? 0 : 2.5, Rng(seed))};
@@ -77,6 +100,17 @@ TEST(DefaultFitTest, ASmallGroupIsNotLeftWithAGraphThatFailsItsCheck) {
                                             {QuestionnaireRows(900, 14, Rng(6))}};
   for (const FitResult& fit : FitAlike(Kernels::Best(), std::vector<Variable>(14), groups, {}))
     EXPECT_TRUE(fit.converged);
+}
+
+TEST(DefaultFitTest, ASparseFitThatMissesTooMuchEndsAsTheDenseOne) {
+  Observations data{QuestionnaireRows(100, 14, Rng(1))};
+  for (size_t r = 0; r < data.rows(); ++r) data.values.Set(r, 3, false);
+  DensityChoice choice{.dense = false, .l2 = 0.05, .gain = 0.01};
+  const FitResult turned = FitUnnamed(data, {.density = choice});
+  choice.dense = true;
+  EXPECT_TRUE(TookDense(turned));
+  EXPECT_FALSE(turned.options.graph);
+  EXPECT_EQ(turned.model.machine, FitUnnamed(data, {.density = choice}).model.machine);
 }
 
 // The large cluster sets the means, so the spread between clusters says little.

@@ -188,6 +188,18 @@ Learned SelectAndLearn(const Context& context, const Observations& data, FitOpti
   return Learn(context, data, selection.machine.edges(), options, rng.Fork("fit"));
 }
 
+// The options, with the graph of the dense model given. That holds the edges of the `sparse` one,
+// which would otherwise be selected a second time.
+FitOptions WithDenseGraph(const Context& context, const Observations& data,
+                          const BoltzmannMachine& sparse, FitOptions options) {
+  const VaryingColumns varying(data, options.start.get());
+  const BoltzmannMachine narrow = varying.Narrow(sparse);
+  Learned dense{{narrow.visible(), 0, DenseGraph(context, varying.Narrow(data), narrow.edges())}};
+  varying.Widen(dense);
+  options.graph = dense.machine.edges();
+  return options;
+}
+
 // A learner has shown its own steps. Those of a search are the trials that took the lead.
 void ShowEnd(const FitOptions& options, const Learned& fit, const Tuning& tuning) {
   if (!options.on_step || StoppedEarly(fit, options)) return;
@@ -292,7 +304,11 @@ std::vector<FitResult> FitAlike(const Context& context, std::span<const Variable
       fit.summary.check = CheckFit(context, rows, fit, rng.Fork("check"));
       if (may_turn_dense && fit.summary.check && fit.summary.check->missed.too_much()) {
         options.density.value().dense = true;
-        return FitAlike(context, variables, tables, options);
+        if (tables.size() > 1 || options.density.value().hidden > 0)
+          return FitAlike(context, variables, tables, options);
+        fit = FitMachine(context, rows, WithDenseGraph(context, rows, fit.machine, options), rng);
+        ShowEnd(options, fit, tuning);
+        fit.summary.check = CheckFit(context, rows, fit, rng.Fork("check"));
       }
       results.push_back(
           DescribeFit(context, {{variables.begin(), variables.end()}, rows}, options, fit, tuning));
