@@ -73,8 +73,8 @@ TEST(ModelFormats, SpinsAreReadAsSpreadsheetsAndScriptsSaveThem) {
   EXPECT_EQ(AllEnergies(clean), (std::vector{-2.625, -1.375, 3.625, 0.375}));
   EXPECT_EQ(clean, IsingModel({"x", "y"}, {{0.5, -2}}, {{{1, 0, 1.125}}}, 0));
   for (const char* text :
-       {"\xEF\xBB\xBFkind;a;b;value\r\nfield;x;;0,5\r\nfield;y;;-2\r\ncoupling;x;y;1,125\r\n;;;"
-        "\r\n",
+       {("\xEF\xBB\xBFkind;a;b;value\r\nfield;x;;0,5\r\nfield;y;;-2\r\ncoupling;x;y;1,125\r\n"
+         ";;;\r\n"),
         ("\"\",\"kind\",\"a\",\"b\",\"value\"\n\"1\",\"field\",\"x\",NA,0.5\n"
          "\"2\",\"field\",\"y\",NA,-2\n\"3\",\"coupling\",\"x\",\"y\",1.125\n"),
         ",kind,a,b,value\n0,field,x,,0.5\n1,field,y,,-2.0\n2,coupling,x,y,1.125\n",

@@ -27,8 +27,8 @@ class ClampedSums::Planner {
   Planner(const BoltzmannMachine& machine, double passes)
       : machine_(machine), passes_(passes), links_(machine.units()) {
     for (auto k = static_cast<uint32_t>(machine.units()); const auto [a, b] : machine.edges()) {
-      links_[a].push_back({k, b});
-      links_[b].push_back({k++, a});
+      links_[a].emplace_back(k, b);
+      links_[b].emplace_back(k++, a);
     }
   }
 
