@@ -75,7 +75,8 @@ std::vector<std::string> Caveats(const FinishedRun& run) {
     caveats.emplace_back(
         "This is the smoke profile, which only shows that the program works. Its grades are not "
         "findings.");
-  } else if (std::ranges::none_of(record.variants, &Variant::listed)) {
+  } else if (std::ranges::none_of(record.variants, &Variant::listed) &&
+             (run.results.tables.contains("vbm") || run.results.tables.contains("vrbm"))) {
     caveats.emplace_back(
         "This run lacks the robustness study, so its grades rest on few settings.");
   }
