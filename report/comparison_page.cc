@@ -299,7 +299,7 @@ std::string MethodsText(const ComparisonFindings& findings) {
       "& Young, 1993). The level was {}.",
       comparison.groups.size() > 2 ? ", a difference being the range over the groups" : "",
       kTestLevel));
-  return ComposeMethods(findings.data, findings.models, analysis);
+  return ComposeMethods(findings.data, findings.models, analysis, findings.diagnostics);
 }
 
 }  // namespace boltzlab

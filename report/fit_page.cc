@@ -282,7 +282,7 @@ std::string MethodsText(const FitFindings& findings) {
         "Two weights or centralities were taken to differ if the interval of their difference "
         "excluded 0, with no adjustment for the number of tests.");
   }
-  return ComposeMethods(findings.data, std::array{&findings.model}, analysis);
+  return ComposeMethods(findings.data, std::array{&findings.model}, analysis, findings.diagnostics);
 }
 
 }  // namespace boltzlab

@@ -298,7 +298,7 @@ std::string CentralitySentence(const Communities& communities) {
 }
 
 std::string ComposeMethods(const DataTable& data, Models models,
-                           std::span<const std::string> analysis) {
+                           std::span<const std::string> analysis, const Diagnostics& diagnostics) {
   const FitRecord& record = RecordIn(*models[0]);
   const std::vector<size_t>& layers = models[0]->machine.layers();
   Sentences sentences;
@@ -326,6 +326,11 @@ std::string ComposeMethods(const DataTable& data, Models models,
                                               : ""));
   }
   sentences.insert(sentences.end(), analysis.begin(), analysis.end());
+  if (std::ranges::count(diagnostics, "refit-learner", &Diagnostic::code) > 0) {
+    sentences.emplace_back(
+        "The repeated fits, and any statistic that was compared with them, used maximum "
+        "pseudo-likelihood, with the same selection and penalty.");
+  }
   sentences.push_back(fmt::format("The analysis used boltzlab {}, with the random seed {}.",
                                   record.version, Entry(record.options, "seed")));
   std::string text = ReplaceAll(Join(sentences, " "), "\n", " ") + "\n";

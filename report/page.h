@@ -21,7 +21,7 @@ std::string ComposePage(Document page, const std::string& methods, const DataTab
 // Then come the references that it cites. `models` are one, or one for each group, with the same
 // options.
 std::string ComposeMethods(const DataTable& data, std::span<const NamedModel* const> models,
-                           std::span<const std::string> analysis);
+                           std::span<const std::string> analysis, const Diagnostics& diagnostics);
 std::string CentralitySentence(const Communities& communities);
 // Whether its weights are the lasso's own estimates.
 bool IsShrunken(const NamedModel& model);

@@ -139,6 +139,15 @@ TEST_F(PagesTest, TheMethodsFollowTheRecordAndCiteOnlyWhatWasUsed) {
                     Not(HasSubstr("bootstrap"))));
 }
 
+TEST_F(PagesTest, TheMethodsNameTheLearnerOfRefitsIfItIsAnother) {
+  const Diagnostics notes = {Note("refit-learner", "the refits are by pseudo-likelihood")};
+  const FitAppraisal appraisal{.uncertainty = {40, true}};
+  EXPECT_THAT(MethodsText(FitFindings{data_, model_, notes, appraisal}),
+              HasSubstr("used maximum pseudo-likelihood"));
+  EXPECT_THAT(MethodsText(FitFindings{data_, model_, diagnostics_, appraisal}),
+              Not(HasSubstr("pseudo-likelihood")));
+}
+
 TEST_F(PagesTest, TheMethodsCountTheMissingCellsOfTheRowsThatWereFitted) {
   data_.cells = {BitMatrix(100, 4), BitMatrix(100, 4)};
   for (size_t r = 0; r < 19; ++r) {

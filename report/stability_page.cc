@@ -111,7 +111,8 @@ std::string MethodsText(const StabilityFindings& findings) {
       Percent(levels.front().dropped), Percent(levels.back().dropped), Percent(kStableShare),
       kStableCorrelation);
   return ComposeMethods(findings.data, std::array{&findings.model},
-                        std::array{CentralitySentence(findings.communities), bootstrap});
+                        std::array{CentralitySentence(findings.communities), bootstrap},
+                        findings.diagnostics);
 }
 
 }  // namespace boltzlab
