@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include <regex>
 
 #include "cli/run_testing.h"
 #include "experiments/run/article.h"
+#include "experiments/studies/likelihood/likelihood.h"
 
 namespace boltzlab {
 namespace {
@@ -26,6 +29,22 @@ TEST(Readme, WhatHoldsIsTheFirstScreenOfTheReferenceReport) {
     EXPECT_THAT(WordsOfMarkdown(ReadFile(root / page)), testing::HasSubstr(first_screen))
         << page << " is out of date: scripts/renew_references.sh writes it.";
   }
+}
+
+TEST(Readme, TheCountOfLeadsIsThatOfTheCommittedTable) {
+  const std::filesystem::path root = BOLTZLAB_SOURCE;
+  const Table rows = ReadRun(root / "results/likelihood").results.tables.at("likelihood");
+  EXPECT_TRUE(rows == ReadRunTable(root / "results/likelihood", "likelihood"))
+      << "The published figures in the committed table are not today's.";
+  const likelihood::Standing standing = likelihood::StandingOf(rows);
+  for (const char* page : {"README.md", "docs/models.md"}) {
+    const std::string text = InOneLine(ReadFile(root / page));
+    EXPECT_THAT(text, testing::HasSubstr(fmt::format("on {} of {} benchmark sets", standing.ahead,
+                                                     standing.sets)));
+    EXPECT_THAT(text, testing::HasSubstr("set with test scores known"));
+  }
+  EXPECT_THAT(ReadFile(root / "results/likelihood/report.md"),
+              testing::HasSubstr(fmt::format("is ahead on {},", standing.ahead)));
 }
 
 }  // namespace

@@ -92,11 +92,10 @@ void AddFirstPaper(ArticleWriter& article) {
                "paper adds edges among the variables, calls that a vRBM, and lets CIF choose them. "
                "Our copy of the paper lacks this set-up, so the sizes are ours. So is the test of "
                "its conclusion that CIF is useful here."});
-  article.Add(
-      "newsgroups", "On real text",
-      {"Each row says which of 100 common words, or terms, a post of 20 Newsgroups contains. The "
-       "truth is unknown, so the paper scores a model by the Hamming distance: the number of words "
-       "in which a post differs from the nearest row that the model generates."});
+  article.Add("newsgroups", "On real text",
+              {"Each row says which of 100 common words, or terms, a post of 20 Newsgroups "
+               "contains. The paper scores a model by the Hamming distance: the number of words "
+               "in which a post differs from the nearest row that the model generates."});
   article.Add(
       "fid", "What pairs of variables can capture",
       {"The Fisher distance says how easily data tell two "
@@ -110,8 +109,7 @@ void AddFirstPaper(ArticleWriter& article) {
       {"The paper calls the low-order coordinates tailored, and argues that no other choice "
        "of as many keeps more Fisher distance. The Fisher matrix, which defines that distance, has "
        "a block A for them and a block B for the rest. The proof needs every eigenvalue of A to "
-       "exceed every eigenvalue of B. We computed both, and checked each of the paper's identities "
-       "on random distributions."});
+       "exceed every eigenvalue of B. We computed both."});
 }
 
 void AddSecondPaper(ArticleWriter& article) {
@@ -127,8 +125,8 @@ void AddSecondPaper(ArticleWriter& article) {
         "Theorem 1 says:"),
        R"($R \le m (B + W) \sqrt{(2 \ln k) / n}$)",
        ("Corollary 1 adds a term for training by CD-1, with averages in place of its random draws, "
-        "and the paper concludes that CD-1 raises the complexity. We worked "
-        "through each step on cases small enough to enumerate, and measured $R$ by search. With "
+        "and the paper concludes that CD-1 raises the complexity. We checked each step on small "
+        "cases, and measured $R$ by search. With "
         "the hidden biases free, as in the paper, we also proved bounds from both sides:"),
        R"($\frac{1}{2} (B + mW) M \le R \le \frac{9}{8} (B + mW) M$)",
        (R"(Here $M \le \sqrt{2 \ln (2k) / n}$ is the expected largest correlation of a variable )"
