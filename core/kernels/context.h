@@ -75,7 +75,6 @@ class Stage {
   // Counts work as done, and checks for an interrupt. Any thread may call it.
   void Advance(double work = 1);
   // For work whose total is known only on the way.
-  void Expect(double total) { total_ = total; }
   void ExpectMore(double work) { total_ = done_ + work; }
 
  private:
